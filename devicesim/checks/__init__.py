@@ -1,0 +1,15 @@
+"""The checkers, one per file. They observe, and never change what a kernel does."""
+
+from ..core.events import BlockObserver
+from ..device.state import LaunchObserver
+from .launch_size import LaunchSize
+from .leaked_state import LeakedCrossCoreFlags, LeakedState
+from .outputs import Outputs
+from .own_cache import OwnCache
+from .pipe_hazards import PipeHazards
+from .races import Races
+from .scalar_use import ScalarUse
+from .sync_without_batch import SyncWithoutBatch
+
+BLOCK_CHECKS: tuple[type[BlockObserver], ...] = (PipeHazards, OwnCache, ScalarUse, LeakedState)
+LAUNCH_CHECKS: tuple[type[LaunchObserver], ...] = (LaunchSize, Races, Outputs, SyncWithoutBatch, LeakedCrossCoreFlags)

@@ -1,0 +1,31 @@
+"""`leaked-state`: a kernel leaves its core in a state that the next kernel will inherit."""
+
+from ..core.cross_core import FLAG_IDS, ORDERED_SECTION
+from ..core.events import BlockObserver
+from ..device.state import LaunchObserver, LaunchState
+from ..findings import Finding, Kind, Severity, Site, Where
+
+
+class LeakedState(BlockObserver):
+    def block_ended(self) -> None:
+        modes = self.core.modes
+        for flag in self.core.pipes.named.values():
+            if flag.mark is not None:
+                self._report(f"{flag} is still up", flag.site, "wait for it before the kernel returns")
+        if modes.atomic:
+            self._report(f"atomic {modes.atomic.operation} is still on", modes.atomic_since, "call set_atomic_none")
+        if modes.counter_since:
+            self._report("the mask is still in counter mode", modes.counter_since, "call set_mask_norm and reset_mask")
+
+    def _report(self, what: str, site: Where, fix: str) -> None:
+        message = f"{what} when the kernel returns, and the next kernel on this core inherits that"
+        self.core.report(Kind.LEAKED_STATE, message, Site(*site), severity=Severity.WARNING, fix=fix)
+
+
+class LeakedCrossCoreFlags(LaunchObserver):
+    def launch_ended(self, state: LaunchState) -> None:
+        for (block, flag), tokens in state.flags.counters.items():
+            if tokens and flag != ORDERED_SECTION:
+                message = f"cross-core flag {flag % (2 * FLAG_IDS)} is set and never waited for; the next kernel sees it"
+                sites = (Site(*tokens[0].site),)
+                self.run.report(Finding(Kind.LEAKED_STATE, message, sites, Severity.WARNING), block)

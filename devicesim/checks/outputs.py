@@ -1,0 +1,84 @@
+"""`uninitialized-read` and `unwritten-output`: what a launch leaves in its outputs."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.global_memory import DEFINED, JUNK, UNWRITTEN
+from ..core.operands import LOCAL, Region
+from ..core.steps import BlockId, Origin, Step
+from ..device.launch import Role
+from ..device.state import LaunchObserver, LaunchState, RunContext
+from ..dtypes import Array
+from ..findings import Finding, Kind, Site, Where
+
+
+class _Suspect(NamedTuple):
+    """A write that carried junk, or an atomic one, which makes junk of unwritten memory."""
+
+    block: BlockId
+    site: Where
+    origin: Origin | None
+    start: int
+    stop: int
+
+
+class Outputs(LaunchObserver):
+    def __init__(self, run: RunContext) -> None:
+        super().__init__(run)
+        self._suspects: dict[int, list[_Suspect]] = defaultdict(list)
+
+    def committed(self, step: Step) -> None:
+        for write in step.writes:
+            if write.origin or write.atomic:
+                stop = write.start + write.bursts.extent
+                self._suspects[write.buffer].append(_Suspect(step.block, write.site, write.origin, write.start, stop))
+
+    def launch_ended(self, state: LaunchState) -> None:
+        launch = state.launch
+        for region, role in zip(launch.kernel.tensors, launch.roles, strict=True):
+            buffer = self.run.memory.buffers[region.buffer]
+            if role not in (Role.OUTPUT, Role.UNDECLARED) or buffer.state is None:
+                continue
+            states = buffer.state[region.start : region.stop]
+            if not states.any():
+                continue
+            self._check_junk(region, states == JUNK)
+            if role is Role.OUTPUT and (unwritten := states == UNWRITTEN).any():
+                message = f"{launch.title} never writes {_describe(region, unwritten)}"
+                self.run.log.add(Finding(Kind.UNWRITTEN_OUTPUT, message, fix="check the tails and the idle blocks"))
+            # It is reported, and would only be reported again by each launch that reads it.
+            states[:] = DEFINED
+
+    def _check_junk(self, region: Region, junk: Array) -> None:
+        suspect = self._suspect(region, region.start + int(junk.argmax())) if junk.any() else None
+        if suspect is None:
+            return
+        sites, source = [Site(*suspect.site, "written")], suspect
+        for _ in range(8):  # through workspaces, back to where the junk began
+            origin = source.origin
+            earlier = self._suspect(origin.region, origin.start) if origin and origin.region.buffer != LOCAL else None
+            if origin is None or earlier is None or earlier == source:
+                break
+            source = earlier
+            sites.append(Site(*source.site, f"passed through {origin.region.name}"))
+        if source.origin:
+            cause = f"{source.origin.region.describe(source.origin.start, source.origin.stop)}, which nothing has written"
+            sites.append(Site(*source.origin.site, "first read"))
+            fix = "write those bytes first, or keep them out of the result with a mask or a shorter count"
+        else:
+            cause, fix = "what was in memory before an atomic update", "zero the target first, and sync before the update"
+        message = f"{_describe(region, junk)} depend on {cause}"
+        finding = Finding(Kind.UNINITIALIZED_READ, message, tuple(sites), fix=fix, subject=region.name)
+        self.run.report(finding, suspect.block)
+
+    def _suspect(self, region: Region, address: int) -> _Suspect | None:
+        covering = [each for each in self._suspects.get(region.buffer, []) if each.start <= address < each.stop]
+        return next((each for each in reversed(covering) if each.origin), covering[0] if covering else None)
+
+
+def _describe(region: Region, chosen: Array) -> str:
+    count, first, stop = int(np.count_nonzero(chosen)), int(chosen.argmax()), len(chosen) - int(chosen[::-1].argmax())
+    span = region.describe(region.start + first, region.start + stop)
+    return span if count == stop - first else f"{count} of {span}"

@@ -1,0 +1,111 @@
+"""`race` and `stale-cache`: two blocks touch the same global memory, and nothing orders them."""
+
+from collections import defaultdict
+
+from ..core.steps import AccessKind, Step
+from ..device.ordering import BlockAccess
+from ..device.state import LaunchObserver, RunContext
+from ..findings import Finding, Kind, Site
+from ..intervals import IntervalMap, Span
+
+READ, WRITE, ATOMIC, CACHED_READ, WRITE_BACK, LINE_WRITE_BACK = AccessKind
+
+_CONFLICTS = {
+    (READ, WRITE): Kind.RACE,
+    (READ, ATOMIC): Kind.RACE,
+    (WRITE, WRITE): Kind.RACE,
+    (WRITE, ATOMIC): Kind.RACE,
+    (CACHED_READ, WRITE): Kind.STALE_CACHE,
+    (CACHED_READ, ATOMIC): Kind.STALE_CACHE,
+    (CACHED_READ, WRITE_BACK): Kind.STALE_CACHE,
+    (READ, WRITE_BACK): Kind.STALE_CACHE,
+    (WRITE, LINE_WRITE_BACK): Kind.STALE_CACHE,
+    (ATOMIC, LINE_WRITE_BACK): Kind.STALE_CACHE,
+}
+_CONFLICTS |= {(other, one): kind for (one, other), kind in _CONFLICTS.items()}
+_VERBS = {
+    READ: "reads",
+    WRITE: "writes",
+    ATOMIC: "atomically updates",
+    CACHED_READ: "reads, from a line that it cached earlier,",
+    WRITE_BACK: "may still hold in its data cache its write to",
+    LINE_WRITE_BACK: "writes back the whole 64-byte cache line around",
+}
+_FIXES = {
+    CACHED_READ: "call data_cache_clean_and_invalid on the reading core after the sync and before the read",
+    WRITE_BACK: "call data_cache_clean_and_invalid on the writing core before the sync",
+    LINE_WRITE_BACK: "give each block cache lines of its own, or write with data_copy_pad instead of set_value",
+}
+
+# The latest access of each kind by each block and pipe. One that it replaced is ordered if this one is.
+_Segment = dict[AccessKind, dict[tuple[object, int], BlockAccess]]
+
+
+def _copy(segment: _Segment) -> _Segment:
+    return {kind: accesses.copy() for kind, accesses in segment.items()}
+
+
+class Races(LaunchObserver):
+    def __init__(self, run: RunContext) -> None:
+        super().__init__(run)
+        self._shadows: dict[int, IntervalMap[_Segment]] = {}
+        self._unchecked_reads: dict[int, list[BlockAccess]] = defaultdict(list)
+        self._reported: dict[tuple[int, frozenset[object]], Finding] = {}
+
+    def committed(self, step: Step) -> None:
+        for access in step.accesses:
+            buffer, current = access.region.buffer, BlockAccess(step.block, access)
+            if buffer not in self._shadows:
+                # Most tensors are never written, and then their reads need no shadow.
+                if access.kind in (READ, CACHED_READ):
+                    self._unchecked_reads[buffer].append(current)
+                    continue
+                self._shadows[buffer] = IntervalMap({}, _copy)
+                for read in self._unchecked_reads.pop(buffer, []):
+                    self._check(read)
+            self._check(current)
+
+    def _check(self, current: BlockAccess) -> None:
+        block, access = current
+        shadow, before = self._shadows[access.region.buffer], self.run.ordering.before
+        for span in access.spans:
+            first, last = shadow.cover(*span)
+            for index in range(first, last):
+                segment = shadow.values[index]
+                for kind, accesses in segment.items():
+                    if (kind, access.kind) in _CONFLICTS:
+                        for earlier in accesses.values():
+                            if earlier.block != block and not before(earlier, current):
+                                self._report(earlier, current, span)
+                segment.setdefault(access.kind, {})[block, access.pipe] = current
+            if access.kind is WRITE:
+                shadow.replace(first, last, {WRITE: {(block, access.pipe): current}})
+
+    def _report(self, earlier: BlockAccess, later: BlockAccess, span: Span) -> None:
+        pair = sorted([earlier, later], key=lambda each: (each.access.kind, each.block))
+        kind = _CONFLICTS[earlier.access.kind, later.access.kind]
+        key = (later.access.region.buffer, frozenset(each.access.site for each in pair))
+        # Scalar accesses that race are also stale, and the race says it all.
+        if key not in self._reported or (kind is Kind.RACE and self._reported[key].kind is not kind):
+            self._reported[key] = self._describe(kind, pair, _shared(earlier.access.spans, span))
+        self.run.log.add(self._reported[key], later.block)
+
+    def _describe(self, kind: Kind, pair: list[BlockAccess], span: Span) -> Finding:
+        launches = [self.run.launches[each.block.launch] for each in pair]
+        if launches[0] is launches[1]:
+            prefix, names = f"{launches[0].kernel.name}: ", [str(each.block) for each in pair]
+            fix = "give each block bytes of its own, or put a sync_all between the two accesses"
+        else:
+            prefix = ""
+            names = [f"{a.block} of {b.kernel.name} on stream {b.stream}" for a, b in zip(pair, launches, strict=True)]
+            fix = "order the two launches with an event, or put them on one stream"
+        one, other = (each.access for each in pair)
+        message = f"{prefix}{names[0]} {_VERBS[one.kind]} {one.region.describe(*span)}, and {names[1]} "
+        message += f"{_VERBS[other.kind]} them" + (", with no sync between" if kind is Kind.RACE else "")
+        sites = tuple(Site(*each.access.site, name) for each, name in zip(pair, names, strict=True))
+        return Finding(kind, message, sites, fix=_FIXES.get(other.kind, fix), subject=one.region.name)
+
+
+def _shared(spans: list[Span], span: Span) -> Span:
+    start, stop = next(each for each in spans if each[0] < span[1] and span[0] < each[1])
+    return max(start, span[0]), min(stop, span[1])

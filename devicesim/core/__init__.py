@@ -1,0 +1,1 @@
+"""One core: its memories, pipes, flags, queues and instructions."""

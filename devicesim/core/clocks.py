@@ -1,0 +1,81 @@
+"""Which of a core's instructions are known to be complete before which others start.
+
+Instructions are numbered per pipe, from 1. Each pipe keeps a vector clock: for every pipe, the number of its last
+instruction that is certain to be done when this pipe's next one starts. A flag carries one pipe's clock to another.
+A fifth lane counts what the block has acquired from other cores, so that knowledge travels along the same flags.
+"""
+
+from typing import Final
+
+# Plain numbers, not an enum: they index lists on the path of every instruction.
+S: Final = 0
+V: Final = 1
+MTE2: Final = 2
+MTE3: Final = 3
+M: Final = 4
+MTE1: Final = 5
+FIX: Final = 6
+PIPE_NAMES: Final = ("S", "V", "MTE2", "MTE3", "M", "MTE1", "FIX")
+
+ACQUIRED: Final = 4  # lanes of a clock, after those of the four pipes that touch memory
+CYCLE: Final = 5
+
+# Lanes S, V, MTE2, MTE3 and ACQUIRED, then the estimated cycle by which all that is done.
+Clock = tuple[int, int, int, int, int, int]
+
+
+class PipeClocks:
+    __slots__ = ("acquired", "cycle", "issued", "known")
+
+    def __init__(self) -> None:
+        self.known: list[Clock] = [(0, 0, 0, 0, 0, 0)] * len(PIPE_NAMES)
+        self.issued = [0] * len(PIPE_NAMES)
+        self.cycle = [0] * len(PIPE_NAMES)
+        self.acquired = 0
+
+    def start(self, pipe: int, cycles: int) -> None:
+        """Number the pipe's next instruction."""
+        self.issued[pipe] += 1
+        self.cycle[pipe] += cycles
+
+    def mark(self, pipe: int) -> Clock:
+        """What is done once all that was issued on `pipe` is."""
+        s, v, mte2, mte3, acquired, _ = self.known[pipe]
+        if pipe == V:
+            v = self.issued[V]
+        elif pipe == MTE2:
+            mte2 = self.issued[MTE2]
+        elif pipe == MTE3:
+            mte3 = self.issued[MTE3]
+        elif pipe == S:
+            s = self.issued[S]
+        return s, v, mte2, mte3, acquired, self.cycle[pipe]
+
+    def published(self, pipe: int) -> Clock:
+        """What another core learns from a signal on `pipe`. Earlier scalar accesses are done by then (inferred)."""
+        return (self.issued[S], *self.mark(pipe)[1:])
+
+    def learn(self, pipe: int, mark: Clock) -> None:
+        """Hold `pipe` until `mark` is reached. The scalar unit issues for all pipes, so holding it holds them all."""
+        s, v, mte2, mte3, acquired, cycle = mark
+        for held in (pipe,) if pipe else range(len(PIPE_NAMES)):
+            a, b, c, d, e, _ = self.known[held]
+            self.known[held] = (
+                a if a > s else s,
+                b if b > v else v,
+                c if c > mte2 else mte2,
+                d if d > mte3 else mte3,
+                e if e > acquired else acquired,
+                0,
+            )
+            if cycle > self.cycle[held]:
+                self.cycle[held] = cycle
+
+    def drain(self) -> None:
+        issued = self.issued
+        self.learn(S, (issued[S], issued[V], issued[MTE2], issued[MTE3], self.acquired, max(self.cycle)))
+
+    def acquire(self, pipe: int, cycle: int = 0) -> None:
+        """`pipe` has waited for another core."""
+        self.acquired += 1
+        self.learn(pipe, (0, 0, 0, 0, self.acquired, cycle))

@@ -1,0 +1,127 @@
+"""The copy instructions: between global memory and UB, and within UB."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from ..chips import A2
+from ..dtypes import bfloat16, float16, float32, int8, int16, int32
+from ..findings import Kind
+from .clocks import MTE2, MTE3, V
+from .operands import BLOCK, REPEAT, Bursts, Operand, Region, align_up
+from .scalars import to_element
+from .steps import Atomic, Watch
+
+if TYPE_CHECKING:
+    from .core import Core
+
+MAX_BURSTS = 4095
+_ATOMIC_TYPES = (int8, int16, int32, float16, bfloat16, float32)
+_SMALLEST_TRANSFER = 128
+_PADDING = Region("the padding that data_copy_pad adds when is_pad is false", 0, 2 * BLOCK)
+
+
+class Transfer(NamedTuple):
+    """`bursts` runs of `length` bytes. A pitch is from the start of one to the start of the next."""
+
+    bursts: int
+    length: int
+    source_pitch: int
+    target_pitch: int
+
+
+class Padding(NamedTuple):
+    """What data_copy_pad adds to each burst in UB: so many elements on each side, then more up to a whole block."""
+
+    left: int
+    right: int
+    value: float | None  # None leaves arbitrary data there
+
+
+def copy_in(core: "Core", target: Operand, source: Operand, transfer: Transfer, padding: Padding | None) -> None:
+    bursts, length, source_pitch, target_pitch = transfer
+    _start(core, MTE2, source, transfer)
+    in_gm = Bursts(bursts, length, source_pitch)
+    data, tags = core.gm.read(MTE2, source, in_gm)
+    if padding and (padding.left or padding.right or length % BLOCK):
+        size = source.dtype.size
+        left = padding.left * size
+        padded = np.empty((bursts, align_up(left + length + padding.right * size, BLOCK)), np.uint8)
+        padded_tags = np.zeros(padded.shape, np.uint32)
+        if not (padding.left or padding.right):
+            # With no pads the filler repeats the burst's first element, whatever is_pad says.
+            padded[:] = np.tile(data[:, :size], padded.shape[1] // size)
+            padded_tags[:] = 0 if tags is None else tags[:, :1]
+        elif padding.value is None:
+            padded[:] = 0xA5
+            padded_tags[:] = core.ub.tag(_PADDING, 0, padded.shape[1] - length)
+        else:
+            padded.view(source.dtype.numpy)[:] = to_element(padding.value, source.dtype)
+        padded[:, left : left + length] = data
+        padded_tags[:, left : left + length] = 0 if tags is None else tags
+        data, tags, length = padded, padded_tags if padded_tags.any() else None, padded.shape[1]
+    in_ub = Bursts(bursts, length, target_pitch)
+    core.ub.write_bursts(MTE2, target, in_ub, data, tags)
+    region = source.region
+    start, stop = max(source.address, region.start), min(source.address + in_gm.extent, region.stop)
+    if start < stop:
+        core.progress.loaded(target.address, target.address + in_ub.extent, Watch(region.buffer, start, stop))
+
+
+def copy_out(core: "Core", target: Operand, source: Operand, transfer: Transfer, atomic: Atomic | None) -> None:
+    bursts, length, source_pitch, target_pitch = transfer
+    _start(core, MTE3, target, transfer)
+    if atomic and (atomic.dtype not in _ATOMIC_TYPES or length % atomic.dtype.size):
+        core.invalid(f"there is no atomic {atomic.operation} of {length} bytes as {atomic.dtype}")
+        atomic = None
+    elif atomic and atomic.dtype is not target.dtype:
+        message = f"the atomic mode is for {atomic.dtype}, and this copies {target.dtype}"
+        core.invalid(message, fix="call set_atomic_none before copies that are not meant to be atomic")
+    data, tags = core.ub.read_bursts(MTE3, source, Bursts(bursts, length, source_pitch))
+    core.gm.write(MTE3, target, Bursts(bursts, length, target_pitch), data, tags, atomic)
+
+
+def copy_local(core: "Core", target: Operand, source: Operand, transfer: Transfer) -> None:
+    bursts, length, source_pitch, target_pitch = transfer
+    core.clocks.start(V, bursts * -(-length // REPEAT))
+    data, tags = core.ub.read_bursts(V, source, Bursts(bursts, length, source_pitch))
+    core.ub.write_bursts(V, target, Bursts(bursts, length, target_pitch), data.copy(), tags)
+
+
+def _start(core: "Core", pipe: int, in_gm: Operand, transfer: Transfer) -> None:
+    moved = transfer.bursts * align_up(transfer.length, _SMALLEST_TRANSFER)
+    core.clocks.start(pipe, moved // core.chip.gm_bytes_per_cycle)
+    if (in_gm.address - in_gm.region.start) % in_gm.dtype.size:
+        where = f"byte {in_gm.address - in_gm.region.start} of {in_gm.region.name}"
+        core.report(Kind.MISALIGNED, f"a copy of {in_gm.dtype} starts at {where}, inside an element")
+
+
+def plain_transfer(core: "Core", bursts: int, blocks: int, source_gap: int, target_gap: int) -> Transfer | None:
+    """The transfer for DataCopyParams, whose lengths and gaps are in blocks. None if it moves nothing."""
+    fields = (("block_len", blocks), ("src_stride", source_gap), ("dst_stride", target_gap))
+    valid = core.in_range("block_count", bursts, MAX_BURSTS) and all(core.in_range(*each, 65535) for each in fields)
+    if not (valid and bursts and blocks):
+        return None
+    return Transfer(bursts, blocks * BLOCK, (blocks + source_gap) * BLOCK, (blocks + target_gap) * BLOCK)
+
+
+def padded_transfer(
+    core: "Core", size: int, bursts: int, length: int, gm_gap: int, ub_gap: int, padding: Padding | None
+) -> Transfer | None:
+    """The transfer for data_copy_pad: length and the GM gap in bytes, the UB gap in blocks. `padding` means inward."""
+    pads = (padding.left * size, padding.right * size) if padding else (0, 0)
+    rereads = padding is not None and core.chip.architecture != A2 and -length <= gm_gap < 0
+    valid = (
+        core.in_range("block_count", bursts, MAX_BURSTS)
+        and core.in_range("block_len", length, (1 << 21) - 1)
+        and (rereads or core.in_range("the stride in GM", gm_gap, (1 << 32) - 1))
+        and core.in_range("the stride in UB", ub_gap, (1 << 32) - 1)
+        and all(core.in_range("the padding on one side, in bytes,", pad, BLOCK) for pad in pads)
+    )
+    if valid and length % size:
+        core.invalid(f"block_len is {length} bytes, which is not a whole number of {size}-byte elements")
+        return None
+    if not (valid and bursts and length):
+        return None
+    gm_pitch, ub_pitch = length + gm_gap, align_up(length + sum(pads), BLOCK) + ub_gap * BLOCK
+    return Transfer(bursts, length, gm_pitch, ub_pitch) if padding else Transfer(bursts, length, ub_pitch, gm_pitch)

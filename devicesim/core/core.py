@@ -1,0 +1,126 @@
+"""The state of one core while it runs a block, and the boundary through which every instruction reaches it."""
+
+from collections.abc import Callable, Hashable
+from contextvars import ContextVar
+from typing import Any, NoReturn
+
+from ..errors import UnsupportedError
+from ..findings import Finding, Kind, Severity, Site, Where
+from .allocator import Allocator
+from .clocks import PipeClocks
+from .cross_core import CrossCore
+from .events import BlockObserver, Mark
+from .global_memory import GlobalView, Storage
+from .local_memory import LocalMemory
+from .modes import Modes
+from .pipes import Pipes
+from .progress import Progress
+from .scalar_cache import ScalarCache
+from .steps import BlockId, Kernel, Pause, Step, StepRequest, Stop
+
+# Each greenlet has its own context, so each block sees its own core.
+running: ContextVar["Core"] = ContextVar("running")
+
+
+class Halt(BaseException):
+    """Unwinds a block that cannot go on. A kernel's own `except Exception` does not catch it."""
+
+    def __init__(self, failure: Finding | UnsupportedError) -> None:
+        self.failure = failure
+
+
+class Core:
+    def __init__(
+        self, kernel: Kernel, block: BlockId, storage: Storage, suspend: Callable[[Stop], StepRequest]
+    ) -> None:
+        self.kernel = kernel
+        self.block = block
+        self.chip = kernel.chip
+        self.suspend = suspend  # ends the step, and returns when the next one begins
+        self.site: Where = ("", 0)  # front ends set it before each call
+        self.calls = 0  # and count their calls here
+        self.step = Step(block)
+        self._reported: set[Hashable] = set()
+        self.observers = [observer(self) for observer in kernel.observers]
+        self.clocks = PipeClocks()
+        self.pipes = Pipes(self)
+        self.ub = LocalMemory(self)
+        self.allocator = Allocator(self)
+        self.gm = GlobalView(self, storage)
+        self.cache = ScalarCache(self)
+        self.modes = Modes()
+        self.cross_core = CrossCore(self)
+        self.progress = Progress(self)
+
+    def issue(self, pipe: int, instruction: Callable[..., None], *operands: Any) -> None:
+        """Run `instruction(core, *operands)` on a vector core's `pipe`: now, or once that pipe has its flag."""
+        if self.block.cube:
+            # One source serves both kinds of core, and vector work compiles to nothing on a cube core.
+            if not self.kernel.kernel_type.cores.vector:
+                self.invalid(f"a kernel of type {self.kernel.kernel_type.name} has no vector core for this instruction")
+        elif pipe in self.pipes.stalled:
+            self.pipes.hold(pipe, instruction, (self, *operands))
+        else:
+            instruction(self, *operands)
+
+    def listeners(self, event: str) -> list[Callable[..., None]]:
+        """The observers' methods for `event`, without those that ignore it."""
+        ignored = getattr(BlockObserver, event)
+        return [getattr(each, event) for each in self.observers if getattr(type(each), event) is not ignored]
+
+    def use(self, mark: Mark, value: float, purpose: str) -> None:
+        for observer in self.observers:
+            observer.scalar_used(mark, value, purpose)
+
+    def here(self, role: str = "") -> Site:
+        return Site(*self.site, role)
+
+    def report(
+        self,
+        kind: Kind,
+        message: str,
+        *sites: Site,
+        fix: str = "",
+        details: tuple[str, ...] = (),
+        severity: Severity = Severity.ERROR,
+        subject: str = "",
+    ) -> None:
+        """Record a finding at `sites`, by default the current line, and carry on."""
+        sites = sites or (self.here(),)
+        if (kind, sites, subject) not in self._reported:
+            self._reported.add((kind, sites, subject))
+            self.step.findings.append(Finding(kind, message, sites, severity, details, fix, subject=subject))
+
+    def invalid(self, message: str, fix: str = "") -> None:
+        self.report(Kind.INVALID_INSTRUCTION, message, fix=fix)
+
+    def in_range(self, what: str, value: int, highest: int) -> bool:
+        """Whether a field of an instruction can hold `value`. If not, that is reported."""
+        if not 0 <= value <= highest:
+            self.invalid(f"{what} is {value}; the instruction takes 0 to {highest}")
+        return 0 <= value <= highest
+
+    def halt(self, kind: Kind, message: str, *sites: Site, fix: str = "", details: tuple[str, ...] = ()) -> NoReturn:
+        raise Halt(Finding(kind, message, sites or (self.here(),), details=details, fix=fix))
+
+    def unsupported(self, what: str) -> NoReturn:
+        raise Halt(UnsupportedError(f"{what} is not supported", self.here()))
+
+    def give_way(self) -> None:
+        self.suspend(Stop(Pause.FULL))
+
+    def finish(self) -> None:
+        """What the device does when the kernel returns."""
+        self.pipes.finish()
+        self.cache.clean_all()
+        for observer in self.observers:
+            observer.block_ended()
+
+    def take_step(self, stop: Stop) -> Step:
+        """All that the block has done since the last call."""
+        step, self.step = self.step, Step(self.block)
+        step.stop = stop
+        step.cycle = max(self.clocks.cycle)
+        self.gm.close(step)
+        self.progress.close(step)
+        return step

@@ -1,0 +1,53 @@
+"""What a core announces as it runs. Checkers of one block subclass `BlockObserver`."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..dtypes import DataType
+from ..findings import Where
+from .operands import Region, Shape
+from .steps import AccessKind, Origin, Watch
+
+if TYPE_CHECKING:
+    from .core import Core
+
+
+class Wrapped(NamedTuple):
+    """An integer that did not fit its type."""
+
+    site: Where
+    exact: int
+    dtype: DataType
+
+
+class Loaded(NamedTuple):
+    """A scalar that was read from global memory, by instruction `number` of `pipe`."""
+
+    watch: Watch
+    pipe: int
+    number: int
+
+
+# What a run-time scalar remembers of its past.
+Mark = Origin | Wrapped | Loaded
+
+
+class BlockObserver:
+    """One is made for each block. The instruction in question is at `core.site`, and is the last one of its pipe."""
+
+    def __init__(self, core: "Core") -> None:
+        self.core = core
+
+    def local_access(self, pipe: int, kind: AccessKind, region: Region, start: int, stop: int, shape: Shape) -> None:
+        """Bytes of UB between `start` and `stop` are touched: all of them, or the runs of `shape`."""
+
+    def global_access(self, pipe: int, kind: AccessKind, region: Region, start: int, stop: int, shape: Shape) -> None:
+        """The same for global memory. Accesses on the scalar pipe go through the data cache."""
+
+    def line_dropped(self, buffer: int, line: int, written_back: bool) -> None:
+        """The cache line that starts at byte `line` leaves the scalar data cache."""
+
+    def scalar_used(self, mark: Mark, value: float, purpose: str) -> None:
+        """A scalar with a past is used as `purpose`: an address, a length or a branch."""
+
+    def block_ended(self) -> None:
+        """The kernel has returned."""

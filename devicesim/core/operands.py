@@ -1,0 +1,119 @@
+"""What an instruction is given: addresses, and the shapes of memory that it covers from them."""
+
+import functools
+from dataclasses import dataclass
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from ..dtypes import Array, DataType
+from ..intervals import Span
+
+BLOCK: Final = 32  # bytes: the unit of UB alignment and of strides
+REPEAT: Final = 256  # bytes that one repeat of a vector instruction covers
+LOCAL: Final = -1  # the `buffer` of a region in UB
+
+
+def align_up(number: int, multiple: int) -> int:
+    return -(-number // multiple) * multiple
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    """The bytes that an operand may touch: a buffer in UB, or a tensor within a buffer of global memory."""
+
+    name: str
+    start: int
+    stop: int
+    buffer: int = LOCAL
+
+    def describe(self, start: int, stop: int) -> str:
+        return f"bytes {start - self.start} to {stop - self.start - 1} of {self.name}"
+
+
+class Operand:
+    __slots__ = ("address", "dtype", "region")
+
+    def __init__(self, region: Region, address: int, dtype: DataType) -> None:
+        self.region = region
+        self.address = address
+        self.dtype = dtype
+
+
+class Bursts(NamedTuple):
+    """`number` runs of `length` bytes, each `pitch` bytes after the start of the one before."""
+
+    number: int
+    length: int
+    pitch: int
+
+    @property
+    def extent(self) -> int:
+        return (self.number - 1) * self.pitch + self.length
+
+    @property
+    def dense(self) -> bool:
+        return self.number == 1 or self.pitch == self.length
+
+    @property
+    def runs(self) -> Array:
+        starts = np.arange(self.number) * self.pitch
+        return np.stack([starts, starts + self.length], axis=1)
+
+    def spans(self, start: int) -> list[Span]:
+        if self.dense:
+            return [(start, start + self.extent)]
+        return [(at, at + self.length) for at in (start + burst * self.pitch for burst in range(self.number))]
+
+    def view(self, memory: Array, start: int) -> Array:
+        """The bursts as rows of `memory`, which has one item per byte."""
+        item = memory.itemsize
+        return np.ndarray((self.number, self.length), memory.dtype, memory, start * item, (self.pitch * item, item))
+
+
+class Pattern:
+    """Elements at any offsets from an address, in the order in which an instruction takes them."""
+
+    def __init__(self, offsets: Array, size: int) -> None:
+        self.offsets = offsets
+        self.size = size
+        self.first = int(offsets.min()) * size
+        self.extent = (int(offsets.max()) + 1) * size
+
+    @functools.cached_property
+    def runs(self) -> Array:
+        """The bytes covered, as sorted rows of start and stop."""
+        offsets = np.unique(self.offsets)
+        breaks = np.flatnonzero(np.diff(offsets) > 1)
+        starts = np.concatenate([offsets[:1], offsets[breaks + 1]])
+        stops = np.concatenate([offsets[breaks], offsets[-1:]]) + 1
+        return np.stack([starts, stops], axis=1) * self.size
+
+
+# The elements of one operand: the first so many, or a pattern.
+Lanes = int | Pattern
+# The bytes of an access with holes in it. None stands for one without.
+Shape = Bursts | Pattern | None
+
+
+def lanes_at(offsets: Array, size: int) -> Lanes:
+    return len(offsets) if np.array_equal(offsets, np.arange(len(offsets))) else Pattern(offsets, size)
+
+
+def offsets_of(lanes: Lanes) -> Array:
+    return np.arange(lanes) if isinstance(lanes, int) else lanes.offsets
+
+
+def count_of(lanes: Lanes) -> int:
+    return lanes if isinstance(lanes, int) else len(lanes.offsets)
+
+
+def first_overlap(runs: Array, others: Array) -> Span | None:
+    """The first bytes that two sorted sets of runs share."""
+    after = np.searchsorted(others[:, 1], runs[:, 0], side="right")
+    candidates = np.flatnonzero(after < len(others))
+    hits = candidates[others[after[candidates], 0] < runs[candidates, 1]]
+    if not len(hits):
+        return None
+    run, other = runs[hits[0]], others[after[hits[0]]]
+    return int(max(run[0], other[0])), int(min(run[1], other[1]))

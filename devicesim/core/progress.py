@@ -1,0 +1,112 @@
+"""Telling a block that works from one that polls, and both from one that will never end.
+
+A branch inside a `while` loop on a value from global memory is a poll: the block gives way when it finds the same
+bytes again, and it acquires what their writer had done. A block that does `work_limit` units of work without reaching
+any new byte of global memory is a runaway. Work outside `while` loops is bounded by its ranges, and counts for less.
+"""
+
+from collections import deque
+from typing import TYPE_CHECKING, Final, NoReturn
+
+from ..findings import Kind
+from ..intervals import Span, merge_spans
+from .clocks import MTE2, S
+from .events import Loaded
+from .steps import Pause, Step, Stop, Watch
+
+if TYPE_CHECKING:
+    from .core import Core
+
+DEFAULT_WORK_LIMIT: Final = 500_000
+CHECK_EVERY: Final = 4096  # front ends call `check` when `core.calls` is a multiple of this
+
+_BOUNDED_DISCOUNT = 32
+_STEP_COST = 100
+_POLL_COST = 20
+
+
+class Progress:
+    def __init__(self, core: "Core") -> None:
+        self._core = core
+        self._loads: deque[tuple[int, int, Loaded]] = deque(maxlen=4)
+        self._polled: dict[Watch, Loaded] = {}
+        self._spinning: Watch | None = None
+        self._cached_poll = False
+        self._alone = False
+        self._reached: dict[int, list[Span]] = {}
+        self._unmerged: list[tuple[int, Span]] = []
+        self._reached_bytes = 0
+        self._work = 0
+        self._unchecked = 0
+
+    def loaded(self, start: int, stop: int, watch: Watch) -> None:
+        """The last instruction of MTE2 has copied `watch` to these bytes of UB."""
+        self._loads.appendleft((start, stop, Loaded(watch, MTE2, self._core.clocks.issued[MTE2])))
+
+    def source_of(self, address: int) -> Loaded | None:
+        """The copy that a scalar in UB came from; failing that the last one, which it may be computed from."""
+        for start, stop, load in self._loads:
+            if start <= address < stop:
+                return load
+        return self._loads[0][2] if self._loads else None
+
+    def poll(self, load: Loaded) -> None:
+        core, watch = self._core, load.watch
+        core.gm.log.polls.add((load.pipe, load.number))
+        earlier = self._polled.get(watch)
+        self._polled[watch] = load
+        if earlier is None:
+            core.step.polls.append(watch)
+            core.clocks.acquire(S)
+        elif earlier != load:
+            self._spinning, self._cached_poll = watch, load.pipe == S
+            self._unchecked += _POLL_COST
+            if not self._alone or core.step.writes or core.step.signals:
+                self._alone = core.suspend(Stop(Pause.POLLING, core.site, "a polling loop", watch=watch)).alone
+
+    def check(self, in_while: bool) -> None:
+        """Account for the last `CHECK_EVERY` calls."""
+        work, self._unchecked = CHECK_EVERY + self._unchecked, 0
+        self._work += work if in_while else work // _BOUNDED_DISCOUNT
+        limit = self._core.kernel.work_limit
+        if self._work < limit // 4:
+            return
+        if self._has_reached_more():
+            self._work, self._spinning = 0, None
+        elif self._work >= limit:
+            self._run_away()
+
+    def close(self, step: Step) -> None:
+        self._unchecked += _STEP_COST
+        self._polled.clear()
+        self._alone = False
+        if step.stop.reason is not Pause.ENDED:
+            self._unmerged += [(each.region.buffer, span) for each in step.accesses for span in each.spans]
+
+    def stuck(self, seconds: float) -> NoReturn:
+        """The block has computed for this long without one instruction."""
+        message = f"a loop ran for {seconds:g} s without issuing an instruction"
+        self._core.halt(Kind.RUNAWAY, message, fix=_LIMIT_HINT)
+
+    def _has_reached_more(self) -> bool:
+        for buffer, span in [*self._unmerged, *self._core.gm.log.covered()]:
+            self._reached.setdefault(buffer, []).append(span)
+        self._unmerged.clear()
+        self._reached = {buffer: merge_spans(spans) for buffer, spans in self._reached.items()}
+        before = self._reached_bytes
+        self._reached_bytes = sum(stop - start for spans in self._reached.values() for start, stop in spans)
+        return self._reached_bytes > before
+
+    def _run_away(self) -> NoReturn:
+        core = self._core
+        if self._spinning is None:
+            core.halt(Kind.RUNAWAY, "a loop goes on and on without reaching any new global memory", fix=_LIMIT_HINT)
+        buffer, start, stop = self._spinning
+        region = next(each for each in core.kernel.tensors if each.buffer == buffer and start < each.stop)
+        fix = "make another block write it"
+        if self._cached_poll:
+            fix += ", and call data_cache_clean_and_invalid after that write and before each read"
+        core.halt(Kind.RUNAWAY, f"a loop polls {region.describe(start, stop)} and never sees what it waits for", fix=fix)
+
+
+_LIMIT_HINT = "check the loop's condition; if it does end, raise --work-limit"

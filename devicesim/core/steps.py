@@ -1,0 +1,185 @@
+"""What passes between the scheduler and a block: its launch, a request to step, and what the step did."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, IntEnum
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..chips import Chip
+from ..dtypes import DataType
+from ..errors import UnsupportedError
+from ..findings import Finding, Where
+from ..intervals import Span
+from .clocks import Clock
+from .operands import Bursts, Region
+
+if TYPE_CHECKING:
+    from .events import BlockObserver
+
+
+class KernelType(IntEnum):
+    AIV_ONLY = 0
+    AIC_ONLY = 1
+    MIX_AIV_HARD_SYNC = 2
+    MIX_AIC_HARD_SYNC = 3
+    MIX_AIV_1_0 = 4
+    MIX_AIC_1_0 = 5
+    MIX_AIC_1_1 = 6
+    MIX_AIC_1_2 = 7
+
+    @property
+    def cores(self) -> "Cores":
+        """What each unit of the block dim starts. Those blocks start together, and are called a group."""
+        return _GROUPS[self]
+
+
+class Cores(NamedTuple):
+    cube: int
+    vector: int
+
+
+_GROUPS = {
+    **dict.fromkeys((KernelType.AIV_ONLY, KernelType.MIX_AIV_HARD_SYNC, KernelType.MIX_AIV_1_0), Cores(0, 1)),
+    **dict.fromkeys((KernelType.AIC_ONLY, KernelType.MIX_AIC_HARD_SYNC, KernelType.MIX_AIC_1_0), Cores(1, 0)),
+    KernelType.MIX_AIC_1_1: Cores(1, 1),
+    KernelType.MIX_AIC_1_2: Cores(1, 2),
+}
+
+
+class BlockId(NamedTuple):
+    launch: int
+    cube: bool
+    number: int  # what get_block_idx returns
+
+    def __str__(self) -> str:
+        return f"{'cube ' if self.cube else ''}block {self.number}"
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """All that a core needs to run a block of one launch."""
+
+    name: str
+    program: Callable[[Sequence[Region]], None]  # called with `tensors`
+    tensors: tuple[Region, ...]
+    block_dim: int
+    kernel_type: KernelType
+    chip: Chip
+    seed: int
+    observers: tuple[type["BlockObserver"], ...]
+    work_limit: int
+    auto_sync: bool = True
+    insert_sync: bool = False
+
+
+class StepRequest(NamedTuple):
+    block: BlockId
+    ai_core: int
+    cycle: int = 0  # when what the block waited for arrived, by estimate
+    alone: bool = False  # nothing else can run, so a polling block need not give way
+
+
+class AccessKind(IntEnum):
+    READ = 0
+    WRITE = 1
+    ATOMIC = 2
+    CACHED_READ = 3  # a scalar read, dated at the time when its cache line was filled
+    WRITE_BACK = 4  # scalar writes as they leave the cache, dated from the fill of their line
+    LINE_WRITE_BACK = 5  # the whole line that leaves with them
+
+
+class Access(NamedTuple):
+    """Accesses to global memory that share a line of source and a place in the order of things."""
+
+    region: Region
+    kind: AccessKind
+    pipe: int
+    site: Where
+    acquired: int  # how many of the block's acquires come before them
+    number: int  # that of the last instruction among them
+    published: Clock  # what a block learns by polling their bytes
+    spans: list[Span]
+
+
+class Origin(NamedTuple):
+    """Where junk was first read."""
+
+    site: Where
+    region: Region
+    start: int
+    stop: int
+
+
+class Atomic(NamedTuple):
+    operation: str  # add, max or min
+    dtype: DataType
+
+
+@dataclass(slots=True)
+class Write:
+    buffer: int
+    start: int
+    bursts: Bursts
+    data: bytearray
+    site: Where
+    atomic: Atomic | None = None
+    junk: bytes | None = None  # 1 for each byte of `data` that comes from unwritten memory
+    origin: Origin | None = None
+
+
+class Scope(IntEnum):
+    """Who takes part in a cross-core flag. The first four are the hardware's mode numbers."""
+
+    ALL = 0
+    VECTOR_PAIR = 1
+    AI_CORE = 2
+    PEER = 4
+    NEXT_BLOCK = 5
+
+
+class Signal(NamedTuple):
+    scope: Scope
+    flag: int
+    published: Clock
+    site: Where
+
+
+class Watch(NamedTuple):
+    buffer: int
+    start: int
+    stop: int
+
+
+class Pause(Enum):
+    """Why a step ended."""
+
+    ENDED = "ended"
+    HALTED = "halted"  # the block cannot go on, and `failure` says why
+    FULL = "full"  # it has written as much as one step carries
+    FLAG = "flag"  # it waits for the cross-core `flag`
+    MEMORY = "memory"  # it waits for a write to `watch`
+    POLLING = "polling"  # it has read `watch` again and found it unchanged
+
+
+@dataclass(frozen=True)
+class Stop:
+    reason: Pause
+    site: Where = ("", 0)
+    call: str = ""  # what the block waits in, in the user's words
+    flag: int = 0
+    watch: Watch | None = None
+    failure: Finding | UnsupportedError | None = None
+    traceback: tuple[tuple[str, int, str], ...] = ()  # file, line and function, if the kernel raised
+
+
+@dataclass(slots=True)
+class Step:
+    block: BlockId
+    stop: Stop = Stop(Pause.ENDED)
+    writes: list[Write] = field(default_factory=list)
+    accesses: list[Access] = field(default_factory=list)
+    polls: list[Watch] = field(default_factory=list)  # each is one acquire
+    signals: list[Signal] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    printed: list[str] = field(default_factory=list)
+    cycle: int = 0

@@ -1,0 +1,82 @@
+"""How far each launch has come, and what checkers of whole launches see of that."""
+
+import heapq
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from ..core.steps import BlockId, Step, StepRequest, Stop
+from ..findings import Finding, FindingLog
+from .admission import all_cores, groups_that_fit
+from .launch import Launch
+from .memory import GlobalMemory
+from .ordering import Ordering
+from .rendezvous import Rendezvous
+from .skeleton import Skeleton, skeleton_of
+
+
+@dataclass
+class Resident:
+    """A block that has a core."""
+
+    request: StepRequest
+    stop: Stop | None = None  # what it waits for; None while it can step
+
+
+@dataclass(eq=False)
+class LaunchState:
+    launch: Launch
+    flags: Rendezvous
+    started: int = 0  # groups
+    resident: dict[BlockId, Resident] = field(default_factory=dict)
+    cycles: dict[BlockId, int] = field(default_factory=dict)  # of the blocks that have ended
+    last_needed: dict[BlockId, int] = field(default_factory=dict)  # the highest group that a block waited for
+
+    @property
+    def ended(self) -> bool:
+        return self.started == self.launch.kernel.block_dim and not self.resident
+
+    @property
+    def skeleton(self) -> Skeleton:
+        return skeleton_of(self.launch, self.last_needed)
+
+    @property
+    def estimated_cycles(self) -> int:
+        """How long the launch would take with the chip to itself."""
+        launch, by_group = self.launch, [0] * self.started
+        for block, cycles in self.cycles.items():
+            by_group[launch.group_of(block)] = max(by_group[launch.group_of(block)], cycles)
+        busy_until = [0] * max(1, groups_that_fit(launch.group, all_cores(launch.kernel.chip)))
+        for cycles in by_group:
+            heapq.heapreplace(busy_until, busy_until[0] + cycles)
+        return max(busy_until)
+
+
+@dataclass(frozen=True)
+class RunContext:
+    launches: Mapping[int, Launch]
+    memory: GlobalMemory
+    ordering: Ordering
+    log: FindingLog
+
+    def report(self, finding: Finding, block: BlockId) -> None:
+        """Log a finding about one block, and say which."""
+        self.log.add(self.located(finding, block), block)
+
+    def located(self, finding: Finding, block: BlockId) -> Finding:
+        return replace(finding, message=f"{self.launches[block.launch].kernel.name}, {block}: {finding.message}")
+
+
+class LaunchObserver:
+    """A checker that sees all blocks. One is made for each run of the scheduler."""
+
+    def __init__(self, run: RunContext) -> None:
+        self.run = run
+
+    def launch_started(self, launch: Launch) -> None:
+        """Its first blocks have cores."""
+
+    def committed(self, step: Step) -> None:
+        """The step's writes have reached global memory. Steps come in an order that respects happens-before."""
+
+    def launch_ended(self, state: LaunchState) -> None:
+        """Its last block has returned."""

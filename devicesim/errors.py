@@ -1,0 +1,59 @@
+"""The errors that devicesim raises on purpose. Each message names its cause and needs no traceback."""
+
+import difflib
+from collections.abc import Iterable
+
+from .findings import Finding, Site
+
+
+class DevicesimError(Exception):
+    """Base of every error below."""
+
+
+class InputError(DevicesimError, ValueError):
+    """A name, case or file that the user gave is wrong."""
+
+
+class UnsupportedError(DevicesimError):
+    """The program needs something that devicesim does not model. It is neither a pass nor the user's bug."""
+
+    def __init__(self, what: str, site: Site | None = None) -> None:
+        super().__init__(what, site)
+        self.what = what
+        self.site = site
+
+    def __str__(self) -> str:
+        return f"{self.what} ({self.site})" if self.site else self.what
+
+
+class EngineError(DevicesimError):
+    """The cluster that runs the cores failed."""
+
+
+class LaunchError(DevicesimError):
+    """A launch could not finish. `finding` says why."""
+
+    def __init__(self, finding: Finding) -> None:
+        super().__init__(finding)
+        self.finding = finding
+
+    def __str__(self) -> str:
+        return "\n  ".join([f"{self.finding.kind}: {self.finding.message}", *self.finding.details])
+
+
+class DeadlockError(LaunchError):
+    """No block can step and none can start."""
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
+    """An error for a name that is not among `known`, which offers the nearest ones."""
+    by_lower = {option.lower(): option for option in known}
+    near = [by_lower[match] for match in difflib.get_close_matches(str(name).lower()[:200], by_lower, cutoff=0.55)]
+    if near:
+        offer = f"did you mean {' or '.join(near)}?"
+    elif by_lower:
+        options = list(by_lower.values())
+        offer = "choose from " + ", ".join(options[:12]) + (f" and {len(options) - 12} more" if options[12:] else "")
+    else:
+        offer = "there are none"
+    return InputError(f"unknown {what} {name!r:.80}; {offer}")

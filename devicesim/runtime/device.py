@@ -1,0 +1,235 @@
+"""The device that a host program launches kernels on."""
+
+import os
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from types import TracebackType
+from typing import Final, Self
+
+from ..checks import BLOCK_CHECKS, LAUNCH_CHECKS
+from ..chips import DEFAULT_CHIP, Chip, load_chip
+from ..core.operands import Region
+from ..core.progress import DEFAULT_WORK_LIMIT
+from ..core.steps import Kernel, KernelType
+from ..device.admission import all_cores
+from ..device.engine import engine_provider
+from ..device.launch import Launch, Provenance, Role, ScheduleMode
+from ..device.memory import GlobalMemory
+from ..device.ordering import Ordering
+from ..device.scheduler import Outcome, Scheduler
+from ..device.search import Model, Task
+from ..device.state import LaunchState, RunContext
+from ..device.strategies import make_strategy
+from ..device.strategies.base import Strategy
+from ..device.strategies.recorded import Recording
+from ..errors import DevicesimError, InputError, LaunchError
+from ..findings import FindingLog, Kind
+from .host_memory import HostMemory
+from .result import LaunchRecord, Result
+from .streams import Positions, Stream, latest
+
+MAX_BLOCK_DIM: Final = 65535
+MAX_STREAMS: Final = 512
+
+_entered: list["Device"] = []
+
+
+@dataclass(frozen=True)
+class LaunchRequest:
+    """What a front end knows of a launch."""
+
+    name: str
+    program: Callable[[Sequence[Region]], None]
+    tensors: tuple[Region, ...]
+    roles: tuple[Role, ...]
+    block_dim: int
+    kernel_type: KernelType
+    mode: ScheduleMode
+    provenance: Provenance
+    auto_sync: bool = True
+    insert_sync: bool = False
+
+
+class Device:
+    """One emulated chip.
+
+    Launches are asynchronous: they run when a stream, an event or the device is synchronized, and that call raises
+    `DeadlockError` or `LaunchError` if they cannot end. Every other finding is collected for `result`.
+    As a context manager it is the device of kernels launched without a stream, and synchronizes on leaving.
+    """
+
+    def __init__(
+        self,
+        soc: str | os.PathLike[str] | Chip = DEFAULT_CHIP,
+        *,
+        engine: str = "ray",
+        address: str | None = None,
+        strategy: str | Strategy = "adversarial",
+        seed: int = 0,
+        work_limit: int = DEFAULT_WORK_LIMIT,
+    ) -> None:
+        if not 0 <= seed < 1 << 63:
+            raise InputError(f"the seed is {seed}; expected 0 to 2**63 - 1")
+        self.chip = load_chip(soc)
+        self.seed = seed
+        self._work_limit = work_limit
+        self._strategy = Recording(make_strategy(strategy, seed) if isinstance(strategy, str) else strategy)
+        self._engine_name = engine
+        self._engine = engine_provider(engine).open(address)
+        self._memory = GlobalMemory()
+        self.host_memory = HostMemory(self._memory, seed)
+        self.log = FindingLog()
+        self._streams: list[Stream] = []
+        self._pending: list[Launch] = []
+        self._explored = False  # the pending launches have already been tried together
+        self._host_knows: Positions = {}
+        self._launched = 0
+        self._records: dict[int, LaunchRecord] = {}
+        self._refusal: DevicesimError | None = None
+        self.default_stream = Stream(self, 0)
+
+    def __enter__(self) -> Self:
+        _entered.append(self)
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, _: BaseException | None, __: TracebackType | None) -> None:
+        _entered.remove(self)
+        if kind is None:
+            self.synchronize()
+
+    def stream(self) -> Stream:
+        """A new stream. It has no ordering with any other, the default stream included."""
+        self._streams.append(Stream(self, len(self._streams) + 1))
+        return self._streams[-1]
+
+    def synchronize(self) -> None:
+        self.wait_for(latest(*({launch.stream: launch.position} for launch in self._pending)))
+
+    def result(self) -> Result:
+        """The findings and launches so far. It does not synchronize."""
+        findings = self.log.findings()
+        if any(finding.kind is Kind.DEADLOCK for finding in findings):
+            hung = {site for finding in findings if finding.kind is Kind.DEADLOCK for site in finding.sites}
+            # The warning only predicts what has now happened.
+            findings = tuple(f for f in findings if f.kind is not Kind.SYNC_WITHOUT_BATCH or hung.isdisjoint(f.sites))
+        launches = tuple(record for _, record in sorted(self._records.items()))
+        return Result(findings, launches, self.chip.name, self._engine_name, self._engine.actors, refusal=self._refusal)
+
+    @property
+    def choices(self) -> Sequence[int]:
+        """The schedule so far, as a replay file keeps it."""
+        return self._strategy.choices
+
+    def submit(self, stream: Stream, request: LaunchRequest) -> Launch:
+        if not 1 <= request.block_dim <= MAX_BLOCK_DIM:
+            raise InputError(f"{request.name} has block dim {request.block_dim}; expected 1 to {MAX_BLOCK_DIM}")
+        kernel = Kernel(
+            request.name,
+            request.program,
+            request.tensors,
+            request.block_dim,
+            request.kernel_type,
+            self.chip,
+            self.seed,
+            BLOCK_CHECKS,
+            self._work_limit,
+            request.auto_sync,
+            request.insert_sync,
+        )
+        after = latest(stream.work, self._host_knows)
+        position = after.get(stream.number, 0) + 1
+        launch = Launch(self._launched, stream.number, position, after, kernel, request.mode, request.roles, request.provenance)
+        stream.work = {**after, stream.number: position}
+        self._launched += 1
+        self._pending.append(launch)
+        self._explored = False
+        return launch
+
+    def wait_for(self, work: Positions) -> None:
+        """Run the launches up to these positions. Others stay pending, since later launches may overlap them."""
+        needed = [launch for launch in self._pending if launch.position <= work.get(launch.stream, 0)]
+        self._host_knows = latest(self._host_knows, work)
+        if not needed:
+            return
+        ran = self._pending
+        try:
+            outcome = self._explore(needed)
+            ran = ran if outcome.failure else [state.launch for state in outcome.states]
+            self._publish(outcome)
+        except DevicesimError as error:
+            if isinstance(error, LaunchError):
+                self.log.add(error.finding)
+            else:
+                self._refusal = error
+            raise error.with_traceback(None) from None
+        finally:
+            self._memory.keep()
+            self._pending = [launch for launch in self._pending if launch not in ran]
+            if not self._pending:
+                self.host_memory.release()
+
+    def _explore(self, needed: list[Launch]) -> Outcome:
+        """Try all pending launches together, then leave memory as the run that counts leaves it."""
+        pending = self._pending
+        if self._explored or len({launch.stream for launch in pending}) == 1:
+            return self._run(needed)
+        self._memory.checkpoint()
+        trial = self._run(pending)
+        if trial.failure:
+            return trial
+        self._explored = True
+        again = self._strategy.tries_again(_model(trial.states, self.chip))
+        if not again and len(needed) == len(pending):
+            return trial
+        self._memory.roll_back()
+        return self._run(pending if again else needed)
+
+    def _run(self, launches: Sequence[Launch]) -> Outcome:
+        by_number = {launch.number: launch for launch in launches}
+        run = RunContext(by_number, self._memory, Ordering(by_number), self.log)
+        with self._engine.runner(self._memory, {launch.number: launch.kernel for launch in launches}) as runner:
+            return Scheduler(self.chip, run, runner, self._strategy, LAUNCH_CHECKS).run()
+
+    def _publish(self, outcome: Outcome) -> None:
+        self._records |= {state.launch.number: _record(state) for state in outcome.states}
+        sys.stdout.write("".join(outcome.printed))
+        if outcome.failure:
+            raise outcome.failure
+
+
+def entered_device() -> Device | None:
+    """The device of the innermost `with` block."""
+    return _entered[-1] if _entered else None
+
+
+def _record(state: LaunchState) -> LaunchRecord:
+    launch, origin = state.launch, state.launch.provenance
+    return LaunchRecord(
+        launch.kernel.name,
+        launch.stream,
+        origin.tiling_key or 0,
+        launch.kernel.block_dim,
+        launch.mode,
+        origin.workspace_bytes,
+        state.estimated_cycles if state.ended else 0,
+        state.ended,
+    )
+
+
+def _model(states: Sequence[LaunchState], chip: Chip) -> Model:
+    streams: dict[int, list[LaunchState]] = {}
+    for state in states:
+        streams.setdefault(state.launch.stream, []).append(state)
+    indices = {stream: index for index, stream in enumerate(streams)}
+
+    def waits(launch: Launch) -> Mapping[int, int]:
+        counts = {
+            indices[stream]: position - streams[stream][0].launch.position + 1
+            for stream, position in launch.after.items()
+            if stream in streams and stream != launch.stream
+        }
+        return {index: count for index, count in counts.items() if count > 0}
+
+    tasks = [[Task(each.launch.number, each.skeleton, waits(each.launch)) for each in queue] for queue in streams.values()]
+    return Model(tasks, all_cores(chip))

@@ -1,0 +1,56 @@
+"""What a run comes to."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from ..device.launch import ScheduleMode
+from ..errors import DevicesimError, InputError, UnsupportedError
+from ..findings import Finding, Severity, Site
+
+
+class Status(StrEnum):
+    CLEAN = "clean"  # no finding at all
+    FINDINGS = "findings"
+    UNSUPPORTED = "unsupported"  # also when the cluster failed: either way there is no verdict
+    SKIPPED = "skipped"
+    INVALID = "invalid"
+
+
+@dataclass(frozen=True)
+class LaunchRecord:
+    kernel: str
+    stream: int
+    tiling_key: int
+    block_dim: int
+    schedule_mode: ScheduleMode
+    workspace_bytes: int
+    estimated_cycles: int  # uncalibrated; 0 for a launch that did not end
+    ended: bool
+
+
+@dataclass(frozen=True)
+class Result:
+    findings: tuple[Finding, ...] = ()
+    launches: tuple[LaunchRecord, ...] = ()
+    chip: str = ""
+    engine: str = ""
+    actors: int = 0
+    replay: Path | None = None
+    refusal: DevicesimError | None = None  # why there is no verdict
+    notes: tuple[str, ...] = ()
+    name: str = ""
+
+    @property
+    def status(self) -> Status:
+        if self.refusal is not None:
+            return Status.INVALID if isinstance(self.refusal, InputError) else Status.UNSUPPORTED
+        return Status.FINDINGS if self.findings else Status.CLEAN
+
+    @property
+    def errors(self) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.findings if finding.severity is Severity.ERROR)
+
+    @property
+    def refusal_site(self) -> Site | None:
+        return self.refusal.site if isinstance(self.refusal, UnsupportedError) else None
