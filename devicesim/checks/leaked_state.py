@@ -26,6 +26,8 @@ class LeakedCrossCoreFlags(LaunchObserver):
     def launch_ended(self, state: LaunchState) -> None:
         for (block, flag), tokens in state.flags.counters.items():
             if tokens and flag != ORDERED_SECTION:
-                message = f"cross-core flag {flag % (2 * FLAG_IDS)} is set and never waited for; the next kernel sees it"
+                message = (
+                    f"cross-core flag {flag % (2 * FLAG_IDS)} is set and never waited for; the next kernel sees it"
+                )
                 sites = (Site(*tokens[0].site),)
                 self.run.report(Finding(Kind.LEAKED_STATE, message, sites, Severity.WARNING), block)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.global_memory import DEFINED, JUNK, UNWRITTEN
+from ..core.global_memory import JUNK, UNWRITTEN
 from ..core.operands import LOCAL, Region
 from ..core.steps import BlockId, Origin, Step
 from ..device.launch import Role
@@ -48,8 +48,6 @@ class Outputs(LaunchObserver):
             if role is Role.OUTPUT and (unwritten := states == UNWRITTEN).any():
                 message = f"{launch.title} never writes {_describe(region, unwritten)}"
                 self.run.log.add(Finding(Kind.UNWRITTEN_OUTPUT, message, fix="check the tails and the idle blocks"))
-            # It is reported, and would only be reported again by each launch that reads it.
-            states[:] = DEFINED
 
     def _check_junk(self, region: Region, junk: Array) -> None:
         suspect = self._suspect(region, region.start + int(junk.argmax())) if junk.any() else None
@@ -64,11 +62,16 @@ class Outputs(LaunchObserver):
             source = earlier
             sites.append(Site(*source.site, f"passed through {origin.region.name}"))
         if source.origin:
-            cause = f"{source.origin.region.describe(source.origin.start, source.origin.stop)}, which nothing has written"
+            cause = (
+                f"{source.origin.region.describe(source.origin.start, source.origin.stop)}, which nothing has written"
+            )
             sites.append(Site(*source.origin.site, "first read"))
             fix = "write those bytes first, or keep them out of the result with a mask or a shorter count"
         else:
-            cause, fix = "what was in memory before an atomic update", "zero the target first, and sync before the update"
+            cause, fix = (
+                "what was in memory before an atomic update",
+                "zero the target first, and sync before the update",
+            )
         message = f"{_describe(region, junk)} depend on {cause}"
         finding = Finding(Kind.UNINITIALIZED_READ, message, tuple(sites), fix=fix, subject=region.name)
         self.run.report(finding, suspect.block)

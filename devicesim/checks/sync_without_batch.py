@@ -18,7 +18,9 @@ def streams_to_deadlock(skeleton: Skeleton, chip: Cores) -> int | None:
     """The fewest copies of a launch, each on its own stream, that have a deadlock among their schedules."""
     peaks = map(max, zip(*skeleton.held, strict=True))
     # The chip is full once less than one group's worth of some kind of core is left.
-    bounds = [-(-(cores - need + 1) // peak) for cores, need, peak in zip(chip, skeleton.group, peaks, strict=True) if peak]
+    bounds = [
+        -(-(cores - need + 1) // peak) for cores, need, peak in zip(chip, skeleton.group, peaks, strict=True) if peak
+    ]
     for copies in range(min(bounds), max(chip) + 1) if bounds else ():
         try:
             if find_deadlock(Model([[Task(0, skeleton, {})]] * copies, chip), Adversarial.worth_trying):
@@ -50,4 +52,6 @@ class SyncWithoutBatch(LaunchObserver):
         )
         sites = (self._first_wait[launch.number], *filter(None, [origin.batch_site]))
         again = origin.command_on(streams)
-        self.run.log.add(Finding(Kind.SYNC_WITHOUT_BATCH, message, sites, Severity.WARNING, fix=origin.fix, again=again))
+        self.run.log.add(
+            Finding(Kind.SYNC_WITHOUT_BATCH, message, sites, Severity.WARNING, fix=origin.fix, again=again)
+        )

@@ -52,7 +52,8 @@ class Allocator:
     def reset(self) -> None:
         """Give all buffers back. Only freed queue buffers are waited for; the pipes are not drained."""
         for queue in self.queues:
-            queue.retire()
+            queue.await_freed()
+            queue.fill([])
         self.top = 0
         self.queues.clear()
         self._buffers.clear()
@@ -74,7 +75,7 @@ class Allocator:
 class Slot:
     """One buffer of a queue."""
 
-    __slots__ = ("free", "freed", "owned", "ready", "region")
+    __slots__ = ("free", "freed", "owned", "ready", "region", "user_tag")
 
     def __init__(self, region: Region, producer: int, consumer: int) -> None:
         self.region = region
@@ -82,6 +83,7 @@ class Slot:
         self.free = Flag(consumer, producer, "of a queue")
         self.owned: tuple[str, int] | None = None  # where it was allocated, until it is freed
         self.freed = False  # the next owner has a flag to wait for
+        self.user_tag = 0
 
 
 class Queue:
@@ -102,11 +104,11 @@ class Queue:
         self.waiting.clear()
         self._next = 0
 
-    def retire(self) -> None:
+    def await_freed(self) -> None:
         for slot in self.slots:
             if slot.freed:
+                slot.freed = False
                 self._pipes.wait(slot.free)
-        self.fill([])
 
     def allocate(self) -> Slot:
         slots = self.slots

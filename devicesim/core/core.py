@@ -103,6 +103,9 @@ class Core:
     def halt(self, kind: Kind, message: str, *sites: Site, fix: str = "", details: tuple[str, ...] = ()) -> NoReturn:
         raise Halt(Finding(kind, message, sites or (self.here(),), details=details, fix=fix))
 
+    def halt_invalid(self, message: str) -> NoReturn:
+        self.halt(Kind.INVALID_INSTRUCTION, message)
+
     def unsupported(self, what: str) -> NoReturn:
         raise Halt(UnsupportedError(f"{what} is not supported", self.here()))
 

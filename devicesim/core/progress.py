@@ -106,7 +106,9 @@ class Progress:
         fix = "make another block write it"
         if self._cached_poll:
             fix += ", and call data_cache_clean_and_invalid after that write and before each read"
-        core.halt(Kind.RUNAWAY, f"a loop polls {region.describe(start, stop)} and never sees what it waits for", fix=fix)
+        core.halt(
+            Kind.RUNAWAY, f"a loop polls {region.describe(start, stop)} and never sees what it waits for", fix=fix
+        )
 
 
 _LIMIT_HINT = "check the loop's condition; if it does end, raise --work-limit"

@@ -1,10 +1,12 @@
 """A kernel as it waits in a stream."""
 
+import functools
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, StrEnum
 
+from ..core.operands import Region
 from ..core.steps import BlockId, Cores, Kernel
 from ..findings import Site
 
@@ -69,6 +71,12 @@ class Launch:
 
     def group_of(self, block: BlockId) -> int:
         return block.number if block.cube else block.number // self.group.vector
+
+    @functools.cached_property
+    def outputs(self) -> frozenset[Region]:
+        return frozenset(
+            each for each, role in zip(self.kernel.tensors, self.roles, strict=True) if role is Role.OUTPUT
+        )
 
     @property
     def title(self) -> str:

@@ -11,13 +11,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..chips import Chip
-from ..core.steps import Pause, Step, StepRequest, Watch
+from ..core.steps import AccessKind, Pause, Step, StepRequest, Watch
 from ..errors import DeadlockError, DevicesimError, LaunchError, UnsupportedError
 from ..findings import Finding, Kind, Site
 from .admission import Seats, all_cores, groups_to_start
 from .engine import Runner
 from .explain import describe_launches, explain_deadlock, with_traceback
 from .launch import ScheduleMode
+from .ordering import BlockAccess
 from .rendezvous import COUNTER_LIMIT, Rendezvous
 from .state import LaunchObserver, LaunchState, Resident, RunContext
 from .strategies.base import RUN, Strategy
@@ -135,6 +136,8 @@ class Scheduler:
         for write in step.writes:
             self._run.memory.commit(write)
         ordering.committed(step)
+        written = (each for each in step.accesses if each.kind in (AccessKind.WRITE, AccessKind.ATOMIC))
+        state.writes += [BlockAccess(block, each) for each in written if each.region in state.launch.outputs]
         for observer in self._observers:
             observer.committed(step)
         for signal in step.signals:

@@ -9,7 +9,7 @@ from ..findings import Finding, FindingLog
 from .admission import all_cores, groups_that_fit
 from .launch import Launch
 from .memory import GlobalMemory
-from .ordering import Ordering
+from .ordering import BlockAccess, Ordering
 from .rendezvous import Rendezvous
 from .skeleton import Skeleton, skeleton_of
 
@@ -30,6 +30,12 @@ class LaunchState:
     resident: dict[BlockId, Resident] = field(default_factory=dict)
     cycles: dict[BlockId, int] = field(default_factory=dict)  # of the blocks that have ended
     last_needed: dict[BlockId, int] = field(default_factory=dict)  # the highest group that a block waited for
+    writes: list[BlockAccess] = field(default_factory=list)  # to its declared outputs
+
+    def writer_of(self, buffer: int, address: int) -> BlockAccess | None:
+        """The last write to a byte of an output."""
+        in_buffer = (each for each in reversed(self.writes) if each.access.region.buffer == buffer)
+        return next((each for each in in_buffer if any(a <= address < b for a, b in each.access.spans)), None)
 
     @property
     def ended(self) -> bool:

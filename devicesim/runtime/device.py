@@ -27,7 +27,7 @@ from ..errors import DevicesimError, InputError, LaunchError
 from ..findings import FindingLog, Kind
 from .host_memory import HostMemory
 from .result import LaunchRecord, Result
-from .streams import Positions, Stream, latest
+from .streams import Event, Positions, Stream, latest
 
 MAX_BLOCK_DIM: Final = 65535
 MAX_STREAMS: Final = 512
@@ -49,6 +49,14 @@ class LaunchRequest:
     provenance: Provenance
     auto_sync: bool = True
     insert_sync: bool = False
+
+
+@dataclass
+class Ticket:
+    """What a front end keeps of a launch."""
+
+    done: Event
+    state: LaunchState | None = None  # once it has run
 
 
 class Device:
@@ -86,8 +94,10 @@ class Device:
         self._host_knows: Positions = {}
         self._launched = 0
         self._records: dict[int, LaunchRecord] = {}
+        self._tickets: dict[int, Ticket] = {}
         self._refusal: DevicesimError | None = None
         self.default_stream = Stream(self, 0)
+        self.command: tuple[str, ...] = ()  # the command line that is running, for findings to quote
 
     def __enter__(self) -> Self:
         _entered.append(self)
@@ -121,7 +131,7 @@ class Device:
         """The schedule so far, as a replay file keeps it."""
         return self._strategy.choices
 
-    def submit(self, stream: Stream, request: LaunchRequest) -> Launch:
+    def submit(self, stream: Stream, request: LaunchRequest) -> Ticket:
         if not 1 <= request.block_dim <= MAX_BLOCK_DIM:
             raise InputError(f"{request.name} has block dim {request.block_dim}; expected 1 to {MAX_BLOCK_DIM}")
         kernel = Kernel(
@@ -139,12 +149,14 @@ class Device:
         )
         after = latest(stream.work, self._host_knows)
         position = after.get(stream.number, 0) + 1
-        launch = Launch(self._launched, stream.number, position, after, kernel, request.mode, request.roles, request.provenance)
+        launch = Launch(
+            self._launched, stream.number, position, after, kernel, request.mode, request.roles, request.provenance
+        )
         stream.work = {**after, stream.number: position}
         self._launched += 1
         self._pending.append(launch)
         self._explored = False
-        return launch
+        return self._tickets.setdefault(launch.number, Ticket(stream.record()))
 
     def wait_for(self, work: Positions) -> None:
         """Run the launches up to these positions. Others stay pending, since later launches may overlap them."""
@@ -193,6 +205,8 @@ class Device:
 
     def _publish(self, outcome: Outcome) -> None:
         self._records |= {state.launch.number: _record(state) for state in outcome.states}
+        for state in outcome.states:
+            self._tickets.pop(state.launch.number).state = state
         sys.stdout.write("".join(outcome.printed))
         if outcome.failure:
             raise outcome.failure
@@ -231,5 +245,7 @@ def _model(states: Sequence[LaunchState], chip: Chip) -> Model:
         }
         return {index: count for index, count in counts.items() if count > 0}
 
-    tasks = [[Task(each.launch.number, each.skeleton, waits(each.launch)) for each in queue] for queue in streams.values()]
+    tasks = [
+        [Task(each.launch.number, each.skeleton, waits(each.launch)) for each in queue] for queue in streams.values()
+    ]
     return Model(tasks, all_cores(chip))

@@ -49,7 +49,9 @@ class HostMemory:
         """A tensor that nothing has written, and its bytes."""
         self._fresh += 1
         data = junk_bytes(size, self._seed, self._fresh)
-        number = self._by_address[_address(data), size] = self._memory.add(Buffer(data, np.full(size, UNWRITTEN, np.uint8)))
+        number = self._by_address[_address(data), size] = self._memory.add(
+            Buffer(data, np.full(size, UNWRITTEN, np.uint8))
+        )
         return Region(name, 0, size, number), data
 
     def release(self) -> None:

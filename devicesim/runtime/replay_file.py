@@ -75,7 +75,9 @@ def read_replay(path: Path) -> Replay:
     try:
         version = unpacker.unpack()
         if version > FORMAT_VERSION:
-            raise InputError(f"{path} has format version {version}, and this devicesim reads {FORMAT_VERSION}; upgrade it")
+            raise InputError(
+                f"{path} has format version {version}, and this devicesim reads {FORMAT_VERSION}; upgrade it"
+            )
         body, checksum = unpacker.unpack()
         if digest(body) != checksum:
             raise InputError(f"{path} is damaged: its checksum does not match")

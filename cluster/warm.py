@@ -1,0 +1,48 @@
+"""The cluster that stays up between commands, with its core actors."""
+
+from devicesim.device.engine import ClusterStatus
+from devicesim.errors import EngineError
+
+from .connection import connect_to
+from .head import Head, StartingHead
+from .record import locked, record, recorded_head
+
+
+def _status(head: Head, actors: int = 0) -> ClusterStatus:
+    if not head.reachable():
+        raise EngineError(
+            f"the cluster (process {head.pid}) does not answer at {head.address}; try `devicesim cluster down`"
+        )
+    pool = connect_to(head)
+    pool.warm_up(actors)
+    return ClusterStatus(head.address, head.pid, pool.size())
+
+
+def up(actors: int) -> ClusterStatus:
+    """Start the cluster if it is down, and at least this many actors."""
+    with locked():
+        if head := recorded_head():
+            return _status(head, actors)
+        starting = StartingHead()
+        try:
+            started = _status(starting.wait(), actors)
+            record(starting.head)
+        except BaseException:
+            starting.stop()
+            raise
+        starting.detach()
+        return started
+
+
+def status() -> ClusterStatus | None:
+    head = recorded_head()
+    return head and _status(head)
+
+
+def down() -> ClusterStatus | None:
+    """Stop the cluster. Returns what was stopped."""
+    with locked():
+        if head := recorded_head():
+            head.stop()
+        record(None)
+    return head and ClusterStatus(head.address, head.pid, 0)

@@ -1,0 +1,52 @@
+"""devicesim: a CPU emulator and sanitizer for Huawei Ascend NPU operators.
+
+The public API is what this module exports, and the modules `asc`, `tiling` and `operators`.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .cases.case import Case
+    from .chips import Chip, load_chip
+    from .errors import DeadlockError, DevicesimError, EngineError, InputError, LaunchError, UnsupportedError
+    from .findings import Finding, Kind, Severity, Site
+    from .operators.invocation import Invocation, launch, tile
+    from .operators.registry import load_operator
+    from .operators.repros import repro
+    from .operators.runs import replay, run
+    from .runtime.device import Device
+    from .runtime.result import Result, Status
+    from .runtime.streams import Event, Stream
+
+# Imported on first use, so that `devicesim --help` does not wait for NumPy.
+_HOMES = {
+    "cases.case": "Case",
+    "chips": "Chip load_chip",
+    "errors": "DeadlockError DevicesimError EngineError InputError LaunchError UnsupportedError",
+    "findings": "Finding Kind Severity Site",
+    "operators.invocation": "Invocation launch tile",
+    "operators.registry": "load_operator",
+    "operators.repros": "repro",
+    "operators.runs": "replay run",
+    "runtime.device": "Device",
+    "runtime.result": "Result Status",
+    "runtime.streams": "Event Stream",
+}
+
+__all__ = [
+    "Case", "Chip", "DeadlockError", "Device", "DevicesimError", "EngineError", "Event", "Finding", "InputError",
+    "Invocation", "Kind", "LaunchError", "Result", "Severity", "Site", "Status", "Stream", "UnsupportedError",
+    "launch", "load_chip", "load_operator", "replay", "repro", "run", "tile",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names.split():
+            return getattr(import_module(f".{module}", __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

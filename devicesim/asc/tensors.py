@@ -1,0 +1,234 @@
+"""Pointers and tensors. A tensor is an address and a type; `t[k:]` and `t[k]` are both views from element k."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+from ..core import scalars
+from ..core.allocator import Slot
+from ..core.core import running
+from ..core.operands import BLOCK, Operand, Region, align_up
+from ..dtypes import DataType, int32, uint8, uint32, uint64
+from ._enter import enter
+from .enums import CacheMode, CacheRwMode, DataFormat, TPosition
+from .values import Int, Number, Value, number, plain, scalar
+
+UB_POSITIONS = (TPosition.VECIN, TPosition.VECOUT, TPosition.VECCALC)
+_UNBOUND = Region("a tensor that was given no memory", 0, 0)
+
+
+def require_ub(position: TPosition | None) -> None:
+    if position not in UB_POSITIONS:
+        running.get().unsupported(f"the cube's memory at TPosition.{position.name if position is not None else None}")
+
+
+class TensorShape(tuple[int, ...]):
+    def __new__(cls, *dims: Any) -> Self:
+        if len(dims) == 1 and (dims[0] is None or isinstance(dims[0], Iterable)):
+            dims = tuple(dims[0] or ())
+        return super().__new__(cls, (plain(dim, "a length") for dim in dims))
+
+
+class ShapeInfo:
+    def __init__(
+        self,
+        shape: Sequence[Int] = (),
+        original_shape: Sequence[Int] | None = None,
+        data_format: DataFormat = DataFormat.ND,
+    ) -> None:
+        self.dims = list(shape)
+        self._original = self.dims if original_shape is None else list(original_shape)
+        self.data_format = data_format
+
+    def shape(self, dim: Int) -> Value:
+        return number(self.dims[dim], int32)
+
+    def original_shape(self, dim: Int) -> Value:
+        return number(self._original[dim], int32)
+
+
+def get_shape_size(shape_info: ShapeInfo) -> Value:
+    return number(math.prod(map(int, shape_info.dims)) if shape_info.dims else 0, int32)
+
+
+class GlobalAddress(Operand):
+    """A kernel's tensor argument. `+` moves it by elements, with the offset narrowed to 32 bits."""
+
+    __slots__ = ()
+
+    def __add__(self, offset: Int) -> "GlobalAddress":
+        enter()
+        elements = plain(number(offset, int32), "an address")
+        return GlobalAddress(self.region, self.address + elements * self.dtype.size, self.dtype)
+
+    def reinterpret_cast(self, dtype: DataType) -> "GlobalAddress":
+        """The same address as another type. pyasc has no such call; an operator needs it for its workspace."""
+        return GlobalAddress(self.region, self.address, dtype)
+
+
+class _Tensor(Operand):
+    __slots__ = ("_shape_info", "_stop")
+    _shape_info: ShapeInfo
+    _stop: int  # where the tensor says that it ends; bounds are checked against the region
+
+    def __getitem__(self, index: Int | slice) -> Self:
+        if isinstance(index, slice):
+            if index.stop is not None or index.step is not None:
+                raise TypeError("a tensor view has only a start, as in t[k:]")
+            index = 0 if index.start is None else index.start
+        view = object.__new__(type(self))
+        view.region, view.dtype, view._stop = self.region, self.dtype, self._stop
+        view.address = self.address + plain(index, "an address", 3) * self.dtype.size
+        view._inherit(self)
+        return view
+
+    def __iter__(self) -> Any:
+        raise TypeError("a tensor cannot be iterated; use get_value")
+
+    def __call__(self, index: Int) -> Value:
+        return self._get(index)
+
+    def get_size(self) -> Value:
+        return number(max(0, self._stop - self.address) // self.dtype.size, uint32)
+
+    def get_shape_info(self) -> ShapeInfo:
+        return getattr(self, "_shape_info", None) or ShapeInfo()
+
+    def set_shape_info(self, shape_info: ShapeInfo) -> None:
+        self._shape_info = shape_info
+
+    def _inherit(self, parent: Self) -> None:
+        pass
+
+    def _element(self, index: Int) -> Operand:
+        if self.region is _UNBOUND:
+            raise TypeError(f"this {type(self).__name__} was given no memory")
+        return Operand(self.region, self.address + plain(index, "an address") * self.dtype.size, self.dtype)
+
+    def _get(self, index: Int) -> Value:
+        core = enter(3)
+        value, mark = scalars.get_value(core, self._element(index))
+        return Value(value, self.dtype, mark)
+
+    def _set(self, index: Int, value: Number) -> None:
+        scalars.set_value(enter(3), self._element(index), *scalar(value))
+
+
+class GlobalTensor(_Tensor):
+    __slots__ = ()
+
+    def __init__(self) -> None:
+        super().__init__(_UNBOUND, 0, uint8)
+        self._stop = 0
+
+    def set_global_buffer(self, buffer: GlobalAddress, buffer_size: Int | None = None) -> None:
+        enter()
+        if not isinstance(buffer, GlobalAddress):
+            raise TypeError(f"set_global_buffer takes a tensor argument of the kernel, not {type(buffer).__name__}")
+        self.region, self.address, self.dtype = buffer.region, buffer.address, buffer.dtype
+        self._stop = buffer.address + (0 if buffer_size is None else int(buffer_size) * self.dtype.size)
+
+    def get_phy_addr(self, offset: Int = 0) -> GlobalAddress:
+        return GlobalAddress(self.region, self.address + plain(offset, "an address", 3) * self.dtype.size, self.dtype)
+
+    def get_value(self, offset: Int) -> Value:
+        return self._get(offset)
+
+    def set_value(self, offset: Int, value: Number) -> None:
+        self._set(offset, value)
+
+    def set_l2_cache_hint(
+        self, mode: CacheMode = CacheMode.CACHE_MODE_NORMAL, rw_mode: CacheRwMode = CacheRwMode.RW
+    ) -> None:
+        """L2 is coherent, so a hint changes no result."""
+
+
+class LocalTensor(_Tensor):
+    """Made directly, it is `tile_size` elements at byte `addr` of UB. Queues and buffers hand out the others."""
+
+    __slots__ = ("_tag", "position", "slot")
+    _tag: Int
+    position: TPosition
+    slot: Slot | None  # the queue buffer that it lies in
+
+    def __init__(
+        self, dtype: DataType = uint8, pos: TPosition | Int = TPosition.VECIN, addr: Int = 0, tile_size: Int = 0
+    ) -> None:
+        core = enter()
+        if not isinstance(pos, TPosition):
+            pos, addr = TPosition.VECIN, pos
+        require_ub(pos)
+        start, length = plain(addr, "an address"), plain(tile_size, "a length") * dtype.size
+        stop = min(start + align_up(length, BLOCK), core.chip.ub_bytes) if length else core.chip.ub_bytes
+        self.bind(Region(f"the local tensor from {core.here()}", start, max(start, stop)), dtype, pos, None)
+        self._stop = start + length
+
+    @classmethod
+    def over(cls, region: Region, dtype: DataType, position: TPosition, slot: Slot | None = None) -> "LocalTensor":
+        tensor = object.__new__(LocalTensor)
+        tensor.bind(region, dtype, position, slot)
+        return tensor
+
+    def bind(self, region: Region, dtype: DataType, position: TPosition, slot: Slot | None) -> None:
+        self.region, self.address, self._stop = region, region.start, region.stop
+        self.dtype, self.position, self.slot = dtype, position, slot
+
+    def _inherit(self, parent: "LocalTensor") -> None:
+        self.position, self.slot = parent.position, parent.slot
+
+    @property
+    def shape(self) -> TensorShape:
+        return TensorShape(self.get_shape_info().dims or [self.get_size()])
+
+    def get_value(self, index: Int) -> Value:
+        return self._get(index)
+
+    def set_value(self, index: Int, value: Number) -> None:
+        self._set(index, value)
+
+    def reinterpret_cast(self, dtype: DataType) -> "LocalTensor":
+        view = self[0]
+        view.dtype = dtype
+        return view
+
+    def get_length(self) -> Value:
+        return number(self._stop - self.address, uint32)
+
+    def set_size(self, size: Int = 0) -> None:
+        self._stop = self.address + int(size) * self.dtype.size
+
+    def set_buffer_len(self, data_len: Int) -> None:
+        self._stop = self.address + int(data_len)
+
+    def get_phy_addr(self, offset: Int = 0) -> Value:
+        return number(self.address + plain(offset, "an address", 3) * self.dtype.size, uint64)
+
+    def set_addr_with_offset(self, src: "LocalTensor", offset: Int) -> None:
+        self.bind(src.region, self.dtype, src.position, src.slot)
+        self.address = src.address + plain(offset, "an address", 3) * src.dtype.size
+
+    def get_position(self) -> Value:
+        return number(self.position, int32)
+
+    def get_user_tag(self) -> Value:
+        return number(getattr(self, "_tag", 0) if self.slot is None else self.slot.user_tag, int32)
+
+    def set_user_tag(self, tag: Int = 0) -> None:
+        self._tag = tag
+        if self.slot:
+            self.slot.user_tag = int(tag)
+
+
+def local(tensor: Any) -> LocalTensor:
+    """An operand that must lie in UB."""
+    if not isinstance(tensor, LocalTensor):
+        raise TypeError(f"this operand must be a LocalTensor, and is a {type(tensor).__name__}")
+    return tensor
+
+
+def in_gm(tensor: Any) -> GlobalTensor:
+    if not isinstance(tensor, GlobalTensor):
+        raise TypeError(f"this operand must be a GlobalTensor, and is a {type(tensor).__name__}")
+    if tensor.region is _UNBOUND:
+        raise TypeError("this GlobalTensor was given no memory; call set_global_buffer first")
+    return tensor

@@ -1,0 +1,1 @@
+"""Cases: how they are written down, their input data, and how outputs are compared."""

@@ -1,0 +1,84 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from ..chips import DEFAULT_CHIP
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+soc = click.option(
+    "--soc", default=DEFAULT_CHIP, show_default=True, metavar="NAME", help="A chip, or a TOML file of one."
+)
+strict = click.option("--strict", is_flag=True, help="Exit with 1 on a warning too.")
+save_outputs = click.option("--save-outputs", metavar="DIR", help="Write the inputs and outputs there, as NAME.npy.")
+case = _together(
+    click.argument("op", required=False),
+    click.option(
+        "--input",
+        "inputs",
+        multiple=True,
+        metavar="NAME=SHAPE[:DTYPE[:FORMAT]]",
+        help="An input, as in x=4x256:float16 or x=@file.npy. Repeats; those that follow from others may be left out.",
+    ),
+    click.option("--attr", "attrs", multiple=True, metavar="NAME=VALUE", help="An attribute. Repeats."),
+    click.option("--cases", metavar="FILE", help="A JSON file of cases, which names the operator itself."),
+    click.option("--variant", metavar="NAME", help="A variant of the operator, such as before-fix."),
+)
+
+
+def engine(default: str = "ray") -> Callable[[F], F]:
+    return _together(
+        click.option("--engine", default=default, show_default=True, metavar="ray|local", help="What runs the cores."),
+        click.option("--address", metavar="HOST:PORT", help="Join this Ray cluster instead of using a local one."),
+    )
+
+
+schedule = _together(
+    click.option(
+        "--streams", type=click.IntRange(min=1), metavar="N", help="Each launch competes with N-1 copies of itself."
+    ),
+    click.option(
+        "--strategy",
+        default="adversarial",
+        show_default=True,
+        metavar="adversarial|random|exhaustive",
+        help="Who gets a free core.",
+    ),
+    click.option("--seed", type=click.IntRange(0, 2**63 - 1), default=0, metavar="N", help="For data, junk and order."),
+    click.option(
+        "--work-limit",
+        type=click.IntRange(min=1),
+        metavar="N",
+        help="How long a loop may go on before it is a runaway.",
+    ),
+    click.option("--replay-dir", default=".", metavar="DIR", help="Where a deadlock's replay file goes."),
+)
+
+
+def given(options: dict[str, Any]) -> Any:
+    """The options that have a value, as keywords for the API."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def command_line(*dropped: str) -> tuple[str, ...]:
+    """The running command without the `dropped` options and without its reports, for findings to quote."""
+    words, kept = iter(click.get_current_context().obj), ["devicesim"]
+    for word in words:
+        if word in (*dropped, "--report"):
+            next(words, None)
+        elif word.partition("=")[0] not in (*dropped, "--report", "--json"):
+            kept.append(word)
+    return tuple(kept)

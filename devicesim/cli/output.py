@@ -1,0 +1,143 @@
+"""What every command does with its outcome: print it, write its reports, and turn it into an exit status."""
+
+import contextlib
+import functools
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ..errors import DevicesimError, InputError
+from ..files import write_bytes
+
+if TYPE_CHECKING:
+    from ..report.terminal import Terminal
+    from ..runtime.result import Result
+
+OK, FAULT, BAD_INPUT, NO_VERDICT, INTERRUPTED = 0, 1, 2, 3, 130
+
+
+@dataclass(frozen=True)
+class Outcome:
+    document: dict[str, Any]
+    show: Callable[["Terminal"], None]
+    status: int = OK
+
+
+def exit_status(results: Iterable["Result"], strict: bool = False) -> int:
+    """A fault that was found outranks a case that could not be run."""
+    statuses = set()
+    for result in results:
+        if result.errors or (strict and result.findings):
+            return FAULT
+        if result.refusal:
+            statuses.add(_refusal_status(result.refusal))
+    return min(statuses, default=OK)
+
+
+def result_outcome(result: "Result", strict: bool) -> Outcome:
+    from ..report import as_json, terminal
+
+    return Outcome(as_json.result(result), lambda out: terminal.show_result(out, result), exit_status([result], strict))
+
+
+def say(label: str, text: str) -> None:
+    """One line on standard error."""
+    from ..report.terminal import Terminal
+
+    Terminal(sys.stderr).line((f"{label}: ", "bold red" if label == "error" else "bold"), " ".join(text.splitlines()))
+
+
+def reporting(command: Callable[..., Outcome]) -> Callable[..., int]:
+    """Adds --json and --report to a command that returns its outcome."""
+
+    @click.option(
+        "--json", "as_json", is_flag=True, help="Print the JSON report, and nothing else, on standard output."
+    )
+    @click.option(
+        "--report", "reports", multiple=True, metavar="FILE.json", help="Write the report to a file. Repeats."
+    )
+    @functools.wraps(command)
+    def reported(as_json: bool, reports: tuple[str, ...], **options: Any) -> int:
+        try:
+            for name in reports:
+                if Path(name).suffix.lower() != ".json":
+                    raise InputError(f"--report {name}: the suffix picks the format, and must be .json")
+            _protect_inputs(reports, options)
+        except InputError as error:
+            return _deliver(_refused(error, command.__name__, options), as_json, ())
+        try:
+            # What kernels and users' code print must not get into the JSON.
+            with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
+                outcome = command(**options)
+        except DevicesimError as error:
+            outcome = _refused(error, command.__name__, options)
+        except MemoryError:
+            outcome = _refused(
+                InputError("the machine ran out of memory; use a smaller case"), command.__name__, options
+            )
+        return _deliver(outcome, as_json, reports)
+
+    return reported
+
+
+def refuse_usage(error: click.UsageError, arguments: Sequence[str]) -> int:
+    """The options could not be parsed, but a script that asked for JSON still gets it."""
+    words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--report=") else [word])]
+    named = dict(zip(words, words[1:], strict=False))
+    reports = [
+        name for flag, name in zip(words, words[1:], strict=False) if flag == "--report" and name.endswith(".json")
+    ]
+    reports = [name for name in reports if arguments.count(name) <= 1]
+    command = error.ctx.command.name if error.ctx else None
+    outcome = _refused(InputError(error.format_message()), command or "", {"cases": named.get("--cases")})
+    return _deliver(outcome, "--json" in words, reports)
+
+
+def _protect_inputs(reports: Sequence[str], options: dict[str, Any]) -> None:
+    cases = options.get("cases")
+    for name in reports:
+        if cases and Path(name).resolve() == Path(cases).resolve():
+            raise InputError(f"--report {name} would overwrite the case file")
+
+
+def _refusal_status(error: DevicesimError) -> int:
+    return BAD_INPUT if isinstance(error, InputError) else NO_VERDICT
+
+
+def _refused(error: DevicesimError, command: str, options: dict[str, Any]) -> Outcome:
+    """A report in the command's usual shape, for a command that did nothing."""
+    from ..report import as_json
+    from ..runtime.result import Result
+    from ..tiling import Tiling
+
+    say("error", str(error))
+    result = as_json.result(Result(engine=options.get("engine", ""), refusal=error))
+    if command == "repro":
+        result = {"before": result, "after": result}
+    elif command == "tiling":
+        result = {"cases": [as_json.tiling("", Tiling(failure=str(error)))]}
+    elif options.get("cases"):
+        result |= {"cases": []}
+    return Outcome(result, lambda out: None, _refusal_status(error))
+
+
+def _deliver(outcome: Outcome, as_json: bool, reports: Sequence[str]) -> int:
+    from ..report.as_json import dumps
+    from ..report.terminal import Terminal
+
+    status = outcome.status
+    for name in reports:
+        try:
+            write_bytes(Path(name), dumps(outcome.document).encode())
+        except InputError as error:
+            say("error", str(error))
+            status = status or BAD_INPUT
+    if as_json:
+        sys.stdout.write(dumps(outcome.document))
+    else:
+        outcome.show(Terminal(sys.stdout))
+    return status

@@ -1,0 +1,19 @@
+from typing import Any
+
+import click
+
+from . import options
+from .output import Outcome, reporting, result_outcome
+
+
+@click.command()
+@click.argument("file")
+@options.engine()
+@options.save_outputs
+@options.strict
+@reporting
+def replay(file: str, strict: bool, **settings: Any) -> Outcome:
+    """Run a recorded schedule again, with its case, chip and seed."""
+    from ..operators import runs
+
+    return result_outcome(runs.replay(file, **settings), strict)

@@ -1,0 +1,115 @@
+"""The element-wise operations, one row each."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..dtypes import (
+    Array,
+    DataType,
+    bfloat16,
+    float16,
+    float32,
+    int8,
+    int16,
+    int32,
+    int64,
+    uint8,
+    uint16,
+    uint32,
+    uint64,
+)
+
+# The type of the destination, and that of the sources.
+Signature = tuple[DataType, DataType]
+
+
+@dataclass(frozen=True, eq=False)
+class Operation:
+    name: str
+    compute: Callable[..., Any]  # of the sources, then the scalars, then the old destination if `reads_target`
+    on_a2: frozenset[Signature]
+    on_950: frozenset[Signature]
+    cycles: tuple[int, int] = (1, 1)  # a repeat, for 16-bit and for wider types
+    reads_target: bool = False
+    accumulates: bool = False  # the destination may lie on the second source if either has repeat stride 0
+    bitwise: bool = False
+    max_repeat_stride: int = 255
+
+
+def same(*dtypes: DataType) -> frozenset[Signature]:
+    return frozenset((dtype, dtype) for dtype in dtypes)
+
+
+def _rounded_once(function: Callable[..., Any]) -> Callable[..., Any]:
+    """In float64, so that the result does not depend on the host's SIMD library."""
+    return lambda *arrays: function(*(array.astype(np.float64) for array in arrays))
+
+
+def _relu(values: Array) -> Any:
+    return np.maximum(values, np.zeros(1, values.dtype))
+
+
+def _divide(left: Array, right: Array) -> Any:
+    return left / right if left.dtype.kind not in "iu" else (left - np.fmod(left, right)) // right
+
+
+FLOATS = same(float16, float32)
+_NARROW_INTEGERS = same(int8, uint8, uint16, uint32)
+_ARITHMETIC = FLOATS | same(int16, int32)
+_ARITHMETIC_950 = _ARITHMETIC | same(bfloat16, int64, uint64) | _NARROW_INTEGERS
+_INTEGERS = same(int16, int32, int64, uint64) | _NARROW_INTEGERS
+_MOVABLE = same(int16, uint16, int32, uint32, float16, float32, bfloat16)
+_MIXED = FLOATS | {(float32, float16)}
+_RELU_SUMS = FLOATS | same(int16)
+_SHIFTS = same(int16, uint16, int32, uint32)
+_SLOW = (4, 2)
+
+
+def _arithmetic(name: str, compute: Callable[..., Any], accumulates: bool = False) -> Operation:
+    return Operation(name, compute, _ARITHMETIC, _ARITHMETIC_950, accumulates=accumulates)
+
+
+_TABLE = (
+    _arithmetic("add", np.add, accumulates=True),
+    _arithmetic("sub", np.subtract, accumulates=True),
+    _arithmetic("mul", np.multiply, accumulates=True),
+    _arithmetic("max", np.maximum, accumulates=True),
+    _arithmetic("min", np.minimum, accumulates=True),
+    _arithmetic("adds", np.add),
+    _arithmetic("muls", np.multiply),
+    _arithmetic("maxs", np.maximum),
+    _arithmetic("mins", np.minimum),
+    Operation("div", _divide, FLOATS, FLOATS | _INTEGERS - same(int8, uint8), _SLOW),
+    Operation("add_relu", lambda a, b: _relu(a + b), _RELU_SUMS, _RELU_SUMS, accumulates=True),
+    Operation("sub_relu", lambda a, b: _relu(a - b), _RELU_SUMS, _RELU_SUMS, accumulates=True),
+    Operation("bitwise_and", np.bitwise_and, same(int16, uint16), _INTEGERS, bitwise=True),
+    Operation("bitwise_or", np.bitwise_or, same(int16, uint16), _INTEGERS, bitwise=True),
+    Operation("bitwise_not", np.invert, same(int16, uint16), _INTEGERS, bitwise=True),
+    Operation("shift_left", np.left_shift, _SHIFTS, _INTEGERS),
+    Operation("shift_right", np.right_shift, _SHIFTS, _INTEGERS),
+    Operation("abs", np.abs, FLOATS, FLOATS | same(int8, int16, int32, int64)),
+    Operation("relu", _relu, FLOATS | same(int32), FLOATS | same(int32, int64)),
+    Operation("leaky_relu", lambda x, slope: np.where(x < 0, x * slope, x), FLOATS, FLOATS),
+    Operation("exp", _rounded_once(np.exp), FLOATS, FLOATS, _SLOW),
+    Operation("ln", _rounded_once(np.log), FLOATS, FLOATS, _SLOW),
+    Operation("sqrt", np.sqrt, FLOATS, FLOATS, _SLOW),
+    Operation("rsqrt", _rounded_once(lambda x: 1 / np.sqrt(x)), FLOATS, FLOATS),
+    Operation("reciprocal", _rounded_once(lambda x: 1 / x), FLOATS, FLOATS),
+    Operation("axpy", _rounded_once(lambda x, a, old: x * a + old), _MIXED, _MIXED, (2, 2), reads_target=True),
+    Operation("mul_add_dst", _rounded_once(lambda a, b, old: a * b + old), _MIXED, _MIXED, (2, 2), reads_target=True),
+    Operation("fused_mul_add", _rounded_once(lambda a, b, old: a * old + b), FLOATS, FLOATS, (2, 2), reads_target=True),
+    Operation(
+        "fused_mul_add_relu",
+        _rounded_once(lambda a, b, old: _relu(a * old + b)),
+        FLOATS,
+        FLOATS,
+        (2, 2),
+        reads_target=True,
+    ),
+    Operation("duplicate", lambda scalar: scalar, _MOVABLE, _MOVABLE | _INTEGERS),
+    Operation("copy", lambda values: values, _MOVABLE, _MOVABLE | _INTEGERS, max_repeat_stride=4095),
+)
+OPERATIONS = {operation.name: operation for operation in _TABLE}

@@ -1,0 +1,140 @@
+"""Compare, which makes one bit per lane, and select, which reads such bits."""
+
+from collections.abc import Callable
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..chips import A2
+from ..dtypes import Array, bfloat16, int8, int16, int32, int64, uint8, uint16, uint32, uint64
+from .clocks import V
+from .local_memory import ALL_BITS, Tags, spoil, worst
+from .operands import REPEAT, Operand, Region
+from .operations import FLOATS, same
+from .repeats import Extent, Grid, grid_of, lanes_of
+from .vector import Scalar, check_extent, check_same_type, check_types, scalar_operand
+
+if TYPE_CHECKING:
+    from .core import Core
+
+REGISTER_BYTES = 16
+
+
+class CMPMODE(IntEnum):
+    LT = 0
+    GT = 1
+    EQ = 2
+    LE = 3
+    GE = 4
+    NE = 5
+
+
+_COMPARISONS: tuple[Callable[[Array, Array], Any], ...] = (
+    np.less, np.greater, np.equal, np.less_equal, np.greater_equal, np.not_equal
+)  # fmt: skip
+_ON_950 = FLOATS | same(bfloat16, int8, uint8, int16, uint16, int32, uint32, int64, uint64)
+_MASKED_OFF = Region("the bits that compare leaves for masked-off lanes", 0, REPEAT)
+
+
+def _operand(core: "Core", source: Operand | Scalar, like: Operand, index: int, extent: Extent) -> tuple[Array, Tags]:
+    if isinstance(source, Scalar):
+        return scalar_operand(core, source, like.dtype)
+    check_same_type(core, "the instruction", (like, source))
+    return core.ub.read(V, source, lanes_of(extent, index, like.dtype.size, like.dtype.size))
+
+
+def _start(core: "Core", extent: Extent, size: int) -> Grid | None:
+    check_extent(core, extent)
+    grid = grid_of(extent, size)
+    core.clocks.start(V, grid.times)
+    return grid if len(grid.lane) else None
+
+
+def compare(
+    core: "Core", target: Operand | None, left: Operand, right: Operand | Scalar, mode: CMPMODE, extent: Extent
+) -> None:
+    """With no target the bits go to the compare register."""
+    dtype = left.dtype
+    on_a2 = FLOATS | same(int32) if mode is CMPMODE.EQ else FLOATS
+    check_types(core, f"compare {mode.name}", (dtype, dtype), on_a2, _ON_950)
+    if isinstance(extent, int) and extent * dtype.size % REPEAT and core.chip.architecture == A2:
+        message = f"compare is given {extent} elements of {dtype}; {core.chip.name} needs a multiple of {REPEAT} bytes"
+        core.invalid(message, f"round the count up to a multiple of {REPEAT // dtype.size}")
+    if (grid := _start(core, extent, dtype.size)) is None:
+        return
+    (ones, one_tags), (others, other_tags) = (
+        _operand(core, left, left, 1, extent),
+        _operand(core, right, left, 2, extent),
+    )
+    places = grid.repeat * grid.width + grid.lane
+    length = -(-(int(places[-1]) + 1) // 8) * 8
+    bits, bit_tags = np.zeros(length, np.bool_), np.zeros(length, np.uint32)
+    bits[places] = _COMPARISONS[mode](ones, others)
+    if len(places) < length:
+        bit_tags[:] = core.ub.tag(_MASKED_OFF, 0, length // 8)
+    found = worst(one_tags, other_tags)
+    bit_tags[places] = 0 if found is None else found
+    data, tags = np.packbits(bits, bitorder="little"), None
+    if bit_tags.any():
+        tags = bit_tags.reshape(-1, 8).max(axis=1) >> 8 << 8 | np.packbits(bit_tags != 0, bitorder="little")
+    if target is None:
+        core.modes.compare_mask = (
+            np.resize(data, REGISTER_BYTES),
+            None if tags is None else np.resize(tags, REGISTER_BYTES),
+        )
+    else:
+        core.ub.write(V, _as_bytes(target), len(data), data, tags)
+
+
+def select(
+    core: "Core",
+    target: Operand,
+    chooser: Operand | None,
+    where_set: Operand,
+    where_clear: Operand | Scalar | None,
+    extent: Extent,
+    same_bits_each_repeat: bool,
+) -> None:
+    """The compare register stands in for a missing `chooser`, or holds a missing scalar `where_clear`."""
+    dtype = target.dtype
+    check_types(core, "select", (dtype, dtype), FLOATS, _ON_950)
+    if (grid := _start(core, extent, dtype.size)) is None:
+        return
+    places = grid.lane if same_bits_each_repeat else grid.repeat * grid.width + grid.lane
+    data, byte_tags = core.ub.read(V, _as_bytes(chooser), int(places.max()) // 8 + 1) if chooser else _register(core)
+    chosen = np.unpackbits(data, bitorder="little")[places] != 0
+    if where_clear is None:
+        where_clear = Scalar(float(_register(core)[0].view(dtype.numpy)[0]))
+    ones, one_tags = _operand(core, where_set, target, 1, extent)
+    others, other_tags = _operand(core, where_clear, target, 2, extent)
+    tags = None
+    if one_tags is not None or other_tags is not None:
+        clean = np.zeros(1, np.uint32)
+        tags = np.where(chosen, clean if one_tags is None else one_tags, clean if other_tags is None else other_tags)
+    if byte_tags is not None:
+        of_lane = byte_tags[places // 8]
+        tags = worst(tags, np.where(of_lane >> places % 8 & 1, of_lane | ALL_BITS, 0).astype(np.uint32))
+    core.ub.write(V, target, lanes_of(extent, 0, dtype.size, dtype.size), np.where(chosen, ones, others), spoil(tags))
+
+
+def load_register(core: "Core", source: Operand) -> None:
+    core.clocks.start(V, 1)
+    data, tags = core.ub.read(V, _as_bytes(source), REGISTER_BYTES, REGISTER_BYTES)
+    core.modes.compare_mask = (data.copy(), tags)
+
+
+def store_register(core: "Core", target: Operand) -> None:
+    core.clocks.start(V, 1)
+    core.ub.write(V, _as_bytes(target), REGISTER_BYTES, *_register(core), REGISTER_BYTES)
+
+
+def _register(core: "Core") -> tuple[Array, Tags]:
+    if core.modes.compare_mask is None:
+        tag = core.ub.tag(Region("the compare register", 0, REGISTER_BYTES), 0, REGISTER_BYTES)
+        return np.zeros(REGISTER_BYTES, np.uint8), np.full(REGISTER_BYTES, tag, np.uint32)
+    return core.modes.compare_mask
+
+
+def _as_bytes(operand: Operand) -> Operand:
+    return Operand(operand.region, operand.address, uint8)

@@ -1,0 +1,179 @@
+"""Element-wise vector instructions, and the checks that all vector instructions share."""
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from ..chips import A2
+from ..dtypes import Array, DataType, float16, float32, int32, uint8
+from .clocks import V
+from .events import Mark
+from .local_memory import READ, WRITE, Tags, spoil, worst
+from .operands import BLOCK, REPEAT, Lanes, Operand, Pattern, count_of, offsets_of
+from .operations import Operation, Signature
+from .repeats import MAX_REPEATS, Extent, Overlap, Repeats, grid_of, lanes_of, overlap
+from .scalars import to_element
+from .steps import Origin
+
+if TYPE_CHECKING:
+    from .core import Core
+
+_HALF_MAX = 65504
+
+
+class Scalar(NamedTuple):
+    value: float
+    mark: Mark | None = None
+
+
+def check_types(
+    core: "Core", name: str, signature: Signature, on_a2: Collection[Signature], on_950: Collection[Signature]
+) -> None:
+    if signature not in (on_a2 if core.chip.architecture == A2 else on_950):
+        target, source = signature
+        types = f"on {target}" if target is source else f"from {source} to {target}"
+        fix = "cast to float32 first" if target is source and not source.integral else ""
+        core.invalid(f"{core.chip.name} has no {name} {types}", fix)
+
+
+def check_same_type(core: "Core", name: str, operands: Sequence[Operand]) -> None:
+    if any(operand.dtype is not operands[0].dtype for operand in operands):
+        types = " and ".join(str(operand.dtype) for operand in operands)
+        core.halt_invalid(f"{name} needs operands of one type, and is given {types}")
+
+
+def check_extent(core: "Core", extent: Extent, max_repeat_stride: int = 255, max_times: int = MAX_REPEATS) -> None:
+    """Report fields that the instruction cannot hold. It then runs as written, unless that makes no sense."""
+    if isinstance(extent, int):
+        numbers = [extent]
+    else:
+        numbers = [extent.total or 0, extent.times, *(stride for strides in extent.strides for stride in strides)]
+        if extent.total is None:
+            core.in_range("the repeat count", extent.times, max_times)
+        for strides in extent.strides:
+            core.in_range("a block stride", strides.block, 255 if len(extent.strides) == 3 else 65535)
+            core.in_range("a repeat stride", strides.repeat, max_repeat_stride)
+    if min(numbers) < 0 or max(numbers) > 1 << 24:
+        odd = min(numbers) if min(numbers) < 0 else max(numbers)
+        core.halt_invalid(f"a vector instruction is given {odd} as a count or a stride")
+
+
+def scalar_operand(core: "Core", scalar: Scalar, dtype: DataType) -> tuple[Array, Tags]:
+    junk = isinstance(scalar.mark, Origin) and core.ub.tag_of(scalar.mark)
+    return to_element(scalar.value, dtype), np.array([junk], np.uint32) if junk else None
+
+
+def saturated(values: Array) -> Array:
+    """In saturation mode float16 has neither infinity nor NaN. Other types are unaffected."""
+    return np.nan_to_num(values, nan=0, posinf=_HALF_MAX, neginf=-_HALF_MAX) if values.dtype == np.float16 else values
+
+
+def elementwise(
+    core: "Core",
+    operation: Operation,
+    target: Operand,
+    sources: Sequence[Operand],
+    scalar: Scalar | None,
+    extent: Extent,
+    saturate: bool,
+) -> None:
+    dtype = sources[0].dtype if sources else target.dtype
+    check_types(core, operation.name, (target.dtype, dtype), operation.on_a2, operation.on_950)
+    if len(sources) == 2 and sources[1].dtype is not dtype:
+        check_same_type(core, operation.name, sources)
+    widest = max(dtype.size, target.dtype.size)
+    operands = (target, *sources)
+    lanes: Sequence[Lanes]
+    if isinstance(extent, int):
+        if extent < 0:
+            check_extent(core, extent)
+        lanes, repeats = (extent,) * len(operands), -(-extent * widest // REPEAT)
+    else:
+        check_extent(core, extent, operation.max_repeat_stride)
+        lanes = [lanes_of(extent, index, each.dtype.size, widest) for index, each in enumerate(operands)]
+        grid = grid_of(extent, widest)
+        repeats = grid.times
+        if extent.strides[0].block == 0 and (grid.lane * target.dtype.size >= BLOCK).any():
+            core.invalid("the destination's block stride is 0, which is undefined")
+    if lanes[0] == 0:
+        return
+
+    ub = core.ub
+    core.clocks.start(V, repeats * operation.cycles[widest > 2])
+    for index in range(0 if operation.reads_target else 1, len(operands)):
+        ub.touch(V, READ, operands[index], lanes[index])
+    ub.touch(V, WRITE, target, lanes[0])
+    constant = scalar_operand(core, scalar, dtype) if scalar else None
+    if _chained(core, operation, operands, lanes, extent, widest):
+        grid = grid_of(extent, widest)
+        bounds = np.flatnonzero(np.diff(grid.repeat)) + 1
+        for offsets in zip(*(np.split(offsets_of(each), bounds) for each in lanes), strict=True):
+            part = [Pattern(each, operand.dtype.size) for each, operand in zip(offsets, operands, strict=True)]
+            _compute(core, operation, operands, part, constant, saturate)
+    elif operation.bitwise and all(isinstance(each, int) for each in lanes):
+        # Byte by byte, so that each junk bit of a compare result stays in its place.
+        as_bytes = [Operand(each.region, each.address, uint8) for each in operands]
+        _compute(core, operation, as_bytes, [count_of(lanes[0]) * widest] * len(operands), None, False)
+    else:
+        _compute(core, operation, operands, lanes, constant, saturate)
+
+
+def _compute(
+    core: "Core",
+    operation: Operation,
+    operands: Sequence[Operand],
+    lanes: Sequence[Lanes],
+    constant: tuple[Array, Tags] | None,
+    saturate: bool,
+) -> None:
+    ub, target = core.ub, operands[0]
+    inputs = [ub.load(operands[index], lanes[index]) for index in range(1, len(operands))]
+    if constant:
+        inputs.append(constant)
+    if operation.reads_target:
+        inputs.append(ub.load(target, lanes[0]))
+    values = operation.compute(*[each for each, _ in inputs])
+    tags = None
+    for _, each in inputs:
+        if each is not None:
+            tags = worst(tags, each)
+    if tags is not None:
+        tags = np.broadcast_to(tags, count_of(lanes[0]))
+        tags = tags if operation.bitwise and target.dtype is uint8 else spoil(tags)
+    ub.store(target, lanes[0], saturated(values.astype(target.dtype.numpy)) if saturate else values, tags)
+
+
+def _chained(
+    core: "Core", operation: Operation, operands: Sequence[Operand], lanes: Sequence[Lanes], extent: Extent, widest: int
+) -> bool:
+    """Whether repeats feed each other and must run one by one. Reports an overlap that the hardware forbids."""
+    target, chained = operands[0], operation.reads_target and not isinstance(lanes[0], int)
+    reach = [
+        each * operand.dtype.size if isinstance(each, int) else each.extent
+        for each, operand in zip(lanes, operands, strict=True)
+    ]
+    for index in range(1, len(operands)):
+        source = operands[index]
+        distance = source.address - target.address
+        if not -reach[index] < distance < reach[0]:
+            continue
+        if distance == 0 and isinstance(extent, int) and source.dtype.size == target.dtype.size:
+            continue
+        found = overlap(extent, index, distance, target.dtype.size, source.dtype.size, widest)
+        chained = chained or found is Overlap.CHAINED
+        if found is not Overlap.HARMLESS and not (
+            found is Overlap.CHAINED and _may_accumulate(operation, target, index, extent)
+        ):
+            core.invalid(f"{operation.name}: {found.value}", "use another buffer for the result")
+    return chained
+
+
+def _may_accumulate(operation: Operation, target: Operand, source: int, extent: Extent) -> bool:
+    return (
+        operation.accumulates
+        and source == 2
+        and target.dtype in (float16, float32, int32)
+        and isinstance(extent, Repeats)
+        and 0 in (extent.strides[0].repeat, extent.strides[2].repeat)
+    )

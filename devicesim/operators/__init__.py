@@ -1,0 +1,8 @@
+"""Operators: how one is defined, found, tiled, launched and compared with its reference."""
+
+from ..cases.comparison import Tolerance
+from ..cases.draws import uniform, whole_numbers
+from .definition import Attribute, Operator, Tensor, Variant
+from .repros import Repro
+
+__all__ = ["Attribute", "Operator", "Repro", "Tensor", "Tolerance", "Variant", "uniform", "whole_numbers"]

@@ -1,0 +1,109 @@
+"""What an operator is made of."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from ..cases.case import Case, InputSpec
+from ..cases.comparison import Tolerance
+from ..cases.draws import Draw, any_values
+from ..chips import A2, A5
+from ..core.steps import KernelType
+from ..dtypes import Array, DataType
+from ..errors import unknown
+from ..tiling import StructRegistry, Template
+
+
+@dataclass(frozen=True)
+class Tensor:
+    """An input or an output.
+
+    Each axis of `shape` is a number or a name; one name may start with `*`, and then stands for any number of axes.
+    `dtype` is a type, or a name from the operator's `dtypes`. Equal names mean equal values across tensors.
+    """
+
+    name: str
+    shape: tuple[str | int, ...]
+    dtype: DataType | str = "T"
+    formats: tuple[str, ...] = ("ND",)
+    draw: Draw = any_values  # for an input
+    tolerance: Tolerance | None = None  # for an output, if not that of its type
+
+
+@dataclass(frozen=True)
+class Attribute:
+    name: str
+    type: type  # int, float, bool, str or list
+    default: Any = None  # None if a case must give it
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A named change to the correct operator, such as its state before a fix."""
+
+    name: str
+    summary: str
+    change: Callable[["Operator"], "Operator"]
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where an operator was loaded from."""
+
+    reference: str  # what names it on the command line
+    files: tuple[Path, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Operator:
+    """A definition, its tiling templates, one kernel per tiling key, and a reference.
+
+    A kernel is called with a pointer to each input and output, one to the workspace, and the `TilingData`.
+    The reference is called with the inputs, floating-point ones as float64, and the attributes by name. It returns the
+    outputs in order.
+    """
+
+    name: str
+    inputs: Sequence[Tensor]
+    outputs: Sequence[Tensor]
+    dtypes: Mapping[str, Sequence[DataType]]  # the choices for each name; the first is the default
+    templates: Sequence[type[Template]]
+    structs: StructRegistry
+    kernels: Mapping[int, Callable[..., None]]
+    reference: Callable[..., Any]
+    attributes: Sequence[Attribute] = ()
+    summary: str = ""
+    kernel_type: KernelType = KernelType.AIV_ONLY
+    architectures: Sequence[int] = (A2, A5)
+    variants: Sequence[Variant] = ()
+    describe_key: Callable[[int], str] | None = None
+    variant: str | None = field(default=None, kw_only=True)
+    source: Source | None = field(default=None, kw_only=True)
+
+    def case(
+        self,
+        inputs: Mapping[str, InputSpec | Array | str | Sequence[int]],
+        attributes: Mapping[str, Any] | None = None,
+        name: str = "",
+    ) -> Case:
+        """A whole case. An input is an array, a shape or text like `4x256:float16`; those that follow may be left out."""
+        from .binding import bind_case
+
+        return bind_case(self, inputs, attributes or {}, name)
+
+    def with_variant(self, name: str | None) -> "Operator":
+        if name is None:
+            return self
+        variants = {variant.name: variant for variant in self.variants}
+        if name not in variants:
+            raise unknown(f"variant of {self.name}", name, variants)
+        return replace(variants[name].change(self), variant=name)
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The command-line words that name it."""
+        return (
+            self.source.reference if self.source else self.name,
+            *(("--variant", self.variant) if self.variant else ()),
+        )

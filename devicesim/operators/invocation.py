@@ -1,0 +1,149 @@
+"""One call of an operator: tile it, pick its kernel by key, launch that, and compare the outputs."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..asc.functions import Program, TensorArgument
+from ..cases.case import Case
+from ..cases.comparison import compare
+from ..chips import A5, DEFAULT_CHIP, Chip, load_chip
+from ..core.operands import Region
+from ..core.steps import KernelType
+from ..device.launch import Provenance, Role
+from ..dtypes import Array, uint8
+from ..errors import DevicesimError, InputError, LaunchError
+from ..findings import Finding, Kind, Site
+from ..runtime.device import LaunchRequest, Ticket
+from ..runtime.streams import Stream
+from ..tiling import SYSTEM_WORKSPACE, Tiling, TilingContext, TilingData
+from ..tiling.templates import run_templates
+from .definition import Operator, Tensor
+from .registry import user_code_failed
+
+# The toolkit gives a kernel that syncs across cores the MIX 1:0 type. It takes the same cores, so all are promoted.
+_PROMOTED = {KernelType.AIV_ONLY: KernelType.MIX_AIV_1_0, KernelType.AIC_ONLY: KernelType.MIX_AIC_1_0}
+_BATCH_FIX = "call SetScheduleMode(1) where the block dim is set"
+
+
+def tile(operator: Operator, case: Case, soc: str | os.PathLike[str] | Chip = DEFAULT_CHIP) -> Tiling:
+    """Run the operator's templates. A case that they reject gives a `Tiling` with a `failure`."""
+    chip = load_chip(soc)
+    if chip.architecture not in operator.architectures:
+        family = "Ascend 950" if A5 in operator.architectures else "Ascend 910B and 910_93"
+        raise InputError(f"{operator.name} exists only for {family} parts, and {chip.name} is not one")
+    try:
+        return run_templates(operator.templates, TilingContext(case, chip))
+    except DevicesimError:
+        raise
+    except Exception as error:
+        raise user_code_failed(f"the tiling of {operator.name}", error) from None
+
+
+def checked_tiling(operator: Operator, case: Case, chip: Chip) -> Tiling:
+    tiling = tile(operator, case, chip)
+    if tiling.failure:
+        raise InputError(f"the tiling of {operator.name} rejects this case: {tiling.failure}")
+    return tiling
+
+
+def make_inputs(operator: Operator, case: Case, seed: int) -> dict[str, Array]:
+    """The arrays that the case gives, and for the others data drawn from the seed."""
+    inputs = {}
+    for index, tensor in enumerate(operator.inputs):
+        spec = case.inputs[tensor.name]
+        data = tensor.draw(np.random.default_rng([seed, index]), spec, case) if spec.data is None else spec.data
+        inputs[tensor.name] = data.astype(spec.dtype.numpy, copy=False)
+    return inputs
+
+
+def expected_outputs(operator: Operator, case: Case, inputs: Mapping[str, Array]) -> dict[str, Array]:
+    wide = [data if case.inputs[name].dtype.integral else data.astype(np.float64) for name, data in inputs.items()]
+    try:
+        with np.errstate(all="ignore"):
+            returned = operator.reference(*wide, **case.attributes)
+        arrays = returned if isinstance(returned, tuple | list) else [returned]
+        pairs = zip(case.outputs.items(), arrays, strict=True)
+        return {name: np.reshape(array, spec.shape) for (name, spec), array in pairs}
+    except Exception as error:
+        raise user_code_failed(f"the reference of {operator.name}", error) from None
+
+
+@dataclass(frozen=True)
+class Invocation:
+    """An operator that has been launched. Its `outputs` are filled in when its stream is synchronized."""
+
+    operator: Operator
+    case: Case
+    tiling: Tiling
+    stream: Stream
+    inputs: Mapping[str, Array]
+    outputs: Mapping[str, Array]
+    _regions: Mapping[str, Region]
+    _ticket: Ticket
+
+    def check(self, expected: Mapping[str, Array] | None = None) -> list[Finding]:
+        """Wait for it, and compare with `expected` or the reference. Mismatches also go into the device's result."""
+        self._ticket.done.synchronize()
+        if self._ticket.state is None or not self._ticket.state.ended:
+            raise InputError(f"this launch of {self.operator.name} did not end, so it has no outputs to compare")
+        expected = expected or expected_outputs(self.operator, self.case, self.inputs)
+        found = [self._mismatch(tensor, expected[tensor.name]) for tensor in self.operator.outputs]
+        for finding in filter(None, found):
+            self.stream.device.log.add(finding)
+        return list(filter(None, found))
+
+    def _mismatch(self, tensor: Tensor, expected: Array) -> Finding | None:
+        actual, region = self.outputs[tensor.name], self._regions[tensor.name]
+        misses = compare(actual, expected, tensor.tolerance)
+        if misses is None:
+            return None
+        index = [int(axis) for axis in np.unravel_index(misses.worst, actual.shape)]
+        state = self._ticket.state
+        writer = state and state.writer_of(region.buffer, region.start + misses.worst * actual.itemsize)
+        got, wanted = (float(each.flat[misses.worst]) for each in (actual, expected))
+        return Finding(
+            Kind.MISMATCH,
+            f"{tensor.name}: {misses.count} of {actual.size} elements differ from the reference",
+            (Site(*writer.access.site, "written"),) if writer else (),
+            details=(
+                f"rule: every {actual.dtype.name} element {misses.tolerance}",
+                f"worst: {tensor.name}{index} is {got:.7g}, expected {wanted:.7g}, "
+                + (f"written by {writer.block}" if writer else "never written"),
+            ),
+            subject=tensor.name,
+        )
+
+
+def launch(operator: Operator, case: Case, stream: Stream, inputs: Mapping[str, Array] | None = None) -> Invocation:
+    """Queue the operator on a stream, and return at once. Arrays in the case, or `inputs`, are used in place."""
+    device = stream.device
+    tiling = checked_tiling(operator, case, device.chip)
+    if tiling.key not in operator.kernels:
+        message = f"the tiling of {operator.name} chose key {tiling.key}, and there is no kernel for that key"
+        details = (f"the kernels are for {', '.join(map(str, list(operator.kernels)[:24]))}",)
+        device.log.add(finding := Finding(Kind.UNKNOWN_TILING_KEY, message, details=details))
+        raise LaunchError(finding)
+    inputs = make_inputs(operator, case, device.seed) if inputs is None else inputs
+    regions = [device.host_memory.share(name, inputs[name]) for name in case.inputs]
+    outputs, output_regions = {}, {}
+    for name, spec in case.outputs.items():
+        output_regions[name], data = device.host_memory.allocate(name, spec.nbytes)
+        outputs[name] = data.view(spec.dtype.numpy).reshape(spec.shape)
+    workspace, _ = device.host_memory.allocate("the workspace", max(0, tiling.workspace_bytes - SYSTEM_WORKSPACE))
+    dtypes = [*(spec.dtype for spec in (*case.inputs.values(), *case.outputs.values())), uint8]
+    pointers = [TensorArgument(index, dtype) for index, dtype in enumerate(dtypes)]
+    command = device.command or ("devicesim", "run", *operator.words, *case.words, "--soc", device.chip.name)
+    request = LaunchRequest(
+        operator.name,
+        Program(operator.kernels[tiling.key], (*pointers, TilingData(tiling.key, tiling.data))),
+        (*regions, *output_regions.values(), workspace),
+        (*[Role.INPUT] * len(regions), *[Role.OUTPUT] * len(outputs), Role.WORKSPACE),
+        tiling.block_dim,
+        _PROMOTED.get(operator.kernel_type, operator.kernel_type),
+        tiling.schedule_mode,
+        Provenance(_BATCH_FIX, tiling.block_dim_site, tiling.key, tiling.workspace_bytes, command),
+    )
+    return Invocation(operator, case, tiling, stream, inputs, outputs, output_regions, device.submit(stream, request))

@@ -1,0 +1,80 @@
+"""Finding operators: installed ones by name, through the entry-point group `devicesim.operators`, or one in a file."""
+
+import hashlib
+import os
+import sys
+import traceback
+from dataclasses import replace
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+from types import ModuleType
+
+from ..errors import InputError, unknown
+from ..files import read_bytes
+from .definition import Operator, Source
+
+_FILE_LIMIT = 16 << 20
+
+
+def _key(name: str) -> str:
+    return name.strip().replace("_", "").lower()
+
+
+def installed_operators() -> list[Operator]:
+    return [_installed(point) for point in sorted(entry_points(group="devicesim.operators"), key=lambda p: p.name)]
+
+
+def load_operator(name: str | os.PathLike[str], variant: str | None = None) -> Operator:
+    """An operator by name (`RmsNorm` or `rms_norm`), or the one that a Python file defines."""
+    if Path(name).suffix == ".py" or len(Path(name).parts) > 1:
+        return _from_file(Path(name)).with_variant(variant)
+    return installed_operator(str(name)).with_variant(variant)
+
+
+def installed_operator(name: str) -> Operator:
+    points = {_key(point.name): point for point in entry_points(group="devicesim.operators")}
+    if _key(name) not in points:
+        raise unknown("operator", name, sorted(point.name for point in points.values()))
+    return _installed(points[_key(name)])
+
+
+def same_operator(operator: Operator, name: str) -> bool:
+    return _key(operator.name) == _key(name)
+
+
+def user_code_failed(what: str, error: BaseException) -> InputError:
+    """One line for an exception in an operator's host code, with the place where it was raised."""
+    ours = str(Path(__file__).parent.parent)
+    frames = [each for each in traceback.extract_tb(error.__traceback__) if not each.filename.startswith((ours, "<"))]
+    place = f" ({Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
+    return InputError(f"{what} raised {type(error).__name__}: {error}{place}")
+
+
+def _installed(point: EntryPoint) -> Operator:
+    try:
+        operator: Operator = point.load()
+    except Exception as error:
+        raise user_code_failed(f"loading {point.value}", error) from None
+    file = Path(sys.modules[point.module].__file__ or "")
+    files = sorted(file.parent.glob("*.py")) if file.name == "__init__.py" else [file]
+    return replace(operator, source=Source(point.name, tuple(files)))
+
+
+def _from_file(path: Path) -> Operator:
+    text, path = read_bytes(path, _FILE_LIMIT), path.resolve()
+    module = ModuleType(f"devicesim_operator_{hashlib.sha256(text).hexdigest()[:12]}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    # As for a script, the modules beside it can be imported.
+    sys.path.insert(0, str(path.parent))
+    try:
+        exec(compile(text, path, "exec"), vars(module))
+    except (Exception, SystemExit) as error:
+        raise user_code_failed(f"loading {path.name}", error) from None
+    finally:
+        sys.path.remove(str(path.parent))
+    found = {each for each in vars(module).values() if isinstance(each, Operator)}
+    chosen = vars(module).get("OPERATOR", found.pop() if len(found) == 1 else None)
+    if not isinstance(chosen, Operator):
+        raise InputError(f"{path.name} must define one Operator, or name the one to run OPERATOR")
+    return replace(chosen, source=Source(str(path), (path,)))

@@ -1,0 +1,182 @@
+"""A whole run of one case, and its replay."""
+
+import contextlib
+import io
+import os
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypedDict, Unpack
+
+import numpy as np
+
+from ..cases.case import Case, InputSpec, checked_shape
+from ..chips import DEFAULT_CHIP, Chip, load_chip
+from ..core.progress import DEFAULT_WORK_LIMIT
+from ..device.strategies.base import Strategy
+from ..device.strategies.recorded import Replaying, ScheduleChangedError
+from ..dtypes import Array, DataType
+from ..errors import EngineError, InputError, LaunchError, UnsupportedError
+from ..files import write_bytes
+from ..runtime.device import MAX_STREAMS, Device
+from ..runtime.replay_file import Replay, digest, needs_replay, read_replay, with_replay, write_replay
+from ..runtime.result import Result
+from .budget import require_memory
+from .definition import Operator
+from .invocation import checked_tiling, expected_outputs, launch, make_inputs
+from .registry import load_operator
+
+_Path = str | os.PathLike[str]
+
+
+class RunOptions(TypedDict, total=False):
+    """The keywords of `run`."""
+
+    soc: _Path | Chip
+    streams: int  # how many copies of the launch compete, each on a stream and with tensors of its own
+    engine: str
+    address: str | None
+    strategy: str | Strategy
+    seed: int
+    work_limit: int
+    replay_dir: _Path | None  # where a deadlock's replay file goes; by default none is written
+    save_outputs: _Path | None  # a folder for the inputs and outputs, as NAME.npy
+    command: tuple[str, ...]  # the command line for findings to quote, without --streams
+
+
+@dataclass(frozen=True)
+class _Finished:
+    result: Result
+    digests: Mapping[str, str]
+    choices: list[int]
+
+
+def run(operator: Operator, case: Case, **options: Unpack[RunOptions]) -> Result:
+    """Tile, launch, check, and compare with the reference. Faults are in the result; bad input raises `InputError`."""
+    finished = _run(operator, case, options)
+    if (folder := options.get("replay_dir")) is None or not needs_replay(finished.result):
+        return finished.result
+    recorded = Replay(
+        _subject(operator, case, options.get("streams", 1)),
+        load_chip(options.get("soc", DEFAULT_CHIP)),
+        options.get("seed", 0),
+        options.get("work_limit", DEFAULT_WORK_LIMIT),
+        finished.choices,
+        finished.digests,
+    )
+    return _with_replay(finished.result, write_replay(recorded, Path(folder)))
+
+
+def replay(
+    path: _Path, *, engine: str = "ray", address: str | None = None, save_outputs: _Path | None = None
+) -> Result:
+    """Run a recorded schedule again. The result's notes say what has changed since it was recorded."""
+    recorded = read_replay(Path(path))
+    operator, case, streams = _from_subject(recorded.subject, Path(path))
+    options = RunOptions(
+        soc=recorded.chip,
+        streams=streams,
+        engine=engine,
+        address=address,
+        strategy=Replaying(recorded.seed, recorded.choices),
+        seed=recorded.seed,
+        work_limit=recorded.work_limit,
+        save_outputs=save_outputs,
+    )
+    changes = recorded.changes(_digests(operator, _inputs(operator, case, options)))
+    notes = (f"changed since this was recorded: {', '.join(changes)}",) if changes else ()
+    try:
+        result = replace(_run(operator, case, options).result, notes=notes)
+    except ScheduleChangedError as error:
+        raise InputError("; ".join([str(error), *notes, "use `devicesim run` to look for a deadlock afresh"])) from None
+    return _with_replay(result, Path(path))
+
+
+def _with_replay(result: Result, path: Path) -> Result:
+    return with_replay(result, path, shlex.join(["devicesim", "replay", str(path)]))
+
+
+def _inputs(operator: Operator, case: Case, options: RunOptions) -> dict[str, Array]:
+    streams = options.get("streams", 1)
+    if not 1 <= streams <= MAX_STREAMS:
+        raise InputError(f"streams is {streams}; expected 1 to {MAX_STREAMS}")
+    require_memory(case, checked_tiling(operator, case, load_chip(options.get("soc", DEFAULT_CHIP))), streams)
+    return make_inputs(operator, case, options.get("seed", 0))
+
+
+def _run(operator: Operator, case: Case, options: RunOptions) -> _Finished:
+    device = Device(
+        options.get("soc", DEFAULT_CHIP),
+        engine=options.get("engine", "ray"),
+        address=options.get("address"),
+        strategy=options.get("strategy", "adversarial"),
+        seed=options.get("seed", 0),
+        work_limit=options.get("work_limit", DEFAULT_WORK_LIMIT),
+    )
+    device.command = options.get("command", ())
+    inputs = _inputs(operator, case, options)
+    saved = dict(inputs)
+    # Each of these is in the device's result by the time that it is raised.
+    with contextlib.suppress(LaunchError, UnsupportedError, EngineError):
+        streams = [device.default_stream, *(device.stream() for _ in range(1, options.get("streams", 1)))]
+        calls = [
+            launch(operator, case, each, {k: np.array(v, order="C") for k, v in inputs.items()}) for each in streams
+        ]
+        device.synchronize()
+        saved |= calls[0].outputs
+        expected = expected_outputs(operator, case, inputs)
+        for call in calls:
+            call.check(expected)
+    if (folder := options.get("save_outputs")) is not None:
+        _save(Path(folder), saved)
+    result = replace(device.result(), name=case.name)
+    return _Finished(result, _digests(operator, inputs) if needs_replay(result) else {}, list(device.choices))
+
+
+def _save(folder: Path, arrays: Mapping[str, Array]) -> None:
+    for name, array in arrays.items():
+        np.save(file := io.BytesIO(), array)
+        write_bytes(folder / f"{name}.npy", file.getvalue())
+
+
+def _digests(operator: Operator, inputs: Mapping[str, Array]) -> dict[str, str]:
+    sources = {file.name: digest(file.read_bytes()) for file in (operator.source.files if operator.source else ())}
+    return sources | {f"input {name}": digest(array.tobytes()) for name, array in inputs.items()}
+
+
+def _subject(operator: Operator, case: Case, streams: int) -> dict[str, Any]:
+    inputs = {
+        name: {
+            "shape": spec.shape,
+            "dtype": spec.dtype.name,
+            "format": spec.format,
+            "data": None if spec.data is None else spec.data.astype(spec.dtype.numpy).tobytes(),
+        }
+        for name, spec in case.inputs.items()
+    }
+    return {
+        "command": "run",
+        "operator": operator.words[0],
+        "variant": operator.variant,
+        "streams": streams,
+        "name": case.name,
+        "inputs": inputs,
+        "attributes": dict(case.attributes),
+    }
+
+
+def _from_subject(subject: Mapping[str, Any], path: Path) -> tuple[Operator, Case, int]:
+    if subject.get("command") != "run":
+        raise InputError(f"{path} records a program; run it with `devicesim exec --replay {path} SCRIPT`")
+    try:
+        operator, inputs = load_operator(subject["operator"], subject["variant"]), {}
+        for name, each in subject["inputs"].items():
+            shape, dtype = checked_shape(each["shape"]), DataType(each["dtype"])
+            data = None if each["data"] is None else np.frombuffer(each["data"], dtype.numpy).reshape(shape)
+            inputs[name] = InputSpec(shape, dtype, each["format"], data)
+        return operator, operator.case(inputs, subject["attributes"], subject["name"]), int(subject["streams"])
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except (KeyError, TypeError, ValueError, AttributeError):
+        raise InputError(f"{path} is damaged: it does not hold a case") from None

@@ -1,0 +1,123 @@
+"""Reports as plain data. Scripts rely on these fields, so a field is only ever added."""
+
+import json
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from ..chips import Chip
+from ..findings import Finding
+from ..operators.definition import Operator, Tensor
+from ..operators.repros import ReproResult
+from ..runtime.result import LaunchRecord, Result
+from ..tiling import Tiling
+
+FORMAT_VERSION = 1
+CYCLES_NOTE = "cycle figures are uncalibrated estimates"
+
+Document = dict[str, Any]
+
+
+def dumps(document: Mapping[str, Any]) -> str:
+    return json.dumps(_finite({"format_version": FORMAT_VERSION, **document}), indent=2) + "\n"
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no infinity or NaN, so they become text."""
+    if isinstance(value, Mapping):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(item) for item in value]
+    return str(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def finding(found: Finding) -> Document:
+    return {
+        "kind": found.kind,
+        "severity": found.severity,
+        "message": found.message,
+        "sites": [{"file": site.file, "line": site.line, "role": site.role} for site in found.sites],
+        "details": found.details,
+        "fix": found.fix,
+        "again": found.again,
+        "count": found.count,
+    }
+
+
+def launch(record: LaunchRecord) -> Document:
+    return {
+        "kernel": record.kernel,
+        "stream": record.stream,
+        "tiling_key": record.tiling_key,
+        "block_dim": record.block_dim,
+        "schedule_mode": record.schedule_mode,
+        "workspace_bytes": record.workspace_bytes,
+        "estimated_cycles": record.estimated_cycles,
+        "ended": record.ended,
+    }
+
+
+def result(outcome: Result) -> Document:
+    site = outcome.refusal_site
+    return {
+        **({"name": outcome.name} if outcome.name else {}),
+        "status": outcome.status,
+        **({"message": str(outcome.refusal)} if outcome.refusal else {}),
+        **({"sites": [{"file": site.file, "line": site.line}]} if site else {}),
+        "findings": [finding(each) for each in outcome.findings],
+        "launches": [launch(each) for each in outcome.launches],
+        "soc": outcome.chip,
+        "engine": {"name": outcome.engine, "actors": outcome.actors},
+        "replay": outcome.replay and str(outcome.replay),
+        "notes": [*outcome.notes, CYCLES_NOTE],
+    }
+
+
+def repro(outcome: ReproResult) -> Document:
+    return {"before": result(outcome.before), "after": result(outcome.after)}
+
+
+def tiling(name: str, tiled: Tiling) -> Document:
+    return {
+        "name": name,
+        "status": "failed" if tiled.failure else "success",
+        **({"message": tiled.failure} if tiled.failure else {}),
+        "tiling_key": None if tiled.failure else tiled.key,
+        "block_dim": None if tiled.failure else tiled.block_dim,
+        "schedule_mode": None if tiled.failure else tiled.schedule_mode,
+        "workspace_bytes": None if tiled.failure else tiled.workspace_bytes,
+        "tiling_struct": tiled.struct and tiled.struct.name,
+        "tiling_data": tiled.fields,
+        "tiling_data_hex": tiled.data.hex(),
+        "templates": [
+            {"name": each.template, "priority": each.priority, "declined": each.declined} for each in tiled.attempts
+        ],
+    }
+
+
+def chip(part: Chip) -> Document:
+    return {
+        name: getattr(part, name)
+        for name in ("name", "architecture", "ai_cores", "vector_cores", "ub_bytes", "mhz", "l2_mib")
+    }
+
+
+def operator(described: Operator) -> Document:
+    def tensor(each: Tensor) -> Document:
+        dtypes = described.dtypes[each.dtype] if isinstance(each.dtype, str) else [each.dtype]
+        return {
+            "name": each.name,
+            "shape": each.shape,
+            "dtypes": [str(dtype) for dtype in dtypes],
+            "formats": each.formats,
+        }
+
+    return {
+        "name": described.name,
+        "summary": described.summary,
+        "inputs": [tensor(each) for each in described.inputs],
+        "outputs": [tensor(each) for each in described.outputs],
+        "attributes": [{"name": a.name, "type": a.type.__name__, "default": a.default} for a in described.attributes],
+        "tiling_keys": sorted(described.kernels),
+        "variants": [{"name": each.name, "summary": each.summary} for each in described.variants],
+    }

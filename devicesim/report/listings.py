@@ -1,0 +1,63 @@
+"""Operators, chips and tilings for people."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from ..chips import Chip
+from ..findings import ranges
+from ..operators.definition import Operator, Tensor
+from ..tiling import Tiling
+from .terminal import Terminal
+
+
+def show_chips(out: Terminal, chips: Iterable[Chip]) -> None:
+    header = ["chip", "architecture", "AI cores", "vector cores", "UB bytes", "MHz", "L2 MiB"]
+    figures = [(c.name, c.architecture, c.ai_cores, c.vector_cores, c.ub_bytes, c.mhz, c.l2_mib) for c in chips]
+    out.table([header, *(list(map(str, row)) for row in figures)])
+
+
+def show_operator(out: Terminal, operator: Operator) -> None:
+    def tensors(each: Iterable[Tensor]) -> str:
+        return ", ".join(f"{t.name} [{', '.join(map(str, t.shape))}] {t.dtype}" for t in each)
+
+    attributes = [
+        f"{a.name} ({a.type.__name__}, {'required' if a.default is None else a.default})" for a in operator.attributes
+    ]
+    rows = [
+        ["inputs", tensors(operator.inputs)],
+        ["outputs", tensors(operator.outputs)],
+        *([name, ", ".join(map(str, dtypes))] for name, dtypes in operator.dtypes.items()),
+        ["attributes", ", ".join(attributes) or "none"],
+        ["tiling keys", ranges(operator.kernels) if len(operator.kernels) <= 40 else f"{len(operator.kernels)} keys"],
+        *(["variant", f"{variant.name}: {variant.summary}"] for variant in operator.variants),
+    ]
+    out.line((operator.name, "bold"), f": {operator.summary}" if operator.summary else "")
+    out.table(rows, "  ")
+
+
+def show_tiling(out: Terminal, operator: Operator, name: str, tiling: Tiling) -> None:
+    out.line((f"{operator.name}, {name}" if name else operator.name, "bold"))
+    out.table([[str(each.priority), each.template, each.declined or "chosen"] for each in tiling.attempts], "  ")
+    if tiling.failure:
+        out.line(("  failed: ", "bold red"), tiling.failure)
+        return
+    meaning = (
+        f" ({operator.describe_key(tiling.key)})" if operator.describe_key and tiling.key in operator.kernels else ""
+    )
+    rows = [
+        ["tiling key", f"{tiling.key}{meaning}"],
+        ["block dim", str(tiling.block_dim)],
+        ["schedule mode", tiling.schedule_mode],
+        ["workspace", f"{tiling.workspace_bytes} bytes"],
+        ["tiling data", str(tiling.struct or "none")],
+    ]
+    out.table(rows, "  ")
+    out.table(list(_flattened(tiling.fields, "")), "    ")
+
+
+def _flattened(values: Mapping[str, Any], prefix: str) -> Iterator[list[str]]:
+    for name, value in values.items():
+        if isinstance(value, Mapping):
+            yield from _flattened(value, f"{prefix}{name}.")
+        else:
+            yield [prefix + name, f"{value:.7g}" if isinstance(value, float) else str(value)]

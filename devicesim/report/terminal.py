@@ -1,0 +1,109 @@
+"""Findings and results for people."""
+
+import linecache
+import re
+from typing import TextIO
+
+from rich.console import Console
+from rich.text import Text
+
+from ..findings import Finding, Severity, Site, plural
+from ..operators.repros import ReproResult
+from ..runtime.result import LaunchRecord, Result, Status
+from .as_json import CYCLES_NOTE
+
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_MOST_LAUNCHES = 6
+
+
+class Terminal:
+    """Prints text as text: nothing in it is markup or a control sequence, and no line is wrapped."""
+
+    def __init__(self, file: TextIO) -> None:
+        self._console = Console(file=file, soft_wrap=True, highlight=False)
+
+    def line(self, *parts: str | tuple[str, str]) -> None:
+        """Each part is text, or text and its style."""
+        styled = [(part, "") if isinstance(part, str) else part for part in parts]
+        escaped = [(_CONTROL.sub(lambda match: ascii(match.group())[1:-1], text), style) for text, style in styled]
+        self._console.print(Text.assemble(*escaped))
+
+    def table(self, rows: list[list[str]], indent: str = "") -> None:
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        for row in rows:
+            self.line(indent + "  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def show_finding(out: Terminal, finding: Finding) -> None:
+    colour = "bold red" if finding.severity is Severity.ERROR else "bold yellow"
+    repeats = f" (in {finding.count} blocks)" if finding.count > 1 else ""
+    out.line((f"{finding.severity}: {finding.kind}: ", colour), (finding.message, "bold"), repeats)
+    for detail in finding.details:
+        out.line("  ", detail)
+    for site in finding.sites:
+        _show_site(out, site)
+    for label, text in (("fix", finding.fix), ("again", finding.again)):
+        if text:
+            out.line((f"  {label}: ", "green"), text)
+
+
+def _show_site(out: Terminal, site: Site) -> None:
+    source = linecache.getline(site.file, site.line).strip().expandtabs(1)
+    out.line((f"  {site}" + (f" ({site.role})" if site.role else ""), "cyan"), (f"  {source}" if source else "", "dim"))
+
+
+def show_result(out: Terminal, result: Result, compared: bool = True) -> None:
+    for note in result.notes:
+        out.line(("note: ", "bold"), note)
+    for finding in result.findings:
+        show_finding(out, finding)
+    if result.refusal:
+        out.line((f"{'error' if result.status is Status.INVALID else 'no verdict'}: ", "bold red"), str(result.refusal))
+        if result.refusal_site:
+            _show_site(out, result.refusal_site)
+    for launch in result.launches[:_MOST_LAUNCHES]:
+        out.line((_describe(launch), "dim"))
+    if len(result.launches) > _MOST_LAUNCHES:
+        out.line((f"and {len(result.launches) - _MOST_LAUNCHES} more launches", "dim"))
+    if result.status is not Status.INVALID:
+        _show_summary(out, result, compared)
+
+
+def _describe(launch: LaunchRecord) -> str:
+    key = f", key {launch.tiling_key}" if launch.tiling_key else ""
+    end = f"about {launch.estimated_cycles:,} cycles" if launch.ended else "did not end"
+    return f"stream {launch.stream}  {launch.kernel}{key}, {plural(launch.block_dim, 'block')}, {launch.schedule_mode} mode: {end}"
+
+
+def _show_summary(out: Terminal, result: Result, compared: bool) -> None:
+    errors, warnings = len(result.errors), len(result.findings) - len(result.errors)
+    counts = [plural(count, noun) for count, noun in ((errors, "error"), (warnings, "warning")) if count]
+    verdict = ", ".join(counts) or ("unsupported" if result.refusal else "clean")
+    parts = [f"{plural(len(result.launches), 'launch')} on {result.chip}"]
+    parts[0] += f", {plural(result.actors, 'Ray actor')}" if result.engine == "ray" else f", {result.engine} engine"
+    if compared and not errors and not result.refusal:
+        parts.append("outputs match the reference")
+    if any(launch.ended for launch in result.launches):
+        parts.append(CYCLES_NOTE)
+    out.line(
+        (f"{verdict}: ", "bold red" if errors or result.refusal else "bold yellow" if warnings else "bold green"),
+        "; ".join(parts),
+    )
+
+
+def show_repro(out: Terminal, outcome: ReproResult) -> None:
+    repro = outcome.repro
+    out.line(("Before the fix: ", "bold"), repro.summary)
+    out.line()
+    show_result(out, outcome.before)
+    out.line()
+    out.line(("After the fix: ", "bold"), repro.fix)
+    out.line()
+    show_result(out, outcome.after)
+    out.line()
+    if outcome.shown and outcome.cured:
+        out.line((f"The {repro.shows} showed, and the fix cured it.", "bold green"))
+    else:
+        out.line(
+            ("The fix did not give a clean run." if outcome.shown else f"The {repro.shows} did not show.", "bold red")
+        )

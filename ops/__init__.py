@@ -1,0 +1,1 @@
+"""The built-in operators. They use nothing that a user's own package cannot."""

@@ -1,0 +1,14 @@
+"""The built-in repros. Each is a real change to Huawei's operator libraries."""
+
+from devicesim import Kind
+from devicesim.operators import Repro
+
+SYNCALL_DEADLOCK = Repro(
+    summary="a kernel calls SyncAll, its tiling never sets batch mode, and a second stream takes some of its cores",
+    operator="SyncBatchNormGatherStatsFused",
+    variant="before-fix",
+    shows=Kind.DEADLOCK,
+    fix="each template calls SetScheduleMode(1) after SetBlockDim",
+    inputs={"mean": "4x256"},
+    streams=2,
+)
