@@ -8,6 +8,7 @@ import numpy as np
 import psutil
 from greenlet import getcurrent, greenlet
 
+import devicesim.tiling  # noqa: F401 (what kernels import, so that a warm actor's first step is quick)
 from devicesim.core.global_memory import DEFINED, Buffer
 from devicesim.core.host import BlockHost, watchdog
 from devicesim.core.steps import Step

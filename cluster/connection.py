@@ -70,9 +70,8 @@ def _leave(starting: StartingHead) -> None:
 
 def _join(address: str) -> "ActorPool":
     """Another's cluster keeps its own settings, so the token and all else come from the user's environment."""
-    if head := recorded_head():
-        if head.address == address.replace("localhost", LOOPBACK) and head.reachable():
-            return connect_to(head)
+    if (head := recorded_head()) and head.address == address.replace("localhost", LOOPBACK) and head.reachable():
+        return connect_to(head)
     host, _, port = address.rpartition(":")
     if not host or "/" in host or not port.isascii() or not port.isdigit() or int(port) > 65535:
         raise InputError(f"--address is {address!r}; expected the HOST:PORT of a Ray cluster's head")
@@ -97,6 +96,8 @@ def _init(address: str, on_loopback: bool) -> None:
     if on_loopback:
         # The variable for this is read when Ray is imported, which the user's program may have done already.
         ray_constants.ENABLE_RAY_CLUSTER = False
+    # The raylet's warnings, such as about having more actors than CPUs, would go to standard output.
+    ray._private.worker.listen_error_messages = lambda *_, **__: None
     on_terminate = signal.getsignal(signal.SIGTERM)
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from devicesim.core.steps import Kernel, Pause, Step, StepRequest
+from devicesim.core.steps import BlockId, Kernel, Pause, Step, StepRequest
 from devicesim.device.engine import Runner
 from devicesim.device.memory import GlobalMemory
 from devicesim.dtypes import Array
@@ -70,7 +70,7 @@ class _RayRunner:
         for core, own in by_core.items():
             view = self._views.get(core) or self._views.setdefault(core, _ActorView(self._pool.actor(core)))
             calls[view.actor.begin_round.remote(self._run, self._round(view, own))] = core
-        done = {}
+        done: dict[BlockId, Step] = {}
         while calls:
             core, reply = self._pool.next_reply(calls)
             if isinstance(reply, Need):

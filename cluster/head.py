@@ -97,7 +97,7 @@ class Head:
 
 
 class StartingHead:
-    """A keeper that has been started. Until it is detached, it ends the cluster when this process ends, in whatever way."""
+    """A new keeper. Until it is detached, it ends the cluster when this process ends, in whatever way."""
 
     def __init__(self) -> None:
         parent = tempfile.gettempdir()

@@ -24,6 +24,7 @@ _PR_SET_CHILD_SUBREAPER = 36
 _VITAL = ("gcs_server", "raylet")
 
 _ending = threading.RLock()
+_detached = threading.Event()
 
 
 def _end(*_: object) -> NoReturn:
@@ -40,6 +41,7 @@ def _end(*_: object) -> NoReturn:
 def _follow_parent() -> None:
     if os.read(sys.stdin.fileno(), 64) != b"detach\n":
         _end()
+    _detached.set()
 
 
 def main() -> None:
@@ -66,24 +68,36 @@ def main() -> None:
 
 def _keep() -> None:
     import ray
+    from ray._private.node import Node
+    from ray._private.parameter import RayParams
 
-    from .pool import drop_abandoned_runs
+    class QuietNode(Node):
+        def start_api_server(self, **_: object) -> None:
+            """Even with the dashboard off, this process would run the usage reporter, which makes DNS queries."""
 
-    context = ray.init(
-        address="local",
-        include_dashboard=False,
-        log_to_driver=False,
+    # This is what ray.init does, less that process, the autoscaler and the log monitor: seconds of start-up.
+    settings = RayParams(
+        num_gpus=0,
+        node_ip_address=LOOPBACK,
+        temp_dir=str(Path.home()),
         object_store_memory=_OBJECT_STORE_BYTES,
-        _node_ip_address=LOOPBACK,
-        _temp_dir=str(Path.home()),
+        include_dashboard=False,
+        include_log_monitor=False,  # type: ignore[arg-type]
+        no_monitor=True,
     )
-    signal.signal(signal.SIGTERM, _end)  # Ray has put in a handler of its own
+    head = QuietNode(settings, head=True, shutdown_at_exit=False, spawn_reaper=False)
+    signal.signal(signal.SIGTERM, _end)  # in case Ray has put in a handler of its own
     vital = [child for child in psutil.Process().children() if child.name() in _VITAL]
-    print(context.address_info["gcs_address"], flush=True)  # type: ignore[attr-defined]
+    print(head.address, flush=True)
     tidied = time.monotonic()
     while all(each.is_running() and each.status() != psutil.STATUS_ZOMBIE for each in vital):
         time.sleep(0.25)
-        if time.monotonic() - tidied > _TIDY_SECONDS:
+        if _detached.is_set() and time.monotonic() - tidied > _TIDY_SECONDS:
+            from .pool import drop_abandoned_runs
+
+            if not ray.is_initialized():
+                ray.init(head.address, log_to_driver=False)
+                signal.signal(signal.SIGTERM, _end)
             threading.Thread(target=drop_abandoned_runs, daemon=True).start()
             tidied = time.monotonic()
 

@@ -36,7 +36,7 @@ def up(actors: int) -> ClusterStatus:
 
 def status() -> ClusterStatus | None:
     head = recorded_head()
-    return head and _status(head)
+    return _status(head) if head else None
 
 
 def down() -> ClusterStatus | None:
@@ -45,4 +45,4 @@ def down() -> ClusterStatus | None:
         if head := recorded_head():
             head.stop()
         record(None)
-    return head and ClusterStatus(head.address, head.pid, 0)
+    return ClusterStatus(head.address, head.pid, 0) if head else None

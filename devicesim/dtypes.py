@@ -1,8 +1,8 @@
 """Element types. There is one object per type, so they compare by identity."""
 
+import functools
 from typing import Any, ClassVar
 
-import ml_dtypes
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
@@ -10,10 +10,15 @@ from .errors import unknown
 
 Array = NDArray[Any]
 
-_NUMPY_TYPES: dict[str, Any] = {
-    **{name: name for name in ("int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64")},
-    **{name: name for name in ("float16", "float32", "float64", "bool")},
-    **{name: getattr(ml_dtypes, name) for name in ("bfloat16", "float8_e4m3fn", "float8_e5m2")},
+_SIZES = {
+    **{f"{kind}{8 * size}": size for kind in ("int", "uint") for size in (1, 2, 4, 8)},
+    "float16": 2,
+    "float32": 4,
+    "float64": 8,
+    "bfloat16": 2,
+    "float8_e4m3fn": 1,
+    "float8_e5m2": 1,
+    "bool": 1,
 }
 _SPELLINGS = {
     **dict.fromkeys(("fp16", "f16", "half"), "float16"),
@@ -26,11 +31,9 @@ _SPELLINGS = {
 class DataType:
     """`DataType("float16")`, or any common spelling of it. The methods are those of pyasc's class."""
 
-    __slots__ = ("highest", "integral", "lowest", "name", "numpy", "size")
     _by_name: ClassVar[dict[str, "DataType"]] = {}
 
     name: str
-    numpy: np.dtype[Any]
     size: int
     integral: bool
     lowest: int  # the range of an integer type
@@ -41,12 +44,11 @@ class DataType:
         canonical = _SPELLINGS.get(spelled, spelled)
         if canonical in cls._by_name:
             return cls._by_name[canonical]
-        if canonical not in _NUMPY_TYPES:
-            raise unknown("dtype", name, _NUMPY_TYPES)
+        if canonical not in _SIZES:
+            raise unknown("dtype", name, _SIZES)
         self = cls._by_name[canonical] = super().__new__(cls)
         self.name = canonical
-        self.numpy = np.dtype(_NUMPY_TYPES[canonical])
-        self.size = self.numpy.itemsize
+        self.size = _SIZES[canonical]
         self.integral = "float" not in canonical
         self.lowest = -(1 << (self.bitwidth - 1)) if canonical.startswith("int") else 0
         self.highest = self.lowest + (1 << self.bitwidth) - 1
@@ -61,6 +63,13 @@ class DataType:
 
     def __repr__(self) -> str:
         return self.name
+
+    @functools.cached_property
+    def numpy(self) -> np.dtype[Any]:
+        if self.name.startswith(("bfloat", "float8")):
+            # Imported only now: it takes a second, which every actor would otherwise spend as it starts.
+            import ml_dtypes  # noqa: F401
+        return np.dtype(self.name)
 
     @property
     def bitwidth(self) -> int:

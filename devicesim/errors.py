@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterable
+from dataclasses import replace
 
 from .findings import Finding, Site
 
@@ -35,7 +36,7 @@ class LaunchError(DevicesimError):
 
     def __init__(self, finding: Finding) -> None:
         super().__init__(finding)
-        self.finding = finding
+        self.finding = replace(finding, stopped=True)
 
     def __str__(self) -> str:
         return "\n  ".join([f"{self.finding.kind}: {self.finding.message}", *self.finding.details])

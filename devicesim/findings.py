@@ -59,6 +59,12 @@ class Finding:
     again: str = ""  # the command that shows it, where it depends on the schedule
     count: int = 1  # how many blocks met it
     subject: str = ""  # keeps apart findings that share their lines, such as two tensors of one copy helper
+    stopped: bool = False  # its launch could not go on
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for repeats of one fault."""
+        return self.kind, frozenset(self.sites) or self.message, self.subject
 
 
 class FindingLog:
@@ -68,8 +74,7 @@ class FindingLog:
         self._entries: dict[Hashable, tuple[Finding, set[Hashable]]] = {}
 
     def add(self, finding: Finding, witness: Hashable = None) -> None:
-        key = (finding.kind, frozenset(finding.sites) or finding.message, finding.subject)
-        self._entries.setdefault(key, (finding, set()))[1].add(witness)
+        self._entries.setdefault(finding.key, (finding, set()))[1].add(witness)
 
     def findings(self) -> tuple[Finding, ...]:
         return tuple(replace(finding, count=len(witnesses)) for finding, witnesses in self._entries.values())

@@ -42,14 +42,18 @@ def handshake(event: HardEvent) -> None:
 
 def pieces(length: Int, piece: Int) -> Iterator[tuple[Int, Int]]:
     """The start and the size of each piece of `length`."""
-    for index in asc.range(asc.ceildiv(length, piece)):
-        start = index.cast(asc.int64) * piece
-        yield start, min(piece, length - start)
+    start: Int = 0
+    for _ in asc.range(asc.ceildiv(length, piece) - 1):
+        yield start, piece
+        start += piece
+    if length > 0:
+        yield start, length - start
 
 
 def padded(width: Int, dtype: asc.DataType) -> Int:
     """How many elements a row of `width` takes in UB, where it fills whole blocks."""
-    return asc.ceildiv(width, BLOCK // dtype.size) * (BLOCK // dtype.size)
+    last = BLOCK // dtype.size - 1
+    return (width + last) // (last + 1) * (last + 1)
 
 
 def load(dst: LocalTensor, src: asc.GlobalTensor, width: Int, rows: Int = 1, row_stride: Int = 0) -> None:
@@ -73,7 +77,7 @@ def store_adding(dst: asc.GlobalTensor, src: LocalTensor, count: Int) -> None:
 
 
 def staging(floats: LocalTensor, dtype: asc.DataType, count: Int) -> LocalTensor:
-    """Where `count` elements, a whole number of blocks, are loaded so that `widen` can turn them into `floats` in place."""
+    """Where to load `count` elements, in whole blocks, so that `widen` can turn them into `floats` in place."""
     return floats if dtype is asc.float32 else floats.reinterpret_cast(dtype)[count:]
 
 

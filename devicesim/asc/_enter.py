@@ -3,10 +3,15 @@
 import dis
 import functools
 import sys
+import weakref
 from types import CodeType, FrameType
 
 from ..core.core import Core, running
 from ..core.progress import CHECK_EVERY
+from ..findings import Where
+
+# Python works out a line number by scanning the function's table, so each call site's is kept.
+_sites: dict[int, dict[int, Where]] = {}
 
 
 def enter(depth: int = 2) -> Core:
@@ -15,11 +20,22 @@ def enter(depth: int = 2) -> Core:
     if core is None:
         raise RuntimeError(f"{sys._getframe(depth - 1).f_code.co_qualname} works only inside a launched kernel")
     frame = sys._getframe(depth)
-    core.site = (frame.f_code.co_filename, frame.f_lineno)
+    try:
+        core.site = _sites[id(frame.f_code)][frame.f_lasti]
+    except KeyError:
+        core.site = _new_site(frame)
     core.calls += 1
     if not core.calls % CHECK_EVERY:
         core.progress.check(in_while_loop(frame))
     return core
+
+
+def _new_site(frame: FrameType) -> Where:
+    code = frame.f_code
+    if id(code) not in _sites:
+        _sites[id(code)] = {}
+        weakref.finalize(code, _sites.pop, id(code))
+    return _sites[id(code)].setdefault(frame.f_lasti, (code.co_filename, frame.f_lineno))
 
 
 def in_while_loop(frame: FrameType | None) -> bool:

@@ -104,7 +104,7 @@ class TQueBind:
         if isinstance(wanted, DataType):
             return LocalTensor.over(slot.region, wanted, self.position, slot)
         tensor = local(wanted)
-        tensor.bind(slot.region, tensor.dtype, self.position, slot)
+        tensor.move_to(LocalTensor.over(slot.region, tensor.dtype, self.position, slot))
         return tensor
 
 
@@ -209,7 +209,7 @@ def get_tpipe_ptr() -> TPipe:
 
 
 def LocalTensorAuto(dtype: DataType, shape: Any) -> LocalTensor:
-    """A tensor whose buffer and flags the compiler supplies. Each place in the inlined, unrolled code has one buffer."""
+    """A tensor whose buffer and flags the compiler supplies. Each place in the unrolled code has one."""
     core, state, dims = enter(), _state(), TensorShape(shape)
     length = math.prod(dims) * dtype.size
     frame: FrameType | None = sys._getframe(1)

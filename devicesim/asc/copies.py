@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core import copies
 from ..core.clocks import MTE2, MTE3, V
-from ..core.copies import Padding, Transfer
+from ..core.copies import Padding, Transfer, transfer_of
 from ..core.core import Core
 from ..core.operands import BLOCK, Operand
 from ..core.steps import Atomic
@@ -25,7 +25,7 @@ from .params import (
     SliceInfo,
 )
 from .tensors import GlobalTensor, LocalTensor, in_gm, local
-from .values import Int, Number, plain
+from .values import Int, Number, plain, scalar
 
 Tensor = GlobalTensor | LocalTensor
 # One instruction of a copy that takes several: its offsets in the target and the source, in bytes, and its transfer.
@@ -67,7 +67,7 @@ def data_copy(
 ) -> None:
     """By an element count (rounded down to 32 bytes), DataCopyParams, two lists of SliceInfo, or ND/NZ parameters."""
     core = enter()
-    how = count if count is not None else repeat_params or intri_params or slice_list1
+    how: Any = count if count is not None else repeat_params or intri_params or slice_list1
     if isinstance(how, DataCopyParams):
         _issue(core, dst, src, copies.plain_transfer(core, *_burst_fields(how)))
     elif isinstance(how, list | tuple | Nd2NzParams | Nz2NdParamsFull):
@@ -79,7 +79,7 @@ def data_copy(
         else:
             pieces = _slices(core, dst, src, how[: int(dim_value)], slice_list2[: int(dim_value)])
         for target, source, transfer in pieces:
-            tail = -transfer.length % BLOCK // size
+            tail = -transfer.source.length % BLOCK // size
             padding = Padding(0, tail, 0) if tail else None
             _issue(core, dst[target // size], src[source // size], transfer, padding)
     else:
@@ -94,7 +94,7 @@ def _nd_to_nz(params: Nd2NzParams, size: int) -> Iterator[_Piece]:
     strip_gap, row_gap, target_stride = _fields(params, "dst_nz_c0_stride", "dst_nz_n_stride", "dst_nz_matrix_stride")
     for matrix in range(matrices if rows else 0):
         for strip, first in enumerate(range(0, columns * size, BLOCK)):
-            transfer = Transfer(rows, min(BLOCK, columns * size - first), row_stride * size, row_gap * BLOCK)
+            transfer = transfer_of(rows, min(BLOCK, columns * size - first), row_stride * size, row_gap * BLOCK)
             yield (
                 matrix * target_stride * size + strip * strip_gap * BLOCK,
                 matrix * matrix_stride * size + first,
@@ -113,7 +113,7 @@ def _nz_to_nd(params: Nz2NdParamsFull, size: int) -> Iterator[_Piece]:
         yield (
             (matrix * target_stride + strip * 16) * size,
             source,
-            Transfer(rows, 16 * size, 16 * size, row_stride * size),
+            transfer_of(rows, 16 * size, 16 * size, row_stride * size),
         )
 
 
@@ -124,7 +124,7 @@ def _slices(
     to, of = _burst_starts(dst, targets), _burst_starts(src, sources)
     if len(to) != len(of) or plain(targets[0].burst_len, "a length") * BLOCK != length:
         core.halt_invalid(f"the slices differ: the source has {len(of)} bursts and the destination {len(to)}")
-    return ((target, source, Transfer(1, length, length, length)) for target, source in zip(to, of, strict=True))
+    return ((target, source, transfer_of(1, length, length, length)) for target, source in zip(to, of, strict=True))
 
 
 def _burst_starts(tensor: Tensor, axes: Sequence[SliceInfo]) -> list[int]:
@@ -168,7 +168,7 @@ def data_copy_pad(
 def _filler(core: Core, params: DataCopyPadParams | DataCopyPadExtParams, dtype: DataType) -> float | None:
     if not params.is_pad:
         return core.modes.pad_value
-    value: float = getattr(params.padding_value, "value", params.padding_value)
+    value = scalar(params.padding_value).value
     if isinstance(params, DataCopyPadParams) and not dtype.integral:
         value = float(np.array([int(value) % (1 << dtype.bitwidth)], f"u{dtype.size}").view(dtype.numpy)[0])
     if dtype.size == 8 and value:

@@ -19,8 +19,8 @@ from ..device.launch import Provenance, Role, ScheduleMode
 from ..dtypes import Array, DataType
 from ..errors import InputError, unknown
 from ..findings import Site
-from ..runtime.current import current_device
 from ..runtime.device import LaunchRequest
+from ..runtime.session import current_device
 from ..runtime.streams import Stream
 from . import values
 from .structs import ConstExpr, Struct
@@ -144,7 +144,7 @@ class JitFunction:
 
         bound = signature.bind(*args, **named)
         bound.apply_defaults()
-        bound.arguments = {name: prepared(name, value) for name, value in bound.arguments.items()}  # type: ignore[assignment]
+        bound.arguments = {name: prepared(name, value) for name, value in bound.arguments.items()}
         caller = sys._getframe(1)
         site = Site(caller.f_code.co_filename, caller.f_lineno, "launched")
         insert_sync = options.get("insert_sync")
@@ -190,7 +190,7 @@ def _check_options(options: dict[str, Any]) -> None:
 
 
 def _schedule_mode(given: Any) -> ScheduleMode:
-    modes = {
+    modes: dict[object, ScheduleMode] = {
         None: ScheduleMode.NORMAL,
         0: ScheduleMode.NORMAL,
         1: ScheduleMode.BATCH,

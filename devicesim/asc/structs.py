@@ -76,3 +76,8 @@ class Struct:
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in vars(self).items())})"
+
+
+def static_assert(cond: object, message: str = "") -> None:
+    if not cond:
+        raise AssertionError(message or "static_assert failed")

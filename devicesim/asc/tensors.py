@@ -160,18 +160,21 @@ class LocalTensor(_Tensor):
         require_ub(pos)
         start, length = plain(addr, "an address"), plain(tile_size, "a length") * dtype.size
         stop = min(start + align_up(length, BLOCK), core.chip.ub_bytes) if length else core.chip.ub_bytes
-        self.bind(Region(f"the local tensor from {core.here()}", start, max(start, stop)), dtype, pos, None)
+        super().__init__(Region(f"the local tensor from {core.here()}", start, max(start, stop)), start, dtype)
+        self.position, self.slot = pos, None
         self._stop = start + length
 
-    @classmethod
-    def over(cls, region: Region, dtype: DataType, position: TPosition, slot: Slot | None = None) -> "LocalTensor":
+    @staticmethod
+    def over(region: Region, dtype: DataType, position: TPosition, slot: Slot | None = None) -> "LocalTensor":
         tensor = object.__new__(LocalTensor)
-        tensor.bind(region, dtype, position, slot)
+        tensor.region, tensor.address, tensor._stop = region, region.start, region.stop
+        tensor.dtype, tensor.position, tensor.slot = dtype, position, slot
         return tensor
 
-    def bind(self, region: Region, dtype: DataType, position: TPosition, slot: Slot | None) -> None:
-        self.region, self.address, self._stop = region, region.start, region.stop
-        self.dtype, self.position, self.slot = dtype, position, slot
+    def move_to(self, other: "LocalTensor") -> None:
+        """Lie where `other` does, and keep the type."""
+        self.region, self.address, self._stop = other.region, other.address, other._stop
+        self._inherit(other)
 
     def _inherit(self, parent: "LocalTensor") -> None:
         self.position, self.slot = parent.position, parent.slot
@@ -204,7 +207,7 @@ class LocalTensor(_Tensor):
         return number(self.address + plain(offset, "an address", 3) * self.dtype.size, uint64)
 
     def set_addr_with_offset(self, src: "LocalTensor", offset: Int) -> None:
-        self.bind(src.region, self.dtype, src.position, src.slot)
+        self.move_to(src)
         self.address = src.address + plain(offset, "an address", 3) * src.dtype.size
 
     def get_position(self) -> Value:

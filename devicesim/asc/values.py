@@ -8,7 +8,7 @@ import operator
 import struct
 import sys
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -67,10 +67,14 @@ def number(value: Number, dtype: DataType) -> Value:
         if value.dtype is dtype:
             return value
         if dtype.integral and value.dtype.integral:
+            if value.mark is None and dtype.lowest <= value.value <= dtype.highest:
+                return Value(value.value, dtype)
             return _fitted(value.value, _exact(value), dtype, value.mark)
         value, mark = value.value, value.mark
     if not dtype.integral:
         return Value(_rounded(value, dtype), dtype, mark)
+    if type(value) is int and dtype.lowest <= value <= dtype.highest:
+        return Value(value, dtype, mark)
     whole = int(value) if isinstance(value, int) or math.isfinite(value) else 0
     return _fitted(whole, whole, dtype, mark)
 
@@ -83,7 +87,9 @@ def materialized(value: Any) -> Any:
 
 
 def _c_divide(left: int, right: int) -> int:
-    return abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1) if right else 0
+    if right == 0:
+        return 0
+    return left // right if (left < 0) == (right < 0) else -(-left // right)
 
 
 def _c_remainder(left: int, right: int) -> int:
@@ -96,8 +102,9 @@ _Binary = Callable[["Value", "Number"], "Value"]
 def _binary(
     on_integers: Callable[[int, int], int], on_floats: Callable[[Any, Any], Any] | None, keeps_wrap: bool = True
 ) -> tuple[_Binary, _Binary]:
-    """An operator and its mirror. Masking or a remainder is how hashes use a wrapped value, so that forgets the wrap."""
+    """An operator and its mirror. Hashes wrap on purpose and then mask or take a remainder, so those forget it."""
     divides = on_integers in (_c_divide, _c_remainder)
+    least = int(divides)  # the smallest right operand that needs no second look
 
     def general(left: Value, right: Value) -> Value:
         dtype, mark = left.dtype, _graver(left.mark, right.mark)
@@ -115,7 +122,7 @@ def _binary(
         dtype, plain = self.dtype, other
         if type(other) is Value and other.mark is None:
             plain = other.value
-        if type(plain) is int and self.mark is None and dtype.integral and 0 < plain <= dtype.highest:
+        if type(plain) is int and self.mark is None and dtype.integral and least <= plain <= dtype.highest:
             result = on_integers(self.value, plain)
             if dtype.lowest <= result <= dtype.highest:
                 return Value(result, dtype)
@@ -129,8 +136,10 @@ def _binary(
 
 def _comparison(compare: Callable[[Any, Any], Any]) -> Any:
     def method(self: Value, other: Number) -> Value:
+        if type(other) is int and self.mark is None and self.dtype.integral and 0 <= other <= self.dtype.highest:
+            return Value(int(compare(self.value, other)), int8)
         if not isinstance(other, _NUMBERS):
-            return NotImplemented  # type: ignore[no-any-return]
+            return NotImplemented
         right = number(other, self.dtype)
         mark = _graver(self.mark, right.mark)
         return Value(int(compare(self.value, right.value)), int8, None if isinstance(mark, Wrapped) else mark)
@@ -139,7 +148,7 @@ def _comparison(compare: Callable[[Any, Any], Any]) -> Any:
 
 
 class Value:
-    """A scalar that exists only when the kernel runs: an argument, a block index, a field, or anything made of those."""
+    """A scalar that exists only when the kernel runs: an argument, a block index, a field, or what is made of them."""
 
     __slots__ = ("dtype", "mark", "value")
     __array_ufunc__ = None  # so that a NumPy scalar on the left gives way
@@ -159,10 +168,10 @@ class Value:
     __xor__, __rxor__ = _binary(operator.xor, None, keeps_wrap=False)
     __lshift__, __rlshift__ = _binary(lambda value, by: value << (by & 63), None)
     __rshift__, __rrshift__ = _binary(lambda value, by: value >> (by & 63), None, keeps_wrap=False)
-    __lt__: _Binary = _comparison(operator.lt)
-    __le__: _Binary = _comparison(operator.le)
-    __gt__: _Binary = _comparison(operator.gt)
-    __ge__: _Binary = _comparison(operator.ge)
+    __lt__: ClassVar[Callable[[Value, Any], Any]] = _comparison(operator.lt)
+    __le__: ClassVar[Callable[[Value, Any], Any]] = _comparison(operator.le)
+    __gt__: ClassVar[Callable[[Value, Any], Any]] = _comparison(operator.gt)
+    __ge__: ClassVar[Callable[[Value, Any], Any]] = _comparison(operator.ge)
     __eq__ = _comparison(operator.eq)
     __ne__ = _comparison(operator.ne)
 
@@ -182,7 +191,7 @@ class Value:
         return -self if self.value < 0 else self
 
     def __bool__(self) -> bool:
-        if self.mark is not None and running.get(None):
+        if self.mark is not None and running.get(None) is not None:
             core = enter()
             if not isinstance(self.mark, Loaded):
                 core.use(self.mark, self.value, "a branch")
@@ -257,4 +266,5 @@ def range(*bounds: Int) -> Iterator[Value]:
 def _start_stop_step(bounds: list[Value]) -> list[Int]:
     if not 1 <= len(bounds) <= 3:
         raise TypeError(f"range takes 1 to 3 arguments, and is given {len(bounds)}")
-    return [0, bounds[0], 1] if len(bounds) == 1 else [*bounds, 1][:3]
+    completed: list[Int] = [0, bounds[0], 1] if len(bounds) == 1 else [*bounds, 1]
+    return completed[:3]

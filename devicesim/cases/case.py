@@ -103,7 +103,7 @@ def _parse_shape(text: str) -> tuple[int, ...]:
 def _load_array(path: Path, dtype: DataType | None) -> Array:
     try:
         # Mapped, so that a file too large for memory is refused by its shape and not read.
-        data: Array = np.lib.format.open_memmap(path, mode="r")  # type: ignore[no-untyped-call]
+        data: Array = np.lib.format.open_memmap(path, mode="r")
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except Exception as error:  # NumPy's header parser lets several kinds through

@@ -66,18 +66,19 @@ class PipeHazards(BlockObserver):
         known = self.core.clocks.known
         key = (pipe, kind) if shape is None else (pipe, kind, start, shape)
         first, last = shadow.cover(start, stop)
+        in_order = pipe == S or (pipe == V and self._vector_in_order)
         for uses in shadow.values[first:last]:
-            if checked:
-                for earlier in uses.values():
-                    if earlier[1] > known[pipe][earlier[0]] and (kind is WRITE or earlier[2] is not kind):
-                        self._unordered(earlier, use, checked)
+            for earlier in uses.values() if checked else ():
+                unordered = earlier[1] > known[pipe][earlier[0]] and not (in_order and earlier[0] == pipe)
+                if unordered and checked and (kind is WRITE or earlier[2] is not kind):
+                    self._unordered(earlier, use, checked)
             uses[key] = use
         if kind is WRITE and shape is None:
             shadow.replace(first, last, {key: use})
 
     def _unordered(self, earlier: _Use, later: _Use, region: Region) -> None:
         core, first, second = self.core, earlier[0], later[0]
-        if first == second and (first == S or (first == V and self._vector_in_order) or earlier[1] == later[1]):
+        if earlier[:2] == later[:2]:  # two operands of one instruction
             return
         shared = first_overlap(_runs(earlier), _runs(later))
         if shared is None:

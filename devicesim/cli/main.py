@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import click
 
 from .cluster import cluster
+from .exec import exec_
 from .ops import ops
 from .output import BAD_INPUT, INTERRUPTED, refuse_usage
 from .replay import replay
@@ -17,7 +18,8 @@ from .tiling import tiling
 
 
 @click.group(
-    commands=[run, repro, replay, tiling, ops, socs, cluster], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[run, exec_, repro, replay, tiling, ops, socs, cluster],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="devicesim")
 def devicesim() -> None:

@@ -22,7 +22,10 @@ def _together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
 soc = click.option(
     "--soc", default=DEFAULT_CHIP, show_default=True, metavar="NAME", help="A chip, or a TOML file of one."
 )
-strict = click.option("--strict", is_flag=True, help="Exit with 1 on a warning too.")
+verdict = _together(
+    click.option("--strict", is_flag=True, help="Exit with 1 on a warning too."),
+    click.option("--ignore", multiple=True, metavar="KIND", help="Count findings of this kind, and no more. Repeats."),
+)
 save_outputs = click.option("--save-outputs", metavar="DIR", help="Write the inputs and outputs there, as NAME.npy.")
 case = _together(
     click.argument("op", required=False),
@@ -73,12 +76,13 @@ def given(options: dict[str, Any]) -> Any:
     return {name: value for name, value in options.items() if value is not None}
 
 
-def command_line(*dropped: str) -> tuple[str, ...]:
-    """The running command without the `dropped` options and without its reports, for findings to quote."""
-    words, kept = iter(click.get_current_context().obj), ["devicesim"]
+def command_line(*dropped: str, before: int = 0) -> tuple[str, ...]:
+    """The running command for findings to quote: without its reports, the `dropped` options and `before` last words."""
+    typed = click.get_current_context().obj
+    words, kept = iter(typed[: len(typed) - before]), ["devicesim"]
     for word in words:
         if word in (*dropped, "--report"):
             next(words, None)
-        elif word.partition("=")[0] not in (*dropped, "--report", "--json"):
+        elif word.partition("=")[0] not in (*dropped, "--report", "--json", "-m", "--"):
             kept.append(word)
     return tuple(kept)

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -87,10 +88,8 @@ def reporting(command: Callable[..., Outcome]) -> Callable[..., int]:
 def refuse_usage(error: click.UsageError, arguments: Sequence[str]) -> int:
     """The options could not be parsed, but a script that asked for JSON still gets it."""
     words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--report=") else [word])]
-    named = dict(zip(words, words[1:], strict=False))
-    reports = [
-        name for flag, name in zip(words, words[1:], strict=False) if flag == "--report" and name.endswith(".json")
-    ]
+    named = dict(itertools.pairwise(words))
+    reports = [name for flag, name in itertools.pairwise(words) if flag == "--report" and name.endswith(".json")]
     reports = [name for name in reports if arguments.count(name) <= 1]
     command = error.ctx.command.name if error.ctx else None
     outcome = _refused(InputError(error.format_message()), command or "", {"cases": named.get("--cases")})

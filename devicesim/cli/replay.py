@@ -10,7 +10,7 @@ from .output import Outcome, reporting, result_outcome
 @click.argument("file")
 @options.engine()
 @options.save_outputs
-@options.strict
+@options.verdict
 @reporting
 def replay(file: str, strict: bool, **settings: Any) -> Outcome:
     """Run a recorded schedule again, with its case, chip and seed."""

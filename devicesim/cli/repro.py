@@ -12,7 +12,7 @@ from .output import FAULT, NO_VERDICT, OK, Outcome, reporting
 @options.schedule
 @options.engine()
 @options.save_outputs
-@options.strict
+@options.verdict
 @reporting
 def repro(name: str | None, strict: bool, **settings: Any) -> Outcome:
     """Show a real fault and then its fix. Without NAME, list them."""

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 @options.schedule
 @options.engine()
 @options.save_outputs
-@options.strict
+@options.verdict
 @reporting
 def run(
     op: str | None,

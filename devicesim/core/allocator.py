@@ -1,7 +1,7 @@
 """How TPipe lays buffers out in UB, and the queues that hand them from pipe to pipe."""
 
 from collections import Counter, deque
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from ..findings import Kind, Site, plural
 from .operands import BLOCK, Region, align_up
@@ -121,6 +121,10 @@ class Queue:
                     slot.freed = False
                     self._pipes.wait(slot.free)
                 return slot
+        return self._exhausted()
+
+    def _exhausted(self) -> NoReturn:
+        slots = self.slots
         if not slots:
             self._core.halt(Kind.QUEUE_MISUSE, "alloc_tensor on a queue with no buffers", fix="call init_buffer first")
         self._core.halt(

@@ -78,7 +78,7 @@ def _to_float(values: Array, target: DataType, mode: RoundMode) -> Array:
     nearest = values.astype(target.numpy)
     if mode in (NONE, RINT):
         return nearest
-    wide = np.longdouble if values.itemsize == 8 else np.float64
+    wide: Any = np.longdouble if values.itemsize == 8 else np.float64
     exact, rounded = values.astype(wide), nearest.astype(np.float64).astype(wide)
     # The neighbour on the other side of the exact value.
     other = np.nextafter(nearest, np.where(exact > rounded, np.inf, -np.inf).astype(target.numpy))

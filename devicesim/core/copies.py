@@ -1,16 +1,18 @@
 """The copy instructions: between global memory and UB, and within UB."""
 
+import functools
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from ..chips import A2
-from ..dtypes import bfloat16, float16, float32, int8, int16, int32
+from ..dtypes import Array, DataType, bfloat16, float16, float32, int8, int16, int32
 from ..findings import Kind
 from .clocks import MTE2, MTE3, V
+from .local_memory import Tags
 from .operands import BLOCK, REPEAT, Bursts, Operand, Region, align_up
 from .scalars import to_element
-from .steps import Atomic, Watch
+from .steps import Atomic
 
 if TYPE_CHECKING:
     from .core import Core
@@ -22,12 +24,15 @@ _PADDING = Region("the padding that data_copy_pad adds when is_pad is false", 0,
 
 
 class Transfer(NamedTuple):
-    """`bursts` runs of `length` bytes. A pitch is from the start of one to the start of the next."""
+    """The same bursts on both sides, each side with its own pitch."""
 
-    bursts: int
-    length: int
-    source_pitch: int
-    target_pitch: int
+    source: Bursts
+    target: Bursts
+
+
+@functools.lru_cache(maxsize=256)
+def transfer_of(bursts: int, length: int, source_pitch: int, target_pitch: int) -> Transfer:
+    return Transfer(Bursts(bursts, length, source_pitch), Bursts(bursts, length, target_pitch))
 
 
 class Padding(NamedTuple):
@@ -39,57 +44,59 @@ class Padding(NamedTuple):
 
 
 def copy_in(core: "Core", target: Operand, source: Operand, transfer: Transfer, padding: Padding | None) -> None:
-    bursts, length, source_pitch, target_pitch = transfer
-    _start(core, MTE2, source, transfer)
-    in_gm = Bursts(bursts, length, source_pitch)
+    in_gm, in_ub = transfer
+    _start(core, MTE2, source, in_gm)
     data, tags = core.gm.read(MTE2, source, in_gm)
-    if padding and (padding.left or padding.right or length % BLOCK):
-        size = source.dtype.size
-        left = padding.left * size
-        padded = np.empty((bursts, align_up(left + length + padding.right * size, BLOCK)), np.uint8)
-        padded_tags = np.zeros(padded.shape, np.uint32)
-        if not (padding.left or padding.right):
-            # With no pads the filler repeats the burst's first element, whatever is_pad says.
-            padded[:] = np.tile(data[:, :size], padded.shape[1] // size)
-            padded_tags[:] = 0 if tags is None else tags[:, :1]
-        elif padding.value is None:
-            padded[:] = 0xA5
-            padded_tags[:] = core.ub.tag(_PADDING, 0, padded.shape[1] - length)
-        else:
-            padded.view(source.dtype.numpy)[:] = to_element(padding.value, source.dtype)
-        padded[:, left : left + length] = data
-        padded_tags[:, left : left + length] = 0 if tags is None else tags
-        data, tags, length = padded, padded_tags if padded_tags.any() else None, padded.shape[1]
-    in_ub = Bursts(bursts, length, target_pitch)
+    if padding and (padding.left or padding.right or in_gm.length % BLOCK):
+        data, tags = _padded(core, data, tags, padding, source.dtype)
+        in_ub = Bursts(in_ub.number, data.shape[1], in_ub.pitch)
     core.ub.write_bursts(MTE2, target, in_ub, data, tags)
-    region = source.region
-    start, stop = max(source.address, region.start), min(source.address + in_gm.extent, region.stop)
-    if start < stop:
-        core.progress.loaded(target.address, target.address + in_ub.extent, Watch(region.buffer, start, stop))
+    core.progress.loads.appendleft((target.address, in_ub.extent, source, in_gm.extent, core.clocks.issued[MTE2]))
+
+
+def _padded(core: "Core", data: Array, tags: Tags, padding: Padding, dtype: DataType) -> tuple[Array, Tags]:
+    (bursts, length), left = data.shape, padding.left * dtype.size
+    padded = np.empty((bursts, align_up(left + length + padding.right * dtype.size, BLOCK)), np.uint8)
+    filler_tags: Array | int = 0
+    if not (padding.left or padding.right):
+        # With no pads the filler repeats the burst's first element, whatever is_pad says.
+        padded.reshape(bursts, -1, dtype.size)[:, length // dtype.size :] = data[:, None, : dtype.size]
+        filler_tags = 0 if tags is None else tags[:, :1]
+    elif padding.value is None:
+        padded[:] = 0xA5
+        filler_tags = core.ub.tag(_PADDING, 0, padded.shape[1] - length)
+    else:
+        padded.view(dtype.numpy)[:] = to_element(padding.value, dtype)
+    padded[:, left : left + length] = data
+    if tags is None and not filler_tags:
+        return padded, None
+    padded_tags = np.full(padded.shape, filler_tags, np.uint32)
+    padded_tags[:, left : left + length] = 0 if tags is None else tags
+    return padded, padded_tags
 
 
 def copy_out(core: "Core", target: Operand, source: Operand, transfer: Transfer, atomic: Atomic | None) -> None:
-    bursts, length, source_pitch, target_pitch = transfer
-    _start(core, MTE3, target, transfer)
+    in_ub, in_gm = transfer
+    length = in_gm.length
+    _start(core, MTE3, target, in_gm)
     if atomic and (atomic.dtype not in _ATOMIC_TYPES or length % atomic.dtype.size):
         core.invalid(f"there is no atomic {atomic.operation} of {length} bytes as {atomic.dtype}")
         atomic = None
     elif atomic and atomic.dtype is not target.dtype:
         message = f"the atomic mode is for {atomic.dtype}, and this copies {target.dtype}"
         core.invalid(message, fix="call set_atomic_none before copies that are not meant to be atomic")
-    data, tags = core.ub.read_bursts(MTE3, source, Bursts(bursts, length, source_pitch))
-    core.gm.write(MTE3, target, Bursts(bursts, length, target_pitch), data, tags, atomic)
+    data, tags = core.ub.read_bursts(MTE3, source, in_ub)
+    core.gm.write(MTE3, target, in_gm, data, tags, atomic)
 
 
 def copy_local(core: "Core", target: Operand, source: Operand, transfer: Transfer) -> None:
-    bursts, length, source_pitch, target_pitch = transfer
-    core.clocks.start(V, bursts * -(-length // REPEAT))
-    data, tags = core.ub.read_bursts(V, source, Bursts(bursts, length, source_pitch))
-    core.ub.write_bursts(V, target, Bursts(bursts, length, target_pitch), data.copy(), tags)
+    core.clocks.start(V, transfer.source.number * -(-transfer.source.length // REPEAT))
+    data, tags = core.ub.read_bursts(V, source, transfer.source)
+    core.ub.write_bursts(V, target, transfer.target, data.copy(), tags)
 
 
-def _start(core: "Core", pipe: int, in_gm: Operand, transfer: Transfer) -> None:
-    moved = transfer.bursts * align_up(transfer.length, _SMALLEST_TRANSFER)
+def _start(core: "Core", pipe: int, in_gm: Operand, bursts: Bursts) -> None:
+    moved = bursts.number * align_up(bursts.length, _SMALLEST_TRANSFER)
     core.clocks.start(pipe, moved // core.chip.gm_bytes_per_cycle)
     if (in_gm.address - in_gm.region.start) % in_gm.dtype.size:
         where = f"byte {in_gm.address - in_gm.region.start} of {in_gm.region.name}"
@@ -98,11 +105,13 @@ def _start(core: "Core", pipe: int, in_gm: Operand, transfer: Transfer) -> None:
 
 def plain_transfer(core: "Core", bursts: int, blocks: int, source_gap: int, target_gap: int) -> Transfer | None:
     """The transfer for DataCopyParams, whose lengths and gaps are in blocks. None if it moves nothing."""
+    if bursts == 1 and 0 < blocks <= 65535 and source_gap == target_gap == 0:
+        return transfer_of(1, blocks * BLOCK, 0, 0)
     fields = (("block_len", blocks), ("src_stride", source_gap), ("dst_stride", target_gap))
     valid = core.in_range("block_count", bursts, MAX_BURSTS) and all(core.in_range(*each, 65535) for each in fields)
     if not (valid and bursts and blocks):
         return None
-    return Transfer(bursts, blocks * BLOCK, (blocks + source_gap) * BLOCK, (blocks + target_gap) * BLOCK)
+    return transfer_of(bursts, blocks * BLOCK, (blocks + source_gap) * BLOCK, (blocks + target_gap) * BLOCK)
 
 
 def padded_transfer(
@@ -124,4 +133,4 @@ def padded_transfer(
     if not (valid and bursts and length):
         return None
     gm_pitch, ub_pitch = length + gm_gap, align_up(length + sum(pads), BLOCK) + ub_gap * BLOCK
-    return Transfer(bursts, length, gm_pitch, ub_pitch) if padding else Transfer(bursts, length, ub_pitch, gm_pitch)
+    return transfer_of(bursts, length, *((gm_pitch, ub_pitch) if padding else (ub_pitch, gm_pitch)))

@@ -155,7 +155,7 @@ class CrossCore:
         core = self._core
         core.clocks.start(MTE3, 1)
         data = np.full((1, _WORDS), int32.wrap(value), np.int32).view(np.uint8)
-        core.gm.write(MTE3, slot, Bursts(1, BLOCK, 0), data, None)
+        core.gm.write(MTE3, slot, Bursts(1, BLOCK), data, None)
         core.pipes.drain()
 
     def _wait_until(self, slots: Operand, count: int, satisfied: Callable[[Array], bool], call: str) -> None:

@@ -163,12 +163,15 @@ class GlobalView:
         if pending is None:
             pending = self._unapplied[region.buffer] = _Unapplied(start, stop)
         else:
-            pending.start, pending.stop = min(pending.start, start), max(pending.stop, stop)
+            if start < pending.start:
+                pending.start = start
+            if stop > pending.stop:
+                pending.stop = stop
             last = pending.writes[-1]
             plain = bursts.dense and last.bursts.dense and tags is None and last.junk is None
             if plain and start == last.start + len(last.data) and atomic == last.atomic:
-                last.data += data.tobytes()
-                last.bursts = Bursts(1, len(last.data), 0)
+                last.data += np.ascontiguousarray(data).data
+                last.bursts = Bursts(1, len(last.data))
                 return
         write = Write(region.buffer, start, bursts, bytearray(data.tobytes()), core.site, atomic)
         if tags is not None and tags.any():
@@ -204,5 +207,5 @@ class GlobalView:
             low = max(start, region.start)
             length = (min(start + bursts.length, region.stop) - low) // size * size
             if length > 0:
-                parts.append((slice(row, row + 1), slice(low - start, low - start + length), low, Bursts(1, length, 0)))
+                parts.append((slice(row, row + 1), slice(low - start, low - start + length), low, Bursts(1, length)))
         return parts

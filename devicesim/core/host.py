@@ -109,7 +109,7 @@ def watchdog() -> Iterator[None]:
     def tick(_: int, frame: FrameType | None) -> None:
         nonlocal last, silent
         core = running.get(None)
-        now = core and (id(core), core.calls)
+        now = (id(core), core.calls) if core else None
         silent = silent + 1 if now == last else 0
         last = now
         if core and silent >= _SILENT_TICKS * max(1, core.kernel.work_limit / DEFAULT_WORK_LIMIT):

@@ -42,7 +42,7 @@ def worst(tags: Tags, others: Tags) -> Tags:
     """The tags of a result that depends on both."""
     if tags is None or others is None:
         return others if tags is None else tags
-    return np.maximum(tags, others) | ((tags | others) & ALL_BITS)
+    return np.asarray(np.maximum(tags, others) | ((tags | others) & ALL_BITS))
 
 
 class LocalMemory:
@@ -199,7 +199,7 @@ class LocalMemory:
 
 
 def _bytes_of(start: int, offsets: Array, size: int) -> Array:
-    return (start + offsets[:, None] * size + np.arange(size)).ravel()
+    return np.ravel(start + offsets[:, None] * size + np.arange(size))
 
 
 def _per_element(tags: Array, size: int) -> Array:

@@ -2,7 +2,7 @@
 
 import functools
 from dataclasses import dataclass
-from typing import Final, NamedTuple
+from typing import Final
 
 import numpy as np
 
@@ -40,20 +40,26 @@ class Operand:
         self.dtype = dtype
 
 
-class Bursts(NamedTuple):
+class Bursts:
     """`number` runs of `length` bytes, each `pitch` bytes after the start of the one before."""
 
-    number: int
-    length: int
-    pitch: int
+    __slots__ = ("dense", "extent", "length", "number", "pitch")
 
-    @property
-    def extent(self) -> int:
-        return (self.number - 1) * self.pitch + self.length
+    def __init__(self, number: int, length: int, pitch: int = 0) -> None:
+        self.number = number
+        self.length = length
+        self.pitch = pitch
+        self.extent = (number - 1) * pitch + length
+        self.dense = number == 1 or pitch == length
 
-    @property
-    def dense(self) -> bool:
-        return self.number == 1 or self.pitch == self.length
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Bursts) and self.__reduce__() == other.__reduce__()
+
+    def __hash__(self) -> int:
+        return hash(self.extent)
+
+    def __reduce__(self) -> tuple[type["Bursts"], tuple[int, int, int]]:
+        return Bursts, (self.number, self.length, self.pitch)
 
     @property
     def runs(self) -> Array:
@@ -67,6 +73,8 @@ class Bursts(NamedTuple):
 
     def view(self, memory: Array, start: int) -> Array:
         """The bursts as rows of `memory`, which has one item per byte."""
+        if self.number == 1:
+            return memory[None, start : start + self.length]
         item = memory.itemsize
         return np.ndarray((self.number, self.length), memory.dtype, memory, start * item, (self.pitch * item, item))
 
@@ -87,7 +95,7 @@ class Pattern:
         breaks = np.flatnonzero(np.diff(offsets) > 1)
         starts = np.concatenate([offsets[:1], offsets[breaks + 1]])
         stops = np.concatenate([offsets[breaks], offsets[-1:]]) + 1
-        return np.stack([starts, stops], axis=1) * self.size
+        return np.stack([starts * self.size, stops * self.size], axis=1)
 
 
 # The elements of one operand: the first so many, or a pattern.

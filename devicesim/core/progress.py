@@ -12,6 +12,7 @@ from ..findings import Kind
 from ..intervals import Span, merge_spans
 from .clocks import MTE2, S
 from .events import Loaded
+from .operands import Operand
 from .steps import Pause, Step, Stop, Watch
 
 if TYPE_CHECKING:
@@ -28,7 +29,8 @@ _POLL_COST = 20
 class Progress:
     def __init__(self, core: "Core") -> None:
         self._core = core
-        self._loads: deque[tuple[int, int, Loaded]] = deque(maxlen=4)
+        # The latest copies in: the address and extent in UB, the same in global memory, and the instruction's number.
+        self.loads: deque[tuple[int, int, Operand, int, int]] = deque(maxlen=4)
         self._polled: dict[Watch, Loaded] = {}
         self._spinning: Watch | None = None
         self._cached_poll = False
@@ -39,16 +41,14 @@ class Progress:
         self._work = 0
         self._unchecked = 0
 
-    def loaded(self, start: int, stop: int, watch: Watch) -> None:
-        """The last instruction of MTE2 has copied `watch` to these bytes of UB."""
-        self._loads.appendleft((start, stop, Loaded(watch, MTE2, self._core.clocks.issued[MTE2])))
-
     def source_of(self, address: int) -> Loaded | None:
         """The copy that a scalar in UB came from; failing that the last one, which it may be computed from."""
-        for start, stop, load in self._loads:
-            if start <= address < stop:
-                return load
-        return self._loads[0][2] if self._loads else None
+        if not self.loads:
+            return None
+        covering = (load for load in self.loads if load[0] <= address < load[0] + load[1])
+        _, _, source, extent, number = next(covering, self.loads[0])
+        start, stop = max(source.address, source.region.start), min(source.address + extent, source.region.stop)
+        return Loaded(Watch(source.region.buffer, start, stop), MTE2, number) if start < stop else None
 
     def poll(self, load: Loaded) -> None:
         core, watch = self._core, load.watch

@@ -83,7 +83,7 @@ def overlap(extent: Extent, operand: int, distance: int, target_size: int, sourc
 
     def units(index: int, size: int, start: int) -> Array:
         offsets = offsets_of(lanes_of(extent, index, size, widest))
-        return ((start + offsets[:, None] * size) // unit + np.arange(size // unit)).ravel()
+        return np.ravel((start + offsets[:, None] * size) // unit + np.arange(size // unit))
 
     written, first = np.unique(units(0, target_size, 0), return_index=True)
     read = units(operand, source_size, distance)

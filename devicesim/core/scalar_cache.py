@@ -90,7 +90,7 @@ class ScalarCache:
         start = line_of(region, address)
         if address + size > start + LINE:
             core.unsupported("a scalar access that straddles two cache lines")
-        core.gm.announce(S, kind, region, address, Bursts(1, size, 0))
+        core.gm.announce(S, kind, region, address, Bursts(1, size))
         line = self._lines.get((region.buffer, start))
         if line is None:
             stop = min(start + LINE, region.stop)
@@ -110,7 +110,7 @@ class ScalarCache:
         for core.site, parts in line.dirty.items():
             for low, high in merge_spans(parts):
                 tags = None if line.tags is None else line.tags[low:high]
-                core.gm.store(line.region, start + low, Bursts(1, high - low, 0), line.data[low:high], tags)
+                core.gm.store(line.region, start + low, Bursts(1, high - low), line.data[low:high], tags)
                 log.add(S, AccessKind.WRITE_BACK, line.region, start + low, start + high, acquired=line.acquired)
             log.add(S, AccessKind.LINE_WRITE_BACK, line.region, start, start + len(line.data), acquired=line.acquired)
         core.site = here

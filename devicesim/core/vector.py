@@ -105,7 +105,10 @@ def elementwise(
         ub.touch(V, READ, operands[index], lanes[index])
     ub.touch(V, WRITE, target, lanes[0])
     constant = scalar_operand(core, scalar, dtype) if scalar else None
-    if _chained(core, operation, operands, lanes, extent, widest):
+    apart = isinstance(extent, int) and dtype is target.dtype
+    for source in sources:
+        apart = apart and not 0 < abs(source.address - target.address) < repeats * REPEAT
+    if not apart and _chained(core, operation, operands, lanes, extent, widest):
         grid = grid_of(extent, widest)
         bounds = np.flatnonzero(np.diff(grid.repeat)) + 1
         for offsets in zip(*(np.split(offsets_of(each), bounds) for each in lanes), strict=True):

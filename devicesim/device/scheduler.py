@@ -27,7 +27,7 @@ from .strategies.base import RUN, Strategy
 @dataclass(frozen=True)
 class Outcome:
     states: tuple[LaunchState, ...]
-    printed: tuple[str, ...]
+    printed: tuple[tuple[int, str], ...]  # with its launch
     failure: DevicesimError | None  # why the launches did not all end
 
 
@@ -48,7 +48,7 @@ class Scheduler:
         self._heads = self._find_heads()
         self._runnable: list[StepRequest] = []
         self._rounds = 0
-        self._printed: list[str] = []
+        self._printed: list[tuple[int, str]] = []
 
     def run(self) -> Outcome:
         failure = None
@@ -112,7 +112,7 @@ class Scheduler:
                 self._run.ordering.poll(step.block, watch)
             for finding in step.findings:
                 self._run.report(finding, step.block)
-            self._printed += step.printed
+            self._printed += [(step.block.launch, text) for text in step.printed]
         for step in sorted(steps, key=self._commit_rank):
             self._commit(step)
         if steps[-1].stop.reason is Pause.HALTED:

@@ -42,7 +42,7 @@ class _Bindings:
         if isinstance(dtype, str):
             dtype = self._dtypes[dtype][0] if dtype in self._dtypes else self._operator.dtypes[dtype][0]
         return TensorSpec(
-            checked_shape(shape), dtype, (given and given.format) or tensor.formats[0], given and given.data
+            checked_shape(shape), dtype, (given and given.format) or tensor.formats[0], given.data if given else None
         )
 
     def _learn_dtype(self, tensor: Tensor, dtype: DataType) -> None:

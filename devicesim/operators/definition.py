@@ -87,7 +87,7 @@ class Operator:
         attributes: Mapping[str, Any] | None = None,
         name: str = "",
     ) -> Case:
-        """A whole case. An input is an array, a shape or text like `4x256:float16`; those that follow may be left out."""
+        """An input is an array, a shape or text like `4x256:float16`. Those that follow from others may be left out."""
         from .binding import bind_case
 
         return bind_case(self, inputs, attributes or {}, name)

@@ -124,8 +124,9 @@ def launch(operator: Operator, case: Case, stream: Stream, inputs: Mapping[str, 
     if tiling.key not in operator.kernels:
         message = f"the tiling of {operator.name} chose key {tiling.key}, and there is no kernel for that key"
         details = (f"the kernels are for {', '.join(map(str, list(operator.kernels)[:24]))}",)
-        device.log.add(finding := Finding(Kind.UNKNOWN_TILING_KEY, message, details=details))
-        raise LaunchError(finding)
+        error = LaunchError(Finding(Kind.UNKNOWN_TILING_KEY, message, details=details))
+        device.log.add(error.finding)
+        raise error
     inputs = make_inputs(operator, case, device.seed) if inputs is None else inputs
     regions = [device.host_memory.share(name, inputs[name]) for name in case.inputs]
     outputs, output_regions = {}, {}

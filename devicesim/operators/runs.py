@@ -4,7 +4,7 @@ import contextlib
 import io
 import os
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
@@ -19,9 +19,10 @@ from ..device.strategies.recorded import Replaying, ScheduleChangedError
 from ..dtypes import Array, DataType
 from ..errors import EngineError, InputError, LaunchError, UnsupportedError
 from ..files import write_bytes
-from ..runtime.device import MAX_STREAMS, Device
+from ..runtime.device import Device, check_streams
 from ..runtime.replay_file import Replay, digest, needs_replay, read_replay, with_replay, write_replay
 from ..runtime.result import Result
+from ..runtime.silencing import kinds_named
 from .budget import require_memory
 from .definition import Operator
 from .invocation import checked_tiling, expected_outputs, launch, make_inputs
@@ -40,6 +41,7 @@ class RunOptions(TypedDict, total=False):
     strategy: str | Strategy
     seed: int
     work_limit: int
+    ignore: Iterable[str]  # kinds of finding
     replay_dir: _Path | None  # where a deadlock's replay file goes; by default none is written
     save_outputs: _Path | None  # a folder for the inputs and outputs, as NAME.npy
     command: tuple[str, ...]  # the command line for findings to quote, without --streams
@@ -69,7 +71,12 @@ def run(operator: Operator, case: Case, **options: Unpack[RunOptions]) -> Result
 
 
 def replay(
-    path: _Path, *, engine: str = "ray", address: str | None = None, save_outputs: _Path | None = None
+    path: _Path,
+    *,
+    engine: str = "ray",
+    address: str | None = None,
+    save_outputs: _Path | None = None,
+    ignore: Iterable[str] = (),
 ) -> Result:
     """Run a recorded schedule again. The result's notes say what has changed since it was recorded."""
     recorded = read_replay(Path(path))
@@ -83,6 +90,7 @@ def replay(
         seed=recorded.seed,
         work_limit=recorded.work_limit,
         save_outputs=save_outputs,
+        ignore=ignore,
     )
     changes = recorded.changes(_digests(operator, _inputs(operator, case, options)))
     notes = (f"changed since this was recorded: {', '.join(changes)}",) if changes else ()
@@ -98,9 +106,7 @@ def _with_replay(result: Result, path: Path) -> Result:
 
 
 def _inputs(operator: Operator, case: Case, options: RunOptions) -> dict[str, Array]:
-    streams = options.get("streams", 1)
-    if not 1 <= streams <= MAX_STREAMS:
-        raise InputError(f"streams is {streams}; expected 1 to {MAX_STREAMS}")
+    streams = check_streams(options.get("streams", 1))
     require_memory(case, checked_tiling(operator, case, load_chip(options.get("soc", DEFAULT_CHIP))), streams)
     return make_inputs(operator, case, options.get("seed", 0))
 
@@ -114,6 +120,7 @@ def _run(operator: Operator, case: Case, options: RunOptions) -> _Finished:
         seed=options.get("seed", 0),
         work_limit=options.get("work_limit", DEFAULT_WORK_LIMIT),
     )
+    ignored = kinds_named(options.get("ignore", ()))
     device.command = options.get("command", ())
     inputs = _inputs(operator, case, options)
     saved = dict(inputs)
@@ -130,7 +137,7 @@ def _run(operator: Operator, case: Case, options: RunOptions) -> _Finished:
             call.check(expected)
     if (folder := options.get("save_outputs")) is not None:
         _save(Path(folder), saved)
-    result = replace(device.result(), name=case.name)
+    result = replace(device.result(ignored), name=case.name)
     return _Finished(result, _digests(operator, inputs) if needs_replay(result) else {}, list(device.choices))
 
 
@@ -168,7 +175,8 @@ def _subject(operator: Operator, case: Case, streams: int) -> dict[str, Any]:
 
 def _from_subject(subject: Mapping[str, Any], path: Path) -> tuple[Operator, Case, int]:
     if subject.get("command") != "run":
-        raise InputError(f"{path} records a program; run it with `devicesim exec --replay {path} SCRIPT`")
+        command = shlex.join(["devicesim", "exec", "--replay", str(path), *map(str, subject.get("words", ["SCRIPT"]))])
+        raise InputError(f"{path} records a program, which is run only if you name it: {command}")
     try:
         operator, inputs = load_operator(subject["operator"], subject["variant"]), {}
         for name, each in subject["inputs"].items():

@@ -65,6 +65,7 @@ def result(outcome: Result) -> Document:
         **({"message": str(outcome.refusal)} if outcome.refusal else {}),
         **({"sites": [{"file": site.file, "line": site.line}]} if site else {}),
         "findings": [finding(each) for each in outcome.findings],
+        "ignored": [finding(each) for each in outcome.ignored],
         "launches": [launch(each) for each in outcome.launches],
         "soc": outcome.chip,
         "engine": {"name": outcome.engine, "actors": outcome.actors},

@@ -7,7 +7,7 @@ from typing import TextIO
 from rich.console import Console
 from rich.text import Text
 
-from ..findings import Finding, Severity, Site, plural
+from ..findings import Finding, Kind, Severity, Site, plural
 from ..operators.repros import ReproResult
 from ..runtime.result import LaunchRecord, Result, Status
 from .as_json import CYCLES_NOTE
@@ -61,18 +61,20 @@ def show_result(out: Terminal, result: Result, compared: bool = True) -> None:
         out.line((f"{'error' if result.status is Status.INVALID else 'no verdict'}: ", "bold red"), str(result.refusal))
         if result.refusal_site:
             _show_site(out, result.refusal_site)
-    for launch in result.launches[:_MOST_LAUNCHES]:
+    ended = [launch for launch in result.launches if launch.ended]
+    for launch in ended[:_MOST_LAUNCHES]:
         out.line((_describe(launch), "dim"))
-    if len(result.launches) > _MOST_LAUNCHES:
-        out.line((f"and {len(result.launches) - _MOST_LAUNCHES} more launches", "dim"))
+    if len(ended) > _MOST_LAUNCHES:
+        out.line((f"and {len(ended) - _MOST_LAUNCHES} more launches", "dim"))
     if result.status is not Status.INVALID:
         _show_summary(out, result, compared)
 
 
 def _describe(launch: LaunchRecord) -> str:
     key = f", key {launch.tiling_key}" if launch.tiling_key else ""
-    end = f"about {launch.estimated_cycles:,} cycles" if launch.ended else "did not end"
-    return f"stream {launch.stream}  {launch.kernel}{key}, {plural(launch.block_dim, 'block')}, {launch.schedule_mode} mode: {end}"
+    end = f"about {launch.estimated_cycles:,} cycles"
+    blocks = plural(launch.block_dim, "block")
+    return f"stream {launch.stream}  {launch.kernel}{key}, {blocks}, {launch.schedule_mode} mode: {end}"
 
 
 def _show_summary(out: Terminal, result: Result, compared: bool) -> None:
@@ -81,7 +83,9 @@ def _show_summary(out: Terminal, result: Result, compared: bool) -> None:
     verdict = ", ".join(counts) or ("unsupported" if result.refusal else "clean")
     parts = [f"{plural(len(result.launches), 'launch')} on {result.chip}"]
     parts[0] += f", {plural(result.actors, 'Ray actor')}" if result.engine == "ray" else f", {result.engine} engine"
-    if compared and not errors and not result.refusal:
+    if result.ignored:
+        parts.append(f"{plural(len(result.ignored), 'finding')} ignored")
+    if compared and not errors and not result.refusal and all(f.kind is not Kind.MISMATCH for f in result.ignored):
         parts.append("outputs match the reference")
     if any(launch.ended for launch in result.launches):
         parts.append(CYCLES_NOTE)

@@ -1,8 +1,9 @@
 """The device that a host program launches kernels on."""
 
+import itertools
 import os
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from types import TracebackType
 from typing import Final, Self
@@ -27,6 +28,8 @@ from ..errors import DevicesimError, InputError, LaunchError
 from ..findings import FindingLog, Kind
 from .host_memory import HostMemory
 from .result import LaunchRecord, Result
+from .rivals import rivals_of
+from .silencing import silenced
 from .streams import Event, Positions, Stream, latest
 
 MAX_BLOCK_DIM: Final = 65535
@@ -64,6 +67,7 @@ class Device:
 
     Launches are asynchronous: they run when a stream, an event or the device is synchronized, and that call raises
     `DeadlockError` or `LaunchError` if they cannot end. Every other finding is collected for `result`.
+    With `streams` above 1, each launch competes with copies of itself, on other streams and private tensors.
     As a context manager it is the device of kernels launched without a stream, and synchronizes on leaving.
     """
 
@@ -75,10 +79,12 @@ class Device:
         address: str | None = None,
         strategy: str | Strategy = "adversarial",
         seed: int = 0,
+        streams: int = 1,
         work_limit: int = DEFAULT_WORK_LIMIT,
     ) -> None:
         if not 0 <= seed < 1 << 63:
             raise InputError(f"the seed is {seed}; expected 0 to 2**63 - 1")
+        self._rivals = check_streams(streams) - 1
         self.chip = load_chip(soc)
         self.seed = seed
         self._work_limit = work_limit
@@ -92,7 +98,7 @@ class Device:
         self._pending: list[Launch] = []
         self._explored = False  # the pending launches have already been tried together
         self._host_knows: Positions = {}
-        self._launched = 0
+        self._numbers = itertools.count()
         self._records: dict[int, LaunchRecord] = {}
         self._tickets: dict[int, Ticket] = {}
         self._refusal: DevicesimError | None = None
@@ -116,7 +122,7 @@ class Device:
     def synchronize(self) -> None:
         self.wait_for(latest(*({launch.stream: launch.position} for launch in self._pending)))
 
-    def result(self) -> Result:
+    def result(self, ignore: Collection[Kind] = ()) -> Result:
         """The findings and launches so far. It does not synchronize."""
         findings = self.log.findings()
         if any(finding.kind is Kind.DEADLOCK for finding in findings):
@@ -124,7 +130,16 @@ class Device:
             # The warning only predicts what has now happened.
             findings = tuple(f for f in findings if f.kind is not Kind.SYNC_WITHOUT_BATCH or hung.isdisjoint(f.sites))
         launches = tuple(record for _, record in sorted(self._records.items()))
-        return Result(findings, launches, self.chip.name, self._engine_name, self._engine.actors, refusal=self._refusal)
+        result = Result(
+            findings, launches, self.chip.name, self._engine_name, self._engine.actors, refusal=self._refusal
+        )
+        return silenced(result, ignore)
+
+    def take_result(self) -> Result:
+        """The result, which then starts afresh."""
+        result = self.result()
+        self.log, self._records, self._refusal = FindingLog(), {}, None
+        return result
 
     @property
     def choices(self) -> Sequence[int]:
@@ -150,10 +165,9 @@ class Device:
         after = latest(stream.work, self._host_knows)
         position = after.get(stream.number, 0) + 1
         launch = Launch(
-            self._launched, stream.number, position, after, kernel, request.mode, request.roles, request.provenance
+            next(self._numbers), stream.number, position, after, kernel, request.mode, request.roles, request.provenance
         )
         stream.work = {**after, stream.number: position}
-        self._launched += 1
         self._pending.append(launch)
         self._explored = False
         return self._tickets.setdefault(launch.number, Ticket(stream.record()))
@@ -177,22 +191,26 @@ class Device:
             raise error.with_traceback(None) from None
         finally:
             self._memory.keep()
-            self._pending = [launch for launch in self._pending if launch not in ran]
+            for launch in ran:
+                self._tickets.pop(launch.number, None)
+            self._pending = [launch for launch in self._pending if launch.number in self._tickets]
             if not self._pending:
                 self.host_memory.release()
 
     def _explore(self, needed: list[Launch]) -> Outcome:
         """Try all pending launches together, then leave memory as the run that counts leaves it."""
         pending = self._pending
-        if self._explored or len({launch.stream for launch in pending}) == 1:
+        if self._explored or (len({launch.stream for launch in pending}) == 1 and not self._rivals):
             return self._run(needed)
+        everything_needed = len(needed) == len(pending)
+        pending = [*pending, *rivals_of(pending, self._rivals, len(self._streams) + 1, self._numbers, self._memory)]
         self._memory.checkpoint()
         trial = self._run(pending)
         if trial.failure:
             return trial
         self._explored = True
         again = self._strategy.tries_again(_model(trial.states, self.chip))
-        if not again and len(needed) == len(pending):
+        if not again and everything_needed:
             return trial
         self._memory.roll_back()
         return self._run(pending if again else needed)
@@ -206,10 +224,17 @@ class Device:
     def _publish(self, outcome: Outcome) -> None:
         self._records |= {state.launch.number: _record(state) for state in outcome.states}
         for state in outcome.states:
-            self._tickets.pop(state.launch.number).state = state
-        sys.stdout.write("".join(outcome.printed))
+            if ticket := self._tickets.get(state.launch.number):
+                ticket.state = state
+        sys.stdout.write("".join(text for launch, text in outcome.printed if launch in self._tickets))
         if outcome.failure:
             raise outcome.failure
+
+
+def check_streams(streams: int) -> int:
+    if not 1 <= streams <= MAX_STREAMS:
+        raise InputError(f"streams is {streams}; expected 1 to {MAX_STREAMS}")
+    return streams
 
 
 def entered_device() -> Device | None:

@@ -40,6 +40,7 @@ class Result:
     refusal: DevicesimError | None = None  # why there is no verdict
     notes: tuple[str, ...] = ()
     name: str = ""
+    ignored: tuple[Finding, ...] = ()
 
     @property
     def status(self) -> Status:

@@ -1,7 +1,7 @@
 """Tiling structs and their byte layout.
 
-Fields are little-endian, in declaration order. A scalar or an array starts at a multiple of its element's size, a nested
-struct at a multiple of 8, and every struct's size is rounded up to 8. Padding and fields never set are zero.
+Fields are little-endian, in declaration order. A scalar or an array starts at a multiple of its element's size, a
+nested struct at a multiple of 8, and every struct's size is rounded up to 8. Padding and fields never set are zero.
 """
 
 import re

@@ -46,7 +46,7 @@ class Statistics:
     def count_all(self, slots: asc.GlobalTensor) -> None:
         """Sum `counts`: each core sums some chunks into its own slot, and then all of them sum the slots."""
         cores = asc.get_block_num()
-        values = float_buffer(self.pipe, max(cores, FLOATS_A_REPEAT))
+        values = float_buffer(self.pipe, cores + FLOATS_A_REPEAT)
         total, scratch = float_buffer(self.pipe, 1), float_buffer(self.pipe, FLOATS_A_REPEAT)
         asc.duplicate(total, 0, 1)
         handshake(HardEvent.V_MTE3)

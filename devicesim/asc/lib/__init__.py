@@ -1,0 +1,3 @@
+from . import host, runtime
+
+__all__ = ["host", "runtime"]

@@ -1,0 +1,70 @@
+"""The names of pyasc that devicesim does not model. Mentioning one is harmless; calling it is `unsupported`."""
+
+import sys
+from typing import Any, NoReturn
+
+from ..core.core import running
+from ..errors import UnsupportedError
+from ..findings import Site
+from ..runtime.session import current_session
+
+UNSUPPORTED: dict[str, tuple[str, ...]] = {
+    area: tuple(names.split())
+    for area, names in {
+        "The cube unit": """
+            mmad mmad_with_sparse MmadParams fixpipe FixpipeConfig FixpipeParamsV220 set_fix_pipe_pre_quant_flag
+            load_data load_data_with_sparse load_data_with_transpose LoadData2DParams LoadData2DParamsV2
+            LoadData2dTransposeParams LoadData2dTransposeParamsV2 LoadData3DParamsV1 LoadData3DParamsV2
+            LoadData3DParamsV2Pro LoadDataRepeatParam set_load_data_boundary set_load_data_padding_value
+            set_load_data_repeat init_const_value InitConstValueParams DataCopyCO12DstParams set_hf32_mode
+            set_hf32_trans_mode set_mm_layout_transform BatchMode CO2Layout CubeFormat DeqScale IterateMode IterateOrder
+            LayoutMode MatmulConfigMode QuantModes ScheduleType pad_t""",
+        "Sorting": """
+            sort sort32 rp_sort16 mrg_sort mrg_sort4 MrgSort4Info MrgSortSrcList get_mrg_sort_result get_sort_len
+            get_sort_offset proposal_concat proposal_extract""",
+        "Image processing": """
+            bilinear_interpolation load_image_to_local LoadImageToLocalParams set_aipp_functions AippParams
+            AippChannelPaddingParams AippColorSpaceConvParams AippDataTypeConvParams AippInputFormat AippPaddingParams
+            AippSingleLineParams AippSwapParams""",
+        "Dequantisation": "add_deq_relu cast_deq VdeqInfo",
+        "Other": """
+            inline TBufPool TensorDesc ListTensorDesc get_sys_workspace set_sys_workspace get_hccl_context
+            set_hccl_context get_store_atomic_config set_store_atomic_config AtomicDtype AtomicOp check_local_memory_ia
+            CheckLocalMemoryIAParam get_arch_version get_program_counter get_icache_preload_status void""",
+    }.items()
+}
+
+
+def refuse(what: str, depth: int) -> NoReturn:
+    """`depth` counts the frames up to the user's."""
+    frame = sys._getframe(depth)
+    error = UnsupportedError(f"{what} is not supported", Site(frame.f_code.co_filename, frame.f_lineno))
+    core = running.get(None)
+    if core is not None:
+        core.site = (frame.f_code.co_filename, frame.f_lineno)
+        core.unsupported(what)
+    current_session().refuse(error)
+    raise error
+
+
+class Missing(type):
+    """A class, so that it also serves in annotations and default arguments."""
+
+    def __call__(cls, *args: Any, **named: Any) -> NoReturn:
+        refuse(cls.__name__, 2)
+
+    def __getattr__(cls, name: str) -> "Missing":
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return missing(f"{cls.__name__}.{name}")
+
+
+def missing(name: str) -> Missing:
+    return Missing(name, (), {})
+
+
+def member_of(module: str, name: str) -> Missing:
+    """For the `__getattr__` of a module of which nothing is modelled."""
+    if name.startswith("_"):
+        raise AttributeError(name)
+    return missing(f"{module}.{name}")

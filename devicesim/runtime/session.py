@@ -1,0 +1,126 @@
+"""The devices of a program that makes none itself, as a pyasc program does not."""
+
+import contextlib
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Final
+
+from ..chips import Chip, load_chip
+from ..core.progress import DEFAULT_WORK_LIMIT
+from ..device.strategies import make_strategy
+from ..device.strategies.base import Strategy
+from ..device.strategies.recorded import Recording
+from ..errors import DevicesimError, InputError
+from ..findings import Finding
+from .device import Device, entered_device
+from .result import Result
+
+PYASC_CHIP: Final = "Ascend910B1"
+
+
+@dataclass(frozen=True)
+class Settings:
+    chip: Chip | None = None  # overrides the program's own choice
+    engine: str = "local"
+    address: str | None = None
+    strategy: str | Strategy = "adversarial"
+    seed: int = 0
+    streams: int = 1
+    work_limit: int = DEFAULT_WORK_LIMIT
+    command: tuple[str, ...] = ()
+
+
+class Session:
+    """Makes a device for each chip that the program chooses, and gathers their results."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.chosen_soc = PYASC_CHIP
+        self.taken: list[Result] = []
+        self._devices: dict[Settings, Device] = {}
+        self._refusal: DevicesimError | None = None
+        strategy = settings.strategy
+        self.schedule = Recording(make_strategy(strategy, settings.seed) if isinstance(strategy, str) else strategy)
+        self._first_settings = settings
+
+    @property
+    def chip(self) -> Chip:
+        return self.settings.chip or load_chip(self.chosen_soc)
+
+    def device(self) -> Device:
+        key = replace(self.settings, chip=self.chip)
+        if key not in self._devices:
+            unchanged = (key.strategy, key.seed) == (self._first_settings.strategy, self._first_settings.seed)
+            self._devices[key] = Device(
+                self.chip,
+                engine=key.engine,
+                address=key.address,
+                strategy=self.schedule if unchanged else key.strategy,
+                seed=key.seed,
+                streams=key.streams,
+                work_limit=key.work_limit,
+            )
+            self._devices[key].command = key.command
+        return self._devices[key]
+
+    def synchronize(self) -> None:
+        for device in self._devices.values():
+            device.synchronize()
+
+    def refuse(self, error: DevicesimError) -> None:
+        """There can be no verdict, even if the program catches the error."""
+        self._refusal = self._refusal or error
+
+    def take_result(self) -> Result:
+        """What has happened since the last call."""
+        refusal, self._refusal = self._refusal, None
+        own = Result(chip=self.chip.name, engine=self.settings.engine, refusal=refusal)
+        self.taken.append(merged([*(device.take_result() for device in self._devices.values()), own]))
+        return self.taken[-1]
+
+
+def merged(results: list[Result]) -> Result:
+    used = [each for each in results if each.launches] or results[-1:]
+    refusals = sorted((each.refusal for each in results if each.refusal), key=lambda e: not isinstance(e, InputError))
+    return Result(
+        _without_repeats(finding for each in results for finding in each.findings),
+        tuple(launch for each in results for launch in each.launches),
+        ", ".join(dict.fromkeys(each.chip for each in used)),
+        used[0].engine,
+        max(each.actors for each in results),
+        refusal=next(iter(refusals), None),
+        ignored=_without_repeats(finding for each in results for finding in each.ignored),
+    )
+
+
+def _without_repeats(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    firsts: dict[Hashable, Finding] = {}
+    for finding in findings:
+        firsts.setdefault(finding.key, finding)
+    return tuple(firsts.values())
+
+
+_sessions: list[Session] = []
+_implicit = Session(Settings())
+
+
+def active_session() -> Session | None:
+    """That of `devicesim exec` or of the pytest plugin."""
+    return _sessions[-1] if _sessions else None
+
+
+def current_session() -> Session:
+    return active_session() or _implicit
+
+
+def current_device() -> Device:
+    return entered_device() or current_session().device()
+
+
+@contextlib.contextmanager
+def activated(session: Session) -> Iterator[Session]:
+    _sessions.append(session)
+    try:
+        yield session
+    finally:
+        _sessions.remove(session)

@@ -1,0 +1,33 @@
+"""Findings that the user has asked not to hear of: by kind, or by a comment on one of their lines."""
+
+import linecache
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from ..errors import unknown
+from ..findings import Finding, Kind
+from .result import Result
+
+_COMMENT = re.compile(r"(?:#|//).*?\bdevicesim:\s*ignore\b\s*(?:\[([^\]]*)\]|(?!\s*\[))")
+
+
+def kinds_named(names: Iterable[str]) -> frozenset[Kind]:
+    """Each name may be a list with commas."""
+    kinds = {kind.value: kind for kind in Kind}
+    words = [word.strip() for name in names for word in name.split(",")]
+    if strangers := [word for word in words if word not in kinds]:
+        raise unknown("finding kind", strangers[0], kinds)
+    return frozenset(kinds[word] for word in words)
+
+
+def silenced(result: Result, kinds: Collection[Kind] = ()) -> Result:
+    """Move those findings to `ignored`. One that stopped a launch stays: there is no run without it."""
+    ignored = tuple(each for each in result.findings if not each.stopped and (each.kind in kinds or _commented(each)))
+    kept = tuple(each for each in result.findings if each not in ignored)
+    return replace(result, findings=kept, ignored=(*result.ignored, *ignored))
+
+
+def _commented(finding: Finding) -> bool:
+    comments = (_COMMENT.search(linecache.getline(site.file, site.line)) for site in finding.sites)
+    return any(each[1] is None or finding.kind in re.split(r"[\s,]+", each[1]) for each in comments if each)
