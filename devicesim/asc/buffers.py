@@ -113,11 +113,11 @@ class TQue(TQueBind):
         super().__init__(pos, pos, depth)
 
 
-class TBuf:
-    """Scratch memory. It implies no flag."""
+class TBuf(TQueBind):
+    """Scratch memory. It implies no flag between pipes, even when it is used as a queue of one buffer."""
 
     def __init__(self, pos: TPosition = _CALC) -> None:
-        enter()
+        super().__init__(_CALC, _CALC, 1)
         require_ub(pos)
         self.position = pos
         self.region: Region | None = None
@@ -156,12 +156,13 @@ class TPipe:
     ) -> None:
         """`init_buffer(queue, buffers, bytes)` or `init_buffer(buf, bytes)`."""
         allocator, target = enter().allocator, que or buf
-        if isinstance(target, TQueBind):
+        if isinstance(target, TBuf):
+            target.region = allocator.allocate("the TBuf", plain(num if len is None else len, "a length"))
+            target.queue.fill([Slot(target.region, V, V)])
+        elif isinstance(target, TQueBind):
             allocator.make_queue(
                 target.queue, target.position.name, plain(num, "a length"), plain(len or 0, "a length")
             )
-        elif isinstance(target, TBuf):
-            target.region = allocator.allocate("the TBuf", plain(num if len is None else len, "a length"))
         else:
             raise TypeError(f"init_buffer takes a TQue or a TBuf, and is given {type(target).__name__}")
 

@@ -1,0 +1,35 @@
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.kit")
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_warm_cluster():
+    """The tests neither use nor disturb a cluster that the developer keeps warm."""
+    with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DEVICESIM_RUNTIME_DIR", folder)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def upstream_data():
+    """Cases from Huawei's repositories, which are not ours to distribute."""
+    folder = Path(os.getenv("DEVICESIM_UPSTREAM_DATA") or Path(__file__).parents[2] / "shared" / "data")
+    if not folder.is_dir():
+        pytest.skip("upstream's cases are absent; DEVICESIM_UPSTREAM_DATA names their folder")
+    return folder
