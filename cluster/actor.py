@@ -1,5 +1,6 @@
 """One AI core as a Ray actor: it holds the local memories of its blocks, and runs their kernel code."""
 
+import gc
 import pickle
 from collections.abc import Callable
 from typing import Any
@@ -36,11 +37,11 @@ class _Mirror:
     def receive(self, pieces: list[Piece]) -> None:
         for number, start, data, state in pieces:
             buffer, stop = self._buffers[number], start + len(data)
-            buffer.data[start:stop] = data
+            buffer.data[start:stop] = np.frombuffer(data, np.uint8)
             if state is not None and buffer.state is None:
                 buffer.state = np.zeros(len(buffer.data), np.uint8)
             if buffer.state is not None:
-                buffer.state[start:stop] = DEFINED if state is None else state
+                buffer.state[start:stop] = DEFINED if state is None else np.frombuffer(state, np.uint8)
             np.frombuffer(self._current[number], np.uint8)[chunks_of(start, stop)] = 1
 
     def fetch(self, buffer: int, start: int, stop: int) -> Buffer:
@@ -80,6 +81,7 @@ class CoreActor:
         if version != source_version():
             raise RuntimeError("the cluster's machines have another version of devicesim than this one")
         self._runs: dict[RunId, _Run] = {}
+        gc.freeze()  # the collector need not walk Ray's and NumPy's modules again and again
 
     def begin_round(self, run: RunId, message: Round) -> list[Step] | Need:
         if run not in self._runs:

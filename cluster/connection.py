@@ -102,6 +102,8 @@ def _init(address: str, on_loopback: bool) -> None:
     try:
         with warnings.catch_warnings(action="ignore"):
             ray.init(address, log_to_driver=False, logging_level=logging.CRITICAL, namespace="devicesim")
+        # Ray's own exit handler would first sleep, to wait for logs that we do not show.
+        atexit.register(ray.shutdown)
     except Exception as error:
         raise EngineError(f"cannot join the Ray cluster at {address}: {str(error).strip().splitlines()[0]}") from None
     finally:

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import secrets
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -49,6 +49,7 @@ class _ActorView:
         self.actor = actor
         self.launches: set[int] = set()
         self.versions: dict[int, Array] = {}  # of each chunk of each buffer
+        self.seen: dict[int, int] = {}  # how many writes each buffer had had when the actor was last told of it
 
 
 class _RayRunner:
@@ -60,6 +61,7 @@ class _RayRunner:
         self._run = RunId(os.getpid(), secrets.token_hex(8))
         self._views: dict[int, _ActorView] = {}
         self._versions = {n: np.zeros(-(-len(each.data) // CHUNK), np.int64) for n, each in memory.buffers.items()}
+        self._changes: Counter[int] = Counter()
 
     def run_round(self, requests: Sequence[StepRequest]) -> list[Step]:
         self._pool.require_alive()
@@ -85,6 +87,7 @@ class _RayRunner:
                 break
         for write in (write for step in steps for write in step.writes):
             self._versions[write.buffer][chunks_of(write.start, write.start + write.bursts.extent)] += 1
+            self._changes[write.buffer] += 1
         return steps
 
     def close(self) -> set[int]:
@@ -103,31 +106,34 @@ class _RayRunner:
             message.kernels[launch] = self._packed[launch]
         view.launches |= launches
         for buffer in {region.buffer for launch in launches for region in self._kernels[launch].tensors}:
+            if view.seen.get(buffer) == self._changes[buffer]:
+                continue
+            view.seen[buffer] = self._changes[buffer]
             current, size = self._versions[buffer], len(self._memory.buffers[buffer].data)
             if buffer not in view.versions:
                 view.versions[buffer], message.sizes[buffer] = np.full(len(current), _ABSENT), size
             held = view.versions[buffer]
-            if len(stale := np.flatnonzero((held != _ABSENT) & (held != current))):
+            if size <= CHUNK:  # cheaper to send than to be asked for
+                held[:] = current
+                message.pieces.append(self._piece(buffer, 0, size))
+            elif len(stale := np.flatnonzero((held != _ABSENT) & (held != current))):
                 held[stale], message.stale[buffer] = _ABSENT, stale
-            if 0 < size <= CHUNK:  # cheaper to send than to be asked for
-                message.pieces += self._pieces(view, Need(buffer, 0, size))
         return message
 
     def _pieces(self, view: _ActorView, need: Need) -> list[Piece]:
         """The chunks that the actor lacks. It gets as many more as it has just read in a row, so a stream speeds up."""
-        buffer, held, wanted = (
-            self._memory.buffers[need.buffer],
-            view.versions[need.buffer],
-            chunks_of(need.start, need.stop),
-        )
+        held, wanted = view.versions[need.buffer], chunks_of(need.start, need.stop)
         first = wanted.start + int(np.argmax(held[wanted] == _ABSENT))
         behind = held[max(0, first - _MOST_READ_AHEAD) : first][::-1] == _ABSENT
         ahead = int(behind.argmax()) if behind.any() else len(behind)
         missing = first + np.flatnonzero(held[first : wanted.stop + ahead] == _ABSENT)
         held[missing] = self._versions[need.buffer][missing]
-        pieces = []
-        for run in np.split(missing, np.flatnonzero(np.diff(missing) > 1) + 1) if len(missing) else ():
-            span = slice(int(run[0]) * CHUNK, int(run[-1] + 1) * CHUNK)
-            state = None if buffer.state is None or not buffer.state[span].any() else buffer.state[span]
-            pieces.append(Piece(need.buffer, span.start, buffer.data[span], state))
-        return pieces
+        runs = np.split(missing, np.flatnonzero(np.diff(missing) > 1) + 1)
+        return [self._piece(need.buffer, int(run[0]) * CHUNK, int(run[-1] + 1) * CHUNK) for run in runs]
+
+    def _piece(self, number: int, start: int, stop: int) -> Piece:
+        buffer = self._memory.buffers[number]
+        state = (
+            None if buffer.state is None or not buffer.state[start:stop].any() else buffer.state[start:stop].tobytes()
+        )
+        return Piece(number, start, buffer.data[start:stop].tobytes(), state)

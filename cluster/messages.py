@@ -23,8 +23,8 @@ class Piece(NamedTuple):
 
     buffer: int
     start: int
-    data: Array
-    state: Array | None
+    data: bytes
+    state: bytes | None
 
 
 class Need(NamedTuple):

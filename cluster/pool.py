@@ -15,7 +15,7 @@ from .shipping import source_version
 _NAMESPACE = "devicesim"
 _POLL_SECONDS = 0.5
 # An actor mostly waits, and a chip may have more cores than the machine has CPUs.
-_RemoteActor: Any = ray.remote(num_cpus=0, scheduling_strategy="SPREAD")(CoreActor)
+_RemoteActor: Any = ray.remote(num_cpus=0, scheduling_strategy="SPREAD", enable_task_events=False)(CoreActor)
 
 
 def _shared_names() -> list[str]:

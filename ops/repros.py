@@ -9,6 +9,6 @@ SYNCALL_DEADLOCK = Repro(
     variant="before-fix",
     shows=Kind.DEADLOCK,
     fix="each template calls SetScheduleMode(1) after SetBlockDim",
-    inputs={"mean": "4x256"},
+    inputs={"mean": "4x16"},
     streams=2,
 )

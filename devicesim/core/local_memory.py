@@ -65,7 +65,7 @@ class LocalMemory:
         data, tags = junk_bytes(size, self._core.kernel.seed, *self._core.block), np.zeros(size, np.uint32)
         data[: self.size], tags[: self.size] = self.bytes, self._tags
         self.bytes, self._tags = data, tags
-        self._junk = self._junk + b"\1" * (size - self.size)
+        self._junk = self._junk.ljust(size, b"\1")
         self._is_junk: Array = np.frombuffer(self._junk, np.uint8)
         self.size = size
 

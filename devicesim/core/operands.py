@@ -1,8 +1,7 @@
 """What an instruction is given: addresses, and the shapes of memory that it covers from them."""
 
 import functools
-from dataclasses import dataclass
-from typing import Final
+from typing import Final, NamedTuple
 
 import numpy as np
 
@@ -18,8 +17,7 @@ def align_up(number: int, multiple: int) -> int:
     return -(-number // multiple) * multiple
 
 
-@dataclass(frozen=True, slots=True)
-class Region:
+class Region(NamedTuple):
     """The bytes that an operand may touch: a buffer in UB, or a tensor within a buffer of global memory."""
 
     name: str

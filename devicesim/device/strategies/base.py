@@ -24,7 +24,7 @@ class Strategy(ABC):
 
 
 class Searching(Strategy):
-    """Serves the oldest launch first, which records the skeletons; then steers into a deadlock found on those."""
+    """A first run records the skeletons; a second steers into a deadlock found on those."""
 
     def __init__(self, seed: int) -> None:
         super().__init__(seed)
@@ -45,4 +45,7 @@ class Searching(Strategy):
             return RUN
         # Either the plan is done, or the kernels' syncs depend on the order and it no longer fits them.
         self._plan.clear()
+        return self.choose_unplanned(options)
+
+    def choose_unplanned(self, options: Sequence[int]) -> int:
         return options[0]
