@@ -1,5 +1,6 @@
 """One AI core as a Ray actor: it holds the local memories of its blocks, and runs their kernel code."""
 
+import contextlib
 import gc
 import pickle
 from collections.abc import Callable
@@ -9,10 +10,10 @@ import numpy as np
 import psutil
 from greenlet import getcurrent, greenlet
 
-import devicesim.tiling  # noqa: F401 (what kernels import, so that a warm actor's first step is quick)
 from devicesim.core.global_memory import DEFINED, Buffer
 from devicesim.core.host import BlockHost, watchdog
 from devicesim.core.steps import Step
+from devicesim.errors import InputError
 
 from .messages import CHUNK, Need, Piece, Round, RunId, chunks_of
 from .shipping import source_version
@@ -82,6 +83,14 @@ class CoreActor:
             raise RuntimeError("the cluster's machines have another version of devicesim than this one")
         self._runs: dict[RunId, _Run] = {}
         gc.freeze()  # the collector need not walk Ray's and NumPy's modules again and again
+
+    def warm_up(self) -> None:
+        """Import what kernels will need, so that the first run is as quick as the rest."""
+        from devicesim.operators.registry import installed_operators
+
+        with contextlib.suppress(InputError):  # a run of the broken operator will say so
+            installed_operators()
+        gc.freeze()
 
     def begin_round(self, run: RunId, message: Round) -> list[Step] | Need:
         if run not in self._runs:

@@ -15,7 +15,8 @@ from .shipping import source_version
 _NAMESPACE = "devicesim"
 _POLL_SECONDS = 0.5
 # An actor mostly waits, and a chip may have more cores than the machine has CPUs.
-_RemoteActor: Any = ray.remote(num_cpus=0, scheduling_strategy="SPREAD", enable_task_events=False)(CoreActor)
+_ACTOR_OPTIONS: dict[str, Any] = {"num_cpus": 0, "scheduling_strategy": "SPREAD", "enable_task_events": False}
+_RemoteActor: Any = ray.remote(**_ACTOR_OPTIONS)(CoreActor)
 
 
 def _shared_names() -> list[str]:
@@ -57,7 +58,7 @@ class ActorPool:
         return len(_shared_names())
 
     def warm_up(self, actors: int) -> None:
-        calls = {self.actor(core).drop_abandoned_runs.remote(): core for core in range(actors)}
+        calls = {self.actor(core).warm_up.remote(): core for core in range(actors)}
         while calls:
             self.next_reply(calls)
 

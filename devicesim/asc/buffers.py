@@ -123,16 +123,16 @@ class TBuf(TQueBind):
         self.region: Region | None = None
 
     def get(self, dtype: DataType, len: Int | None = None, shape: TensorShape | None = None) -> LocalTensor:
-        tensor = self._tensor(dtype, 0, len)
+        tensor = self._part(dtype, 0, len)
         if shape is not None:
             tensor.set_shape_info(ShapeInfo(TensorShape(shape)))
         return tensor
 
     def get_with_offset(self, size: Int, buf_offset: Int, dtype: DataType) -> LocalTensor:
         """`size` elements from byte `buf_offset`."""
-        return self._tensor(dtype, buf_offset, size)
+        return self._part(dtype, buf_offset, size)
 
-    def _tensor(self, dtype: DataType, offset: Int, size: Int | None) -> LocalTensor:
+    def _part(self, dtype: DataType, offset: Int, size: Int | None) -> LocalTensor:
         core = enter(3)
         if self.region is None:
             core.halt(Kind.QUEUE_MISUSE, "get on a TBuf that has no memory", fix="call init_buffer first")
