@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from .errors import unknown
+from .errors import UnsupportedError, unknown
 
 Array = NDArray[Any]
 
@@ -18,6 +18,7 @@ _SIZES = {
     "bfloat16": 2,
     "float8_e4m3fn": 1,
     "float8_e5m2": 1,
+    "hifloat8": 1,
     "bool": 1,
 }
 _SPELLINGS = {
@@ -66,6 +67,8 @@ class DataType:
 
     @functools.cached_property
     def numpy(self) -> np.dtype[Any]:
+        if self.name == "hifloat8":
+            raise UnsupportedError("the values of hifloat8 are not modelled")
         if self.name.startswith(("bfloat", "float8")):
             # Imported only now: it takes a second, which every actor would otherwise spend as it starts.
             import ml_dtypes  # noqa: F401

@@ -13,6 +13,7 @@ class Kind(StrEnum):
     DEADLOCK = "deadlock"
     RUNAWAY = "runaway"
     SYNC_WITHOUT_BATCH = "sync-without-batch"
+    IDLE_CORES = "idle-cores"
     RACE = "race"
     PIPE_HAZARD = "pipe-hazard"
     STALE_CACHE = "stale-cache"

@@ -2,6 +2,7 @@
 
 from ..core.events import BlockObserver
 from ..device.state import LaunchObserver
+from .idle_cores import IdleCores
 from .launch_size import LaunchSize
 from .leaked_state import LeakedCrossCoreFlags, LeakedState
 from .outputs import Outputs
@@ -13,3 +14,4 @@ from .sync_without_batch import SyncWithoutBatch
 
 BLOCK_CHECKS: tuple[type[BlockObserver], ...] = (PipeHazards, OwnCache, ScalarUse, LeakedState)
 LAUNCH_CHECKS: tuple[type[LaunchObserver], ...] = (LaunchSize, Races, Outputs, SyncWithoutBatch, LeakedCrossCoreFlags)
+PERFORMANCE_CHECKS: tuple[type[LaunchObserver], ...] = (IdleCores,)

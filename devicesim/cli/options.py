@@ -67,6 +67,7 @@ schedule = _together(
         metavar="N",
         help="How long a loop may go on before it is a runaway.",
     ),
+    click.option("--perf", is_flag=True, default=None, help="Also warn of idle cores."),
     click.option("--replay-dir", default=".", metavar="DIR", help="Where a deadlock's replay file goes."),
 )
 

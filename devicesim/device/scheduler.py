@@ -145,7 +145,8 @@ class Scheduler:
                 message = f"cross-core flag {signal.flag} is set more than {COUNTER_LIMIT} times before a wait"
                 self._run.report(Finding(Kind.INVALID_INSTRUCTION, message, (Site(*signal.site),)), block)
         resident = state.resident[block]
-        resident.stop = step.stop
+        state.work[block] += max(0, step.cycle - resident.cycle)
+        resident.stop, resident.cycle = step.stop, step.cycle
         if step.stop.reason is Pause.FULL:
             self._wake(resident)
         elif step.stop.reason is Pause.ENDED:
@@ -165,7 +166,7 @@ class Scheduler:
                 self._wake(resident, max(step.cycle for step in writers))
 
     def _wake(self, resident: Resident, cycle: int = 0, alone: bool = False) -> None:
-        resident.stop = None
+        resident.stop, resident.cycle = None, max(cycle, resident.cycle)
         self._runnable.append(resident.request._replace(cycle=cycle, alone=alone))
 
     def _failure(self, step: Step) -> DevicesimError:

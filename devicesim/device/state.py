@@ -1,6 +1,7 @@
 """How far each launch has come, and what checkers of whole launches see of that."""
 
 import heapq
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
@@ -19,6 +20,7 @@ class Resident:
     """A block that has a core."""
 
     request: StepRequest
+    cycle: int = 0  # when its last step ended, or it was woken
     stop: Stop | None = None  # what it waits for; None while it can step
 
 
@@ -29,6 +31,7 @@ class LaunchState:
     started: int = 0  # groups
     resident: dict[BlockId, Resident] = field(default_factory=dict)
     cycles: dict[BlockId, int] = field(default_factory=dict)  # of the blocks that have ended
+    work: Counter[BlockId] = field(default_factory=Counter)  # their cycles less those spent waiting for others
     last_needed: dict[BlockId, int] = field(default_factory=dict)  # the highest group that a block waited for
     writes: list[BlockAccess] = field(default_factory=list)  # to its declared outputs
 

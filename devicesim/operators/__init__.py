@@ -1,8 +1,20 @@
 """Operators: how one is defined, found, tiled, launched and compared with its reference."""
 
+from ..cases.case import InputSpec, TensorSpec
 from ..cases.comparison import Tolerance
 from ..cases.draws import uniform, whole_numbers
 from .definition import Attribute, Operator, Tensor, Variant
 from .repros import Repro
 
-__all__ = ["Attribute", "Operator", "Repro", "Tensor", "Tolerance", "Variant", "uniform", "whole_numbers"]
+__all__ = [
+    "Attribute",
+    "InputSpec",
+    "TensorSpec",
+    "Operator",
+    "Repro",
+    "Tensor",
+    "Tolerance",
+    "Variant",
+    "uniform",
+    "whole_numbers",
+]

@@ -1,13 +1,19 @@
 """From what the user gave to a whole case, through the operator's symbolic shapes and types."""
 
+import contextlib
 import json
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from ..cases.case import Case, InputSpec, TensorSpec, checked_shape, input_spec
 from ..dtypes import Array, DataType
 from ..errors import InputError, unknown
 from .definition import Attribute, Operator, Tensor
+from .registry import user_code_failed
 
 _BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
 
@@ -38,12 +44,13 @@ class _Bindings:
                 f"{'x'.join('8' for _ in tensor.shape)}; no other input tells {missing[0]}"
             )
         shape = [dim for axis in tensor.shape for dim in ((axis,) if isinstance(axis, int) else self._axes[axis][0])]
-        dtype = tensor.dtype
-        if isinstance(dtype, str):
-            dtype = self._dtypes[dtype][0] if dtype in self._dtypes else self._operator.dtypes[dtype][0]
-        return TensorSpec(
-            checked_shape(shape), dtype, (given and given.format) or tensor.formats[0], given.data if given else None
-        )
+        given = given or InputSpec(())
+        return TensorSpec(checked_shape(shape), self.dtype(tensor), given.format or tensor.formats[0], given.data)
+
+    def dtype(self, tensor: Tensor) -> DataType:
+        if not isinstance(tensor.dtype, str):
+            return tensor.dtype
+        return self._dtypes[tensor.dtype][0] if tensor.dtype in self._dtypes else self._operator.dtypes[tensor.dtype][0]
 
     def _learn_dtype(self, tensor: Tensor, dtype: DataType) -> None:
         choices = self._operator.dtypes[tensor.dtype] if isinstance(tensor.dtype, str) else [tensor.dtype]
@@ -81,8 +88,10 @@ def _attribute(attribute: Attribute, given: Any) -> Any:
         if isinstance(given, str) and kind is not str:
             value = json.loads(f"[{given.strip().strip('[]()').rstrip(',')}]") if kind is list else kind(given)
         if kind is list:
-            if all(type(item) in (int, float) for item in value):
-                return list(value)
+            items = value.tolist() if isinstance(value, np.ndarray) else value
+            items = [items] if isinstance(items, int) else items
+            if all(type(item) in (int, float) for item in items):
+                return list(items)
         elif not isinstance(value, bool) and (isinstance(value, kind) or kind(value) == value):
             return kind(value)
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
@@ -101,28 +110,81 @@ def bind_case(
 ) -> Case:
     tensors = {tensor.name: tensor for tensor in operator.inputs}
     declared = {attribute.name: attribute for attribute in operator.attributes}
-    for what, names, known in (("input", inputs, tensors), ("attribute", attributes, declared)):
+    on_host = {tensor.name for tensor in operator.inputs if tensor.on_host}
+    for what, names, known in (("input", inputs, {*tensors}), ("attribute", attributes, {*declared, *on_host})):
         for each in names:
             if each not in known:
-                raise unknown(f"{what} of {operator.name}", each, known)
-    bindings, given = _Bindings(operator), {}
-    for tensor in (tensor for tensor in operator.inputs if tensor.name in inputs):
-        try:
-            given[tensor.name] = input_spec(inputs[tensor.name])
+                raise unknown(f"{what} of {operator.name}", each, sorted(known))
+    values = {attribute.name: _value_of(attribute, attributes.get(attribute.name)) for attribute in operator.attributes}
+    given = {}
+    for each, spec in inputs.items():
+        with _about(each):
+            given[each] = input_spec(spec)
+    for each in on_host & attributes.keys():
+        values[each] = _attribute(Attribute(each, list), attributes[each])
+        given[each] = _with_values(each, given.get(each), values[each])
+    words = [word for each in attributes for word in ("--attr", f"{each}={values[each]}")]
+    values = {each: value for each, value in values.items() if each in declared}
+
+    bindings, specs = _Bindings(operator), dict[str, TensorSpec]()
+    present = [tensor for tensor in operator.inputs if tensor.name in given or not tensor.optional]
+    plain = [tensor for tensor in present if tensor.infer is None]
+    for tensor in (tensor for tensor in plain if tensor.name in given):
+        with _about(tensor.name):
             bindings.learn(tensor, given[tensor.name])
-        except InputError as error:
-            raise InputError(f"input {tensor.name}: {error}") from None
-    values = {}
-    for attribute in operator.attributes:
-        value = attributes.get(attribute.name)
-        if value is None and attribute.default is None:
-            raise InputError(f"{operator.name} needs the attribute {attribute.name}")
-        values[attribute.name] = attribute.default if value is None else _attribute(attribute, value)
-    specs = {tensor.name: bindings.spec(tensor, given.get(tensor.name)) for tensor in operator.inputs}
-    words = [word for each in given for word in ("--input", f"{each}={_as_text(inputs[each], specs[each])}")]
-    words += [word for each in attributes for word in ("--attr", f"{each}={values[each]}")]
-    return Case(specs, {tensor.name: bindings.spec(tensor) for tensor in operator.outputs}, values, name, tuple(words))
+    specs |= {tensor.name: bindings.spec(tensor, given.get(tensor.name)) for tensor in plain}
+    for tensor in (tensor for tensor in present if tensor.infer):
+        merged = _inferred(tensor, Case(specs, {}, values), given.get(tensor.name))
+        with _about(tensor.name):
+            bindings.learn(tensor, merged)
+        specs[tensor.name] = bindings.spec(tensor, merged)
+    for each in on_host & specs.keys():
+        if specs[each].data is None and specs[each].size:
+            raise InputError(f"the tiling reads the values of {each}; give them, as in --attr {each}=0,1")
+    specs = {tensor.name: specs[tensor.name] for tensor in present}
+    outputs = {}
+    for tensor in operator.outputs:
+        if tensor.infer:
+            shaped = _inferred(tensor, Case(specs, {}, values), None)
+            dtype = shaped.dtype or bindings.dtype(tensor)
+            outputs[tensor.name] = TensorSpec(checked_shape(shaped.shape), dtype, shaped.format or tensor.formats[0])
+        else:
+            outputs[tensor.name] = bindings.spec(tensor)
+    texts = {each: spec if isinstance(spec, str) else str(specs[each]) for each, spec in inputs.items()}
+    return Case(
+        specs, outputs, values, name, (*(w for each in texts for w in ("--input", f"{each}={texts[each]}")), *words)
+    )
 
 
-def _as_text(given: object, spec: TensorSpec) -> str:
-    return given if isinstance(given, str) else str(spec)
+@contextlib.contextmanager
+def _about(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"input {name}: {error}") from None
+
+
+def _value_of(attribute: Attribute, given: Any) -> Any:
+    if given is None and attribute.default is None:
+        raise InputError(f"the attribute {attribute.name} has no default; give it")
+    return attribute.default if given is None else _attribute(attribute, given)
+
+
+def _with_values(name: str, given: InputSpec | None, values: list[float]) -> InputSpec:
+    given = given or InputSpec((len(values),))
+    if math.prod(given.shape) != len(values):
+        raise InputError(f"input {name} has shape {list(given.shape)}, and is given {len(values)} values")
+    return replace(given, data=np.array(values, None if values else np.int64).reshape(given.shape))
+
+
+def _inferred(tensor: Tensor, so_far: Case, given: InputSpec | None) -> InputSpec:
+    assert tensor.infer is not None
+    try:
+        inferred = tensor.infer(so_far)
+    except InputError:
+        raise
+    except Exception as error:
+        raise user_code_failed(f"inferring {tensor.name}", error) from None
+    if given is None:
+        return inferred
+    return replace(given, dtype=given.dtype or inferred.dtype, format=given.format or inferred.format)

@@ -12,7 +12,7 @@ from ..chips import A2, A5
 from ..core.steps import KernelType
 from ..dtypes import Array, DataType
 from ..errors import unknown
-from ..tiling import StructRegistry, Template
+from ..tiling import StructRegistry, Template, TilingStruct
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,8 @@ class Tensor:
 
     Each axis of `shape` is a number or a name; one name may start with `*`, and then stands for any number of axes.
     `dtype` is a type, or a name from the operator's `dtypes`. Equal names mean equal values across tensors.
+    Where names cannot say it, `infer` gets the case so far (its attributes and its inputs, save those that are still to
+    be inferred) and returns a shape, and a dtype and format if it knows them. What the user gives overrides that.
     """
 
     name: str
@@ -28,7 +30,11 @@ class Tensor:
     dtype: DataType | str = "T"
     formats: tuple[str, ...] = ("ND",)
     draw: Draw = any_values  # for an input
-    tolerance: Tolerance | None = None  # for an output, if not that of its type
+    infer: Callable[[Case], InputSpec] | None = None
+    optional: bool = False  # an input that is absent unless given; kernel and reference then get None
+    on_host: bool = False  # an input whose values tiling reads; they may be given like an attribute of its name
+    written: Callable[[Case], bool] = lambda case: True  # whether the case writes this output
+    tolerance: Callable[[Case], Tolerance | None] = lambda case: None  # for an output, if not that of its type
 
 
 @dataclass(frozen=True)
@@ -77,6 +83,7 @@ class Operator:
     kernel_type: KernelType = KernelType.AIV_ONLY
     architectures: Sequence[int] = (A2, A5)
     variants: Sequence[Variant] = ()
+    mirrors: Sequence[TilingStruct] = ()  # other copies of its structs, for `devicesim tiling --diff`
     describe_key: Callable[[int], str] | None = None
     variant: str | None = field(default=None, kw_only=True)
     source: Source | None = field(default=None, kw_only=True)

@@ -1,5 +1,6 @@
 """One call of an operator: tile it, pick its kernel by key, launch that, and compare the outputs."""
 
+import itertools
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from ..findings import Finding, Kind, Site
 from ..runtime.device import LaunchRequest, Ticket
 from ..runtime.streams import Stream
 from ..tiling import SYSTEM_WORKSPACE, Tiling, TilingContext, TilingData
+from ..tiling.checks import check_registration
 from ..tiling.templates import run_templates
 from .definition import Operator, Tensor
 from .registry import user_code_failed
@@ -53,20 +55,27 @@ def make_inputs(operator: Operator, case: Case, seed: int) -> dict[str, Array]:
     """The arrays that the case gives, and for the others data drawn from the seed."""
     inputs = {}
     for index, tensor in enumerate(operator.inputs):
-        spec = case.inputs[tensor.name]
-        data = tensor.draw(np.random.default_rng([seed, index]), spec, case) if spec.data is None else spec.data
-        inputs[tensor.name] = data.astype(spec.dtype.numpy, copy=False)
+        if spec := case.inputs.get(tensor.name):
+            try:
+                data = tensor.draw(np.random.default_rng([seed, index]), spec, case) if spec.data is None else spec.data
+            except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError) as error:
+                raise user_code_failed(f"drawing {tensor.name}", error) from None
+            inputs[tensor.name] = np.asarray(data).astype(spec.dtype.numpy, copy=False)
     return inputs
 
 
 def expected_outputs(operator: Operator, case: Case, inputs: Mapping[str, Array]) -> dict[str, Array]:
-    wide = [data if case.inputs[name].dtype.integral else data.astype(np.float64) for name, data in inputs.items()]
+    wide = {
+        name: data if case.inputs[name].dtype.integral else data.astype(np.float64) for name, data in inputs.items()
+    }
     try:
         with np.errstate(all="ignore"):
-            returned = operator.reference(*wide, **case.attributes)
+            returned = operator.reference(*(wide.get(tensor.name) for tensor in operator.inputs), **case.attributes)
         arrays = returned if isinstance(returned, tuple | list) else [returned]
-        pairs = zip(case.outputs.items(), arrays, strict=True)
-        return {name: np.reshape(array, spec.shape) for (name, spec), array in pairs}
+        pairs = zip(operator.outputs, arrays, strict=True)
+        return {
+            each.name: np.reshape(array, case.outputs[each.name].shape) for each, array in pairs if each.written(case)
+        }
     except Exception as error:
         raise user_code_failed(f"the reference of {operator.name}", error) from None
 
@@ -90,14 +99,18 @@ class Invocation:
         if self._ticket.state is None or not self._ticket.state.ended:
             raise InputError(f"this launch of {self.operator.name} did not end, so it has no outputs to compare")
         expected = expected or expected_outputs(self.operator, self.case, self.inputs)
-        found = [self._mismatch(tensor, expected[tensor.name]) for tensor in self.operator.outputs]
+        found = [
+            self._mismatch(tensor, expected[tensor.name])
+            for tensor in self.operator.outputs
+            if tensor.written(self.case)
+        ]
         for finding in filter(None, found):
             self.stream.device.log.add(finding)
         return list(filter(None, found))
 
     def _mismatch(self, tensor: Tensor, expected: Array) -> Finding | None:
         actual, region = self.outputs[tensor.name], self._regions[tensor.name]
-        misses = compare(actual, expected, tensor.tolerance)
+        misses = compare(actual, expected, tensor.tolerance(self.case))
         if misses is None:
             return None
         index = [int(axis) for axis in np.unravel_index(misses.worst, actual.shape)]
@@ -122,11 +135,14 @@ def launch(operator: Operator, case: Case, stream: Stream, inputs: Mapping[str, 
     device = stream.device
     tiling = checked_tiling(operator, case, device.chip)
     if tiling.key not in operator.kernels:
-        message = f"the tiling of {operator.name} chose key {tiling.key}, and there is no kernel for that key"
+        meaning = f" ({operator.describe_key(tiling.key)})" if operator.describe_key else ""
+        message = f"the tiling of {operator.name} chose key {tiling.key}{meaning}, and there is no kernel for that key"
         details = (f"the kernels are for {', '.join(map(str, list(operator.kernels)[:24]))}",)
         error = LaunchError(Finding(Kind.UNKNOWN_TILING_KEY, message, details=details))
         device.log.add(error.finding)
         raise error
+    if finding := check_registration(operator.name, operator.structs, tiling):
+        device.log.add(finding)
     inputs = make_inputs(operator, case, device.seed) if inputs is None else inputs
     regions = [device.host_memory.share(name, inputs[name]) for name in case.inputs]
     outputs, output_regions = {}, {}
@@ -134,14 +150,19 @@ def launch(operator: Operator, case: Case, stream: Stream, inputs: Mapping[str, 
         output_regions[name], data = device.host_memory.allocate(name, spec.nbytes)
         outputs[name] = data.view(spec.dtype.numpy).reshape(spec.shape)
     workspace, _ = device.host_memory.allocate("the workspace", max(0, tiling.workspace_bytes - SYSTEM_WORKSPACE))
-    dtypes = [*(spec.dtype for spec in (*case.inputs.values(), *case.outputs.values())), uint8]
-    pointers = [TensorArgument(index, dtype) for index, dtype in enumerate(dtypes)]
+    specs = [*(case.inputs.get(tensor.name) for tensor in operator.inputs), *case.outputs.values()]
+    indices = itertools.count()
+    pointers = [spec and TensorArgument(next(indices), spec.dtype) for spec in specs] + [
+        TensorArgument(next(indices), uint8)
+    ]
+    # An output that the case does not write may hold anything, as a workspace may.
+    output_roles = [Role.OUTPUT if tensor.written(case) else Role.WORKSPACE for tensor in operator.outputs]
     command = device.command or ("devicesim", "run", *operator.words, *case.words, "--soc", device.chip.name)
     request = LaunchRequest(
         operator.name,
-        Program(operator.kernels[tiling.key], (*pointers, TilingData(tiling.key, tiling.data))),
+        Program(operator.kernels[tiling.key], (*pointers, TilingData(tiling.key, tiling.data, tiling.struct))),
         (*regions, *output_regions.values(), workspace),
-        (*[Role.INPUT] * len(regions), *[Role.OUTPUT] * len(outputs), Role.WORKSPACE),
+        (*[Role.INPUT] * len(regions), *output_roles, Role.WORKSPACE),
         tiling.block_dim,
         _PROMOTED.get(operator.kernel_type, operator.kernel_type),
         tiling.schedule_mode,

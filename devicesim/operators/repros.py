@@ -1,6 +1,6 @@
 """Repros: a faulty variant and then the correct operator, both through the ordinary `run`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import entry_points
 from typing import Any, Unpack
@@ -21,9 +21,12 @@ class Repro:
     variant: str
     shows: Kind
     fix: str
-    inputs: Mapping[str, str]
+    inputs: Mapping[str, Any]  # as `Operator.case` takes them
     attributes: Mapping[str, Any] = field(default_factory=dict)
     streams: int = 1
+    perf: bool = False
+    # Lines that compare the two runs, or that the reader should know. It gets the results before and after.
+    evidence: Callable[[Result, Result], Sequence[str]] = lambda before, after: ()
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,10 @@ class ReproResult:
     @property
     def shown(self) -> bool:
         return any(finding.kind is self.repro.shows for finding in self.before.findings)
+
+    @property
+    def evidence(self) -> Sequence[str]:
+        return self.repro.evidence(self.before, self.after) if self.shown and self.cured else ()
 
     @property
     def cured(self) -> bool:
@@ -52,6 +59,7 @@ def repro(name: str, **options: Unpack[RunOptions]) -> ReproResult:
         raise unknown("repro", name, repros)
     chosen = repros[name]
     options.setdefault("streams", chosen.streams)
+    options.setdefault("perf", chosen.perf)
     operators = [load_operator(chosen.operator, variant) for variant in (chosen.variant, None)]
     before, after = (run(each, each.case(chosen.inputs, chosen.attributes), **options) for each in operators)
     return ReproResult(chosen, before, after)

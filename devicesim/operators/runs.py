@@ -1,6 +1,5 @@
 """A whole run of one case, and its replay."""
 
-import contextlib
 import io
 import os
 import shlex
@@ -41,6 +40,7 @@ class RunOptions(TypedDict, total=False):
     strategy: str | Strategy
     seed: int
     work_limit: int
+    perf: bool  # also warn of idle cores
     ignore: Iterable[str]  # kinds of finding
     replay_dir: _Path | None  # where a deadlock's replay file goes; by default none is written
     save_outputs: _Path | None  # a folder for the inputs and outputs, as NAME.npy
@@ -119,25 +119,30 @@ def _run(operator: Operator, case: Case, options: RunOptions) -> _Finished:
         strategy=options.get("strategy", "adversarial"),
         seed=options.get("seed", 0),
         work_limit=options.get("work_limit", DEFAULT_WORK_LIMIT),
+        perf=options.get("perf", False),
     )
     ignored = kinds_named(options.get("ignore", ()))
     device.command = options.get("command", ())
     inputs = _inputs(operator, case, options)
-    saved = dict(inputs)
-    # Each of these is in the device's result by the time that it is raised.
-    with contextlib.suppress(LaunchError, UnsupportedError, EngineError):
+    outputs: Mapping[str, Array] = {}
+    refusal = None
+    try:
         streams = [device.default_stream, *(device.stream() for _ in range(1, options.get("streams", 1)))]
         calls = [
             launch(operator, case, each, {k: np.array(v, order="C") for k, v in inputs.items()}) for each in streams
         ]
         device.synchronize()
-        saved |= calls[0].outputs
+        outputs = calls[0].outputs
         expected = expected_outputs(operator, case, inputs)
         for call in calls:
             call.check(expected)
+    except LaunchError:
+        pass  # its finding is in the device's result
+    except (UnsupportedError, EngineError) as error:
+        refusal = error
     if (folder := options.get("save_outputs")) is not None:
-        _save(Path(folder), saved)
-    result = replace(device.result(ignored), name=case.name)
+        _save(Path(folder), {**inputs, **outputs})
+    result = replace(device.result(ignored), name=case.name, refusal=refusal, outputs=outputs)
     return _Finished(result, _digests(operator, inputs) if needs_replay(result) else {}, list(device.choices))
 
 

@@ -53,6 +53,7 @@ def launch(record: LaunchRecord) -> Document:
         "schedule_mode": record.schedule_mode,
         "workspace_bytes": record.workspace_bytes,
         "estimated_cycles": record.estimated_cycles,
+        "busiest_block_cycles": record.busiest_block_cycles,
         "ended": record.ended,
     }
 
@@ -75,7 +76,7 @@ def result(outcome: Result) -> Document:
 
 
 def repro(outcome: ReproResult) -> Document:
-    return {"before": result(outcome.before), "after": result(outcome.after)}
+    return {"before": result(outcome.before), "after": result(outcome.after), "evidence": outcome.evidence}
 
 
 def tiling(name: str, tiled: Tiling) -> Document:
@@ -111,6 +112,7 @@ def operator(described: Operator) -> Document:
             "shape": each.shape,
             "dtypes": [str(dtype) for dtype in dtypes],
             "formats": each.formats,
+            "optional": each.optional,
         }
 
     return {

@@ -41,9 +41,7 @@ def show_tiling(out: Terminal, operator: Operator, name: str, tiling: Tiling) ->
     if tiling.failure:
         out.line(("  failed: ", "bold red"), tiling.failure)
         return
-    meaning = (
-        f" ({operator.describe_key(tiling.key)})" if operator.describe_key and tiling.key in operator.kernels else ""
-    )
+    meaning = f" ({operator.describe_key(tiling.key)})" if operator.describe_key else ""
     rows = [
         ["tiling key", f"{tiling.key}{meaning}"],
         ["block dim", str(tiling.block_dim)],

@@ -105,9 +105,16 @@ def show_repro(out: Terminal, outcome: ReproResult) -> None:
     out.line()
     show_result(out, outcome.after)
     out.line()
+    for line in outcome.evidence:
+        out.line(line)
     if outcome.shown and outcome.cured:
-        out.line((f"The {repro.shows} showed, and the fix cured it.", "bold green"))
+        out.line((f"The fault showed, as {repro.shows}, and the fix cured it.", "bold green"))
     else:
         out.line(
-            ("The fix did not give a clean run." if outcome.shown else f"The {repro.shows} did not show.", "bold red")
+            (
+                "The fix did not give a clean run."
+                if outcome.shown
+                else f"The fault did not show: there was no {repro.shows} finding.",
+                "bold red",
+            )
         )

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from types import TracebackType
 from typing import Final, Self
 
-from ..checks import BLOCK_CHECKS, LAUNCH_CHECKS
+from ..checks import BLOCK_CHECKS, LAUNCH_CHECKS, PERFORMANCE_CHECKS
 from ..chips import DEFAULT_CHIP, Chip, load_chip
 from ..core.operands import Region
 from ..core.progress import DEFAULT_WORK_LIMIT
@@ -81,6 +81,7 @@ class Device:
         seed: int = 0,
         streams: int = 1,
         work_limit: int = DEFAULT_WORK_LIMIT,
+        perf: bool = False,
     ) -> None:
         if not 0 <= seed < 1 << 63:
             raise InputError(f"the seed is {seed}; expected 0 to 2**63 - 1")
@@ -88,6 +89,7 @@ class Device:
         self.chip = load_chip(soc)
         self.seed = seed
         self._work_limit = work_limit
+        self._checks = LAUNCH_CHECKS + PERFORMANCE_CHECKS * perf
         self._strategy = Recording(make_strategy(strategy, seed) if isinstance(strategy, str) else strategy)
         self._engine_name = engine
         self._engine = engine_provider(engine).open(address)
@@ -219,7 +221,7 @@ class Device:
         by_number = {launch.number: launch for launch in launches}
         run = RunContext(by_number, self._memory, Ordering(by_number), self.log)
         with self._engine.runner(self._memory, {launch.number: launch.kernel for launch in launches}) as runner:
-            return Scheduler(self.chip, run, runner, self._strategy, LAUNCH_CHECKS).run()
+            return Scheduler(self.chip, run, runner, self._strategy, self._checks).run()
 
     def _publish(self, outcome: Outcome) -> None:
         self._records |= {state.launch.number: _record(state) for state in outcome.states}
@@ -253,6 +255,7 @@ def _record(state: LaunchState) -> LaunchRecord:
         origin.workspace_bytes,
         state.estimated_cycles if state.ended else 0,
         state.ended,
+        max(state.work.values(), default=0),
     )
 
 

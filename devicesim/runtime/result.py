@@ -1,10 +1,12 @@
 """What a run comes to."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
 from ..device.launch import ScheduleMode
+from ..dtypes import Array
 from ..errors import DevicesimError, InputError, UnsupportedError
 from ..findings import Finding, Severity, Site
 
@@ -27,6 +29,7 @@ class LaunchRecord:
     workspace_bytes: int
     estimated_cycles: int  # uncalibrated; 0 for a launch that did not end
     ended: bool
+    busiest_block_cycles: int  # without its waits for other blocks
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class Result:
     notes: tuple[str, ...] = ()
     name: str = ""
     ignored: tuple[Finding, ...] = ()
+    outputs: Mapping[str, Array] = field(default_factory=dict, repr=False, compare=False)  # of an operator's run
 
     @property
     def status(self) -> Status:

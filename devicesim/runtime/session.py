@@ -27,6 +27,7 @@ class Settings:
     seed: int = 0
     streams: int = 1
     work_limit: int = DEFAULT_WORK_LIMIT
+    perf: bool = False
     command: tuple[str, ...] = ()
 
 
@@ -59,6 +60,7 @@ class Session:
                 seed=key.seed,
                 streams=key.streams,
                 work_limit=key.work_limit,
+                perf=key.perf,
             )
             self._devices[key].command = key.command
         return self._devices[key]

@@ -19,6 +19,11 @@ class GraphStatus(Enum):
     FAILED = "GRAPH_FAILED"
 
 
+def _caller(role: str) -> Site:
+    frame = sys._getframe(2)
+    return Site(frame.f_code.co_filename, frame.f_lineno, role)
+
+
 class TilingContext:
     """Each setter returns a status. A failed one fails the whole tiling, whether or not the caller looks.
 
@@ -36,12 +41,12 @@ class TilingContext:
         self.struct: TilingStruct | None = None
         self.data = b""
         self.block_dim_site: Site | None = None
+        self.data_site: Site | None = None
         self.failure: str | None = None
         self._without = without
 
     def set_block_dim(self, block_dim: int) -> GraphStatus:
-        caller = sys._getframe(1)
-        self.block_dim_site = Site(caller.f_code.co_filename, caller.f_lineno, "block dim set")
+        self.block_dim_site = _caller("block dim set")
         return self._set("block_dim", block_dim, 32)
 
     def set_schedule_mode(self, mode: int) -> GraphStatus:
@@ -58,7 +63,7 @@ class TilingContext:
     def set_tiling_data(self, struct: TilingStruct, /, **values: Any) -> GraphStatus:
         if struct.size > DATA_CAPACITY:
             return self._fail(f"{struct} does not fit the {DATA_CAPACITY} bytes of tiling data")
-        self.struct, self.data = struct, struct.pack(values)
+        self.struct, self.data, self.data_site = struct, struct.pack(values), _caller("tiling data written")
         return GraphStatus.SUCCESS
 
     def _set(self, slot: str, value: int, bits: int) -> GraphStatus:

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
 
+from ..asc._enter import enter
 from ..asc.values import Value
+from .checks import check_read
 from .structs import TilingStruct
 
 
@@ -12,9 +14,13 @@ from .structs import TilingStruct
 class TilingData:
     key: int
     data: bytes
+    _written: TilingStruct | None = None  # for the checker alone
 
     def read(self, struct: TilingStruct) -> Any:
         """An object with the struct's fields, as run-time scalars of their declared widths."""
+        core = enter()
+        if self._written and (finding := check_read(self._written, struct, core.here("tiling data read"))):
+            core.step.findings.append(finding)
         return _typed(struct, struct.unpack(self.data))
 
 

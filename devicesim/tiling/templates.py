@@ -68,6 +68,7 @@ class Tiling:
     data: bytes = b""
     struct: TilingStruct | None = None  # the one that the host wrote
     block_dim_site: Site | None = None
+    data_site: Site | None = None
 
     @property
     def fields(self) -> dict[str, Any]:
@@ -98,6 +99,7 @@ def run_templates(templates: Iterable[type[Template]], context: TilingContext) -
                 context.data,
                 context.struct,
                 context.block_dim_site,
+                context.data_site,
             )
     return Tiling(
         tuple(attempts), "no template takes the case: " + "; ".join(f"{a.template}: {a.declined}" for a in attempts)

@@ -37,7 +37,7 @@ OPERATOR = Operator(
     templates=tuple(_KERNELS),
     structs=StructRegistry(structs.DEFAULT, {key: template.struct for key, (template, _) in _KEYS.items()}),
     kernels={key: functools.partial(_KERNELS[template], dtype) for key, (template, dtype) in _KEYS.items()},
-    describe_key=lambda key: f"{_KEYS[key][0].__name__}, {_KEYS[key][1]}",
+    describe_key=lambda key: f"{_KEYS[key][0].__name__}, {_KEYS[key][1]}" if key in _KEYS else "no template's",
     reference=reference,
     variants=(BEFORE_FIX,),
 )

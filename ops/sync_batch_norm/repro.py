@@ -1,9 +1,9 @@
-"""The built-in repros. Each is a real change to Huawei's operator libraries."""
+"""The repro `syncall-deadlock`."""
 
 from devicesim import Kind
 from devicesim.operators import Repro
 
-SYNCALL_DEADLOCK = Repro(
+REPRO = Repro(
     summary="a kernel calls SyncAll, its tiling never sets batch mode, and a second stream takes some of its cores",
     operator="SyncBatchNormGatherStatsFused",
     variant="before-fix",
