@@ -60,6 +60,7 @@ class Finding:
     again: str = ""  # the command that shows it, where it depends on the schedule
     count: int = 1  # how many blocks met it
     subject: str = ""  # keeps apart findings that share their lines, such as two tensors of one copy helper
+    operator: str = ""  # its directory, in a finding of an audit
     stopped: bool = False  # its launch could not go on
 
     @property

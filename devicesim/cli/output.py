@@ -3,8 +3,9 @@
 import contextlib
 import functools
 import itertools
+import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +14,7 @@ import click
 
 from ..errors import DevicesimError, InputError
 from ..files import write_bytes
+from ..report.formats import renderer
 
 if TYPE_CHECKING:
     from ..report.terminal import Terminal
@@ -59,20 +61,22 @@ def reporting(command: Callable[..., Outcome]) -> Callable[..., int]:
         "--json", "as_json", is_flag=True, help="Print the JSON report, and nothing else, on standard output."
     )
     @click.option(
-        "--report", "reports", multiple=True, metavar="FILE.json", help="Write the report to a file. Repeats."
+        "--report",
+        "reports",
+        multiple=True,
+        metavar="FILE",
+        help="Write a .json, .xml, .csv or .sarif report. Repeats.",
     )
     @functools.wraps(command)
     def reported(as_json: bool, reports: tuple[str, ...], **options: Any) -> int:
         try:
             for name in reports:
-                if Path(name).suffix.lower() != ".json":
-                    raise InputError(f"--report {name}: the suffix picks the format, and must be .json")
+                renderer(Path(name))
             _protect_inputs(reports, options)
         except InputError as error:
             return _deliver(_refused(error, command.__name__, options), as_json, ())
         try:
-            # What kernels and users' code print must not get into the JSON.
-            with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
+            with _output_to_stderr() if as_json else contextlib.nullcontext():
                 outcome = command(**options)
         except DevicesimError as error:
             outcome = _refused(error, command.__name__, options)
@@ -83,6 +87,21 @@ def reporting(command: Callable[..., Outcome]) -> Callable[..., int]:
         return _deliver(outcome, as_json, reports)
 
     return reported
+
+
+@contextlib.contextmanager
+def _output_to_stderr() -> Iterator[None]:
+    """What kernels, users' code and its child processes print must not get into the JSON."""
+    sys.stdout.flush()
+    saved = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(saved, 1)
+        os.close(saved)
 
 
 def refuse_usage(error: click.UsageError, arguments: Sequence[str]) -> int:
@@ -97,10 +116,10 @@ def refuse_usage(error: click.UsageError, arguments: Sequence[str]) -> int:
 
 
 def _protect_inputs(reports: Sequence[str], options: dict[str, Any]) -> None:
-    cases = options.get("cases")
+    given = [*options.get("targets", ()), *(options.get(name) for name in ("cases", "baseline", "resume"))]
     for name in reports:
-        if cases and Path(name).resolve() == Path(cases).resolve():
-            raise InputError(f"--report {name} would overwrite the case file")
+        if any(each and Path(name).resolve() == Path(each).resolve() for each in given):
+            raise InputError(f"--report {name} would overwrite a file that this command reads")
 
 
 def _refusal_status(error: DevicesimError) -> int:
@@ -125,18 +144,18 @@ def _refused(error: DevicesimError, command: str, options: dict[str, Any]) -> Ou
 
 
 def _deliver(outcome: Outcome, as_json: bool, reports: Sequence[str]) -> int:
-    from ..report.as_json import dumps
+    from ..report.as_json import render
     from ..report.terminal import Terminal
 
     status = outcome.status
     for name in reports:
         try:
-            write_bytes(Path(name), dumps(outcome.document).encode())
+            write_bytes(Path(name), renderer(Path(name))(outcome.document).encode(errors="backslashreplace"))
         except InputError as error:
             say("error", str(error))
             status = status or BAD_INPUT
     if as_json:
-        sys.stdout.write(dumps(outcome.document))
+        sys.stdout.write(render(outcome.document))
     else:
         outcome.show(Terminal(sys.stdout))
     return status

@@ -10,7 +10,7 @@ from ..findings import Finding
 from ..operators.definition import Operator, Tensor
 from ..operators.repros import ReproResult
 from ..runtime.result import LaunchRecord, Result
-from ..tiling import Tiling
+from ..tiling import Tiling, TilingStruct
 
 FORMAT_VERSION = 1
 CYCLES_NOTE = "cycle figures are uncalibrated estimates"
@@ -18,7 +18,7 @@ CYCLES_NOTE = "cycle figures are uncalibrated estimates"
 Document = dict[str, Any]
 
 
-def dumps(document: Mapping[str, Any]) -> str:
+def render(document: Mapping[str, Any]) -> str:
     return json.dumps(_finite({"format_version": FORMAT_VERSION, **document}), indent=2) + "\n"
 
 
@@ -41,6 +41,7 @@ def finding(found: Finding) -> Document:
         "fix": found.fix,
         "again": found.again,
         "count": found.count,
+        **({"operator": found.operator} if found.operator else {}),
     }
 
 
@@ -95,6 +96,19 @@ def tiling(name: str, tiled: Tiling) -> Document:
             {"name": each.template, "priority": each.priority, "declined": each.declined} for each in tiled.attempts
         ],
     }
+
+
+def decoded(dump: Tiling) -> Document:
+    described = tiling("", dump)
+    return {
+        key: described[key]
+        for key in ("name", "status", "tiling_key", "tiling_struct", "tiling_data", "tiling_data_hex")
+    }
+
+
+def struct(layout: TilingStruct) -> Document:
+    leaves = [{"name": f.name, "type": str(f.type), "length": f.length, "offset": f.offset} for f in layout.leaves()]
+    return {"name": layout.name, "bytes": layout.size, "fields": leaves}
 
 
 def chip(part: Chip) -> Document:

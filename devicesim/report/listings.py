@@ -7,6 +7,7 @@ from ..chips import Chip
 from ..findings import ranges
 from ..operators.definition import Operator, Tensor
 from ..tiling import Tiling
+from ..tiling.layouts import LayoutDifference
 from .terminal import Terminal
 
 
@@ -18,7 +19,9 @@ def show_chips(out: Terminal, chips: Iterable[Chip]) -> None:
 
 def show_operator(out: Terminal, operator: Operator) -> None:
     def tensors(each: Iterable[Tensor]) -> str:
-        return ", ".join(f"{t.name} [{', '.join(map(str, t.shape))}] {t.dtype}" for t in each)
+        return ", ".join(
+            f"{t.name} [{', '.join(map(str, t.shape))}] {t.dtype}{' (optional)' * t.optional}" for t in each
+        )
 
     attributes = [
         f"{a.name} ({a.type.__name__}, {'required' if a.default is None else a.default})" for a in operator.attributes
@@ -41,9 +44,8 @@ def show_tiling(out: Terminal, operator: Operator, name: str, tiling: Tiling) ->
     if tiling.failure:
         out.line(("  failed: ", "bold red"), tiling.failure)
         return
-    meaning = f" ({operator.describe_key(tiling.key)})" if operator.describe_key else ""
     rows = [
-        ["tiling key", f"{tiling.key}{meaning}"],
+        ["tiling key", _described_key(operator, tiling.key)],
         ["block dim", str(tiling.block_dim)],
         ["schedule mode", tiling.schedule_mode],
         ["workspace", f"{tiling.workspace_bytes} bytes"],
@@ -51,6 +53,23 @@ def show_tiling(out: Terminal, operator: Operator, name: str, tiling: Tiling) ->
     ]
     out.table(rows, "  ")
     out.table(list(_flattened(tiling.fields, "")), "    ")
+
+
+def show_dump(out: Terminal, operator: Operator, dump: Tiling, notes: Iterable[str]) -> None:
+    for note in notes:
+        out.line(("note: ", "bold"), note)
+    out.table([["tiling key", _described_key(operator, dump.key)], ["tiling data", str(dump.struct)]])
+    out.table(list(_flattened(dump.fields, "")), "  ")
+
+
+def show_difference(out: Terminal, difference: LayoutDifference | None) -> None:
+    out.line(f"the layouts differ {difference.summary}" if difference else "the layouts are the same")
+    for line in difference.table(("A", "B"), whole=True) if difference else ():
+        out.line("  ", line)
+
+
+def _described_key(operator: Operator, key: int) -> str:
+    return f"{key} ({operator.describe_key(key)})" if operator.describe_key else str(key)
 
 
 def _flattened(values: Mapping[str, Any], prefix: str) -> Iterator[list[str]]:

@@ -21,7 +21,7 @@ def check_registration(operator: str, registry: StructRegistry, tiling: Tiling) 
     dump = ", ".join(f"{name} = {value}" for name, value in registered.unpack(tiling.data).items())
     details = (
         f"an exception dump would show: {dump:.400}",
-        f"a static-shape build would decode the bytes that way too, and bounds checks would expect {registered.size} bytes",
+        f"a static-shape build would decode them that way too, and bounds checks would expect {registered.size} bytes",
     )
     return Finding(Kind.UNREGISTERED_TILING_KEY, message, sites, details=details, fix=fix)
 

@@ -24,7 +24,7 @@ class LayoutDifference:
         if read is None or written is None:
             last = written or read
             assert last is not None
-            return f"{last.name}, at byte {last.offset}, and all after it are {'never read' if written else 'never written'}"
+            return f"from byte {last.offset} on: {last.name} and the rest are never {'read' if written else 'written'}"
         return f"from byte {min(written.offset, read.offset)} on, where {_named(read)} gets {_named(written)}"
 
     def table(self, headings: tuple[str, str], whole: bool = False) -> list[str]:
@@ -60,7 +60,7 @@ def _cell(field: StructField | None) -> str:
 
 
 def layout_difference(one: TilingStruct, other: TilingStruct) -> LayoutDifference | None:
-    """None if `other` reads what `one` wrote. A field that is only named otherwise, in the same place, is no difference."""
+    """None if `other` reads what `one` wrote. A field that only has another name is no difference."""
     places = [{leaf.name: leaf.offset for leaf in each.leaves()} for each in (one, other)]
     for row, (written, read) in enumerate(zip_longest(one.leaves(), other.leaves())):
         if written is None or read is None:

@@ -72,7 +72,7 @@ class Tiling:
 
     @property
     def fields(self) -> dict[str, Any]:
-        return self.struct.unpack(self.data) if self.struct else {}
+        return self.struct.unpack(self.data) if self.struct and self.data else {}
 
 
 def run_templates(templates: Iterable[type[Template]], context: TilingContext) -> Tiling:

@@ -142,7 +142,8 @@ def test_saved_bfloat16_inputs_can_be_given_back():
 def test_help_and_the_local_engine_import_nothing_heavy():
     script = (
         "import sys; from tests.kit import cli; "
-        f"cli('run', '{OP}', '--input', 'mean=2x2', '--engine', 'local'); print({{'ray', 'ml_dtypes'}} & set(sys.modules))"
+        f"cli('run', '{OP}', '--input', 'mean=2x2', '--engine', 'local'); "
+        "print({'ray', 'ml_dtypes'} & set(sys.modules))"
     )
     for code in (script, "import sys, devicesim.cli.main; print({'numpy', 'ray', 'rich'} & set(sys.modules))"):
         assert (

@@ -44,7 +44,8 @@ def sleeping_run():
         words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, start_new_session=True
     ) as driver:
         try:
-            wait_until(Path("started").exists)
+            wait_until(lambda: Path("started").exists() or driver.poll() is not None)
+            assert driver.poll() is None, driver.stdout.read()
             yield driver, psutil.Process(driver.pid).children(recursive=True)
         finally:
             driver.kill()
@@ -93,21 +94,24 @@ def test_a_run_makes_no_connection_beyond_loopback():
     assert set() < addresses <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
 
 
+def actors(status):
+    return {
+        each.pid for each in psutil.Process(status["pid"]).children(recursive=True) if "CoreActor" in each.cmdline()[0]
+    }
+
+
 def test_a_warm_cluster_keeps_its_actors_between_commands(tmp_path, monkeypatch):
     monkeypatch.setenv("DEVICESIM_RUNTIME_DIR", str(tmp_path))
     assert cli("cluster", "status", "--json").json["running"] is False
     try:
         up = cli_process("cluster", "up", "--soc", A950, "--json").json
         family = psutil.Process(up["pid"]).children(recursive=True)
-        actors = lambda: {
-            each.pid for each in psutil.Process(up["pid"]).children(recursive=True) if "CoreActor" in each.cmdline()[0]
-        }  # noqa: E731
-        before = actors()
+        before = actors(up)
         assert (up["actors"], len(before)) == (4, 4)
         assert cli_process(*REPRO).status == 0
         assert cli_process(*REPRO, "--address", up["address"]).status == 0
         assert cli_process("cluster", "status", "--json").json == up
-        assert actors() == before
+        assert actors(up) == before
     finally:
         assert cli("cluster", "down").status == 0
     assert alive(family) == []

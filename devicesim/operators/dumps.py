@@ -1,0 +1,59 @@
+"""Reading an operator's tiling data from a dump, and finding its structs by name."""
+
+import re
+from pathlib import Path
+
+from ..errors import InputError, unknown
+from ..files import read_text
+from ..tiling import Tiling, TilingStruct
+from .definition import Operator
+
+_FILE_LIMIT = 1 << 20
+
+
+def _key(text: str) -> int | None:
+    match = re.fullmatch(r"\s*(?:0[xX]([0-9a-fA-F]{1,16})|([0-9]{1,20}))\s*", text)
+    if match is None:
+        return None
+    return int(match[1], 16) if match[1] else int(match[2])
+
+
+def _bytes(dump: str) -> bytes:
+    text = read_text(Path(dump[1:]), _FILE_LIMIT) if dump.startswith("@") else dump
+    words = re.split(r"[\s,]+", text.strip())
+    # 0x00000001 is a number, and could stand for either order of its bytes.
+    if len(words) > 1 and (wide := [word for word in words if re.fullmatch("0[xX].{3,}", word)]):
+        raise InputError(f"--decode takes bytes in memory order, and {wide[0]:.40} is a wider word")
+    try:
+        return b"".join(bytes.fromhex(word[2:].zfill(2) if word[:2].lower() == "0x" else word) for word in words)
+    except ValueError:
+        raise InputError("--decode takes pairs of hexadecimal digits, as in 2c01000000000000") from None
+
+
+def decode_dump(operator: Operator, key_text: str, dump: str | None) -> tuple[Tiling, list[str]]:
+    """The dump as the toolkit would show it, through the registry; and what is odd about it."""
+    if (key := _key(key_text)) is None:
+        raise InputError(f"--key is {key_text!r:.40}; expected a whole number")
+    struct, data, notes = operator.structs.lookup(key), b"" if dump is None else _bytes(dump), []
+    if key not in operator.kernels:
+        notes.append(f"there is no kernel for key {key}")
+    if key not in operator.structs.by_key and operator.structs.by_key:
+        notes.append(f"key {key} is not registered, so it gets the default struct")
+    if dump is not None and len(data) < struct.size:
+        raise InputError(f"the dump has {len(data)} bytes, too few for {struct}")
+    if len(data) > struct.size:
+        notes.append(f"the dump has {len(data)} bytes, of which the last {len(data) - struct.size} are not decoded")
+    return Tiling(key=key, data=data, struct=struct), notes
+
+
+def struct_named(operator: Operator, name: str) -> TilingStruct:
+    """By tiling key, or by name or a part of one that no other has."""
+    if (key := _key(name)) is not None:
+        return operator.structs.lookup(key)
+    structs = {
+        each.name: each for each in (*operator.mirrors, operator.structs.default, *operator.structs.by_key.values())
+    }
+    matches = [each for each in structs if name.lower() in each.lower()]
+    if name not in structs and len(matches) != 1:
+        raise InputError(f"{name} could be {' or '.join(matches)}") if matches else unknown("struct", name, structs)
+    return structs.get(name) or structs[matches[0]]

@@ -1,0 +1,27 @@
+"""The report files. Each is made from the JSON report, so every command has every format."""
+
+from collections.abc import Callable, Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+
+# By suffix, the module whose `render` makes the text.
+_FORMATS = {".json": "as_json", ".xml": "junit", ".csv": "spreadsheet", ".sarif": "sarif"}
+
+
+def renderer(path: Path) -> Callable[[Mapping[str, Any]], str]:
+    if path.suffix.lower() not in _FORMATS:
+        raise InputError(f"--report {path}: the suffix picks the format, and must be one of {', '.join(_FORMATS)}")
+    render: Callable[[Mapping[str, Any]], str] = import_module(f".{_FORMATS[path.suffix.lower()]}", __package__).render
+    return render
+
+
+def named_results(document: Mapping[str, Any]) -> list[tuple[str, Mapping[str, Any]]]:
+    """The results in a report of any shape."""
+    if "before" in document:
+        return [(side, document[side]) for side in ("before", "after")]
+    if document.get("cases") or "status" not in document:
+        return [(each.get("name") or "case", each) for each in document.get("cases", ())]
+    return [(document.get("name") or "run", document)]

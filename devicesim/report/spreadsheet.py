@@ -1,0 +1,29 @@
+"""CSV: one row per result."""
+
+import csv
+import io
+from collections.abc import Mapping
+from typing import Any
+
+from .formats import named_results
+
+_OF_RESULT = ("operator", "status", "soc", "rule", "source")
+_OF_LAUNCH = ("tiling_key", "block_dim", "schedule_mode", "workspace_bytes", "estimated_cycles")
+
+
+def _cell(value: object) -> str:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    text = "" if value is None else str(value).replace("\0", "\\0")
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text
+
+
+def render(document: Mapping[str, Any]) -> str:
+    writer = csv.writer(text := io.StringIO())
+    writer.writerow(["name", *_OF_RESULT, *_OF_LAUNCH, "findings", "message"])
+    for name, result in named_results(document):
+        findings, launch = result.get("findings", ()), next(iter(result.get("launches", ())), result)
+        kinds = " ".join(dict.fromkeys(each["kind"] for each in findings))
+        message = result.get("message") or (findings[0]["message"] if findings else "")
+        writer.writerow(map(_cell, [name, *map(result.get, _OF_RESULT), *map(launch.get, _OF_LAUNCH), kinds, message]))
+    # Without the mark, Excel takes the file for the system's legacy encoding.
+    return "\ufeff" + text.getvalue()
