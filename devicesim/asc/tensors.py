@@ -160,7 +160,8 @@ class LocalTensor(_Tensor):
         require_ub(pos)
         start, length = plain(addr, "an address"), plain(tile_size, "a length") * dtype.size
         stop = min(start + align_up(length, BLOCK), core.chip.ub_bytes) if length else core.chip.ub_bytes
-        super().__init__(Region(f"the local tensor from {core.here()}", start, max(start, stop)), start, dtype)
+        first = max(start, 0)
+        super().__init__(Region(f"the local tensor from {core.here()}", first, max(first, stop)), start, dtype)
         self.position, self.slot = pos, None
         self._stop = start + length
 

@@ -12,6 +12,9 @@ class LeakedState(BlockObserver):
         for flag in self.core.pipes.named.values():
             if flag.mark is not None:
                 self._report(f"{flag} is still up", flag.site, "wait for it before the kernel returns")
+        for flag in (slot.ready for queue in self.core.allocator.queues for slot in queue.waiting):
+            if flag.source != flag.target:
+                self._report(f"the flag {flag} is still up", flag.site, "deque every tensor that is enqued")
         if modes.atomic:
             self._report(f"atomic {modes.atomic.operation} is still on", modes.atomic_since, "call set_atomic_none")
         if modes.counter_since:

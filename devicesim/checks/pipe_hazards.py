@@ -8,7 +8,7 @@ import numpy as np
 from ..chips import A5
 from ..core.clocks import PIPE_NAMES, S, V
 from ..core.events import BlockObserver
-from ..core.operands import LOCAL, Region, Shape, first_overlap
+from ..core.operands import LOCAL, Bursts, Region, Shape, first_overlap
 from ..core.steps import AccessKind
 from ..dtypes import Array
 from ..findings import Kind, Site, Where
@@ -53,13 +53,19 @@ class PipeHazards(BlockObserver):
             tensor.unindexed.append(use)
         else:
             for earlier in tensor.unindexed:
-                self._index(tensor.shadow, earlier, None)
+                self._index_bursts(tensor.shadow, earlier, None)
             tensor.unindexed.clear()
-            self._index(tensor.shadow, use, region)
+            self._index_bursts(tensor.shadow, use, region)
         if stop > tensor.touched_to:
             tensor.touched_to = stop
         if stop > tensor.written_to and kind is not READ:
             tensor.written_to = stop
+
+    def _index_bursts(self, shadow: _Shadow, use: _Use, checked: Region | None) -> None:
+        """One by one: the columns of a matrix all span the same bytes, and would each be checked against the rest."""
+        pipe, number, kind, site, start, stop, shape = use
+        for low, high in shape.spans(start) if isinstance(shape, Bursts) else [(start, stop)]:
+            self._index(shadow, (pipe, number, kind, site, low, high, None), checked)
 
     def _index(self, shadow: _Shadow, use: _Use, checked: Region | None) -> None:
         pipe, _, kind, _, start, stop, shape = use

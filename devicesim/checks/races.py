@@ -9,6 +9,7 @@ from ..findings import Finding, Kind, Site
 from ..intervals import IntervalMap, Span
 
 READ, WRITE, ATOMIC, CACHED_READ, WRITE_BACK, LINE_WRITE_BACK = AccessKind
+_READS = (READ, CACHED_READ)
 
 _CONFLICTS = {
     (READ, WRITE): Kind.RACE,
@@ -49,37 +50,48 @@ class Races(LaunchObserver):
     def __init__(self, run: RunContext) -> None:
         super().__init__(run)
         self._shadows: dict[int, IntervalMap[_Segment]] = {}
-        self._unchecked_reads: dict[int, list[BlockAccess]] = defaultdict(list)
+        self._unrecorded_reads: dict[int, list[BlockAccess]] = defaultdict(list)
         self._reported: dict[tuple[int, frozenset[object]], Finding] = {}
 
     def committed(self, step: Step) -> None:
+        for buffer in {each.region.buffer for each in step.accesses if each.kind not in _READS} - self._shadows.keys():
+            self._shadows[buffer] = IntervalMap({}, _copy)
+            for read in self._unrecorded_reads.pop(buffer, []):
+                self._record(read)
+        shadowed = []
         for access in step.accesses:
-            buffer, current = access.region.buffer, BlockAccess(step.block, access)
-            if buffer not in self._shadows:
-                # Most tensors are never written, and then their reads need no shadow.
-                if access.kind in (READ, CACHED_READ):
-                    self._unchecked_reads[buffer].append(current)
-                    continue
-                self._shadows[buffer] = IntervalMap({}, _copy)
-                for read in self._unchecked_reads.pop(buffer, []):
-                    self._check(read)
+            if access.region.buffer in self._shadows:
+                shadowed.append(BlockAccess(step.block, access))
+            else:  # most tensors are never written, and then their reads need no shadow
+                self._unrecorded_reads[access.region.buffer].append(BlockAccess(step.block, access))
+        for current in shadowed:
             self._check(current)
+        # A write wipes out what is recorded before it, and the step's other accesses may have come later.
+        for current in sorted(shadowed, key=lambda each: each.access.kind is not WRITE):
+            self._record(current)
 
     def _check(self, current: BlockAccess) -> None:
         block, access = current
         shadow, before = self._shadows[access.region.buffer], self.run.ordering.before
         for span in access.spans:
             first, last = shadow.cover(*span)
-            for index in range(first, last):
-                segment = shadow.values[index]
+            for segment in shadow.values[first:last]:
                 for kind, accesses in segment.items():
                     if (kind, access.kind) in _CONFLICTS:
                         for earlier in accesses.values():
                             if earlier.block != block and not before(earlier, current):
                                 self._report(earlier, current, span)
-                segment.setdefault(access.kind, {})[block, access.pipe] = current
+
+    def _record(self, current: BlockAccess) -> None:
+        block, access = current
+        shadow = self._shadows[access.region.buffer]
+        for span in access.spans:
+            first, last = shadow.cover(*span)
             if access.kind is WRITE:
                 shadow.replace(first, last, {WRITE: {(block, access.pipe): current}})
+            else:
+                for segment in shadow.values[first:last]:
+                    segment.setdefault(access.kind, {})[block, access.pipe] = current
 
     def _report(self, earlier: BlockAccess, later: BlockAccess, span: Span) -> None:
         pair = sorted([earlier, later], key=lambda each: (each.access.kind, each.block))

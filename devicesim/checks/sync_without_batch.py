@@ -2,7 +2,7 @@
 
 import functools
 
-from ..core.steps import Cores, Pause, Step
+from ..core.steps import Cores, Step
 from ..device.admission import all_cores
 from ..device.launch import ScheduleMode
 from ..device.search import Model, Task, find_deadlock
@@ -36,7 +36,7 @@ class SyncWithoutBatch(LaunchObserver):
         self._first_wait: dict[int, Site] = {}
 
     def committed(self, step: Step) -> None:
-        if step.stop.reason in (Pause.FLAG, Pause.MEMORY, Pause.POLLING):
+        if step.stop.call:
             self._first_wait.setdefault(step.block.launch, Site(*step.stop.site, "waits for other blocks"))
 
     def launch_ended(self, state: LaunchState) -> None:

@@ -1,6 +1,7 @@
 """A step's accesses to global memory, merged as far as no other core could tell them apart."""
 
 from bisect import bisect_left
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from ..findings import Where
@@ -12,8 +13,15 @@ from .steps import Access, AccessKind, Signal
 if TYPE_CHECKING:
     from .core import Core
 
-_Key = tuple[int, int, AccessKind, int, Where, int]
+# Buffer, tensor, kind, pipe, site and acquires; then 0, or a number that sets the group apart.
+_Key = tuple[int, int, AccessKind, int, Where, int, int]
+_Entry = tuple[int, int, int, Bursts | None]  # instruction number, start, stop, shape
 _READS = (AccessKind.READ, AccessKind.CACHED_READ)
+_SEEN = (AccessKind.WRITE, AccessKind.ATOMIC, AccessKind.WRITE_BACK)
+
+_FLAG_BYTES = 64  # an access up to this size may be a flag that is polled
+_EXACT_FLAGS = 64  # so many such writes in a step keep a clock of their own; later ones share their line's last
+_SEARCHED_GROUPS = 32  # a poll is among the latest accesses
 
 
 class _Group:
@@ -21,7 +29,7 @@ class _Group:
 
     def __init__(self, region: Region) -> None:
         self.region = region
-        self.entries: list[tuple[int, int, int, Bursts | None]] = []  # instruction number, start, stop, shape
+        self.entries: list[_Entry] = []
         self.published: Clock = (0, 0, 0, 0, 0, 0)
 
 
@@ -30,7 +38,8 @@ class AccessLog:
         self._core = core
         self._clocks = core.clocks
         self._groups: dict[_Key, _Group] = {}
-        self.polls: set[tuple[int, int]] = set()  # pipe and number of the reads that turned out to be polls
+        self._set_apart = 0
+        self._withdrawn: dict[tuple[int, int], list[tuple[_Key, _Group]]] = {}  # by pipe and number
 
     def add(
         self,
@@ -46,13 +55,40 @@ class AccessLog:
         clocks = self._clocks
         if acquired is None:
             acquired = clocks.known[pipe][ACQUIRED]
-        key = (region.buffer, region.start, kind, pipe, self._core.site, acquired)
+        key = (region.buffer, region.start, kind, pipe, self._core.site, acquired, 0)
         group = self._groups.get(key)
         if group is None:
             group = self._groups[key] = _Group(region)
+        elif stop - start <= _FLAG_BYTES and kind in _SEEN and self._set_apart < _EXACT_FLAGS:
+            self._keep_apart(key, group)
+            group = self._groups[key] = _Group(region)
         group.entries.append((clocks.issued[pipe], start, stop, shape))
         if kind not in _READS:
-            group.published = clocks.published(pipe)
+            group.published = clocks.behind(pipe)
+
+    def withdraw(self, pipe: int, number: int) -> list[Span]:
+        """Take out a read that turned out to be a poll, with the other flags that its line read. Gives their bytes."""
+        taken = self._withdrawn[pipe, number] = []
+        for key, group in islice(reversed(self._groups.items()), _SEARCHED_GROUPS):
+            if key[3] != pipe or key[2] not in _READS or not any(each[0] == number for each in reversed(group.entries)):
+                continue
+            polls = _Group(group.region)
+            polls.entries = [each for each in group.entries if each[0] == number or each[2] - each[1] <= _FLAG_BYTES]
+            group.entries = [each for each in group.entries if each[0] != number and each[2] - each[1] > _FLAG_BYTES]
+            taken.append((key, polls))
+        for key, _ in taken:
+            if not self._groups[key].entries:
+                del self._groups[key]
+        return merge_spans(entry[1:3] for _, polls in taken for entry in polls.entries)
+
+    def restore(self, pipe: int, number: int) -> None:
+        """The read was no poll after all."""
+        for key, group in self._withdrawn.pop((pipe, number), []):
+            self._keep_apart(key, group)
+
+    def _keep_apart(self, key: _Key, group: _Group) -> None:
+        self._set_apart += 1
+        self._groups[(*key[:6], self._set_apart)] = group
 
     def covered(self) -> list[tuple[int, Span]]:
         """The buffer and the outer bounds of each access so far."""
@@ -64,18 +100,18 @@ class AccessLog:
         learnable += [group.published for group in self._groups.values()]
         cuts = [sorted({clock[pipe] for clock in learnable}) for pipe in range(ACQUIRED)]
         accesses = []
-        for (_, _, kind, pipe, site, acquired), group in self._groups.items():
+        for (_, _, kind, pipe, site, acquired, _), group in self._groups.items():
             spans: dict[int, list[Span]] = {}
             last: dict[int, int] = {}
             for number, start, stop, shape in group.entries:
-                if not self.polls or (pipe, number) not in self.polls:
-                    cut = bisect_left(cuts[pipe], number)
-                    last[cut] = number
-                    spans.setdefault(cut, []).extend(shape.spans(start) if shape else [(start, stop)])
+                cut = bisect_left(cuts[pipe], number)
+                last[cut] = number
+                spans.setdefault(cut, []).extend(shape.spans(start) if shape else [(start, stop)])
             accesses += [
                 Access(group.region, kind, pipe, site, acquired, last[cut], group.published, merge_spans(spans[cut]))
                 for cut in spans
             ]
         self._groups.clear()
-        self.polls.clear()
-        return accesses
+        self._withdrawn.clear()
+        self._set_apart = 0
+        return sorted(accesses, key=lambda access: (access.pipe, access.number))

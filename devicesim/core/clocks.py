@@ -55,6 +55,11 @@ class PipeClocks:
         """What another core learns from a signal on `pipe`. Earlier scalar accesses are done by then (inferred)."""
         return (self.issued[S], *self.mark(pipe)[1:])
 
+    def behind(self, pipe: int) -> Clock:
+        """What another core learns by seeing the last write of `pipe`. A copy can land before an earlier one."""
+        _, v, mte2, mte3, acquired, _ = self.known[pipe]
+        return self.issued[S], v, mte2, mte3, acquired, self.cycle[pipe]
+
     def learn(self, pipe: int, mark: Clock) -> None:
         """Hold `pipe` until `mark` is reached. The scalar unit issues for all pipes, so holding it holds them all."""
         s, v, mte2, mte3, acquired, cycle = mark

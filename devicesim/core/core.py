@@ -109,8 +109,9 @@ class Core:
     def unsupported(self, what: str) -> NoReturn:
         raise Halt(UnsupportedError(f"{what} is not supported", self.here()))
 
-    def give_way(self) -> None:
-        self.suspend(Stop(Pause.FULL))
+    def give_way(self, waiting_in: str = "") -> None:
+        """End the step, and go on in the next round."""
+        self.suspend(Stop(Pause.FULL, self.site, waiting_in))
 
     def finish(self) -> None:
         """What the device does when the kernel returns."""

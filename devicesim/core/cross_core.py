@@ -82,6 +82,8 @@ class CrossCore:
         own = _slot(workspace, core.block.number)
         turn = int(self._peek(own, 1)[0]) + 1
         self._post(own, turn)
+        # Were the last block to run on, the others would see its next turn and take its next phase as done.
+        core.give_way("sync_all")
         self._wait_until(workspace, blocks, lambda slots: int(slots.sum()) >= blocks * turn, "sync_all")
 
     def mailbox(self, workspace: Operand, block: int, event: int, vector_only: bool, send: bool) -> None:

@@ -15,12 +15,13 @@ from ..errors import UnsupportedError
 from ..findings import Finding, Kind, Site
 from .core import Core, Halt, running
 from .global_memory import Storage
-from .progress import DEFAULT_WORK_LIMIT
+from .loops import in_while_loop
+from .progress import BOUNDED_DISCOUNT, DEFAULT_WORK_LIMIT
 from .steps import BlockId, Kernel, Pause, Step, StepRequest, Stop
 
 _OUR_SOURCE = f"{Path(__file__).parent.parent}/"
 _TICK_SECONDS = 1.0
-_SILENT_TICKS = 5  # of CPU time without an instruction, at the default work limit
+_SILENT_TICKS = 4  # of CPU time without an instruction, at the default work limit
 
 
 class _Block:
@@ -112,7 +113,10 @@ def watchdog() -> Iterator[None]:
         now = (id(core), core.calls) if core else None
         silent = silent + 1 if now == last else 0
         last = now
-        if core and silent >= _SILENT_TICKS * max(1, core.kernel.work_limit / DEFAULT_WORK_LIMIT):
+        if core is None:
+            return
+        patience = _SILENT_TICKS * max(1, core.kernel.work_limit / DEFAULT_WORK_LIMIT)
+        if silent >= patience * (1 if in_while_loop(frame) else BOUNDED_DISCOUNT):
             while frame and frame.f_code.co_filename.startswith(_OUR_SOURCE):
                 frame = frame.f_back
             if frame:

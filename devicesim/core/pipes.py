@@ -136,7 +136,7 @@ class Pipes:
         details += [
             f"{flag} is up, and no pipe waits for it ({Site(*flag.site)})"
             for flag in self.named.values()
-            if flag.mark is not None and flag.target not in self.stalled
+            if flag.mark is not None
         ]
         self._core.halt(
             Kind.DEADLOCK,

@@ -6,12 +6,14 @@ any new byte of global memory is a runaway. Work outside `while` loops is bounde
 """
 
 from collections import deque
-from typing import TYPE_CHECKING, Final, NoReturn
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, Final, NamedTuple, NoReturn
 
 from ..findings import Kind
 from ..intervals import Span, merge_spans
 from .clocks import MTE2, S
 from .events import Loaded
+from .loops import branch_at
 from .operands import Operand
 from .steps import Pause, Step, Stop, Watch
 
@@ -20,10 +22,17 @@ if TYPE_CHECKING:
 
 DEFAULT_WORK_LIMIT: Final = 500_000
 CHECK_EVERY: Final = 4096  # front ends call `check` when `core.calls` is a multiple of this
+BOUNDED_DISCOUNT: Final = 32
 
-_BOUNDED_DISCOUNT = 32
 _STEP_COST = 100
-_POLL_COST = 20
+_POLL_COST = 80
+_COUNTING_STEPS = 1024  # for so many steps a polling loop that counts stays awake, since it may end by itself
+
+
+class _Poll(NamedTuple):
+    load: Loaded
+    places: set[Hashable]  # of the branches on it
+    numbers: tuple[object, ...]
 
 
 class Progress:
@@ -31,13 +40,14 @@ class Progress:
         self._core = core
         # The latest copies in: the address and extent in UB, the same in global memory, and the instruction's number.
         self.loads: deque[tuple[int, int, Operand, int, int]] = deque(maxlen=4)
-        self._polled: dict[Watch, Loaded] = {}
+        self._polled: dict[Watch, _Poll] = {}
         self._spinning: Watch | None = None
         self._cached_poll = False
         self._alone = False
         self._reached: dict[int, list[Span]] = {}
         self._unmerged: list[tuple[int, Span]] = []
         self._reached_bytes = 0
+        self._counting_steps = 0
         self._work = 0
         self._unchecked = 0
 
@@ -51,29 +61,45 @@ class Progress:
         return Loaded(Watch(source.region.buffer, start, stop), MTE2, number) if start < stop else None
 
     def poll(self, load: Loaded) -> None:
+        """A branch in a `while` loop depends on `load`."""
         core, watch = self._core, load.watch
-        core.gm.log.polls.add((load.pipe, load.number))
-        earlier = self._polled.get(watch)
-        self._polled[watch] = load
+        earlier, branch = self._polled.get(watch), branch_at(core.site)
+        if earlier and earlier.load == load:
+            if branch.place in earlier.places:
+                # The loop has come round without reading again, so it is not waiting: this is its bound.
+                core.gm.log.restore(load.pipe, load.number)
+            earlier.places.add(branch.place)
+            return
+        spans = core.gm.log.withdraw(load.pipe, load.number) or [(watch.start, watch.stop)]
+        self._polled[watch] = _Poll(load, {branch.place}, branch.numbers)
         if earlier is None:
-            core.step.polls.append(watch)
-            core.clocks.acquire(S)
-        elif earlier != load:
-            self._spinning, self._cached_poll = watch, load.pipe == S
-            self._unchecked += _POLL_COST
-            if not self._alone or core.step.writes or core.step.signals:
-                self._alone = core.suspend(Stop(Pause.POLLING, core.site, "a polling loop", watch=watch)).alone
+            for span in spans:
+                core.step.polls.append(Watch(watch.buffer, *span))
+                core.clocks.acquire(S)
+            if load.pipe == S:
+                core.cache.polled(watch.buffer, spans)
+            return
+        self._spinning = watch = Watch(watch.buffer, spans[0][0], spans[-1][1])
+        self._cached_poll = load.pipe == S
+        self._unchecked += _POLL_COST
+        if self._work >= core.kernel.work_limit:
+            self._run_away()
+        if branch.numbers != earlier.numbers and self._counting_steps < _COUNTING_STEPS:
+            self._counting_steps += 1
+            core.give_way("a polling loop")
+        elif not self._alone or core.step.writes or core.step.signals:
+            self._alone = core.suspend(Stop(Pause.POLLING, core.site, "a polling loop", watch=watch)).alone
 
     def check(self, in_while: bool) -> None:
         """Account for the last `CHECK_EVERY` calls."""
         work, self._unchecked = CHECK_EVERY + self._unchecked, 0
-        self._work += work if in_while else work // _BOUNDED_DISCOUNT
+        self._work += work if in_while else work // BOUNDED_DISCOUNT
         limit = self._core.kernel.work_limit
         if self._work < limit // 4:
             return
         if self._has_reached_more():
             self._work, self._spinning = 0, None
-        elif self._work >= limit:
+        elif self._work >= limit * (2 if self._spinning else 1):  # `poll` stops a polling loop, at its branch
             self._run_away()
 
     def close(self, step: Step) -> None:

@@ -10,12 +10,12 @@ import numpy as np
 
 from ..dtypes import Array
 from ..findings import Where
-from ..intervals import merge_spans
+from ..intervals import Span, merge_spans
 from .clocks import ACQUIRED, S
 from .global_memory import DEFINED
 from .local_memory import Tags
 from .operands import Bursts, Operand, Region
-from .steps import AccessKind
+from .steps import AccessKind, Step
 
 if TYPE_CHECKING:
     from .core import Core
@@ -29,14 +29,15 @@ def line_of(region: Region, address: int) -> int:
 
 
 class _Line:
-    __slots__ = ("acquired", "data", "dirty", "region", "tags", "unwritten")
+    __slots__ = ("acquired", "data", "dirty", "region", "step", "tags", "unwritten")
 
-    def __init__(self, region: Region, data: Array, unwritten: Array | None, acquired: int) -> None:
+    def __init__(self, region: Region, data: Array, unwritten: Array | None, acquired: int, step: Step) -> None:
         self.region = region
         self.data = data
         self.unwritten = unwritten
         self.tags: Tags = None  # of junk that the block itself has stored
         self.acquired = acquired  # when it was filled
+        self.step = step
         self.dirty: dict[Where, set[tuple[int, int]]] = {}
 
 
@@ -72,6 +73,15 @@ class ScalarCache:
             line.tags[part] = tag
         line.dirty.setdefault(self._core.site, set()).add((part.start, part.stop))
 
+    def polled(self, buffer: int, spans: list[Span]) -> None:
+        """The block has acquired from the writers of these bytes, so the lines that it saw them in are no older."""
+        core = self._core
+        for start, stop in spans:
+            for at in range(start - LINE + 1, stop):
+                line = self._lines.get((buffer, at))
+                if line and line.step is core.step:
+                    line.acquired = core.clocks.known[S][ACQUIRED]
+
     def clean(self, operand: Operand) -> None:
         """Write the operand's line back if it is dirty, and forget it."""
         self._core.clocks.start(S, 1)
@@ -96,7 +106,7 @@ class ScalarCache:
             stop = min(start + LINE, region.stop)
             buffer = core.gm.current(region.buffer, start, stop)
             unwritten = None if buffer.state is None else buffer.state[start:stop] != DEFINED
-            line = _Line(region, buffer.data[start:stop].copy(), unwritten, core.clocks.known[S][ACQUIRED])
+            line = _Line(region, buffer.data[start:stop].copy(), unwritten, core.clocks.known[S][ACQUIRED], core.step)
             self._lines[region.buffer, start] = line
         return line, slice(address - start, address - start + size)
 

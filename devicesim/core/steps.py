@@ -155,7 +155,7 @@ class Pause(Enum):
 
     ENDED = "ended"
     HALTED = "halted"  # the block cannot go on, and `failure` says why
-    FULL = "full"  # it has written as much as one step carries
+    FULL = "full"  # it can go on at once: it has written as much as one step carries, or lets the others catch up
     FLAG = "flag"  # it waits for the cross-core `flag`
     MEMORY = "memory"  # it waits for a write to `watch`
     POLLING = "polling"  # it has read `watch` again and found it unchanged

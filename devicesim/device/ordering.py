@@ -8,12 +8,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from ..core.clocks import ACQUIRED, Clock
+from ..core.clocks import ACQUIRED, MTE3, Clock
 from ..core.steps import Access, AccessKind, BlockId, Step, Watch
 from ..intervals import IntervalMap
 from .launch import Launch
 
-# For each block, the last instruction of each pipe that is known to be done. Never changed once made.
+# For each block, the last instruction of each pipe that is known to be done, and then its last copy out that a poll
+# has seen, which says nothing of the copies before it. Never changed once made.
 Knowledge = Mapping[BlockId, tuple[int, ...]]
 
 _NOTHING: Knowledge = {}
@@ -44,10 +45,11 @@ class Ordering:
         self._history: dict[BlockId, list[Knowledge]] = defaultdict(lambda: [_NOTHING])
         self._unindexed: dict[int, list[BlockAccess]] = defaultdict(list)
         self._writers: dict[int, IntervalMap[list[BlockAccess]]] = defaultdict(lambda: IntervalMap([], list.copy))
+        self._polled: set[tuple[BlockId, int]] = set()  # the copies out that polls have seen, by number
 
-    def release(self, block: BlockId, published: Clock) -> Knowledge:
+    def release(self, block: BlockId, published: Clock, polled: int = 0) -> Knowledge:
         """What a signal or a polled write of `block` tells its receiver."""
-        return {**self._history[block][published[ACQUIRED]], block: published[:ACQUIRED]}
+        return {**self._history[block][published[ACQUIRED]], block: (*published[:ACQUIRED], polled)}
 
     def acquire(self, block: BlockId, news: Knowledge) -> None:
         history = self._history[block]
@@ -61,7 +63,12 @@ class Ordering:
         writers = self._last_writers(watch.buffer)
         first, last = writers.cover(watch.start, watch.stop)
         seen = {id(each): each for segment in writers.values[first:last] for each in segment}
-        self.acquire(block, join(self.release(each.block, each.access.published) for each in seen.values()))
+        news = []
+        for writer, access in seen.values():
+            number = access.number if access.pipe == MTE3 else 0
+            self._polled.add((writer, number))
+            news.append(self.release(writer, access.published, number))
+        self.acquire(block, join(news))
 
     def committed(self, step: Step) -> None:
         for access in step.accesses:
@@ -74,7 +81,10 @@ class Ordering:
         if block.launch != other.launch and self._launches[block.launch].follows(self._launches[other.launch]):
             return True
         lanes = self._history[block][later.access.acquired].get(other)
-        return lanes is not None and lanes[earlier.access.pipe] >= earlier.access.number
+        if lanes is None:
+            return False
+        pipe, number = earlier.access.pipe, earlier.access.number
+        return lanes[pipe] >= number or (pipe == MTE3 and lanes[-1] >= number and (other, number) in self._polled)
 
     def _last_writers(self, buffer: int) -> IntervalMap[list[BlockAccess]]:
         # Built only for buffers that are polled, which few are.
