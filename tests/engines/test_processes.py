@@ -35,13 +35,23 @@ def alive(processes):
     return found
 
 
+def hear_ctrl_c():
+    """A test run in the background of a shell ignores the signal, and its children would inherit that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @contextlib.contextmanager
 def sleeping_run():
     """A command whose one block is asleep in its actor, and all the processes that it has started."""
     shutil.copy(SCALE, "op.py")
     words = command("run", "op.py", "--input", "x=1", "--variant", "sleeping")
     with subprocess.Popen(
-        words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, start_new_session=True
+        words,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        start_new_session=True,
+        preexec_fn=hear_ctrl_c,
     ) as driver:
         try:
             wait_until(lambda: Path("started").exists() or driver.poll() is not None)
