@@ -17,7 +17,7 @@ SYNC_CALL = re.compile(r"(set_flag|wait_flag|pipe_barrier|sync_all|alloc_tensor|
 # The removals that break no ordering, with the reason. These must give no error.
 HARMLESS = {
     "softmax": {
-        "asc.set_flag(E.S_V, 0) and its wait": "`peak` is next written in the following round, after the other S_V pair",
+        "asc.set_flag(E.S_V, 0) and its wait": "`peak` is next written a round later, after the other S_V pair",
         "asc.set_flag(E.S_V, 1) and its wait": "the same for `total`",
     },
     "layer_norm": {
