@@ -30,6 +30,12 @@ from .values import Int, Number, plain, scalar
 Tensor = GlobalTensor | LocalTensor
 # One instruction of a copy that takes several: its offsets in the target and the source, in bytes, and its transfer.
 _Piece = tuple[int, int, Transfer]
+# The highest value of each field, in the order of the fields.
+_LAYOUT_LIMITS = {
+    Nd2NzParams: (4095, 16384, 65535, 65535, 65535, 16384, 16384, 65535),
+    Nz2NdParamsFull: (4095, 8192, 8192, 512, 4096, 65535, 65535),
+}
+_MAX_AXES = 8
 
 
 def _issue(core: Core, dst: Operand, src: Operand, transfer: Transfer | None, padding: Padding | None = None) -> None:
@@ -73,11 +79,11 @@ def data_copy(
     elif isinstance(how, list | tuple | Nd2NzParams | Nz2NdParamsFull):
         size = src.dtype.size
         if isinstance(how, Nd2NzParams):
-            pieces = _nd_to_nz(how, size)
+            pieces = _nd_to_nz(core, how, size)
         elif isinstance(how, Nz2NdParamsFull):
-            pieces = _nz_to_nd(how, size)
+            pieces = _nz_to_nd(core, how, size)
         else:
-            pieces = _slices(core, dst, src, how[: int(dim_value)], slice_list2[: int(dim_value)])
+            pieces = _slices(core, dst, src, how, slice_list2, plain(dim_value, "a length"))
         for target, source, transfer in pieces:
             tail = -transfer.source.length % BLOCK // size
             padding = Padding(0, tail, 0) if tail else None
@@ -86,12 +92,17 @@ def data_copy(
         _issue(core, dst, src, copies.plain_transfer(core, 1, plain(how, "a length") * src.dtype.size // BLOCK, 0, 0))
 
 
-def _nd_to_nz(params: Nd2NzParams, size: int) -> Iterator[_Piece]:
+def _layout_fields(core: Core, params: Nd2NzParams | Nz2NdParamsFull) -> list[int]:
+    """All zero, which moves nothing, if one is out of range."""
+    names = list(vars(params))
+    values = _fields(params, *names)
+    valid = all(map(core.in_range, names, values, _LAYOUT_LIMITS[type(params)]))
+    return values if valid else [0] * len(values)
+
+
+def _nd_to_nz(core: Core, params: Nd2NzParams, size: int) -> Iterator[_Piece]:
     """Each matrix is cut into strips one block wide; a short last strip is filled with zeros."""
-    matrices, rows, columns, matrix_stride, row_stride = _fields(
-        params, "nd_num", "n_value", "d_value", "src_nd_matrix_stride", "src_d_value"
-    )
-    strip_gap, row_gap, target_stride = _fields(params, "dst_nz_c0_stride", "dst_nz_n_stride", "dst_nz_matrix_stride")
+    matrices, rows, columns, matrix_stride, row_stride, strip_gap, row_gap, target_stride = _layout_fields(core, params)
     for matrix in range(matrices if rows else 0):
         for strip, first in enumerate(range(0, columns * size, BLOCK)):
             transfer = transfer_of(rows, min(BLOCK, columns * size - first), row_stride * size, row_gap * BLOCK)
@@ -102,12 +113,11 @@ def _nd_to_nz(params: Nd2NzParams, size: int) -> Iterator[_Piece]:
             )
 
 
-def _nz_to_nd(params: Nz2NdParamsFull, size: int) -> Iterator[_Piece]:
+def _nz_to_nd(core: Core, params: Nz2NdParamsFull, size: int) -> Iterator[_Piece]:
     """The source's strips are 16 elements wide, and its matrix stride counts 16 x 16 tiles."""
-    matrices, rows, columns, matrix_stride, strip_stride = _fields(
-        params, "nd_num", "n_value", "d_value", "src_nd_matrix_stride", "src_n_stride"
-    )
-    row_stride, target_stride = _fields(params, "dst_d_stride", "dst_nd_matrix_stride")
+    matrices, rows, columns, matrix_stride, strip_stride, row_stride, target_stride = _layout_fields(core, params)
+    if columns % 16:
+        core.invalid(f"d_value is {columns}; a copy from NZ to ND needs a multiple of 16")
     for matrix, strip in itertools.product(range(matrices if rows else 0), range(columns // 16)):
         source = (matrix * matrix_stride * 16 + strip * strip_stride) * 16 * size
         yield (
@@ -118,24 +128,34 @@ def _nz_to_nd(params: Nz2NdParamsFull, size: int) -> Iterator[_Piece]:
 
 
 def _slices(
-    core: Core, dst: Tensor, src: Tensor, targets: Sequence[SliceInfo], sources: Sequence[SliceInfo]
+    core: Core, dst: Tensor, src: Tensor, targets: Sequence[SliceInfo], sources: Sequence[SliceInfo], axes: int
 ) -> Iterator[_Piece]:
+    if not 1 <= axes <= min(len(targets), len(sources), _MAX_AXES):
+        given = f"the lists have {len(targets)} and {len(sources)} axes"
+        core.halt_invalid(f"dim_value is {axes}, but {given}, and a copy takes 1 to {_MAX_AXES}")
     length = plain(sources[0].burst_len, "a length") * BLOCK
-    to, of = _burst_starts(dst, targets), _burst_starts(src, sources)
+    to, of = _burst_starts(core, dst, targets[:axes]), _burst_starts(core, src, sources[:axes])
     if len(to) != len(of) or plain(targets[0].burst_len, "a length") * BLOCK != length:
         core.halt_invalid(f"the slices differ: the source has {len(of)} bursts and the destination {len(to)}")
     return ((target, source, transfer_of(1, length, length, length)) for target, source in zip(to, of, strict=True))
 
 
-def _burst_starts(tensor: Tensor, axes: Sequence[SliceInfo]) -> list[int]:
+def _burst_starts(core: Core, tensor: Tensor, axes: Sequence[SliceInfo]) -> list[int]:
     size, shape = tensor.dtype.size, tensor.get_shape_info().dims
     starts, pitch = [0], size
     for index, axis in enumerate(axes):
         first, last, gap, burst, extent = _fields(
             axis, "start_index", "end_index", "stride", "burst_len", "shape_value"
         )
-        step = gap + (1 if index else burst * BLOCK // size)
-        starts = [at * pitch + inner for at in range(first, last + 1, step) for inner in starts]
+        run = 1 if index else burst * BLOCK // size
+        if run <= 0 or gap < 0 or not 0 <= first <= last:
+            core.halt_invalid(f"axis {index} of a slice is empty or has a negative field: {axis}")
+        if not index and (last - first + 1 + gap) % (run + gap):
+            core.invalid(f"elements {first} to {last} are not a whole number of bursts of {run} with gaps of {gap}")
+        places = range(first, last + 1, run + gap)
+        if len(places) * len(starts) * BLOCK > core.ub.size:
+            core.halt_invalid(f"a slice has at least {len(places) * len(starts)} bursts, more than UB holds")
+        starts = [at * pitch + inner for at in places for inner in starts]
         pitch *= extent or (int(shape[index]) if shape else 0)
     return starts
 
@@ -177,7 +197,7 @@ def _filler(core: Core, params: DataCopyPadParams | DataCopyPadExtParams, dtype:
 
 
 def set_pad_value(padding_value: Number, pos: TPosition = TPosition.MAX) -> None:
-    enter().modes.pad_value = float(padding_value)
+    enter().modes.pad_value = scalar(padding_value).value
 
 
 def _set_atomic(operation: str, dtype: DataType) -> None:

@@ -6,14 +6,14 @@ from ..core.casts import RoundMode, cast_operation, fused_cast_operation
 from ..core.clocks import V
 from ..core.core import Core
 from ..core.operations import OPERATIONS, Operation
-from ..core.repeats import Extent, Repeats
+from ..core.repeats import Extent
 from ..core.vector import Scalar, elementwise
 from ..dtypes import float16, int32
 from ._enter import enter
-from .masks import Mask, counted, extent_of, repeated
+from .masks import Mask, extent_of, repeated
 from .params import BinaryRepeatParams, CopyRepeatParams, UnaryRepeatParams
 from .tensors import LocalTensor, local
-from .values import Int, Number
+from .values import Int, Number, number
 from .values import scalar as as_scalar
 
 
@@ -34,9 +34,18 @@ def _issue(
 ) -> None:
     for source in sources:
         local(source)
-    if isinstance(extent, Repeats) and len(extent.strides) != len(sources) + 1:
-        raise TypeError(f"{operation.name} takes {'Binary' if len(sources) == 2 else 'Unary'}RepeatParams")
     core.issue(V, elementwise, operation, local(dst), sources, scalar, extent, core.modes.saturate)
+
+
+def _scale(core: Core, dst: LocalTensor, src: LocalTensor) -> float | None:
+    """The factor of a conversion from int32 to float16; no other has one."""
+    if src.dtype is not int32 or dst.dtype is not float16:
+        return None
+    if core.modes.dequant_scale is None:
+        message = "a conversion from int32 to float16 multiplies by a factor that this kernel has not set"
+        core.invalid(message, "call set_deq_scale first")
+        return 1.0
+    return core.modes.dequant_scale
 
 
 def _named(name: str, call: Any) -> Any:
@@ -59,9 +68,8 @@ def _unary(name: str) -> _Unary:
         mask: Mask | None = None,
     ) -> None:
         core = enter()
-        _issue(
-            core, operation, dst, (src,), None, extent_of(core, count, mask, repeat_times, repeat_params, is_set_mask)
-        )
+        extent = extent_of(core, count, mask, repeat_times, repeat_params, is_set_mask, UnaryRepeatParams)
+        _issue(core, operation, dst, (src,), None, extent)
 
     return _named(name, call)  # type: ignore[no-any-return]
 
@@ -81,8 +89,9 @@ def _binary(name: str) -> _Binary:
         mask: Mask | None = None,
     ) -> None:
         core = enter()
-        extent = extent_of(core, count, mask, repeat_times, repeat_params, is_set_mask)
-        _issue(core, fixed or fused_cast_operation(name, dst.dtype), dst, (src0, src1), None, extent)
+        extent = extent_of(core, count, mask, repeat_times, repeat_params, is_set_mask, BinaryRepeatParams)
+        operation = fixed or fused_cast_operation(name, dst.dtype, _scale(core, dst, src0))
+        _issue(core, operation, dst, (src0, src1), None, extent)
 
     return _named(name, call)  # type: ignore[no-any-return]
 
@@ -102,7 +111,7 @@ def _with_scalar(name: str) -> _WithScalar:
         mask: Mask | None = None,
     ) -> None:
         core = enter()
-        extent = extent_of(core, count, mask, repeat_times, repeat_params, is_set_mask)
+        extent = extent_of(core, count, mask, repeat_times, repeat_params, is_set_mask, UnaryRepeatParams)
         _issue(core, operation, dst, (src,), as_scalar(scalar), extent)
 
     return _named(name, call)  # type: ignore[no-any-return]
@@ -114,6 +123,7 @@ add, sub, mul, div, max, min = map(_binary, ("add", "sub", "mul", "div", "max", 
 add_relu, sub_relu, bitwise_and, bitwise_or = map(_binary, ("add_relu", "sub_relu", "bitwise_and", "bitwise_or"))
 mul_add_dst, fused_mul_add, fused_mul_add_relu = map(_binary, ("mul_add_dst", "fused_mul_add", "fused_mul_add_relu"))
 add_relu_cast, sub_relu_cast, mul_cast = map(_binary, ("add_relu_cast", "sub_relu_cast", "mul_cast"))
+add_deq_relu = _binary("add_deq_relu")
 adds, muls, maxs, mins, axpy = map(_with_scalar, ("adds", "muls", "maxs", "mins", "axpy"))
 leaky_relu, shift_left, shift_right = map(_with_scalar, ("leaky_relu", "shift_left", "shift_right"))
 
@@ -130,17 +140,17 @@ def cast(
     mask: Mask | None = None,
 ) -> None:
     core = enter()
-    scale = core.modes.dequant_scale if (src.dtype, dst.dtype) == (int32, float16) else None
-    operation = cast_operation(dst.dtype, src.dtype, RoundMode(round_mode), 1.0 if scale is None else scale)
-    _issue(core, operation, dst, (src,), None, extent_of(core, count, mask, repeat_times, repeat_params, is_set_mask))
+    operation = cast_operation(dst.dtype, src.dtype, RoundMode(round_mode), _scale(core, dst, src))
+    extent = extent_of(core, count, mask, repeat_times, repeat_params, is_set_mask, UnaryRepeatParams)
+    _issue(core, operation, dst, (src,), None, extent)
 
 
 def set_deq_scale(scale: Any = None, *others: Any, **named: Any) -> None:
-    """The factor of the cast from int32 to float16."""
+    """The factor of conversions from int32 to float16. It is a float16 itself."""
     core = enter()
     if others or named:
         core.unsupported("set_deq_scale with an offset or a tensor, which is for cast_deq,")
-    core.modes.dequant_scale = float(scale)
+    core.modes.dequant_scale = number(scale, float16).value
 
 
 def duplicate(
@@ -155,8 +165,11 @@ def duplicate(
     mask: Mask | None = None,
 ) -> None:
     core, strides = enter(), [(dst_block_stride, dst_repeat_stride)]
-    first = count if mask is None else mask
-    extent = counted(core, count) if repeat_times is None else repeated(core, first, repeat_times, strides, is_set_mask)
+    extent: Extent
+    if repeat_times is None or isinstance(repeat_times, bool):
+        extent = extent_of(core, count, mask, repeat_times, None, is_set_mask, UnaryRepeatParams)
+    else:
+        extent = repeated(core, count if mask is None else mask, repeat_times, strides, is_set_mask)
     core.issue(V, elementwise, OPERATIONS["duplicate"], local(dst), (), as_scalar(scalar), extent, False)
 
 

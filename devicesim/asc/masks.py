@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from ..chips import A2
 from ..core.core import Core
 from ..core.modes import FULL_MASK
 from ..core.operands import REPEAT
@@ -9,6 +10,7 @@ from ..core.repeats import Extent, Repeats, Strides
 from ..dtypes import DataType
 from ._enter import enter
 from .enums import MaskMode
+from .params import BinaryRepeatParams, UnaryRepeatParams
 from .values import Int, plain
 
 # A number of leading lanes, or words of 64 bits with one bit per lane.
@@ -52,15 +54,24 @@ def repeated(
 
 
 def extent_of(
-    core: Core, first: Mask | None, mask: Mask | None, times: Int | None, params: object, is_set_mask: bool
+    core: Core,
+    first: Mask | None,
+    mask: Mask | None,
+    times: Int | None,
+    params: object,
+    is_set_mask: bool,
+    kind: type[UnaryRepeatParams | BinaryRepeatParams],
 ) -> Extent:
     """`first` is the argument after the operands: a count, or a mask if a repeat count and `params` follow it."""
     if params is None:
+        # In the count form, the argument after the count is is_set_mask.
         if times is not None and not isinstance(times, bool):
             raise TypeError("a repeat count needs repeat_params")
+        if core.modes.counter_since and (times is False or not is_set_mask) and core.chip.architecture == A2:
+            return core.modes.mask
         return counted(core, first)
-    if times is None or not hasattr(params, "per_operand"):
-        raise TypeError("the repeat form takes a mask, a repeat count and repeat parameters")
+    if times is None or not isinstance(params, kind):
+        raise TypeError(f"the repeat form of this call takes a mask, a repeat count and {kind.__name__}")
     return repeated(core, first if mask is None else mask, times, params.per_operand(), is_set_mask)
 
 

@@ -26,7 +26,7 @@ UNSUPPORTED: dict[str, tuple[str, ...]] = {
             bilinear_interpolation load_image_to_local LoadImageToLocalParams set_aipp_functions AippParams
             AippChannelPaddingParams AippColorSpaceConvParams AippDataTypeConvParams AippInputFormat AippPaddingParams
             AippSingleLineParams AippSwapParams""",
-        "Dequantisation": "add_deq_relu cast_deq VdeqInfo",
+        "Dequantisation": "cast_deq VdeqInfo",
         "Other": """
             inline TBufPool TensorDesc ListTensorDesc get_sys_workspace set_sys_workspace get_hccl_context
             set_hccl_context get_store_atomic_config set_store_atomic_config AtomicDtype AtomicOp check_local_memory_ia

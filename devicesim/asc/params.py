@@ -118,7 +118,7 @@ class SliceInfo:
     start_index: Int = 0
     end_index: Int = 31
     stride: Int = 0
-    burst_len: Int = 1
+    burst_len: Int = 32
     shape_value: Int = 0
 
 

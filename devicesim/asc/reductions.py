@@ -128,6 +128,8 @@ def _over_all(combine: str) -> Callable[..., None]:
         core = enter()
         how = Reduction(f"reduce_{combine}", combine, core.modes.saturate)
         operands = (local(dst), local(src), local(shared_tmp_buffer))
+        if combine == "sum" and (cal_index or (repeat_time is not None and src_rep_stride is None)):
+            raise TypeError("reduce_sum takes a count, or else a mask, a repeat count and a stride")
         if repeat_time is None or src_rep_stride is None:
             # In the count form, the argument after the count is cal_index.
             core.issue(V, reductions.reduce_all, how, *operands, counted(core, count), bool(cal_index or repeat_time))

@@ -32,7 +32,9 @@ def compare(*args: Any, **named: Any) -> None:
     else:
         call = _bound("src0 src1 cmp_mode mask repeat_params is_set_mask", args, named)
         target, times = None, 1
-    extent = extent_of(core, call["count"], call["mask"], times, call["repeat_params"], call["is_set_mask"])
+    extent = extent_of(
+        core, call["count"], call["mask"], times, call["repeat_params"], call["is_set_mask"], BinaryRepeatParams
+    )
     core.issue(
         V, selection.compare, target, local(call["src0"]), local(call["src1"]), CMPMODE(call["cmp_mode"]), extent
     )
@@ -51,7 +53,7 @@ def compare_scalar(
     mask: Mask | None = None,
 ) -> None:
     core = enter()
-    extent = extent_of(core, count, mask, repeat_times, repeat_params, is_set_mask)
+    extent = extent_of(core, count, mask, repeat_times, repeat_params, is_set_mask, UnaryRepeatParams)
     core.issue(V, selection.compare, local(dst), local(src0), scalar(src1_scalar), CMPMODE(cmp_mode), extent)
 
 
@@ -66,7 +68,9 @@ def select(*args: Any, **named: Any) -> None:
     if "count" in named or "mask" in named or (len(args) > 4 and isinstance(args[4], SelMode)):
         call = _bound("dst sel_mask src0 src1 sel_mode count repeat_times repeat_params is_set_mask", args, named)
         params: BinaryRepeatParams = call["repeat_params"]
-        extent = extent_of(core, call["count"], call["mask"], call["repeat_times"], params, call["is_set_mask"])
+        extent = extent_of(
+            core, call["count"], call["mask"], call["repeat_times"], params, call["is_set_mask"], BinaryRepeatParams
+        )
     else:
         names = (
             "dst src0 src1 repeat_times repeat_params sel_mode"

@@ -8,7 +8,7 @@ from ..core.clocks import S, V
 from ..core.core import Core
 from ..core.operands import Operand
 from ..core.repeats import Extent, Strides
-from ..dtypes import uint16, uint64
+from ..dtypes import uint64
 from ._enter import enter
 from .enums import GatherMaskMode, TransposeType
 from .masks import Mask, counted, repeated
@@ -117,7 +117,8 @@ def transpose(
     params: TransposeParamsExt | None = None,
 ) -> None:
     core = enter()
-    if params is None or params.transpose_type is TransposeType.TRANSPOSE_ND2ND_B16:
+    square = params is None or params.transpose_type is TransposeType.TRANSPOSE_ND2ND_B16
+    if params is None or square:
         if src.dtype.size != 2:
             core.invalid(f"the 16 x 16 transpose is for 16-bit types, and is given {src.dtype}")
         shape = (1, shuffles.ROWS, shuffles.ROWS)
@@ -133,7 +134,7 @@ def transpose(
             shape = (batches, pixels, channels)
         else:
             core.unsupported(f"transpose with {params.transpose_type.name}")
-    core.issue(V, shuffles.transpose, local(dst), local(src), *shape)
+    core.issue(V, shuffles.transpose, local(dst), local(src), shape, square)
 
 
 def trans_data_to_5hd(
@@ -143,19 +144,22 @@ def trans_data_to_5hd(
     *,
     dst: Any = None,
     src: Any = None,
+    dst_or_list: Any = None,
+    src_or_list: Any = None,
 ) -> None:
     """Each side is 16 tensors, 16 addresses, or a uint64 tensor that holds 16 addresses."""
     core, params = enter(), params or TransDataTo5HDParams()
+    addressed = core.modes.addressed
 
     def blocks(side: LocalTensor | Sequence[LocalTensor | Int]) -> Operand | list[Operand]:
         if isinstance(side, LocalTensor):
             return side
         return [
-            each if isinstance(each, LocalTensor) else Operand(core.ub.whole, plain(each, "an address"), uint16)
+            each if isinstance(each, LocalTensor) else Operand(core.ub.whole, plain(each, "an address"), addressed)
             for each in side
         ]
 
     strides = (_length(params.dst_rep_stride), _length(params.src_rep_stride))
     halves = (bool(params.dst_high_half), bool(params.src_high_half))
-    sides = (blocks(dst or dst_list), blocks(src or src_list))
-    core.issue(V, shuffles.transpose_blocks, *sides, _length(params.repeat_times), strides, halves)
+    sides = (blocks(dst or dst_or_list or dst_list), blocks(src or src_or_list or src_list))
+    core.issue(V, shuffles.transpose_blocks, *sides, _length(params.repeat_times), strides, halves, addressed)

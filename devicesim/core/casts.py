@@ -7,7 +7,23 @@ from typing import Any
 
 import numpy as np
 
-from ..dtypes import Array, DataType, bfloat16, float16, float32, int8, int16, int32, int64, uint8
+from ..dtypes import (
+    Array,
+    DataType,
+    bfloat16,
+    float8_e4m3fn,
+    float8_e5m2,
+    float16,
+    float32,
+    float64,
+    int8,
+    int16,
+    int32,
+    int64,
+    uint8,
+    uint16,
+    uint32,
+)
 from .operations import Operation, Signature
 
 
@@ -24,8 +40,9 @@ class RoundMode(IntEnum):
 NONE, RINT, FLOOR, CEIL, ROUND, TRUNC, ODD = RoundMode
 _FIVE = (RINT, FLOOR, CEIL, ROUND, TRUNC)
 
-# Source, targets and modes. The 950 has more, and no list of them is at hand, so any cast is accepted there.
-_A2_CASTS: tuple[tuple[DataType, tuple[DataType, ...], tuple[RoundMode, ...]], ...] = (
+# Source, targets and modes.
+Casts = tuple[tuple[DataType, tuple[DataType, ...], tuple[RoundMode, ...]], ...]
+A2_CASTS: Casts = (
     (int8, (float16,), (NONE,)),
     (uint8, (float16,), (NONE,)),
     (float16, (float32,), (NONE,)),
@@ -40,7 +57,25 @@ _A2_CASTS: tuple[tuple[DataType, tuple[DataType, ...], tuple[RoundMode, ...]], .
     (float32, (float16,), (*_FIVE, NONE, ODD)),
     (float16, (int8, uint8), (*_FIVE, NONE)),
     (int16, (float16,), (*_FIVE, NONE)),
-    (int32, (float32, float16), (*_FIVE, NONE)),
+    (int32, (float32,), (*_FIVE, NONE)),
+    (int32, (float16,), tuple(RoundMode)),  # it scales, and ignores the mode
+)
+# The 950's manual omits CAST_NONE from four of the pairs above. It is accepted, since it only means CAST_RINT there.
+MORE_950_CASTS: Casts = (
+    (int8, (int16, int32), (NONE,)),
+    (uint8, (uint16, uint32), (NONE,)),
+    (int16, (uint8, int32, uint32), (NONE,)),
+    (uint16, (uint8, uint32), (NONE,)),
+    (int32, (uint8, uint16), (NONE,)),
+    (uint32, (uint8, int16, uint16), (NONE,)),
+    (float8_e4m3fn, (float32,), (NONE,)),
+    (float8_e5m2, (float32,), (NONE,)),
+    (float32, (float8_e4m3fn, float8_e5m2), (RINT,)),
+    (float16, (bfloat16,), _FIVE),
+    (bfloat16, (float16,), _FIVE),
+    (int64, (float64,), _FIVE),
+    (float64, (bfloat16, float32), _FIVE),
+    (float64, (int32, int64), (TRUNC,)),
 )
 
 
@@ -75,54 +110,64 @@ def convert(values: Array, target: DataType, mode: RoundMode) -> Array:
 
 
 def _to_float(values: Array, target: DataType, mode: RoundMode) -> Array:
+    if target is bfloat16 and values.dtype == np.float64:
+        # NumPy would round twice, by way of float32. An odd last bit keeps what the second rounding needs.
+        values = _to_float(values, float32, ODD)
     nearest = values.astype(target.numpy)
     if mode in (NONE, RINT):
         return nearest
-    wide: Any = np.longdouble if values.itemsize == 8 else np.float64
-    exact, rounded = values.astype(wide), nearest.astype(np.float64).astype(wide)
+    # In two parts, since float64 cannot hold every int64.
+    low: Any = values & 0xFFFFFFFF if values.dtype == np.int64 else np.zeros_like(values)
+    high = (values - low).astype(np.float64)
+
+    def excess(candidates: Array) -> Any:
+        return candidates.astype(np.float64) - high - low.astype(np.float64)
+
+    error, negative = excess(nearest), high < 0
+    above, below = error > 0, error < 0
     # The neighbour on the other side of the exact value.
-    other = np.nextafter(nearest, np.where(exact > rounded, np.inf, -np.inf).astype(target.numpy))
-    beyond = other.astype(np.float64).astype(wide)
+    other = np.nextafter(nearest, np.where(below, np.inf, -np.inf).astype(target.numpy))
     takes_other = {
-        FLOOR: rounded > exact,
-        CEIL: rounded < exact,
-        TRUNC: np.abs(rounded) > np.abs(exact),
-        ROUND: (np.abs(beyond - exact) == np.abs(rounded - exact)) & (np.abs(beyond) > np.abs(rounded)),
-        ODD: nearest.view(f"u{target.size}") % 2 == 0,
+        FLOOR: above,
+        CEIL: below,
+        TRUNC: np.where(negative, below, above),
+        ROUND: np.where(negative, above, below) & (excess(other) == -error),
+        ODD: (above | below) & (nearest.view(f"u{target.size}") % 2 == 0),
     }[mode]
-    return np.where(takes_other & (rounded != exact) & ~np.isnan(exact), other, nearest)
+    return np.where(takes_other, other, nearest)
 
 
-@functools.cache
-def cast_operation(target: DataType, source: DataType, mode: RoundMode, scale: float = 1.0) -> Operation:
+@functools.lru_cache(maxsize=256)
+def cast_operation(target: DataType, source: DataType, mode: RoundMode, scale: float | None = None) -> Operation:
     """`scale` is the dequantisation factor, which the cast from int32 to float16 applies."""
-    signature: frozenset[Signature] = frozenset([(target, source)])
-    on_a2 = any(source is given and target in targets and mode in modes for given, targets, modes in _A2_CASTS)
+
+    def signatures(casts: Casts) -> frozenset[Signature]:
+        listed = any(source is given and target in targets and mode in modes for given, targets, modes in casts)
+        return frozenset([(target, source)] * listed)
 
     def compute(values: Array) -> Array:
-        return convert(values if scale == 1 else values.astype(np.float64) * scale, target, mode)
+        return convert(values, target, mode) if scale is None else convert(values * np.float64(scale), target, RINT)
 
-    return Operation(f"cast with {mode.name}", compute, signature if on_a2 else frozenset(), signature)
+    return Operation(f"cast with {mode.name}", compute, signatures(A2_CASTS), signatures(A2_CASTS + MORE_950_CASTS))
 
 
-_FUSED: dict[str, tuple[Callable[[Array, Array], Any], frozenset[Signature]]] = {
-    "add_relu_cast": (
-        lambda a, b: np.maximum(a + b, 0),
-        frozenset([(float16, float32), (int8, float16), (int8, int16)]),
-    ),
-    "sub_relu_cast": (
-        lambda a, b: np.maximum(a - b, 0),
-        frozenset([(float16, float32), (int8, float16), (int8, int16)]),
-    ),
+_RELU_CASTS = frozenset([(float16, float32), (int8, float16), (int8, int16)])
+FUSED: dict[str, tuple[Callable[[Array, Array], Any], frozenset[Signature]]] = {
+    "add_relu_cast": (lambda a, b: np.maximum(a + b, 0), _RELU_CASTS),
+    "sub_relu_cast": (lambda a, b: np.maximum(a - b, 0), _RELU_CASTS),
     "mul_cast": (np.multiply, frozenset([(int8, float16), (uint8, float16)])),
+    "add_deq_relu": (np.add, frozenset([(float16, int32)])),
 }
 
 
-@functools.cache
-def fused_cast_operation(name: str, target: DataType) -> Operation:
-    compute, signatures = _FUSED[name]
+@functools.lru_cache(maxsize=256)
+def fused_cast_operation(name: str, target: DataType, scale: float | None = None) -> Operation:
+    """With a `scale` the result is dequantised, and then negative values become 0."""
+    compute, signatures = FUSED[name]
 
     def fused(left: Array, right: Array) -> Array:
-        return convert(compute(left.astype(np.float64), right.astype(np.float64)), target, RINT)
+        if scale is None:
+            return convert(compute(left.astype(np.float64), right.astype(np.float64)), target, RINT)
+        return convert(np.maximum(compute(left, right) * np.float64(scale), 0), target, RINT)
 
     return Operation(name, fused, signatures, signatures)

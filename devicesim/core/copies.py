@@ -61,7 +61,7 @@ def _padded(core: "Core", data: Array, tags: Tags, padding: Padding, dtype: Data
     if not (padding.left or padding.right):
         # With no pads the filler repeats the burst's first element, whatever is_pad says.
         padded.reshape(bursts, -1, dtype.size)[:, length // dtype.size :] = data[:, None, : dtype.size]
-        filler_tags = 0 if tags is None else tags[:, :1]
+        filler_tags = 0 if tags is None else tags[:, : dtype.size].max(axis=1, keepdims=True)
     elif padding.value is None:
         padded[:] = 0xA5
         filler_tags = core.ub.tag(_PADDING, 0, padded.shape[1] - length)

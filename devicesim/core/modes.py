@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..dtypes import Array
+from ..dtypes import Array, DataType, uint16
 from ..findings import Where
 from .steps import Atomic
 
@@ -19,4 +19,5 @@ class Modes:
     pad_value: float | None = None
     dequant_scale: float | None = None
     compare_mask: tuple[Array, Array | None] | None = None  # the register's bytes, and their junk
+    addressed: DataType = uint16  # of the last tensor whose address was taken; a bare address is for this type
     gathered: int = 0  # how many elements the last gather_mask kept

@@ -10,6 +10,8 @@ from ..dtypes import (
     Array,
     DataType,
     bfloat16,
+    float8_e4m3fn,
+    float8_e5m2,
     float16,
     float32,
     int8,
@@ -52,15 +54,20 @@ def _relu(values: Array) -> Any:
     return np.maximum(values, np.zeros(1, values.dtype))
 
 
+def _multiply_add(left: Array, right: Array, addend: Array) -> Any:
+    """The product is rounded to the destination's type first, as in the manual's example for FusedMulAdd."""
+    return left.astype(addend.dtype, copy=False) * right.astype(addend.dtype, copy=False) + addend
+
+
 def _divide(left: Array, right: Array) -> Any:
     return left / right if left.dtype.kind not in "iu" else (left - np.fmod(left, right)) // right
 
 
 FLOATS = same(float16, float32)
-_NARROW_INTEGERS = same(int8, uint8, uint16, uint32)
+_BYTES, _UNSIGNED, _LONG = same(int8, uint8), same(uint16, uint32), same(int64, uint64)
 _ARITHMETIC = FLOATS | same(int16, int32)
-_ARITHMETIC_950 = _ARITHMETIC | same(bfloat16, int64, uint64) | _NARROW_INTEGERS
-_INTEGERS = same(int16, int32, int64, uint64) | _NARROW_INTEGERS
+_INTEGERS = same(int16, int32) | _BYTES | _UNSIGNED | _LONG
+_WIDE_950 = same(bfloat16) | _LONG
 _MOVABLE = same(int16, uint16, int32, uint32, float16, float32, bfloat16)
 _MIXED = FLOATS | {(float32, float16)}
 _RELU_SUMS = FLOATS | same(int16)
@@ -68,21 +75,29 @@ _SHIFTS = same(int16, uint16, int32, uint32)
 _SLOW = (4, 2)
 
 
-def _arithmetic(name: str, compute: Callable[..., Any], accumulates: bool = False) -> Operation:
-    return Operation(name, compute, _ARITHMETIC, _ARITHMETIC_950, accumulates=accumulates)
+def _arithmetic(
+    name: str, compute: Callable[..., Any], on_950: frozenset[Signature] = _BYTES | _UNSIGNED, accumulates: bool = False
+) -> Operation:
+    return Operation(name, compute, _ARITHMETIC, _ARITHMETIC | _WIDE_950 | on_950, accumulates=accumulates)
+
+
+def _ternary(
+    name: str, compute: Callable[..., Any], on_a2: frozenset[Signature], more: frozenset[Signature]
+) -> Operation:
+    return Operation(name, compute, on_a2, on_a2 | more, (2, 2), reads_target=True)
 
 
 _TABLE = (
     _arithmetic("add", np.add, accumulates=True),
     _arithmetic("sub", np.subtract, accumulates=True),
-    _arithmetic("mul", np.multiply, accumulates=True),
+    _arithmetic("mul", np.multiply, _UNSIGNED, accumulates=True),
     _arithmetic("max", np.maximum, accumulates=True),
     _arithmetic("min", np.minimum, accumulates=True),
-    _arithmetic("adds", np.add),
-    _arithmetic("muls", np.multiply),
+    _arithmetic("adds", np.add, _BYTES),
+    _arithmetic("muls", np.multiply, frozenset()),
     _arithmetic("maxs", np.maximum),
     _arithmetic("mins", np.minimum),
-    Operation("div", _divide, FLOATS, FLOATS | _INTEGERS - same(int8, uint8), _SLOW),
+    Operation("div", _divide, FLOATS, FLOATS | (_INTEGERS - _BYTES), _SLOW),
     Operation("add_relu", lambda a, b: _relu(a + b), _RELU_SUMS, _RELU_SUMS, accumulates=True),
     Operation("sub_relu", lambda a, b: _relu(a - b), _RELU_SUMS, _RELU_SUMS, accumulates=True),
     Operation("bitwise_and", np.bitwise_and, same(int16, uint16), _INTEGERS, bitwise=True),
@@ -98,18 +113,11 @@ _TABLE = (
     Operation("sqrt", np.sqrt, FLOATS, FLOATS, _SLOW),
     Operation("rsqrt", _rounded_once(lambda x: 1 / np.sqrt(x)), FLOATS, FLOATS),
     Operation("reciprocal", _rounded_once(lambda x: 1 / x), FLOATS, FLOATS),
-    Operation("axpy", _rounded_once(lambda x, a, old: x * a + old), _MIXED, _MIXED, (2, 2), reads_target=True),
-    Operation("mul_add_dst", _rounded_once(lambda a, b, old: a * b + old), _MIXED, _MIXED, (2, 2), reads_target=True),
-    Operation("fused_mul_add", _rounded_once(lambda a, b, old: a * old + b), FLOATS, FLOATS, (2, 2), reads_target=True),
-    Operation(
-        "fused_mul_add_relu",
-        _rounded_once(lambda a, b, old: _relu(a * old + b)),
-        FLOATS,
-        FLOATS,
-        (2, 2),
-        reads_target=True,
-    ),
-    Operation("duplicate", lambda scalar: scalar, _MOVABLE, _MOVABLE | _INTEGERS),
+    _ternary("axpy", _multiply_add, _MIXED, _WIDE_950),
+    _ternary("mul_add_dst", _multiply_add, _MIXED, _LONG),
+    _ternary("fused_mul_add", lambda a, b, old: _multiply_add(a, old, b), FLOATS, _WIDE_950),
+    _ternary("fused_mul_add_relu", lambda a, b, old: _relu(_multiply_add(a, old, b)), FLOATS, _LONG),
+    Operation("duplicate", lambda scalar: scalar, _MOVABLE, _MOVABLE | _INTEGERS | same(float8_e4m3fn, float8_e5m2)),
     Operation("copy", lambda values: values, _MOVABLE, _MOVABLE | _INTEGERS, max_repeat_stride=4095),
 )
 OPERATIONS = {operation.name: operation for operation in _TABLE}

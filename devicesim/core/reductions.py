@@ -6,20 +6,30 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ..chips import A2
-from ..dtypes import Array, DataType, int16, int32, int64, uint16, uint32, uint64
+from ..dtypes import Array, DataType, int16, int32, int64, uint8, uint16, uint32, uint64
 from .clocks import V
 from .local_memory import Tags, spoil
-from .operands import BLOCK, REPEAT, Operand, Region, lanes_at
-from .operations import FLOATS, same
+from .operands import BLOCK, REPEAT, Operand, Region, align_up, lanes_at
+from .operations import FLOATS, Signature, same
 from .repeats import MAX_REPEATS, Extent, grid_of, lanes_of
-from .vector import check_extent, check_same_type, check_types, saturated
+from .vector import check_extent, check_types, saturated
 
 if TYPE_CHECKING:
     from .core import Core
 
-_ON_950 = FLOATS | same(int16, uint16, int32, uint32, int64, uint64)
+_EXTREMES, _LONG = same(int16, uint16, int32, uint32), same(int64, uint64)
+_MORE_ON_950: dict[str, frozenset[Signature]] = {
+    **dict.fromkeys(("pair_reduce_sum", "block_reduce_sum", "block_reduce_max", "block_reduce_min"), frozenset()),
+    "whole_reduce_sum": same(int32, uint32) | {(int32, int16), (uint32, uint16)},
+    **dict.fromkeys(("whole_reduce_max", "whole_reduce_min"), _EXTREMES),
+    "reduce_sum": same(int32, uint32) | _LONG,
+    **dict.fromkeys(("reduce_max", "reduce_min"), _EXTREMES | _LONG),
+}
+# On A2, and on the 950.
+TYPES = {name: (FLOATS, FLOATS | more) for name, more in _MORE_ON_950.items()}
 _CYCLES = 7
 _MAX_STRIDE = 65535
+_LANE_WISE_BYTES = 1024  # up to here the 950 adds the repeats lane by lane first
 _SCRATCH = Region("what a reduction leaves in its temporary buffer", 0, 1 << 20)
 
 
@@ -51,11 +61,12 @@ def _identity(combine: str, dtype: DataType) -> float:
     return low if combine == "max" else high
 
 
-def _read(core: "Core", how: Reduction, target: Operand, source: Operand, extent: Extent, most: int) -> _Lanes | None:
+def _read(
+    core: "Core", how: Reduction, target: Operand, source: Operand, extent: Extent, most: int = MAX_REPEATS
+) -> _Lanes | None:
     """`extent` has strides for the source alone."""
     dtype = source.dtype
-    check_same_type(core, how.name, (target, source))
-    check_types(core, how.name, (dtype, dtype), FLOATS, _ON_950)
+    check_types(core, how.name, (target.dtype, dtype), *TYPES[how.name])
     check_extent(core, extent, _MAX_STRIDE, most)
     lanes = lanes_of(extent, 0, dtype.size, dtype.size)
     if lanes == 0:
@@ -72,7 +83,7 @@ def _read(core: "Core", how: Reduction, target: Operand, source: Operand, extent
         rows.reshape(-1)[places] = items
         return rows
 
-    rows = spread(values, _identity(how.combine, dtype), dtype.numpy)
+    rows = spread(values, _identity(how.combine, target.dtype), target.dtype.numpy)
     return _Lanes(rows, spread(True, False, bool), None if tags is None else spread(tags, 0, np.uint32))
 
 
@@ -102,11 +113,12 @@ def _one_by_one(how: Reduction, rows: Array) -> Array:
     return total
 
 
-def _index_bits(how: Reduction, lanes: _Lanes, rows: int) -> Array:
-    """Where each row first has its extreme, as integer bits in the data's type."""
+def _index_bits(how: Reduction, lanes: _Lanes, rows: int, pitch: int = 0) -> Array:
+    """Where each row first has its extreme, as integer bits in the data's type. Repeats are `pitch` elements apart."""
     values, active = lanes.values.reshape(rows, -1), lanes.active.reshape(rows, -1)
     hits = active & ((values == _fold(how, values)[:, None]) | (values != values))
-    bits: Array = hits.argmax(axis=1).astype(f"u{values.itemsize}").view(values.dtype)
+    repeat, lane = np.divmod(hits.argmax(axis=1), lanes.values.shape[1])
+    bits: Array = (repeat * pitch + lane).astype(f"u{values.itemsize}").view(values.dtype)
     return bits
 
 
@@ -124,7 +136,7 @@ def reduce_groups(
     """One result per block, or per pair of lanes. `target_stride` is in units of a repeat's results."""
     if not core.in_range("the destination's stride", target_stride, _MAX_STRIDE):
         return
-    if (lanes := _read(core, how, target, source, extent, MAX_REPEATS)) is None:
+    if (lanes := _read(core, how, target, source, extent)) is None:
         return
     times, width = lanes.values.shape
     group = 2 if pairs else BLOCK // source.dtype.size
@@ -149,7 +161,7 @@ def reduce_repeats(
     """One result per repeat. `target_stride` is in units of that result."""
     if not core.in_range("the destination's stride", target_stride, _MAX_STRIDE):
         return
-    if (lanes := _read(core, how, target, source, extent, MAX_REPEATS)) is None:
+    if (lanes := _read(core, how, target, source, extent)) is None:
         return
     times = len(lanes.values)
     columns = [_fold(how, lanes.values)]
@@ -160,29 +172,47 @@ def reduce_repeats(
         columns.insert(order is ReduceOrder.ORDER_VALUE_INDEX, _index_bits(how, lanes, times))
     offsets = (np.arange(times)[:, None] * target_stride * len(columns) + np.arange(len(columns))).ravel()
     tags = _tags_of(lanes, times)
-    values, alignment = np.stack(columns, axis=1).ravel(), len(columns) * source.dtype.size
+    values, alignment = np.stack(columns, axis=1).ravel(), len(columns) * target.dtype.size
     _write(core, target, offsets, values, None if tags is None else np.repeat(tags, len(columns)), alignment)
 
 
 def reduce_all(
     core: "Core", how: Reduction, target: Operand, source: Operand, scratch: Operand, extent: Extent, with_index: bool
 ) -> None:
-    if (lanes := _read(core, how, target, source, extent, 1 << 24)) is None:
+    if (lanes := _read(core, how, target, source, extent, (1 << 31) - 1)) is None:
         return
-    rows, size, counted, on_a2 = lanes.values, source.dtype.size, isinstance(extent, int), core.chip.architecture == A2
+    rows, size, on_a2 = lanes.values, source.dtype.size, core.chip.architecture == A2
+    total = extent if isinstance(extent, int) else extent.total
+    # The manual sizes the temporary buffer by whole repeats.
+    repeats = len(rows) if total is None else max(1, total * size // REPEAT)
+    used = 0
     if how.combine != "sum":
         result = _fold(how, rows.reshape(1, -1))
-    elif on_a2 and counted:
+        used = _scratch_of_extreme(repeats, size, with_index) if on_a2 else 0
+    elif on_a2 and isinstance(extent, int):
         result = _one_by_one(how, _fold(how, rows)[:, None])
-    elif not on_a2 and (size == 8 or (counted and len(rows) <= 1024 // REPEAT)):
+    elif not on_a2 and (size == 8 or (total is not None and total * size <= _LANE_WISE_BYTES)):
         result = _fold(how, _one_by_one(how, rows)[None])
     else:
-        result = _fold(how, _fold(how, rows)[None])
-    values = np.concatenate([result, _index_bits(how, lanes, 1)]) if with_index else result
+        result, used = _fold(how, _fold(how, rows)[None]), repeats * size
+    values = np.concatenate([result, _index_bits(how, lanes, 1, _pitch(extent, size))]) if with_index else result
     tags = _tags_of(lanes, 1)
-    if on_a2:
-        used = 1 if counted and how.combine == "sum" else len(rows)
-        leftovers = np.full(used, core.ub.tag(_SCRATCH, 0, used * size), np.uint32)
-        core.ub.write(V, scratch, used, np.zeros(used, scratch.dtype.numpy), leftovers)
-    alignment = size if how.combine == "sum" or not on_a2 else len(values) * size
-    core.ub.write(V, target, len(values), values, None if tags is None else np.repeat(tags, len(values)), alignment)
+    if used:
+        leftovers = np.full(used, core.ub.tag(_SCRATCH, 0, used), np.uint32)
+        as_bytes = Operand(scratch.region, scratch.address, uint8)
+        core.ub.write(V, as_bytes, used, np.full(used, 0xA5, np.uint8), leftovers)
+    core.ub.write(V, target, len(values), values, None if tags is None else np.repeat(tags, len(values)), values.nbytes)
+
+
+def _pitch(extent: Extent, size: int) -> int:
+    """Elements from the start of one repeat to the next."""
+    return (REPEAT if isinstance(extent, int) else extent.strides[0].repeat * BLOCK) // size
+
+
+def _scratch_of_extreme(repeats: int, size: int, with_index: bool) -> int:
+    """In bytes. Each round leaves a value and an index per repeat, and an index needs all rounds side by side."""
+    first = 2 * repeats * size
+    if not with_index:
+        return first
+    second = 2 * size * -(-first // REPEAT)
+    return align_up(first, BLOCK) + (second if second == 2 * size else align_up(second, BLOCK) + 2 * size)

@@ -7,13 +7,22 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..chips import A2
-from ..dtypes import Array, bfloat16, int8, int16, int32, int64, uint8, uint16, uint32, uint64
+from ..dtypes import Array, DataType, bfloat16, float64, int8, int16, int32, int64, uint8, uint16, uint32, uint64
 from .clocks import V
 from .local_memory import ALL_BITS, Tags, spoil, worst
-from .operands import REPEAT, Operand, Region
-from .operations import FLOATS, same
-from .repeats import Extent, Grid, grid_of, lanes_of
-from .vector import Scalar, check_extent, check_same_type, check_types, scalar_operand
+from .modes import FULL_MASK
+from .operands import REPEAT, Operand, Region, align_up
+from .operations import FLOATS, Operation, Signature, same
+from .repeats import Extent, Grid, Repeats, grid_of, lanes_of
+from .vector import (
+    Scalar,
+    check_extent,
+    check_overlap,
+    check_same_type,
+    check_target_stride,
+    check_types,
+    scalar_operand,
+)
 
 if TYPE_CHECKING:
     from .core import Core
@@ -34,6 +43,14 @@ _COMPARISONS: tuple[Callable[[Array, Array], Any], ...] = (
     np.less, np.greater, np.equal, np.less_equal, np.greater_equal, np.not_equal
 )  # fmt: skip
 _ON_950 = FLOATS | same(bfloat16, int8, uint8, int16, uint16, int32, uint32, int64, uint64)
+_COMPARED_ON_950 = _ON_950 | same(float64)
+# On A2, and on the 950.
+TYPES: dict[str, tuple[frozenset[Signature], frozenset[Signature]]] = {
+    **{f"compare {mode.name}": (FLOATS, _COMPARED_ON_950) for mode in CMPMODE},
+    "compare EQ": (FLOATS | same(int32), _COMPARED_ON_950),
+    "select": (FLOATS, _ON_950),
+}
+_SELECT = Operation("select", np.where, *TYPES["select"])
 _MASKED_OFF = Region("the bits that compare leaves for masked-off lanes", 0, REPEAT)
 
 
@@ -51,16 +68,25 @@ def _start(core: "Core", extent: Extent, size: int) -> Grid | None:
     return grid if len(grid.lane) else None
 
 
+def _whole_repeats(core: "Core", extent: Extent, dtype: DataType) -> Extent:
+    """A2 compares into memory with no mask, and leaves out a last repeat that the count does not fill."""
+    if isinstance(extent, Repeats):
+        return extent._replace(mask=FULL_MASK)
+    width = REPEAT // dtype.size
+    if extent % width:
+        message = f"compare is given {extent} elements of {dtype}; {core.chip.name} needs a multiple of {REPEAT} bytes"
+        core.invalid(message, f"round the count up to a multiple of {width}")
+    return extent - extent % width
+
+
 def compare(
     core: "Core", target: Operand | None, left: Operand, right: Operand | Scalar, mode: CMPMODE, extent: Extent
 ) -> None:
     """With no target the bits go to the compare register."""
-    dtype = left.dtype
-    on_a2 = FLOATS | same(int32) if mode is CMPMODE.EQ else FLOATS
-    check_types(core, f"compare {mode.name}", (dtype, dtype), on_a2, _ON_950)
-    if isinstance(extent, int) and extent * dtype.size % REPEAT and core.chip.architecture == A2:
-        message = f"compare is given {extent} elements of {dtype}; {core.chip.name} needs a multiple of {REPEAT} bytes"
-        core.invalid(message, f"round the count up to a multiple of {REPEAT // dtype.size}")
+    dtype, name = left.dtype, f"compare {mode.name}"
+    check_types(core, name, (dtype, dtype), *TYPES[name])
+    if core.chip.architecture == A2 and target is not None:
+        extent = _whole_repeats(core, extent, dtype)
     if (grid := _start(core, extent, dtype.size)) is None:
         return
     (ones, one_tags), (others, other_tags) = (
@@ -68,10 +94,12 @@ def compare(
         _operand(core, right, left, 2, extent),
     )
     places = grid.repeat * grid.width + grid.lane
-    length = -(-(int(places[-1]) + 1) // 8) * 8
+    masked = isinstance(extent, Repeats) and extent.total is None
+    length = grid.times * grid.width if masked else align_up(len(places), 8)
     bits, bit_tags = np.zeros(length, np.bool_), np.zeros(length, np.uint32)
     bits[places] = _COMPARISONS[mode](ones, others)
-    if len(places) < length:
+    # The 950 clears the bits of masked-off lanes. What A2 leaves in them is not documented.
+    if len(places) < length and core.chip.architecture == A2:
         bit_tags[:] = core.ub.tag(_MASKED_OFF, 0, length // 8)
     found = worst(one_tags, other_tags)
     bit_tags[places] = 0 if found is None else found
@@ -79,12 +107,13 @@ def compare(
     if bit_tags.any():
         tags = bit_tags.reshape(-1, 8).max(axis=1) >> 8 << 8 | np.packbits(bit_tags != 0, bitorder="little")
     if target is None:
-        core.modes.compare_mask = (
-            np.resize(data, REGISTER_BYTES),
-            None if tags is None else np.resize(tags, REGISTER_BYTES),
-        )
+        core.modes.compare_mask = (_to_register(data), None if tags is None else _to_register(tags))
     else:
         core.ub.write(V, _as_bytes(target), len(data), data, tags)
+
+
+def _to_register(per_byte: Array) -> Array:
+    return np.pad(per_byte, (0, REGISTER_BYTES))[:REGISTER_BYTES]
 
 
 def select(
@@ -98,16 +127,27 @@ def select(
 ) -> None:
     """The compare register stands in for a missing `chooser`, or holds a missing scalar `where_clear`."""
     dtype = target.dtype
-    check_types(core, "select", (dtype, dtype), FLOATS, _ON_950)
+    check_types(core, _SELECT.name, (dtype, dtype), _SELECT.on_a2, _SELECT.on_950)
     if (grid := _start(core, extent, dtype.size)) is None:
         return
+    if isinstance(extent, Repeats):
+        check_target_stride(core, extent, dtype.size, dtype.size)
+    operands = [each for each in (target, where_set, where_clear) if isinstance(each, Operand)]
+    lanes = [lanes_of(extent, index, dtype.size, dtype.size) for index in range(len(operands))]
     places = grid.lane if same_bits_each_repeat else grid.repeat * grid.width + grid.lane
-    data, byte_tags = core.ub.read(V, _as_bytes(chooser), int(places.max()) // 8 + 1) if chooser else _register(core)
+    needed = int(places.max()) // 8 + 1
+    if chooser is None and needed > REGISTER_BYTES:
+        core.halt_invalid(f"the compare register has too few bits for a repeat of {dtype}")
+    data, byte_tags = core.ub.read(V, _as_bytes(chooser), needed) if chooser else _register(core)
     chosen = np.unpackbits(data, bitorder="little")[places] != 0
-    if where_clear is None:
-        where_clear = Scalar(float(_register(core)[0].view(dtype.numpy)[0]))
     ones, one_tags = _operand(core, where_set, target, 1, extent)
-    others, other_tags = _operand(core, where_clear, target, 2, extent)
+    if where_clear is None:
+        held, held_tags = _register(core)
+        others = held[: dtype.size].view(dtype.numpy)
+        other_tags = None if held_tags is None else held_tags[: dtype.size].max(keepdims=True)
+    else:
+        others, other_tags = _operand(core, where_clear, target, 2, extent)
+    check_overlap(core, _SELECT, operands, lanes, extent, dtype.size)
     tags = None
     if one_tags is not None or other_tags is not None:
         clean = np.zeros(1, np.uint32)
@@ -115,7 +155,7 @@ def select(
     if byte_tags is not None:
         of_lane = byte_tags[places // 8]
         tags = worst(tags, np.where(of_lane >> places % 8 & 1, of_lane | ALL_BITS, 0).astype(np.uint32))
-    core.ub.write(V, target, lanes_of(extent, 0, dtype.size, dtype.size), np.where(chosen, ones, others), spoil(tags))
+    core.ub.write(V, target, lanes[0], _SELECT.compute(chosen, ones, others), spoil(tags))
 
 
 def load_register(core: "Core", source: Operand) -> None:

@@ -6,11 +6,25 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..dtypes import Array, bfloat16, float16, float32, int8, int16, int32, int64, uint8, uint16, uint32, uint64
+from ..dtypes import (
+    Array,
+    DataType,
+    bfloat16,
+    float16,
+    float32,
+    int8,
+    int16,
+    int32,
+    int64,
+    uint8,
+    uint16,
+    uint32,
+    uint64,
+)
 from ..findings import Kind
 from .clocks import V
 from .operands import BLOCK, REPEAT, Lanes, Operand, Pattern, count_of, lanes_at, offsets_of
-from .operations import same
+from .operations import Signature, same
 from .repeats import Extent, Repeats, Strides, grid_of, lanes_of
 from .vector import check_extent, check_same_type, check_types
 
@@ -18,7 +32,18 @@ if TYPE_CHECKING:
     from .core import Core
 
 _ON_A2 = same(int16, uint16, float16, bfloat16, int32, uint32, float32)
-_ON_950 = _ON_A2 | same(int8, uint8, int64, uint64)
+_BYTES = same(int8, uint8)
+_ON_950 = _ON_A2 | _BYTES | same(int64, uint64)
+# On A2, and on the 950.
+TYPES: dict[str, tuple[frozenset[Signature], frozenset[Signature]]] = {
+    "brcb": (_ON_A2, _ON_950),
+    "gather": (_ON_A2, _ON_950),
+    "gatherb": (_ON_A2, _ON_950),
+    "gather_mask": (_ON_A2, _ON_A2 | _BYTES),
+    "scatter": (frozenset(), _ON_950),
+    "trans_data_to_5hd": ((_ON_A2 | _BYTES) - same(bfloat16), _ON_A2 | _BYTES),
+}
+_MAX_FIELD = 65535
 _GATHERED_A_CYCLE = 5
 _ALL_LANES = (1 << REPEAT) - 1
 ROWS = 16  # of the tile that the transposing instructions turn
@@ -28,9 +53,14 @@ _GATHER_PATTERNS = {1: (2, 0), 2: (2, 1), 3: (4, 0), 4: (4, 1), 5: (4, 2), 6: (4
 
 def _begin(core: "Core", name: str, target: Operand, source: Operand, extent: Extent) -> None:
     check_same_type(core, name, (target, source))
-    check_types(core, name, (target.dtype, target.dtype), _ON_A2, _ON_950)
-    check_extent(core, extent, 65535)
+    check_types(core, name, (target.dtype, target.dtype), *TYPES[name])
+    check_extent(core, extent, _MAX_FIELD)
     core.clocks.start(V, 1)
+
+
+def _check_apart(core: "Core", name: str, target: Operand, source: Operand) -> None:
+    if target.address == source.address:
+        core.invalid(f"{name} cannot work in place", "use another buffer for the result")
 
 
 def _move(core: "Core", target: Operand, target_lanes: Lanes, source: Operand, source_lanes: Lanes) -> None:
@@ -64,6 +94,7 @@ def brcb(core: "Core", target: Operand, source: Operand, times: int, strides: St
     """Each repeat takes 8 elements and fills one block with each."""
     size, extent = target.dtype.size, Repeats(times, _ALL_LANES, (strides,))
     _begin(core, "brcb", target, source, extent)
+    _check_apart(core, "brcb", target, source)
     _move(core, target, lanes_of(extent, 0, size, size), source, _spread(times, size))
 
 
@@ -80,7 +111,11 @@ def gather(
         core.halt_invalid(f"the offsets must be uint32, and are {table.dtype}")
     grid = None if isinstance(extent, int) else grid_of(extent, size)
     entries = regular if grid is None else lanes_at(grid.repeat * grid.width + grid.lane, table.dtype.size)
+    if base < 0:
+        core.halt_invalid(f"the base address is {base}; it counts bytes from the start of the tensor")
     picked = Pattern(_elements_at(core, base + _addresses(core, table, entries), size, size), size)
+    if reverse and len(np.unique(picked.offsets)) < len(picked.offsets):
+        core.invalid("scatter is given the same offset twice, so the result is unpredictable")
     core.clocks.cycle[V] += count_of(regular) // _GATHERED_A_CYCLE
     _move(core, target, picked if reverse else regular, source, regular if reverse else picked)
 
@@ -108,6 +143,7 @@ def gather_mask(
     size = target.dtype.size
     width = REPEAT // size if per_repeat is None else per_repeat
     _begin(core, "gather_mask", target, source, width * times)
+    check_extent(core, Repeats(times, 0, (strides, Strides(0, pattern_stride))), _MAX_FIELD, _MAX_FIELD)
     repeat, lane = np.divmod(np.arange(width * times), max(width, 1))
     if isinstance(pattern, int):
         if pattern not in _GATHER_PATTERNS:
@@ -128,11 +164,14 @@ def gather_mask(
     _move(core, target, len(offsets), source, lanes_at(offsets, size))
 
 
-def transpose(core: "Core", target: Operand, source: Operand, batches: int, rows: int, columns: int) -> None:
-    """Turn `batches` matrices that lie one after another."""
+def transpose(core: "Core", target: Operand, source: Operand, shape: tuple[int, int, int], in_place: bool) -> None:
+    """Turn matrices that lie one after another. `in_place` says whether the two operands may coincide."""
+    batches, rows, columns = shape
     count = batches * rows * columns
     check_same_type(core, "transpose", (target, source))
     check_extent(core, count)
+    if not in_place:
+        _check_apart(core, "a transpose between NCHW and NHWC", target, source)
     core.clocks.start(V, 1)
     order = np.arange(count).reshape(batches, rows, columns).transpose(0, 2, 1).ravel()
     _move(core, target, count, source, lanes_at(order, source.dtype.size))
@@ -145,16 +184,21 @@ def transpose_blocks(
     times: int,
     strides: tuple[int, int],
     high_halves: tuple[bool, bool],
+    addressed: DataType,
 ) -> None:
     """trans_data_to_5hd: the 16 source blocks are rows, and their columns fill the 16 target blocks in order.
 
-    A single operand is a tensor of 16 addresses. Both pairs are for the target, then the source.
+    A single operand is a tensor of 16 addresses of `addressed` data. Both pairs are for the target, then the source.
     """
     core.clocks.start(V, times)
-    if not (core.in_range("the repeat count", times, 255) and times):
+    valid = all(core.in_range("a repeat stride", stride, _MAX_FIELD) for stride in strides)
+    if not (valid and core.in_range("the repeat count", times, 255) and times):
         return
-    sides = [_rows(core, side) for side in (targets, sources)]
-    size = sides[1][0].dtype.size
+    sides = [_rows(core, side, addressed) for side in (targets, sources)]
+    dtype = sides[1][0].dtype
+    check_same_type(core, "trans_data_to_5hd", [*sides[0], *sides[1]])
+    check_types(core, "trans_data_to_5hd", (dtype, dtype), *TYPES["trans_data_to_5hd"])
+    size = dtype.size
     # Bytes use half of each block.
     length = ROWS if size == 1 else BLOCK // size
     # A lone repeat starts one stride in.
@@ -178,10 +222,9 @@ def transpose_blocks(
         core.ub.write(V, row, target_lanes, values[index], tags[index] if tags[index].any() else None)
 
 
-def _rows(core: "Core", side: Sequence[Operand] | Operand) -> Sequence[Operand]:
+def _rows(core: "Core", side: Sequence[Operand] | Operand, addressed: DataType) -> Sequence[Operand]:
     if isinstance(side, Operand):
-        # A list of bare addresses is for 16-bit data.
-        return [Operand(core.ub.whole, int(address), uint16) for address in _addresses(core, side, ROWS)]
+        return [Operand(core.ub.whole, int(address), addressed) for address in _addresses(core, side, ROWS)]
     if len(side) != ROWS:
         core.halt_invalid(f"trans_data_to_5hd takes {ROWS} blocks on each side, and is given {len(side)}")
     return side

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from .core import Core
 
 _HALF_MAX = 65504
+# An instruction with a larger count or repeat count is not run at all: no UB has that many bytes or blocks.
+_SENSIBLE_COUNT, _SENSIBLE_REPEATS = 1 << 24, 1 << 13
 
 
 class Scalar(NamedTuple):
@@ -51,12 +53,19 @@ def check_extent(core: "Core", extent: Extent, max_repeat_stride: int = 255, max
         numbers = [extent.total or 0, extent.times, *(stride for strides in extent.strides for stride in strides)]
         if extent.total is None:
             core.in_range("the repeat count", extent.times, max_times)
+        if extent.times > _SENSIBLE_REPEATS:
+            core.halt_invalid(f"a vector instruction is given {extent.times} repeats")
         for strides in extent.strides:
             core.in_range("a block stride", strides.block, 255 if len(extent.strides) == 3 else 65535)
             core.in_range("a repeat stride", strides.repeat, max_repeat_stride)
-    if min(numbers) < 0 or max(numbers) > 1 << 24:
+    if min(numbers) < 0 or max(numbers) > _SENSIBLE_COUNT:
         odd = min(numbers) if min(numbers) < 0 else max(numbers)
         core.halt_invalid(f"a vector instruction is given {odd} as a count or a stride")
+
+
+def check_target_stride(core: "Core", extent: Repeats, size: int, widest: int) -> None:
+    if extent.strides[0].block == 0 and (grid_of(extent, widest).lane * size >= BLOCK).any():
+        core.invalid("the destination's block stride is 0, which is undefined")
 
 
 def scalar_operand(core: "Core", scalar: Scalar, dtype: DataType) -> tuple[Array, Tags]:
@@ -92,10 +101,8 @@ def elementwise(
     else:
         check_extent(core, extent, operation.max_repeat_stride)
         lanes = [lanes_of(extent, index, each.dtype.size, widest) for index, each in enumerate(operands)]
-        grid = grid_of(extent, widest)
-        repeats = grid.times
-        if extent.strides[0].block == 0 and (grid.lane * target.dtype.size >= BLOCK).any():
-            core.invalid("the destination's block stride is 0, which is undefined")
+        repeats = grid_of(extent, widest).times
+        check_target_stride(core, extent, target.dtype.size, widest)
     if lanes[0] == 0:
         return
 
@@ -108,7 +115,7 @@ def elementwise(
     apart = isinstance(extent, int) and dtype is target.dtype
     for source in sources:
         apart = apart and not 0 < abs(source.address - target.address) < repeats * REPEAT
-    if not apart and _chained(core, operation, operands, lanes, extent, widest):
+    if not apart and check_overlap(core, operation, operands, lanes, extent, widest):
         grid = grid_of(extent, widest)
         bounds = np.flatnonzero(np.diff(grid.repeat)) + 1
         for offsets in zip(*(np.split(offsets_of(each), bounds) for each in lanes), strict=True):
@@ -147,7 +154,7 @@ def _compute(
     ub.store(target, lanes[0], saturated(values.astype(target.dtype.numpy)) if saturate else values, tags)
 
 
-def _chained(
+def check_overlap(
     core: "Core", operation: Operation, operands: Sequence[Operand], lanes: Sequence[Lanes], extent: Extent, widest: int
 ) -> bool:
     """Whether repeats feed each other and must run one by one. Reports an overlap that the hardware forbids."""

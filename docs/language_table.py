@@ -1,0 +1,91 @@
+"""Rewrites the tables at the end of language.md from the code: `python docs/language_table.py`."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from devicesim import asc
+from devicesim.asc.missing import UNSUPPORTED
+from devicesim.core import casts, reductions, selection, shuffles
+from devicesim.core.operations import OPERATIONS, Signature
+
+PAGE = Path(__file__).with_name("language.md")
+MARK = "<!-- The rest of this page is written by language_table.py. -->"
+
+# By the module of `devicesim.asc` that defines a name.
+AREAS = {
+    "tensors": "Tensors",
+    "buffers": "Pipes, queues and buffers",
+    "copies": "Copies and atomics",
+    "elementwise": "Element-wise",
+    "masks": "Masks and modes",
+    "selection": "Compare and select",
+    "shuffles": "Rearranging",
+    "reductions": "Reductions",
+    "sync": "Synchronisation",
+    "system": "The core and its scalar unit",
+    "values": "Run-time scalars",
+    "structs": "Structs and constants",
+    "functions": "Kernels",
+    "printing": "Printing",
+    "params": "Parameter objects",
+}
+OTHERS = "Types, enumerations, constants and modules"
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
+
+
+def code(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def supported() -> str:
+    names: dict[str, list[str]] = {area: [] for area in (*AREAS.values(), OTHERS)}
+    for name in sorted(asc.__all__):
+        home = getattr(getattr(asc, name), "__module__", "").removeprefix("devicesim.asc.")
+        names[AREAS.get(home, OTHERS)].append(name)
+    return table(("Area", "Names"), ((area, code(each)) for area, each in names.items() if each))
+
+
+def spelled(signatures: frozenset[Signature]) -> str:
+    words = (str(source) if target is source else f"{source} to {target}" for target, source in signatures)
+    return ", ".join(sorted(words)) or "none"
+
+
+def element_types() -> str:
+    types = {name: (each.on_a2, each.on_950) for name, each in OPERATIONS.items()}
+    types |= {name: (signatures, signatures) for name, (_, signatures) in casts.FUSED.items()}
+    calls = defaultdict(list)
+    for name, (on_a2, on_950) in (types | selection.TYPES | shuffles.TYPES | reductions.TYPES).items():
+        calls[spelled(on_a2), spelled(on_950 - on_a2)].append(name)
+    return table(("Calls", "A2 and A3", "The 950 adds"), ((code(names), *row) for row, names in calls.items()))
+
+
+def cast_pairs() -> str:
+    rows = (
+        (str(source), ", ".join(map(str, targets)), ", ".join(mode.name.removeprefix("CAST_") for mode in modes), chips)
+        for chips, listed in (("all", casts.A2_CASTS), ("950", casts.MORE_950_CASTS))
+        for source, targets, modes in listed
+    )
+    return table(("From", "To", "Modes", "Chips"), rows)
+
+
+def updated(page: str) -> str:
+    sections = {
+        "Supported": supported(),
+        "Element types": element_types(),
+        "Casts": cast_pairs(),
+        "Unsupported": table(("Area", "Names"), ((area, code(names)) for area, names in UNSUPPORTED.items())),
+    }
+    return (
+        page.partition(MARK)[0]
+        + MARK
+        + "\n"
+        + "".join(f"\n### {title}\n\n{text}\n" for title, text in sections.items())
+    )
+
+
+if __name__ == "__main__":
+    PAGE.write_text(updated(PAGE.read_text(encoding="utf-8")), encoding="utf-8")

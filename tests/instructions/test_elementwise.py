@@ -1,0 +1,206 @@
+import functools
+import math
+import operator
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from devicesim import asc
+from tests.kit import A2, A950, kinds
+
+from .harness import DST, INVALID, SRC0, SRC1, Bench, Form, apply, at, findings_of, forms, image, seeds
+from .model import FLOATS, converted, larger, on_defined, rounded, saturated, size_of, smaller
+
+F = "float16 float32"
+ARITHMETIC, WIDE, SHIFTS = f"{F} int16 int32", "bfloat16 int64 uint64", "int16 uint16 int32 uint32"
+
+
+def divide(a, b):
+    if isinstance(a, int):
+        return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1) if b else 0
+    if b == 0:
+        return math.nan if a == 0 or a != a else math.copysign(math.inf, a) * math.copysign(1, b)
+    return a / b
+
+
+def root(x):
+    return math.nan if x < 0 else math.sqrt(x)
+
+
+def relu(x):
+    return larger(x, type(x)(0))
+
+
+# Operands (t a tensor, s the scalar, d the old destination), the model, A2's types, and some that the 950 adds.
+# `fit` rounds to the destination's type.
+CALLS = {
+    "add": ("tt", operator.add, ARITHMETIC, f"{WIDE} int8"),
+    "sub": ("tt", operator.sub, ARITHMETIC, f"{WIDE} uint8"),
+    "mul": ("tt", operator.mul, ARITHMETIC, f"{WIDE} uint16"),
+    "div": ("tt", divide, F, "int16 uint32 int64"),
+    "max": ("tt", larger, ARITHMETIC, WIDE),
+    "min": ("tt", smaller, ARITHMETIC, WIDE),
+    "bitwise_and": ("tt", operator.and_, "int16 uint16", "uint8 int32 uint64"),
+    "bitwise_or": ("tt", operator.or_, "int16 uint16", "int8 uint32"),
+    "bitwise_not": ("t", operator.invert, "int16 uint16", "int32"),
+    "abs": ("t", abs, F, "int8 int32"),
+    "relu": ("t", relu, f"{F} int32", "int64"),
+    "exp": ("t", lambda x: math.inf if x > 700 else math.exp(x), F, ""),
+    "ln": ("t", lambda x: math.nan if x < 0 else math.log(x) if x else -math.inf, F, ""),
+    "sqrt": ("t", root, F, ""),
+    "rsqrt": ("t", lambda x: divide(1.0, root(x)), F, ""),
+    "reciprocal": ("t", lambda x: divide(1.0, x), F, ""),
+    "adds": ("ts", operator.add, ARITHMETIC, WIDE),
+    "muls": ("ts", operator.mul, ARITHMETIC, WIDE),
+    "maxs": ("ts", larger, ARITHMETIC, WIDE),
+    "mins": ("ts", smaller, ARITHMETIC, WIDE),
+    "leaky_relu": ("ts", lambda x, slope: x * slope if x < 0 else x, F, ""),
+    "shift_left": ("ts", operator.lshift, SHIFTS, "int64"),
+    "shift_right": ("ts", operator.rshift, SHIFTS, "uint8"),
+    "add_relu": ("ttf", lambda a, b, fit: relu(fit(a + b)), f"{F} int16", ""),
+    "sub_relu": ("ttf", lambda a, b, fit: relu(fit(a - b)), f"{F} int16", ""),
+    "axpy": ("tsdf", lambda x, a, old, fit: fit(x * a) + old, f"{F} float32<float16", WIDE),
+    "mul_add_dst": ("ttdf", lambda a, b, old, fit: fit(a * b) + old, f"{F} float32<float16", "int64"),
+    "fused_mul_add": ("ttdf", lambda a, b, old, fit: fit(a * old) + b, F, WIDE),
+    "fused_mul_add_relu": ("ttdf", lambda a, b, old, fit: relu(fit(a * old) + b), F, ""),
+    "add_relu_cast": ("tt", lambda a, b: relu(a + b), "float16<float32 int8<float16 int8<int16", ""),
+    "sub_relu_cast": ("tt", lambda a, b: relu(a - b), "float16<float32 int8<float16 int8<int16", ""),
+    "mul_cast": ("tt", operator.mul, "int8<float16 uint8<float16", ""),
+}
+
+
+def run(name, types, form, memory, soc=A2, scalar=0, places=(DST, SRC0, SRC1), saturate=False):
+    """Applies the model to `memory`, and returns the bench and the kernel's body."""
+    (shape, function, *_), (target, source) = CALLS[name], types
+    bench, tensors = Bench(memory, soc), shape.count("t")
+
+    def element(*numbers):
+        constant = [rounded(source, scalar)] * ("s" in shape)
+        fit = [functools.partial(rounded, target)] * ("f" in shape)
+        result = on_defined(function, *numbers[:tensors], *constant, *numbers[tensors:], *fit)
+        result = on_defined(converted, target, result, "RINT") if name.endswith("cast") else rounded(target, result)
+        return saturated(target, result) if saturate else result
+
+    sources = [(places[index], source, index) for index in range(1, tensors + 1)]
+    old = [(places[0], target, 0)] * ("d" in shape)
+    apply(memory, form, element, (places[0], target, 0), sources + old, name[:3] in ("max", "min") or "relu" in name)
+
+    def body(_):
+        asc.set_saturation_flag(saturate)
+        operands = [at(places[0], target), *(at(place, source) for place, *_ in sources), *[scalar] * ("s" in shape)]
+        form.call(getattr(asc, name), *operands)
+        asc.set_saturation_flag(False)
+
+    return bench, body
+
+
+def signatures():
+    for name, (*_, on_a2, on_950) in CALLS.items():
+        for soc, listed in ((A2, on_a2), (A950, on_950)):
+            for each in listed.split():
+                types = (each.split("<")[0], each.split("<")[-1])
+                yield pytest.param(name, soc, types, id=f"{name}-{each}")
+
+
+@pytest.mark.parametrize(("name", "soc", "types"), list(signatures()))
+@settings(max_examples=5)
+@given(seed=seeds, data=st.data())
+def test_every_call_on_every_type(name, soc, types, seed, data):
+    form = data.draw(forms(max(types, key=size_of), CALLS[name][0].count("t") + 1))
+    if name.startswith("shift"):
+        scalars = st.integers(0, 8 * size_of(types[0]))
+    else:
+        scalars = st.sampled_from([0.1, -2.5, 3.0, 1e5]) if types[1] in FLOATS else st.integers(-300, 300)
+    bench, body = run(name, types, form, image(seed, *types), soc, data.draw(scalars))
+    bench.check(body)
+
+
+@settings(max_examples=80)
+@given(seeds, st.sampled_from(["add", "div", "exp", "axpy", "mul_add_dst"]), st.booleans(), st.data())
+def test_forms_and_saturation(seed, name, saturate, data):
+    dtype = data.draw(st.sampled_from(F.split()))
+    form = data.draw(forms(dtype, CALLS[name][0].count("t") + 1))
+    bench, body = run(name, (dtype, dtype), form, image(seed, dtype), scalar=1.5, saturate=saturate)
+    bench.check(body)
+
+
+def is_legal(name, form, dtype, places):
+    """Within a repeat operands coincide or are apart, and no repeat reads what an earlier one wrote."""
+    written = set()
+    for repeat, lanes in enumerate(form.repeats()):
+        target, *sources = (
+            [place + form.offset(index, dtype, repeat, lane) for lane in lanes] for index, place in enumerate(places)
+        )
+        writers = {address: lane for lane, address in enumerate(target)}
+        for index, source in enumerate(sources, 1):
+            if any(writers.get(address, lane) != lane for lane, address in enumerate(source)):
+                return False
+            running_total = name == "add" and index == 2 and 0 in (form.strides[0][1], form.strides[2][1])
+            if written & set(source) and not (running_total and form.kind != "count" and dtype != "int16"):
+                return False
+        written |= set(target)
+    return True
+
+
+@settings(max_examples=150)
+@given(seeds, st.sampled_from(["add", "muls"]), st.sampled_from(["float32", "int16"]), st.data())
+def test_overlap_is_computed_when_legal_and_reported_when_not(seed, name, dtype, data):
+    operands = CALLS[name][0].count("t") + 1
+    form = data.draw(forms(dtype, operands))
+    near = st.sampled_from([0, 0, 32, -32, 256, -256, 512, SRC0])
+    places = [512 + (data.draw(near) if index else 0) for index in range(operands)]
+    bench, body = run(name, (dtype, dtype), form, image(seed, dtype, junk=False), scalar=3, places=places)
+    if is_legal(name, form, dtype, places):
+        bench.check(body)
+    else:
+        assert kinds(bench.run(body)) == [INVALID]
+
+
+@pytest.mark.parametrize(("name", "legal"), [("add", True), ("max", True), ("div", False)])
+def test_a_running_total_in_the_second_source(name, legal):
+    form = Form("mask", 50, 4, [(1, 0), (1, 8), (1, 0)], 64)
+    bench, body = run(name, ("float32",) * 2, form, image(2, "float32", tame=True), places=(DST, SRC0, DST))
+    if legal:
+        bench.check(body)
+    else:
+        assert kinds(bench.run(body)) == [INVALID]
+
+
+@pytest.mark.parametrize(("soc", "count"), [(A2, 100), (A950, 1)])
+def test_a2_takes_the_count_from_the_mask_register_when_told_not_to_set_it(soc, count):
+    bench, _ = run("adds", ("float32",) * 2, Form("count", count, 0, [], 64), image(2, "float32"), soc, 2.0)
+
+    def body(_):
+        with Form("counter", 100, 0, [], 64).mask_state():
+            asc.adds(at(DST, "float32"), at(SRC0, "float32"), 2.0, 1, False)
+
+    bench.check(body)
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_a2_refuses_types_that_it_lacks(name):
+    for dtype in ["bfloat16" if "float" in CALLS[name][2] else "int64", *CALLS[name][3].split()[-1:]]:
+        form = Form("count", 8, 0, [(1, 8)], 64)
+        operands = 1 + CALLS[name][0].count("t")
+
+        def issue(_, dtype=dtype, form=form, operands=operands):
+            tensors = [at(place, dtype) for place in (DST, SRC0, SRC1)[:operands]]
+            form.call(getattr(asc, name), *tensors, *[1] * ("s" in CALLS[name][0]))
+
+        assert findings_of(issue) == [INVALID]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        Form("mask", 64, 256, [(1, 0), (1, 0), (1, 0)], 64),
+        Form("mask", 64, 10**7, [(1, 0), (1, 0), (1, 0)], 64),
+        Form("mask", 64, 1, [(1, 256), (1, 8), (1, 8)], 64),
+        Form("mask", 64, 1, [(0, 8), (1, 8), (1, 8)], 64),
+        Form("mask", 64, 2, [(1, 8), (1, -8), (1, 8)], 64),
+        Form("count", -1, 0, [(1, 8)], 64),
+    ],
+)
+def test_fields_out_of_range(form):
+    assert findings_of(lambda _: form.call(asc.add, *(at(each, "float32") for each in (DST, SRC0, SRC1)))) == [INVALID]

@@ -1,0 +1,121 @@
+import operator
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from devicesim import asc
+from tests.kit import A2, A950
+
+from .harness import DST, EXTRA, INVALID, SRC0, SRC1, Bench, Form, at, findings_of, forms, image, seeds
+from .model import FLOATS, JUNK, encode, on_defined, rounded, size_of
+
+TYPES = [
+    (A2, "float16"),
+    (A2, "float32"),
+    *((A950, each) for each in ("float32", "bfloat16", "int16", "uint8", "int64")),
+]
+SAME_BITS, WITH_SCALAR, WITH_TENSOR = asc.SelMode
+DENSE = asc.BinaryRepeatParams()
+
+
+def outcome(memory, form, dtype, mode, repeat, lane, scalar=None):
+    left = memory.get(dtype, SRC0 + form.offset(1, dtype, repeat, lane))
+    right = memory.get(dtype, SRC1 + form.offset(2, dtype, repeat, lane)) if scalar is None else rounded(dtype, scalar)
+    return on_defined(getattr(operator, mode.name.lower()), left, right)
+
+
+@settings(max_examples=120)
+@given(seeds, st.sampled_from([*TYPES, (A2, "int32")]), st.sampled_from(list(asc.CMPMODE)), st.booleans(), st.data())
+def test_compare(seed, where, mode, with_scalar, data):
+    (soc, dtype), scalar = where, (2.5 if where[1] in FLOATS else 3) if with_scalar else None
+    mode = asc.CMPMODE.EQ if where == (A2, "int32") else mode
+    form = data.draw(forms(dtype, 3 - with_scalar, ("count", "mask", "bits", "preset")))
+    if form.kind == "count" and soc == A2:
+        form.amount -= form.amount % form.width
+    memory = image(seed, "uint8", dtype)
+    bench, repeats = Bench(memory, soc), form.repeats()
+    for repeat, lanes in enumerate(repeats):
+        # A2 ignores the mask. The 950 clears the bits of masked-off lanes.
+        lanes = range(form.width) if soc == A2 else lanes
+        for lane in range(-(-len(lanes) // 8) * 8 if form.kind == "count" or not lanes else form.width):
+            bit = lane in lanes and outcome(memory, form, dtype, mode, repeat, lane, scalar)
+            memory.put_bit(DST, repeat * form.width + lane, bit)
+    call = asc.compare_scalar if with_scalar else asc.compare
+    bench.check(lambda _: form.call(call, at(DST, "uint8"), at(SRC0, dtype), scalar or at(SRC1, dtype), mode))
+
+
+def choose(memory, form, dtype, bit_of, scalar=None):
+    size = size_of(dtype)
+    for repeat, lanes in enumerate(form.repeats()):
+        for lane in lanes:
+            bit, target = bit_of(repeat, lane), DST + form.offset(0, dtype, repeat, lane)
+            if bit is JUNK:
+                memory.spoil(target, size)
+            elif bit or scalar is None:
+                base, index = (SRC0, 1) if bit else (SRC1, 2)
+                memory.write(target, *memory.read(base + form.offset(index, dtype, repeat, lane), size))
+            else:
+                memory.write(target, encode(dtype, scalar).to_bytes(size, "little"))
+
+
+@settings(max_examples=100)
+@given(seeds, st.sampled_from(TYPES), st.sampled_from(list(asc.SelMode)), st.data())
+def test_select(seed, where, mode, data):
+    (soc, dtype), scalar = where, 7 if mode is WITH_SCALAR else None
+    form, memory = data.draw(forms(dtype, 3)), image(seed, dtype, dtype, dtype, "uint8")
+    bench, step = Bench(memory, soc), 0 if mode is SAME_BITS else form.width
+    choose(memory, form, dtype, lambda repeat, lane: memory.bit(EXTRA, repeat * step + lane), scalar)
+    bench.check(
+        lambda _: form.call(
+            asc.select, at(DST, dtype), at(EXTRA, "uint8"), at(SRC0, dtype), scalar or at(SRC1, dtype), mode
+        )
+    )
+
+
+@settings(max_examples=20)
+@given(seeds, st.sampled_from(["float16", "float32"]), st.sampled_from(list(asc.CMPMODE)))
+def test_compare_and_select_through_the_register(seed, dtype, mode):
+    width, memory = 256 // size_of(dtype), image(seed, dtype)
+    bench, form = Bench(memory), Form("mask", width, 2, [(1, 8)] * 3, width)
+    bits = [outcome(memory, form, dtype, mode, 0, lane) for lane in range(width)]
+    choose(memory, form, dtype, lambda _, lane: bits[lane])
+    for lane, bit in enumerate(bits + [0] * (128 - width)):
+        memory.put_bit(EXTRA, lane, bit)
+
+    def body(_):
+        asc.compare(at(SRC0, dtype), at(SRC1, dtype), cmp_mode=mode, mask=width, repeat_params=DENSE)
+        operands = (at(each, dtype) for each in (DST, SRC0, SRC1))
+        asc.select(*operands, repeat_times=2, repeat_params=DENSE, sel_mode=SAME_BITS)
+        asc.get_cmp_mask(at(EXTRA, "uint8"))
+
+    bench.check(body)
+
+
+@pytest.mark.parametrize("written", [True, False])
+def test_select_takes_its_scalar_from_the_register(written):
+    memory, form = image(0, "float32", tame=True), Form("mask", 64, 2, [(1, 8), (1, 8), (0, 0)], 64)
+    for lane in range(8):
+        memory.put("float32", SRC1 + 4 * lane, 1.5 if written else JUNK)
+    bench = Bench(memory)
+    choose(memory, form, "float32", lambda repeat, lane: memory.bit(EXTRA, 64 * repeat + lane))
+
+    def body(_):
+        asc.set_cmp_mask(at(SRC1, "float32"))
+        asc.select(at(DST, "float32"), at(EXTRA, "uint8"), at(SRC0, "float32"), 2, DENSE)
+
+    bench.check(body)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        lambda _: asc.compare(at(DST, "uint8"), at(SRC0, "float32"), at(SRC1, "float32"), asc.CMPMODE.LT, 100),
+        lambda _: asc.compare(at(DST, "uint8"), at(SRC0, "int32"), at(SRC1, "int32"), asc.CMPMODE.LT, 64),
+        lambda _: asc.select(at(DST, "int32"), at(EXTRA, "uint8"), at(SRC0, "int32"), 0, WITH_SCALAR, 64),
+        lambda _: asc.select(at(32, "float32"), at(EXTRA, "uint8"), at(0, "float32"), 0, WITH_SCALAR, 64),
+    ],
+    ids=["part of a repeat", "int32 but not EQ", "select on int32", "partial overlap"],
+)
+def test_invalid_on_a2(body):
+    assert findings_of(body) == [INVALID]
