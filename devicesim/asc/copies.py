@@ -11,7 +11,7 @@ from ..core.clocks import MTE2, MTE3, V
 from ..core.copies import Padding, Transfer, transfer_of
 from ..core.core import Core
 from ..core.operands import BLOCK, Operand
-from ..core.steps import Atomic
+from ..core.steps import Atomic, Origin
 from ..dtypes import DataType, float32
 from ._enter import enter
 from .enums import TPosition
@@ -185,10 +185,17 @@ def data_copy_pad(
     _issue(core, dst, src, copies.padded_transfer(core, size, bursts, length, gm_gap, ub_gap, padding), padding)
 
 
+def _defined(filler: Number) -> float | None:
+    """Padding with junk is the same as padding with no value."""
+    value, mark = scalar(filler)
+    return None if isinstance(mark, Origin) else value
+
+
 def _filler(core: Core, params: DataCopyPadParams | DataCopyPadExtParams, dtype: DataType) -> float | None:
     if not params.is_pad:
         return core.modes.pad_value
-    value = scalar(params.padding_value).value
+    if (value := _defined(params.padding_value)) is None:
+        return None
     if isinstance(params, DataCopyPadParams) and not dtype.integral:
         value = float(np.array([int(value) % (1 << dtype.bitwidth)], f"u{dtype.size}").view(dtype.numpy)[0])
     if dtype.size == 8 and value:
@@ -197,7 +204,7 @@ def _filler(core: Core, params: DataCopyPadParams | DataCopyPadExtParams, dtype:
 
 
 def set_pad_value(padding_value: Number, pos: TPosition = TPosition.MAX) -> None:
-    enter().modes.pad_value = scalar(padding_value).value
+    enter().modes.pad_value = _defined(padding_value)
 
 
 def _set_atomic(operation: str, dtype: DataType) -> None:

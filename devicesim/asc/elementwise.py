@@ -7,6 +7,7 @@ from ..core.clocks import V
 from ..core.core import Core
 from ..core.operations import OPERATIONS, Operation
 from ..core.repeats import Extent
+from ..core.steps import Origin
 from ..core.vector import Scalar, elementwise
 from ..dtypes import float16, int32
 from ._enter import enter
@@ -150,7 +151,10 @@ def set_deq_scale(scale: Any = None, *others: Any, **named: Any) -> None:
     core = enter()
     if others or named:
         core.unsupported("set_deq_scale with an offset or a tensor, which is for cast_deq,")
-    core.modes.dequant_scale = number(scale, float16).value
+    factor = number(scale, float16)
+    if isinstance(factor.mark, Origin):
+        core.use(factor.mark, factor.value, "the dequantisation factor")
+    core.modes.dequant_scale = factor.value
 
 
 def duplicate(

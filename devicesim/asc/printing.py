@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..core.core import Core
-from ..core.operands import LOCAL
+from ..core.operands import LOCAL, Operand
 from ._enter import enter
 from .tensors import GlobalTensor, LocalTensor, ShapeInfo
 from .values import Int, Value
@@ -25,6 +25,8 @@ def printf(desc: str, *params: Any) -> None:
         value = next(values, None)
         if value is None:
             raise TypeError(f"printf has no argument for {match.group()}")
+        if isinstance(value, Operand):
+            value, kind = value.address, "p" if kind == "s" else kind
         if kind in "uxXp":
             value = int(value) % (1 << (value.dtype.bitwidth if isinstance(value, Value) else 32))
         elif kind in "dic":

@@ -38,6 +38,8 @@ class Operation:
     reads_target: bool = False
     accumulates: bool = False  # the destination may lie on the second source if either has repeat stride 0
     bitwise: bool = False
+    shifts: bool = False
+    repeats_any_width: bool = False  # most operations take 8-bit and 64-bit types only in the count form
     max_repeat_stride: int = 255
 
 
@@ -95,16 +97,16 @@ _TABLE = (
     _arithmetic("min", np.minimum, accumulates=True),
     _arithmetic("adds", np.add, _BYTES),
     _arithmetic("muls", np.multiply, frozenset()),
-    _arithmetic("maxs", np.maximum),
-    _arithmetic("mins", np.minimum),
+    _arithmetic("maxs", np.maximum, _BYTES),
+    _arithmetic("mins", np.minimum, _BYTES),
     Operation("div", _divide, FLOATS, FLOATS | (_INTEGERS - _BYTES), _SLOW),
-    Operation("add_relu", lambda a, b: _relu(a + b), _RELU_SUMS, _RELU_SUMS, accumulates=True),
-    Operation("sub_relu", lambda a, b: _relu(a - b), _RELU_SUMS, _RELU_SUMS, accumulates=True),
+    Operation("add_relu", lambda a, b: _relu(a + b), _RELU_SUMS, _RELU_SUMS | _LONG, accumulates=True),
+    Operation("sub_relu", lambda a, b: _relu(a - b), _RELU_SUMS, _RELU_SUMS | _LONG, accumulates=True),
     Operation("bitwise_and", np.bitwise_and, same(int16, uint16), _INTEGERS, bitwise=True),
     Operation("bitwise_or", np.bitwise_or, same(int16, uint16), _INTEGERS, bitwise=True),
     Operation("bitwise_not", np.invert, same(int16, uint16), _INTEGERS, bitwise=True),
-    Operation("shift_left", np.left_shift, _SHIFTS, _INTEGERS),
-    Operation("shift_right", np.right_shift, _SHIFTS, _INTEGERS),
+    Operation("shift_left", np.left_shift, _SHIFTS, _INTEGERS, shifts=True),
+    Operation("shift_right", np.right_shift, _SHIFTS, _INTEGERS, shifts=True),
     Operation("abs", np.abs, FLOATS, FLOATS | same(int8, int16, int32, int64)),
     Operation("relu", _relu, FLOATS | same(int32), FLOATS | same(int32, int64)),
     Operation("leaky_relu", lambda x, slope: np.where(x < 0, x * slope, x), FLOATS, FLOATS),
@@ -118,6 +120,8 @@ _TABLE = (
     _ternary("fused_mul_add", lambda a, b, old: _multiply_add(a, old, b), FLOATS, _WIDE_950),
     _ternary("fused_mul_add_relu", lambda a, b, old: _relu(_multiply_add(a, old, b)), FLOATS, _LONG),
     Operation("duplicate", lambda scalar: scalar, _MOVABLE, _MOVABLE | _INTEGERS | same(float8_e4m3fn, float8_e5m2)),
-    Operation("copy", lambda values: values, _MOVABLE, _MOVABLE | _INTEGERS, max_repeat_stride=4095),
+    Operation(
+        "copy", lambda values: values, _MOVABLE, _MOVABLE | _INTEGERS, repeats_any_width=True, max_repeat_stride=4095
+    ),
 )
 OPERATIONS = {operation.name: operation for operation in _TABLE}

@@ -12,7 +12,7 @@ from .local_memory import Tags, spoil
 from .operands import BLOCK, REPEAT, Operand, Region, align_up, lanes_at
 from .operations import FLOATS, Signature, same
 from .repeats import MAX_REPEATS, Extent, grid_of, lanes_of
-from .vector import check_extent, check_types, saturated
+from .vector import check_extent, check_form, check_types, saturated
 
 if TYPE_CHECKING:
     from .core import Core
@@ -67,6 +67,7 @@ def _read(
     """`extent` has strides for the source alone."""
     dtype = source.dtype
     check_types(core, how.name, (target.dtype, dtype), *TYPES[how.name])
+    check_form(core, how.name, dtype, extent)
     check_extent(core, extent, _MAX_STRIDE, most)
     lanes = lanes_of(extent, 0, dtype.size, dtype.size)
     if lanes == 0:

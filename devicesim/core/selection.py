@@ -17,6 +17,7 @@ from .repeats import Extent, Grid, Repeats, grid_of, lanes_of
 from .vector import (
     Scalar,
     check_extent,
+    check_form,
     check_overlap,
     check_same_type,
     check_target_stride,
@@ -85,6 +86,7 @@ def compare(
     """With no target the bits go to the compare register."""
     dtype, name = left.dtype, f"compare {mode.name}"
     check_types(core, name, (dtype, dtype), *TYPES[name])
+    check_form(core, name, dtype, extent)
     if core.chip.architecture == A2 and target is not None:
         extent = _whole_repeats(core, extent, dtype)
     if (grid := _start(core, extent, dtype.size)) is None:
@@ -128,6 +130,7 @@ def select(
     """The compare register stands in for a missing `chooser`, or holds a missing scalar `where_clear`."""
     dtype = target.dtype
     check_types(core, _SELECT.name, (dtype, dtype), _SELECT.on_a2, _SELECT.on_950)
+    check_form(core, _SELECT.name, dtype, extent)
     if (grid := _start(core, extent, dtype.size)) is None:
         return
     if isinstance(extent, Repeats):

@@ -63,6 +63,11 @@ def check_extent(core: "Core", extent: Extent, max_repeat_stride: int = 255, max
         core.halt_invalid(f"a vector instruction is given {odd} as a count or a stride")
 
 
+def check_form(core: "Core", name: str, dtype: DataType, extent: Extent) -> None:
+    if dtype.size in (1, 8) and isinstance(extent, Repeats) and core.chip.architecture != A2:
+        core.invalid(f"{name} takes {dtype} only with a count", "give a count in place of the mask and the repeats")
+
+
 def check_target_stride(core: "Core", extent: Repeats, size: int, widest: int) -> None:
     if extent.strides[0].block == 0 and (grid_of(extent, widest).lane * size >= BLOCK).any():
         core.invalid("the destination's block stride is 0, which is undefined")
@@ -100,6 +105,8 @@ def elementwise(
         lanes, repeats = (extent,) * len(operands), -(-extent * widest // REPEAT)
     else:
         check_extent(core, extent, operation.max_repeat_stride)
+        if dtype is target.dtype and not operation.repeats_any_width:
+            check_form(core, operation.name, dtype, extent)
         lanes = [lanes_of(extent, index, each.dtype.size, widest) for index, each in enumerate(operands)]
         repeats = grid_of(extent, widest).times
         check_target_stride(core, extent, target.dtype.size, widest)
@@ -112,6 +119,8 @@ def elementwise(
         ub.touch(V, READ, operands[index], lanes[index])
     ub.touch(V, WRITE, target, lanes[0])
     constant = scalar_operand(core, scalar, dtype) if scalar else None
+    if scalar and operation.shifts and not isinstance(scalar.mark, Origin):
+        core.in_range("the shift", int(scalar.value), dtype.bitwidth if core.chip.architecture == A2 else dtype.highest)
     apart = isinstance(extent, int) and dtype is target.dtype
     for source in sources:
         apart = apart and not 0 < abs(source.address - target.address) < repeats * REPEAT

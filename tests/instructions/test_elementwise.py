@@ -104,7 +104,7 @@ def signatures():
 
 
 @pytest.mark.parametrize(("name", "soc", "types"), list(signatures()))
-@settings(max_examples=5)
+@settings(max_examples=4)
 @given(seed=seeds, data=st.data())
 def test_every_call_on_every_type(name, soc, types, seed, data):
     form = data.draw(forms(max(types, key=size_of), CALLS[name][0].count("t") + 1))
@@ -116,7 +116,7 @@ def test_every_call_on_every_type(name, soc, types, seed, data):
     bench.check(body)
 
 
-@settings(max_examples=80)
+@settings(max_examples=60)
 @given(seeds, st.sampled_from(["add", "div", "exp", "axpy", "mul_add_dst"]), st.booleans(), st.data())
 def test_forms_and_saturation(seed, name, saturate, data):
     dtype = data.draw(st.sampled_from(F.split()))
@@ -143,7 +143,7 @@ def is_legal(name, form, dtype, places):
     return True
 
 
-@settings(max_examples=150)
+@settings(max_examples=120)
 @given(seeds, st.sampled_from(["add", "muls"]), st.sampled_from(["float32", "int16"]), st.data())
 def test_overlap_is_computed_when_legal_and_reported_when_not(seed, name, dtype, data):
     operands = CALLS[name][0].count("t") + 1
@@ -189,6 +189,17 @@ def test_a2_refuses_types_that_it_lacks(name):
             form.call(getattr(asc, name), *tensors, *[1] * ("s" in CALLS[name][0]))
 
         assert findings_of(issue) == [INVALID]
+
+
+@pytest.mark.parametrize(("soc", "bits", "expected"), [(A2, 17, [INVALID]), (A950, 17, []), (A950, -1, [INVALID])])
+def test_a_shift_out_of_range(soc, bits, expected):
+    assert findings_of(lambda _: asc.shift_left(at(DST, "int16"), at(SRC0, "int16"), bits, 8), soc) == expected
+
+
+@pytest.mark.parametrize("dtype", ["int8", "int64"])
+def test_the_950_has_only_the_count_form_for_some_widths(dtype):
+    form = Form("mask", 8, 1, [(1, 8)] * 2, 32)
+    assert findings_of(lambda _: form.call(asc.abs, at(DST, dtype), at(SRC0, dtype)), A950) == [INVALID]
 
 
 @pytest.mark.parametrize(

@@ -39,6 +39,16 @@ def through_a_scalar(dst, src, n):
     asc.muls(dst, floats(EXTRA), src.get_value(n - 1) * 2 + 1, 64)
 
 
+def as_padding(dst, src, n, far):
+    pads = asc.DataCopyPadExtParams(asc.float32, True, 0, 1, src.get_value(n - 1))
+    asc.data_copy_pad(dst, far, asc.DataCopyExtParams(1, 4), pads)
+
+
+def as_a_factor(dst, src, n):
+    asc.set_deq_scale(src.get_value(n - 1))
+    asc.cast(dst.reinterpret_cast(asc.float16), at(EXTRA, "int32"), asc.RoundMode.CAST_NONE, 8)
+
+
 def through_gm(dst, src, n, far):
     asc.data_copy(far, src, 16)
     fence()
@@ -61,7 +71,14 @@ USES = {
     "gather_mask": lambda dst, src, n: asc.gather_mask(dst, src, 7, True, n, asc.GatherMaskParams()),
     **{
         each.__name__: each
-        for each in (compare_and_select, select_away, compute_all_and_keep_some, gather_one, through_a_scalar)
+        for each in (
+            compare_and_select,
+            select_away,
+            compute_all_and_keep_some,
+            gather_one,
+            through_a_scalar,
+            as_a_factor,
+        )
     },
 }
 
@@ -78,5 +95,6 @@ class TestOneElementTooMany:
     def test_in_ub(self, name, n, expected):
         assert found(lambda _: USES[name](floats(DST), floats(SRC0), n)) == expected
 
-    def test_by_way_of_global_memory(self, n, expected):
-        assert found(lambda in_gm: through_gm(floats(DST), floats(SRC0), n, in_gm(0, "float32"))) == expected
+    @pytest.mark.parametrize("use", [through_gm, as_padding])
+    def test_with_global_memory(self, use, n, expected):
+        assert found(lambda in_gm: use(floats(DST), floats(SRC0), n, in_gm(0, "float32"))) == expected

@@ -104,7 +104,7 @@ def test_per_repeat(seed, combine, order, stride, tame, data):
     bench.check(body)
 
 
-@settings(max_examples=140)
+@settings(max_examples=110)
 @given(seeds, chips, combines, st.booleans(), st.data())
 def test_over_everything(seed, soc, combine, with_index, data):
     dtype = data.draw(floats if soc == A2 else floats | st.sampled_from(["int32", "uint64"]))

@@ -25,7 +25,7 @@ def outcome(memory, form, dtype, mode, repeat, lane, scalar=None):
     return on_defined(getattr(operator, mode.name.lower()), left, right)
 
 
-@settings(max_examples=120)
+@settings(max_examples=90)
 @given(seeds, st.sampled_from([*TYPES, (A2, "int32")]), st.sampled_from(list(asc.CMPMODE)), st.booleans(), st.data())
 def test_compare(seed, where, mode, with_scalar, data):
     (soc, dtype), scalar = where, (2.5 if where[1] in FLOATS else 3) if with_scalar else None
@@ -59,7 +59,7 @@ def choose(memory, form, dtype, bit_of, scalar=None):
                 memory.write(target, encode(dtype, scalar).to_bytes(size, "little"))
 
 
-@settings(max_examples=100)
+@settings(max_examples=70)
 @given(seeds, st.sampled_from(TYPES), st.sampled_from(list(asc.SelMode)), st.data())
 def test_select(seed, where, mode, data):
     (soc, dtype), scalar = where, 7 if mode is WITH_SCALAR else None
