@@ -1,5 +1,6 @@
 """`pipe-hazard`: two instructions of one core touch the same bytes, and nothing makes the second wait for the first."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
@@ -38,13 +39,25 @@ class PipeHazards(BlockObserver):
     def __init__(self, core: "Core") -> None:
         super().__init__(core)
         self._ub: _Shadow = IntervalMap({}, dict.copy)
+        # Accesses to UB with holes in them, by pipe and kind, oldest first. Many can span the same bytes.
+        self._sparse: dict[tuple[int, AccessKind], dict[tuple[int, Shape], _Use]] = defaultdict(dict)
         self._gm: dict[int, _Tensor] = defaultdict(_Tensor)
         kernel = core.kernel
-        self._vector_in_order = kernel.auto_sync or kernel.insert_sync or kernel.chip.architecture == A5
+        self._in_order = (S, V) if kernel.auto_sync or kernel.insert_sync or kernel.chip.architecture == A5 else (S,)
 
     def local_access(self, pipe: int, kind: AccessKind, region: Region, start: int, stop: int, shape: Shape) -> None:
         core = self.core
-        self._index(self._ub, (pipe, core.clocks.issued[pipe], kind, core.site, start, stop, shape), region)
+        use = (pipe, core.clocks.issued[pipe], kind, core.site, start, stop, shape)
+        if self._sparse:
+            self._check_against_sparse(use, region)
+        if shape is None:
+            self._index(self._ub, use, region)
+            return
+        starts = self._ub.starts
+        self._check(self._ub.values[bisect_right(starts, start) - 1 : bisect_left(starts, stop)], use, region)
+        alike = self._sparse[pipe, kind]
+        alike.pop((start, shape), None)
+        alike[start, shape] = use
 
     def global_access(self, pipe: int, kind: AccessKind, region: Region, start: int, stop: int, shape: Shape) -> None:
         core, tensor = self.core, self._gm[region.buffer]
@@ -68,19 +81,38 @@ class PipeHazards(BlockObserver):
             self._index(shadow, (pipe, number, kind, site, low, high, None), checked)
 
     def _index(self, shadow: _Shadow, use: _Use, checked: Region | None) -> None:
-        pipe, _, kind, _, start, stop, shape = use
-        known = self.core.clocks.known
-        key = (pipe, kind) if shape is None else (pipe, kind, start, shape)
+        pipe, _, kind, _, start, stop, _ = use
         first, last = shadow.cover(start, stop)
-        in_order = pipe == S or (pipe == V and self._vector_in_order)
-        for uses in shadow.values[first:last]:
-            for earlier in uses.values() if checked else ():
-                unordered = earlier[1] > known[pipe][earlier[0]] and not (in_order and earlier[0] == pipe)
-                if unordered and checked and (kind is WRITE or earlier[2] is not kind):
-                    self._unordered(earlier, use, checked)
-            uses[key] = use
-        if kind is WRITE and shape is None:
-            shadow.replace(first, last, {key: use})
+        segments = shadow.values[first:last]
+        if checked:
+            self._check(segments, use, checked)
+        if kind is WRITE:
+            shadow.replace(first, last, {(pipe, kind): use})
+        else:
+            for uses in segments:
+                uses[pipe, kind] = use
+
+    def _check(self, segments: list[dict[object, _Use]], use: _Use, region: Region) -> None:
+        pipe, kind, known = use[0], use[2], self.core.clocks.known
+        for uses in segments:
+            for earlier in uses.values():
+                if (
+                    earlier[1] > known[pipe][earlier[0]]
+                    and (kind is WRITE or earlier[2] is not kind)
+                    and not (earlier[0] == pipe and pipe in self._in_order)
+                ):
+                    self._unordered(earlier, use, region)
+
+    def _check_against_sparse(self, use: _Use, region: Region) -> None:
+        pipe, _, kind, _, start, stop, _ = use
+        known = self.core.clocks.known
+        for (other, other_kind), uses in self._sparse.items():
+            if WRITE in (kind, other_kind) and not (other == pipe and pipe in self._in_order):
+                for earlier in reversed(uses.values()):
+                    if earlier[1] <= known[pipe][other]:
+                        break
+                    if earlier[4] < stop and start < earlier[5] and not _interleaved(earlier, use):
+                        self._unordered(earlier, use, region)
 
     def _unordered(self, earlier: _Use, later: _Use, region: Region) -> None:
         core, first, second = self.core, earlier[0], later[0]
@@ -91,6 +123,10 @@ class PipeHazards(BlockObserver):
             return
         kernel = core.kernel
         if (kernel.auto_sync and S in (first, second)) or (kernel.insert_sync and region.buffer == LOCAL):
+            if first == S and earlier[1] > core.pipes.issued_at:
+                message = "auto_sync makes the scalar unit wait for an instruction that waits for a later set_flag"
+                sites = Site(*earlier[3], "S waits"), core.here("held back")
+                core.halt(Kind.DEADLOCK, message, *sites, fix="issue the set_flag before the scalar access")
             # The compiler puts a flag here, which orders all else that came before it too.
             core.clocks.learn(second, core.clocks.mark(first))
             return
@@ -109,6 +145,14 @@ class PipeHazards(BlockObserver):
             Site(*earlier[3], f"{one} {before}s"),
             fix=fix,
         )
+
+
+def _interleaved(one: _Use, other: _Use) -> bool:
+    """Whether two copies take different columns of the same rows, which is quicker to tell than an overlap."""
+    first, second = one[6], other[6]
+    if not (isinstance(first, Bursts) and isinstance(second, Bursts) and first.pitch == second.pitch > 0):
+        return False
+    return first.length <= (other[4] - one[4]) % first.pitch <= first.pitch - second.length
 
 
 def _runs(use: _Use) -> Array:

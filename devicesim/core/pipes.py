@@ -15,8 +15,9 @@ if TYPE_CHECKING:
     from .core import Core
 
 EVENT_IDS = 8
+_NOT_HELD = 1 << 63
 
-_Held = tuple[Where, Callable[..., None], tuple[Any, ...]]
+_Held = tuple[Where, int, Callable[..., None], tuple[Any, ...]]
 
 
 class Flag:
@@ -44,6 +45,7 @@ class Pipes:
         self.named: dict[tuple[int, int, int], Flag] = {}
         self.stalled: dict[int, tuple[Flag, Where]] = {}
         self.in_queues: list[Flag] = []
+        self.issued_at = _NOT_HELD  # while a held instruction runs: how many scalar accesses came before it
         self._held: list[deque[_Held]] = [deque() for _ in PIPE_NAMES]
         self._set_twice: dict[Flag, tuple[Site, Site]] = {}
 
@@ -56,7 +58,7 @@ class Pipes:
         return self.named[key]
 
     def hold(self, pipe: int, action: Callable[..., None], arguments: tuple[Any, ...]) -> None:
-        self._held[pipe].append((self._core.site, action, arguments))
+        self._held[pipe].append((self._core.site, self._clocks.issued[S], action, arguments))
 
     def set(self, flag: Flag) -> None:
         if flag.source in self.stalled:
@@ -115,11 +117,11 @@ class Pipes:
         del self.stalled[pipe]
         flag.waits -= 1
         self.wait(flag)
-        site, held = core.site, self._held[pipe]
+        site, issued_at, held = core.site, self.issued_at, self._held[pipe]
         while held and pipe not in self.stalled:
-            core.site, action, arguments = held.popleft()
+            core.site, self.issued_at, action, arguments = held.popleft()
             action(*arguments)
-        core.site = site
+        core.site, self.issued_at = site, issued_at
 
     def _report_set_twice(self, flag: Flag) -> None:
         if sites := self._set_twice.pop(flag, None):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple, NoReturn
 
 from ..findings import Kind
 from ..intervals import Span, merge_spans
-from .clocks import MTE2, S
+from .clocks import MTE2, S, V
 from .events import Loaded
 from .loops import branch_at
 from .operands import Operand
@@ -26,13 +26,19 @@ BOUNDED_DISCOUNT: Final = 32
 
 _STEP_COST = 100
 _POLL_COST = 80
-_COUNTING_STEPS = 1024  # for so many steps a polling loop that counts stays awake, since it may end by itself
+_INSTRUCTION_COST = 3  # of a vector instruction or a copy, beyond that of any call
+_REPEATS_BEFORE_WAITING = 3  # one flag may well be tested twice, and found set both times
+# For so many steps a loop polls on, if it counts and so may end by itself, or if it polls more than one tensor.
+_STEPS_AWAKE = 1024
+_POLLING = "a polling loop"
 
 
 class _Poll(NamedTuple):
     load: Loaded
-    places: set[Hashable]  # of the branches on it
+    reach: Watch  # with the other flags that its line read
+    tested: dict[Hashable, Loaded]  # by branch; each get_value makes a mark of its own
     numbers: tuple[object, ...]
+    repeats: int
 
 
 class Progress:
@@ -47,7 +53,8 @@ class Progress:
         self._reached: dict[int, list[Span]] = {}
         self._unmerged: list[tuple[int, Span]] = []
         self._reached_bytes = 0
-        self._counting_steps = 0
+        self._steps_awake = 0
+        self._issued = 0
         self._work = 0
         self._unchecked = 0
 
@@ -65,34 +72,45 @@ class Progress:
         core, watch = self._core, load.watch
         earlier, branch = self._polled.get(watch), branch_at(core.site)
         if earlier and earlier.load == load:
-            if branch.place in earlier.places:
+            if earlier.tested.get(branch.place) is load:
                 # The loop has come round without reading again, so it is not waiting: this is its bound.
                 core.gm.log.restore(load.pipe, load.number)
-            earlier.places.add(branch.place)
+            earlier.tested[branch.place] = load
             return
         spans = core.gm.log.withdraw(load.pipe, load.number) or [(watch.start, watch.stop)]
-        self._polled[watch] = _Poll(load, {branch.place}, branch.numbers)
+        reach = Watch(watch.buffer, spans[0][0], spans[-1][1])
+        repeats = earlier.repeats + 1 if earlier else 0
+        self._polled[watch] = _Poll(load, reach, {branch.place: load}, branch.numbers, repeats)
         if earlier is None:
             for span in spans:
                 core.step.polls.append(Watch(watch.buffer, *span))
                 core.clocks.acquire(S)
             if load.pipe == S:
                 core.cache.polled(watch.buffer, spans)
-            return
-        self._spinning = watch = Watch(watch.buffer, spans[0][0], spans[-1][1])
-        self._cached_poll = load.pipe == S
+        elif repeats >= _REPEATS_BEFORE_WAITING:
+            self._spinning, self._cached_poll = reach, load.pipe == S
+            self._wait(reach.buffer, counting=branch.numbers != earlier.numbers)
+
+    def _wait(self, buffer: int, counting: bool) -> None:
+        core = self._core
         self._unchecked += _POLL_COST
         if self._work >= core.kernel.work_limit:
             self._run_away()
-        if branch.numbers != earlier.numbers and self._counting_steps < _COUNTING_STEPS:
-            self._counting_steps += 1
-            core.give_way("a polling loop")
-        elif not self._alone or core.step.writes or core.step.signals:
-            self._alone = core.suspend(Stop(Pause.POLLING, core.site, "a polling loop", watch=watch)).alone
+        if self._alone and not (core.step.writes or core.step.signals):
+            return
+        reaches = [each.reach for each in self._polled.values() if each.reach.buffer == buffer]
+        if self._steps_awake < _STEPS_AWAKE and (counting or len(reaches) < len(self._polled)):
+            self._steps_awake += 1
+            core.give_way(_POLLING)
+        else:
+            watch = Watch(buffer, min(each.start for each in reaches), max(each.stop for each in reaches))
+            self._alone = core.suspend(Stop(Pause.POLLING, core.site, _POLLING, watch=watch)).alone
 
     def check(self, in_while: bool) -> None:
         """Account for the last `CHECK_EVERY` calls."""
-        work, self._unchecked = CHECK_EVERY + self._unchecked, 0
+        issued = sum(self._core.clocks.issued[V:])
+        work = CHECK_EVERY + self._unchecked + (issued - self._issued) * _INSTRUCTION_COST
+        self._unchecked, self._issued = 0, issued
         self._work += work if in_while else work // BOUNDED_DISCOUNT
         limit = self._core.kernel.work_limit
         if self._work < limit // 4:

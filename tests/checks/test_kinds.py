@@ -73,6 +73,41 @@ def test_a_wait_may_be_issued_before_its_set():
     only(launch(kernel, 1, ramp(), z, True), "deadlock", "wait_flag")
 
 
+def test_the_scalar_unit_cannot_wait_for_a_pipe_that_waits_for_it():
+    @asc.jit
+    def kernel():
+        a = filled(0)
+        asc.wait_flag(E.MTE2_V, 0)
+        asc.adds(a, a, 1.0, 64)
+        a.get_value(0)
+        asc.set_flag(E.MTE2_V, 0)
+
+    only(launch(kernel, 1), "deadlock", "get_value", "asc.adds")
+
+
+def test_strided_operands_conflict_only_where_their_bytes_do():
+    @asc.jit
+    def copies(x, width):
+        a = ub(65 * 8 * 4)
+        for column in range(64):
+            asc.data_copy(a[column * 8 :], gm(x), asc.DataCopyParams(4, width, 0, 65 - width))
+
+    @asc.jit
+    def vector_and_copy(x, offset, copy_first: Switch):
+        a = ub(128)
+        if copy_first:
+            asc.data_copy(a[offset:], gm(x), 8)
+        asc.duplicate(a, 1.0, 64, 1, 2, 8)
+        if not copy_first:
+            asc.data_copy(a[offset:], gm(x), 8)
+
+    assert_clean(launch(copies, 1, ramp(), 1))
+    only(launch(copies, 1, ramp(), 2), "pipe-hazard", "data_copy", says="bytes 32 to 63")
+    for copy_first in (False, True):
+        assert_clean(launch(vector_and_copy, 1, ramp(), 8, copy_first))
+        only(launch(vector_and_copy, 1, ramp(), 16, copy_first), "pipe-hazard", says="bytes 64 to 95")
+
+
 def test_a_flag_that_is_set_too_early_orders_nothing():
     @asc.jit
     def kernel(x):

@@ -118,6 +118,57 @@ def test_a_barrier_that_sums_a_flag_of_each_block():
     assert out[::64].tolist() == [1, 2, 3, 0]
 
 
+def all_arrived_by_copy(flags, seen, turn):
+    asc.data_copy(seen, flags, 64)
+    arrived = True
+    for other in range(4):
+        if seen.get_value(other * 16) < turn:
+            arrived = False
+    return arrived
+
+
+def all_arrived_by_scalar(flags, seen, turn):
+    for other in range(4):
+        clean(flags[other * 16 :])
+        if flags.get_value(other * 16) < turn:
+            return False
+    return True
+
+
+@pytest.mark.parametrize("all_arrived", [all_arrived_by_copy, all_arrived_by_scalar])
+def test_a_barrier_that_tests_the_flag_of_each_block_is_reused(all_arrived):
+    @asc.jit
+    def kernel(rows, flags):
+        block, seen = asc.get_block_idx(), ub(64, asc.int32)
+        row = filled(block)
+        for turn in range(1, 7):
+            if turn % 2:
+                store(gm(rows + block * 64), row)
+            else:
+                row = loaded(gm(rows + (block + 1) % 4 * 64))
+            store(gm(flags + block * 16), filled(turn, 8, asc.int32), 8)
+            while not all_arrived(gm(flags), seen, turn):
+                pass
+
+    assert_clean(launch(kernel, 4, rows := zeros(256), zeros(64, np.int32), **BATCH))
+    assert rows[::64].tolist() == [2, 3, 0, 1]
+
+
+def test_a_poll_of_two_tensors_ends_when_either_is_written():
+    @asc.jit
+    def kernel(never, request, reply):
+        if asc.get_block_idx() == 0:
+            raise_by_scalar(gm(request))
+            await_by_scalar(gm(reply))
+        else:
+            while gm(never).get_value(0) == 0 and gm(request).get_value(0) == 0:
+                clean(gm(never))
+                clean(gm(request))
+            raise_by_scalar(gm(reply))
+
+    assert_clean(launch(kernel, 2, *(zeros(16, np.int32) for _ in range(3)), **BATCH))
+
+
 def test_a_barrier_on_an_atomic_counter_is_reused():
     @asc.jit
     def kernel(rows, counter):

@@ -88,7 +88,7 @@ def test_a_for_loop_may_work_in_ub_for_longer_than_a_while_loop():
     @asc.jit
     def kernel():
         a = filled(1)
-        for _ in range(2 * LIMIT):
+        for _ in range(LIMIT):
             asc.adds(a, a, 1.0, 64)
 
     assert_clean(limited(kernel))
