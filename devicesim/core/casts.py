@@ -111,7 +111,7 @@ def convert(values: Array, target: DataType, mode: RoundMode) -> Array:
 
 def _to_float(values: Array, target: DataType, mode: RoundMode) -> Array:
     if target is bfloat16 and values.dtype == np.float64:
-        # NumPy would round twice, by way of float32. An odd last bit keeps what the second rounding needs.
+        # ml_dtypes may go by way of float32. An odd last bit there keeps what a second rounding needs.
         values = _to_float(values, float32, ODD)
     nearest = values.astype(target.numpy)
     if mode in (NONE, RINT):

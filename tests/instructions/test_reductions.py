@@ -9,7 +9,7 @@ from devicesim import asc
 from tests.kit import A2, A950, kinds
 
 from .harness import ARENA, DST, EXTRA, INVALID, SRC0, Bench, at, chips, findings_of, forms, image, seeds
-from .model import FLOATS, JUNK, larger, on_defined, rounded, saturated, size_of, smaller
+from .model import FLOATS, JUNK, Memory, larger, on_defined, rounded, saturated, size_of, smaller
 
 floats = st.sampled_from(["float16", "float32"])
 combines = st.sampled_from(["sum", "max", "min"])
@@ -141,6 +141,20 @@ def test_over_everything(seed, soc, combine, with_index, data):
     call = functools.partial(getattr(asc, f"reduce_{combine}"), **named if form.by_keyword else {})
     rest = [] if form.by_keyword else named.values()
     bench.check(lambda _: call(at(DST, dtype), at(SRC0, dtype), at(EXTRA, dtype), *rest))
+
+
+@pytest.mark.parametrize(
+    ("soc", "form", "expected"),
+    [(A2, [512], 2048), (A2, [128, 4, 8], 2050), (A950, [512], 2048), (A950, [513], 2050), (A950, [128, 4, 8], 2050)],
+)
+def test_the_order_across_repeats_decides_whether_small_terms_are_lost(soc, form, expected):
+    """In float16, 2048 + 1 is 2048."""
+    memory = Memory(bytes(ARENA))
+    for repeat, number in enumerate([2048, 0, 1, 1]):
+        memory.put("float16", SRC0 + 256 * repeat, number)
+    bench = Bench(memory, soc)
+    result = bench.run(lambda _: asc.reduce_sum(*(at(each, "float16") for each in (DST, SRC0, EXTRA)), *form), shown=2)
+    assert (kinds(result), Memory(bench.after).get("float16", DST)) == ([], expected)
 
 
 @pytest.mark.parametrize(("saturate", "expected"), [(True, 35584), (False, math.inf)])
