@@ -8,6 +8,7 @@ from devicesim.tiling import StructRegistry
 
 from . import by_columns, by_rows, structs, tiling
 from .before_fix import BEFORE_FIX
+from .first_axis_defects import OVERLONG_ADD, SHORT_WORKSPACE
 from .reference import reference
 
 _KERNELS = {
@@ -39,5 +40,5 @@ OPERATOR = Operator(
     kernels={key: functools.partial(_KERNELS[template], dtype) for key, (template, dtype) in _KEYS.items()},
     describe_key=lambda key: f"{_KEYS[key][0].__name__}, {_KEYS[key][1]}" if key in _KEYS else "no template's",
     reference=reference,
-    variants=(BEFORE_FIX,),
+    variants=(BEFORE_FIX, SHORT_WORKSPACE, OVERLONG_ADD),
 )

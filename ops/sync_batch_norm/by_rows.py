@@ -38,14 +38,14 @@ class FirstAxisKernel(ABC):
         stats = self.stats
         stats.count_all(self._partials[self._row_width * stats.tiling.blockNum :])
 
-        self._sum_own_rows(of_variance=False)
+        self.sum_own_rows(of_variance=False)
         asc.sync_all()
         for column, width, total, scratch in self._own_groups():
             self._sum_partial_rows(self._mean_all, total, column, width)
             stats.write_mean(total, scratch, column, width)
         asc.sync_all()
 
-        self._sum_own_rows(of_variance=True)
+        self.sum_own_rows(of_variance=True)
         asc.sync_all()
         for column, width, total, _ in self._own_groups():
             self._sum_partial_rows(self._squares, total, column, width)
@@ -63,7 +63,7 @@ class FirstAxisKernel(ABC):
     def accumulate(self, partial: asc.GlobalTensor, terms: Iterator[LocalTensor], width: Int) -> None:
         """Add the terms to the core's partial row."""
 
-    def _sum_own_rows(self, of_variance: bool) -> None:
+    def sum_own_rows(self, of_variance: bool) -> None:
         stats = self.stats
         if not stats.has_work:
             return
@@ -133,7 +133,9 @@ def first_axis_common(dtype: asc.DataType, *arguments: Any) -> None:
     SummingInUb(Statistics(dtype, pointers, fields), fields.cAlignM, fields.cAlignM).run()
 
 
-def first_axis_workspace(dtype: asc.DataType, *arguments: Any) -> None:
+def first_axis_workspace(
+    dtype: asc.DataType, *arguments: Any, kernel: type[FirstAxisKernel] = SummingInWorkspace
+) -> None:
     *pointers, tiling = arguments
     fields = tiling.read(structs.FIRST_AXIS_WORKSPACE)
-    SummingInWorkspace(Statistics(dtype, pointers, fields), fields.cAlignV, fields.ubFormer).run()
+    kernel(Statistics(dtype, pointers, fields), fields.cAlignV, fields.ubFormer).run()

@@ -20,7 +20,7 @@ CRAMPED = Chip("cramped", 3510, 2, 4, 6144)
 
 
 def forced(keys, operator=OPERATOR):
-    (template,) = (each for each in operator.templates if each.__name__ == TEMPLATES[keys])
+    (template,) = (each for each in operator.templates if each.keys == keys)
     return replace(operator, templates=[type(template.__name__, (template,), {"check_capable": lambda self: None})])
 
 
@@ -126,6 +126,34 @@ def test_on_one_stream_the_fault_is_a_warning_whose_command_shows_the_hang():
 
 def test_one_block_gets_no_warning():
     assert kinds(run(OPERATOR.with_variant("before-fix"), "4x8", soc=Chip("one", 3510, 1, 1, 65536))) == []
+
+
+@pytest.mark.parametrize("dtype", DTYPES.values())
+def test_a_workspace_without_the_count_slots_is_overrun(dtype):
+    result = run(forced(400, OPERATOR.with_variant("short-workspace")), f"9x9:{dtype}")
+    first = result.findings[0]
+    assert first.kind == "out-of-bounds"
+    # Five working cores and the two totals make 7 rows of 16 floats.
+    assert result.launches[0].workspace_bytes - (16 << 20) == 448
+    assert "the workspace, which has 448 bytes" in first.message
+
+
+@pytest.mark.parametrize("dtype", DTYPES.values())
+def test_adding_a_whole_row_for_each_chunk_overruns(dtype):
+    result = run(forced(400, OPERATOR.with_variant("overlong-add")), f"6x901:{dtype}", soc=CRAMPED)
+    overruns = [each.message for each in result.findings if each.kind == "out-of-bounds"]
+    assert any("the workspace" in message for message in overruns)
+    assert "race" in kinds(result)
+
+
+def test_adding_a_whole_row_is_harmless_while_a_row_is_one_chunk():
+    assert kinds(run(forced(400, OPERATOR.with_variant("overlong-add")), "6x901")) == []
+
+
+@pytest.mark.parametrize("variant", ["short-workspace", "overlong-add"])
+@pytest.mark.parametrize("keys", [100, 200, 300])
+def test_the_two_defects_leave_the_other_templates_alone(keys, variant):
+    assert kinds(run(forced(keys, OPERATOR.with_variant(variant)), "9x9", soc=CRAMPED)) == []
 
 
 def tile(shape, attributes=None, soc=REFERENCE_CHIP):
