@@ -24,14 +24,14 @@ def factors(rng: np.random.Generator, tensor: TensorSpec, case: Case) -> Array:
     if tensor.dtype.name == "bool":
         return mostly_true(rng, tensor, case)
     if tensor.dtype.integral:
-        return 2 * whole_numbers(-4, 3)(rng, tensor, case) + 1
+        return np.asarray(2 * whole_numbers(-4, 3)(rng, tensor, case) + 1)
     sizes = np.exp(uniform(-1, 1)(rng, tensor, case) / _count(tensor, case) ** 0.5)
     return np.asarray(sizes * (2 * whole_numbers(0, 1)(rng, tensor, case) - 1))
 
 
 def mostly_true(rng: np.random.Generator, tensor: TensorSpec, case: Case) -> Array:
     """About half of the results see no false element."""
-    return uniform(0, 1)(rng, tensor, case) < 0.5 ** (1 / _count(tensor, case))
+    return np.asarray(uniform(0, 1)(rng, tensor, case) < 0.5 ** (1 / _count(tensor, case)))
 
 
 def mostly_zero(rng: np.random.Generator, tensor: TensorSpec, case: Case) -> Array:

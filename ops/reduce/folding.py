@@ -66,9 +66,9 @@ def _onto_each_line(op: VectorOp, terms: LocalTensor, start: Int, count: Int, ti
             op(front, front, front[start:], count)
         return
     params = asc.BinaryRepeatParams(1, 1, 1, stride, stride, stride)
-    for line, repeats in pieces(tile.lines, MAX_REPEATS):
+    for first, repeats in pieces(tile.lines, MAX_REPEATS):
         for column, mask in pieces(count, lanes):
-            front = terms[tile.pitch * line + column :]
+            front = terms[tile.pitch * first + column :]
             op(front, front, front[start:], mask, repeats, params)
 
 

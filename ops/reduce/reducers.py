@@ -13,6 +13,7 @@ from .tiles import Tile
 
 BOOL = DataType("bool")
 Tensors = Sequence[LocalTensor]
+Accumulators = Mapping[DataType, DataType]  # for the input types that are not their own
 _FLOAT_MAX = 3.4028234663852886e38
 
 
@@ -22,7 +23,7 @@ class Reducer:
     op: VectorOp = staticmethod(asc.add)
     inputs: ClassVar[int] = 1
     parts: ClassVar[int] = 1  # how many vectors make a partial result; each ends as one output
-    accumulators: ClassVar[Mapping[DataType, DataType]] = {float16: float32, bfloat16: float32}
+    accumulators: ClassVar[Accumulators] = {float16: float32, bfloat16: float32}
 
     def __init__(self, tiling: Any, key: Mapping[str, int]) -> None:
         self.tiling, self.key = tiling, key
@@ -68,7 +69,7 @@ class Mean(Reducer):
 
 class Product(Reducer):
     op = staticmethod(asc.mul)
-    accumulators = {**Reducer.accumulators, **dict.fromkeys((int8, uint8, BOOL), int16)}
+    accumulators: ClassVar[Accumulators] = {**Reducer.accumulators, **dict.fromkeys((int8, uint8, BOOL), int16)}
 
     def empty_value(self, dtype: DataType) -> Any:
         return 1
@@ -76,7 +77,7 @@ class Product(Reducer):
 
 class Maximum(Reducer):
     op = staticmethod(asc.max)
-    accumulators = {bfloat16: float32}
+    accumulators: ClassVar[Accumulators] = {bfloat16: float32}
 
     def empty_value(self, dtype: DataType) -> Any:
         return dtype.lowest if dtype.integral else -math.inf
@@ -91,12 +92,12 @@ class Minimum(Maximum):
 
 class AllTrue(Product):
     op = staticmethod(asc.min)
-    accumulators = {BOOL: float16}
+    accumulators: ClassVar[Accumulators] = {BOOL: float16}
 
 
 class AnyTrue(Reducer):
     op = staticmethod(asc.max)
-    accumulators = {BOOL: float16}
+    accumulators: ClassVar[Accumulators] = {BOOL: float16}
 
     def allocate(self, pipe: asc.TPipe, dtype: DataType, largest: Tile, capacity: Int, results: Int) -> None:
         super().allocate(pipe, dtype, largest, capacity, results)
@@ -115,7 +116,7 @@ def _ones_unless(mode: asc.CMPMODE, dst: LocalTensor, src: LocalTensor, bits: Lo
 
 class DotProduct(Reducer):
     inputs = 2
-    accumulators = {**Reducer.accumulators, int8: int32, uint8: int32}
+    accumulators: ClassVar[Accumulators] = {**Reducer.accumulators, int8: int32, uint8: int32}
 
     def allocate(self, pipe: asc.TPipe, dtype: DataType, largest: Tile, capacity: Int, results: Int) -> None:
         super().allocate(pipe, dtype, largest, capacity, results)

@@ -114,4 +114,4 @@ class Results(NamedTuple):
 
 
 def _size(sides: list[Side]) -> Int:
-    return math.prod(side.length for side in sides)  # type: ignore[return-value]
+    return math.prod(side.length for side in sides)
