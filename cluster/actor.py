@@ -16,7 +16,7 @@ from devicesim.core.steps import Step
 from devicesim.errors import InputError
 
 from .messages import CHUNK, Need, Piece, Round, RunId, chunks_of
-from .shipping import source_version
+from .shipping import require_version
 
 
 class _Mirror:
@@ -79,8 +79,7 @@ class _Run:
 
 class CoreActor:
     def __init__(self, version: str) -> None:
-        if version != source_version():
-            raise RuntimeError("the cluster's machines have another version of devicesim than this one")
+        require_version(version)
         self._runs: dict[RunId, _Run] = {}
         gc.freeze()  # the collector need not walk Ray's and NumPy's modules again and again
 

@@ -97,12 +97,12 @@ class _RayRunner:
         return set(self._views)
 
     def _round(self, view: _ActorView, requests: list[StepRequest]) -> Round:
-        from .shipping import pack_kernel
+        from .shipping import pack
 
         message, launches = Round(requests), {request.block.launch for request in requests}
         for launch in launches - view.launches:
             if launch not in self._packed:
-                self._packed[launch] = pack_kernel(self._kernels[launch])
+                self._packed[launch] = pack(self._kernels[launch], self._kernels[launch].name)
             message.kernels[launch] = self._packed[launch]
         view.launches |= launches
         for buffer in {region.buffer for launch in launches for region in self._kernels[launch].tensors}:

@@ -11,7 +11,6 @@ from types import ModuleType
 from ray import cloudpickle
 
 import devicesim
-from devicesim.core.steps import Kernel
 from devicesim.errors import InputError
 
 _OUR_PACKAGES = ("devicesim", "devicesim_cluster", "devicesim_configs", "devicesim_ops")
@@ -24,6 +23,11 @@ def source_version() -> str:
     folders = [Path(devicesim.__file__).parent, here, here.with_name(here.name.replace("cluster", "ops"))]
     files = (file for folder in folders for file in sorted(folder.rglob("*.py")))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
+
+
+def require_version(version: str) -> None:
+    if version != source_version():
+        raise RuntimeError("the cluster's machines have another version of devicesim than this one")
 
 
 def _users_modules() -> list[ModuleType]:
@@ -43,16 +47,16 @@ def _users_modules() -> list[ModuleType]:
     ]
 
 
-def pack_kernel(kernel: Kernel) -> bytes:
+def pack(code: object, what: str) -> bytes:
     registered = cloudpickle.list_registry_pickle_by_value()
     modules = [module for module in _users_modules() if module.__name__ not in registered]
     for module in modules:
         cloudpickle.register_pickle_by_value(module)
     try:
-        packed: bytes = cloudpickle.dumps(kernel)
+        packed: bytes = cloudpickle.dumps(code)
     except Exception as error:
         raise InputError(
-            f"{kernel.name} uses something that cannot be sent to an actor: {error}; try --engine local"
+            f"{what} uses something that cannot be sent to an actor: {error}; try --engine local"
         ) from None
     finally:
         for module in modules:

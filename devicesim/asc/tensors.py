@@ -205,6 +205,7 @@ class LocalTensor(_Tensor):
         self._stop = self.address + int(data_len)
 
     def get_phy_addr(self, offset: Int = 0) -> Value:
+        enter().modes.addressed = self.dtype
         return number(self.address + plain(offset, "an address", 3) * self.dtype.size, uint64)
 
     def set_addr_with_offset(self, src: "LocalTensor", offset: Int) -> None:

@@ -11,6 +11,8 @@ import numpy as np
 
 from ..dtypes import Array, DataType
 from ..errors import InputError
+from .comparison import Precision
+from .ranges import DataRange
 
 MAX_RANK: Final = 8
 MAX_ELEMENTS: Final = 1 << 62
@@ -24,6 +26,7 @@ class InputSpec:
     dtype: DataType | None = None
     format: str | None = None
     data: Array | None = None
+    range: DataRange | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +35,7 @@ class TensorSpec:
     dtype: DataType
     format: str = "ND"
     data: Array | None = None  # None means drawn from the seed
+    range: DataRange | None = None  # to draw from, in place of the operator's own way
 
     @property
     def size(self) -> int:
@@ -56,6 +60,7 @@ class Case:
     attributes: Mapping[str, Any]
     name: str = ""
     words: tuple[str, ...] = field(default=(), repr=False)  # the command-line options that give this case
+    precision: Precision = field(default_factory=Precision)
 
 
 def checked_shape(dims: Any) -> tuple[int, ...]:

@@ -1,8 +1,9 @@
 """Case files in the native format: JSON with an `operator` and a list of `cases`."""
 
 import json
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,9 @@ import numpy as np
 from ..dtypes import DataType
 from ..errors import InputError
 from ..files import read_text
-from .case import InputSpec, checked_shape
+from .case import Case, InputSpec, checked_shape
+from .comparison import Precision
+from .ranges import DataRange, Normal, Uniform
 
 FORMAT_VERSION = 1
 FILE_LIMIT = 64 << 20
@@ -25,6 +28,7 @@ class Row:
     inputs: Mapping[str, InputSpec | str] = field(default_factory=dict)
     attributes: Mapping[str, Any] = field(default_factory=dict)
     platform: Mapping[str, Any] = field(default_factory=dict)  # figures that override the chip's
+    precision: Precision = field(default_factory=Precision)
     problem: InputError | None = None
 
 
@@ -36,13 +40,19 @@ class CaseFile:
 
 
 def read_case_file(path: Path) -> CaseFile:
-    text = read_text(path, FILE_LIMIT)
+    return case_file_of(parse_json(read_text(path, FILE_LIMIT), path), path)
+
+
+def parse_json(text: str, path: Path) -> Any:
     try:
-        document = json.loads(text, object_pairs_hook=_without_repeats)
+        return json.loads(text, object_pairs_hook=_without_repeats)
     except RecursionError:
         raise InputError(f"{path} is nested too deeply to be a case file") from None
     except ValueError as error:
         raise InputError(f"{path} is not valid JSON: {error}") from None
+
+
+def case_file_of(document: Any, path: Path) -> CaseFile:
     ignored: dict[str, None] = {}
     top = _known(document, f"{path}", "", ("format_version", "operator", "cases"), ignored)
     if top.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
@@ -58,7 +68,7 @@ def read_case_file(path: Path) -> CaseFile:
         given = entry.get("name") if isinstance(entry, dict) else None
         name = f"case {number}" if given in (None, "") else str(given)
         try:
-            rows.append(_row(name, entry, ignored))
+            rows.append(read_row(name, entry, ignored))
         except InputError as error:
             rows.append(Row(name, problem=InputError(f"{path}, case {number}: {error}")))
     return CaseFile(top["operator"], tuple(rows), tuple(ignored))
@@ -80,8 +90,8 @@ def _known(entry: Any, what: str, prefix: str, keys: tuple[str, ...], ignored: d
     return {key: entry[key] for key in keys if entry.get(key) is not None}
 
 
-def _row(name: str, entry: Any, ignored: dict[str, None]) -> Row:
-    case = _known(entry, "a case", "cases.", ("name", "inputs", "attributes", "platform"), ignored)
+def read_row(name: str, entry: Any, ignored: dict[str, None]) -> Row:
+    case = _known(entry, "a case", "cases.", ("name", "inputs", "attributes", "platform", "precision"), ignored)
     platform = _known(case.get("platform", {}), "platform", "platform.", ("vector_cores", "ub_bytes"), ignored)
     if "ub_bytes" in platform:
         platform["ub_reserved_bytes"] = 0  # the figure is what tiling is told
@@ -89,14 +99,14 @@ def _row(name: str, entry: Any, ignored: dict[str, None]) -> Row:
         raise InputError('it needs "inputs", a list; and "attributes", if given, must be an object')
     inputs: dict[str, InputSpec] = {}
     for each in case["inputs"]:
-        tensor = _known(each, "an input", "inputs.", ("name", "shape", "dtype", "format", "value"), ignored)
+        tensor = _known(each, "an input", "inputs.", ("name", "shape", "dtype", "format", "value", "range"), ignored)
         if not isinstance(tensor.get("name"), str) or tensor["name"] in inputs:
             raise InputError('each input needs a "name" of its own')
         try:
             inputs[tensor["name"]] = _input(tensor)
         except InputError as error:
             raise InputError(f"input {tensor['name']}: {error}") from None
-    return Row(name, inputs, case.get("attributes", {}), platform)
+    return Row(name, inputs, case.get("attributes", {}), platform, _precision(case.get("precision", {})))
 
 
 def _input(tensor: dict[str, Any]) -> InputSpec:
@@ -104,7 +114,7 @@ def _input(tensor: dict[str, Any]) -> InputSpec:
     dtype = DataType(str(tensor["dtype"])) if "dtype" in tensor else None
     layout = str(tensor["format"]).strip().upper() if "format" in tensor else None
     if "value" not in tensor:
-        return InputSpec(shape, dtype, layout)
+        return InputSpec(shape, dtype, layout, range=_range(tensor["range"]) if "range" in tensor else None)
     if dtype is None:
         raise InputError('a "value" needs a "dtype"')
     try:
@@ -113,3 +123,47 @@ def _input(tensor: dict[str, Any]) -> InputSpec:
     except (ValueError, TypeError, OverflowError):
         raise InputError(f"its value is neither one {dtype} number nor a list that fills shape {list(shape)}") from None
     return InputSpec(shape, dtype, layout, data)
+
+
+def _range(given: Any) -> DataRange:
+    try:
+        if isinstance(given, list):
+            low, high, *extras = map(float, given)
+            return Uniform(low, high, tuple(extras))
+        (least_mean, most_mean), (least, most) = (map(float, given[key]) for key in ("mean", "std"))
+        if math.isfinite(least_mean + most_mean + least + most):
+            return Normal((least_mean, most_mean), (least, most))
+    except (ValueError, TypeError, KeyError, OverflowError):
+        pass
+    raise InputError('its range is neither [low, high, extra...] nor {"mean": [low, high], "std": [low, high]}')
+
+
+def _precision(given: Any) -> Precision:
+    try:
+        figures = {key: [float(each) for each in given.get(key, ())] for key in ("rtol", "ptol", "atol")}
+        if given.keys() <= {"rule", *figures} and all(each >= 0 for values in figures.values() for each in values):
+            return Precision(str(given.get("rule", "element")), **figures)
+    except (AttributeError, TypeError, OverflowError):
+        pass
+    except ValueError as error:
+        raise InputError(f"precision: {error}") from None
+    raise InputError('"precision" must be an object with a "rule", and perhaps lists of "rtol", "ptol" and "atol"')
+
+
+def range_as_json(given: DataRange) -> Any:
+    if isinstance(given, Normal):
+        return {"mean": list(given.mean), "std": list(given.deviation)}
+    # JSON has no infinity or NaN.
+    return [each if math.isfinite(each) else str(each) for each in (given.low, given.high, *given.extras)]
+
+
+def case_as_json(case: Case, with_values: bool = True) -> dict[str, Any]:
+    """What `read_row` reads back."""
+    inputs = [
+        {"name": name, "shape": list(spec.shape), "dtype": spec.dtype.name, "format": spec.format}
+        | ({"value": spec.data.tolist()} if with_values and spec.data is not None else {})
+        | ({"range": range_as_json(spec.range)} if spec.range else {})
+        for name, spec in case.inputs.items()
+    ]
+    precision = {name: value for name, value in asdict(case.precision).items() if value}
+    return {"inputs": inputs, "attributes": dict(case.attributes), "precision": precision}

@@ -14,11 +14,12 @@ from .replay import replay
 from .repro import repro
 from .run import run
 from .socs import socs
+from .sweep import sweep
 from .tiling import tiling
 
 
 @click.group(
-    commands=[run, exec_, repro, replay, tiling, ops, socs, cluster],
+    commands=[run, exec_, sweep, repro, replay, tiling, ops, socs, cluster],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="devicesim")

@@ -104,6 +104,11 @@ def _output_to_stderr() -> Iterator[None]:
         os.close(saved)
 
 
+def wants_document() -> bool:
+    parameters = click.get_current_context().params
+    return bool(parameters["as_json"] or parameters["reports"])
+
+
 def refuse_usage(error: click.UsageError, arguments: Sequence[str]) -> int:
     """The options could not be parsed, but a script that asked for JSON still gets it."""
     words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--report=") else [word])]
@@ -116,7 +121,7 @@ def refuse_usage(error: click.UsageError, arguments: Sequence[str]) -> int:
 
 
 def _protect_inputs(reports: Sequence[str], options: dict[str, Any]) -> None:
-    given = [*options.get("targets", ()), *(options.get(name) for name in ("cases", "baseline", "resume"))]
+    given = [*options.get("targets", ()), *(options.get(name) for name in ("cases", "baseline", "resume", "results"))]
     for name in reports:
         if any(each and Path(name).resolve() == Path(each).resolve() for each in given):
             raise InputError(f"--report {name} would overwrite a file that this command reads")
@@ -138,7 +143,7 @@ def _refused(error: DevicesimError, command: str, options: dict[str, Any]) -> Ou
         result = {"before": result, "after": result}
     elif command == "tiling":
         result = {"cases": [as_json.tiling("", Tiling(failure=str(error)))]}
-    elif options.get("cases"):
+    elif options.get("cases") or command == "sweep":
         result |= {"cases": []}
     return Outcome(result, lambda out: None, _refusal_status(error))
 

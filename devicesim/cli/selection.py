@@ -21,10 +21,7 @@ class Selected:
 
     def resolve(self) -> tuple[Case, Chip]:
         """Raises `InputError` if this one case is bad."""
-        if self.row.problem:
-            raise self.row.problem
-        chip = self.base_chip.changed(self.row.platform, "platform") if self.row.platform else self.base_chip
-        return self.operator.case(self.row.inputs, self.row.attributes, self.name), chip
+        return self.operator.resolve(self.row, self.base_chip)
 
 
 def _pairs(flag: str, items: tuple[str, ...]) -> dict[str, str]:

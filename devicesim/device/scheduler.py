@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..chips import Chip
+from ..core.cross_core import PEER_FLAGS
 from ..core.steps import AccessKind, Pause, Step, StepRequest, Watch
 from ..errors import DeadlockError, DevicesimError, LaunchError, UnsupportedError
 from ..findings import Finding, Kind, Site
@@ -142,7 +143,9 @@ class Scheduler:
             observer.committed(step)
         for signal in step.signals:
             if state.flags.signal(block, signal, ordering.release(block, signal.published)) > COUNTER_LIMIT:
-                message = f"cross-core flag {signal.flag} is set more than {COUNTER_LIMIT} times before a wait"
+                message = (
+                    f"cross-core flag {signal.flag % PEER_FLAGS} is set more than {COUNTER_LIMIT} times before a wait"
+                )
                 self._run.report(Finding(Kind.INVALID_INSTRUCTION, message, (Site(*signal.site),)), block)
         resident = state.resident[block]
         state.work[block] += max(0, step.cycle - resident.cycle)

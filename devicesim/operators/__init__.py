@@ -3,11 +3,15 @@
 from ..cases.case import InputSpec, TensorSpec
 from ..cases.comparison import Tolerance
 from ..cases.draws import uniform, whole_numbers
+from ..cases.foreign import ForeignCase, ForeignTensor, KernelCall
 from .definition import Attribute, Operator, Tensor, Variant
 from .repros import Repro
 
 __all__ = [
     "Attribute",
+    "ForeignCase",
+    "ForeignTensor",
+    "KernelCall",
     "InputSpec",
     "TensorSpec",
     "Operator",

@@ -45,7 +45,9 @@ class _Bindings:
             )
         shape = [dim for axis in tensor.shape for dim in ((axis,) if isinstance(axis, int) else self._axes[axis][0])]
         given = given or InputSpec(())
-        return TensorSpec(checked_shape(shape), self.dtype(tensor), given.format or tensor.formats[0], given.data)
+        return TensorSpec(
+            checked_shape(shape), self.dtype(tensor), given.format or tensor.formats[0], given.data, given.range
+        )
 
     def dtype(self, tensor: Tensor) -> DataType:
         if not isinstance(tensor.dtype, str):

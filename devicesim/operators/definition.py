@@ -8,7 +8,8 @@ from typing import Any
 from ..cases.case import Case, InputSpec
 from ..cases.comparison import Tolerance
 from ..cases.draws import Draw, any_values
-from ..chips import A2, A5
+from ..cases.native_file import Row
+from ..chips import A2, A5, Chip
 from ..core.steps import KernelType
 from ..dtypes import Array, DataType
 from ..errors import unknown
@@ -31,6 +32,7 @@ class Tensor:
     formats: tuple[str, ...] = ("ND",)
     draw: Draw = any_values  # for an input
     infer: Callable[[Case], InputSpec] | None = None
+    always_drawn: bool = False  # only `draw` makes valid values, such as indices, so a case file's range is not used
     optional: bool = False  # an input that is absent unless given; kernel and reference then get None
     on_host: bool = False  # an input whose values tiling reads; they may be given like an attribute of its name
     written: Callable[[Case], bool] = lambda case: True  # whether the case writes this output
@@ -42,6 +44,12 @@ class Attribute:
     name: str
     type: type  # int, float, bool, str or list
     default: Any = None  # None if a case must give it
+    choices: Sequence[Any] = ()  # values that a sweep should try, beside the default
+
+    def values_to_try(self) -> list[Any]:
+        others = (False, True) if self.type is bool else self.choices
+        # With nothing to go by, 1 is the likeliest to be accepted.
+        return list(dict.fromkeys(each for each in (self.default, *others) if each is not None)) or [self.type(1)]
 
 
 @dataclass(frozen=True)
@@ -98,6 +106,13 @@ class Operator:
         from .binding import bind_case
 
         return bind_case(self, inputs, attributes or {}, name)
+
+    def resolve(self, row: Row, chip: Chip) -> tuple[Case, Chip]:
+        """The case of a file's row, and the chip as the row changes it."""
+        if row.problem:
+            raise row.problem
+        case = replace(self.case(row.inputs, row.attributes, row.name), precision=row.precision)
+        return case, chip.changed(row.platform, "platform") if row.platform else chip
 
     def with_variant(self, name: str | None) -> "Operator":
         if name is None:

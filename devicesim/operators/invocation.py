@@ -3,13 +3,13 @@
 import itertools
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from ..asc.functions import Program, TensorArgument
 from ..cases.case import Case
-from ..cases.comparison import compare
+from ..cases.comparison import Verdict, compare
 from ..chips import A5, DEFAULT_CHIP, Chip, load_chip
 from ..core.operands import Region
 from ..core.steps import KernelType
@@ -57,11 +57,18 @@ def make_inputs(operator: Operator, case: Case, seed: int) -> dict[str, Array]:
     for index, tensor in enumerate(operator.inputs):
         if spec := case.inputs.get(tensor.name):
             try:
-                data = tensor.draw(np.random.default_rng([seed, index]), spec, case) if spec.data is None else spec.data
+                data = _drawn(tensor, case, np.random.default_rng([seed, index])) if spec.data is None else spec.data
             except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError) as error:
                 raise user_code_failed(f"drawing {tensor.name}", error) from None
             inputs[tensor.name] = np.asarray(data).astype(spec.dtype.numpy, copy=False)
     return inputs
+
+
+def _drawn(tensor: Tensor, case: Case, rng: np.random.Generator) -> Array:
+    spec = case.inputs[tensor.name]
+    if spec.range is None or tensor.always_drawn:
+        return tensor.draw(rng, spec, case)
+    return spec.range.draw(rng, spec.shape, spec.dtype)
 
 
 def expected_outputs(operator: Operator, case: Case, inputs: Mapping[str, Array]) -> dict[str, Array]:
@@ -92,6 +99,7 @@ class Invocation:
     outputs: Mapping[str, Array]
     _regions: Mapping[str, Region]
     _ticket: Ticket
+    verdicts: dict[str, Verdict] = field(default_factory=dict)  # by output, once `check` has run
 
     def check(self, expected: Mapping[str, Array] | None = None) -> list[Finding]:
         """Wait for it, and compare with `expected` or the reference. Mismatches also go into the device's result."""
@@ -110,19 +118,22 @@ class Invocation:
 
     def _mismatch(self, tensor: Tensor, expected: Array) -> Finding | None:
         actual, region = self.outputs[tensor.name], self._regions[tensor.name]
-        misses = compare(actual, expected, tensor.tolerance(self.case))
-        if misses is None:
+        place = list(self.outputs).index(tensor.name)
+        verdict = self.verdicts[tensor.name] = compare(
+            actual, expected, self.case.precision, place, tensor.tolerance(self.case)
+        )
+        if verdict.passed:
             return None
-        index = [int(axis) for axis in np.unravel_index(misses.worst, actual.shape)]
+        index = [int(axis) for axis in np.unravel_index(verdict.worst, actual.shape)]
         state = self._ticket.state
-        writer = state and state.writer_of(region.buffer, region.start + misses.worst * actual.itemsize)
-        got, wanted = (float(each.flat[misses.worst]) for each in (actual, expected))
+        writer = state and state.writer_of(region.buffer, region.start + verdict.worst * actual.itemsize)
+        got, wanted = (float(each.flat[verdict.worst]) for each in (actual, expected))
         return Finding(
             Kind.MISMATCH,
-            f"{tensor.name}: {misses.count} of {actual.size} elements differ from the reference",
+            f"{tensor.name}: {verdict.misses} of {actual.size} elements differ from the reference",
             (Site(*writer.access.site, "written"),) if writer else (),
             details=(
-                f"rule: every {actual.dtype.name} element {misses.tolerance}",
+                f"rule: {verdict.rule}",
                 f"worst: {tensor.name}{index} is {got:.7g}, expected {wanted:.7g}, "
                 + (f"written by {writer.block}" if writer else "never written"),
             ),

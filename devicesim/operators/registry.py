@@ -20,6 +20,10 @@ def _key(name: str) -> str:
     return name.strip().replace("_", "").lower()
 
 
+def installed_names() -> list[str]:
+    return sorted(entry_points(group="devicesim.operators").names)
+
+
 def installed_operators() -> list[Operator]:
     return [_installed(point) for point in sorted(entry_points(group="devicesim.operators"), key=lambda p: p.name)]
 

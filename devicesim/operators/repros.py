@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from importlib.metadata import entry_points
 from typing import Any, Unpack
 
+from ..chips import DEFAULT_CHIP, Chip, load_chip
 from ..errors import unknown
 from ..findings import Kind
 from ..runtime.result import Result, Status
@@ -21,7 +22,7 @@ class Repro:
     variant: str
     shows: Kind
     fix: str
-    inputs: Mapping[str, Any]  # as `Operator.case` takes them
+    inputs: Mapping[str, Any] | Callable[[Chip], Mapping[str, Any]]  # as `Operator.case` takes them
     attributes: Mapping[str, Any] = field(default_factory=dict)
     streams: int = 1
     perf: bool = False
@@ -60,6 +61,7 @@ def repro(name: str, **options: Unpack[RunOptions]) -> ReproResult:
     chosen = repros[name]
     options.setdefault("streams", chosen.streams)
     options.setdefault("perf", chosen.perf)
+    inputs = chosen.inputs(load_chip(options.get("soc", DEFAULT_CHIP))) if callable(chosen.inputs) else chosen.inputs
     operators = [load_operator(chosen.operator, variant) for variant in (chosen.variant, None)]
-    before, after = (run(each, each.case(chosen.inputs, chosen.attributes), **options) for each in operators)
+    before, after = (run(each, each.case(inputs, chosen.attributes), **options) for each in operators)
     return ReproResult(chosen, before, after)

@@ -10,12 +10,14 @@ from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
-from ..cases.case import Case, InputSpec, checked_shape
+from ..cases.case import Case, input_spec
+from ..cases.comparison import Verdict
+from ..cases.native_file import case_as_json, read_row
 from ..chips import DEFAULT_CHIP, Chip, load_chip
 from ..core.progress import DEFAULT_WORK_LIMIT
 from ..device.strategies.base import Strategy
 from ..device.strategies.recorded import Replaying, ScheduleChangedError
-from ..dtypes import Array, DataType
+from ..dtypes import Array, uint8
 from ..errors import EngineError, InputError, LaunchError, UnsupportedError
 from ..files import write_bytes
 from ..runtime.device import Device, check_streams
@@ -125,7 +127,7 @@ def _run(operator: Operator, case: Case, options: RunOptions) -> _Finished:
     device.command = options.get("command", ())
     inputs = _inputs(operator, case, options)
     outputs: Mapping[str, Array] = {}
-    refusal = None
+    refusal, verdicts = None, list[Verdict]()
     try:
         streams = [device.default_stream, *(device.stream() for _ in range(1, options.get("streams", 1)))]
         calls = [
@@ -136,6 +138,7 @@ def _run(operator: Operator, case: Case, options: RunOptions) -> _Finished:
         expected = expected_outputs(operator, case, inputs)
         for call in calls:
             call.check(expected)
+        verdicts += calls[0].verdicts.values()
     except LaunchError:
         pass  # its finding is in the device's result
     except (UnsupportedError, EngineError) as error:
@@ -143,7 +146,10 @@ def _run(operator: Operator, case: Case, options: RunOptions) -> _Finished:
     if (folder := options.get("save_outputs")) is not None:
         _save(Path(folder), {**inputs, **outputs})
     result = replace(device.result(ignored), name=case.name, refusal=refusal, outputs=outputs)
-    return _Finished(result, _digests(operator, inputs) if needs_replay(result) else {}, list(device.choices))
+    rules = "; ".join(dict.fromkeys(each.rule for each in verdicts))
+    result = replace(result, rule=rules, misses=sum(each.misses for each in verdicts))
+    recording = needs_replay(result) and options.get("replay_dir") is not None
+    return _Finished(result, _digests(operator, inputs) if recording else {}, list(device.choices))
 
 
 def _save(folder: Path, arrays: Mapping[str, Array]) -> None:
@@ -158,23 +164,15 @@ def _digests(operator: Operator, inputs: Mapping[str, Array]) -> dict[str, str]:
 
 
 def _subject(operator: Operator, case: Case, streams: int) -> dict[str, Any]:
-    inputs = {
-        name: {
-            "shape": spec.shape,
-            "dtype": spec.dtype.name,
-            "format": spec.format,
-            "data": None if spec.data is None else spec.data.astype(spec.dtype.numpy).tobytes(),
-        }
-        for name, spec in case.inputs.items()
-    }
+    given = {name: spec for name, spec in case.inputs.items() if spec.data is not None}
     return {
         "command": "run",
         "operator": operator.words[0],
         "variant": operator.variant,
         "streams": streams,
         "name": case.name,
-        "inputs": inputs,
-        "attributes": dict(case.attributes),
+        "case": case_as_json(case, with_values=False),
+        "data": {name: np.asarray(spec.data, spec.dtype.numpy).tobytes() for name, spec in given.items()},
     }
 
 
@@ -183,12 +181,14 @@ def _from_subject(subject: Mapping[str, Any], path: Path) -> tuple[Operator, Cas
         command = shlex.join(["devicesim", "exec", "--replay", str(path), *map(str, subject.get("words", ["SCRIPT"]))])
         raise InputError(f"{path} records a program, which is run only if you name it: {command}")
     try:
-        operator, inputs = load_operator(subject["operator"], subject["variant"]), {}
-        for name, each in subject["inputs"].items():
-            shape, dtype = checked_shape(each["shape"]), DataType(each["dtype"])
-            data = None if each["data"] is None else np.frombuffer(each["data"], dtype.numpy).reshape(shape)
-            inputs[name] = InputSpec(shape, dtype, each["format"], data)
-        return operator, operator.case(inputs, subject["attributes"], subject["name"]), int(subject["streams"])
+        operator = load_operator(subject["operator"], subject["variant"])
+        row = read_row(subject["name"], subject["case"], {})
+        inputs = {name: input_spec(spec) for name, spec in row.inputs.items()}
+        for name, data in subject["data"].items():
+            dtype = inputs[name].dtype or uint8
+            inputs[name] = replace(inputs[name], data=np.frombuffer(data, dtype.numpy).reshape(inputs[name].shape))
+        case = replace(operator.case(inputs, row.attributes, row.name), precision=row.precision)
+        return operator, case, int(subject["streams"])
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except (KeyError, TypeError, ValueError, AttributeError):

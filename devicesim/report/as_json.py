@@ -67,6 +67,8 @@ def result(outcome: Result) -> Document:
         **({"message": str(outcome.refusal)} if outcome.refusal else {}),
         **({"sites": [{"file": site.file, "line": site.line}]} if site else {}),
         "findings": [finding(each) for each in outcome.findings],
+        "rule": outcome.rule,
+        "misses": outcome.misses,
         "ignored": [finding(each) for each in outcome.ignored],
         "launches": [launch(each) for each in outcome.launches],
         "soc": outcome.chip,

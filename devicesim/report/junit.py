@@ -38,7 +38,8 @@ def render(document: Mapping[str, Any]) -> str:
                 case, "failure", type=errors[0]["kind"], message=_text(errors[0]["message"])
             ).text = body
         elif result["status"] in _TAGS:
-            ElementTree.SubElement(case, _TAGS[result["status"]], message=_text(result.get("message", "")))
+            tag = "error" if result.get("aborted") else _TAGS[result["status"]]
+            ElementTree.SubElement(case, tag, message=_text(result.get("message", "")))
         elif findings:
             ElementTree.SubElement(case, "system-out").text = body
         tags.update(child.tag for child in case)

@@ -86,7 +86,9 @@ def _show_summary(out: Terminal, result: Result, compared: bool) -> None:
     if result.ignored:
         parts.append(f"{plural(len(result.ignored), 'finding')} ignored")
     if compared and not errors and not result.refusal and all(f.kind is not Kind.MISMATCH for f in result.ignored):
-        parts.append("outputs match the reference")
+        parts.append(
+            "outputs match the reference" + f" (the rule lets {result.misses} elements miss)" * bool(result.misses)
+        )
     if any(launch.ended for launch in result.launches):
         parts.append(CYCLES_NOTE)
     out.line(

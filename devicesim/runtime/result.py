@@ -43,6 +43,8 @@ class Result:
     refusal: DevicesimError | None = None  # why there is no verdict
     notes: tuple[str, ...] = ()
     name: str = ""
+    rule: str = ""  # that judged the outputs, in words
+    misses: int = 0  # elements outside its tolerance; some rules pass an output in spite of a few
     ignored: tuple[Finding, ...] = ()
     outputs: Mapping[str, Array] = field(default_factory=dict, repr=False, compare=False)  # of an operator's run
 

@@ -193,7 +193,6 @@ def test_trans_data_to_5hd(seed, which, params):
     check_5hd(seed, *which, params)
 
 
-@pytest.mark.xfail(reason="LocalTensor.get_phy_addr does not yet set Modes.addressed", strict=True)
 @pytest.mark.parametrize("given_as", ["addresses", "table"])
 def test_addresses_are_for_the_type_of_their_tensor(given_as):
     check_5hd(0, "float32", given_as, asc.TransDataTo5HDParams())

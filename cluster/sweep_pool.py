@@ -1,0 +1,94 @@
+"""A sweep's workers as Ray actors. Each runs whole cases on its own in-process engine."""
+
+import pickle
+from collections.abc import Sequence
+from typing import Any
+
+import ray
+from ray.exceptions import RayError, RayTaskError
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+from devicesim.errors import EngineError
+from devicesim.sweeps.jobs import Context
+from devicesim.sweeps.workers import Done, Host, Task, Worker
+
+from .pool import ActorPool
+from .shipping import pack, require_version, source_version
+
+
+class SweepWorker:
+    def __init__(self, version: str, context: bytes) -> None:
+        require_version(version)
+        self._worker = Worker(pickle.loads(context))
+
+    def work(self, tasks: bytes) -> bytes:
+        # Plain pickle is several times quicker than Ray's own serialiser on many small objects.
+        return pickle.dumps(self._worker.work(pickle.loads(tasks)))
+
+
+# Workers are pinned to nodes by their CPUs but reserve none, so asking for more than there are does not wait for ever.
+_OPTIONS: dict[str, Any] = {"num_cpus": 0, "enable_task_events": False}
+_RemoteWorker: Any = ray.remote(**_OPTIONS)(SweepWorker)
+
+
+def _live_nodes() -> dict[str, dict[str, float]]:
+    nodes = {node["NodeID"]: node["Resources"] for node in ray.nodes() if node["Alive"]}
+    return {name: resources for name, resources in nodes.items() if resources.get("CPU")} or nodes
+
+
+class RayPool:
+    def __init__(self, cluster: ActorPool, context: Context, workers: int | None) -> None:
+        self._cluster = cluster
+        self._context = pack(context, "the sweep's operator")
+        self._nodes = _live_nodes()
+        self.size = workers or max(1, int(sum(each.get("CPU", 0) for each in self._nodes.values())))
+        self._placed: dict[int, str] = {}
+        self._actors: dict[int, Any] = {}
+        self._calls: dict[Any, int] = {}
+
+    def host(self, worker: int) -> Host:
+        if worker not in self._placed:
+            taken = list(self._placed.values())
+            self._placed[worker] = min(self._nodes, key=lambda n: (taken.count(n) + 1) / self._nodes[n].get("CPU", 1))
+        node = self._placed[worker]
+        return Host(node, int(self._nodes.get(node, {}).get("memory", 0)))
+
+    def start(self, worker: int, tasks: Sequence[Task]) -> None:
+        if worker not in self._actors:
+            node = NodeAffinitySchedulingStrategy(str(self.host(worker).name), soft=True)
+            self._actors[worker] = _RemoteWorker.options(scheduling_strategy=node).remote(
+                source_version(), self._context
+            )
+        self._calls[self._actors[worker].work.remote(pickle.dumps(tasks))] = worker
+
+    def finished(self, timeout: float) -> list[tuple[int, list[Done] | str]]:
+        ready, _ = ray.wait(list(self._calls), timeout=timeout)
+        if not ready:
+            self._cluster.require_alive()
+        return [self._outcome(call) for call in ready]
+
+    def kill(self, worker: int) -> None:
+        if actor := self._actors.pop(worker, None):
+            ray.kill(actor)
+        self._calls = {call: other for call, other in self._calls.items() if other != worker}
+        self._placed.pop(worker, None)
+        self._nodes = _live_nodes()
+
+    def close(self) -> None:
+        # An actor ends when its handle is dropped; asking a dead cluster to end it would wait.
+        self._calls.clear()
+        self._actors.clear()
+
+    def _outcome(self, call: Any) -> tuple[int, list[Done] | str]:
+        worker = self._calls.pop(call)
+        try:
+            return worker, pickle.loads(ray.get(call))
+        except RayTaskError as error:
+            reason = f"{type(error.cause).__name__}: {error.cause}"
+        except RayError as error:
+            self._cluster.require_alive()
+            if "creation task" in str(error):
+                raise EngineError(f"a worker could not start: {str(error).strip().splitlines()[-1]}") from None
+            reason = "its process was killed, crashed or ran out of memory"
+        self.kill(worker)
+        return worker, reason

@@ -1,0 +1,66 @@
+"""A case as another tool's file has it, before it is matched with an operator."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..errors import InputError
+from .comparison import Precision
+from .ranges import DataRange
+
+_ABSENT: Any = object()
+
+
+@dataclass(frozen=True)
+class ForeignTensor:
+    shape: tuple[int, ...]
+    dtype: str  # as it is spelled, since the file may name types that devicesim lacks
+    format: str | None = None
+    range: DataRange | None = None
+
+
+def plain_name(name: str) -> str:
+    return name.replace("_", "").lower()
+
+
+@dataclass(frozen=True)
+class ForeignCase:
+    """Either `operator` or `api` is set, unless the row has a `problem`."""
+
+    name: str
+    place: str  # in its file, such as "row 7"
+    operator: str = ""
+    api: str = ""  # such as aclnnAmax
+    tensors: Sequence[ForeignTensor | None] = ()  # the inputs, in order; None for one that is absent
+    attributes: Mapping[str, Any] = field(default_factory=dict)  # in order; one without a name has its number
+    output_dtypes: Sequence[str | None] = ()
+    precision: Precision = field(default_factory=Precision)
+    enabled: bool = True
+    socs: Sequence[str] = ()  # the chips that it is for; one that starts with - is excluded
+    lacking: str = ""  # something that it needs and devicesim does not have
+    problem: str = ""  # why it is malformed
+
+    def tensor(self, index: int) -> ForeignTensor:
+        tensor = self.tensors[index] if index < len(self.tensors) else None
+        if tensor is None:
+            raise InputError(f"{self.api} needs at least {index + 1} tensors")
+        return tensor
+
+    def attribute(self, index: int, *names: str, default: Any = _ABSENT) -> Any:
+        """An argument that is not a tensor: by one of its names, or if it has none, by its place among those."""
+        by_name = {plain_name(name): value for name, value in self.attributes.items()}
+        for name in (*map(plain_name, names), str(index)):
+            if by_name.get(name) is not None:
+                return by_name[name]
+        if default is _ABSENT:
+            raise InputError(f"{self.api} needs the argument {names[0]}")
+        return default
+
+
+@dataclass(frozen=True)
+class KernelCall:
+    """What an API makes of a call: the operator behind it, and that operator's inputs and attributes."""
+
+    operator: str
+    inputs: Mapping[str, ForeignTensor | None]
+    attributes: Mapping[str, Any] = field(default_factory=dict)

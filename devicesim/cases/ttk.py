@@ -1,0 +1,188 @@
+"""TTK CSV files: one header row, then one case a row, with cells spelled as Python values."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..errors import InputError
+from .case import checked_shape
+from .cells import parse_cell
+from .comparison import Precision
+from .csv_table import TableRow, read_table
+from .foreign import ForeignCase, ForeignTensor
+from .ranges import Uniform
+
+T = TypeVar("T")
+
+# Each column, and those that stand in for it: its name in aclnn rows, the one before layout conversion, older names.
+_SHAPES = ("input_shapes", "tensor_view_shapes", "stc_inputs", "input_ori_shapes", "stc_ori_inputs")
+_DTYPES = ("input_dtypes", "tensor_dtypes", "stc_input_dtypes", "dyn_input_dtypes")
+_FORMATS = ("input_formats", "tensor_formats", "stc_input_formats", "dyn_input_formats", "input_ori_formats")
+_ATTRIBUTES = ("other_compilation_params", "other_runtime_params", "attributes")
+_NOT_MODELLED = {
+    **dict.fromkeys(("manual_input_binaries", "manual_tensor_binaries", "manual_input_data_binaries"), "data files"),
+    **dict.fromkeys(("manual_golden_binaries", "manual_output_data_binaries"), "files of expected outputs"),
+}
+_FLAGS = {"true": True, "1": True, "1.0": True, "yes": True, "false": False, "0": False, "0.0": False, "no": False}
+_DEFAULT_RANGE = Uniform(-2, 2)
+_TENSOR_LIST: Any = object()
+
+
+def read_ttk(text: str, path: Path) -> Iterator[ForeignCase]:
+    for row in read_table(text, path, ("op_name", "api_name"), free_text="remark"):
+        named = ForeignCase(row.cells.get("testcase_name") or f"{path.stem} row {row.number}", f"row {row.number}")
+        try:
+            if row.problem:
+                raise InputError(row.problem)
+            yield _case(named, row)
+        except InputError as error:
+            yield replace(named, problem=str(error))
+
+
+def _read(row: TableRow, columns: tuple[str, ...], convert: Callable[[Any], T]) -> T:
+    """The first of the columns that is filled, converted; an empty cell is None."""
+    column = next((name for name in columns if row.cells.get(name)), columns[0])
+    text = row.cells.get(column, "")
+    if row.decimal_comma and re.fullmatch(r"[-+]?\d+,\d+([eE][-+]?\d+)?", text) and column == "absolute_precision":
+        text = text.replace(",", ".")
+    try:
+        return convert(parse_cell(text))
+    except InputError as error:
+        raise InputError(f"column {column}: {error}") from None
+
+
+def _case(named: ForeignCase, row: TableRow) -> ForeignCase:
+    cells = row.cells
+    operator, api = cells.get("op_name", ""), cells.get("api_name", "")
+    if not _read(row, ("is_enabled",), _flag):
+        return replace(named, operator=operator, api=api, enabled=False)
+    if not (operator or api):
+        raise InputError(f"column {'op_name' if 'op_name' in cells else 'api_name'}: it is empty")
+    shapes = _read(row, _SHAPES, _shapes)
+    for index in sorted(_read(row, ("const_input_indexes",), _indices)):
+        shapes.insert(index, None)  # older files leave out the inputs that an attribute gives by value
+    dtypes, formats = (_read(row, columns, _names) for columns in (_DTYPES, _FORMATS))
+    ranges = _read(row, ("input_data_ranges",), _ranges)
+    tensors: list[ForeignTensor | None] = []
+    for index, shape in enumerate(shapes):
+        if shape is None or shape is _TENSOR_LIST:
+            tensors.append(None)
+        elif (dtype := _at(dtypes, index if len(dtypes) > 1 else 0)) is None:
+            raise InputError(
+                f"column {next((c for c in _DTYPES if c in cells), _DTYPES[0])}: input {index + 1} has no dtype"
+            )
+        else:
+            layout = _at(formats, index if len(formats) > 1 else 0)
+            tensors.append(ForeignTensor(shape, dtype, layout, ranges[min(index, len(ranges) - 1)]))
+    outputs = [index % len(tensors) for index in _read(row, ("output_tensor_indexes",), _indices) if api and tensors]
+    lacking = [what for column, what in _NOT_MODELLED.items() if cells.get(column, "") not in ("", "()", "[]", "None")]
+    return replace(
+        named,
+        operator="" if api else operator,
+        api=api,
+        tensors=[tensor for index, tensor in enumerate(tensors) if index not in outputs],
+        attributes={name: value for column in _ATTRIBUTES for name, value in _read(row, (column,), _mapping).items()},
+        output_dtypes=_read(row, ("output_dtypes",), _names),
+        precision=_precision(row),
+        socs=re.findall(r"-?[A-Za-z][\w]*", "" if cells.get("soc_series") == "None" else cells.get("soc_series", "")),
+        lacking=next(iter(["tensor lists"] * (_TENSOR_LIST in shapes) + lacking), ""),
+    )
+
+
+def _at(items: list[str | None], index: int) -> str | None:
+    return items[index] if index < len(items) else None
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float)
+
+
+def _flag(value: Any) -> bool:
+    if value is not None and str(value).lower() not in _FLAGS:
+        raise InputError(f"{value!r:.40} is neither true nor false")
+    return value is None or _FLAGS[str(value).lower()]
+
+
+def _sequence(value: Any) -> tuple[Any, ...]:
+    return () if value is None else value if isinstance(value, tuple) else (value,)
+
+
+def _shapes(value: Any) -> list[Any]:
+    if value is None:
+        raise InputError("it is empty")
+    shapes = _sequence(value)
+    if all(map(_is_number, shapes)):  # one shape, without the outer tuple
+        shapes = (shapes,)
+    return [_shape(shape) for shape in shapes]
+
+
+def _shape(value: Any) -> Any:
+    if value is None:
+        return None
+    if isinstance(value, tuple) and value and all(isinstance(each, tuple) for each in value):
+        return _TENSOR_LIST if [checked_shape(each) for each in value] else None
+    return checked_shape(_sequence(value))  # (8) is a number to Python, and a shape to its author
+
+
+def _names(value: Any) -> list[str | None]:
+    names = [each[0] if isinstance(each, tuple) and each else each for each in _sequence(value)]
+    if odd := [each for each in names if each not in (None, ()) and not isinstance(each, str)]:
+        raise InputError(f"{odd[0]!r:.40} is not a name")
+    return [each or None for each in names]
+
+
+def _indices(value: Any) -> list[int]:
+    if not all(type(each) is int for each in _sequence(value)):
+        raise InputError(f"{value!r:.60} is not a list of whole numbers")
+    return list(_sequence(value))
+
+
+def _mapping(value: Any) -> dict[str, Any]:
+    if value not in (None, ()) and not isinstance(value, dict):
+        raise InputError(f"{value!r:.60} is not a dict")
+    return dict(value or {})
+
+
+def _pairs(value: Any, what: str) -> list[tuple[Any, ...]]:
+    """Tuples of numbers or None, with or without the outer tuple. An entry for a tensor list counts by its first."""
+    items = _sequence(value)
+    if items and not any(isinstance(each, tuple) for each in items):
+        items = (items,)
+    pairs = [
+        _sequence(each[0] if isinstance(each, tuple) and each and isinstance(each[0], tuple) else each)
+        for each in items
+    ]
+    try:
+        return [tuple(None if item is None else float(item) for item in pair) for pair in pairs]
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"{value!r:.60} is not a list of {what}") from None
+
+
+def _ranges(value: Any) -> list[Uniform]:
+    ranges = []
+    for pair in _pairs(value, "(low, high) pairs"):
+        low, high, *extras = pair * 2 if len(pair) == 1 else pair or (None, None)
+        bounds = (_DEFAULT_RANGE.low if low is None else low, _DEFAULT_RANGE.high if high is None else high)
+        ranges.append(Uniform(*bounds, tuple(each for each in extras if each is not None)))
+    return ranges or [_DEFAULT_RANGE]
+
+
+def _tolerances(value: Any) -> list[tuple[float, ...]]:
+    pairs = [pair for pair in _pairs(value, "(rtol, ptol) pairs") if any(each is not None for each in pair)]
+    if any(len(pair) != 2 or not all(each is not None and each >= 0 for each in pair) for pair in pairs):
+        raise InputError(f"{value!r:.60} is not a list of (rtol, ptol) pairs, each 0 or more")
+    return pairs
+
+
+def _absolute(value: Any) -> list[float]:
+    if not all(_is_number(each) and 0 <= each < 1e300 for each in _sequence(value)):
+        raise InputError(f"{value!r:.60} is not a number of 0 or more, nor one for each output")
+    return [float(each) for each in _sequence(value)]
+
+
+def _precision(row: TableRow) -> Precision:
+    """`close` is the one rule of TTK that reads a row's tolerances; `mixed` is its default."""
+    pairs, atol = _read(row, ("precision_tolerances",), _tolerances), _read(row, ("absolute_precision",), _absolute)
+    return Precision("close" if pairs else "mixed", [pair[0] for pair in pairs], [pair[1] for pair in pairs], atol)

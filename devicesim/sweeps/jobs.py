@@ -1,0 +1,176 @@
+"""The unit of a sweep: one case on one chip, as plain data, and what a worker does with it."""
+
+import contextlib
+import io
+import linecache
+import math
+import shlex
+import signal
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from ..cases.case import Case
+from ..cases.native_file import read_row
+from ..chips import Chip
+from ..errors import DevicesimError, InputError, UnsupportedError
+from ..findings import Kind
+from ..operators.definition import Operator
+from ..operators.invocation import checked_tiling
+from ..operators.registry import installed_operator
+from ..operators.runs import RunOptions, run
+from ..report import as_json
+from ..report.as_json import Document
+from ..runtime.device import MAX_STREAMS
+from ..runtime.result import Result, Status
+
+# Inputs as float64 for the reference, its temporaries, and the outputs with their shadows; and a core's own memories.
+_BYTES_AN_ELEMENT = 64
+_BYTES_A_CASE = 128 << 20
+
+
+class Job(NamedTuple):
+    """Jobs go through the results file and to the workers as JSON."""
+
+    name: str
+    source: str  # the file and row, or why a boundary search chose it
+    operator: str  # a name, or the path of a file
+    case: Document  # in the native format
+    soc: str
+    seed: int = 0
+    streams: int = 1
+    elements: int = 0  # of its largest input
+    derived: bool = False  # by a boundary search
+    notes: tuple[str, ...] = ()
+
+    @property
+    def memory(self) -> int:
+        return _BYTES_A_CASE + _BYTES_AN_ELEMENT * self.elements * self.streams * min(
+            3, len(self.case.get("inputs", ()))
+        )
+
+
+@dataclass(frozen=True)
+class Context:
+    """What all jobs of a sweep share. A worker gets it once, by value."""
+
+    chips: Mapping[str, Chip]
+    variant: str | None
+    max_elements: int
+    time_limit: float
+    options: RunOptions
+    own_operators: Mapping[str, Operator] = field(default_factory=dict)  # those from files, by path
+    sources: Mapping[str, str] = field(default_factory=dict)  # the text of those files
+
+
+class OutOfTime(BaseException):
+    """A kernel's own `except Exception` does not catch it."""
+
+
+def without_run(job: Job, status: Status, message: str, aborted: bool = False) -> Document:
+    """The result of a job that was not run, or whose run did not end."""
+    document = as_json.result(Result(chip=job.soc, engine="local")) | {"status": status, "message": message}
+    return labelled(job, document | ({"aborted": True} if aborted else {}))
+
+
+def labelled(job: Job, result: Document) -> Document:
+    labels = {
+        "name": job.name,
+        "operator": job.operator,
+        "source": job.source,
+        "seed": job.seed,
+        "streams": job.streams,
+    }
+    return {**labels, **result, **labels, "notes": [*job.notes, *result["notes"]]}
+
+
+class JobRunner:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._operators: dict[str, Operator] = {}
+        for file, text in context.sources.items():
+            # Comments that silence findings are read from here, and this machine may not have the file.
+            linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
+
+    def operator(self, reference: str) -> Operator:
+        if reference not in self._operators:
+            correct = self._context.own_operators.get(reference) or installed_operator(reference)
+            self._operators[reference] = correct.with_variant(self._context.variant)
+        return self._operators[reference]
+
+    def bind(self, job: Job) -> tuple[Operator, Case, Chip]:
+        operator = self.operator(job.operator)
+        case, chip = operator.resolve(read_row(job.name, job.case, {}), self._context.chips[job.soc])
+        checked_tiling(operator, case, chip)
+        return operator, case, chip
+
+    def run(self, job: Job) -> Document:
+        """Always a result. A launch that could deadlock on more streams is run on that many too."""
+        try:
+            with time_limit(self._context.time_limit), contextlib.redirect_stdout(io.StringIO()):
+                return self._run(job)
+        except OutOfTime:
+            return out_of_time(job, self._context.time_limit)
+        except MemoryError:
+            return without_run(job, Status.UNSUPPORTED, "the worker ran out of memory", aborted=True)
+        except DevicesimError as error:
+            # A well-formed row for an API that converts its inputs is nobody's mistake.
+            refused = isinstance(error, InputError) and "api" not in job.case
+            message = f"{job.source}: {error}" if refused else str(error)
+            return without_run(job, Status.INVALID if refused else Status.UNSUPPORTED, message)
+
+    def _run(self, job: Job) -> Document:
+        operator, case, chip = self.bind(job)
+        largest = max(tensor.size for tensor in (*case.inputs.values(), *case.outputs.values()))
+        if largest > self._context.max_elements:
+            return too_large(job, largest, self._context.max_elements)
+        options: RunOptions = {**self._context.options, "soc": chip, "seed": job.seed, "engine": "local"}
+        options["streams"] = job.streams
+        result = run(operator, case, **options)
+        if not result.errors and job.streams < (streams := _streams_to_hang(result)) <= MAX_STREAMS:
+            options["streams"] = streams
+            with contextlib.suppress(InputError, UnsupportedError):  # so many copies may not fit in memory
+                crowded = run(operator, case, **options)
+                result, job = (crowded, job._replace(streams=streams)) if crowded.errors else (result, job)
+        # A finding's own command would lack the data ranges; the sweep writes a case file and a command for it.
+        findings = tuple(replace(finding, again="") for finding in result.findings)
+        document = labelled(job, as_json.result(replace(result, findings=findings)))
+        return document | {"operator": operator.name}
+
+
+def _streams_to_hang(result: Result) -> int:
+    commands = [shlex.split(each.again) for each in result.findings if each.kind is Kind.SYNC_WITHOUT_BATCH]
+    return max((int(words[words.index("--streams") + 1]) for words in commands if "--streams" in words), default=0)
+
+
+def largest_input(case: Document) -> int:
+    return max((math.prod(each["shape"]) for each in case["inputs"]), default=0)
+
+
+def too_large(job: Job, elements: int, limit: int) -> Document:
+    return without_run(job, Status.SKIPPED, f"it has a tensor of {elements} elements, and --max-elements is {limit}")
+
+
+def out_of_time(job: Job, limit: float) -> Document:
+    return without_run(job, Status.UNSUPPORTED, f"it was stopped at the time limit of {limit:g} s", aborted=True)
+
+
+@contextlib.contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Raises `OutOfTime` in the block. Only the main thread gets signals."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def expire(*_: Any) -> None:
+        raise OutOfTime
+
+    handler, started = signal.signal(signal.SIGALRM, expire), time.monotonic()
+    outer, _ = signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, outer and max(outer - (time.monotonic() - started), 0.001))
+        signal.signal(signal.SIGALRM, handler)

@@ -1,0 +1,202 @@
+"""From a sweep's targets to its jobs. A row that need not be run gets its result here."""
+
+import glob
+import itertools
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple, cast
+
+from ..cases.atk import read_atk
+from ..cases.foreign import ForeignCase, plain_name
+from ..cases.native_file import FILE_LIMIT, case_file_of, parse_json
+from ..cases.ttk import read_ttk
+from ..chips import chip_from_fields
+from ..errors import DevicesimError, InputError, UnsupportedError
+from ..files import read_text
+from ..operators.definition import Operator
+from ..operators.registry import installed_names, installed_operator, installed_operators, load_operator
+from ..operators.runs import RunOptions
+from ..report.as_json import Document
+from ..runtime.result import Status
+from .boundaries import boundary_cases
+from .jobs import Context, Job, largest_input, too_large, without_run
+from .settings import DEFAULT_BUDGET, SweepSettings
+from .translation import is_for_chip, translate
+
+_CASE_SUFFIXES = (".csv", ".tsv", ".json")
+
+
+class Planned(NamedTuple):
+    job: Job
+    result: Document | None = None
+
+
+def _names_operator(target: str, path: Path) -> bool:
+    """A folder of that name comes first, since upstream keeps an operator's cases in one."""
+    return target.isidentifier() and not path.exists()
+
+
+class Plan:
+    """Making one checks the targets and loads the operators. Files are read one at a time, as the jobs are taken."""
+
+    def __init__(self, settings: SweepSettings, with_files: bool = True) -> None:
+        self._settings = settings
+        self._folder = Path(settings.folder)
+        self.chips = {name: chip_from_fields(fields, name) for name, fields in settings.chips.items()}
+        self.files: dict[Path, str] = {}  # and how to show each
+        self.operators: dict[str, Operator] = {}  # those whose boundaries are searched, by reference
+        self._has_files = False
+        for target in settings.targets:
+            path = self._folder / target
+            if target == "all":
+                self.operators |= {each.name: each for each in installed_operators() if self._runs_on_the_chips(each)}
+            elif path.suffix == ".py" or _names_operator(target, path):
+                operator = load_operator(path if path.suffix == ".py" else target)
+                self.operators[operator.words[0]] = operator
+            else:
+                self._has_files = True
+                if with_files:
+                    self._add_files(target)
+        for operator in self.operators.values():
+            operator.with_variant(settings.variant)
+        self._by_name = {plain_name(each.name): each for each in self.operators.values()}
+        self.own = {reference: each for reference, each in self.operators.items() if reference.endswith(".py")}
+        if self._has_files:  # then an operator's file is there for their rows
+            self.operators = {
+                reference: each for reference, each in self.operators.items() if reference not in self.own
+            }
+        self._installed = {plain_name(name) for name in installed_names()}
+
+    @property
+    def budget(self) -> float | None:
+        return self._settings.budget or (DEFAULT_BUDGET if self.operators and not self._has_files else None)
+
+    def context(self) -> Context:
+        settings = self._settings
+        own = self.own
+        sources = {reference: read_text(Path(reference), FILE_LIMIT) for reference in own}
+        return Context(
+            self.chips,
+            settings.variant,
+            settings.max_elements,
+            settings.time_limit,
+            cast("RunOptions", settings.options),
+            own,
+            sources,
+        )
+
+    def jobs(self) -> Iterator[Planned]:
+        for path, shown in self.files.items():
+            yield from self._jobs_of_file(path, shown)
+        settings = self._settings
+        searches = list(itertools.product(self.operators.items(), self.chips.items()))
+        share = (settings.budget or DEFAULT_BUDGET) / max(1, len(searches))
+        for (reference, operator), (soc, chip) in searches:
+            try:
+                found = boundary_cases(
+                    operator.with_variant(settings.variant), chip, settings.max_elements, share, len(settings.seeds)
+                )
+            except InputError as error:
+                job = Job(operator.name, "boundary search", reference, {}, soc)
+                yield Planned(job, without_run(job, Status.INVALID, str(error)))
+                continue
+            for each, seed in itertools.product(found, settings.seeds):
+                streams = max(settings.streams, each.streams)
+                yield self._checked(Job(each.name, each.reason, reference, each.case, soc, seed, streams, derived=True))
+
+    def _runs_on_the_chips(self, operator: Operator) -> bool:
+        return all(chip.architecture in operator.architectures for chip in self.chips.values())
+
+    def _add_files(self, target: str) -> None:
+        path = self._folder / target
+        if path.is_dir():
+            found = [
+                each for each in sorted(path.rglob("*")) if each.suffix.lower() in _CASE_SUFFIXES and each.is_file()
+            ]
+            found = [each for each in found if not any(part.startswith(".") for part in each.relative_to(path).parts)]
+        elif path.exists():
+            found = [path]
+        else:
+            matches = sorted(glob.glob(target, root_dir=self._folder, recursive=True))  # noqa: PTH207
+            found = [each for match in matches if (each := self._folder / match).suffix.lower() in _CASE_SUFFIXES]
+        if not found:
+            raise InputError(f"{target} holds no .csv or .json file" if path.is_dir() else f"there is no file {target}")
+        for each in found:
+            self.files.setdefault(
+                each.resolve(), str(each) if Path(target).is_absolute() else os.path.relpath(each, self._folder)
+            )
+
+    def _operator_named(self, name: str) -> Operator:
+        key = plain_name(name.strip())
+        if key not in self._by_name:
+            if key not in self._installed:
+                raise UnsupportedError(f"devicesim has no operator {name:.80}")
+            self._by_name[key] = installed_operator(name)
+        return self._by_name[key]
+
+    def _variations(self, job: Job) -> Iterator[Job]:
+        for soc, seed in itertools.product(self.chips, self._settings.seeds):
+            yield job._replace(soc=soc, seed=seed, streams=self._settings.streams)
+
+    def _jobs_of_file(self, path: Path, shown: str) -> Iterator[Planned]:
+        rows = 0
+        try:
+            for planned in self._read(path, shown):
+                rows += 1
+                yield planned
+            if not rows:
+                raise InputError(f"{shown} has no cases")
+        except InputError as error:
+            job = next(self._variations(Job(shown, shown, "", {}, "")))
+            yield Planned(job, without_run(job, Status.INVALID, str(error).replace(str(path), shown)))
+
+    def _read(self, path: Path, shown: str) -> Iterator[Planned]:
+        text = read_text(path, FILE_LIMIT)
+        if path.suffix.lower() != ".json" and not text.lstrip().startswith(("[", "{")):
+            foreign = read_ttk(text, path)
+        elif isinstance(document := parse_json(text, path), list) or (
+            isinstance(document, dict) and "aclnn_name" in document
+        ):
+            foreign = read_atk(document if isinstance(document, list) else [document], path)
+        else:
+            file = case_file_of(document, path)
+            for number, (row, entry) in enumerate(zip(file.rows, document["cases"], strict=True), 1):
+                for job in self._variations(Job(row.name, f"{shown}, case {number}", file.operator, entry, "")):
+                    yield self._native(job, row.problem)
+            return
+        for case in foreign:
+            for job in self._variations(Job(case.name, f"{shown}, {case.place}", case.operator or case.api, {}, "")):
+                yield self._foreign(job, case)
+
+    def _native(self, job: Job, problem: InputError | None) -> Planned:
+        if problem:
+            return Planned(job._replace(case={}), without_run(job, Status.INVALID, str(problem)))
+        try:
+            return self._checked(job._replace(operator=self._operator_named(job.operator).words[0]))
+        except DevicesimError as error:
+            return Planned(job, without_run(job, Status.UNSUPPORTED, str(error)))
+
+    def _foreign(self, job: Job, case: ForeignCase) -> Planned:
+        if case.problem:
+            return Planned(job, without_run(job, Status.INVALID, f"{job.source}, {case.problem}"))
+        if not case.enabled:
+            return Planned(job, without_run(job, Status.SKIPPED, "it is disabled"))
+        if not is_for_chip(case, self.chips[job.soc]):
+            return Planned(job, without_run(job, Status.SKIPPED, f"its soc_series leaves out {job.soc}"))
+        try:
+            operator, native, notes = translate(case, self._operator_named)
+        except InputError as error:
+            return Planned(job, without_run(job, Status.INVALID, f"{job.source}, {error}"))
+        except UnsupportedError as error:
+            return Planned(job, without_run(job, Status.UNSUPPORTED, str(error)))
+        return self._checked(job._replace(operator=operator.words[0], case=native, notes=notes))
+
+    def _checked(self, job: Job) -> Planned:
+        settings, case = self._settings, job.case
+        if settings.rule:
+            case = case | {"precision": {**(case.get("precision") or {}), "rule": settings.rule}}
+        job = job._replace(case=case, elements=largest_input(case))
+        return Planned(
+            job, too_large(job, job.elements, settings.max_elements) if job.elements > settings.max_elements else None
+        )

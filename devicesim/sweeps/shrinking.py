@@ -1,0 +1,85 @@
+"""Cutting a failing case down to a small one with the same finding."""
+
+import contextlib
+import math
+import time
+from collections.abc import Hashable, Iterator
+
+from ..cases.native_file import case_as_json
+from ..errors import DevicesimError
+from ..report.as_json import Document
+from .jobs import Job, JobRunner, largest_input
+
+_MOST_RUNS = 120
+
+
+def causes(result: Document) -> list[Hashable]:
+    """What each error finding has in common with its repeats: the operator, the kind and the lines."""
+    return [
+        (result["operator"], finding["kind"], *sorted({f"{site['file']}:{site['line']}" for site in finding["sites"]}))
+        for finding in result["findings"]
+        if finding["severity"] == "error"
+    ]
+
+
+def shrink(runner: JobRunner, job: Job, result: Document, seconds: float) -> tuple[Job, Document]:
+    """The smallest case found in the time, and its result."""
+    cause, deadline, tried = causes(result)[0], time.monotonic() + seconds, set[str]()
+    job = job._replace(streams=result["streams"])
+    while True:
+        for case in _smaller(runner, job):
+            if len(tried) >= _MOST_RUNS or time.monotonic() > deadline:
+                return job, result
+            if repr(case) not in tried:
+                tried.add(repr(case))
+                candidate = job._replace(case=case, elements=largest_input(case))
+                if cause in causes(outcome := runner.run(candidate)):
+                    job, result = candidate._replace(streams=outcome["streams"]), outcome
+                    break
+        else:
+            return job, result
+
+
+def _shorter(length: int) -> list[int]:
+    """The boldest first. Faults often need a multiple of a tile, or one more, so the low bits are kept in some."""
+    lowest, power = length & -length, 1 << max(0, (length - 1).bit_length() - 1)
+    lengths = {1, 2, length // 8, length // 2, length - power, power, power + 1, length - power // 2, length - lowest}
+    return sorted(each for each in {*lengths, length * 3 // 4, length - length // 16, length - 1} if 0 < each < length)
+
+
+def _smaller(runner: JobRunner, job: Job) -> Iterator[Document]:
+    """Cases that the operator takes, each with one axis shorter."""
+    case = job.case
+    shapes = {each["name"]: each["shape"] for each in case["inputs"] if "value" not in each}
+    axes = [(name, axis) for name, shape in shapes.items() for axis in range(len(shape))]
+    for name, axis in sorted(axes, key=lambda each: (-math.prod(shapes[each[0]]), each[1])):
+        old = shapes[name][axis]
+        for new in _shorter(old):
+            for inputs in _with_length(runner, job, name, axis, new):
+                with contextlib.suppress(DevicesimError):
+                    runner.bind(job._replace(case=(changed := case | {"inputs": inputs})))
+                    yield changed
+                    break
+
+
+def _with_length(runner: JobRunner, job: Job, name: str, axis: int, new: int) -> Iterator[list[Document]]:
+    """Ways to make the other inputs follow: by what the definition infers, by equal lengths, or not at all."""
+    inputs: list[Document] = job.case["inputs"]
+    own = next(each for each in inputs if each["name"] == name)
+    old, shape = own["shape"][axis], [new if at == axis else dim for at, dim in enumerate(own["shape"])]
+    changed = own | {"shape": shape}
+    with contextlib.suppress(DevicesimError):
+        kept = [changed, *(each for each in inputs if "value" in each)]
+        inferred = case_as_json(runner.bind(job._replace(case=job.case | {"inputs": kept}))[1])
+        shapes = {each["name"]: each["shape"] for each in inferred["inputs"]}
+        if all(math.prod(shapes.get(each["name"], ())) <= math.prod(each["shape"]) for each in inputs):
+            yield [each | {"shape": shapes.get(each["name"], each["shape"])} for each in inputs]
+
+    def followed(each: Document, everywhere: bool) -> Document:
+        if each["shape"] == own["shape"] and not everywhere:
+            return each | {"shape": shape}
+        return each if "value" in each else each | {"shape": [new if dim == old else dim for dim in each["shape"]]}
+
+    yield [followed(each, everywhere=False) for each in inputs]
+    yield [changed if each is own else each for each in inputs]
+    yield [followed(each, everywhere=True) for each in inputs]

@@ -1,0 +1,173 @@
+"""The results file: SQLite, written as results arrive, so that a sweep that is cut off loses nothing.
+
+`meta` holds JSON values by key. `cases` has one row per job, in the order of the input, with the job and its result as
+JSON; the result is NULL until it has run. The format version is SQLite's `user_version`.
+"""
+
+import contextlib
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, Final, Self
+
+from ..errors import InputError
+from ..report.as_json import Document
+from .jobs import Job
+
+FORMAT_VERSION: Final = 1
+_APPLICATION_ID = int.from_bytes(b"dsim")
+_PAGE = 500
+_SCHEMA = f"""
+    BEGIN;
+    PRAGMA application_id = {_APPLICATION_ID};
+    PRAGMA user_version = {FORMAT_VERSION};
+    CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+    CREATE TABLE cases (
+        id INTEGER PRIMARY KEY, identity TEXT NOT NULL, job TEXT NOT NULL, status TEXT, failed INTEGER, result TEXT
+    );
+    CREATE INDEX by_identity ON cases (identity);
+    COMMIT;
+"""
+
+
+def job_from_json(text: str) -> Job:
+    job = Job(**json.loads(text))
+    return job._replace(notes=tuple(job.notes))
+
+
+def _columns(result: Document | None) -> tuple[Any, ...]:
+    if result is None:
+        return None, None, None
+    return result["status"], any(each["severity"] == "error" for each in result["findings"]), json.dumps(result)
+
+
+class Store:
+    """One process at a time writes a file; it holds the lock until it closes or dies."""
+
+    def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
+        self.path = path
+        self._db = connection
+
+    @classmethod
+    def create(cls, path: Path) -> Self:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch(exist_ok=False)
+        except FileExistsError:
+            raise InputError(f"{path} exists; go on with it by --resume, or name another file") from None
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}") from None
+        with _explained(path):
+            connection = _connect(path, writing=True)
+            connection.executescript(_SCHEMA)
+        return cls(path, connection)
+
+    @classmethod
+    def open(cls, path: Path, writing: bool) -> Self:
+        if not path.is_file():
+            raise InputError(f"there is no results file {path}")
+        with _explained(path), contextlib.ExitStack() as on_failure:
+            connection = on_failure.enter_context(contextlib.closing(_connect(path, writing)))
+            application, version = (
+                connection.execute(f"PRAGMA {each}").fetchone()[0] for each in ("application_id", "user_version")
+            )
+            if application != _APPLICATION_ID:
+                raise InputError(f"{path} is not a devicesim results file")
+            if version > FORMAT_VERSION:
+                raise InputError(
+                    f"{path} has format version {version}, and this devicesim reads {FORMAT_VERSION}; upgrade it"
+                )
+            connection.executescript("BEGIN EXCLUSIVE; COMMIT;" if writing else "SELECT count(*) FROM cases;")
+            on_failure.pop_all()
+        return cls(path, connection)
+
+    def close(self) -> None:
+        self._db.close()
+
+    def get(self, key: str) -> Any:
+        row = self._db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+        return row and json.loads(row[0])
+
+    def put(self, key: str, value: Any) -> None:
+        with _explained(self.path), self._db:
+            self._db.execute("REPLACE INTO meta VALUES (?, ?)", (key, json.dumps(value)))
+
+    def plan(self, jobs: Iterable[tuple[Job, Document | None]]) -> None:
+        """All or none of the jobs are stored."""
+        rows = (
+            (
+                json.dumps([job.name, Path(job.operator).name, job.soc, job.seed]),
+                json.dumps(job._asdict()),
+                *_columns(result),
+            )
+            for job, result in jobs
+        )
+        with _explained(self.path), self._db:
+            self._db.executemany(
+                "INSERT INTO cases (identity, job, status, failed, result) VALUES (?, ?, ?, ?, ?)", rows
+            )
+            self._db.execute("REPLACE INTO meta VALUES ('planned', 'true')")
+
+    def record(self, results: Iterable[tuple[int, Document]]) -> None:
+        """A case keeps its first result."""
+        with _explained(self.path), self._db:
+            self._db.executemany(
+                "UPDATE cases SET status = ?, failed = ?, result = ? WHERE id = ? AND result IS NULL",
+                ((*_columns(result), number) for number, result in results),
+            )
+
+    def count(self, pending: bool = False) -> int:
+        counted: int = self._db.execute(
+            "SELECT count(*) FROM cases WHERE result IS NULL OR NOT ?", (pending,)
+        ).fetchone()[0]
+        return counted
+
+    def pending(self) -> Iterator[tuple[int, Job]]:
+        """A page at a time, since results are written meanwhile."""
+        last, query = 0, "SELECT id, job FROM cases WHERE id > ? AND result IS NULL ORDER BY id LIMIT ?"
+        while page := self._db.execute(query, (last, _PAGE)).fetchall():
+            yield from ((number, job_from_json(job)) for number, job in page)
+            last = page[-1][0]
+
+    def rows(self, failed_only: bool = False) -> Iterator[tuple[int, str, Document | None]]:
+        """Each case's number, its job as JSON, and its result."""
+        query = "SELECT id, job, result FROM cases WHERE failed OR NOT ? ORDER BY id"
+        return (
+            (number, job, result and json.loads(result))
+            for number, job, result in self._db.execute(query, (failed_only,))
+        )
+
+    def counterpart(self, other: "Store", number: int) -> Document | None:
+        """This file's result for a case of `other`. Cases that share a name are matched in order."""
+        identity, earlier = other._db.execute(
+            "SELECT identity, (SELECT count(*) FROM cases WHERE identity = own.identity AND id < own.id) "
+            "FROM cases AS own WHERE id = ?",
+            (number,),
+        ).fetchone()
+        query = "SELECT result FROM cases WHERE identity = ? ORDER BY id LIMIT 1 OFFSET ?"
+        row = self._db.execute(query, (identity, earlier)).fetchone()
+        result: Document | None = json.loads(row[0]) if row and row[0] else None
+        return result
+
+
+def _connect(path: Path, writing: bool) -> sqlite3.Connection:
+    # Even a reader opens it for writing if it can, so that SQLite may undo what a killed writer left half done.
+    connection = sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True, timeout=1)
+    connection.execute("PRAGMA trusted_schema = OFF")
+    if writing:
+        connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+        connection.execute("PRAGMA synchronous = NORMAL")
+    return connection
+
+
+@contextlib.contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        if error.sqlite_errorname == "SQLITE_BUSY":
+            raise InputError(f"{path} is in use by another sweep") from None
+        if error.sqlite_errorname == "SQLITE_NOTADB":
+            raise InputError(f"{path} is not a devicesim results file") from None
+        raise InputError(f"cannot use {path}: {error}") from None

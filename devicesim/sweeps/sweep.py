@@ -1,0 +1,129 @@
+"""A whole sweep: plan it, run what has no result yet, and shrink what failed."""
+
+import json
+import math
+import shlex
+import time
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Final, cast
+
+from ..cases.native_file import FORMAT_VERSION
+from ..device.engine import engine_provider
+from ..errors import InputError
+from ..files import write_bytes
+from ..report.as_json import Document
+from .dispatch import Dispatcher
+from .jobs import Job
+from .planning import Plan
+from .settings import SweepSettings
+from .store import Store
+from .summary import failures_by_cause, summarise
+from .workers import LocalPool, Pool, PoolProvider, Task
+
+_MOST_SHRUNK: Final = 20
+_SHRINKING_SHARE = 0.2  # of the budget
+_SHRINKING_SECONDS = 20.0  # for one cause, when there is no budget
+
+Progress = Callable[[int, int, int], None]  # cases done, all cases, and failures so far
+
+
+def stored_settings(store: Store) -> SweepSettings:
+    if (fields := store.get("settings")) is None:
+        raise InputError(f"{store.path} was cut off before the sweep began; remove it and start again")
+    return SweepSettings(**fields)
+
+
+class Sweep:
+    def __init__(
+        self, settings: SweepSettings, engine: str, workers: int | None, address: str | None, planned: bool
+    ) -> None:
+        """Checks the settings. With `planned`, the jobs are in the results file and the case files are not needed."""
+        self._started = time.monotonic()
+        self._settings = settings
+        self._plan = Plan(settings, with_files=not planned)
+        self._provider = engine_provider(engine)
+        self._engine, self._workers, self._address = engine, workers, address
+        if engine == "local" and (address or (workers or 1) > 1):
+            raise InputError("--workers and --address need --engine ray")
+        self._pool: Pool | None = None
+
+    def run(self, store: Store, progress: Progress) -> Document:
+        """Returns the summary."""
+        if store.get("settings") is None:
+            store.put("settings", asdict(self._settings))
+        if not store.get("planned"):
+            store.plan(self._plan.jobs())
+        budget = self._plan.budget
+        end = self._started + budget if budget else math.inf
+        try:
+            self._run_pending(store, end, progress)
+            self._shrink(store, end)
+        finally:
+            if self._pool:
+                self._pool.close()
+        searched = {each.name: each.with_variant(self._settings.variant) for each in self._plan.operators.values()}
+        summary = summarise(store, searched) | {"results_file": str(store.path)}
+        return summary | {"engine": {"name": self._engine, "workers": self._pool.size if self._pool else 0}}
+
+    def _dispatcher(self) -> Dispatcher:
+        if self._pool is None:
+            context = self._plan.context()
+            provider = cast("PoolProvider", self._provider)
+            self._pool = (
+                LocalPool(context) if self._engine == "local" else provider.pool(context, self._workers, self._address)
+            )
+        return Dispatcher(self._pool, self._settings.time_limit)
+
+    def _run_pending(self, store: Store, end: float, progress: Progress) -> None:
+        total, left, failures = store.count(), store.count(pending=True), 0
+        if not left:
+            return
+        dispatcher = self._dispatcher()
+        # However long planning and starting the cluster took, the cases get a part of the budget.
+        now, budget = time.monotonic(), self._plan.budget or math.inf
+        deadline = max(end - _SHRINKING_SHARE * budget, now + budget / 2) if budget < math.inf else math.inf
+        progress(total - left, total, failures)
+        for done in dispatcher.run((Task(number, job) for number, job in store.pending()), deadline):
+            store.record((each.number, each.result) for each in done)
+            left -= len(done)
+            failures += sum(any(f["severity"] == "error" for f in each.result["findings"]) for each in done)
+            progress(total - left, total, failures)
+
+    def _shrink(self, store: Store, end: float) -> None:
+        shrunk = store.get("shrunk") or {}
+        causes = failures_by_cause(store)
+        waiting = [each for each in causes[:_MOST_SHRUNK] if str(each.number) not in shrunk]
+        if not waiting:
+            return
+        dispatcher = self._dispatcher()
+        assert self._pool is not None
+        rounds = -(-len(waiting) // self._pool.size)
+        seconds = min(_SHRINKING_SECONDS, max(1, (end - time.monotonic()) * 0.8 / rounds))
+        for batch in dispatcher.run(Task(each.number, each.job, each.result, seconds) for each in waiting):
+            for number, job, result in batch:
+                assert job is not None
+                path = store.path.with_name(f"{store.path.stem}-case-{number}.json")
+                shrunk[str(number)] = self._write_case(path, job, result)
+                store.put("shrunk", shrunk)
+
+    def _write_case(self, path: Path, job: Job, result: Document) -> Document:
+        settings = self._settings
+        case = {"name": f"shrunk from {job.name}", **{key: each for key, each in job.case.items() if key in _CASE_KEYS}}
+        document = {"format_version": FORMAT_VERSION, "operator": result["operator"], "cases": [case]}
+        write_bytes(path, (json.dumps(document, indent=1) + "\n").encode())
+        options = {
+            "variant": settings.variant,
+            "soc": job.soc,
+            "seed": job.seed,
+            "streams": result["streams"] > 1 and result["streams"],
+        }
+        options |= {"strategy": settings.options.get("strategy"), "work-limit": settings.options.get("work_limit")}
+        words = ["devicesim", "run", *[job.operator] * job.operator.endswith(".py"), "--cases", str(path)]
+        words += [word for name, value in options.items() if value for word in (f"--{name}", str(value))]
+        shapes = {each["name"]: each["shape"] for each in case["inputs"]}
+        return {"shrunk_to": shapes, "case_file": str(path), "again": shlex.join(words)}
+
+
+_CASE_KEYS = ("inputs", "attributes", "platform", "precision")

@@ -1,0 +1,101 @@
+"""What runs a sweep's jobs: the interface to a pool, what a worker does, and the pool of one in this process."""
+
+import time
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple, Protocol
+
+from ..operators.budget import bytes_available
+from ..report.as_json import Document
+from .jobs import Context, Job, JobRunner
+from .shrinking import shrink
+
+BATCH_SECONDS = 1.0  # a worker hands back the rest of a batch that has taken this long
+
+
+class Task(NamedTuple):
+    """A job to run; or with `failure`, its result, to shrink for at most `seconds`."""
+
+    number: int
+    job: Job
+    failure: Document | None = None
+    seconds: float = 0
+
+
+class Done(NamedTuple):
+    number: int
+    job: Job | None  # the smaller one, from shrinking
+    result: Document
+
+
+class Worker:
+    def __init__(self, context: Context) -> None:
+        self._runner = JobRunner(context)
+
+    def work(self, tasks: Sequence[Task]) -> list[Done]:
+        """Does the first task, and as many more as time allows."""
+        done, started = [], time.monotonic()
+        for task in tasks:
+            if task.failure is None:
+                done.append(Done(task.number, None, self._runner.run(task.job)))
+            else:
+                done.append(Done(task.number, *shrink(self._runner, task.job, task.failure, task.seconds)))
+            if time.monotonic() - started > BATCH_SECONDS:
+                break
+        return done
+
+
+class Host(NamedTuple):
+    """The machine that a worker is on."""
+
+    name: Hashable
+    memory: int  # that its workers may use together
+
+
+class Pool(Protocol):
+    """Workers are numbered from 0, and each has at most one batch. One that dies or is killed is replaced."""
+
+    size: int
+
+    def host(self, worker: int) -> Host: ...
+
+    def start(self, worker: int, tasks: Sequence[Task]) -> None: ...
+
+    def finished(self, timeout: float) -> list[tuple[int, list[Done] | str]]:
+        """The workers that have ended their batches, each with what it did, or with why it died."""
+        ...
+
+    def kill(self, worker: int) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class PoolProvider(Protocol):
+    """What an engine's provider adds if it can run a sweep."""
+
+    def pool(self, context: Context, workers: int | None, address: str | None) -> Pool: ...
+
+
+class LocalPool:
+    """A case that crashes takes the sweep with it; --resume then goes on."""
+
+    size = 1
+
+    def __init__(self, context: Context) -> None:
+        self._worker = Worker(context)
+        self._host = Host("", bytes_available())
+        self._tasks: Sequence[Task] = ()
+
+    def host(self, worker: int) -> Host:
+        return self._host
+
+    def start(self, worker: int, tasks: Sequence[Task]) -> None:
+        self._tasks = tasks
+
+    def finished(self, timeout: float) -> list[tuple[int, list[Done] | str]]:
+        return [(0, self._worker.work(self._tasks))]
+
+    def kill(self, worker: int) -> None:
+        """Its batches end before `finished` returns."""
+
+    def close(self) -> None:
+        """It holds nothing."""
