@@ -1,0 +1,19 @@
+"""A baseline is the JSON report of an earlier audit. Its findings are the known ones."""
+
+import json
+from pathlib import Path
+
+from ..errors import InputError
+from ..files import read_text
+
+_LIMIT = 64 << 20
+
+
+def known_findings(path: Path) -> frozenset[str]:
+    try:
+        report = json.loads(read_text(path, _LIMIT))
+        return frozenset(str(each["fingerprint"]) for each in [*report["findings"], *report.get("ignored", ())])
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        if isinstance(error, InputError):
+            raise
+        raise InputError(f"--baseline {path} is not the JSON report of an audit; write one with --report") from None

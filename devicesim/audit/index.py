@@ -1,0 +1,221 @@
+"""One index of a tree: its operators, their files and includes, and each side as a program. It reads on demand."""
+
+import functools
+import os.path
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+from ..findings import Site
+from .architectures import ARCH22, ARCH35, ARCHITECTURES, Architecture, marked_regbase
+from .declarations import Declarations
+from .preprocessor import Piece, Preprocessor, pieces
+from .program import Program
+from .registrations import MENTION, Registration, registrations
+from .trees import Tree, decode
+
+_SIDE = re.compile(r"(?:^|/)(op_kernel|op_host|tests/ut/op_kernel|tests)/")
+# An include of another operator's header. The toolkit installs its own beside them, in inc/.
+_BORROWED = re.compile(r"(\.\./)+(?!inc/|ascendc/|common/)\w+/")
+_SOURCES = (".cpp", ".cc", ".asc")
+_CACHED_FILES = 400
+_PARSE_LIMIT = 2 << 20
+_TELLING_WORDS = (b"SyncAll", b"CrossCore", b"cross_core", b"SetScheduleMode", b"TILING_DATA", b"__global__")
+
+
+def owner_of(path: str) -> tuple[str, str]:
+    """The directory of the operator that holds a file, and the side."""
+    match = _SIDE.search(path)
+    return (path[: match.start()] or ".", match[1]) if match else ("", "")
+
+
+def _is_experimental(path: str) -> bool:
+    return "experimental" in path.split("/")
+
+
+class Index:
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.skipped: dict[str, str] = {}  # with the reason
+        self.hiding: set[str] = set()  # those of them that may matter
+        self._paths = set(tree.paths)
+        self._by_name: dict[str, list[str]] = defaultdict(list)
+        self._sides: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for path in tree.paths:
+            self._by_name[path.rpartition("/")[2]].append(path)
+            self._sides[owner_of(path)].append(path)
+        self.pieces = functools.lru_cache(_CACHED_FILES)(self._pieces)
+        self.declare = functools.lru_cache(_CACHED_FILES)(Declarations)
+        self.resolve = functools.cache(self._resolve)
+
+    @cached_property
+    def directories(self) -> list[str]:
+        """Those with a kernel source. The others are libraries, or operators with only an API here."""
+        sides = self._sides.items()
+        return sorted(
+            name for (name, side), paths in sides if side == "op_kernel" and any(p.endswith(_SOURCES) for p in paths)
+        )
+
+    def files(self, directory: str, side: str) -> list[str]:
+        return self._sides.get((directory, side), [])
+
+    def _pieces(self, path: str) -> list[Piece]:
+        data = self.tree.read(path)
+        if data is None or len(data) > _PARSE_LIMIT:
+            self.skipped[path] = f"it is unreadable, or over {_PARSE_LIMIT >> 20} MiB"
+            if data is None or any(word in data for word in _TELLING_WORDS):
+                self.hiding.add(path)
+            return pieces("")
+        text = decode(data)
+        if text is None:
+            self.skipped[path] = "it is binary"
+        return pieces(text or "")
+
+    def _resolve(self, origin: str, name: str) -> str | None:
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(origin), name))
+        if beside in self._paths:
+            return beside
+        # The installed tree has no op_kernel level, and the build adds include folders.
+        tail = "/" + re.sub(r"^(\.\.?/)+", "", name).replace("op_kernel/", "")
+        directory = owner_of(origin)[0]
+        candidates = [
+            path
+            for path in self._by_name.get(posixpath.basename(name), ())
+            if ("/tests/" not in f"/{path}" or (owner_of(path)[0] == directory and "tests/" in origin))
+            and (f"/{path}".replace("/op_kernel/", "/").endswith(tail) or owner_of(path)[0] == directory)
+            and (_is_experimental(origin) or not _is_experimental(path))
+            and not ("op_kernel/" in origin and "tests/" not in origin and "/op_host/" in path)
+        ]
+
+        def closeness(path: str) -> tuple[bool, int, int]:
+            matches = f"/{path}".replace("/op_kernel/", "/").endswith(tail)
+            return matches, len(os.path.commonprefix([path.split("/"), origin.split("/")])), -len(path)
+
+        return max(candidates, key=closeness, default=None)
+
+    def preprocess(self, paths: Iterable[str], architecture: Architecture | None = None) -> Preprocessor:
+        return Preprocessor(self.pieces, self.resolve, architecture).run(paths)
+
+    def program(self, paths: Iterable[str]) -> Program:
+        return Program(self.preprocess(paths).units, self.declare)
+
+    @cached_property
+    def registrars(self) -> dict[str, list[str]]:
+        """By operator type, the host files that may register something for it."""
+        paths = [path for (_, side), group in self._sides.items() if side == "op_host" for path in group]
+        paths = [path for path in paths if not path.endswith(("_def.cpp", "_infershape.cpp"))]
+        found = defaultdict(list)
+        for path, data in zip(paths, self.tree.read_many(paths), strict=True):
+            for name in set(MENTION.findall(data or b"")):
+                found[name.decode()].append(path)
+        return found
+
+
+class Operator:
+    def __init__(self, index: Index, directory: str) -> None:
+        self.index, self.directory = index, directory
+        self._kernels: dict[Architecture, list[Program]] = {}
+        self.gaps: dict[str, Site | None] = {}  # parts of the kernels read so far that are not known
+
+    def files(self, side: str) -> list[str]:
+        return self.index.files(self.directory, side)
+
+    def code(self, path: str) -> str:
+        return "".join(piece.code for piece in self.index.pieces(path))
+
+    @cached_property
+    def _definition(self) -> str:
+        paths = [path for path in self.files("op_host") if path.endswith("_def.cpp")]
+        paths = paths or [path for path in self.files("op_host") if "OP_ADD" in self.code(path)]
+        return "".join(unit.text for unit in self.index.preprocess(paths).units)
+
+    @cached_property
+    def name(self) -> str:
+        """The operator's type, under which its tiling is registered."""
+        plain = posixpath.basename(self.directory).replace("_", " ").title().replace(" ", "")
+        names: list[str] = re.findall(r"\bOP_ADD\s*\(\s*(\w+)", self._definition)
+        if not names:
+            host = "".join(map(self.code, self.files("op_host")))
+            names = re.findall(r"\bIMPL_OP_OPTILING\s*\(\s*(\w+)", host) or [plain]
+        return next((name for name in names if name.lower() == plain.lower()), names[0])
+
+    @cached_property
+    def _entry_files(self) -> list[str]:
+        sources = [path for path in self.files("op_kernel") if path.endswith(_SOURCES)]
+        return [path for path in sources if "__global__" in self.code(path)] or sources
+
+    @cached_property
+    def architectures(self) -> list[Architecture]:
+        configs = set(re.findall(r'"(\w+)"', self._definition))
+        if listed := [each for each in ARCHITECTURES if configs.intersection(each.configs)]:
+            return listed
+        regbase = any(map(marked_regbase, self.files("op_kernel") + self.files("op_host")))
+        older = not regbase or len({marked_regbase(path) for path in self._entry_files}) > 1
+        return [ARCH35] * regbase + [ARCH22] * older
+
+    def entry_files(self, architecture: Architecture) -> list[str]:
+        paths = [path for path in self._entry_files if architecture.admits(path)]
+        if architecture.regbase:
+            paths = list(filter(marked_regbase, paths)) or paths
+        stems = {posixpath.basename(self.directory), *re.findall(r'"opFile.value",\s*"(\w+)"', self._definition)}
+        return [path for path in paths if posixpath.basename(path).partition(".")[0] in stems] or paths
+
+    def kernels(self, architecture: Architecture) -> list[Program]:
+        """One for each entry file that is compiled for that architecture."""
+        if architecture not in self._kernels:
+            runs = [self.index.preprocess([path], architecture) for path in self.entry_files(architecture)]
+            for path, line, name in (each for run in runs for each in run.missing):
+                if _BORROWED.match(name):
+                    self.gaps[f"{name} is not in the tree"] = Site(path, line)
+            for path in self.index.hiding.intersection(unit.path for run in runs for unit in run.units):
+                self.gaps[f"{path} was not read"] = None
+            self._kernels[architecture] = [Program(run.units, self.index.declare) for run in runs]
+        return self._kernels[architecture]
+
+    def _tiling_files(self, directory: str) -> list[str]:
+        paths = self.index.files(directory, "op_host")
+        return [path for path in paths if not path.endswith(("_def.cpp", "_infershape.cpp"))]
+
+    @cached_property
+    def own_host(self) -> Program:
+        return self.index.program(self._tiling_files(self.directory))
+
+    @cached_property
+    def registering_host(self) -> Program:
+        """With the files elsewhere that register something for it, except those of a namesake."""
+        borrowed = [
+            path
+            for path in self.index.registrars.get(self.name, ())
+            if _is_experimental(path) == _is_experimental(self.directory)
+            and (directory := owner_of(path)[0]) != self.directory
+            and (directory not in self.index.directories or Operator(self.index, directory).name != self.name)
+        ]
+        return self.index.program(self._tiling_files(self.directory) + borrowed) if borrowed else self.own_host
+
+    @cached_property
+    def host(self) -> Program:
+        """With the sources that define what those files include from other directories."""
+        program = self.registering_host
+        while True:
+            paths = [unit.path for unit in program.units]
+            headers = [path for path in paths if owner_of(path)[0] not in (self.directory, "")]
+            more = {path for header in headers for path in self._implementers(header)}.difference(paths)
+            if not more:
+                return program
+            program = self.index.program([*paths, *sorted(more)])
+
+    def _implementers(self, header: str) -> list[str]:
+        """The sources beside a header that include it."""
+        sources = [path for path in self._tiling_files(owner_of(header)[0]) if path.endswith(_SOURCES)]
+        name = posixpath.basename(header)
+        return [
+            path
+            for path in sources
+            if any(each.directive == "include" and name in each.rest for each in self.index.pieces(path))
+        ]
+
+    def registrations(self, program: Program) -> list[Registration]:
+        own = re.compile(re.escape(self.name) + r"(_\d+)?")
+        return [each for unit in program.units for each in registrations(unit) if own.fullmatch(each.operator)]

@@ -1,0 +1,188 @@
+"""What a kernel does under each tiling key: the cross-core syncs that it reaches, and the structs that it reads."""
+
+import re
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from .declarations import Class, Function
+from .macros import arguments
+from .objects import Frame, Instance
+from .program import Program
+from .relevance import callers
+from .syntax import Node, expression
+from .values import ALWAYS, UNKNOWN, Values, binary, known, single
+from .walk import Event, Walk
+
+SYNC_WORDS = ("SyncAll", "CrossCoreSetFlag", "ffts_cross_core_sync")
+READ_WORDS = ("GET_TILING_DATA", "GET_TILING_DATA_WITH_STRUCT", "GET_TILING_DATA_PTR_WITH_STRUCT")
+_KEY_IS = re.compile(r"\bTILING_KEY_IS\b")
+_KEY_VAR = re.compile(r"TILING_KEY_VAR\s*==\s*(\(?\s*\w+\s*\)?)")
+# Inferred from its name and shape: a function that spins until a value read from memory changes.
+BARRIER_NAME = re.compile(r"(?i)sync_?all|barrier|soft_?sync|(cross|multi|all)_?cores?_?sync|sync_?(all|cores?)")
+_POLLED = frozenset({"DataCopy", "DataCopyPad", "DataCacheCleanAndInvalid", "ReadGmByPassDCache"})
+
+
+@dataclass(frozen=True)
+class TemplateKey:
+    """The arguments of GET_TPL_TILING_KEY: for each, its possible values, among which None is any."""
+
+    arguments: tuple[frozenset[Hashable], ...]
+
+
+@dataclass(frozen=True)
+class Sync:
+    event: Event
+    tests: tuple[str, ...]  # the open tests that lead to it
+    doubt: str = ""  # why it may not be one, or not be reached
+
+
+class Kernel:
+    """One entry function."""
+
+    def __init__(self, program: Program, entry: Function, sought: Sequence[str]) -> None:
+        self.program, self.entry = program, entry
+        self._sought = sought
+        self.key_tests: dict[Node, frozenset[int] | None] = {}
+        self._walks: dict[Hashable, KernelWalk] = {}
+
+    @cached_property
+    def relevant(self) -> set[str]:
+        """The names from which something sought can be reached. Only such functions are entered."""
+        names = set(self._sought)
+        for function in self.program.every(Function):
+            polls = "SyncAll" in self._sought and "while" in function.words and BARRIER_NAME.search(function.name)
+            if polls:
+                names.add(function.name)
+        names = callers(self.program, names)
+        # Nothing names a call operator, so any function may call one.
+        return {each.name for each in self.program.every(Function)} if "operator()" in names else names
+
+    @cached_property
+    def keys(self) -> list[int]:
+        """Those that it dispatches on."""
+        return sorted(each for each in self.tested if each is not None)
+
+    @cached_property
+    def tested(self) -> set[int | None]:
+        """With None if one of them is not a known constant."""
+        written = set()
+        for unit in self.program.units:
+            calls = (arguments(unit.text, match.end()) for match in _KEY_IS.finditer(unit.text))
+            written |= {call[0][0] for call in calls if call}
+            written |= {key.strip("() ") for guard in unit.key_guards for key in _KEY_VAR.findall(guard.test)}
+        return {single(self.program.value(expression(text), self.entry.place)) for text in written}
+
+    def under(self, key: Hashable) -> "KernelWalk":
+        """None stands for any key."""
+        if key not in self._walks:
+            self._walks[key] = KernelWalk(self, key)
+        return self._walks[key]
+
+
+def entries(program: Program, sought: Sequence[str]) -> list[Kernel]:
+    found = [each for each in program.every(Function) if each.is_entry]
+    own = [each for each in found if each.place.file == program.units[-1].path]
+    return [Kernel(program, each, sought) for each in own or found]
+
+
+class KernelWalk(Walk):
+    def __init__(self, kernel: Kernel, key: Hashable) -> None:
+        super().__init__(kernel.program)
+        self.syncs: list[Sync] = []
+        self.reads: list[Event] = []  # each names its struct, or nothing for the registered one
+        self._kernel = kernel
+        self._key = known(key) if isinstance(key, int) else UNKNOWN
+        self._doubt = ""
+        self._guessed: set[Function] = set()
+        frame = self.frame(kernel.entry)
+        given = key.arguments if isinstance(key, TemplateKey) else ()
+        frame.generics = {each.name: UNKNOWN for each in kernel.entry.generics}
+        for name, values in zip(frame.generics, given, strict=False):
+            frame.generics[name] = dict.fromkeys(values, ALWAYS)
+        self.open_parameters = {name for name, values in frame.generics.items() if None in values}
+        self.enter(kernel.entry, frame)
+
+    def enters(self, function: Function, outputs: Sequence[Node]) -> bool:
+        return function.name in self._kernel.relevant
+
+    def test(self, node: Node, frame: Frame) -> Values:
+        """A long chain of key tests is walked once for each key, so the keys of each test are kept."""
+        if node not in self._kernel.key_tests:
+            self._kernel.key_tests[node] = self._keys_tested(node, frame)
+        keys, key = self._kernel.key_tests[node], single(self._key)
+        return self.value(node, frame) if keys is None or key is None else known(int(key in keys))
+
+    def _keys_tested(self, node: Node, frame: Frame) -> frozenset[int] | None:
+        if node.kind == "binary" and node.word == "||":
+            left, right = (self._keys_tested(each, frame) for each in node.parts)
+            return None if left is None or right is None else left | right
+        if node.kind == "call" and node.word == "TILING_KEY_IS":
+            key = single(self.program.value(node.parts[-1], frame.place))
+            return None if key is None else frozenset([key])
+        return None
+
+    def follows(self, declared: Node) -> bool:
+        # Most functions are not entered, so a variable that they could change is unknown.
+        return "const" in declared.note
+
+    def store(self, target: Node, values: Values, frame: Frame) -> None:
+        if target.kind == "name" and target.word in frame.variables:
+            super().store(target, UNKNOWN, frame)
+
+    def unset(self, name: str) -> Values:
+        return self._key if name == "TILING_KEY_VAR" else UNKNOWN
+
+    def intercept(self, call: Node, given: Sequence[Values], frame: Frame) -> Values | None:
+        callee = call.parts[0]
+        if call.word == "TILING_KEY_IS" and given:
+            return binary("==", self._key, given[0])
+        if call.word in READ_WORDS and given:
+            self.reads.append(self.event(call, frame, name="" if call.word == READ_WORDS[0] else call.parts[1].word))
+        elif call.word not in SYNC_WORDS or callee.kind == "field" or self._is_own(callee, frame):
+            return None
+        elif call.word == "SyncAll":
+            self._sync(call, frame, "SyncAll")
+        else:
+            mode = self._mode(call, frame)
+            if 0 in mode or None in mode:
+                doubt = "" if 0 in mode else f"the mode of {call.word} is not a known constant"
+                self._sync(call, frame, f"{call.word} of mode 0", doubt)
+        return UNKNOWN
+
+    def _is_own(self, callee: Node, frame: Frame) -> bool:
+        """A method that only shares the toolkit's name is followed like any other."""
+        inside = self.stack[-1].name == callee.word
+        return bool(not callee.scope and not inside and frame.this and self.overriders(frame.this, callee.word, 0))
+
+    def _mode(self, call: Node, frame: Frame) -> Values:
+        if call.word == "CrossCoreSetFlag":
+            return self.type_of(call.parts[0].parts[0], frame) if call.parts[0].parts else UNKNOWN
+        message = call.parts[-1]
+        if message.kind == "call" and len(message.parts) > 1:
+            return self.value(message.parts[1], frame)
+        return binary("&", binary(">>", self.value(message, frame), known(4)), known(3))
+
+    def _sync(self, node: Node, frame: Frame, name: str, doubt: str = "") -> None:
+        tests = tuple(self.tests[number].text for number, _ in sorted(self.route))
+        self.syncs.append(Sync(self.event(node, frame, name=name), tests, doubt or self._doubt))
+
+    def met_loop(self, loop: Node, frame: Frame) -> None:
+        if loop.word in ("while_statement", "do_statement") and BARRIER_NAME.search(self.stack[-1].name):
+            if any(each.word in _POLLED for each in loop.descendants()):
+                self._sync(loop, frame, "a barrier that polls global memory")
+
+    def unresolved(self, call: Node, given: Sequence[Values], frame: Frame) -> Values:
+        """A method of an object whose class is not known may be that of any class named so far."""
+        callee = call.parts[0]
+        if call.word not in self._kernel.relevant or (callee.kind != "field" and not callee.scope):
+            return UNKNOWN
+        saved, self._doubt = self._doubt, f"the class of the object whose {call.word} is called is not known"
+        for method in self.program.named(Function, call.word):
+            if method.owner in self.mentioned and method not in self._guessed:
+                self._guessed.add(method)
+                for declared in self.program.named(Class, method.owner)[:1]:
+                    holder = Instance(declared, {each.name: UNKNOWN for each in declared.generics})
+                    self.call_any([(method, holder)], holder, replace(callee, parts=()), (), given, frame)
+        self._doubt = saved
+        return UNKNOWN

@@ -1,0 +1,102 @@
+"""The declarations of one side of an operator, looked up by name."""
+
+import os.path
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TypeVar
+
+from .declarations import Class, Constant, Declarations, Declared, Function, Place
+from .preprocessor import Unit
+from .syntax import Lowering, Node
+from .values import UNKNOWN, Values, constant, gather
+
+D = TypeVar("D", Function, Class, Constant)
+
+
+def nearest(candidates: Sequence[D], name: Node | None, origin: Place) -> list[D]:
+    """Those that a name used at `origin` most likely means. Names repeat between namespaces and between files."""
+    if len(candidates) < 2:
+        return list(candidates)
+    qualifier = name.scope.word if name and name.scope else None
+
+    def closeness(each: D) -> tuple[bool, bool, int, bool, int]:
+        place = each.place
+        visible = place.file == origin.file or isinstance(each, Function) or not place.file.endswith(".cpp")
+        shared = len(os.path.commonprefix([place.scopes, origin.scopes]))
+        folders = len(os.path.commonprefix([place.file.split("/")[:-1], origin.file.split("/")[:-1]]))
+        return place.scopes[-1:] == (qualifier,), visible, shared, place.file == origin.file, folders
+
+    best = max(map(closeness, candidates))
+    return [each for each in candidates if closeness(each) == best]
+
+
+class Program:
+    def __init__(self, units: Iterable[Unit], declare: Callable[[Unit], Declarations]) -> None:
+        self.units = list(units)
+        self._declare = declare
+        self._members: dict[tuple[Class, str], Node] = {}
+        self._values: dict[Constant, Values] = {}
+
+    def of(self, units: Iterable[Unit]) -> "Program":
+        return Program(units, self._declare)
+
+    def mentions(self, *words: str) -> bool:
+        return any(word in unit.text for unit in self.units for word in words)
+
+    @cached_property
+    def _named(self) -> dict[str, list[Declared]]:
+        named = defaultdict(list)
+        for unit in self.units:
+            for each in self._declare(unit).all:
+                named[each.name].append(each)
+        return named
+
+    def every(self, kind: type[D]) -> Iterator[D]:
+        return (each for group in self._named.values() for each in group if isinstance(each, kind))
+
+    def named(self, kind: type[D], name: str) -> list[D]:
+        return [each for each in self._named.get(name, ()) if isinstance(each, kind)]
+
+    def declares(self, name: str) -> bool:
+        return name in self._named
+
+    def find(self, kind: type[D], name: Node, origin: Place) -> list[D]:
+        return nearest(self.named(kind, name.word), name, origin)
+
+    def methods(self, owner: Class, name: str) -> list[Function]:
+        found = [each for each in self.named(Function, name) if each.owner == owner.name]
+        if len(self.named(Class, owner.name)) > 1:
+            return nearest(found, None, owner.place)
+        return found
+
+    def member(self, owner: Class, name: str) -> Node:
+        """The `declare` node of a data member."""
+        if (owner, name) not in self._members:
+            declared = Lowering()(owner.members[name]).descendants()
+            fallback = Node("declare", name, (Node("block"),))
+            self._members[owner, name] = next((n for n in declared if n.kind == "declare" and n.word == name), fallback)
+        return self._members[owner, name]
+
+    @cached_property
+    def holders(self) -> dict[str, list[Class]]:
+        """By name, the classes that have such a data member."""
+        found = defaultdict(list)
+        for each in self.every(Class):
+            for name in each.members:
+                found[name].append(each)
+        return found
+
+    def value(self, node: Node, origin: Place) -> Values:
+        """Of a constant expression."""
+
+        def lookup(name: Node) -> Values:
+            return gather(pair for each in self.find(Constant, name, origin) for pair in self._value_of(each).items())
+
+        return constant(node, lookup)
+
+    def _value_of(self, declared: Constant) -> Values:
+        if declared not in self._values:
+            self._values[declared] = UNKNOWN  # for one that is defined by itself
+            self._values[declared] = self.value(declared.value, declared.place)
+        return self._values[declared]

@@ -1,0 +1,204 @@
+"""A kernel waits for all of its blocks, and a tiling path that launches it never sets batch mode."""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ...findings import Finding, Kind, Site
+from ..architectures import Architecture
+from ..declarations import Function
+from ..index import Operator
+from ..kernels import BARRIER_NAME, SYNC_WORDS, Kernel, Sync, TemplateKey, entries
+from ..macros import WORD
+from ..program import Program
+from ..relevance import TilingSlice
+from ..tilings import SETTER, Launch, Mode, TilingWalk
+from ..values import AtLeast
+from . import Assumption, Undecided
+
+KIND = Kind.SYNC_WITHOUT_BATCH
+_MOST_KEYS = 8
+
+
+@dataclass(frozen=True)
+class _Reach:
+    """A launch that may run a sync."""
+
+    launch: Launch
+    sync: Sync
+    key: int | None
+    sure: bool  # that the launch picks this branch of the kernel
+
+
+def check(operator: Operator) -> Iterator[Finding | Undecided | Assumption]:
+    syncing: dict[Architecture, list[Kernel]] = {}
+    for architecture in operator.architectures:
+        for program in filter(_may_sync, operator.kernels(architecture)):
+            kernels = entries(program, SYNC_WORDS)
+            if not kernels:
+                yield _undecided(operator, "no kernel entry could be read", Site(program.units[-1].path, 1))
+            syncing.setdefault(architecture, []).extend(each for each in kernels if each.under(None).syncs)
+    for gap, site in operator.gaps.items():
+        yield _undecided(operator, f"the kernel may sync out of sight: {gap}", site)
+    if not any(syncing.values()):
+        return
+    registered = operator.registrations(operator.host)
+    part = TilingSlice(operator.host)
+    walks = {
+        each: TilingWalk(operator.host, operator.name, registered, each, part) for each in syncing if syncing[each]
+    }
+    unmet = _unmet_setter(operator, list(walks.values()))
+    faults: dict[str, list[tuple[Architecture, _Reach]]] = defaultdict(list)
+    for architecture, kernels in syncing.items():
+        for kernel in kernels:
+            for outcome in _judge(operator, architecture, kernel, walks[architecture], unmet):
+                if isinstance(outcome, _Reach):
+                    faults[outcome.launch.owner].append((architecture, outcome))
+                else:
+                    yield outcome
+    for group in faults.values():
+        yield _finding(operator, group)
+
+
+def _may_sync(program: Program) -> bool:
+    polls = (unit.text for unit in program.units if "while" in unit.text and "GetValue" in unit.text)
+    return program.mentions(*SYNC_WORDS) or any(
+        BARRIER_NAME.search(name) for text in polls for name in re.findall(r"void (?:[\w<>, ]+::)?(\w+)\(", text)
+    )
+
+
+def _undecided(operator: Operator, reason: str, site: Site | None) -> Undecided:
+    return Undecided(KIND, operator.directory, reason, site)
+
+
+def _unmet_setter(operator: Operator, walks: Sequence[TilingWalk]) -> Function | None:
+    """A function of the operator's own that sets the mode and is used, yet that no walk came to."""
+    functions = list(operator.host.every(Function))
+    entered = {each for walk in walks for each in walk.entered}
+    for function in functions:
+        if SETTER in function.words and function not in entered and function.place.file in operator.files("op_host"):
+            callers = [each for each in entered if function.name in each.words]
+            if any(function.name in walk.unfollowed for walk in walks) and callers:
+                return function
+    return None
+
+
+def _judge(
+    operator: Operator, architecture: Architecture, kernel: Kernel, walk: TilingWalk, unmet: Function | None
+) -> Iterator[_Reach | Undecided | Assumption]:
+    launches = walk.launches()
+    if architecture.regbase and any(each.regbase for each in launches):
+        # Beside code that is marked for arch35, unmarked code counts only if its key is one of this kernel's.
+        launches = [each for each in launches if each.regbase or _is_key_of(kernel, each.key)]
+    elif not architecture.regbase:
+        launches = [each for each in launches if not each.regbase] or launches
+    first = kernel.under(None).syncs[0].event
+    if not launches:
+        if not any(1 in each.values for each in walk.setters):
+            where = f"goes on in {walk.escapes[0].name}, outside the tree" if walk.escapes else "is not in the tree"
+            yield _undecided(operator, f"the {architecture.name} kernel syncs, and its tiling {where}", first.site)
+        return
+    reaches = [each for launch in launches for each in _reaches(kernel, launch, launches)]
+    covered = [each for each in reaches if each.launch.mode is not Mode.NORMAL]
+    none_set = all(each.mode is Mode.NORMAL for each in launches)
+    claimed = {(each.sync.event.site, each.key) for each in covered if each.sure}
+    covered_sites = {each.sync.event.site for each in covered}
+    if none_set and not reaches:
+        reason = f"the {architecture.name} tiling sets no batch mode, and no key worked out for it leads to this sync"
+        yield _undecided(operator, reason, first.site)
+    for reach in reaches:
+        launch, sync = reach.launch, reach.sync
+        site, about = sync.event.site, f"{launch.owner} ({architecture.name})"
+        if launch.mode is Mode.BATCH or launch.one_block:
+            continue
+        if launch.mode is Mode.CONDITIONAL:
+            reason = f"{about} sets batch mode under a run-time test, taken to hold whenever the kernel syncs"
+            yield Assumption(KIND, operator.directory, reason, launch.setter)
+        elif launch.mode is Mode.UNKNOWN:
+            yield _undecided(operator, f"the mode that {about} sets is not a known constant", launch.setter)
+        elif not reach.sure and not none_set:
+            if (site, reach.key) not in claimed:
+                yield _undecided(operator, f"{about} sets no batch mode, and its key may lead to this sync", site)
+        elif sync.doubt:
+            if not any(each.sync.event.site == site and not each.sync.doubt for each in reaches):
+                yield _undecided(operator, f"{about} sets no batch mode, and may sync: {sync.doubt}", site)
+        elif site in covered_sites and _is_conditional(sync):
+            reason = f"{about} sets no batch mode, and shares a kernel that syncs only under a run-time test"
+            yield _undecided(operator, reason, site)
+        elif unmet:
+            yield _undecided(operator, f"the call to {unmet.title}, which sets the mode, was not followed", site)
+        elif escapes := [each for each in walk.escapes if each.route <= launch.route]:
+            reason = f"{about} sets no batch mode, unless {escapes[0].name} does, which is not in the tree"
+            yield _undecided(operator, reason, escapes[0].site)
+        else:
+            yield reach
+
+
+def _is_conditional(sync: Sync) -> bool:
+    return any(not re.search(r"(?i)_core\b|core_?type|workspace|userWS|nullptr", test) for test in sync.tests)
+
+
+def _is_key_of(kernel: Kernel, key: Hashable) -> bool:
+    if isinstance(key, TemplateKey):
+        return len(key.arguments) >= len(kernel.entry.generics) > 0
+    return key in kernel.keys
+
+
+def _reaches(kernel: Kernel, launch: Launch, launches: Sequence[Launch]) -> Iterator[_Reach]:
+    key = launch.key
+    if kernel.entry.generics and not kernel.keys:
+        walk = kernel.under(key if isinstance(key, TemplateKey) else None)
+        # A plain number is the key of another architecture's kernel, unless the tiling knows no other kind.
+        if isinstance(key, int) and any(isinstance(each.key, TemplateKey) for each in launches):
+            return
+        for sync in walk.syncs:
+            open_tests = any(walk.open_parameters.intersection(WORD.findall(test)) for test in sync.tests)
+            yield _Reach(launch, sync, None, not open_tests)
+    elif not kernel.keys:
+        yield from (_Reach(launch, sync, None, True) for sync in kernel.under(None).syncs)
+    elif not isinstance(key, TemplateKey) or kernel.entry.generics:
+        keys, sure = _candidate_keys(kernel, key, launches)
+        for each in keys:
+            yield from (_Reach(launch, sync, each, sure) for sync in kernel.under(each).syncs)
+
+
+def _candidate_keys(kernel: Kernel, key: Hashable, launches: Sequence[Launch]) -> tuple[list[int], bool]:
+    """The kernel's keys that a launch may have, and whether one that syncs is surely among its own."""
+    if isinstance(key, int):
+        if any(each.key in kernel.keys or not isinstance(each.key, int) for each in launches):
+            return [key] * (key in kernel.keys), True
+        key = None  # none of the keys worked out is the kernel's, so the working is not to be trusted
+    keys = kernel.keys
+    if isinstance(key, AtLeast):
+        # A key is a sum of decimal weights, so the unknown terms fill the zeros at the end of the known one.
+        room = 10 ** (len(str(key.base)) - len(str(key.base).rstrip("0")))
+        keys = [each for each in keys if key.base <= each < key.base + room] or keys
+    return keys, all(kernel.under(each).syncs for each in keys)
+
+
+def _finding(operator: Operator, group: Sequence[tuple[Architecture, _Reach]]) -> Finding:
+    reach = min((each for _, each in group), key=lambda each: (not each.sure, len(each.sync.tests)))
+    launch, event = reach.launch, reach.sync.event
+    names = " and ".join(dict.fromkeys(architecture.name for architecture, _ in group))
+    keys = [str(key) for key in sorted({each.key for _, each in group if each.key is not None})]
+    details = ["path: " + " -> ".join(each.title for each in event.calls)]
+    if keys:
+        more = f" and {len(keys) - _MOST_KEYS} more" if keys[_MOST_KEYS:] else ""
+        details.append(f"tiling keys that sync: {', '.join(keys[:_MOST_KEYS])}{more}")
+    if others := sorted({str(each.sync.event.site) for _, each in group} - {str(event.site)}):
+        details.append(f"also syncs at {', '.join(others[:_MOST_KEYS])}")
+    context = re.search(r"(\w+)\s*->\s*Set(?:BlockDim|TilingKey)", launch.function.text)
+    return Finding(
+        KIND,
+        f"{operator.name} calls {event.name} on {names}, and {launch.owner} never sets batch mode",
+        (
+            replace(launch.site, role=f"{launch.function.title} lacks the call"),
+            replace(event.site, role="the sync"),
+            event.calls[0].place.site("the kernel entry"),
+        ),
+        details=tuple(details),
+        fix=f"add `{context[1] if context else 'context_'}->{SETTER}(1);` to {launch.function.title} ({launch.site})",
+        subject=f"{launch.owner} on {names}",
+        operator=operator.directory,
+    )

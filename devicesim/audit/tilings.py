@@ -1,0 +1,283 @@
+"""The ways through an operator's tiling on one architecture: the key that each launches, and whether in batch mode."""
+
+import re
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+from ..findings import Site
+from .architectures import ARCHITECTURES, SYNONYMS, Architecture, marked_regbase
+from .declarations import Class, Constant, Function, Place
+from .kernels import TemplateKey
+from .objects import Frame, Instance, instances
+from .program import Program, nearest
+from .registrations import Registration, attachment_name
+from .relevance import TilingSlice
+from .syntax import Node, expression
+from .values import ALWAYS, UNKNOWN, Route, Values, compatible, gather, known, single, truth
+from .walk import Event, Test, Walk
+
+SETTER = "SetScheduleMode"
+_STEPS = (
+    "GetShapeAttrsInfo",
+    "GetPlatformInfo",
+    "IsCapable",
+    "DoOpTiling",
+    "DoLibApiTiling",
+    "GetWorkspaceSize",
+    "PostTiling",
+)
+_STATUSES = {"GRAPH_SUCCESS": 0, "GRAPH_FAILED": 0xFFFFFFFF, "GRAPH_PARAM_INVALID": 50331649}
+_CHIP = re.compile(r"ASCEND\d\w*|DAV_\d+|KIRIN\w+")
+_REGBASE_TEST = re.compile(r"(?i)is_?reg_?base(SocVersion\w*|NpuArch)?_?")
+# The initial value of any other member says little: code that is not in the tree may fill it.
+_TRUSTED_DEFAULT = re.compile(r"(?i)key|mode|sync")
+
+
+class Mode(Enum):
+    BATCH = "batch"
+    CONDITIONAL = "conditional"  # batch under a test on the shape or an attribute
+    UNKNOWN = "unknown"
+    NORMAL = "normal"
+
+
+@dataclass(frozen=True)
+class Launch:
+    key: Hashable
+    mode: Mode
+    owner: str  # the template's class, or the function that sets the key
+    function: Function  # where the mode belongs
+    site: Site
+    setter: Site | None
+    one_block: bool
+    route: Route
+    regbase: bool  # its code is marked as that of arch35
+
+
+class TilingWalk(Walk):
+    def __init__(
+        self,
+        program: Program,
+        name: str,
+        registered: Sequence[Registration],
+        architecture: Architecture,
+        part: TilingSlice,
+    ) -> None:
+        super().__init__(program)
+        self._slice = part
+        self.setters: list[Event] = []
+        self.escapes: list[Event] = []  # calls that hand the context to code outside the tree
+        self.unfollowed: set[str] = set()
+        self._keys: list[Event] = []
+        self._block_dims: list[Event] = []
+        self._architecture = architecture
+        self._templates = [each for each in registered if "TEMPLATE" in each.macro and each.arguments]
+        self._template = ""
+        self._defaults: dict[str, Values] = {}
+        self._receivers: dict[str, str] = {}
+        self._tried_templates = False
+        found = program.named(Constant, attachment_name(name))
+        found = [each for each in found if architecture.admits(each.place.file)]
+        found = [each for each in found if architecture.regbase and marked_regbase(each.place.file)] or found
+        if found:
+            self._start(found[0])
+        elif self._templates:
+            self._try_templates(Frame(Place("")))
+
+    def _start(self, attachment: Constant) -> None:
+        frame = Frame(attachment.place)
+        calls = {each.word: each for each in attachment.value.descendants() if each.kind == "call" and each.parts[1:]}
+        for named in (calls[step].parts[1] for step in ("TilingParse", "Tiling") if step in calls):
+            named = named.parts[0] if named.kind == "unary" else named
+            found = [each for each in self.program.named(Function, named.word) if self._is_compiled(each)]
+            found = nearest(found, named, attachment.place)[:1]
+            self.call_any([(each, None) for each in found], None, named, (), [UNKNOWN], frame)
+            if named.kind == "lambda":
+                self.value(named, frame)
+
+    def enters(self, function: Function, outputs: Sequence[Node]) -> bool:
+        written = (each.word for node in outputs for each in node.descendants() if "context" not in each.word.lower())
+        matters = function.name in self._slice.functions or not self._slice.names.isdisjoint(written)
+        return matters and self._is_compiled(function)
+
+    def _is_compiled(self, function: Function) -> bool:
+        """Each architecture may have its own function of one name."""
+        admits = self._architecture.admits
+        others = (each for each in self.program.named(Function, function.name) if each.owner == function.owner)
+        return admits(function.place.file) or not any(admits(each.place.file) for each in others)
+
+    def name(self, node: Node, frame: Frame) -> Values:
+        if node.word in _STATUSES:
+            return known(_STATUSES[node.word])
+        if node.scope and _CHIP.fullmatch(node.word):
+            return known(SYNONYMS.get(node.word, node.word))
+        return super().name(node, frame)
+
+    def store(self, target: Node, values: Values, frame: Frame) -> None:
+        """Members are kept by name alone, so writing that of another object leaves the old value possible."""
+        variable = self.variable(target, frame)
+        if not variable or not (variable[0] or variable[1] in self._slice.names or any(instances(values))):
+            return  # a function that is not entered may write it too
+        if target.kind == "field" and target.parts and (old := self.state.get((0, target.word))):
+            if self._receivers.get(target.word, target.parts[0].word) != target.parts[0].word:
+                values = gather([*old.items(), *values.items()])
+        if target.kind == "field" and target.parts:
+            self._receivers[target.word] = target.parts[0].word
+        super().store(target, values, frame)
+
+    def unset(self, name: str) -> Values:
+        if name not in self._defaults:
+            self._defaults[name] = self._default(name)
+        return self._defaults[name]
+
+    def _default(self, name: str) -> Values:
+        if _REGBASE_TEST.fullmatch(name):
+            return known(int(self._architecture.regbase))
+        chip = {"socversion": self._architecture.soc, "npuarch": self._architecture.npu_arch}
+        if value := chip.get(name.lower().replace("_", "").removeprefix("cur")):
+            return known(value)
+        if name not in self._slice.names:
+            return UNKNOWN
+        members = [(each, self.program.member(each, name)) for each in self.program.holders.get(name, ())]
+        if not members or not all(node.parts[0].word == "bool" or _TRUSTED_DEFAULT.search(name) for _, node in members):
+            return UNKNOWN
+        initial = [
+            self.program.value(node.parts[1], each.place) if len(node.parts) == 2 else UNKNOWN for each, node in members
+        ]
+        assigned = sum(unit.text.count(f"{name} = ") for unit in self.program.units)
+        if not _TRUSTED_DEFAULT.search(name) and assigned <= len(members):
+            return UNKNOWN
+        return gather(pair for each in initial for pair in each.items())
+
+    def intercept(self, call: Node, given: Sequence[Values], frame: Frame) -> Values | None:
+        word, callee = call.word, call.parts[0]
+        recorded = {SETTER: self.setters, "SetTilingKey": self._keys, "SetBlockDim": self._block_dims}
+        if word in recorded and len(given) == 1 and callee.kind == "field" and callee.parts[0].word != "this":
+            recorded[word].append(self.event(call, frame, given[0], self._template))
+            if word == "SetTilingKey":
+                self.state[0, "context key"] = given[0]
+            return UNKNOWN
+        if word == "GetTilingKey" and callee.kind == "field" and "context" in callee.parts[0].word.lower():
+            return self.state.get((0, "context key"), UNKNOWN)
+        if word in ("GET_TPL_TILING_KEY", "ASCENDC_TPL_SEL_PARAM"):
+            first = int(word == "ASCENDC_TPL_SEL_PARAM")
+            possible = [[v for v, needs in each.items() if compatible(needs, self.route)] for each in given[first:]]
+            key = TemplateKey(tuple(frozenset(v if isinstance(v, int) else None for v in each) for each in possible))
+            if first:
+                self._keys.append(self.event(call, frame, known(key), self._template))
+            return known(key)
+        if _REGBASE_TEST.fullmatch(word):
+            return known(int(self._architecture.regbase))
+        if word in ("GetSocVersion", "GetCurNpuArch"):
+            return known(self._architecture.soc if word == "GetSocVersion" else self._architecture.npu_arch)
+        if word == "DoTilingImpl" and callee.kind == "field" and self._templates:
+            self._try_templates(frame)
+            return UNKNOWN
+        if word == "DoTiling" and callee.kind == "field":
+            for holder in instances(self.value(callee.parts[0], frame)):
+                own = self.overriders(holder, word, len(given))
+                if (not own or "IsCapable" in own[0][0].words) and self.overriders(holder, "DoOpTiling", 0):
+                    self._run_template(holder, frame)
+                    return UNKNOWN
+        return None
+
+    def unresolved(self, call: Node, given: Sequence[Values], frame: Frame) -> Values:
+        word, nodes = call.word, call.parts[1:]
+        self.unfollowed.add(word)
+        if word.startswith("set_") and len(given) == 1:
+            self.store(Node("field", f"get_{word[4:]}"), given[0], frame)
+        elif word.startswith("get_") and not given:
+            return self.state.get((0, word), UNKNOWN)
+        elif not word.isupper() and not re.match(r"(?i)set|m(in|ax)$|(ceil|floor)|to_?string", word):
+            for node, values in zip(nodes, given, strict=True):
+                # It may be an output. Those start at zero or have their address taken.
+                if node.kind == "unary" or (0 in values and not node.word.isupper()):
+                    self.store(node, UNKNOWN, frame)
+        passes = any(re.search(r"(?i)context|ctx", each.word) and each.kind == "name" for each in nodes)
+        if (
+            "Tiling" in word
+            and not re.match(r"Get|Print|Dump|Check|\w*(Prepare|Parse|Cache)", word)
+            and (passes or word.startswith("Do"))
+        ):
+            self.escapes.append(self.event(call, frame, name=word))
+        return UNKNOWN
+
+    def _try_templates(self, frame: Frame) -> None:
+        if self._tried_templates and self._template:
+            return
+        self._tried_templates = True
+        choice = self.open_test(Test(UNKNOWN, "", Site("", 0)))
+        before, route = self.state, self.route
+        ends = [(before, route)]
+        for arm, registration in enumerate(self._templates):
+            origin = Frame(Place(registration.site.file))
+            if not self._is_built(registration):
+                continue
+            made = list(instances(self.type_of(expression(registration.arguments[0] + "()").parts[0], origin)))
+            self.state, self.route = dict(before), route | {(choice, arm)}
+            if not made:
+                self.escapes.append(Event(registration.site, self.route, (), name=registration.arguments[0]))
+            for holder in made[:1]:
+                self._construct(known(holder), (), [UNKNOWN], frame)
+                self._run_template(holder, frame)
+            ends.append((self.state, self.route))
+        self.state, self.route = self.joined(ends), route
+
+    def _is_built(self, registration: Registration) -> bool:
+        chips = {SYNONYMS.get(each, each) for each in _CHIP.findall(" ".join(registration.arguments[1:]))}
+        if chips:
+            return bool(chips & {self._architecture.soc, self._architecture.npu_arch})
+        return self._architecture.admits(registration.site.file)
+
+    def _run_template(self, holder: Instance, frame: Frame) -> None:
+        """What the toolkit's base class does."""
+        saved, self._template = self._template, holder.declared.name
+        keys, dims = len(self._keys), len(self._block_dims)
+        for step in _STEPS:
+            values = self.call_method(holder, Node("name", step), (), (), frame) or UNKNOWN
+            if truth(values, self.route) is (step != "IsCapable"):
+                del self._keys[keys:], self._block_dims[dims:]
+                break
+        else:
+            for function, _ in self.overriders(holder, "GetTilingKey", 0)[:1]:
+                values = self.call_method(holder, Node("name", "GetTilingKey"), (), (), frame) or UNKNOWN
+                del self._keys[keys:]
+                home = self.overriders(holder, "PostTiling", 0) or self.overriders(holder, "DoOpTiling", 0)
+                calls = (*self.stack, function, *(each for each, _ in home[:1]))
+                self._keys.append(Event(function.place.site(), self.route, calls, values, self._template))
+        self._template = saved
+
+    def launches(self) -> list[Launch]:
+        found = []
+        # A kernel with one form needs no key.
+        keyless = [each for each in self._block_dims if not any(compatible(each.route, k.route) for k in self._keys)]
+        for event in [*self._keys, *(Event(e.site, e.route, e.calls, UNKNOWN, e.name) for e in keyless)]:
+            for key, needs in event.values.items():
+                if event.calls and compatible(needs, event.route):
+                    found.append(self._launch(event, key, needs | event.route))
+        return found
+
+    def _launch(self, event: Event, key: Hashable, route: Route) -> Launch:
+        dims = [each for each in self._block_dims if compatible(each.route, route) and each.calls]
+        one_block = bool(dims) and all(
+            value == 1 for each in dims for value, needs in each.values.items() if compatible(needs, route)
+        )
+        modes = {self._mode(each, route): each.site for each in self.setters}
+        mode = next((each for each in Mode if each in modes), Mode.NORMAL)
+        function, site = (
+            (dims[-1].calls[-1], dims[-1].site) if dims else (event.calls[-1], event.calls[-1].place.site())
+        )
+        regbase = any(marked_regbase(each.place.file) for each in (*event.calls, function))
+        owner = event.name or event.calls[-1].title
+        return Launch(key, mode, owner, function, site, modes.get(mode), one_block, route, regbase)
+
+    def _mode(self, setter: Event, route: Route) -> Mode:
+        if not compatible(setter.route, route):
+            return Mode.NORMAL
+        further = [(truth(self.tests[number].values, route), arm) for number, arm in setter.route - route]
+        if any(holds is not None and holds != bool(arm) for holds, arm in further):
+            return Mode.NORMAL
+        values = {value for value, needs in setter.values.items() if compatible(needs, route)}
+        if 1 in values:
+            return Mode.BATCH if values == {1} and all(holds is not None for holds, _ in further) else Mode.CONDITIONAL
+        return Mode.NORMAL if all(isinstance(value, int) for value in values) else Mode.UNKNOWN

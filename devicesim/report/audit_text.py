@@ -1,0 +1,71 @@
+"""An audit, for people and as plain data."""
+
+from dataclasses import replace
+from typing import Any
+
+from ..audit.rules import Assumption, Undecided
+from ..audit.run import Audit, fingerprint
+from ..findings import Finding, Site, plural
+from . import as_json
+from .terminal import Terminal, show_finding
+
+_LONGEST_SOURCE = 160
+
+
+def document(audit: Audit) -> dict[str, Any]:
+    def finding(found: Finding) -> dict[str, Any]:
+        return as_json.finding(found) | {"fingerprint": fingerprint(found)}
+
+    def remark(each: Undecided | Assumption) -> dict[str, Any]:
+        sites = [{"file": each.site.file, "line": each.site.line}] if each.site else []
+        return {"kind": each.kind, "operator": each.operator, "message": each.reason, "sites": sites}
+
+    return as_json.result(audit.result) | {
+        "findings": [finding(each) for each in audit.result.findings],
+        "ignored": [finding(each) for each in audit.result.ignored],
+        "undecided": [remark(each) for each in audit.undecided],
+        "assumptions": [remark(each) for each in audit.assumptions],
+        "operators": audit.counts,
+        "notes": audit.result.notes,
+    }
+
+
+def show(out: Terminal, audit: Audit) -> None:
+    def located(site: Site) -> list[str]:
+        source = audit.lines[site].strip().expandtabs(1)[:_LONGEST_SOURCE]
+        return [f"{site.file}:{site.line}" + (f" ({site.role})" if site.role else ""), f"    {source}"]
+
+    result = audit.result
+    for note in result.notes:
+        out.line(("note: ", "bold"), note)
+    for finding in result.findings:
+        # The usual form of a site has no folder, and takes its line from the disk.
+        lines = (*finding.details, *(line for site in finding.sites for line in located(site)))
+        show_finding(out, replace(finding, message=f"{finding.operator}: {finding.message}", details=lines, sites=()))
+    remarks: list[Undecided | Assumption] = [
+        *audit.undecided,
+        *(audit.assumptions if len(audit.operators) == 1 else ()),
+    ]
+    for each in remarks:
+        label = "undecided" if isinstance(each, Undecided) else "assumed"
+        out.line((f"{label}: {each.kind}: ", "bold"), f"{each.operator}: {each.reason}")
+        for line in located(each.site) if each.site else ():
+            out.line("  ", line)
+    _show_summary(out, audit)
+
+
+def _show_summary(out: Terminal, audit: Audit) -> None:
+    result, counts = audit.result, audit.counts
+    errors, warnings = len(result.errors), len(result.findings) - len(result.errors)
+    found = ", ".join(plural(count, noun) for count, noun in ((errors, "error"), (warnings, "warning")) if count)
+    verdict = found or ("no verdict" if result.refusal else "no findings" if audit.undecided else "clean")
+    parts = [
+        f"{plural(counts['audited'], 'operator')}: {counts['with_findings']} with findings, "
+        f"{counts['undecided']} undecided, {counts['passed']} passed"
+    ]
+    if assuming := len({each.operator for each in audit.assumptions}):
+        parts.append(f"batch mode is conditional in {assuming}")
+    if result.ignored:
+        parts.append(f"{plural(len(result.ignored), 'finding')} known or ignored")
+    style = "bold red" if errors else "bold green" if verdict == "clean" else "bold yellow"
+    out.line((f"{verdict}: ", style), "; ".join(parts))

@@ -1,0 +1,86 @@
+"""SARIF 2.1.0, for code scanning."""
+
+import json
+from collections.abc import Iterator, Mapping
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from .formats import named_results
+
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
+
+def render(document: Mapping[str, Any]) -> str:
+    named = named_results(document)
+    results = [each for name, result in named for each in _results(result, name if result is not document else "")]
+    notices = [each for _, result in named for each in _notices(result)]
+    run = {
+        "tool": {
+            "driver": {
+                "name": "devicesim",
+                "version": version("devicesim"),
+                "rules": [{"id": kind} for kind in sorted({each["ruleId"] for each in results})],
+            }
+        },
+        "invocations": [
+            {
+                "executionSuccessful": all(each["level"] != "error" for each in notices),
+                "toolExecutionNotifications": notices,
+            }
+        ],
+        "results": results,
+    }
+    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+
+
+def _results(result: Mapping[str, Any], name: str) -> Iterator[dict[str, Any]]:
+    for finding in result.get("findings", ()):
+        yield _result(finding, name)
+    for finding in result.get("ignored", ()):
+        yield _result(finding, name) | {"suppressions": [{"kind": "external"}]}
+
+
+def _result(finding: Mapping[str, Any], name: str) -> dict[str, Any]:
+    advice = [f"{label}: {finding[label]}" for label in ("fix", "again") if finding.get(label)]
+    headline = f"{name}: {finding['message']}" if name else finding["message"]
+    places = [_location(site) for site in finding["sites"]]
+    return {
+        "ruleId": finding["kind"],
+        "level": finding["severity"],
+        "message": _message("\n".join([headline, *finding.get("details", ()), *advice])),
+        "locations": places[:1],
+        "relatedLocations": [{"id": number, **place} for number, place in enumerate(places[1:], 1)],
+        **({"partialFingerprints": {"devicesim/v1": finding["fingerprint"]}} if "fingerprint" in finding else {}),
+    }
+
+
+def _notices(result: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    """What has no verdict must not look like a pass."""
+    if result.get("message"):
+        level = "note" if result.get("status") == "skipped" else "error"
+        yield _notice(level, result["message"], result)
+    for each in result.get("undecided", ()):
+        yield _notice("warning", f"undecided: {each['operator']}: {each['kind']}: {each['message']}", each)
+
+
+def _notice(level: str, text: str, about: Mapping[str, Any]) -> dict[str, Any]:
+    return {"level": level, "message": _message(text), "locations": [_location(s) for s in about.get("sites", ())]}
+
+
+def _message(text: str) -> dict[str, str]:
+    # Brackets would make a link, and braces a placeholder.
+    return {"text": text.translate({ord("["): "\\[", ord("]"): "\\]", ord("{"): "{{", ord("}"): "}}"})}
+
+
+def _location(site: Mapping[str, Any]) -> dict[str, Any]:
+    path = Path(site["file"])
+    if path.is_absolute() and path.is_relative_to(Path.cwd()):
+        path = path.relative_to(Path.cwd())
+    uri = path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="surrogateescape")
+    region = {"region": {"startLine": site["line"]}} if site["line"] > 0 else {}
+    return {
+        "physicalLocation": {"artifactLocation": {"uri": uri}, **region},
+        **({"message": _message(site["role"])} if site.get("role") else {}),
+    }
