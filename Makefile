@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test test-slow lint benchmarks clean
+.PHONY: demo test test-slow smoke lint benchmarks clean
 
 demo: $(VENV)/.installed
 	$(BIN)/devicesim repro syncall-deadlock --soc Ascend950PR_950z
@@ -14,6 +14,10 @@ test: $(VENV)/.test
 test-slow: $(VENV)/.test
 	$(BIN)/pytest -m slow
 
+smoke: $(VENV)/.installed
+	rm -rf build/smoke
+	$(BIN)/devicesim sweep smoke --results build/smoke/results.sqlite --report build/smoke/junit.xml
+
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -23,6 +27,7 @@ lint: $(VENV)/.lint
 benchmarks: $(VENV)/.installed
 	$(BIN)/python benchmarks/tiled_add.py
 	$(BIN)/python benchmarks/start_up.py
+	$(BIN)/python benchmarks/sweep_scaling.py
 
 clean:
 	rm -rf $(VENV) build dist *.egg-info
@@ -37,6 +42,10 @@ $(VENV)/.test: $(VENV)/.installed
 	$(INSTALL) --editable '.[test]'
 	touch $@
 
-$(VENV)/.lint: $(VENV)/.test
+$(VENV)/.smoke: $(VENV)/.installed
+	rm -rf build/smoke
+	$(BIN)/devicesim sweep smoke --results build/smoke/results.sqlite --report build/smoke/junit.xml
+
+lint: $(VENV)/.test
 	$(INSTALL) --editable '.[lint]'
 	touch $@

@@ -60,9 +60,8 @@ def main() -> None:
     print(f"1 worker {one:.0f} cases/s, 2 workers {two:.0f}: {two / one:.2f} times")
     few, many = (in_fresh_process(count, 1, 2) for count in (10_000, 100_000))
     print(f"the driver's CPU time a case: {few['driver_ms']:.2f} ms of 10,000, {many['driver_ms']:.2f} ms of 100,000")
-    print(
-        f"its peak memory: {few['peak_mb']:.0f} MB and {many['peak_mb']:.0f} MB: {many['peak_mb'] / few['peak_mb']:.2f} times"
-    )
+    small, large = few["peak_mb"], many["peak_mb"]
+    print(f"its peak memory: {small:.0f} MB and {large:.0f} MB: {large / small:.2f} times")
 
 
 if __name__ == "__main__":

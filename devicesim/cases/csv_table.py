@@ -59,16 +59,11 @@ def _rows(
             or (_column(record[0]) == header[0] and [*map(_column, record)] == header)
         ):
             continue
-        while len(record) > len(header) and not record[-1].strip():
-            record.pop()
-        surplus, problem = len(record) - len(header), ""
-        if surplus > 0 and free_text in header and all(map(_is_whole, record[: header.index(free_text)])):
-            at = header.index(free_text)
+        at, surplus, problem = header.index(free_text) if free_text in header else None, len(record) - len(header), ""
+        if surplus > 0 and at is not None and record[at + 1].strip() and all(map(_is_whole, record[:at])):
             record[at : at + surplus + 1] = [delimiter.join(record[at : at + surplus + 1])]
-        elif surplus > 0:
-            problem = (
-                f"it has {len(record)} cells and the header {len(header)}; quote the cells that hold a {delimiter!r}"
-            )
+        elif any(cell.strip() for cell in record[len(header) :]) or (surplus > 0 and not all(map(_is_whole, record))):
+            problem = f"it has {len(record)} cells and the header {len(header)}; quote those that hold a {delimiter!r}"
         cells = {name: cell.strip() for name, cell in zip(header, record, strict=False)}
         yield TableRow(number, cells, delimiter != ",", problem)
 

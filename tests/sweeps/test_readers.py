@@ -150,7 +150,7 @@ def test_a_row_that_cannot_be_run_gets_its_reason_and_the_rest_still_run(changes
         (HEADER, "has no cases"),
         ("a,b\n1,2\n", "has no header"),
         (CLEAN.replace("remark", "Attributes"), "has the column attributes twice"),
-        (CLEAN.replace('"((4, 8), (1,))"', "((4, 8), (1,))"), "quote the cells"),
+        (CLEAN.replace('"((4, 8), (1,))"', "((4, 8), (1,))"), "quote those"),
         (bytes(range(256)) * 8, "cases.csv"),
     ],
     ids=range(5),
