@@ -1,15 +1,14 @@
 """The tiling structs, with the operator library's own field names."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from devicesim.asc import float32, int64
 from devicesim.tiling import TilingStruct, fields
 
 
-def struct(name: str, *groups: str | Iterable[Any]) -> TilingStruct:
+def struct(name: str, *groups: str | list[Any]) -> TilingStruct:
     """Names given as text are int64 fields."""
-    declared = (fields(int64, group) if isinstance(group, str) else group for group in groups)
+    declared = [fields(int64, group) if isinstance(group, str) else group for group in groups]
     return TilingStruct(f"BatchNormGradV3{name}TilingData", *declared)
 
 
