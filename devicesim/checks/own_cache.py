@@ -8,6 +8,7 @@ from ..core.clocks import S
 from ..core.events import BlockObserver
 from ..core.operands import Bursts, Region, Shape
 from ..core.scalar_cache import LINE, line_of
+from ..core.scattered import Scattered
 from ..core.steps import AccessKind
 from ..findings import Kind, Site, Where
 
@@ -31,7 +32,7 @@ class OwnCache(BlockObserver):
         if pipe == S:
             self._scalar(kind, region, start, stop)
         elif lines := self._lines.get(region.buffer):
-            for low, high in shape.spans(start) if isinstance(shape, Bursts) else [(start, stop)]:
+            for low, high in shape.spans(start) if isinstance(shape, Bursts | Scattered) else [(start, stop)]:
                 for at in range(line_of(region, low), high, LINE):
                     if at in lines:
                         self._copy(kind, lines[at], range(max(low, at), min(high, at + LINE)))

@@ -10,6 +10,7 @@ from ..chips import A5
 from ..core.clocks import PIPE_NAMES, S, V
 from ..core.events import BlockObserver
 from ..core.operands import LOCAL, Bursts, Region, Shape, first_overlap
+from ..core.scattered import Scattered
 from ..core.steps import AccessKind
 from ..dtypes import Array
 from ..findings import Kind, Site, Where
@@ -31,6 +32,7 @@ class _Tensor:
     def __init__(self) -> None:
         self.shadow: _Shadow = IntervalMap({}, dict.copy)
         self.unindexed: list[_Use] = []
+        self.scattered: list[_Use] = []  # by threads, oldest first
         self.touched_to = 0
         self.written_to = 0
 
@@ -62,17 +64,33 @@ class PipeHazards(BlockObserver):
     def global_access(self, pipe: int, kind: AccessKind, region: Region, start: int, stop: int, shape: Shape) -> None:
         core, tensor = self.core, self._gm[region.buffer]
         use = (pipe, core.clocks.issued[pipe], kind, core.site, start, stop, shape)
+        if isinstance(shape, Scattered):
+            self._scattered_access(tensor, use, region)
+            return
+        for earlier in reversed(tensor.scattered):
+            if earlier[1] <= core.clocks.known[pipe][V]:
+                break
+            self._check([{V: earlier}], use, region)
         if start >= (tensor.written_to if kind is READ else tensor.touched_to):
             tensor.unindexed.append(use)
         else:
-            for earlier in tensor.unindexed:
-                self._index_bursts(tensor.shadow, earlier, None)
-            tensor.unindexed.clear()
+            self._catch_up(tensor)
             self._index_bursts(tensor.shadow, use, region)
         if stop > tensor.touched_to:
             tensor.touched_to = stop
         if stop > tensor.written_to and kind is not READ:
             tensor.written_to = stop
+
+    def _scattered_access(self, tensor: _Tensor, use: _Use, region: Region) -> None:
+        self._catch_up(tensor)
+        starts = tensor.shadow.starts
+        self._check(tensor.shadow.values[bisect_right(starts, use[4]) - 1 : bisect_left(starts, use[5])], use, region)
+        tensor.scattered.append(use)
+
+    def _catch_up(self, tensor: _Tensor) -> None:
+        for earlier in tensor.unindexed:
+            self._index_bursts(tensor.shadow, earlier, None)
+        tensor.unindexed.clear()
 
     def _index_bursts(self, shadow: _Shadow, use: _Use, checked: Region | None) -> None:
         """One by one: the columns of a matrix all span the same bytes, and would each be checked against the rest."""

@@ -1,7 +1,11 @@
 """`race` and `stale-cache`: two blocks touch the same global memory, and nothing orders them."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Iterable
 
+from ..core.operands import first_overlap
+from ..core.scattered import Runs, rows_of
 from ..core.steps import AccessKind, Step
 from ..device.ordering import BlockAccess
 from ..device.state import LaunchObserver, RunContext
@@ -51,6 +55,8 @@ class Races(LaunchObserver):
         super().__init__(run)
         self._shadows: dict[int, IntervalMap[_Segment]] = {}
         self._unrecorded_reads: dict[int, list[BlockAccess]] = defaultdict(list)
+        # Accesses by threads have too many spans for a shadow, and are compared whole.
+        self._scattered: dict[int, list[BlockAccess]] = defaultdict(list)
         self._reported: dict[tuple[int, frozenset[object]], Finding] = {}
 
     def committed(self, step: Step) -> None:
@@ -73,6 +79,13 @@ class Races(LaunchObserver):
     def _check(self, current: BlockAccess) -> None:
         block, access = current
         shadow, before = self._shadows[access.region.buffer], self.run.ordering.before
+        self._compare_whole(self._scattered.get(access.region.buffer, ()), current)
+        if isinstance(access.spans, Runs):
+            start, stop = access.spans.rows[0, 0], access.spans.rows[-1, 1]
+            segments = shadow.values[bisect_right(shadow.starts, start) - 1 : bisect_left(shadow.starts, stop)]
+            found = {id(each): each for segment in segments for alike in segment.values() for each in alike.values()}
+            self._compare_whole(found.values(), current)
+            return
         for span in access.spans:
             first, last = shadow.cover(*span)
             for segment in shadow.values[first:last]:
@@ -82,8 +95,21 @@ class Races(LaunchObserver):
                             if earlier.block != block and not before(earlier, current):
                                 self._report(earlier, current, span)
 
+    def _compare_whole(self, others: Iterable[BlockAccess], current: BlockAccess) -> None:
+        for earlier in others:
+            if (
+                (earlier.access.kind, current.access.kind) in _CONFLICTS
+                and earlier.block != current.block
+                and not self.run.ordering.before(earlier, current)
+                and (span := first_overlap(rows_of(current.access.spans), rows_of(earlier.access.spans)))
+            ):
+                self._report(earlier, current, span)
+
     def _record(self, current: BlockAccess) -> None:
         block, access = current
+        if isinstance(access.spans, Runs):
+            self._scattered[access.region.buffer].append(current)
+            return
         shadow = self._shadows[access.region.buffer]
         for span in access.spans:
             first, last = shadow.cover(*span)
@@ -118,6 +144,6 @@ class Races(LaunchObserver):
         return Finding(kind, message, sites, fix=_FIXES.get(other.kind, fix), subject=one.region.name)
 
 
-def _shared(spans: list[Span], span: Span) -> Span:
+def _shared(spans: Iterable[Span], span: Span) -> Span:
     start, stop = next(each for each in spans if each[0] < span[1] and span[0] < each[1])
     return max(start, span[0]), min(stop, span[1])

@@ -8,6 +8,7 @@ from ..findings import Where
 from ..intervals import Span, merge_spans
 from .clocks import ACQUIRED, Clock
 from .operands import Bursts, Region
+from .scattered import Runs, Scattered
 from .steps import Access, AccessKind, Signal
 
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 # Buffer, tensor, kind, pipe, site and acquires; then 0, or a number that sets the group apart.
 _Key = tuple[int, int, AccessKind, int, Where, int, int]
-_Entry = tuple[int, int, int, Bursts | None]  # instruction number, start, stop, shape
+_Entry = tuple[int, int, int, Bursts | Scattered | None]  # instruction number, start, stop, shape
 _READS = (AccessKind.READ, AccessKind.CACHED_READ)
 _SEEN = (AccessKind.WRITE, AccessKind.ATOMIC, AccessKind.WRITE_BACK)
 
@@ -33,6 +34,16 @@ class _Group:
         self.published: Clock = (0, 0, 0, 0, 0, 0)
 
 
+def _bytes_of(entries: list[_Entry]) -> list[Span] | Runs:
+    """Only threads scatter, and they have a pipe to themselves, so a group never mixes the two."""
+    if scattered := [(start, shape) for _, start, _, shape in entries if isinstance(shape, Scattered)]:
+        return Runs.of(scattered)
+    spans: list[Span] = []
+    for _, start, stop, shape in entries:
+        spans += shape.spans(start) if shape else [(start, stop)]
+    return merge_spans(spans)
+
+
 class AccessLog:
     def __init__(self, core: "Core") -> None:
         self._core = core
@@ -48,7 +59,7 @@ class AccessLog:
         region: Region,
         start: int,
         stop: int,
-        shape: Bursts | None = None,
+        shape: Bursts | Scattered | None = None,
         acquired: int | None = None,
     ) -> None:
         """Log the pipe's last instruction. `acquired` dates its beginning earlier."""
@@ -101,15 +112,12 @@ class AccessLog:
         cuts = [sorted({clock[pipe] for clock in learnable}) for pipe in range(ACQUIRED)]
         accesses = []
         for (_, _, kind, pipe, site, acquired, _), group in self._groups.items():
-            spans: dict[int, list[Span]] = {}
-            last: dict[int, int] = {}
-            for number, start, stop, shape in group.entries:
-                cut = bisect_left(cuts[pipe], number)
-                last[cut] = number
-                spans.setdefault(cut, []).extend(shape.spans(start) if shape else [(start, stop)])
+            alike: dict[int, list[_Entry]] = {}
+            for entry in group.entries:
+                alike.setdefault(bisect_left(cuts[pipe], entry[0]), []).append(entry)
             accesses += [
-                Access(group.region, kind, pipe, site, acquired, last[cut], group.published, merge_spans(spans[cut]))
-                for cut in spans
+                Access(group.region, kind, pipe, site, acquired, entries[-1][0], group.published, _bytes_of(entries))
+                for entries in alike.values()
             ]
         self._groups.clear()
         self._withdrawn.clear()

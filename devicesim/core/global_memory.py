@@ -1,6 +1,5 @@
 """Global memory as one step sees it: as it was when the round began, plus the step's own writes."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Final, Protocol
 
 import numpy as np
@@ -10,6 +9,7 @@ from ..findings import Kind
 from .access_log import AccessLog
 from .local_memory import Tags
 from .operands import Bursts, Operand, Region
+from .scattered import Scattered
 from .steps import AccessKind, Atomic, Step, Write
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ JUNK: Final = 2
 # A step ends early once it holds this much, which bounds both memory and the size of a message.
 STEP_WRITE_BYTES: Final = 16 << 20
 
-_COMBINE: dict[str, Callable[[Array, Array], Any]] = {"add": np.add, "max": np.maximum, "min": np.minimum}
+_COMBINE: dict[str, np.ufunc] = {"add": np.add, "max": np.maximum, "min": np.minimum}
 
 
 class Buffer:
@@ -37,6 +37,9 @@ class Buffer:
 
     def apply(self, write: Write) -> None:
         bursts = write.bursts
+        if isinstance(bursts, Scattered):
+            self._scatter(write, bursts)
+            return
         target = bursts.view(self.data, write.start)
         data = np.frombuffer(write.data, np.uint8).reshape(target.shape)
         if write.atomic:
@@ -51,6 +54,26 @@ class Buffer:
         state = bursts.view(self.state, write.start)
         junk: Any = DEFINED if write.junk is None else np.frombuffer(write.junk, np.uint8).reshape(state.shape) * JUNK
         state[:] = np.where(state == DEFINED, junk, JUNK) if write.atomic else junk
+
+    def _scatter(self, write: Write, shape: Scattered) -> None:
+        data = np.frombuffer(write.data, np.uint8)
+        if write.atomic:
+            dtype = write.atomic.dtype.numpy
+            elements = shape.elements(self.data, write.start).view(dtype)
+            with np.errstate(all="ignore"):
+                _COMBINE[write.atomic.operation].at(elements, shape.offsets, data.view(dtype))
+        else:
+            shape.put(self.data, write.start, data.reshape(-1, shape.size))
+        if self.state is None:
+            if write.junk is None:
+                return
+            self.state = np.zeros(len(self.data), np.uint8)
+        state = shape.elements(self.state, write.start)
+        junk = np.zeros(len(shape.offsets), bool) if write.junk is None else np.frombuffer(write.junk, state.dtype) != 0
+        if write.atomic:
+            junk |= state[shape.offsets] != DEFINED
+        state[shape.offsets] = DEFINED
+        state[shape.offsets[junk]] = np.full(shape.size, JUNK, np.uint8).view(state.dtype)
 
 
 class Storage(Protocol):
@@ -113,6 +136,23 @@ class GlobalView:
         if self._written > STEP_WRITE_BYTES:
             self._core.give_way()
 
+    def scatter(
+        self,
+        pipe: int,
+        kind: AccessKind,
+        region: Region,
+        start: int,
+        shape: Scattered,
+        data: Array,
+        tags: Tags,
+        combined: Atomic | None,
+    ) -> None:
+        """Write elements that lie in their tensor. Only `kind` says whether `combined` is atomic."""
+        self.announce(pipe, kind, region, start, shape)
+        self.store(region, start, shape, data, tags, combined)
+        if self._written > STEP_WRITE_BYTES:
+            self._core.give_way()
+
     def inside(self, kind: AccessKind, operand: Operand, length: int) -> bool:
         """Whether `length` bytes at the operand lie in its tensor. If not, that is reported."""
         region, start = operand.region, operand.address
@@ -129,7 +169,7 @@ class GlobalView:
         )
         return False
 
-    def announce(self, pipe: int, kind: AccessKind, region: Region, start: int, bursts: Bursts) -> None:
+    def announce(self, pipe: int, kind: AccessKind, region: Region, start: int, bursts: Bursts | Scattered) -> None:
         shape = None if bursts.dense else bursts
         stop = start + bursts.extent
         self.log.add(pipe, kind, region, start, stop, shape)
@@ -155,7 +195,13 @@ class GlobalView:
         return self._storage.fetch(buffer, start, stop)
 
     def store(
-        self, region: Region, start: int, bursts: Bursts, data: Array, tags: Tags, atomic: Atomic | None = None
+        self,
+        region: Region,
+        start: int,
+        bursts: Bursts | Scattered,
+        data: Array,
+        tags: Tags,
+        atomic: Atomic | None = None,
     ) -> None:
         core, stop = self._core, start + bursts.extent
         self._written += data.size
@@ -183,9 +229,9 @@ class GlobalView:
         """End the step, and leave the storage as it was found."""
         step.accesses = self.log.take(step.signals)
         for buffer, write, data, state in reversed(self._undo):
-            write.bursts.view(buffer.data, write.start)[:] = data
+            write.bursts.put(buffer.data, write.start, data)
             if buffer.state is not None:
-                write.bursts.view(buffer.state, write.start)[:] = DEFINED if state is None else state
+                write.bursts.put(buffer.state, write.start, DEFINED if state is None else state)
         self._undo.clear()
         self._unapplied.clear()
         self._written = 0

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..dtypes import Array, DataType
 from ..intervals import Span
+from .scattered import Scattered
 
 BLOCK: Final = 32  # bytes: the unit of UB alignment and of strides
 REPEAT: Final = 256  # bytes that one repeat of a vector instruction covers
@@ -76,6 +77,9 @@ class Bursts:
         item = memory.itemsize
         return np.ndarray((self.number, self.length), memory.dtype, memory, start * item, (self.pitch * item, item))
 
+    def put(self, memory: Array, start: int, rows: Array | int) -> None:
+        self.view(memory, start)[:] = rows
+
 
 class Pattern:
     """Elements at any offsets from an address, in the order in which an instruction takes them."""
@@ -99,7 +103,7 @@ class Pattern:
 # The elements of one operand: the first so many, or a pattern.
 Lanes = int | Pattern
 # The bytes of an access with holes in it. None stands for one without.
-Shape = Bursts | Pattern | None
+Shape = Bursts | Pattern | Scattered | None
 
 
 def lanes_at(offsets: Array, size: int) -> Lanes:

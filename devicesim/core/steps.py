@@ -12,6 +12,7 @@ from ..findings import Finding, Where
 from ..intervals import Span
 from .clocks import Clock
 from .operands import Bursts, Region
+from .scattered import Runs, Scattered
 
 if TYPE_CHECKING:
     from .events import BlockObserver
@@ -98,7 +99,7 @@ class Access(NamedTuple):
     acquired: int  # how many of the block's acquires come before them
     number: int  # that of the last instruction among them
     published: Clock  # what a block learns by polling their bytes
-    spans: list[Span]
+    spans: list[Span] | Runs
 
 
 class Origin(NamedTuple):
@@ -119,7 +120,7 @@ class Atomic(NamedTuple):
 class Write:
     buffer: int
     start: int
-    bursts: Bursts
+    bursts: Bursts | Scattered
     data: bytearray
     site: Where
     atomic: Atomic | None = None
