@@ -143,6 +143,8 @@ def bind_case(
     for each in on_host & specs.keys():
         if specs[each].data is None and specs[each].size:
             raise InputError(f"the tiling reads the values of {each}; give them, as in --attr {each}=0,1")
+        if each not in attributes and (data := specs[each].data) is not None and not isinstance(inputs.get(each), str):
+            words += ["--attr", f"{each}={data.ravel().tolist()}"]
     specs = {tensor.name: specs[tensor.name] for tensor in present}
     outputs = {}
     for tensor in operator.outputs:

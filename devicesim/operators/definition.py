@@ -74,8 +74,8 @@ class Operator:
     """A definition, its tiling templates, one kernel per tiling key, and a reference.
 
     A kernel is called with a pointer to each input and output, one to the workspace, and the `TilingData`.
-    The reference is called with the inputs, floating-point ones as float64, and the attributes by name. It returns the
-    outputs in order.
+    The reference is called with the inputs, floating-point ones as float64, and the attributes by name; and with the
+    `Case`, for its formats, if it has a parameter `case`. It returns the outputs in order.
     """
 
     name: str

@@ -1,5 +1,6 @@
 """One call of an operator: tile it, pick its kernel by key, launch that, and compare the outputs."""
 
+import inspect
 import itertools
 import os
 from collections.abc import Mapping
@@ -76,8 +77,11 @@ def expected_outputs(operator: Operator, case: Case, inputs: Mapping[str, Array]
         name: data if case.inputs[name].dtype.integral else data.astype(np.float64) for name, data in inputs.items()
     }
     try:
+        whole = {"case": case} if "case" in inspect.signature(operator.reference).parameters else {}
         with np.errstate(all="ignore"):
-            returned = operator.reference(*(wide.get(tensor.name) for tensor in operator.inputs), **case.attributes)
+            returned = operator.reference(
+                *(wide.get(tensor.name) for tensor in operator.inputs), **case.attributes, **whole
+            )
         arrays = returned if isinstance(returned, tuple | list) else [returned]
         pairs = zip(operator.outputs, arrays, strict=True)
         return {

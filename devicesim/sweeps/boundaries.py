@@ -7,6 +7,7 @@ import contextlib
 import itertools
 import math
 import random
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -28,6 +29,7 @@ _SECONDS_A_CASE, _SECONDS_A_BLOCK, _SECONDS_AN_ELEMENT = 0.01, 0.004, 2.5e-7
 _RANDOM_POINTS = 24
 _FIRST_TILE = 16  # a smaller field is a count or a flag
 _MOST_CORES = 72
+_MOST_DELAY = 3
 
 
 class Boundary(NamedTuple):
@@ -86,7 +88,8 @@ class _Search:
         self._probes: dict[tuple[Family, Point], _Probe | None] = {}
         self.allowance = 0
         self.last_refusal = "every shape is over --max-elements"
-        self.smallest: dict[int, _Probe] = {}  # by key
+        self.smallest: dict[int, dict[Family, _Probe]] = {}  # by key, and by family in the order found
+        self.delay = 0  # added to the ranks of new candidates
         self.candidates: list[_Candidate] = []
 
     def probe(self, family: Family, point: Point) -> _Probe | None:
@@ -108,9 +111,9 @@ class _Search:
         self.last_refusal = found.tiling.failure or self.last_refusal
         if found.tiling.failure or found.elements > self._max_elements:
             return None
-        known = self.smallest.get(found.tiling.key)
-        if known is None or found.elements < known.elements:
-            self.smallest[found.tiling.key] = found
+        known = self.smallest.setdefault(found.tiling.key, {})
+        if family not in known or found.elements < known[family].elements:
+            known[family] = found
         return found
 
     def key_at(self, family: Family, point: Point) -> int | None:
@@ -119,7 +122,7 @@ class _Search:
 
     def add(self, rank: int, family: Family, point: Point, reason: str) -> None:
         if found := self.probe(family, point):
-            self.candidates.append(_Candidate(rank, found, reason))
+            self.candidates.append(_Candidate(rank + self.delay, found, reason))
 
     def survey(self, family: Family, rng: random.Random, first: bool) -> None:
         """Look at a spread of shapes, to see which keys there are."""
@@ -131,11 +134,11 @@ class _Search:
             bits, shares = rng.uniform(0.3, 1) * math.log2(self._max_elements), [rng.random() ** 2 for _ in start.point]
             self.probe(family, tuple(max(1, int(2 ** (bits * share / sum(shares)))) for share in shares))
 
-    def minimise(self, key: int) -> None:
+    def minimise(self, key: int, family: Family) -> None:
         """Shorten each axis of the key's smallest case as far as the key stays."""
-        for axis in range(self.smallest[key].family.rank):
-            family, point = self.smallest[key][:2]
-            if axis < len(point) and self.key_at(family, _with(point, axis, 1)) != key:
+        for axis in range(family.rank):
+            point = self.smallest[key][family].point
+            if self.key_at(family, _with(point, axis, 1)) != key:
                 self._switch(family, _with(point, axis, 1), axis, point[axis], lambda found: found == key)
 
     def _switch(self, family: Family, point: Point, axis: int, high: int, beyond: Callable[[int | None], bool]) -> int:
@@ -146,9 +149,9 @@ class _Search:
             low, high = (low, middle) if beyond(self.key_at(family, _with(point, axis, middle))) else (middle, high)
         return high
 
-    def walk(self, key: int, axis: int) -> None:
+    def walk(self, key: int, family: Family, axis: int) -> None:
         """Lengthen one axis of the key's smallest case: to the next key, and through the tails of its tiles."""
-        family, point = self.smallest[key][:2]
+        point = self.smallest[key][family].point
         ladder = [point[axis], *(1 << bits for bits in range(point[axis].bit_length(), 63))]
         inside = list(itertools.takewhile(lambda n: self.key_at(family, _with(point, axis, n)) == key, ladder))
         last = _with(point, axis, inside[-1])
@@ -164,7 +167,10 @@ class _Search:
             for multiple, tail in itertools.product(range(first, first + 3), (0, 1, size - 1)):
                 if self.key_at(family, longer := _with(point, axis, multiple * size + tail)) == key:
                     later = multiple > first and (tail != 0 or rank > 2)
-                    self.add(rank + 2 * later, family, longer, f"{multiple} x {size} and a tail of {tail}")
+                    self.add(rank + 2 * later, family, longer, reason := f"{multiple} x {size} and a tail of {tail}")
+                    # State that one row leaves behind shows only if there are several.
+                    if self.key_at(family, wider := tuple(3 if n == 1 else n for n in longer)) == key:
+                        self.add(rank + 2 * later + 1, family, wider, reason)
         for length in (cores - 1, *inside[1:], *(each * 3 // 4 for each in inside[2:])):
             if self.key_at(family, other_point := _with(point, axis, length)) == key:
                 idle = length == cores - 1
@@ -182,10 +188,10 @@ class _Search:
         steady = set.intersection(*(set(_numbers(each.tiling.fields)) for each in alike))
         return sorted((each for each in steady if _FIRST_TILE <= each < length and each not in point), reverse=True)[:3]
 
-    def vary_chip(self, key: int) -> None:
+    def vary_chip(self, key: int, family: Family) -> None:
         """Other core counts, and enough streams to exhaust the chip if the launch is in batch mode."""
-        family, point = self.smallest[key][:2]
-        cores, wide = self._chip.vector_cores, self.smallest[key]
+        cores, wide = self._chip.vector_cores, self.smallest[key][family]
+        point = wide.point
         for axis in range(family.rank):
             found = self.probe(family, _with(point, axis, max(point[axis], 2 * _MOST_CORES + 1)))
             if found and found.tiling.key == key and found.tiling.block_dim >= wide.tiling.block_dim:
@@ -193,28 +199,30 @@ class _Search:
         for other in {_MOST_CORES, max(1, cores // 2 - 1)} - {cores}:
             chip = self._chip.changed({"vector_cores": other}, "platform")
             if not tile(self._operator, wide.case, chip).failure:
-                self.candidates.append(_Candidate(3, wide, f"{other} vector cores", cores=other))
+                self.candidates.append(_Candidate(3 + self.delay, wide, f"{other} vector cores", cores=other))
         if wide.tiling.schedule_mode is ScheduleMode.BATCH and wide.tiling.block_dim > 1:
             streams = max(2, -(-cores // (wide.tiling.block_dim - 1)))
-            self.candidates.append(_Candidate(2, wide, f"{streams} streams", streams=streams))
+            self.candidates.append(_Candidate(2 + self.delay, wide, f"{streams} streams", streams=streams))
 
 
 def _explore(search: _Search, operator: Operator, tilings: int) -> None:
-    rng, walked = random.Random(0), set[int]()
-    # A third of the calls look for keys, and the rest look closely at each key, the cheapest first.
+    rng, walked = random.Random(0), Counter[int]()
+    # A third of the calls look for keys, and the rest look closely at each key, one family after another.
     search.allowance = max(40, tilings // 3)
     with contextlib.suppress(_Exhausted):
         for family in families(operator):
             search.survey(family, rng, first=not search.smallest)
     search.allowance = tilings - tilings // 3 + max(0, search.allowance)
     with contextlib.suppress(_Exhausted):
-        while waiting := search.smallest.keys() - walked:
-            walked.add(key := min(waiting, key=lambda each: (search.smallest[each].elements, each)))
-            search.minimise(key)
-            for axis in reversed(range(search.smallest[key].family.rank)):
-                if axis < search.smallest[key].family.rank:
-                    search.walk(key, axis)
-            search.vary_chip(key)
+        while waiting := [key for key, by_family in search.smallest.items() if walked[key] < len(by_family)]:
+            key = min(waiting, key=walked.__getitem__)
+            family = list(search.smallest[key])[walked[key]]
+            search.delay = min(walked[key], _MOST_DELAY)
+            walked[key] += 1
+            search.minimise(key, family)
+            for axis in reversed(range(family.rank)):
+                search.walk(key, family, axis)
+            search.vary_chip(key, family)
 
 
 def boundary_cases(operator: Operator, chip: Chip, max_elements: int, budget: float, seeds: int) -> list[Boundary]:
@@ -223,7 +231,8 @@ def boundary_cases(operator: Operator, chip: Chip, max_elements: int, budget: fl
     _explore(search, operator, int(budget * _TILINGS_A_SECOND))
     if not search.smallest:
         raise InputError(f"no case was found that {operator.name} takes: {search.last_refusal}")
-    candidates = [_Candidate(0, each, "the smallest shape") for each in search.smallest.values()] + search.candidates
+    smallest = [min(by_family.values(), key=lambda each: each.elements) for by_family in search.smallest.values()]
+    candidates = [_Candidate(0, each, "the smallest shape") for each in smallest] + search.candidates
     chosen: dict[str, Boundary] = {}
     seconds = budget * _RUNNING_SHARE / seeds
     for each in sorted(candidates, key=lambda each: (each.rank, each.seconds)):

@@ -122,7 +122,7 @@ class Sweep:
         options |= {"strategy": settings.options.get("strategy"), "work-limit": settings.options.get("work_limit")}
         words = ["devicesim", "run", *[job.operator] * job.operator.endswith(".py"), "--cases", str(path)]
         words += [word for name, value in options.items() if value for word in (f"--{name}", str(value))]
-        shapes = {each["name"]: each["shape"] for each in case["inputs"]}
+        shapes = {each["name"]: each["shape"] for each in case["inputs"] if "value" not in each}
         return {"shrunk_to": shapes, "case_file": str(path), "again": shlex.join(words)}
 
 
