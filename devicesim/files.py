@@ -1,5 +1,6 @@
 """Reading the files that users give, and writing ours without losing what was there."""
 
+import contextlib
 import os
 from pathlib import Path
 
@@ -21,12 +22,19 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def read_text(path: Path, limit: int) -> str:
-    from charset_normalizer import from_bytes
+    data = read_bytes(path, limit)
+    text = None
+    if b"\0" not in data:
+        # Valid UTF-8 is UTF-8. Left to guess, the library takes some accented text for Chinese.
+        with contextlib.suppress(UnicodeDecodeError):
+            text = data.decode()
+    if text is None:
+        from charset_normalizer import from_bytes
 
-    match = from_bytes(read_bytes(path, limit), cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if match is None:
-        raise InputError(f"{path} is not a text file")
-    return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        if (match := from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()) is None:
+            raise InputError(f"{path} is not a text file")
+        text = str(match)
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_bytes(path: Path, data: bytes) -> None:

@@ -147,7 +147,10 @@ class TPipe:
     def __init__(self) -> None:
         self._core = enter()
         self._event_ids: dict[HardEvent, set[int]] = {}
-        if _state().pipe:
+        self._live = True
+        if earlier := _state().pipe:
+            if earlier._live:
+                self._core.invalid("a kernel can have one TPipe at a time", "pass the first one on, or destroy it")
             self._tear_down()
         _state().pipe = self
 
@@ -167,6 +170,7 @@ class TPipe:
             raise TypeError(f"init_buffer takes a TQue or a TBuf, and is given {type(target).__name__}")
 
     def init(self) -> None:
+        self._live = True
         self.reset()
 
     def reset(self) -> None:
@@ -176,6 +180,7 @@ class TPipe:
 
     def destroy(self) -> None:
         enter()
+        self._live = False
         self._tear_down()
 
     def fetch_event_id(self, event: HardEvent = HardEvent.V_S) -> Value:

@@ -40,6 +40,9 @@ _MAX_AXES = 8
 
 def _issue(core: Core, dst: Operand, src: Operand, transfer: Transfer | None, padding: Padding | None = None) -> None:
     if src.dtype is not dst.dtype:
+        for side in (dst, src):
+            if isinstance(side, GlobalTensor):
+                in_gm(side)  # one that has no memory has no type either
         raise TypeError(f"a copy needs one type on both sides, and is given {src.dtype} to {dst.dtype}")
     if transfer is None:
         return

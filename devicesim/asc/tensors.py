@@ -1,6 +1,7 @@
 """Pointers and tensors. A tensor is an address and a type; `t[k:]` and `t[k]` are both views from element k."""
 
 import math
+import sys
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
@@ -14,6 +15,7 @@ from .enums import CacheMode, CacheRwMode, DataFormat, TPosition
 from .values import Int, Number, Value, number, plain, scalar
 
 UB_POSITIONS = (TPosition.VECIN, TPosition.VECOUT, TPosition.VECCALC)
+_NOT_A_VALUE = "t[k] is a view of a tensor, not an element; use t.get_value(k)"
 _UNBOUND = Region("a tensor that was given no memory", 0, 0)
 
 
@@ -84,6 +86,18 @@ class _Tensor(Operand):
 
     def __iter__(self) -> Any:
         raise TypeError("a tensor cannot be iterated; use get_value")
+
+    def __bool__(self) -> bool:
+        if sys._getframe(1).f_globals.get("__name__", "").startswith("devicesim."):
+            return True  # our own code asks whether an optional operand was given
+        raise TypeError(_NOT_A_VALUE)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, int | float | Value):
+            raise TypeError(_NOT_A_VALUE)
+        return self is other
+
+    __hash__ = object.__hash__
 
     def __call__(self, index: Int) -> Value:
         return self._get(index)

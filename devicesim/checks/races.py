@@ -139,7 +139,8 @@ class Races(LaunchObserver):
             fix = "order the two launches with an event, or put them on one stream"
         one, other = (each.access for each in pair)
         message = f"{prefix}{names[0]} {_VERBS[one.kind]} {one.region.describe(*span)}, and {names[1]} "
-        message += f"{_VERBS[other.kind]} them" + (", with no sync between" if kind is Kind.RACE else "")
+        message += f"{_VERBS[other.kind]} them" + f" as {other.region.name}" * (other.region.name != one.region.name)
+        message += ", with no sync between" if kind is Kind.RACE else ""
         sites = tuple(Site(*each.access.site, name) for each, name in zip(pair, names, strict=True))
         return Finding(kind, message, sites, fix=_FIXES.get(other.kind, fix), subject=one.region.name)
 

@@ -1,11 +1,13 @@
 """The `devicesim` command. Commands import the emulator only when they run, so that `--help` is quick."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
 
 import click
 
+from .audit import audit
 from .cluster import cluster
 from .exec import exec_
 from .ops import ops
@@ -19,7 +21,7 @@ from .tiling import tiling
 
 
 @click.group(
-    commands=[run, exec_, sweep, repro, replay, tiling, ops, socs, cluster],
+    commands=[run, exec_, sweep, audit, repro, replay, tiling, ops, socs, cluster],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="devicesim")
@@ -32,6 +34,8 @@ def devicesim() -> None:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else list(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = devicesim.main(arguments, "devicesim", standalone_mode=False, obj=arguments)
         sys.stdout.flush()

@@ -144,7 +144,11 @@ class CrossCore:
 
     def _wait(self, pipe: int, flag: int, call: str) -> None:
         core = self._core
-        core.clocks.acquire(pipe, core.suspend(Stop(Pause.FLAG, core.site, call, flag)).cycle)
+        woken = core.suspend(Stop(Pause.FLAG, core.site, call, flag))
+        core.clocks.acquire(pipe, woken.cycle)
+        # If the flag needed this block's own set, what came before that set is done too.
+        s, v, mte2, mte3 = woken.heard
+        core.clocks.learn(pipe, (s, v, mte2, mte3, 0, 0))
 
     def _peek(self, slots: Operand, count: int) -> Array:
         core = self._core

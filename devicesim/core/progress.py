@@ -147,9 +147,9 @@ class Progress:
             core.halt(Kind.RUNAWAY, "a loop goes on and on without reaching any new global memory", fix=_LIMIT_HINT)
         buffer, start, stop = self._spinning
         region = next(each for each in core.kernel.tensors if each.buffer == buffer and start < each.stop)
-        fix = "make another block write it"
+        fix = "check that another block writes it"
         if self._cached_poll:
-            fix += ", and call data_cache_clean_and_invalid after that write and before each read"
+            fix = f"call data_cache_clean_and_invalid before each read and after the write, and {fix}"
         core.halt(
             Kind.RUNAWAY, f"a loop polls {region.describe(start, stop)} and never sees what it waits for", fix=fix
         )

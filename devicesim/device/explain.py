@@ -66,7 +66,7 @@ def describe_launches(states: Sequence[LaunchState]) -> list[str]:
 def _describe_blocks(state: LaunchState) -> list[str]:
     waiting: dict[str, list[BlockId]] = defaultdict(list)
     for block, resident in state.resident.items():
-        if stop := resident.stop:
+        if (stop := resident.stop) and stop.call:
             counts = ""
             if stop.call.startswith("cross_core"):
                 taken = state.flags.taken[block, stop.flag]

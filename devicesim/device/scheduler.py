@@ -164,13 +164,15 @@ class Scheduler:
             stop = resident.stop
             if stop and stop.reason is Pause.FLAG and (token := state.flags.take(block, stop.flag)):
                 self._run.ordering.acquire(block, token.knowledge)
-                self._wake(resident, token.cycle)
+                self._wake(resident, token.cycle, heard=token.knowledge.get(block, (0, 0, 0, 0)))
             elif stop and stop.watch and (writers := _writers(steps, stop.watch)):
                 self._wake(resident, max(step.cycle for step in writers))
 
-    def _wake(self, resident: Resident, cycle: int = 0, alone: bool = False) -> None:
+    def _wake(
+        self, resident: Resident, cycle: int = 0, alone: bool = False, heard: tuple[int, ...] = (0, 0, 0, 0)
+    ) -> None:
         resident.stop, resident.cycle = None, max(cycle, resident.cycle)
-        self._runnable.append(resident.request._replace(cycle=cycle, alone=alone))
+        self._runnable.append(resident.request._replace(cycle=cycle, alone=alone, heard=heard))
 
     def _failure(self, step: Step) -> DevicesimError:
         failure = step.stop.failure

@@ -88,11 +88,11 @@ def _attribute(attribute: Attribute, given: Any) -> Any:
         if kind is bool:
             return _BOOLEANS[str(given).strip().lower()]
         if isinstance(given, str) and kind is not str:
-            value = json.loads(f"[{given.strip().strip('[]()').rstrip(',')}]") if kind is list else kind(given)
+            value = json.loads(f"[{given.lower().strip().strip('[]()').rstrip(',')}]") if kind is list else kind(given)
         if kind is list:
             items = value.tolist() if isinstance(value, np.ndarray) else value
             items = [items] if isinstance(items, int) else items
-            if all(type(item) in (int, float) for item in items):
+            if all(type(item) in (int, float, bool) for item in items):
                 return list(items)
         elif not isinstance(value, bool) and (isinstance(value, kind) or kind(value) == value):
             return kind(value)

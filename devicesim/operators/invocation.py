@@ -33,6 +33,8 @@ _BATCH_FIX = "call SetScheduleMode(1) where the block dim is set"
 
 def tile(operator: Operator, case: Case, soc: str | os.PathLike[str] | Chip = DEFAULT_CHIP) -> Tiling:
     """Run the operator's templates. A case that they reject gives a `Tiling` with a `failure`."""
+    if not isinstance(operator, Operator) or not isinstance(case, Case):
+        raise InputError("expected an operator from `load_operator`, and a case from its method `case`")
     chip = load_chip(soc)
     if chip.architecture not in operator.architectures:
         family = "Ascend 950" if A5 in operator.architectures else "Ascend 910B and 910_93"

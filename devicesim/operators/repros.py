@@ -6,11 +6,11 @@ from importlib.metadata import entry_points
 from typing import Any, Unpack
 
 from ..chips import DEFAULT_CHIP, Chip, load_chip
-from ..errors import unknown
+from ..errors import InputError, unknown
 from ..findings import Kind
 from ..runtime.result import Result, Status
 from .registry import load_operator
-from .runs import RunOptions, run
+from .runs import RunOptions, checked_options, run
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,9 @@ def repro(name: str, **options: Unpack[RunOptions]) -> ReproResult:
     repros = installed_repros()
     if name not in repros:
         raise unknown("repro", name, repros)
-    chosen = repros[name]
+    chosen, options = repros[name], checked_options(options)
+    if "variant" in options:
+        raise InputError("a repro chooses its own variant")
     options.setdefault("streams", chosen.streams)
     options.setdefault("perf", chosen.perf)
     inputs = chosen.inputs(load_chip(options.get("soc", DEFAULT_CHIP))) if callable(chosen.inputs) else chosen.inputs

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypedDict, Unpack
+from typing import Any, TypedDict, Unpack, cast
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from ..core.progress import DEFAULT_WORK_LIMIT
 from ..device.strategies.base import Strategy
 from ..device.strategies.recorded import Replaying, ScheduleChangedError
 from ..dtypes import Array, uint8
-from ..errors import EngineError, InputError, LaunchError, UnsupportedError
+from ..errors import EngineError, InputError, LaunchError, UnsupportedError, unknown
 from ..files import write_bytes
 from ..runtime.device import Device, check_streams
 from ..runtime.replay_file import Replay, digest, needs_replay, read_replay, with_replay, write_replay
@@ -35,6 +35,7 @@ _Path = str | os.PathLike[str]
 class RunOptions(TypedDict, total=False):
     """The keywords of `run`."""
 
+    variant: str | None
     soc: _Path | Chip
     streams: int  # how many copies of the launch compete, each on a stream and with tensors of its own
     engine: str
@@ -56,8 +57,11 @@ class _Finished:
     choices: list[int]
 
 
-def run(operator: Operator, case: Case, **options: Unpack[RunOptions]) -> Result:
+def run(operator: Operator | _Path, case: Case, **options: Unpack[RunOptions]) -> Result:
     """Tile, launch, check, and compare with the reference. Faults are in the result; bad input raises `InputError`."""
+    options = checked_options(options)
+    operator = operator if isinstance(operator, Operator) else load_operator(operator)
+    operator = operator.with_variant(options.get("variant"))
     finished = _run(operator, case, options)
     if (folder := options.get("replay_dir")) is None or not needs_replay(finished.result):
         return finished.result
@@ -70,6 +74,16 @@ def run(operator: Operator, case: Case, **options: Unpack[RunOptions]) -> Result
         finished.digests,
     )
     return _with_replay(finished.result, write_replay(recorded, Path(folder)))
+
+
+def checked_options(options: RunOptions) -> RunOptions:
+    """Without those that are None. A keyword that `run` lacks is refused, since ignoring it could pass a faulty run."""
+    for name, value in options.items():
+        if name not in RunOptions.__optional_keys__:
+            raise unknown("keyword", name, sorted(RunOptions.__optional_keys__))
+        if name in ("streams", "seed", "work_limit") and not isinstance(value, int | np.integer | None):
+            raise InputError(f"{name} is {value!r:.40}; expected a whole number")
+    return cast("RunOptions", {name: value for name, value in options.items() if value is not None})
 
 
 def replay(

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from ..device.strategies.recorded import Replaying, ScheduleChangedError
 from ..errors import EngineError, InputError, LaunchError, UnsupportedError
+from ..runtime.device import Device, device_listeners
 from ..runtime.replay_file import Replay, digest, needs_replay, read_replay, with_replay, write_replay
 from ..runtime.result import Result
 from ..runtime.session import Session, Settings, activated, merged
@@ -83,6 +84,8 @@ def _run(script: Script, session: Session) -> ScriptResult:
     provide_asc()
     _require_found(script)
     session.device()  # so that a bad option is refused before the program starts
+    devices: list[Device] = []  # the program's own among them
+    device_listeners.append(devices.append)
     with activated(session), contextlib.chdir("."):
         try:
             try:
@@ -104,7 +107,8 @@ def _run(script: Script, session: Session) -> ScriptResult:
         with contextlib.suppress(LaunchError, UnsupportedError, EngineError, ScheduleChangedError):
             session.synchronize()
         session.take_result()
-    result = merged(session.taken)
+    device_listeners.remove(devices.append)
+    result = merged([*(device.result() for device in devices), *session.taken])
     return ScriptResult(result if result.launches or result.refusal else replace(result, notes=_NO_LAUNCH), exit_code)
 
 

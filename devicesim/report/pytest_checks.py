@@ -33,10 +33,6 @@ def _changed(settings: Settings, given: dict[str, Any]) -> Settings:
     return replace(settings, **changes)
 
 
-def _kinds(given: str | Iterable[str]) -> frozenset[Kind]:
-    return kinds_named([given] if isinstance(given, str) else given)
-
-
 def _rendered(findings: Iterable[Finding]) -> str:
     out = Terminal(text := io.StringIO())
     for finding in findings:
@@ -72,9 +68,10 @@ class KernelChecks:
             self._session.settings = _changed(self._settings, _marked(item))
             self._session.device()
             for name in ("expect", "ignore"):
-                _kinds(_marked(item).get(name, ()))
+                kinds_named(_marked(item).get(name, ()))
         except InputError as error:
             self._session.settings = self._settings
+            yield  # other plugins tear down what they expect to have set up
             pytest.fail(f"the devicesim marker: {error}", pytrace=False)
         return (yield)
 
@@ -88,7 +85,7 @@ class KernelChecks:
             pass  # the result has it
         except (Exception, pytest.fail.Exception) as error:
             failure = error
-        complaint = self._judge(item, _kinds(_marked(item).get("expect", ())))
+        complaint = self._judge(item, kinds_named(_marked(item).get("expect", ())))
         if failure is not None:
             # The findings may well be why the test's own assertion failed.
             if complaint:
@@ -135,7 +132,7 @@ class KernelChecks:
             self._session.synchronize()
         ignored = self._ignored_kinds
         with contextlib.suppress(InputError):  # the test's setup has failed for that
-            ignored |= _kinds(_marked(item).get("ignore", ()))
+            ignored |= kinds_named(_marked(item).get("ignore", ()))
         result = silenced(self._session.take_result(), ignored)
         counts = zip(self._totals, (len(result.launches), len(result.ignored)), strict=True)
         item.user_properties += [(f"devicesim {noun}", count) for noun, count in counts if count]

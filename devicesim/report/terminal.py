@@ -80,7 +80,9 @@ def _describe(launch: LaunchRecord) -> str:
 def _show_summary(out: Terminal, result: Result, compared: bool) -> None:
     errors, warnings = len(result.errors), len(result.findings) - len(result.errors)
     counts = [plural(count, noun) for count, noun in ((errors, "error"), (warnings, "warning")) if count]
-    verdict = ", ".join(counts) or ("unsupported" if result.refusal else "clean")
+    verdict = ", ".join(counts) or (
+        "unsupported" if result.refusal else "clean" if result.launches else "nothing checked"
+    )
     parts = [f"{plural(len(result.launches), 'launch')} on {result.chip}"]
     parts[0] += f", {plural(result.actors, 'Ray actor')}" if result.engine == "ray" else f", {result.engine} engine"
     if result.ignored:

@@ -1,5 +1,6 @@
 """The device that a host program launches kernels on."""
 
+import contextlib
 import itertools
 import os
 import sys
@@ -24,7 +25,7 @@ from ..device.state import LaunchState, RunContext
 from ..device.strategies import make_strategy
 from ..device.strategies.base import Strategy
 from ..device.strategies.recorded import Recording
-from ..errors import DevicesimError, InputError, LaunchError
+from ..errors import DevicesimError, EngineError, InputError, LaunchError, UnsupportedError
 from ..findings import FindingLog, Kind
 from .host_memory import HostMemory
 from .result import LaunchRecord, Result
@@ -36,6 +37,7 @@ MAX_BLOCK_DIM: Final = 65535
 MAX_STREAMS: Final = 512
 
 _entered: list["Device"] = []
+device_listeners: list[Callable[["Device"], None]] = []  # each is told of every new device
 
 
 @dataclass(frozen=True)
@@ -106,6 +108,8 @@ class Device:
         self._refusal: DevicesimError | None = None
         self.default_stream = Stream(self, 0)
         self.command: tuple[str, ...] = ()  # the command line that is running, for findings to quote
+        for listener in device_listeners:
+            listener(self)
 
     def __enter__(self) -> Self:
         _entered.append(self)
@@ -125,7 +129,9 @@ class Device:
         self.wait_for(latest(*({launch.stream: launch.position} for launch in self._pending)))
 
     def result(self, ignore: Collection[Kind] = ()) -> Result:
-        """The findings and launches so far. It does not synchronize."""
+        """The findings and launches so far. Pending launches are run first, and their failure is in the result."""
+        with contextlib.suppress(LaunchError, UnsupportedError, EngineError):
+            self.synchronize()
         findings = self.log.findings()
         if any(finding.kind is Kind.DEADLOCK for finding in findings):
             hung = {site for finding in findings if finding.kind is Kind.DEADLOCK for site in finding.sites}
@@ -171,6 +177,7 @@ class Device:
         )
         stream.work = {**after, stream.number: position}
         self._pending.append(launch)
+        self.host_memory.launched()
         self._explored = False
         return self._tickets.setdefault(launch.number, Ticket(stream.record()))
 

@@ -1,7 +1,7 @@
 """Host arrays as tensors in global memory. They are used in place, so views of one array share a buffer."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Hashable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from ..core.local_memory import junk_bytes
 from ..core.operands import Region
 from ..device.memory import GlobalMemory
 from ..dtypes import Array
+from ..errors import InputError, UnsupportedError
 
 
 def _address(array: Array) -> int:
@@ -21,21 +22,36 @@ def _as_bytes(array: Array) -> Array:
     return array.reshape(-1, order="A").view(np.uint8)
 
 
+class _Copy(NamedTuple):
+    """Of an array that is strided, read-only or in another byte order."""
+
+    name: str
+    original: Array
+    copy: Array
+    before: Array
+
+
 class HostMemory:
     def __init__(self, memory: GlobalMemory, seed: int) -> None:
         self._memory = memory
         self._seed = seed
         self._by_address: dict[tuple[int, int], int] = {}
-        self._copy_backs: list[Callable[[], Any]] = []
+        self._copies: dict[Hashable, _Copy] = {}
+        self._staged: list[tuple[Array, bool]] = []
+        self._in_use: dict[bool, list[Array]] = {True: [], False: []}  # by whether they are used in place
         self._fresh = 0
 
     def share(self, name: str, array: Array) -> Region:
         """The array's elements, in C order, as a tensor. What kernels write shows in the array once they have run."""
-        if not array.flags.c_contiguous or not array.flags.writeable or not array.dtype.isnative:
-            original, array = array, np.array(array, array.dtype.newbyteorder("="), order="C")
-            if original.flags.writeable:
-                before = array.copy()
-                self._copy_backs.append(lambda: _copy_back(original, array, before))
+        in_place = array.flags.c_contiguous and array.flags.writeable and array.dtype.isnative
+        view = (_address(array), array.shape, array.strides, array.dtype)
+        if view not in self._copies:
+            self._require_apart(name, array, in_place)
+            self._staged.append((array, in_place))
+            if not in_place:
+                copy = np.array(array, array.dtype.newbyteorder("="), order="C")
+                self._copies[view] = _Copy(name, array, copy, copy.copy())
+        array = self._copies[view].copy if view in self._copies else array
         whole = array
         while isinstance(whole.base, np.ndarray) and whole.base.flags.forc and whole.base.flags.writeable:
             whole = whole.base
@@ -54,16 +70,29 @@ class HostMemory:
         )
         return Region(name, 0, size, number), data
 
+    def launched(self) -> None:
+        """The arrays shared since the last call are those of one launch."""
+        for array, in_place in self._staged:
+            self._in_use[in_place].append(array)
+        self._staged.clear()
+
     def release(self) -> None:
         """No launch is pending any more, so the arrays are the host's again."""
-        for copy_back in self._copy_backs:
-            copy_back()
-        self._copy_backs.clear()
-        self._by_address.clear()
-        self._memory.buffers.clear()
+        # An input is left alone, since it may overlap an output.
+        changed = [
+            each for each in self._copies.values() if not np.array_equal(_as_bytes(each.copy), _as_bytes(each.before))
+        ]
+        for collection in (self._copies, self._by_address, self._memory.buffers, *self._in_use.values()):
+            collection.clear()
+        for each in changed:
+            if not each.original.flags.writeable:
+                raise InputError(f"a kernel wrote to {each.name}, which is a read-only array")
+            each.original[...] = each.copy
 
-
-def _copy_back(original: Array, copy: Array, before: Array) -> None:
-    # An input is left alone, since it may overlap an output.
-    if not np.array_equal(_as_bytes(copy), _as_bytes(before)):
-        original[...] = copy
+    def _require_apart(self, name: str, array: Array, in_place: bool) -> None:
+        """A copy would not see what a pending launch writes to another view of the same memory, nor the reverse."""
+        others = self._in_use[False] + ([] if in_place else self._in_use[True])
+        if any((array.flags.writeable or each.flags.writeable) and np.shares_memory(array, each) for each in others):
+            raise UnsupportedError(
+                f"{name} overlaps a tensor of a pending launch, and one of them is not contiguous; synchronize first"
+            )

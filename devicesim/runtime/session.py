@@ -1,6 +1,9 @@
 """The devices of a program that makes none itself, as a pyasc program does not."""
 
 import contextlib
+import functools
+import mmap
+import os
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Final
@@ -10,7 +13,7 @@ from ..core.progress import DEFAULT_WORK_LIMIT
 from ..device.strategies import make_strategy
 from ..device.strategies.base import Strategy
 from ..device.strategies.recorded import Recording
-from ..errors import DevicesimError, InputError
+from ..errors import DevicesimError, InputError, UnsupportedError
 from ..findings import Finding
 from .device import Device, entered_device
 from .result import Result
@@ -43,12 +46,15 @@ class Session:
         strategy = settings.strategy
         self.schedule = Recording(make_strategy(strategy, settings.seed) if isinstance(strategy, str) else strategy)
         self._first_settings = settings
+        self._pid, self._used_in_child = os.getpid(), mmap.mmap(-1, 1)  # a forked child shares this byte
 
     @property
     def chip(self) -> Chip:
         return self.settings.chip or load_chip(self.chosen_soc)
 
     def device(self) -> Device:
+        if os.getpid() != self._pid:
+            self._used_in_child[0] = 1
         key = replace(self.settings, chip=self.chip)
         if key not in self._devices:
             unchanged = (key.strategy, key.seed) == (self._first_settings.strategy, self._first_settings.seed)
@@ -75,6 +81,9 @@ class Session:
 
     def take_result(self) -> Result:
         """What has happened since the last call."""
+        if self._used_in_child[0]:
+            self._used_in_child[0] = 0
+            self.refuse(UnsupportedError("the findings of a child process are not collected"))
         refusal, self._refusal = self._refusal, None
         own = Result(chip=self.chip.name, engine=self.settings.engine, refusal=refusal)
         self.taken.append(merged([*(device.take_result() for device in self._devices.values()), own]))
@@ -103,7 +112,6 @@ def _without_repeats(findings: Iterable[Finding]) -> tuple[Finding, ...]:
 
 
 _sessions: list[Session] = []
-_implicit = Session(Settings())
 
 
 def active_session() -> Session | None:
@@ -112,7 +120,12 @@ def active_session() -> Session | None:
 
 
 def current_session() -> Session:
-    return active_session() or _implicit
+    return active_session() or _implicit_session()
+
+
+@functools.cache
+def _implicit_session() -> Session:
+    return Session(Settings())
 
 
 def current_device() -> Device:

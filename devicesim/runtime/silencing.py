@@ -15,7 +15,7 @@ _COMMENT = re.compile(r"(?:#|//).*?\bdevicesim:\s*ignore\b\s*(?:\[([^\]]*)\]|(?!
 def kinds_named(names: Iterable[str]) -> frozenset[Kind]:
     """Each name may be a list with commas."""
     kinds = {kind.value: kind for kind in Kind}
-    words = [word.strip() for name in names for word in name.split(",")]
+    words = [word.strip() for name in ([names] if isinstance(names, str) else names) for word in name.split(",")]
     if strangers := [word for word in words if word not in kinds]:
         raise unknown("finding kind", strangers[0], kinds)
     return frozenset(kinds[word] for word in words)

@@ -27,7 +27,15 @@ OPERATOR = Operator(
     inputs=(
         Tensor("x", _FULL, formats=_FORMATS),
         Tensor("grad", _POOLED, formats=_FORMATS, draw=uniform(-DRAWN_UP_TO, DRAWN_UP_TO), infer=_halved),
-        Tensor("argmax", _POOLED, "I", _FORMATS, draw_argmax, infer=lambda case: InputSpec(case.inputs["grad"].shape)),
+        Tensor(
+            "argmax",
+            _POOLED,
+            "I",
+            _FORMATS,
+            draw_argmax,
+            infer=lambda case: InputSpec(case.inputs["grad"].shape),
+            always_drawn=True,
+        ),
     ),
     outputs=(Tensor("y", _FULL, formats=_FORMATS, tolerance=tolerance),),
     attributes=(Attribute("deterministic", bool, False),),

@@ -4,6 +4,7 @@ import json
 import shlex
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -159,3 +160,13 @@ for dtype in (torch.float32, torch.int32):
 """
     ran = run(body)
     assert (ran.status, "clean: 2 launches" in ran.err) == (0, True)
+
+
+def test_launches_on_the_programs_own_device_are_reported():
+    body = "import devicesim\nwith devicesim.Device(engine='local'):\n" + textwrap.indent(OVERRUN, "    ")
+    assert [each["kind"] for each in run(body, "--json").json["findings"]] == ["out-of-bounds"]
+
+
+def test_launches_in_a_forked_child_are_no_pass():
+    ran = run("import os\nif os.fork() == 0:\n" + textwrap.indent(OVERRUN, "    ") + "    os._exit(0)\nos.wait()")
+    assert (ran.status, "child process" in ran.err) == (3, True)

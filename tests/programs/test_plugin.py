@@ -50,6 +50,7 @@ def test_a_test_with_an_error_finding_fails_with_that_report():
     assert "KernelWarning: warning: sync-without-batch" in output
     assert "expected a finding of kind race" in output
     assert "did you mean race?" in output
+    assert "StashKey" not in output
 
 
 def test_the_options():
