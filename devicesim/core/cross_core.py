@@ -147,7 +147,7 @@ class CrossCore:
         woken = core.suspend(Stop(Pause.FLAG, core.site, call, flag))
         core.clocks.acquire(pipe, woken.cycle)
         # If the flag needed this block's own set, what came before that set is done too.
-        s, v, mte2, mte3 = woken.heard
+        s, v, mte2, mte3, *_ = woken.heard
         core.clocks.learn(pipe, (s, v, mte2, mte3, 0, 0))
 
     def _peek(self, slots: Operand, count: int) -> Array:
