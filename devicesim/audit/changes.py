@@ -1,11 +1,8 @@
 """Which operators a change can touch, so that --since need not audit the rest."""
 
-import re
 from collections import defaultdict
 
-from .index import Index, Operator, owner_of
-
-_INCLUDE = re.compile(rb'#\s*include\s*["<]([^">\n]+)')
+from .index import Index, Operator, included_names, owner_of
 
 
 def _part(path: str) -> str:
@@ -20,8 +17,7 @@ def affected(now: Index, then: Index, directories: list[str]) -> list[str]:
         return []
     users, removed = defaultdict(set), old.keys() - new.keys()
     for path, data in zip(now.tree.paths, now.tree.read_many(now.tree.paths), strict=True):
-        for written in _INCLUDE.findall(data or b""):
-            name = written.decode(errors="replace")
+        for name in included_names(data or b""):
             if target := now.resolve(path, name) or (then.resolve(path, name) if removed else None):
                 users[_part(target)].add(_part(path))
     pending = list(reached)

@@ -51,9 +51,17 @@ class Function:
     def title(self) -> str:
         return f"{self.owner}::{self.name}" if self.owner else self.name
 
+    @cached_property
+    def under_key(self) -> bool:
+        return any(guard.on_key for guard in self.lower.guards)
+
     @property
     def text(self) -> str:
-        return text_of(self.syntax.child_by_field_name("body"))
+        return " ".join(map(text_of, self._parts))
+
+    @property
+    def _parts(self) -> list[Syntax]:
+        return [each for each in self.syntax.children if each.type in ("field_initializer_list", "compound_statement")]
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -61,8 +69,7 @@ class Function:
 
     @cached_property
     def body(self) -> Node:
-        parts = [each for each in self.syntax.children if each.type in ("field_initializer_list", "compound_statement")]
-        return Node("block", parts=tuple(self.lower.guarded(each, 0) for each in parts))
+        return Node("block", parts=tuple(self.lower.guarded(each, 0) for each in self._parts))
 
 
 @dataclass(eq=False)
@@ -93,7 +100,7 @@ class Declarations:
     def __init__(self, unit: Unit) -> None:
         self.all: list[Declared] = []
         self._unit = unit
-        self._lower = Lowering(unit.key_guards)
+        self._lower = Lowering(unit.guards)
         self._visit(parse(_BARE_MACRO.sub(r"\1;", without_registrations(unit.text))), (), None, ())
 
     def _visit(

@@ -1,7 +1,6 @@
 """One index of a tree: its operators, their files and includes, and each side as a program. It reads on demand."""
 
 import functools
-import os.path
 import posixpath
 import re
 from collections import defaultdict
@@ -12,13 +11,14 @@ from ..findings import Site
 from .architectures import ARCH22, ARCH35, ARCHITECTURES, Architecture, marked_regbase
 from .declarations import Declarations
 from .preprocessor import Piece, Preprocessor, pieces
-from .program import Program
-from .registrations import MENTION, Registration, registrations
+from .program import Program, shared_start
+from .registrations import DEFINITION, MENTION, PROTOTYPE, Registration, registrations
 from .trees import Tree, decode
 
 _SIDE = re.compile(r"(?:^|/)(op_kernel|op_host|tests/ut/op_kernel|tests)/")
 # An include of another operator's header. The toolkit installs its own beside them, in inc/.
 _BORROWED = re.compile(r"(\.\./)+(?!inc/|ascendc/|common/)\w+/")
+_INCLUDE = re.compile(rb'include\s*["<]([^">\n]+)')
 _SOURCES = (".cpp", ".cc", ".asc")
 _CACHED_FILES = 400
 _PARSE_LIMIT = 2 << 20
@@ -29,6 +29,10 @@ def owner_of(path: str) -> tuple[str, str]:
     """The directory of the operator that holds a file, and the side."""
     match = _SIDE.search(path)
     return (path[: match.start()] or ".", match[1]) if match else ("", "")
+
+
+def included_names(data: bytes) -> list[str]:
+    return [name.decode(errors="replace") for name in _INCLUDE.findall(data)]
 
 
 def _is_experimental(path: str) -> bool:
@@ -48,6 +52,7 @@ class Index:
             self._sides[owner_of(path)].append(path)
         self.pieces = functools.lru_cache(_CACHED_FILES)(self._pieces)
         self.declare = functools.lru_cache(_CACHED_FILES)(Declarations)
+        self.glance = functools.cache(self._glance)
         self.resolve = functools.cache(self._resolve)
 
     @cached_property
@@ -91,9 +96,18 @@ class Index:
 
         def closeness(path: str) -> tuple[bool, int, int]:
             matches = f"/{path}".replace("/op_kernel/", "/").endswith(tail)
-            return matches, len(os.path.commonprefix([path.split("/"), origin.split("/")])), -len(path)
+            return matches, shared_start(path.split("/"), origin.split("/")), -len(path)
 
         return max(candidates, key=closeness, default=None)
+
+    def _glance(self, path: str, signs: re.Pattern[bytes]) -> tuple[bool, list[str]]:
+        """Whether a file may show those signs, and what it includes under any #if. It takes no preprocessing."""
+        data = self.tree.read(path)
+        if data is None or b"\0" in data[:64] or len(data) > _PARSE_LIMIT:
+            return True, []
+        targets = {name: self.resolve(path, name) for name in included_names(data)}
+        lost = any(_BORROWED.match(name) and not target for name, target in targets.items())
+        return lost or bool(signs.search(data)), [each for each in targets.values() if each]
 
     def preprocess(self, paths: Iterable[str], architecture: Architecture | None = None) -> Preprocessor:
         return Preprocessor(self.pieces, self.resolve, architecture).run(paths)
@@ -103,12 +117,12 @@ class Index:
 
     @cached_property
     def registrars(self) -> dict[str, list[str]]:
-        """By operator type, the host files that may register something for it."""
+        """The host files that may register something for an operator type, or that define a tiling function."""
         paths = [path for (_, side), group in self._sides.items() if side == "op_host" for path in group]
         paths = [path for path in paths if not path.endswith(("_def.cpp", "_infershape.cpp"))]
         found = defaultdict(list)
         for path, data in zip(paths, self.tree.read_many(paths), strict=True):
-            for name in set(MENTION.findall(data or b"")):
+            for name in {*MENTION.findall(data or b""), *DEFINITION.findall(data or b"")}:
                 found[name.decode()].append(path)
         return found
 
@@ -162,6 +176,16 @@ class Operator:
         stems = {posixpath.basename(self.directory), *re.findall(r'"opFile.value",\s*"(\w+)"', self._definition)}
         return [path for path in paths if posixpath.basename(path).partition(".")[0] in stems] or paths
 
+    def kernel_may_match(self, signs: re.Pattern[bytes]) -> bool:
+        """A quick look at all that the kernel's sources include, which clears most operators."""
+        paths = [path for path in self.files("op_kernel") if path.endswith(_SOURCES)]
+        for path in paths:
+            shows, included = self.index.glance(path, signs)
+            if shows:
+                return True
+            paths += [each for each in dict.fromkeys(included) if each not in paths]
+        return False
+
     def kernels(self, architecture: Architecture) -> list[Program]:
         """One for each entry file that is compiled for that architecture."""
         if architecture not in self._kernels:
@@ -201,7 +225,12 @@ class Operator:
         while True:
             paths = [unit.path for unit in program.units]
             headers = [path for path in paths if owner_of(path)[0] not in (self.directory, "")]
-            more = {path for header in headers for path in self._implementers(header)}.difference(paths)
+            more = {path for header in headers for path in self._implementers(header)}
+            for name in {name for unit in program.units for name in PROTOTYPE.findall(unit.text)}:
+                defining = self.index.registrars.get(name, [])
+                if not set(defining).intersection(paths):
+                    more.update(each for each in defining if _is_experimental(each) == _is_experimental(self.directory))
+            more.difference_update(paths)
             if not more:
                 return program
             program = self.index.program([*paths, *sorted(more)])

@@ -1,7 +1,7 @@
 """What a kernel does under each tiling key: the cross-core syncs that it reaches, and the structs that it reads."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,7 +9,7 @@ from .declarations import Class, Function
 from .macros import arguments
 from .objects import Frame, Instance
 from .program import Program
-from .relevance import callers
+from .relevance import Sieve, callers
 from .syntax import Node, expression
 from .values import ALWAYS, UNKNOWN, Values, binary, known, single
 from .walk import Event, Walk
@@ -17,9 +17,11 @@ from .walk import Event, Walk
 SYNC_WORDS = ("SyncAll", "CrossCoreSetFlag", "ffts_cross_core_sync")
 READ_WORDS = ("GET_TILING_DATA", "GET_TILING_DATA_WITH_STRUCT", "GET_TILING_DATA_PTR_WITH_STRUCT")
 _KEY_IS = re.compile(r"\bTILING_KEY_IS\b")
+_IDLE_KEY = re.compile(r"TILING_KEY_IS\(([^()]*)\)\)\s*\{\s*(?:return;\s*)?\}")
 _KEY_VAR = re.compile(r"TILING_KEY_VAR\s*==\s*(\(?\s*\w+\s*\)?)")
 # Inferred from its name and shape: a function that spins until a value read from memory changes.
 BARRIER_NAME = re.compile(r"(?i)sync_?all|barrier|soft_?sync|(cross|multi|all)_?cores?_?sync|sync_?(all|cores?)")
+_CALLED_OBJECT = re.compile(r"(?<![\w.:>])(?!(?:if|for|while|switch|sizeof|return|u?int\d+_t)\b)([a-z]\w*)\(")
 _POLLED = frozenset({"DataCopy", "DataCopyPad", "DataCacheCleanAndInvalid", "ReadGmByPassDCache"})
 
 
@@ -28,6 +30,7 @@ class TemplateKey:
     """The arguments of GET_TPL_TILING_KEY: for each, its possible values, among which None is any."""
 
     arguments: tuple[frozenset[Hashable], ...]
+    last_only: bool = False  # the reduce library supplies those before them
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,10 @@ class Kernel:
     def __init__(self, program: Program, entry: Function, sought: Sequence[str]) -> None:
         self.program, self.entry = program, entry
         self._sought = sought
+        self.polls = "SyncAll" in sought
         self.key_tests: dict[Node, frozenset[int] | None] = {}
+        self.sieve = Sieve(self._matters)
+        self.calls: dict[Hashable, tuple[list[Sync], Values]] = {}
         self._walks: dict[Hashable, KernelWalk] = {}
 
     @cached_property
@@ -51,17 +57,38 @@ class Kernel:
         """The names from which something sought can be reached. Only such functions are entered."""
         names = set(self._sought)
         for function in self.program.every(Function):
-            polls = "SyncAll" in self._sought and "while" in function.words and BARRIER_NAME.search(function.name)
+            polls = self.polls and "while" in function.words and BARRIER_NAME.search(function.name)
             if polls:
                 names.add(function.name)
         names = callers(self.program, names)
-        # Nothing names a call operator, so any function may call one.
-        return {each.name for each in self.program.every(Function)} if "operator()" in names else names
+        if "operator()" not in names:
+            return names
+        # A call operator goes by the name of its object.
+        objects = {each for unit in self.program.units for each in _CALLED_OBJECT.findall(unit.text)}
+        return callers(self.program, names | {each for each in objects if not self.program.named(Function, each)})
+
+    @cached_property
+    def keyed(self) -> set[str]:
+        """The functions whose course depends on the key."""
+        return callers(self.program, ["TILING_KEY_IS", "TILING_KEY_VAR"])
+
+    def _matters(self, node: Node) -> bool:
+        if node.kind == "declare":
+            return node.parts[0].word in self.relevant
+        if node.kind == "loop":
+            return self.polls and node.word != "for_statement"
+        return node.kind == "return" or (node.kind == "call" and node.word in self.relevant)
 
     @cached_property
     def keys(self) -> list[int]:
         """Those that it dispatches on."""
         return sorted(each for each in self.tested if each is not None)
+
+    @cached_property
+    def idle_keys(self) -> set[int | None]:
+        """Those whose branch is empty."""
+        written = (key for unit in self.program.units for key in _IDLE_KEY.findall(unit.text))
+        return {single(self.program.value(expression(text), self.entry.place)) for text in written}
 
     @cached_property
     def tested(self) -> set[int | None]:
@@ -70,7 +97,7 @@ class Kernel:
         for unit in self.program.units:
             calls = (arguments(unit.text, match.end()) for match in _KEY_IS.finditer(unit.text))
             written |= {call[0][0] for call in calls if call}
-            written |= {key.strip("() ") for guard in unit.key_guards for key in _KEY_VAR.findall(guard.test)}
+            written |= {key.strip("() ") for guard in unit.guards for key in _KEY_VAR.findall(guard.test)}
         return {single(self.program.value(expression(text), self.entry.place)) for text in written}
 
     def under(self, key: Hashable) -> "KernelWalk":
@@ -86,9 +113,18 @@ def entries(program: Program, sought: Sequence[str]) -> list[Kernel]:
     return [Kernel(program, each, sought) for each in own or found]
 
 
+def _signature(named: Mapping[str, Values]) -> Hashable:
+    return frozenset(
+        (name, (each.declared, _signature(each.generics)) if isinstance(each, Instance) else each)
+        for name, values in named.items()
+        if values is not UNKNOWN
+        for each in values
+    )
+
+
 class KernelWalk(Walk):
     def __init__(self, kernel: Kernel, key: Hashable) -> None:
-        super().__init__(kernel.program)
+        super().__init__(kernel.program, kernel.sieve)
         self.syncs: list[Sync] = []
         self.reads: list[Event] = []  # each names its struct, or nothing for the registered one
         self._kernel = kernel
@@ -98,13 +134,43 @@ class KernelWalk(Walk):
         frame = self.frame(kernel.entry)
         given = key.arguments if isinstance(key, TemplateKey) else ()
         frame.generics = {each.name: UNKNOWN for each in kernel.entry.generics}
-        for name, values in zip(frame.generics, given, strict=False):
+        names = list(frame.generics)
+        if isinstance(key, TemplateKey) and (key.last_only or "REDUCE_TPL_PARAM" in names):
+            # That macro stands for several parameters, so those after it are counted from the end.
+            names, given = [name for name in reversed(names) if name != "REDUCE_TPL_PARAM"], given[::-1]
+        for name, values in zip(names, given, strict=False):
             frame.generics[name] = dict.fromkeys(values, ALWAYS)
         self.open_parameters = {name for name, values in frame.generics.items() if None in values}
         self.enter(kernel.entry, frame)
 
     def enters(self, function: Function, outputs: Sequence[Node]) -> bool:
         return function.name in self._kernel.relevant
+
+    def enter(self, function: Function, frame: Frame) -> Values:
+        """A call that was followed before, under any key, is not followed again."""
+        if not self._kernel.polls or not self.stack or function.name in self._kernel.keyed or function.under_key:
+            return super().enter(function, frame)
+        given = {name: self.state.get(variable, UNKNOWN) for name, variable in frame.variables.items()}
+        this = known(frame.this)
+        call = function, self._doubt, _signature({**frame.generics, **given, "this": this})
+        if call not in self._kernel.calls:
+            outer, self.syncs, route, self.route = self.syncs, [], self.route, ALWAYS
+            values = super().enter(function, frame)
+            depth = len(self.stack)
+            plainest = {
+                each.event.site: each for each in sorted(self.syncs, key=lambda s: (not s.doubt, -len(s.tests)))
+            }
+            inner = [replace(s, event=replace(s.event, calls=s.event.calls[depth:])) for s in plainest.values()]
+            self._kernel.calls[call] = inner, dict.fromkeys(values, ALWAYS)
+            self.syncs, self.route = outer, route
+        inner, values = self._kernel.calls[call]
+        for each in inner:
+            event = replace(each.event, calls=(*self.stack, *each.event.calls))
+            self.syncs.append(Sync(event, self._open_tests() + each.tests, each.doubt))
+        return values
+
+    def _open_tests(self) -> tuple[str, ...]:
+        return tuple(self.tests[number].text for number, _ in sorted(self.route))
 
     def test(self, node: Node, frame: Frame) -> Values:
         """A long chain of key tests is walked once for each key, so the keys of each test are kept."""
@@ -117,7 +183,8 @@ class KernelWalk(Walk):
         if node.kind == "binary" and node.word == "||":
             left, right = (self._keys_tested(each, frame) for each in node.parts)
             return None if left is None or right is None else left | right
-        if node.kind == "call" and node.word == "TILING_KEY_IS":
+        compared = node.kind == "binary" and node.word == "==" and node.parts[0].word == "TILING_KEY_VAR"
+        if compared or (node.kind == "call" and node.word == "TILING_KEY_IS"):
             key = single(self.program.value(node.parts[-1], frame.place))
             return None if key is None else frozenset([key])
         return None
@@ -164,8 +231,7 @@ class KernelWalk(Walk):
         return binary("&", binary(">>", self.value(message, frame), known(4)), known(3))
 
     def _sync(self, node: Node, frame: Frame, name: str, doubt: str = "") -> None:
-        tests = tuple(self.tests[number].text for number, _ in sorted(self.route))
-        self.syncs.append(Sync(self.event(node, frame, name=name), tests, doubt or self._doubt))
+        self.syncs.append(Sync(self.event(node, frame, name=name), self._open_tests(), doubt or self._doubt))
 
     def met_loop(self, loop: Node, frame: Frame) -> None:
         if loop.word in ("while_statement", "do_statement") and BARRIER_NAME.search(self.stack[-1].name):

@@ -50,6 +50,8 @@ def arguments(text: str, start: int) -> tuple[list[str], int] | None:
 
 
 def _substituted(macro: Macro, given: list[str]) -> str:
+    if not macro.body:
+        return ""
     names = macro.parameters or ()
     values = dict(zip(names, given, strict=False))
     if names and names[-1].endswith("..."):
@@ -64,9 +66,9 @@ def expand(text: str, macros: Mapping[str, Macro]) -> str:
     def expanded(text: str, hidden: tuple[str, ...]) -> str:
         nonlocal budget
         parts, done = [], 0
-        for word in WORD.finditer(text):
+        for word in [each for each in WORD.finditer(text) if each[0] in macros]:
             name = word[0]
-            if name not in macros or word.start() < done or name in hidden or len(hidden) > _MOST_DEPTH:
+            if word.start() < done or name in hidden or len(hidden) > _MOST_DEPTH:
                 continue
             macro, end = macros[name], word.end()
             if macro.parameters is None:
@@ -79,7 +81,7 @@ def expand(text: str, macros: Mapping[str, Macro]) -> str:
             if budget < 0:
                 raise UnsupportedError(f"the macro {name} expands to more than {_MOST_GROWTH >> 20} MiB")
             lines = "\n" * text.count("\n", word.start(), end)
-            parts += [text[done : word.start()], expanded(body, (*hidden, name)), lines]
+            parts += [text[done : word.start()], body and expanded(body, (*hidden, name)), lines]
             done = end
         return "".join(parts) + text[done:]
 

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from .architectures import UNDEFINED, Architecture
 from .macros import WORD, Macro, definition, expand
-from .syntax import KeyGuard, expression
+from .syntax import Guard, expression
 from .values import constant, truth
 
 _COMMENT_OR_LITERAL = re.compile(
@@ -50,7 +50,7 @@ _TOOLKIT = dict(
 # The rules look for these by name, so a tree's own definition of one is not expanded.
 _KEPT = re.compile(
     r"\w*REGISTER_\w*TILING_TEMPLATE\w*|REGISTER_TILING_\w+|IMPL_OP_OPTILING|(GET|COPY)_TILING_\w+|TILING_KEY_IS"
-    r"|GET_TPL_TILING_KEY|OP_CHECK_NULL\w*|OP_LOG\w+|\w+_ERR_REPORT\w*"
+    r"|GET_TPL_TILING_KEY|GEN_REDUCE_TILING_KEY|OP_CHECK_NULL\w*|OP_LOG\w+|\w+_ERR_REPORT\w*"
 )
 
 
@@ -99,7 +99,7 @@ class Unit:
 
     path: str
     text: str
-    key_guards: tuple[KeyGuard, ...]
+    guards: tuple[Guard, ...]
     packing: tuple[tuple[int, int], ...]  # from each line on, the largest alignment; 0 for no limit
 
 
@@ -141,7 +141,7 @@ class Preprocessor:
         self._seen.add(path)
         parts: list[str] = []
         stack: list[_Conditional] = []
-        guards: list[KeyGuard] = []
+        guards: list[Guard] = []
         packing, packs = [], [0]
         found = self._read(path)
         for piece, following in zip(found, [*found[1:], None], strict=False):
@@ -180,7 +180,7 @@ class Preprocessor:
             macro = replace(macro, body=name if macro.parameters is None else both)
         self._macros[name] = macro
 
-    def _branch(self, piece: Piece, following: Piece | None, stack: list[_Conditional], guards: list[KeyGuard]) -> None:
+    def _branch(self, piece: Piece, following: Piece | None, stack: list[_Conditional], guards: list[Guard]) -> None:
         if piece.directive.startswith("if"):
             stack.append(_Conditional(outer=not stack or stack[-1].live))
         elif not stack:
@@ -189,7 +189,7 @@ class Preprocessor:
             stack[-1].first = False
         state = stack[-1]
         if state.guard:
-            guards.append(KeyGuard(state.guard[0], piece.line, state.guard[1]))
+            guards.append(Guard(state.guard[0], piece.line, state.guard[1]))
             state.guard = None
         if piece.directive == "endif":
             stack.pop()
@@ -207,8 +207,12 @@ class Preprocessor:
         state.live, state.settled = holds is not False, holds is True
         state.sure &= holds is not None
         if state.key_tests or "TILING_KEY_VAR" in test:
-            state.guard = piece.line, " && ".join([*(f"!({each})" for each in state.key_tests), f"({test})"])
+            # Keys exclude each other, so only a branch that names none depends on those before it.
+            earlier = [] if "TILING_KEY_VAR" in test else state.key_tests
+            state.guard = piece.line, " && ".join([*(f"!({each})" for each in earlier), f"({test})"])
             state.key_tests.append(test)
+        elif state.live and not state.sure:
+            state.guard = piece.line, "undecided"
 
     def _settled_parts(self, test: str) -> str:
         def defined(match: re.Match[str]) -> str:
@@ -221,7 +225,9 @@ class Preprocessor:
         unsure = {name for name in WORD.findall(test) if name in self._macros and not self._macros[name].sure}
         if "TILING_KEY_VAR" not in test:
             test = WORD.sub(lambda word: "undecided" if word[0] in unsure else word[0], test)
-        return re.sub(r"\b3101\b", "3510", expand(test, self._macros))  # its earlier number
+        if "__NPU_ARCH__" in test:
+            test = re.sub(r"\b3101\b", "3510", test)  # arch35's earlier number
+        return expand(test, self._macros)
 
 
 def _pack(pragma: str, packs: list[int]) -> int:

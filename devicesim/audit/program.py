@@ -1,10 +1,9 @@
 """The declarations of one side of an operator, looked up by name."""
 
-import os.path
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from .declarations import Class, Constant, Declarations, Declared, Function, Place
 from .preprocessor import Unit
@@ -12,6 +11,10 @@ from .syntax import Lowering, Node
 from .values import UNKNOWN, Values, constant, gather
 
 D = TypeVar("D", Function, Class, Constant)
+
+
+def shared_start(one: Sequence[str], other: Sequence[str]) -> int:
+    return next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
 
 
 def nearest(candidates: Sequence[D], name: Node | None, origin: Place) -> list[D]:
@@ -23,12 +26,12 @@ def nearest(candidates: Sequence[D], name: Node | None, origin: Place) -> list[D
     def closeness(each: D) -> tuple[bool, bool, int, bool, int]:
         place = each.place
         visible = place.file == origin.file or isinstance(each, Function) or not place.file.endswith(".cpp")
-        shared = len(os.path.commonprefix([place.scopes, origin.scopes]))
-        folders = len(os.path.commonprefix([place.file.split("/")[:-1], origin.file.split("/")[:-1]]))
+        shared = shared_start(place.scopes, origin.scopes)
+        folders = shared_start(place.file.split("/")[:-1], origin.file.split("/")[:-1])
         return place.scopes[-1:] == (qualifier,), visible, shared, place.file == origin.file, folders
 
-    best = max(map(closeness, candidates))
-    return [each for each in candidates if closeness(each) == best]
+    scores = [closeness(each) for each in candidates]
+    return [each for each, score in zip(candidates, scores, strict=True) if score == max(scores)]
 
 
 class Program:
@@ -36,6 +39,8 @@ class Program:
         self.units = list(units)
         self._declare = declare
         self._members: dict[tuple[Class, str], Node] = {}
+        self._found: dict[Hashable, list[Any]] = {}
+        self._methods: dict[tuple[Class, str], list[Function]] = {}
         self._values: dict[Constant, Values] = {}
 
     def of(self, units: Iterable[Unit]) -> "Program":
@@ -62,13 +67,21 @@ class Program:
         return name in self._named
 
     def find(self, kind: type[D], name: Node, origin: Place) -> list[D]:
-        return nearest(self.named(kind, name.word), name, origin)
+        if name.word not in self._named:
+            return []
+        use = kind, name.word, name.scope and name.scope.word, origin.file, origin.scopes
+        if use not in self._found:
+            self._found[use] = nearest(self.named(kind, name.word), name, origin)
+        return self._found[use]
 
     def methods(self, owner: Class, name: str) -> list[Function]:
-        found = [each for each in self.named(Function, name) if each.owner == owner.name]
-        if len(self.named(Class, owner.name)) > 1:
-            return nearest(found, None, owner.place)
-        return found
+        if (owner, name) not in self._methods:
+            found = [each for each in self.named(Function, name) if each.owner == owner.name]
+            namesakes = self.named(Class, owner.name)
+            if len(namesakes) > 1:
+                found = [each for each in found if owner in nearest(namesakes, None, each.place)]
+            self._methods[owner, name] = found
+        return self._methods[owner, name]
 
     def member(self, owner: Class, name: str) -> Node:
         """The `declare` node of a data member."""

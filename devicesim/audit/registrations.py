@@ -15,6 +15,9 @@ _STATEMENT = re.compile(
 _ATTACHMENT = re.compile(r"IMPL_OP_OPTILING\s*\(\s*(\w+)\s*\)")
 # In raw bytes, for finding the files that matter without reading the rest. A tree's own macro may wrap the toolkit's.
 MENTION = re.compile(rb'TILING\w*\(\s*"?([A-Z][A-Za-z0-9]*)')
+_TILING_FUNCTION = r"graphStatus (\w+)\(gert::TilingContext[^;{()]*\)\s*"
+DEFINITION = re.compile(rf"\nge::{_TILING_FUNCTION}\{{".encode())
+PROTOTYPE = re.compile(rf"\n(?:extern )?ge::{_TILING_FUNCTION};")
 
 
 @dataclass(frozen=True)

@@ -2,20 +2,52 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from .declarations import Function
 from .macros import WORD
 from .program import Program
+from .syntax import Node
 
 _ASSIGNMENT = re.compile(r"\b(\w+) *[-+*|&]?=(?!=)([^;]*)|\bset_(\w+)\(([^;]*)")
-_SOUGHT = re.compile(r"(?:SetTilingKey|SetScheduleMode|GET_TPL_TILING_KEY|ASCENDC_TPL_SEL_PARAM)\s*\(([^;]*)")
+_SOUGHT = re.compile(
+    r"(?:SetTilingKey|SetScheduleMode|GET_TPL_TILING_KEY|GEN_REDUCE_TILING_KEY|ASCENDC_TPL_SEL_PARAM)\s*\(([^;]*)"
+)
 _TEST = re.compile(r"\bif\s*\(([^;{]*)")
 _RETURNED = re.compile(r"\breturn\b([^;]*)")
 _COMPARISON = re.compile(r"[\w.>()-]+ *(?:[=!]=| [<>]=? ) *[\w.>():-]+")
 _CHIP_WORD = re.compile(r"(?i)reg_?base|soc_?version|npu_?arch|ASCEND\d|DAV_\d")
 _LAUNCH_WORDS = ("SetTilingKey", "SetScheduleMode", "SetBlockDim", "DoTiling", "DoTilingImpl", "ASCENDC_TPL_SEL_PARAM")
+_HANDOVER = re.compile(r"(?<![\w.>])((?:Do)?Tiling\w*)(?:<[^;(]*>)?\(\w*(?:[cC]ontext|ctx)")
+# Where a template declines a chip. Elsewhere, only a short function that asks for the chip is a test of it.
+_GATES = ("GetPlatformInfo", "GetShapeAttrsInfo", "DoOpTiling")
+_SHORT = 600
 _ROUNDS = 3
+FAILURE = re.compile(r"GRAPH_(FAILED|PARAM_INVALID)")
+
+
+class Sieve:
+    """Finds the statements that a walk may step over."""
+
+    def __init__(self, matters: Callable[[Node], bool]) -> None:
+        self._matters = matters
+        self._written: dict[Node, tuple[Node, ...] | None] = {}
+
+    def written(self, statement: Node) -> tuple[Node, ...] | None:
+        """The names that it may write, or None if it must be walked."""
+        if statement not in self._written:
+            self._written[statement] = self._sift(statement)
+        return self._written[statement]
+
+    def _sift(self, statement: Node) -> tuple[Node, ...] | None:
+        names = []
+        for node in statement.descendants():
+            if node.kind == "call" or node.kind == "assign":
+                targets = node.parts[1:] if node.kind == "call" else node.parts[:1]
+                names += [each.parts[0] if each.kind == "unary" else each for each in targets]
+            if self._matters(node):
+                return None
+        return tuple({each.word: each for each in names if each.kind == "name"}.values())
 
 
 def callers(program: Program, names: Iterable[str]) -> set[str]:
@@ -52,7 +84,8 @@ class TilingSlice:
             self.names.update(WORD.findall(" ".join(_SOUGHT.findall(text))))
             if "SetScheduleMode" in function.words:
                 self.names.update(WORD.findall(" ".join(_TEST.findall(text))))
-            if asks_chip:
+            handed = (name for name in _HANDOVER.findall(text) if not program.declares(name))
+            if any(handed) or (asks_chip and (len(text) < _SHORT or function.name in _GATES)):
                 entered.add(function.name)
         fresh = set(self.names)
         for _ in range(_ROUNDS):
@@ -61,3 +94,21 @@ class TilingSlice:
             self.names |= fresh
         entered.update(each for name in self.names for each in writers.get(name, ()))
         self.functions = callers(program, entered) | self.names
+        self.sieve = Sieve(self._matters)
+
+    def _matters(self, node: Node) -> bool:
+        if node.kind == "return":
+            return not (node.parts and FAILURE.fullmatch(node.parts[0].word))
+        if node.kind == "assign":
+            target = node.parts[0]
+            return (target.parts[0] if target.kind == "unary" else target).word in self.names or self._makes(node)
+        if node.kind == "call":
+            given = (each.parts[0] if each.kind == "unary" else each for each in node.parts[1:])
+            word = node.word.replace("set_", "get_", 1)
+            return word in self.functions or "Tiling" in word or any(each.word in self.names for each in given)
+        if node.kind == "name":
+            return bool(_CHIP_WORD.search(node.word))
+        return node.kind == "declare" and node.parts[0].word in self.functions
+
+    def _makes(self, assignment: Node) -> bool:
+        return assignment.parts[1].word.startswith("make_") or "Tiling" in assignment.parts[1].word

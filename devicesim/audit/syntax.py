@@ -19,7 +19,7 @@ _NAMES = ("identifier", "type_identifier", "field_identifier", "namespace_identi
 _OPERATORS = {"and": "&&", "or": "||", "not": "!"}
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Node:
     """By kind, the meaning of `word` and `parts`:
 
@@ -47,12 +47,16 @@ NOTHING = Node("block")
 
 
 @dataclass(frozen=True)
-class KeyGuard:
-    """Lines under an #if on the tiling key."""
+class Guard:
+    """Lines under an #if that is not settled until the dtypes or the tiling key are."""
 
     first: int
     last: int
     test: str
+
+    @property
+    def on_key(self) -> bool:
+        return "TILING_KEY_VAR" in self.test
 
 
 def parse(text: str) -> Syntax:
@@ -84,8 +88,8 @@ def innermost(declarator: Syntax) -> tuple[Syntax, dict[str, Syntax]]:
 
 
 class Lowering:
-    def __init__(self, guards: Sequence[KeyGuard] = ()) -> None:
-        self._guards = guards
+    def __init__(self, guards: Sequence[Guard] = ()) -> None:
+        self.guards = guards
 
     def __call__(self, syntax: Syntax | None) -> Node:
         if syntax is None:
@@ -106,15 +110,19 @@ class Lowering:
         return self.each(found.named_children) if found else ()
 
     def guarded(self, syntax: Syntax, after: int) -> Node:
-        """With the key tests of the #if lines between line `after` and itself."""
-        node = self(syntax)
-        for guard in self._guards:
-            if after < guard.first <= line_of(syntax) <= guard.last:
+        """With the tests of the #if lines between line `after` and itself."""
+        node, line = self(syntax), line_of(syntax)
+        for guard in self.guards:
+            applies = after < guard.first <= line <= guard.last
+            if applies and (guard.on_key or (after and node.kind != "declare")):
                 node = Node("if", parts=(expression(guard.test), node, NOTHING), line=guard.first, note=guard.test)
         return node
 
     def _block(self, syntax: Syntax) -> Node:
-        return Node("block", parts=tuple([self.guarded(child, line_of(syntax)) for child in syntax.named_children]))
+        first, last = line_of(syntax), syntax.end_point[0]
+        if not any(first < guard.first <= last for guard in self.guards):
+            return Node("block", parts=self.each(syntax.named_children))
+        return Node("block", parts=tuple([self.guarded(child, first) for child in syntax.named_children]))
 
     def _inner(self, syntax: Syntax) -> Node:
         children = syntax.named_children

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from enum import Enum
 
 from ..findings import Site
-from .architectures import ARCHITECTURES, SYNONYMS, Architecture, marked_regbase
-from .declarations import Class, Constant, Function, Place
+from .architectures import SYNONYMS, Architecture, marked_regbase
+from .declarations import Constant, Function, Place
 from .kernels import TemplateKey
 from .objects import Frame, Instance, instances
 from .program import Program, nearest
 from .registrations import Registration, attachment_name
 from .relevance import TilingSlice
 from .syntax import Node, expression
-from .values import ALWAYS, UNKNOWN, Route, Values, compatible, gather, known, single, truth
+from .values import UNKNOWN, Route, Values, compatible, gather, known, truth
 from .walk import Event, Test, Walk
 
 SETTER = "SetScheduleMode"
@@ -28,6 +28,8 @@ _STEPS = (
     "PostTiling",
 )
 _STATUSES = {"GRAPH_SUCCESS": 0, "GRAPH_FAILED": 0xFFFFFFFF, "GRAPH_PARAM_INVALID": 50331649}
+# With the number of arguments before those of the key.
+_KEY_MACROS = {"GET_TPL_TILING_KEY": 0, "ASCENDC_TPL_SEL_PARAM": 1, "GEN_REDUCE_TILING_KEY": 2}
 _CHIP = re.compile(r"ASCEND\d\w*|DAV_\d+|KIRIN\w+")
 _REGBASE_TEST = re.compile(r"(?i)is_?reg_?base(SocVersion\w*|NpuArch)?_?")
 # The initial value of any other member says little: code that is not in the tree may fill it.
@@ -63,7 +65,7 @@ class TilingWalk(Walk):
         architecture: Architecture,
         part: TilingSlice,
     ) -> None:
-        super().__init__(program)
+        super().__init__(program, part.sieve)
         self._slice = part
         self.setters: list[Event] = []
         self.escapes: list[Event] = []  # calls that hand the context to code outside the tree
@@ -159,13 +161,8 @@ class TilingWalk(Walk):
             return UNKNOWN
         if word == "GetTilingKey" and callee.kind == "field" and "context" in callee.parts[0].word.lower():
             return self.state.get((0, "context key"), UNKNOWN)
-        if word in ("GET_TPL_TILING_KEY", "ASCENDC_TPL_SEL_PARAM"):
-            first = int(word == "ASCENDC_TPL_SEL_PARAM")
-            possible = [[v for v, needs in each.items() if compatible(needs, self.route)] for each in given[first:]]
-            key = TemplateKey(tuple(frozenset(v if isinstance(v, int) else None for v in each) for each in possible))
-            if first:
-                self._keys.append(self.event(call, frame, known(key), self._template))
-            return known(key)
+        if word in _KEY_MACROS and given:
+            return self._template_key(call, given[_KEY_MACROS[word] :], frame)
         if _REGBASE_TEST.fullmatch(word):
             return known(int(self._architecture.regbase))
         if word in ("GetSocVersion", "GetCurNpuArch"):
@@ -180,6 +177,16 @@ class TilingWalk(Walk):
                     self._run_template(holder, frame)
                     return UNKNOWN
         return None
+
+    def _template_key(self, call: Node, given: Sequence[Values], frame: Frame) -> Values:
+        possible = [[value for value, needs in each.items() if compatible(needs, self.route)] for each in given]
+        arguments = tuple(frozenset(value if isinstance(value, int) else None for value in each) for each in possible)
+        key = known(TemplateKey(arguments, last_only=call.word == "GEN_REDUCE_TILING_KEY"))
+        if call.word == "ASCENDC_TPL_SEL_PARAM":
+            self._keys.append(self.event(call, frame, key, self._template))
+        elif call.word == "GEN_REDUCE_TILING_KEY":
+            self.store(call.parts[1], key, frame)
+        return key
 
     def unresolved(self, call: Node, given: Sequence[Values], frame: Frame) -> Values:
         word, nodes = call.word, call.parts[1:]
@@ -268,7 +275,7 @@ class TilingWalk(Walk):
             (dims[-1].calls[-1], dims[-1].site) if dims else (event.calls[-1], event.calls[-1].place.site())
         )
         regbase = any(marked_regbase(each.place.file) for each in (*event.calls, function))
-        owner = event.name or event.calls[-1].title
+        owner = event.name or function.owner or function.name
         return Launch(key, mode, owner, function, site, modes.get(mode), one_block, route, regbase)
 
     def _mode(self, setter: Event, route: Route) -> Mode:

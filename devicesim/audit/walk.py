@@ -10,15 +10,15 @@ from dataclasses import dataclass, field
 
 from ..errors import UnsupportedError
 from ..findings import Site
-from .declarations import Class, Constant, Function, Parameter, Place
+from .declarations import Class, Function, Parameter
 from .objects import Frame, Instance, Types, instances
 from .program import Program, nearest
-from .syntax import NOTHING, Node
+from .relevance import FAILURE, Sieve
+from .syntax import Node
 from .values import ALWAYS, UNKNOWN, Route, Values, binary, gather, known, truth, unary
 
 _MOST_DEPTH = 24
 _MOST_CALLS = 30_000
-_FAILURE = re.compile(r"GRAPH_(FAILED|PARAM_INVALID)")
 _FAILED_TEST = re.compile(r"!=\s*(ge::)?(GRAPH_)?SUCCESS|SUCCESS\s*!=|==\s*(ge::)?GRAPH_FAILED")
 
 Variable = tuple[int, str]  # the frame's number, or 0 for a data member of any object
@@ -54,8 +54,9 @@ class _Exit:
 class Walk(Types):
     """Subclasses say which calls matter, and which variables are worth following."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, sieve: Sieve) -> None:
         super().__init__(program)
+        self._sieve = sieve
         self.tests: list[Test] = []
         self.route: Route = ALWAYS
         self.state: State = {}
@@ -64,6 +65,7 @@ class Walk(Types):
         self._exits: list[_Exit] = []
         self._frames = itertools.count(1)
         self._failing = False
+        self._fixed: set[Variable] = set()
 
     def intercept(self, call: Node, given: Sequence[Values], frame: Frame) -> Values | None:
         """The value of a call that the subclass models."""
@@ -99,8 +101,10 @@ class Walk(Types):
     def run(self, node: Node, frame: Frame) -> bool:
         """Whether execution goes on after the statement."""
         if node.kind == "block":
-            for each in node.parts:  # noqa: SIM110 (all() would nest on the C stack)
-                if not self.run(each, frame):
+            for each in node.parts:
+                if each.kind not in ("declare", "block") and (written := self._sieve.written(each)) is not None:
+                    self._forget(written, frame)
+                elif not self.run(each, frame):
                     return False
             return True
         if node.kind == "if":
@@ -108,7 +112,7 @@ class Walk(Types):
         if node.kind == "return":
             values = self.value(node.parts[0], frame) if node.parts else UNKNOWN
             word = node.parts[0].word if node.parts and node.parts[0].kind == "name" else ""
-            failed = bool(_FAILURE.fullmatch(word) or (word and self._failing and "SUCCESS" not in word))
+            failed = bool(FAILURE.fullmatch(word) or (word and self._failing and "SUCCESS" not in word))
             self._exits.append(_Exit(self.state, self.route, values, failed))
             return False
         if node.kind == "loop":
@@ -118,6 +122,13 @@ class Walk(Types):
         else:
             self.value(node, frame)
         return True
+
+    def _forget(self, written: Sequence[Node], frame: Frame) -> None:
+        """Code that is not walked may have changed them. An object keeps its class."""
+        for node in written:
+            variable = self.variable(node, frame)
+            if variable in self.state and variable not in self._fixed and not any(instances(self.state[variable])):
+                self.store(node, UNKNOWN, frame)
 
     def _if(self, node: Node, frame: Frame) -> bool:
         while (holds := truth(values := self.test(node.parts[0], frame), self.route)) is not None:
@@ -189,6 +200,8 @@ class Walk(Types):
             return
         frame.variables[node.word] = frame.number, node.word
         self._set(frame.variables[node.word], values)
+        if "const" in node.note:
+            self._fixed.add(frame.variables[node.word])
 
     def _construct(self, made: Values, nodes: Sequence[Node], given: Sequence[Values], frame: Frame) -> None:
         for each in instances(made):
@@ -365,9 +378,7 @@ class Walk(Types):
             self.state = dict(before) if len(found) > 1 else before
             outputs = [node for node, each in zip(nodes, function.parameters, strict=False) if each.writable]
             if function in self.stack or len(self.stack) > _MOST_DEPTH or not self.enters(function, outputs):
-                for node in outputs:
-                    if not any(instances(self.state.get(self.variable(node, caller) or (0, ""), UNKNOWN))):
-                        self.store(node, UNKNOWN, caller)
+                self._forget(outputs, caller)
                 results.append(UNKNOWN)
             else:
                 frame = self.frame(function, this, owner)

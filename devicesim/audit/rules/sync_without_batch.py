@@ -14,11 +14,13 @@ from ..macros import WORD
 from ..program import Program
 from ..relevance import TilingSlice
 from ..tilings import SETTER, Launch, Mode, TilingWalk
-from ..values import AtLeast
+from ..values import AtLeast, compatible
 from . import Assumption, Undecided
 
 KIND = Kind.SYNC_WITHOUT_BATCH
 _MOST_KEYS = 8
+# Every sync's name and every barrier's has one of these, and so must a macro that pastes one together.
+_SIGNS = re.compile(rb"ync_?[Aa]ll|ync_?[Cc]ore|ores?_?[Ss]ync|oft_?[Ss]ync|rossCoreSet|arrier\w*\([^;]*\)\s*\{")
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class _Reach:
 
 def check(operator: Operator) -> Iterator[Finding | Undecided | Assumption]:
     syncing: dict[Architecture, list[Kernel]] = {}
+    if not operator.kernel_may_match(_SIGNS):
+        return
     for architecture in operator.architectures:
         for program in filter(_may_sync, operator.kernels(architecture)):
             kernels = entries(program, SYNC_WORDS)
@@ -103,6 +107,16 @@ def _judge(
     covered = [each for each in reaches if each.launch.mode is not Mode.NORMAL]
     none_set = all(each.mode is Mode.NORMAL for each in launches)
     claimed = {(each.sync.event.site, each.key) for each in covered if each.sure}
+    shared = {(each.sync.event.site, each.key) for each in covered}
+    launches_elsewhere = any(not any(compatible(e.route, each.route) for each in launches) for e in walk.escapes)
+    # A branch that no launch in batch mode can take is some other launch's. The surest of them answers for it.
+    answering = {
+        (each.sync.event.site, each.key): each
+        for each in sorted(reversed(reaches), key=lambda each: (each.sure, each.launch.key is not None))
+        if (each.sync.event.site, each.key) not in shared
+        and not each.launch.one_block
+        and (each.sure or not launches_elsewhere)
+    }
     covered_sites = {each.sync.event.site for each in covered}
     if none_set and not reaches:
         reason = f"the {architecture.name} tiling sets no batch mode, and no key worked out for it leads to this sync"
@@ -117,8 +131,8 @@ def _judge(
             yield Assumption(KIND, operator.directory, reason, launch.setter)
         elif launch.mode is Mode.UNKNOWN:
             yield _undecided(operator, f"the mode that {about} sets is not a known constant", launch.setter)
-        elif not reach.sure and not none_set:
-            if (site, reach.key) not in claimed:
+        elif not reach.sure and answering.get((site, reach.key)) is not reach:
+            if (site, reach.key) not in claimed and (site, reach.key) not in answering:
                 yield _undecided(operator, f"{about} sets no batch mode, and its key may lead to this sync", site)
         elif sync.doubt:
             if not any(each.sync.event.site == site and not each.sync.doubt for each in reaches):
@@ -141,7 +155,7 @@ def _is_conditional(sync: Sync) -> bool:
 
 def _is_key_of(kernel: Kernel, key: Hashable) -> bool:
     if isinstance(key, TemplateKey):
-        return len(key.arguments) >= len(kernel.entry.generics) > 0
+        return bool(kernel.entry.generics) and (key.last_only or len(key.arguments) >= len(kernel.entry.generics))
     return key in kernel.keys
 
 
@@ -170,6 +184,8 @@ def _candidate_keys(kernel: Kernel, key: Hashable, launches: Sequence[Launch]) -
             return [key] * (key in kernel.keys), True
         key = None  # none of the keys worked out is the kernel's, so the working is not to be trusted
     keys = kernel.keys
+    if {each.key for each in launches}.issuperset(keys):
+        return [], False  # other launches account for every key, so this one is for another kernel
     if isinstance(key, AtLeast):
         # A key is a sum of decimal weights, so the unknown terms fill the zeros at the end of the known one.
         room = 10 ** (len(str(key.base)) - len(str(key.base).rstrip("0")))

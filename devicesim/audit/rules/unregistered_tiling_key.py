@@ -44,7 +44,6 @@ def check(operator: Operator) -> Iterator[Finding | Undecided]:
         registry = _registry(operator, operator.registering_host)
     if not registry:
         yield from _nothing_registered(operator, programs)
-        return
     for read in reads:
         if _is_wrong(read, registry) and (outcome := _judge(operator, read, reads, registry)):
             yield outcome
@@ -61,7 +60,12 @@ def _reads(program: Program) -> list[_Read]:
     units = [each for each in program.units[:-1] if READ_WORDS[0] in each.text or "TILING_KEY_IS" in each.text]
     for part in (program.of([*units, program.units[-1]]), program):
         kernels = entries(part, READ_WORDS)
-        reads = [_Read(key, read) for each in kernels for key in each.keys for read in each.under(key).reads]
+        reads = [
+            _Read(key, read)
+            for each in kernels
+            for key in sorted(set(each.keys) - each.idle_keys)
+            for read in each.under(key).reads
+        ]
         readers = {each for each in part.every(Function) if not each.words.isdisjoint(READ_WORDS)}
         if not any(None in each.tested for each in kernels) and readers <= {each.event.calls[-1] for each in reads}:
             break
@@ -86,14 +90,14 @@ def _is_wrong(read: _Read, registry: dict[int | None, list[Registration]]) -> bo
 
 
 def _nothing_registered(operator: Operator, programs: Sequence[Program]) -> Iterator[Finding | Undecided]:
-    reads = [
-        each for program in programs for kernel in entries(program, READ_WORDS) for each in kernel.under(None).reads
-    ]
+    kernels = [kernel for program in programs for kernel in entries(program, READ_WORDS)]
+    reads = [each for kernel in kernels for each in kernel.under(None).reads]
     plain = [each for each in reads if not each.name]
     if not plain:
         return
-    if not any(each.macro == "IMPL_OP_OPTILING" for each in operator.registrations(operator.registering_host)):
-        reason = "the kernel reads the registered struct, and the operator's tiling is not in the tree"
+    attached = any(each.macro == "IMPL_OP_OPTILING" for each in operator.registrations(operator.registering_host))
+    if not attached or any(each.entry.generics for each in kernels):  # the toolkit's key tables register structs too
+        reason = "the kernel reads the registered struct, and its registration may be outside the tree"
         yield Undecided(KIND, operator.directory, reason, plain[0].site)
         return
     yield Finding(
@@ -110,7 +114,7 @@ def _judge(
     operator: Operator, read: _Read, reads: Sequence[_Read], registry: dict[int | None, list[Registration]]
 ) -> Finding | Undecided | None:
     wanted, resolved = read.event.name, _resolved(read, registry)
-    layouts = Layouts(operator.registering_host)
+    layouts = Layouts(operator.host)
     if not layouts.is_host_struct(wanted):
         return None
     same_key = [each for each in reads if each.key == read.key and not _is_wrong(each, registry)]
