@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import ray
-from ray.exceptions import RayError, RayTaskError
+from ray.exceptions import ActorUnschedulableError, RayError, RayTaskError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from devicesim.errors import EngineError
@@ -55,7 +55,7 @@ class RayPool:
 
     def start(self, worker: int, tasks: Sequence[Task]) -> None:
         if worker not in self._actors:
-            node = NodeAffinitySchedulingStrategy(str(self.host(worker).name), soft=True)
+            node = NodeAffinitySchedulingStrategy(str(self.host(worker).name), soft=False)
             self._actors[worker] = _RemoteWorker.options(scheduling_strategy=node).remote(
                 source_version(), self._context
             )
@@ -89,6 +89,9 @@ class RayPool:
             self._cluster.require_alive()
             if "creation task" in str(error):
                 raise EngineError(f"a worker could not start: {str(error).strip().splitlines()[-1]}") from None
+            if self._placed[worker] not in _live_nodes() or isinstance(error, ActorUnschedulableError):
+                self.kill(worker)
+                return worker, []  # its machine has gone, which is no case's doing
             reason = "its process was killed, crashed or ran out of memory"
         self.kill(worker)
         return worker, reason

@@ -119,7 +119,6 @@ def histogram(x, bins, count):
         counts.set_value(chosen, counts.get_value(chosen) + 1)
     asc.set_flag(E.S_MTE3, 0)
     asc.wait_flag(E.S_MTE3, 0)
-    asc.pipe_barrier(P.PIPE_MTE3)
     asc.cross_core_wait_flag(0)
     asc.set_atomic_add(asc.int32)
     asc.data_copy(gm(bins), counts, 16)

@@ -48,7 +48,7 @@ def mutant(name, numbers):
     for number in numbers:
         line = lines[number - 1]
         if "alloc_tensor" in line:  # there is no tensor without it, so the first round's is used again
-            lines[number - 1] = re.sub(r"(\w+) = ", r"\1 = locals().get('\1') or ", line)
+            lines[number - 1] = re.sub(r"(\w+) = ", r"\1 = \1 if '\1' in locals() else ", line)
         else:
             lines[number - 1] = re.sub(r"\S.*", "pass", line)
     scope = {"__name__": kernels.__name__, "__package__": kernels.__package__}
