@@ -46,6 +46,7 @@ class Function:
     is_entry: bool
     syntax: Syntax
     lower: Lowering
+    inside: "Class | None"  # if it is defined in the body of its class
 
     @property
     def title(self) -> str:
@@ -155,7 +156,7 @@ class Declarations:
         place = Place(place.file, line_of(declarator), (*place.scopes, owner) if name.scope else place.scopes)
         parameters = self._parameters(around["function_declarator"])
         word = name.word or text_of(declared).rpartition("::")[2].replace(" ", "")
-        self.all.append(Function(word, owner, place, own, renamed, parameters, is_entry, syntax, self._lower))
+        self.all.append(Function(word, owner, place, own, renamed, parameters, is_entry, syntax, self._lower, inside))
 
     def _class(self, syntax: Syntax, place: Place, generics: tuple[Parameter, ...], name: str = "") -> None:
         body, name = syntax.child_by_field_name("body"), self._lower.part(syntax, "name").word or name

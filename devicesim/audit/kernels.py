@@ -17,7 +17,7 @@ from .walk import Event, Walk
 SYNC_WORDS = ("SyncAll", "CrossCoreSetFlag", "ffts_cross_core_sync")
 READ_WORDS = ("GET_TILING_DATA", "GET_TILING_DATA_WITH_STRUCT", "GET_TILING_DATA_PTR_WITH_STRUCT")
 _KEY_IS = re.compile(r"\bTILING_KEY_IS\b")
-_IDLE_KEY = re.compile(r"TILING_KEY_IS\(([^()]*)\)\)\s*\{\s*(?:return;\s*)?\}")
+_IDLE_KEY = re.compile(r"TILING_KEY_IS\(([^()]*)\)\)+\s*\{\s*(?:return;\s*)?\}")
 _KEY_VAR = re.compile(r"TILING_KEY_VAR\s*==\s*(\(?\s*\w+\s*\)?)")
 # Inferred from its name and shape: a function that spins until a value read from memory changes.
 BARRIER_NAME = re.compile(r"(?i)sync_?all|barrier|soft_?sync|(cross|multi|all)_?cores?_?sync|sync_?(all|cores?)")
@@ -234,9 +234,9 @@ class KernelWalk(Walk):
         self.syncs.append(Sync(self.event(node, frame, name=name), self._open_tests(), doubt or self._doubt))
 
     def met_loop(self, loop: Node, frame: Frame) -> None:
-        if loop.word in ("while_statement", "do_statement") and BARRIER_NAME.search(self.stack[-1].name):
-            if any(each.word in _POLLED for each in loop.descendants()):
-                self._sync(loop, frame, "a barrier that polls global memory")
+        spins = loop.word in ("while_statement", "do_statement") and BARRIER_NAME.search(self.stack[-1].name)
+        if spins and any(each.word in _POLLED for each in loop.descendants()):
+            self._sync(loop, frame, "a barrier that polls global memory")
 
     def unresolved(self, call: Node, given: Sequence[Values], frame: Frame) -> Values:
         """A method of an object whose class is not known may be that of any class named so far."""

@@ -71,14 +71,18 @@ class Types:
         if not self.program.declares(node.word):
             return UNKNOWN
         constants = self.program.named(Constant, node.word)
+        if constants and node.scope and node.scope.parts and len(self.program.named(Class, node.scope.word)) > 1:
+            return UNKNOWN  # a trait: which specialisation holds is not worked out
         holders = instances(self.type_of(node.scope, frame)) if node.scope else filter(None, [frame.this])
         for owner in (each for holder in holders if constants for each in self.lineage(holder)):
+            if node.word in owner.declared.members and not node.scope:
+                return UNKNOWN
             if own := [each for each in constants if each.place.scopes[-1:] == (owner.declared.name,)]:
                 return self.type_of(own[0].value, Frame(own[0].place, owner.generics))
         if classes := self.program.find(Class, node, frame.place):
             self.mentioned.add(node.word)
             return gather((self._instance(each, node, frame), frozenset()) for each in classes)
-        if node.scope and node.scope.word in frame.generics:
+        if node.scope and (node.scope.parts or node.scope.word in frame.generics):
             return UNKNOWN
         found = self.program.find(Constant, node, frame.place)
         return gather(pair for each in found for pair in self._constant(each, node, frame).items())

@@ -34,6 +34,7 @@ _TOOLKIT = dict(
         [
             *_QUALIFIERS.split(),
             "__global__ _Noreturn",  # a specifier that the grammar knows, and that no kernel uses
+            "TILING_KEY_IS(key) (TILING_KEY_IS(key))",
             "ASCEND_IS_AIV (is_vector_core)",
             "ASCEND_IS_AIC (is_cube_core)",
             "ASCEND_IS_NOT_AIV (is_cube_core)",
@@ -49,7 +50,7 @@ _TOOLKIT = dict(
 )
 # The rules look for these by name, so a tree's own definition of one is not expanded.
 _KEPT = re.compile(
-    r"\w*REGISTER_\w*TILING_TEMPLATE\w*|REGISTER_TILING_\w+|IMPL_OP_OPTILING|(GET|COPY)_TILING_\w+|TILING_KEY_IS"
+    r"\w*REGISTER_\w*TILING_TEMPLATE\w*|REGISTER_TILING_\w+|IMPL_OP_OPTILING|(GET|COPY)_TILING_\w+"
     r"|GET_TPL_TILING_KEY|GEN_REDUCE_TILING_KEY|OP_CHECK_NULL\w*|OP_LOG\w+|\w+_ERR_REPORT\w*"
 )
 

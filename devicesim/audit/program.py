@@ -71,15 +71,27 @@ class Program:
             return []
         use = kind, name.word, name.scope and name.scope.word, origin.file, origin.scopes
         if use not in self._found:
-            self._found[use] = nearest(self.named(kind, name.word), name, origin)
+            candidates = [each for each in self.named(kind, name.word) if self._is_visible(each, name, origin)]
+            self._found[use] = nearest(candidates, name, origin)
         return self._found[use]
+
+    def _is_visible(self, declared: Declared, name: Node, origin: Place) -> bool:
+        """A class's constant needs the class's name, outside it."""
+        if not isinstance(declared, Constant) or not declared.place.scopes:
+            return True
+        holder = declared.place.scopes[-1]
+        return holder in (*origin.scopes, name.scope and name.scope.word) or not self.named(Class, holder)
 
     def methods(self, owner: Class, name: str) -> list[Function]:
         if (owner, name) not in self._methods:
             found = [each for each in self.named(Function, name) if each.owner == owner.name]
             namesakes = self.named(Class, owner.name)
             if len(namesakes) > 1:
-                found = [each for each in found if owner in nearest(namesakes, None, each.place)]
+                found = [
+                    each
+                    for each in found
+                    if owner in ([each.inside] if each.inside else nearest(namesakes, None, each.place))
+                ]
             self._methods[owner, name] = found
         return self._methods[owner, name]
 

@@ -14,9 +14,20 @@ from .values import single
 
 _SCALARS = {
     **{f"{u}int{bits}{t}": f"{u}int{bits}" for u in ("", "u") for bits in (8, 16, 32, 64) for t in ("", "_t")},
-    "int": "int32", "unsigned": "uint32", "unsigned int": "uint32", "short": "int16", "char": "int8",
-    "long": "int64", "long long": "int64", "unsigned long": "uint64", "size_t": "uint64", "bool": "bool",
-    "float": "float32", "double": "float64", "half": "float16", "bfloat16_t": "bfloat16",
+    "int": "int32",
+    "unsigned": "uint32",
+    "unsigned int": "uint32",
+    "short": "int16",
+    "char": "int8",
+    "long": "int64",
+    "long long": "int64",
+    "unsigned long": "uint64",
+    "size_t": "uint64",
+    "bool": "bool",
+    "float": "float32",
+    "double": "float64",
+    "half": "float16",
+    "bfloat16_t": "bfloat16",
 }
 _MOST_NESTING = 8
 

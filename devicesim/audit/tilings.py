@@ -120,11 +120,11 @@ class TilingWalk(Walk):
         variable = self.variable(target, frame)
         if not variable or not (variable[0] or variable[1] in self._slice.names or any(instances(values))):
             return  # a function that is not entered may write it too
-        if target.kind == "field" and target.parts and (old := self.state.get((0, target.word))):
-            if self._receivers.get(target.word, target.parts[0].word) != target.parts[0].word:
-                values = gather([*old.items(), *values.items()])
         if target.kind == "field" and target.parts:
-            self._receivers[target.word] = target.parts[0].word
+            holder, old = target.parts[0].word, self.state.get(variable)
+            if old and self._receivers.get(target.word, holder) != holder:
+                values = gather([*old.items(), *values.items()])
+            self._receivers[target.word] = holder
         super().store(target, values, frame)
 
     def unset(self, name: str) -> Values:

@@ -407,10 +407,10 @@ class Walk(Types):
             values = given[at] if at < len(given) else self.type_of(parameter.default, frame)
             if values is UNKNOWN and any(instances(declared := self.type_of(parameter.type, frame))):
                 values = frame.types[parameter.name] = declared
-            if parameter.writable and at < len(nodes) and not any(instances(values)):
-                if target := self.variable(nodes[at], caller):
-                    frame.variables[parameter.name] = target
-                    continue
+            shared = parameter.writable and at < len(nodes) and not any(instances(values))
+            if shared and (target := self.variable(nodes[at], caller)):
+                frame.variables[parameter.name] = target
+                continue
             frame.variables[parameter.name] = frame.number, parameter.name
             self._set(frame.variables[parameter.name], values)
 

@@ -8,6 +8,9 @@ TWO_KEYS = entry(
 )
 WRAPPER = "template <bool W> class Sum { public: __aicore__ void Run(); };\n"
 WRAPPER += "template <bool WAITS> __aicore__ void Sum<WAITS>::Run() { if constexpr (WAITS) { SyncAll(); } }"
+TRAIT = "struct No { static constexpr bool value = false; }; template <class A, class B> struct Same : No {};"
+TRAIT += "template <class A> struct Same<A, A> { static constexpr bool value = true; };"
+SPECIALISED = "struct Cast { void Run() { SyncAll(); } }; template <> struct Sum<half> : Cast {};"
 POLLING = "__aicore__ void Barrier() { while (true) { DataCopy(ub, gm, 8); if (ub.GetValue(0) == cores) break; } }"
 
 
@@ -33,6 +36,8 @@ def names(messages):
         ("Wait wait; wait();", "struct Wait { void operator()() { SyncAll(); } };"),
         ("RUN(Sum, true);", WRAPPER + "\n#define RUN(K, ...) do { \\\n K<__VA_ARGS__> op; op.Run(); } while (0)"),
         ("Barrier();", POLLING),
+        ("if constexpr (Same<half, DTYPE_X>::value) { SyncAll(); }", TRAIT),
+        ("Sum<half> op; op.Run();", "template <class T> struct Sum { void Run() {} };" + SPECIALISED),
         ("#ifndef __CCE_KT_TEST__\nSyncAll();\n#endif", ""),
         ("#if ORIG_DTYPE_X == DT_FLOAT\nreturn;\n#endif\nSyncAll();", ""),
         ("if ASCEND_IS_AIV { __gm__ int* p = (__gm__ int*)x; SyncAll(); }", ""),
@@ -112,6 +117,7 @@ def test_a_mode_set_for_some_keys_must_cover_all_that_sync(tmp_path, tested, fau
 @pytest.mark.parametrize(
     ("kernel", "keys"),
     [
+        (entry("if TILING_KEY_IS (2) { SyncAll(); } else if (TILING_KEY_IS(1)) { Copy(); }"), ("1", "2")),
         (entry("#if TILING_KEY_VAR == 1\nCopy();\n#elif TILING_KEY_VAR == 2UL\nSyncAll();\n#endif"), ("1", "2")),
         (
             entry("if constexpr (FORM == 2) { SyncAll(); }", generics="template <int WIDE, int FORM>"),

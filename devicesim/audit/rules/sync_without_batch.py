@@ -66,7 +66,7 @@ def check(operator: Operator) -> Iterator[Finding | Undecided | Assumption]:
 
 
 def _may_sync(program: Program) -> bool:
-    polls = (unit.text for unit in program.units if "while" in unit.text and "GetValue" in unit.text)
+    polls = (unit.text for unit in program.units if "while" in unit.text)
     return program.mentions(*SYNC_WORDS) or any(
         BARRIER_NAME.search(name) for text in polls for name in re.findall(r"void (?:[\w<>, ]+::)?(\w+)\(", text)
     )
@@ -112,7 +112,7 @@ def _judge(
     # A branch that no launch in batch mode can take is some other launch's. The surest of them answers for it.
     answering = {
         (each.sync.event.site, each.key): each
-        for each in sorted(reversed(reaches), key=lambda each: (each.sure, each.launch.key is not None))
+        for each in sorted(reaches[::-1], key=lambda each: (each.sure, each.launch.key is not None))
         if (each.sync.event.site, each.key) not in shared
         and not each.launch.one_block
         and (each.sure or not launches_elsewhere)
