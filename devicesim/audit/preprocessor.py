@@ -86,7 +86,8 @@ class Piece:
 
 def pieces(text: str) -> list[Piece]:
     parts = _DIRECTIVE.split("\n" + without_comments(text))
-    found, line = [], 0
+    found: list[Piece] = []
+    line = 0
     for directive, rest, code in zip(["", *parts[1::3]], ["", *parts[2::3]], parts[::3], strict=True):
         gap = "\n" * (rest.count("\n") + bool(found))
         found.append(Piece(directive, rest.replace("\\", " ").strip(), line + 1, gap, code.replace("\\\n", "\n")))

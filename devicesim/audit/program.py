@@ -1,7 +1,7 @@
 """The declarations of one side of an operator, looked up by name."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -39,7 +39,7 @@ class Program:
         self.units = list(units)
         self._declare = declare
         self._members: dict[tuple[Class, str], Node] = {}
-        self._found: dict[Hashable, list[Any]] = {}
+        self._found: dict[tuple[object, ...], list[Any]] = {}
         self._methods: dict[tuple[Class, str], list[Function]] = {}
         self._values: dict[Constant, Values] = {}
 

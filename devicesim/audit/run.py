@@ -70,7 +70,7 @@ def audit(
     if not root.is_dir() and (rev is None or root.exists() or top_of(root.resolve()) == root.resolve()):
         raise InputError(f"{root} is not a directory")
     root = root.resolve()
-    with _indexed(root, rev) as index, contextlib.ExitStack() as stack:
+    with _room(), _indexed(root, rev) as index, contextlib.ExitStack() as stack:
         earlier = stack.enter_context(_indexed(root, since)) if since is not None else None
         directories = _chosen(index, root, only)
         looked_at = affected(index, earlier, directories) if earlier and len(directories) > _FEW else directories

@@ -210,7 +210,9 @@ class TilingWalk(Walk):
         return UNKNOWN
 
     def _try_templates(self, frame: Frame) -> None:
-        if self._tried_templates and self._template:
+        # A second pass can only differ where the code around the templates sets the mode.
+        around = any(not each.name for each in self.setters) or any(SETTER in each.words for each in self.stack)
+        if self._tried_templates and (self._template or not around):
             return
         self._tried_templates = True
         choice = self.open_test(Test(UNKNOWN, "", Site("", 0)))

@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import os
 import re
+import stat
 import subprocess
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,15 +16,15 @@ from ..files import read_bytes
 FILE_LIMIT = 64 << 20
 SIDES = ("op_kernel", "op_host")
 _SUFFIXES = (".h", ".hpp", ".inl", ".inc", ".cpp", ".cc", ".asc")
-_SKIPPED = frozenset({"op_api", "op_graph", "op_kernel_aicpu", "build", "build_out", "third_party"})
-_SKIPPED_TESTS = re.compile(r"(^|/)tests/(?!ut/($|op_kernel/))[^/]+/")
+_SKIPPED = re.compile(
+    r"/(?:\.[^/]*|op_api|op_graph|op_kernel_aicpu|build|build_out|third_party|docs|op_host/config|[^/]+/examples"
+    r"|tests/(?!ut/)[^/]+|tests/ut/(?!op_kernel/)[^/]+)/"
+)
 _MOST_LEVELS_UP = 4
 
 
 def _wanted(folder: str) -> bool:
-    return not _SKIPPED_TESTS.search(folder) and not any(
-        part in _SKIPPED or part.startswith(".") for part in folder.split("/")
-    )
+    return not _SKIPPED.search(f"/{folder}")
 
 
 class Tree(ABC):
@@ -76,8 +77,9 @@ class DiskTree(Tree):
         for path in paths:
             file, data = self._top / path, None
             with contextlib.suppress(InputError, OSError):
-                # The limit is also what a read allocates.
-                data = read_bytes(file, min(file.stat().st_size, FILE_LIMIT)) if file.is_file() else None
+                about = file.stat()
+                if stat.S_ISREG(about.st_mode):
+                    data = read_bytes(file, min(about.st_size, FILE_LIMIT))  # a read allocates its limit
             yield data
 
 

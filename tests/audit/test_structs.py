@@ -104,3 +104,8 @@ def test_harmless_differences(tmp_path, fields, pragma):
 
 def test_an_unknown_length_is_undecided(tmp_path):
     assert verdict(tmp_path, mirrored(FIELDS.replace("[4]", "[SDK_DIMS]"))) == "undecided"
+
+
+def test_a_key_with_an_empty_branch_needs_no_registration(tmp_path):
+    kernel = entry(f"{READ} if (TILING_KEY_IS(0)) {{ }} else if (TILING_KEY_IS(7)) {{ Run(); }}")
+    assert verdict(tmp_path, operator(kernel, tiling(before=STRUCTS + DEFAULT + SEVEN))) == []

@@ -199,3 +199,22 @@ def test_undecided_is_neither_a_finding_nor_a_pass(tmp_path, kernel, host):
     status, report = audit(write(tmp_path, operator(kernel, host)))
     assert (status, report["status"], report["findings"]) == (3, "unsupported", [])
     assert report["operators"] == {"audited": 1, "with_findings": 0, "undecided": 1, "passed": 0}
+
+
+def test_a_tiling_function_that_another_operator_defines(tmp_path):
+    host = tiling(
+        "if (flat) { return TilingOther(context); } context->SetTilingKey(100);",
+        "\nge::graphStatus TilingOther(gert::TilingContext* context);",
+    )
+    other = "\nge::graphStatus TilingOther(gert::TilingContext* context)\n{ context->SetTilingKey(201); MODE }"
+    for mode, expected in (("", ["TilingOther"]), (BATCH, [])):
+        files = operator(TWO_KEYS, host) | {"math/other/op_host/other.cpp": other.replace("MODE", mode)}
+        assert names(verdict(tmp_path, files)) == expected
+
+
+@pytest.mark.parametrize(("form", "faulty"), [(1, False), (2, True)])
+def test_a_key_after_those_of_the_reduce_library(tmp_path, form, faulty):
+    kernel = entry("if constexpr (FORM == 2) { SyncAll(); }", generics="template <REDUCE_TPL_PARAM, int FORM>")
+    host = tiling(f"uint64_t key; GEN_REDUCE_TILING_KEY(key, reduceKey, {form}); context->SetTilingKey(key);")
+    report = audit(write(tmp_path, operator(kernel, host)))[1]
+    assert len(report["findings"]) == faulty

@@ -110,13 +110,11 @@ def _judge(
     shared = {(each.sync.event.site, each.key) for each in covered}
     launches_elsewhere = any(not any(compatible(e.route, each.route) for each in launches) for e in walk.escapes)
     # A branch that no launch in batch mode can take is some other launch's. The surest of them answers for it.
-    answering = {
-        (each.sync.event.site, each.key): each
-        for each in sorted(reaches[::-1], key=lambda each: (each.sure, each.launch.key is not None))
-        if (each.sync.event.site, each.key) not in shared
-        and not each.launch.one_block
-        and (each.sure or not launches_elsewhere)
-    }
+    answering: dict[tuple[Site, int | None], _Reach] = {}
+    for each in sorted(reaches, key=lambda each: (not each.sure, each.launch.key is None)):
+        branch = each.sync.event.site, each.key
+        if branch not in shared and not each.launch.one_block and (each.sure or not launches_elsewhere):
+            answering.setdefault(branch, each)
     covered_sites = {each.sync.event.site for each in covered}
     if none_set and not reaches:
         reason = f"the {architecture.name} tiling sets no batch mode, and no key worked out for it leads to this sync"
