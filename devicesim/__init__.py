@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .chips import Chip, load_chip
     from .errors import DeadlockError, DevicesimError, EngineError, InputError, LaunchError, UnsupportedError
     from .findings import Finding, Kind, Severity, Site
+    from .native import load_kernel
     from .operators.invocation import Invocation, launch, tile
     from .operators.registry import load_operator
     from .operators.repros import repro
@@ -25,6 +26,7 @@ _HOMES = {
     "chips": "Chip load_chip",
     "errors": "DeadlockError DevicesimError EngineError InputError LaunchError UnsupportedError",
     "findings": "Finding Kind Severity Site",
+    "native": "load_kernel",
     "operators.invocation": "Invocation launch tile",
     "operators.registry": "load_operator",
     "operators.repros": "repro",
@@ -37,7 +39,7 @@ _HOMES = {
 __all__ = [
     "Case", "Chip", "DeadlockError", "Device", "DevicesimError", "EngineError", "Event", "Finding", "InputError",
     "Invocation", "Kind", "LaunchError", "Result", "Severity", "Site", "Status", "Stream", "UnsupportedError",
-    "launch", "load_chip", "load_operator", "replay", "repro", "run", "tile",
+    "launch", "load_chip", "load_kernel", "load_operator", "replay", "repro", "run", "tile",
 ]  # fmt: skip
 
 

@@ -24,7 +24,9 @@ def enter(depth: int = 2) -> Core:
     try:
         core.site = _sites[id(frame.f_code)][frame.f_lasti]
     except KeyError:
-        core.site = _new_site(frame)
+        # The frame may be that of another front end, which knows the line in its own language.
+        if "SETS_ITS_OWN_SITES" not in frame.f_globals:
+            core.site = _new_site(frame)
     core.calls += 1
     if not core.calls % CHECK_EVERY:
         core.progress.check(in_while_loop(frame))

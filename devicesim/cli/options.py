@@ -40,6 +40,14 @@ case = _together(
     click.option("--cases", metavar="FILE", help="A JSON file of cases, which names the operator itself."),
     click.option("--variant", metavar="NAME", help="A variant of the operator, such as before-fix."),
 )
+directory = _together(
+    click.option(
+        "--output", "outputs", multiple=True, metavar="NAME=SHAPE[:DTYPE]", help="An output of a C++ operator. Repeats."
+    ),
+    click.option("--golden", metavar="FILE:FUNCTION", help="What gives a C++ operator's expected values."),
+    click.option("--make-inputs", metavar="FILE:FUNCTION", help="What makes valid inputs for a C++ operator."),
+    click.option("--auto-sync/--no-auto-sync", default=None, help="Override a C++ operator's build option."),
+)
 
 
 def engine(default: str = "ray") -> Callable[[F], F]:
@@ -82,8 +90,8 @@ def command_line(*dropped: str, before: int = 0) -> tuple[str, ...]:
     typed = click.get_current_context().obj
     words, kept = iter(typed[: len(typed) - before]), ["devicesim"]
     for word in words:
-        if word in (*dropped, "--report"):
+        if word in (*dropped, "--report", "--trace"):
             next(words, None)
-        elif word.partition("=")[0] not in (*dropped, "--report", "--json", "-m", "--"):
+        elif word.partition("=")[0] not in (*dropped, "--report", "--trace", "--json", "-m", "--"):
             kept.append(word)
     return tuple(kept)

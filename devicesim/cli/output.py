@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from ..runtime.result import Result
 
 OK, FAULT, BAD_INPUT, NO_VERDICT, INTERRUPTED = 0, 1, 2, 3, 130
+_TRACED = ("run", "exec_", "replay", "repro")
 
 
 @dataclass(frozen=True)
@@ -48,10 +49,14 @@ def result_outcome(result: "Result", strict: bool) -> Outcome:
 
 
 def say(label: str, text: str) -> None:
-    """One line on standard error."""
+    """One line on standard error. What follows a first line that ends in a colon, such as a compiler's output, is kept."""
     from ..report.terminal import Terminal
 
-    Terminal(sys.stderr).line((f"{label}: ", "bold red" if label == "error" else "bold"), " ".join(text.splitlines()))
+    out, lines = Terminal(sys.stderr), text.splitlines() or [""]
+    first, *quoted = lines if lines[0].endswith(":") else [" ".join(lines)]
+    out.line((f"{label}: ", "bold red" if label == "error" else "bold"), first)
+    for line in quoted:
+        out.line(line)
 
 
 def reporting(command: Callable[..., Outcome]) -> Callable[..., int]:
@@ -65,14 +70,17 @@ def reporting(command: Callable[..., Outcome]) -> Callable[..., int]:
         "reports",
         multiple=True,
         metavar="FILE",
-        help="Write a .json, .xml, .csv or .sarif report. Repeats.",
+        help="Write a .json, .html, .xml, .csv or .sarif report. Repeats.",
     )
+    @click.option("--trace", metavar="FILE", hidden=command.__name__ not in _TRACED, help="Write a trace for Perfetto.")
     @functools.wraps(command)
-    def reported(as_json: bool, reports: tuple[str, ...], **options: Any) -> int:
+    def reported(as_json: bool, reports: tuple[str, ...], trace: str | None, **options: Any) -> int:
         try:
             for name in reports:
                 renderer(Path(name))
-            _protect_inputs(reports, options)
+            if trace and command.__name__ not in _TRACED:
+                raise InputError("only run, exec, replay and repro have a trace")
+            _protect_inputs([*reports, *filter(None, [trace])], options)
         except InputError as error:
             return _deliver(_refused(error, command.__name__, options), as_json, ())
         try:
@@ -84,7 +92,7 @@ def reporting(command: Callable[..., Outcome]) -> Callable[..., int]:
             outcome = _refused(
                 InputError("the machine ran out of memory; use a smaller case"), command.__name__, options
             )
-        return _deliver(outcome, as_json, reports)
+        return _deliver(outcome, as_json, reports, trace)
 
     return reported
 
@@ -148,14 +156,16 @@ def _refused(error: DevicesimError, command: str, options: dict[str, Any]) -> Ou
     return Outcome(result, lambda out: None, _refusal_status(error))
 
 
-def _deliver(outcome: Outcome, as_json: bool, reports: Sequence[str]) -> int:
+def _deliver(outcome: Outcome, as_json: bool, reports: Sequence[str], trace: str | None = None) -> int:
     from ..report.as_json import render
     from ..report.terminal import Terminal
+    from ..report.trace import render as render_trace
 
     status = outcome.status
-    for name in reports:
+    files = [(name, renderer(Path(name))) for name in reports] + ([(trace, render_trace)] if trace else [])
+    for name, render_file in files:
         try:
-            write_bytes(Path(name), renderer(Path(name))(outcome.document).encode(errors="backslashreplace"))
+            write_bytes(Path(name), render_file(outcome.document).encode(errors="backslashreplace"))
         except InputError as error:
             say("error", str(error))
             status = status or BAD_INPUT

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @options.case
+@options.directory
 @options.soc
 @options.schedule
 @options.engine()
@@ -30,15 +31,15 @@ def run(
 ) -> Outcome:
     """Tile, launch, check, and compare with the reference.
 
-    OP is an operator's name or a Python file that defines one.
+    OP is an operator's name, a Python file that defines one, or the directory of one in C++.
     """
     from ..errors import InputError
     from ..operators import runs
     from ..report import as_json, terminal
     from ..runtime.result import Result
-    from .selection import select
+    from .selection import select, take_directory_options
 
-    selected = select(op, inputs, attrs, cases, variant, soc)
+    selected = select(op, inputs, attrs, cases, variant, soc, **take_directory_options(settings))
     settings = options.given(settings) | {"command": options.command_line("--streams", "--strategy", "--save-outputs")}
     if cases is None:
         case, chip = selected[0].resolve()

@@ -47,6 +47,7 @@ _RUN_OPTIONS = ("strategy", "work_limit", "perf", "ignore")
 @click.option("--results", metavar="FILE", help="The SQLite file to write. [default: sweep-DATE-TIME.sqlite]")
 @click.option("--resume", metavar="FILE", help="Run only the cases that this results file lacks.")
 @click.option("--baseline", metavar="FILE", help="Report what has changed since this results file.")
+@options.directory
 @options.schedule
 @options.engine()
 @options.verdict
@@ -64,7 +65,8 @@ def sweep(
 ) -> Outcome:
     """Run TTK, ATK or native case files, or the boundary shapes of operators.
 
-    A target is a file, a folder, a glob, an operator's name or Python file, or a suite: smoke, nightly or a TOML file.
+    A target is a file, a folder, a glob, an operator's name, Python file or C++ directory, or a suite:
+    smoke, nightly or a TOML file.
     """
     from ..report.sweep_text import progress_bar, show_summary
     from ..sweeps import summary as summaries
@@ -114,6 +116,7 @@ def _settings(given: dict[str, Any]) -> SweepSettings:
     from ..device.strategies import make_strategy
     from ..runtime.device import check_streams
     from ..runtime.silencing import kinds_named
+    from .selection import take_directory_options
 
     targets: list[str] = []
     suite: dict[str, Any] = {}
@@ -137,6 +140,7 @@ def _settings(given: dict[str, Any]) -> SweepSettings:
         given["budget"] or suite.get("budget"),
         given["time_limit"] or DEFAULT_TIME_LIMIT,
         {name: list(given[name]) if name == "ignore" else given[name] for name in _RUN_OPTIONS if _typed(name)},
+        take_directory_options(dict(given)),
     )
 
 

@@ -1,4 +1,4 @@
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @options.case
+@options.directory
 @options.soc
 @click.option(
     "--decode", metavar="HEX", help="Instead, decode this dump (or @FILE) with the struct registered for --key."
@@ -29,6 +30,7 @@ def tiling(
     decode: str | None,
     key: str | None,
     diff: tuple[str, str] | None,
+    **settings: Any,
 ) -> Outcome:
     """Show the templates tried, the tiling key, the block dim and the fields. Nothing is run."""
     from ..errors import InputError
@@ -36,7 +38,7 @@ def tiling(
     from ..operators.registry import load_operator
     from ..report import as_json, listings
     from ..tiling import Tiling
-    from .selection import select
+    from .selection import select, take_directory_options
 
     if diff or decode is not None or key is not None:
         if op is None or inputs or attrs or cases or bool(diff) == (key is not None) or (diff and decode):
@@ -45,7 +47,7 @@ def tiling(
         return _diff(operator, *diff) if diff else _decode(operator, key or "", decode)
 
     tiled = []
-    for each in select(op, inputs, attrs, cases, variant, soc):
+    for each in select(op, inputs, attrs, cases, variant, soc, **take_directory_options(settings)):
         try:
             tiled.append((each, tile(each.operator, *each.resolve())))
         except InputError as error:

@@ -104,12 +104,10 @@ def _attribute(attribute: Attribute, given: Any) -> Any:
 _TYPE_NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "text", list: "a list of numbers"}
 
 
-def bind_case(
-    operator: Operator,
-    inputs: Mapping[str, InputSpec | Array | str | Sequence[int]],
-    attributes: Mapping[str, Any],
-    name: str,
-) -> Case:
+def given_case(
+    operator: Operator, inputs: Mapping[str, InputSpec | Array | str | Sequence[int]], attributes: Mapping[str, Any]
+) -> tuple[dict[str, InputSpec], dict[str, Any], list[str]]:
+    """The inputs that were given, all attributes, and the command-line words for those attributes that were given."""
     tensors = {tensor.name: tensor for tensor in operator.inputs}
     declared = {attribute.name: attribute for attribute in operator.attributes}
     on_host = {tensor.name for tensor in operator.inputs if tensor.on_host}
@@ -126,8 +124,22 @@ def bind_case(
         values[each] = _attribute(Attribute(each, list), attributes[each])
         given[each] = _with_values(each, given.get(each), values[each])
     words = [word for each in attributes for word in ("--attr", f"{each}={values[each]}")]
-    values = {each: value for each, value in values.items() if each in declared}
+    return given, {each: value for each, value in values.items() if each in declared}, words
 
+
+def input_words(inputs: Mapping[str, Any], specs: Mapping[str, TensorSpec]) -> list[str]:
+    texts = {each: spec if isinstance(spec, str) else str(specs[each]) for each, spec in inputs.items()}
+    return [word for each, text in texts.items() for word in ("--input", f"{each}={text}")]
+
+
+def bind_case(
+    operator: Operator,
+    inputs: Mapping[str, InputSpec | Array | str | Sequence[int]],
+    attributes: Mapping[str, Any],
+    name: str,
+) -> Case:
+    given, values, words = given_case(operator, inputs, attributes)
+    on_host = {tensor.name for tensor in operator.inputs if tensor.on_host}
     bindings, specs = _Bindings(operator), dict[str, TensorSpec]()
     present = [tensor for tensor in operator.inputs if tensor.name in given or not tensor.optional]
     plain = [tensor for tensor in present if tensor.infer is None]
@@ -154,10 +166,7 @@ def bind_case(
             outputs[tensor.name] = TensorSpec(checked_shape(shaped.shape), dtype, shaped.format or tensor.formats[0])
         else:
             outputs[tensor.name] = bindings.spec(tensor)
-    texts = {each: spec if isinstance(spec, str) else str(specs[each]) for each, spec in inputs.items()}
-    return Case(
-        specs, outputs, values, name, (*(w for each in texts for w in ("--input", f"{each}={texts[each]}")), *words)
-    )
+    return Case(specs, outputs, values, name, (*input_words(inputs, specs), *words))
 
 
 @contextlib.contextmanager

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from ..cases.case import Case, InputSpec
 from ..cases.comparison import Tolerance
@@ -14,6 +14,10 @@ from ..core.steps import KernelType
 from ..dtypes import Array, DataType
 from ..errors import unknown
 from ..tiling import StructRegistry, Template, TilingStruct
+
+if TYPE_CHECKING:
+    from ..runtime.streams import Stream
+    from .invocation import Invocation
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,24 @@ class Source:
 
     reference: str  # what names it on the command line
     files: tuple[Path, ...] = ()
+    options: Mapping[str, Any] = field(default_factory=dict)  # the keywords that `load_operator` was given
+
+
+class FrontEnd(Protocol):
+    """What takes the place of the shape patterns, the kernels and the reference, for an operator in another language."""
+
+    def case(
+        self, operator: "Operator", inputs: Mapping[str, Any], attributes: Mapping[str, Any], name: str
+    ) -> Case: ...
+
+    def inputs(self, case: Case, seed: int, drawn: dict[str, Array]) -> dict[str, Array]: ...
+
+    def expected(self, case: Case, inputs: Mapping[str, Array]) -> dict[str, Array]:
+        """The outputs whose values it knows."""
+
+    def launch(
+        self, operator: "Operator", case: Case, stream: "Stream", inputs: Mapping[str, Array]
+    ) -> "Invocation": ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +117,7 @@ class Operator:
     describe_key: Callable[[int], str] | None = None
     variant: str | None = field(default=None, kw_only=True)
     source: Source | None = field(default=None, kw_only=True)
+    front_end: FrontEnd | None = field(default=None, kw_only=True)
 
     def case(
         self,
@@ -105,7 +128,7 @@ class Operator:
         """An input is an array, a shape or text like `4x256:float16`. Those that follow from others may be left out."""
         from .binding import bind_case
 
-        return bind_case(self, inputs, attributes or {}, name)
+        return (self.front_end.case if self.front_end else bind_case)(self, inputs, attributes or {}, name)
 
     def resolve(self, row: Row, chip: Chip) -> tuple[Case, Chip]:
         """The case of a file's row, and the chip as the row changes it."""
@@ -128,4 +151,17 @@ class Operator:
         return (
             self.source.reference if self.source else self.name,
             *(("--variant", self.variant) if self.variant else ()),
+            *option_words(self.source.options if self.source else {}),
         )
+
+
+def option_words(options: Mapping[str, Any]) -> list[str]:
+    """The command-line form of the keywords of `load_operator`."""
+    return [word for option in options.items() for word in _as_words(*option)]
+
+
+def _as_words(option: str, value: Any) -> list[str]:
+    flag = option.replace("_", "-")
+    if isinstance(value, Mapping):
+        return [word for name, text in value.items() for word in (f"--{flag.removesuffix('s')}", f"{name}={text}")]
+    return [f"--{flag}" if value else f"--no-{flag}"] if isinstance(value, bool) else [f"--{flag}", value]

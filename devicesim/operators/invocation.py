@@ -18,7 +18,7 @@ from ..device.launch import Provenance, Role
 from ..dtypes import Array, uint8
 from ..errors import DevicesimError, InputError, LaunchError
 from ..findings import Finding, Kind, Site
-from ..runtime.device import LaunchRequest, Ticket
+from ..runtime.device import Device, LaunchRequest, Ticket
 from ..runtime.streams import Stream
 from ..tiling import SYSTEM_WORKSPACE, Tiling, TilingContext, TilingData
 from ..tiling.checks import check_registration
@@ -64,7 +64,7 @@ def make_inputs(operator: Operator, case: Case, seed: int) -> dict[str, Array]:
             except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError) as error:
                 raise user_code_failed(f"drawing {tensor.name}", error) from None
             inputs[tensor.name] = np.asarray(data).astype(spec.dtype.numpy, copy=False)
-    return inputs
+    return operator.front_end.inputs(case, seed, inputs) if operator.front_end else inputs
 
 
 def _drawn(tensor: Tensor, case: Case, rng: np.random.Generator) -> Array:
@@ -75,6 +75,8 @@ def _drawn(tensor: Tensor, case: Case, rng: np.random.Generator) -> Array:
 
 
 def expected_outputs(operator: Operator, case: Case, inputs: Mapping[str, Array]) -> dict[str, Array]:
+    if operator.front_end:
+        return operator.front_end.expected(case, inputs)
     wide = {
         name: data if case.inputs[name].dtype.integral else data.astype(np.float64) for name, data in inputs.items()
     }
@@ -112,11 +114,12 @@ class Invocation:
         self._ticket.done.synchronize()
         if self._ticket.state is None or not self._ticket.state.ended:
             raise InputError(f"this launch of {self.operator.name} did not end, so it has no outputs to compare")
-        expected = expected or expected_outputs(self.operator, self.case, self.inputs)
+        if expected is None:
+            expected = expected_outputs(self.operator, self.case, self.inputs)
         found = [
             self._mismatch(tensor, expected[tensor.name])
             for tensor in self.operator.outputs
-            if tensor.written(self.case)
+            if tensor.written(self.case) and (tensor.name in expected or not self.operator.front_end)
         ]
         for finding in filter(None, found):
             self.stream.device.log.add(finding)
@@ -147,9 +150,16 @@ class Invocation:
         )
 
 
+def provenance(operator: Operator, case: Case, tiling: Tiling, device: Device) -> Provenance:
+    command = device.command or ("devicesim", "run", *operator.words, *case.words, "--soc", device.chip.name)
+    return Provenance(_BATCH_FIX, tiling.block_dim_site, tiling.key, tiling.workspace_bytes, command, tiling.fields)
+
+
 def launch(operator: Operator, case: Case, stream: Stream, inputs: Mapping[str, Array] | None = None) -> Invocation:
     """Queue the operator on a stream, and return at once. Arrays in the case, or `inputs`, are used in place."""
     device = stream.device
+    if operator.front_end:
+        return operator.front_end.launch(operator, case, stream, inputs or make_inputs(operator, case, device.seed))
     tiling = checked_tiling(operator, case, device.chip)
     if tiling.key not in operator.kernels:
         meaning = f" ({operator.describe_key(tiling.key)})" if operator.describe_key else ""
@@ -174,7 +184,6 @@ def launch(operator: Operator, case: Case, stream: Stream, inputs: Mapping[str, 
     ]
     # An output that the case does not write may hold anything, as a workspace may.
     output_roles = [Role.OUTPUT if tensor.written(case) else Role.WORKSPACE for tensor in operator.outputs]
-    command = device.command or ("devicesim", "run", *operator.words, *case.words, "--soc", device.chip.name)
     request = LaunchRequest(
         operator.name,
         Program(operator.kernels[tiling.key], (*pointers, TilingData(tiling.key, tiling.data, tiling.struct))),
@@ -183,6 +192,6 @@ def launch(operator: Operator, case: Case, stream: Stream, inputs: Mapping[str, 
         tiling.block_dim,
         _PROMOTED.get(operator.kernel_type, operator.kernel_type),
         tiling.schedule_mode,
-        Provenance(_BATCH_FIX, tiling.block_dim_site, tiling.key, tiling.workspace_bytes, command),
+        provenance(operator, case, tiling, device),
     )
     return Invocation(operator, case, tiling, stream, inputs, outputs, output_regions, device.submit(stream, request))

@@ -8,6 +8,7 @@ from dataclasses import replace
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from ..errors import InputError, unknown
 from ..files import read_bytes
@@ -28,11 +29,24 @@ def installed_operators() -> list[Operator]:
     return [_installed(point) for point in sorted(entry_points(group="devicesim.operators"), key=lambda p: p.name)]
 
 
-def load_operator(name: str | os.PathLike[str], variant: str | None = None) -> Operator:
-    """An operator by name (`RmsNorm` or `rms_norm`), or the one that a Python file defines."""
+def load_operator(name: str | os.PathLike[str], variant: str | None = None, **options: Any) -> Operator:
+    """An operator by name (`RmsNorm` or `rms_norm`), the one that a Python file defines, or a directory in C++.
+
+    Only a directory takes `options`: `outputs`, `golden`, `make_inputs` and `auto_sync`.
+    """
+    if is_directory(Path(name)) or (Path(name).is_dir() and not str(name).isidentifier()):
+        operator: Operator = entry_points(group="devicesim.loaders")["directory"].load()(Path(name), **options)
+        return operator.with_variant(variant)
+    if options:
+        raise InputError(f"--output, --golden, --make-inputs and --auto-sync are for a directory; {name} is not one")
     if Path(name).suffix == ".py" or len(Path(name).parts) > 1:
         return _from_file(Path(name)).with_variant(variant)
     return installed_operator(str(name)).with_variant(variant)
+
+
+def is_directory(path: Path) -> bool:
+    """Whether it holds an operator in C++."""
+    return (path / "op_host").is_dir()
 
 
 def installed_operator(name: str) -> Operator:
@@ -64,8 +78,8 @@ def _installed(point: EntryPoint) -> Operator:
     return replace(operator, source=Source(point.name, tuple(files)))
 
 
-def _from_file(path: Path) -> Operator:
-    text, path = read_bytes(path, _FILE_LIMIT), path.resolve()
+def module_of(path: Path, text: bytes) -> ModuleType:
+    """Run a user's Python file."""
     module = ModuleType(f"devicesim_operator_{hashlib.sha256(text).hexdigest()[:12]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
@@ -77,6 +91,12 @@ def _from_file(path: Path) -> Operator:
         raise user_code_failed(f"loading {path.name}", error) from None
     finally:
         sys.path.remove(str(path.parent))
+    return module
+
+
+def _from_file(path: Path) -> Operator:
+    text, path = read_bytes(path, _FILE_LIMIT), path.resolve()
+    module = module_of(path, text)
     found = {each for each in vars(module).values() if isinstance(each, Operator)}
     chosen = vars(module).get("OPERATOR", found.pop() if len(found) == 1 else None)
     if not isinstance(chosen, Operator):

@@ -111,7 +111,8 @@ def replay(
     changes = recorded.changes(_digests(operator, _inputs(operator, case, options)))
     notes = (f"changed since this was recorded: {', '.join(changes)}",) if changes else ()
     try:
-        result = replace(_run(operator, case, options).result, notes=notes)
+        result = _run(operator, case, options).result
+        result = replace(result, notes=(*notes, *result.notes))
     except ScheduleChangedError as error:
         raise InputError("; ".join([str(error), *notes, "use `devicesim run` to look for a deadlock afresh"])) from None
     return _with_replay(result, Path(path))
@@ -141,7 +142,7 @@ def _run(operator: Operator, case: Case, options: RunOptions) -> _Finished:
     device.command = options.get("command", ())
     inputs = _inputs(operator, case, options)
     outputs: Mapping[str, Array] = {}
-    refusal, verdicts = None, list[Verdict]()
+    refusal, verdicts, notes = None, list[Verdict](), list[str]()
     try:
         streams = [device.default_stream, *(device.stream() for _ in range(1, options.get("streams", 1)))]
         calls = [
@@ -153,13 +154,15 @@ def _run(operator: Operator, case: Case, options: RunOptions) -> _Finished:
         for call in calls:
             call.check(expected)
         verdicts += calls[0].verdicts.values()
+        if operator.front_end and (unknown_values := [name for name in outputs if name not in expected]):
+            notes.append(f"the values of {', '.join(unknown_values)} were not compared; give --golden FILE:FUNCTION")
     except LaunchError:
         pass  # its finding is in the device's result
     except (UnsupportedError, EngineError) as error:
         refusal = error
     if (folder := options.get("save_outputs")) is not None:
         _save(Path(folder), {**inputs, **outputs})
-    result = replace(device.result(ignored), name=case.name, refusal=refusal, outputs=outputs)
+    result = replace(device.result(ignored), name=case.name, refusal=refusal, outputs=outputs, notes=tuple(notes))
     rules = "; ".join(dict.fromkeys(each.rule for each in verdicts))
     result = replace(result, rule=rules, misses=sum(each.misses for each in verdicts))
     recording = needs_replay(result) and options.get("replay_dir") is not None
@@ -183,6 +186,7 @@ def _subject(operator: Operator, case: Case, streams: int) -> dict[str, Any]:
         "command": "run",
         "operator": operator.words[0],
         "variant": operator.variant,
+        "options": dict(operator.source.options) if operator.source else {},
         "streams": streams,
         "name": case.name,
         "case": case_as_json(case, with_values=False),
@@ -195,7 +199,7 @@ def _from_subject(subject: Mapping[str, Any], path: Path) -> tuple[Operator, Cas
         command = shlex.join(["devicesim", "exec", "--replay", str(path), *map(str, subject.get("words", ["SCRIPT"]))])
         raise InputError(f"{path} records a program, which is run only if you name it: {command}")
     try:
-        operator = load_operator(subject["operator"], subject["variant"])
+        operator = load_operator(subject["operator"], subject["variant"], **subject.get("options", {}))
         row = read_row(subject["name"], subject["case"], {})
         inputs = {name: input_spec(spec) for name, spec in row.inputs.items()}
         for name, data in subject["data"].items():

@@ -15,7 +15,7 @@ from ..chips import chip_from_fields
 from ..errors import DevicesimError, InputError, UnsupportedError
 from ..files import read_text
 from ..operators.definition import Operator
-from ..operators.registry import installed_names, installed_operator, installed_operators, load_operator
+from ..operators.registry import installed_names, installed_operator, installed_operators, is_directory, load_operator
 from ..operators.runs import RunOptions
 from ..report.as_json import Document
 from ..runtime.result import Status
@@ -51,6 +51,9 @@ class Plan:
             path = self._folder / target
             if target == "all":
                 self.operators |= {each.name: each for each in installed_operators() if self._runs_on_the_chips(each)}
+            elif is_directory(path):
+                operator = load_operator(path, **settings.directory)
+                self.operators[operator.words[0]] = operator
             elif path.suffix == ".py" or _names_operator(target, path):
                 operator = load_operator(path if path.suffix == ".py" else target)
                 self.operators[operator.words[0]] = operator
@@ -58,10 +61,12 @@ class Plan:
                 self._has_files = True
                 if with_files:
                     self._add_files(target)
+        if settings.directory and not any(each.front_end for each in self.operators.values()):
+            raise InputError("--output, --golden, --make-inputs and --auto-sync need a C++ operator's directory")
         for operator in self.operators.values():
             operator.with_variant(settings.variant)
         self._by_name = {plain_name(each.name): each for each in self.operators.values()}
-        self.own = {reference: each for reference, each in self.operators.items() if reference.endswith(".py")}
+        self.own = {reference: each for reference, each in self.operators.items() if Path(reference).is_absolute()}
         if self._has_files:  # then an operator's file is there for their rows
             self.operators = {
                 reference: each for reference, each in self.operators.items() if reference not in self.own
@@ -75,7 +80,9 @@ class Plan:
     def context(self) -> Context:
         settings = self._settings
         own = self.own
-        sources = {reference: read_text(Path(reference), FILE_LIMIT) for reference in own}
+        sources = {
+            reference: read_text(Path(reference), FILE_LIMIT) for reference in own if not own[reference].front_end
+        }
         return Context(
             self.chips,
             settings.variant,

@@ -39,6 +39,7 @@ class SweepSettings:
     budget: float | None = None
     time_limit: float = DEFAULT_TIME_LIMIT
     options: dict[str, Any] = field(default_factory=dict)  # keywords of `run`
+    directory: dict[str, Any] = field(default_factory=dict)  # keywords of `load_operator`, for operators in C++
 
 
 def suite_named(target: str) -> dict[str, Any] | None:

@@ -13,6 +13,7 @@ from ..cases.native_file import FORMAT_VERSION
 from ..device.engine import engine_provider
 from ..errors import InputError
 from ..files import write_bytes
+from ..operators.definition import option_words
 from ..report.as_json import Document
 from .dispatch import Dispatcher
 from .jobs import Job
@@ -120,7 +121,8 @@ class Sweep:
             "streams": result["streams"] > 1 and result["streams"],
         }
         options |= {"strategy": settings.options.get("strategy"), "work-limit": settings.options.get("work_limit")}
-        words = ["devicesim", "run", *[job.operator] * job.operator.endswith(".py"), "--cases", str(path)]
+        own = [job.operator, *option_words(settings.directory)] if Path(job.operator).is_absolute() else []
+        words = ["devicesim", "run", *own, "--cases", str(path)]
         words += [word for name, value in options.items() if value for word in (f"--{name}", str(value))]
         shapes = {each["name"]: each["shape"] for each in case["inputs"] if "value" not in each}
         return {"shrunk_to": shapes, "case_file": str(path), "again": shlex.join(words)}

@@ -1,0 +1,69 @@
+"""From what the user gave to a whole case of a C++ operator."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from ..cases.case import Case, InputSpec, TensorSpec
+from ..dtypes import DataType
+from ..errors import InputError
+from .definition import Definition, Parameter, Signature
+
+
+def grouped(parameters: Sequence[Parameter], specs: Mapping[str, TensorSpec]) -> list[list[TensorSpec]]:
+    return [[specs[name] for name in each.names if name in specs] for each in parameters]
+
+
+def _fits(parameters: Sequence[Parameter], signature: Signature, given: Mapping[str, InputSpec | TensorSpec]) -> bool:
+    return all(
+        typed.dtype is not None
+        and spec.dtype in (None, typed.dtype)
+        and (spec.format in (None, typed.format) or typed.format == "ND")
+        for parameter, typed in zip(parameters, signature, strict=True)
+        for spec in (given[name] for name in parameter.names if name in given)
+    )
+
+
+def matching(
+    definition: Definition,
+    signatures: Sequence[Signature],
+    inputs: Mapping[str, InputSpec | TensorSpec],
+    outputs: Mapping[str, InputSpec | TensorSpec],
+) -> list[Signature]:
+    split = len(definition.inputs)
+    found = [
+        each
+        for each in signatures
+        if _fits(definition.inputs, each[:split], inputs) and _fits(definition.outputs, each[split:], outputs)
+        if all(typed.dtype for typed in each[split:])
+    ]
+    if not found:
+        given = ", ".join(f"{name}={spec.dtype}" for name, spec in {**outputs, **inputs}.items() if spec.dtype)
+        rows = dict.fromkeys(", ".join(str(typed.dtype or "other") for typed in each[:split]) for each in signatures)
+        names = ", ".join(each.name for each in definition.inputs)
+        raise InputError(f"{definition.name} does not take {given}; ({names}) may be ({'), ('.join(rows):.600})")
+    return found
+
+
+def completed(
+    parameters: Sequence[Parameter], signature: Signature, given: Mapping[str, InputSpec]
+) -> dict[str, TensorSpec]:
+    return {
+        name: TensorSpec(
+            spec.shape, typed.dtype or DataType("uint8"), spec.format or typed.format, spec.data, spec.range
+        )
+        for parameter, typed in zip(parameters, signature, strict=True)
+        for name in parameter.names
+        if (spec := given.get(name))
+    }
+
+
+def as_given(spec: TensorSpec) -> InputSpec:
+    return InputSpec(spec.shape, spec.dtype, spec.format, spec.data, spec.range)
+
+
+def renamed(case: Case, inputs: Mapping[str, str], outputs: Mapping[str, str]) -> Case:
+    return replace(
+        case,
+        inputs={inputs[name]: spec for name, spec in case.inputs.items()},
+        outputs={outputs[name]: spec for name, spec in case.outputs.items()},
+    )

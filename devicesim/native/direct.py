@@ -1,0 +1,107 @@
+"""A C++ kernel with no def file and no tiling, launched from Python as a pyasc kernel is."""
+
+import ctypes
+import functools
+import os
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..asc.functions import _host_array as host_array
+from ..device.launch import Provenance, Role, ScheduleMode
+from ..errors import InputError
+from ..findings import Site
+from ..runtime.device import LaunchRequest
+from ..runtime.session import current_device
+from ..runtime.streams import Stream
+from . import addresses, library
+from .bridge import Program
+from .tree import text_of
+
+_BATCH_FIX = "declare the entry with __schedmode__(1)"
+
+
+def _by_value(value: Any) -> tuple[str, bytes] | None:
+    """The C++ type through which a number or a struct is passed, and its bytes."""
+    if isinstance(value, ctypes.Structure | bytes | np.void):
+        data = value.tobytes() if isinstance(value, np.void) else bytes(value)
+        return f"devicesim::Bytes<{len(data)}>", data
+    if isinstance(value, int | np.integer | np.bool_):
+        return "int64_t", (int(value) % (1 << 64)).to_bytes(8, "little")
+    return ("double", np.float64(value).tobytes()) if isinstance(value, float | np.floating) else None
+
+
+class Kernel:
+    """`kernel[blocks](...)` or `kernel[blocks, stream](...)` launches it. It is compiled at its first launch."""
+
+    def __init__(self, path: Path, entry: str | None, macros: Mapping[str, object], auto_sync: bool) -> None:
+        self._path = path
+        self._entry = entry
+        self._macros = macros
+        self._auto_sync = auto_sync
+        self._built: dict[object, Any] = {}
+
+    def __getitem__(self, launch: int | tuple[int, Stream | None]) -> Callable[..., None]:
+        blocks, stream = launch if isinstance(launch, tuple) else (launch, None)
+        return functools.partial(self._launch, blocks, stream)
+
+    def _build(self, architecture: int, types: list[str]) -> Any:
+        source = library.preprocess(self._path, architecture, self._macros)
+        name, bracket, chosen = (self._entry or "").partition("<")
+        entry = source.entry(name.rpartition("::")[2] or None, self._path.name)
+        if len(entry.parameters) != len(types):
+            raise InputError(f"{entry.name} takes ({', '.join(entry.parameters)}), and is given {len(types)} arguments")
+        values = ", ".join(f"*({kind}*)arguments[{at}]" for at, kind in enumerate(types))
+        call = f"{name or entry.name}{bracket}{chosen}({values})"
+        return entry, source.kernel_type(0), library.build(source.source(call, None))
+
+    def _launch(self, blocks: int, stream: Stream | None, *values: Any) -> None:
+        stream = stream or current_device().default_stream
+        device, tensors, arguments = stream.device, [], []
+        for at, value in enumerate(values):
+            if (argument := _by_value(value)) is None:
+                pointer = 0
+                if value is not None:
+                    pointer = addresses.pointer_to(len(tensors))
+                    tensors.append((at, host_array(f"argument {at + 1}", value)))
+                argument = "devicesim::Pointer", pointer.to_bytes(8, "little")
+            arguments.append(argument)
+        types = [kind for kind, _ in arguments]
+        if (key := (device.chip.architecture, *types)) not in self._built:
+            self._built[key] = self._build(device.chip.architecture, types)
+        entry, kernel_type, built = self._built[key]
+        names = [each.replace("*", " ").split()[-1] for each in entry.parameters]
+        workspace = next(
+            (addresses.pointer_to(n) for n, (at, _) in enumerate(tensors) if "workspace" in names[at].lower()), 0
+        )
+        caller = sys._getframe(1)
+        request = LaunchRequest(
+            entry.name,
+            Program(built, tuple(data for _, data in arguments), None, workspace),
+            tuple(device.host_memory.share(names[at], array) for at, array in tensors),
+            (Role.UNDECLARED,) * len(tensors),
+            int(blocks),
+            kernel_type,
+            ScheduleMode.BATCH if entry.batch else ScheduleMode.NORMAL,
+            Provenance(
+                _BATCH_FIX, Site(caller.f_code.co_filename, caller.f_lineno, "launched"), command=device.command
+            ),
+            self._auto_sync,
+        )
+        device.submit(stream, request)
+        device.default_stream.synchronize()
+
+
+def load_kernel(
+    path: str | os.PathLike[str],
+    entry: str | None = None,
+    *,
+    macros: Mapping[str, object] | None = None,
+    auto_sync: bool = True,
+) -> Kernel:
+    """The `__global__` function of a C++ file. Name it if there are several, or as in `add<half>` if it is a template."""
+    text_of(Path(path))
+    return Kernel(Path(path).resolve(), entry, macros or {}, auto_sync)

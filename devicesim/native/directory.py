@@ -1,0 +1,301 @@
+"""A directory of C++ sources as an `Operator`."""
+
+import contextlib
+import functools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..cases.case import Case, InputSpec, TensorSpec, checked_shape, input_spec
+from ..chips import A2, DEFAULT_CHIP, Chip, load_chip
+from ..dtypes import Array, DataType
+from ..errors import InputError, unknown
+from ..findings import Site
+from ..operators.binding import given_case, input_words
+from ..operators.definition import Operator, Source, Tensor
+from ..operators.invocation import Invocation, expected_outputs
+from ..operators.registry import installed_operator
+from ..runtime.streams import Stream
+from ..tiling import StructRegistry, Template, TilingStruct
+from ..tiling.templates import TilingFailed
+from . import cases, host
+from .definition import Definition, Parameter
+from .golden import UserFunction, by_name
+from .launching import launch, layout
+from .sdk import ge_name
+from .tree import Tree
+
+
+@dataclass(eq=False)
+class Directory:
+    """The front end of such an operator. Its tiling and its kernels are built when they are first needed."""
+
+    tree: Tree
+    definition: Definition
+    twin: Operator | None  # the built-in operator of the same name and parameters
+    outputs: Mapping[str, InputSpec]
+    golden: UserFunction | None
+    maker: UserFunction | None
+    auto_sync: bool | None
+    built: dict[object, Any] = field(default_factory=dict)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"built": {}}  # the programs among them are files of this machine
+
+    def ask(self, command: str, case: Case, chip: Chip) -> dict[str, Any]:
+        definition, architecture = self.definition, chip.architecture if command == "tile" else None
+        if architecture not in self.built:
+            self.built[architecture] = host.build(self.tree, definition.name, architecture)
+        read = {each.name for each in definition.inputs if each.on_host}
+        inputs = {
+            name: spec if name in read or spec.size <= 64 else replace(spec, data=None)
+            for name, spec in case.inputs.items()
+        }
+        outputs = {name: replace(spec, data=None) for name, spec in case.outputs.items()}
+        attributes = list(
+            zip(definition.attribute_types, (case.attributes[each.name] for each in definition.attributes), strict=True)
+        )
+        sides = cases.grouped(definition.inputs, inputs), cases.grouped(definition.outputs, outputs)
+        return host.ask(self.built[architecture], command, host.case_text(definition.name, chip, *sides, attributes))
+
+    def case(self, operator: Operator, inputs: Mapping[str, Any], attributes: Mapping[str, Any], name: str) -> Case:
+        definition, split = self.definition, len(self.definition.inputs)
+        given, values, words = given_case(operator, inputs, attributes)
+        shapes = dict(self.outputs)
+        if self.twin:
+            # It knows which inputs follow from others, and the outputs.
+            with contextlib.suppress(InputError):
+                known = cases.renamed(self._twin_case(given, values), *self._twin_names())
+                given = {each: cases.as_given(spec) for each, spec in known.inputs.items()}
+                shapes = {each: InputSpec(spec.shape) for each, spec in known.outputs.items()} | shapes
+        for each in definition.inputs:
+            if each.name not in given and not each.optional:
+                raise InputError(f"give the shape of {each.name}, as in --input {each.name}=8x8")
+            if (
+                each.on_host
+                and each.name in given
+                and given[each.name].data is None
+                and 0 not in given[each.name].shape
+            ):
+                raise InputError(f"the tiling reads the values of {each.name}; give them, as in --attr {each.name}=0,1")
+        signatures = cases.matching(definition, definition.signatures(), given, shapes)
+        specs = cases.completed(definition.inputs, signatures[0][:split], given)
+        signatures = cases.matching(definition, signatures, specs, shapes)
+        names = [each for parameter in definition.outputs for each in self._names(parameter, specs)]
+        blank = cases.completed(definition.outputs, signatures[0][split:], dict.fromkeys(names, InputSpec(())))
+        shapes = {each: InputSpec(specs[each].shape) for each in names if each in specs} | shapes
+        if any(each not in shapes for each in names):
+            inferred, types = self._inferred(Case(specs, blank, values), shapes)
+            shapes = inferred | shapes
+            signatures.sort(key=lambda row: [ge_name(typed.dtype) for typed in row[split:] if typed.dtype] != types)
+        outputs = cases.completed(definition.outputs, signatures[0][split:], shapes)
+        return Case(specs, outputs, values, name, (*input_words(inputs, specs), *words))
+
+    def _names(self, output: Parameter, inputs: Mapping[str, TensorSpec]) -> list[str]:
+        """A list of outputs is as long as `--output` makes it, or else as the first list of inputs."""
+        lists = [each for each in cases.grouped([each for each in self.definition.inputs if each.dynamic], inputs)]
+        return [name for name in output.names if name in self.outputs] or output.names[: len(lists[0]) if lists else 1]
+
+    def _inferred(self, case: Case, known: Mapping[str, InputSpec]) -> tuple[dict[str, InputSpec], list[str]]:
+        answer = self.ask(
+            "infer", case, load_chip("Ascend910B1" if self.definition.architectures == [A2] else DEFAULT_CHIP)
+        )
+        if "failure" in answer:
+            raise InputError(f"the shape inference of {self.definition.name} rejects this case: {_why(answer)}")
+        shapes = {}
+        for name, shape in zip(case.outputs, answer.get("shapes") or [[-1]] * len(case.outputs), strict=True):
+            if name not in known:
+                if any(dim < 0 for dim in shape):
+                    raise InputError(
+                        f"{self.definition.name} does not infer the shape of {name}; give it, as in --output {name}=8x8"
+                    )
+                shapes[name] = InputSpec(checked_shape(shape))
+        return shapes, answer["types"]
+
+    def _twin_names(self) -> tuple[dict[str, str], dict[str, str]]:
+        """From the built-in operator's names to the def file's."""
+        assert self.twin
+        return (
+            {theirs.name: ours.name for theirs, ours in zip(self.twin.inputs, self.definition.inputs, strict=True)},
+            {theirs.name: ours.name for theirs, ours in zip(self.twin.outputs, self.definition.outputs, strict=True)},
+        )
+
+    def _twin_case(self, given: Mapping[str, InputSpec], attributes: Mapping[str, Any]) -> Case:
+        assert self.twin
+        inputs = {theirs: given[ours] for theirs, ours in self._twin_names()[0].items() if ours in given}
+        known = {each.name for each in self.twin.attributes}
+        return self.twin.case(inputs, {name: value for name, value in attributes.items() if name in known})
+
+    def inputs(self, case: Case, seed: int, drawn: dict[str, Array]) -> dict[str, Array]:
+        if self.maker is None:
+            return drawn
+        made = by_name(self.definition.inputs, self.maker(self.definition, case, drawn, seed), self.maker)
+        for name, spec in case.inputs.items():
+            if name in made and spec.data is None:
+                if made[name].size != spec.size:
+                    raise InputError(
+                        f"{self.maker.path.name} makes {name} with shape {list(made[name].shape)}; expected {list(spec.shape)}"
+                    )
+                drawn[name] = made[name].astype(spec.dtype.numpy).reshape(spec.shape)
+        return drawn
+
+    def expected(self, case: Case, inputs: Mapping[str, Array]) -> dict[str, Array]:
+        if self.golden:
+            arrays = by_name(self.definition.outputs, self.golden(self.definition, case, inputs), self.golden)
+            computed = {each.name for each in self.definition.outputs if each.shape_computed}
+            for name in arrays.keys() & case.outputs.keys() - computed:
+                if arrays[name].size != case.outputs[name].size:
+                    raise InputError(
+                        f"{self.golden.path.name} gives {name} the shape {list(arrays[name].shape)}; expected {list(case.outputs[name].shape)}"
+                    )
+                arrays[name] = arrays[name].reshape(case.outputs[name].shape)
+            return {
+                name: array if array.dtype.kind in "biu" else array.astype(np.float64)
+                for name, array in arrays.items()
+                if name in case.outputs
+            }
+        if self.twin is None:
+            return {}
+        try:
+            twin_case = self._twin_case(
+                {name: cases.as_given(spec) for name, spec in case.inputs.items()}, case.attributes
+            )
+        except InputError:
+            return {}
+        input_names, output_names = self._twin_names()
+        arrays = expected_outputs(self.twin, twin_case, {name: inputs[input_names[name]] for name in twin_case.inputs})
+        shapes = {name: case.outputs[output_names[name]].shape for name in arrays}
+        return {
+            output_names[name]: array.reshape(shapes[name])
+            for name, array in arrays.items()
+            if array.size == np.prod(shapes[name])
+        }
+
+    def launch(self, operator: Operator, case: Case, stream: Stream, inputs: Mapping[str, Array]) -> Invocation:
+        return launch(self, operator, case, stream, inputs)
+
+
+def _why(answer: Mapping[str, Any]) -> str:
+    return "; ".join(answer["failure"][:3]) or "it returns GRAPH_FAILED and logs no reason"
+
+
+def _template(directory: Directory) -> type[Template]:
+    class HostTiling(Template):
+        def compute(self) -> None:
+            context, definition = self.context, directory.definition
+            case = Case(context.inputs, context.outputs, context.attributes)
+            cases.matching(definition, definition.signatures(context.chip), case.inputs, case.outputs)
+            self.answer = answer = directory.ask("tile", case, context.chip)
+            if not answer:
+                raise InputError(f"no source for {context.chip.name} has IMPL_OP_OPTILING({definition.name})")
+            if "failure" in answer:
+                raise TilingFailed(_why(answer))
+            context.data, context.struct = bytes(answer["data"]), answer["written"] and layout(answer["written"])
+
+        def workspace_bytes(self) -> int:
+            return int(self.answer["workspace"])
+
+        def post_tiling(self) -> None:
+            self.context.set_block_dim(self.answer["block_dim"])
+            self.context.set_schedule_mode(self.answer["mode"])
+            self.context.block_dim_site = (
+                Site(self.answer["file"], self.answer["line"], "block dim set") if self.answer["line"] else None
+            )
+
+        def tiling_key(self) -> int:
+            return int(self.answer["key"])
+
+    return HostTiling
+
+
+def _twin(definition: Definition) -> Operator | None:
+    try:
+        twin = installed_operator(definition.name)
+    except InputError:
+        return None
+    return twin if (len(twin.inputs), len(twin.outputs)) == (len(definition.inputs), len(definition.outputs)) else None
+
+
+def _tensors(
+    definition: Definition, twin: Operator | None
+) -> tuple[list[Tensor], list[Tensor], Mapping[str, Sequence[DataType]]]:
+    """The def file says nothing of shapes. So without a twin, a sweep tries inputs that all have one shape."""
+    if twin:
+        inputs = [
+            replace(theirs, name=ours.name, infer=None)
+            for theirs, ours in zip(twin.inputs, definition.inputs, strict=True)
+        ]
+        return inputs, [Tensor(each.name, ()) for each in definition.outputs], twin.dtypes
+    columns: dict[tuple[DataType | None, ...], str] = {}
+    inputs = []
+    for parameter, column in zip(definition.inputs, zip(*definition.signatures(), strict=True), strict=False):
+        group = columns.setdefault(tuple(each.dtype for each in column), parameter.name)
+        formats = tuple(dict.fromkeys(each.format for each in column))
+        for name in parameter.names:
+            optional = bool(parameter.optional) or name != parameter.name
+            inputs.append(Tensor(name, ("*shape",), group, formats, optional=optional, on_host=bool(parameter.on_host)))
+    outputs = [
+        Tensor(name, (), written=functools.partial(_has_output, name))
+        for each in definition.outputs
+        for name in each.names
+    ]
+    return inputs, outputs, {group: list(dict.fromkeys(filter(None, column))) for column, group in columns.items()}
+
+
+def _has_output(name: str, case: Case) -> bool:
+    return name in case.outputs
+
+
+def load(
+    folder: Path,
+    *,
+    outputs: Mapping[str, str] | None = None,
+    golden: str | None = None,
+    make_inputs: str | None = None,
+    auto_sync: bool | None = None,
+) -> Operator:
+    """The operator in a directory with `op_host` and `op_kernel`. The keywords are the options of `devicesim run`."""
+    tree = Tree(folder.resolve())
+    if not tree.definitions():
+        raise InputError(f"{folder} is not an operator's directory: no source in op_host defines one with OP_ADD")
+    answer = host.ask(host.build(tree), "describe")
+    if not answer.get("operators"):
+        raise InputError(
+            f"the def file in {folder} defines no operator" + (f": {_why(answer)}" if "failure" in answer else "")
+        )
+    plain = tree.folder.name.replace("_", "").lower()
+    definition = Definition(min(answer["operators"], key=lambda each: each["name"].lower() != plain))
+    twin = _twin(definition)
+    inputs, declared, dtypes = _tensors(definition, twin)
+    for name in outputs or {}:
+        if all(name != each.name for each in declared):
+            raise unknown(f"output of {definition.name}", name, [each.name for each in definition.outputs])
+    reference = UserFunction.named(golden, "__golden__") if golden else None
+    maker = UserFunction.named(make_inputs, "__input__") if make_inputs else None
+    shapes = {name: input_spec(text) for name, text in (outputs or {}).items()}
+    directory = Directory(tree, definition, twin, shapes, reference, maker, auto_sync)
+    options = {
+        "outputs": dict(outputs or {}) or None,
+        "golden": reference and str(reference),
+        "make_inputs": maker and str(maker),
+        "auto_sync": auto_sync,
+    }
+    return Operator(
+        definition.name,
+        inputs,
+        declared,
+        dtypes,
+        [_template(directory)],
+        StructRegistry(TilingStruct("none")),
+        {},
+        directory.expected,
+        definition.attributes,
+        architectures=definition.architectures,
+        source=Source(
+            str(tree.folder), tree.files, {name: value for name, value in options.items() if value is not None}
+        ),
+        front_end=directory,
+    )

@@ -1,0 +1,279 @@
+// The program into which an operator's host sources are linked. It is a process of its own, so that a crash costs nothing.
+//
+// `PROGRAM describe|infer|tile` reads a case from stdin, as host.py writes it, and answers with one line of JSON.
+#include <execinfo.h>
+#include <signal.h>
+#include <sys/time.h>
+#include <unistd.h>
+#include <cstdarg>
+
+namespace {
+using Strings = std::vector<std::string>;
+constexpr int CPU_SECONDS = 5;
+fe::PlatFormInfos chip;
+Strings errors;
+std::string savedLayout = "null";  // of the struct that was last saved
+int answer = 1;
+
+template <class T> auto& Registry() { static std::map<std::string, T> items; return items; }
+
+std::string Quoted(const std::string& text) {
+    std::string out = "\"";
+    for (unsigned char c : text) out += c == '"' || c == '\\' ? std::string{'\\', char(c)} : std::string(1, c < 32 ? ' ' : c);
+    return out + '"';
+}
+std::string Real(double value) {
+    char text[32];
+    snprintf(text, sizeof text, "%.17g", value);
+    return std::isnan(value) ? "NaN" : std::isinf(value) ? (value < 0 ? "-Infinity" : "Infinity") : text;
+}
+template <class Items, class Show> std::string List(const Items& items, Show show) {
+    std::string out;
+    for (const auto& item : items) out += (out.empty() ? "" : ", ") + show(item);
+    return "[" + out + "]";
+}
+std::string Map(const std::map<std::string, std::string>& items) {
+    std::string out = List(items, [](auto& item) { return Quoted(item.first) + ": " + item.second; });
+    return "{" + out.substr(1, out.size() - 2) + "}";
+}
+std::string Whole(int64_t value) { return std::to_string(value); }
+std::string TypeName(ge::DataType type) { return Quoted(Ops::Base::ToString(type)); }
+
+std::string Parameter(const std::shared_ptr<ops::OpParamDef>& p) {
+    return Map({{"name", Quoted(p->name_)}, {"optional", Whole(p->option_ == ops::OPTIONAL)}, {"dynamic", Whole(p->option_ == ops::DYNAMIC)},
+                {"types", List(p->types_, TypeName)}, {"formats", List(p->formats_, [](auto f) { return Quoted(Ops::Base::ToString(f)); })},
+                {"on_host", Whole(p->onHost_)}, {"shape_computed", Whole(p->shapeComputed_)}, {"crossed", Whole(p->crossed_)},
+                {"follows", Quoted(p->follows_)}, {"initial", p->initialised_ ? Real(p->initial_) : "null"}});
+}
+std::string Describe(const std::string& name, const ops::OpDef& op) {
+    std::map<std::string, std::string> configs;
+    for (auto& [soc, config] : op.core_.configs_) {
+        std::map<std::string, std::string> extra;
+        for (auto& [key, value] : config.extra_) extra[key] = Quoted(value);
+        configs[soc] = Map({{"inputs", List(config.inputs_, Parameter)}, {"outputs", List(config.outputs_, Parameter)}, {"extra", Map(extra)}});
+    }
+    return Map({{"name", Quoted(name)}, {"inputs", List(op.inputs_, Parameter)}, {"outputs", List(op.outputs_, Parameter)}, {"configs", Map(configs)},
+                {"attributes", List(op.attributes_, [](auto& a) { return "[" + Quoted(a->name_) + "," + Quoted(a->type_) + "," + a->default_ + "]"; })}});
+}
+const optiling::TilingDef& Nested(const optiling::TilingDef& def, size_t place) { return *(const optiling::TilingDef*)((const char*)&def + place); }
+std::string Layout(const optiling::TilingDef& def) {
+    return "[" + Quoted(def.structName_) + "," + List(def.fields_, [&](auto& f) {
+        return "[" + Quoted(f.name) + "," + (f.nested ? Layout(Nested(def, f.place)) : Quoted(f.type)) + "," + Whole(f.length) + "]";
+    }) + "]";
+}
+
+template <class T> T Read() { T value{}; std::cin >> value; return value; }
+std::string ReadBytes() {
+    std::string hex = Read<std::string>(), bytes;
+    for (size_t i = 1; i + 1 < hex.size(); i += 2) bytes += char(std::stoi(hex.substr(i, 2), nullptr, 16));
+    return bytes;
+}
+template <class Enum> Enum ReadName() {
+    std::string name = Read<std::string>();
+    int number = 0;
+    while (number < 255 && Ops::Base::ToString(Enum(number)) != name) number++;
+    return Enum(number);
+}
+void ReadTensors(std::vector<gert::Tensor>& tensors, std::vector<gert::AnchorInstanceInfo>& places) {
+    for (int declared = Read<int>(); declared--;) {
+        places.push_back({tensors.size(), Read<size_t>()});
+        for (size_t i = 0; i < places.back().count_; i++) {
+            gert::Tensor& tensor = tensors.emplace_back();
+            tensor.type_ = ReadName<ge::DataType>(), tensor.format_ = ReadName<ge::Format>();
+            for (int rank = Read<int>(); rank--;) tensor.shape_.AppendDim(Read<int64_t>());
+            tensor.data_ = ReadBytes();
+        }
+    }
+}
+gert::ComputeNodeInfo ReadCase() {
+    gert::ComputeNodeInfo node;
+    std::cin >> node.name_ >> chip.soc >> chip.architecture >> chip.cubeCores >> chip.vectorCores >> chip.ubBytes >> chip.l2Bytes;
+    ReadTensors(node.inputs_, node.inputPlaces_);
+    ReadTensors(node.outputs_, node.outputPlaces_);
+    for (int count = Read<int>(); count--;) {
+        int64_t length = Read<int64_t>();  // -1 unless it is a list
+        const char* bytes = (new std::string(ReadBytes() + std::string(16, '\0')))->data();
+        node.attrs_.values_.push_back(length < 0 ? (const void*)bytes : new gert::ContinuousVector{size_t(length), bytes});
+    }
+    return node;
+}
+template <class Context> Context* With(const gert::ComputeNodeInfo& node) {
+    auto* context = new Context;
+    static_cast<gert::ComputeNodeInfo&>(*context) = node;
+    return context;
+}
+std::string Failure() { return Map({{"failure", List(errors, Quoted)}}); }
+
+std::string Infer(const gert::ComputeNodeInfo& node) {
+    gert::Hooks& hooks = gert::HooksOf(node.name_);
+    auto* shapes = With<gert::InferShapeContext>(node);
+    auto* types = With<gert::InferDataTypeContext>(node);
+    if (!hooks.shapes) return "{}";
+    if (hooks.shapes(shapes) != ge::GRAPH_SUCCESS) return Failure();
+    if (hooks.types) hooks.types(types);
+    return Map({{"shapes", List(shapes->outputs_, [](auto& t) { return Ops::Base::ToString(t.shape_); })},
+                {"types", List(types->outputs_, [](auto& t) { return TypeName(t.type_); })}});
+}
+std::string Tile(const gert::ComputeNodeInfo& node) {
+    gert::Hooks& hooks = gert::HooksOf(node.name_);
+    auto* parse = With<gert::TilingParseContext>(node);
+    auto* context = With<gert::TilingContext>(node);
+    if (!hooks.tiling) return "{}";
+    if (hooks.parse) context->compileInfo_ = parse->compileInfo_ = hooks.makeCompileInfo();
+    if ((hooks.parse && hooks.parse(parse) != ge::GRAPH_SUCCESS) || hooks.tiling(context) != ge::GRAPH_SUCCESS) return Failure();
+    std::map<std::string, std::string> structs;
+    for (auto& [key, make] : Registry<optiling::TilingDef* (*)()>()) structs[key] = Layout(*make());
+    std::string data(context->data_.bytes_, std::min(context->data_.size_, context->data_.capacity_));
+    return Map({{"key", std::to_string(context->key_)}, {"block_dim", Whole(context->blockDim_)}, {"mode", Whole(context->mode_)},
+                {"workspace", std::to_string(context->workspaces_[0])}, {"data", List(data, [](uint8_t byte) { return Whole(byte); })},
+                {"file", Quoted(context->blockDimFile_)}, {"line", Whole(context->blockDimLine_)}, {"need_atomic", Whole(context->needAtomic_)},
+                {"written", savedLayout}, {"structs", Map(structs)}});
+}
+
+void OnSignal(int number) {
+    void* frames[32];
+    int count = backtrace(frames, 32);
+    dprintf(answer, "{\"signal\": %d, \"frames\": [0", number);
+    for (int i = 2; i < count; i++) dprintf(answer, ", %lu", (unsigned long)frames[i] - (i > 2));
+    dprintf(answer, "]}\n");
+    _exit(0);
+}
+void CatchSignals() {
+    static char room[1 << 17];
+    void* frame;
+    backtrace(&frame, 1);  // its first call allocates
+    stack_t stack{room, 0, sizeof room};
+    sigaltstack(&stack, nullptr);
+    struct sigaction action = {};
+    action.sa_handler = OnSignal, action.sa_flags = SA_ONSTACK;
+    for (int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGVTALRM}) sigaction(number, &action, nullptr);
+    itimerval limit{{}, {CPU_SECONDS, 0}};
+    setitimer(ITIMER_VIRTUAL, &limit, nullptr);
+}
+template <class T> T& Named(std::vector<std::shared_ptr<T>>& items, const char* name) {
+    for (auto& item : items) if (item->name_ == name) return *item;
+    items.emplace_back(new T)->name_ = name;
+    return *items.back();
+}
+}
+
+int main(int, char** arguments) {
+    answer = dup(1);
+    dup2(2, 1);  // what the operator prints must not mix with the answer
+    CatchSignals();
+    std::string command = arguments[1];
+    std::string reply = command == "describe" ? Map({{"operators", List(Registry<ops::OpDef*>(), [](auto& op) { return Describe(op.first, *op.second); })}})
+                        : command == "infer" ? Infer(ReadCase()) : Tile(ReadCase());
+    dprintf(answer, "%s\n", reply.c_str());
+    _exit(0);
+}
+
+#define SIZE(name, number, size) case number: return size;
+#define TYPE(name, number, size) case number: return "DT_" #name;
+#define FORMAT(name, number) case number: return #name;
+int ge::GetSizeByDataType(DataType type) { switch (int(type)) { DEVICESIM_DATA_TYPES(SIZE) } return -1; }
+std::string ge::TypeUtils::DataTypeToSerialString(DataType type) { switch (int(type)) { DEVICESIM_DATA_TYPES(TYPE) } return "UNDEFINED"; }
+std::string ge::TypeUtils::FormatToSerialString(Format format) { switch (int(format)) { DEVICESIM_FORMATS(FORMAT) } return "RESERVED"; }
+
+bool fe::PlatFormInfos::GetPlatformRes(const std::string&, const std::string& key, std::string& value) const {
+    const std::map<std::string, std::string> known = {{"Short_SoC_version", soc}, {"NpuArch", Whole(architecture)}, {"ai_core_cnt", Whole(cubeCores)},
+        {"cube_core_cnt", Whole(cubeCores)}, {"vector_core_cnt", Whole(vectorCores)}, {"ub_size", Whole(ubBytes)}, {"ubblock_size", "32"}};
+    return known.count(key) && (value = known.at(key), true);
+}
+platform_ascendc::PlatformAscendC* platform_ascendc::PlatformAscendCManager::GetInstance(const char*) { return new PlatformAscendC(&chip); }
+fe::PlatFormInfos* gert::TilingContext::GetPlatformInfo() const { return &chip; }
+fe::PlatFormInfos* gert::TilingParseContext::GetPlatformInfo() const { return &chip; }
+gert::Hooks& gert::HooksOf(const std::string& op) { return Registry<Hooks>()[op]; }
+
+namespace ops {
+bool AddDefinition(const char* name, OpDef* definition) { return Registry<OpDef*>()[name] = definition; }
+OpParamDef& Parameters::Input(const char* name) { return Named(inputs_, name); }
+OpParamDef& Parameters::Output(const char* name) { return Named(outputs_, name); }
+OpAttrDef& OpDef::Attr(const char* name) { return Named(attributes_, name); }
+OpAICoreDef& OpAICoreDef::AddConfig(const char* soc, const OpAICoreConfig& config) {
+    OpAICoreConfig& kept = configs_[soc] = config;
+    for (auto* list : {&kept.inputs_, &kept.outputs_})  // the caller may go on to change its config for another chip
+        for (auto& each : *list) each = std::make_shared<OpParamDef>(*each);
+    return *this;
+}
+OpAttrDef& OpAttrDef::Int(int64_t value) { return Set_("Int", Whole(value)); }
+OpAttrDef& OpAttrDef::Float(float value) { return Set_("Float", Real(value)); }
+OpAttrDef& OpAttrDef::Bool(bool value) { return Set_("Bool", value ? "true" : "false"); }
+OpAttrDef& OpAttrDef::String(const char* value) { return Set_("String", Quoted(value)); }
+OpAttrDef& OpAttrDef::ListInt(std::vector<int64_t> value) { return Set_("ListInt", List(value, Whole)); }
+OpAttrDef& OpAttrDef::ListFloat(std::vector<float> value) { return Set_("ListFloat", List(value, Real)); }
+OpAttrDef& OpAttrDef::ListBool(std::vector<bool> value) { return Set_("ListBool", List(value, Whole)); }
+}
+
+namespace optiling {
+bool AddTilingStruct(const char* key, TilingDef* (*make)()) { return Registry<decltype(make)>().emplace(key, make).second; }
+bool TilingDef::Enrol_(const char* name, const char* type, size_t size, size_t length, const void* member, bool nested) {
+    size_t offset = Ops::Base::CeilAlign(end_, nested ? 8 : size);
+    fields_.push_back({name, type, size, length, size_t((const char*)member - (const char*)this), offset, nested});
+    end_ = offset + size * std::max<size_t>(length, 1);
+    return true;
+}
+void TilingDef::SaveToBuffer(void* buffer, size_t capacity) const {
+    if (GetDataSize() > capacity) return;
+    for (const Field& field : fields_) {
+        char* to = (char*)buffer + field.offset;
+        if (field.nested) Nested(*this, field.place).SaveToBuffer(to, field.size);
+        else memcpy(to, (const char*)this + field.place, field.size * std::max<size_t>(field.length, 1));
+    }
+    savedLayout = Layout(*this);
+}
+}
+
+void devicesim::LogError(const char* file, int line, const char* format, ...) {
+    char text[1024];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(text, sizeof text, format, values);
+    va_end(values);
+    errors.push_back(std::string(text) + " (" + basename(file) + ":" + Whole(line) + ")");
+}
+uint64_t devicesim::EncodeKey(const std::vector<KeyField>& fields, const std::vector<uint64_t>& values) {
+    uint64_t key = 0, shift = 0;
+    if (fields.size() != values.size()) return UINT64_MAX;
+    for (size_t i = 0; i < fields.size(); shift += fields[i++].bits) {
+        uint64_t code = values[i];
+        if (fields[i].listed) {
+            // The form comes first. Unless it is a plain list, a number of ranges and their bounds follow.
+            const auto& given = fields[i].values;
+            std::vector<uint64_t> all;
+            size_t at = given[0] == ASCENDC_TPL_UI_LIST ? 1 : 2;
+            for (size_t ranges = at == 2 ? given[1] : 0; ranges--; at += 2)
+                for (uint64_t value = given[at]; value <= given[at + 1]; value++) all.push_back(value);
+            all.insert(all.end(), given.begin() + at, given.end());
+            code = std::find(all.begin(), all.end(), code) - all.begin();
+            if (code == all.size()) return UINT64_MAX;
+        }
+        key |= code << shift;
+    }
+    return key;
+}
+
+namespace Ops::Base {
+std::string ToString(const gert::Shape& shape) { return List(std::vector<int64_t>(shape.dims_, shape.dims_ + shape.rank_), Whole); }
+bool BroadcastShape(const gert::Shape* a, const gert::Shape* b, gert::Shape* result) {
+    if (a->rank_ < b->rank_) std::swap(a, b);
+    gert::Shape both = *a;
+    for (size_t i = 0; i < b->rank_; i++) {
+        int64_t& dim = both[a->rank_ - b->rank_ + i];
+        if (dim == 1) dim = (*b)[i];
+        else if ((*b)[i] != 1 && (*b)[i] != dim) return false;
+    }
+    *result = both;
+    return true;
+}
+ge::graphStatus InferShape4Elewise(gert::InferShapeContext* context) {
+    for (auto& output : context->outputs_) output.shape_ = *context->GetInputShape(0);
+    return ge::GRAPH_SUCCESS;
+}
+ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context) {
+    gert::Shape* result = context->GetOutputShape(0);
+    for (auto& input : context->inputs_)
+        if (!BroadcastShape(result, &input.shape_, result)) return ge::GRAPH_FAILED;
+    return ge::GRAPH_SUCCESS;
+}
+}

@@ -1,0 +1,141 @@
+"""Compiling a kernel into a library that travels by value, with the source line of each of its addresses."""
+
+import bisect
+import contextlib
+import json
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..chips import A2
+from . import sdk, toolchain
+from .diagnostics import missing_header
+from .entry import Preprocessed
+from .loops import Loop, loops_by_line
+from .toolchain import CompileError, cached, compiled, digest, execute, stored
+from .tree import Tree, text_of
+
+_LANGUAGE = ("-std=gnu++20", "-w", "-fpermissive", "-Wno-narrowing", "-fmax-errors=20", "-ftrack-macro-expansion=0")
+# With DWARF 5, addr2line takes the first header that has code for the source itself.
+_CODE = ("-O0", "-gdwarf-4", "-g1", "-fPIC", "-fno-omit-frame-pointer", "-fno-threadsafe-statics", "-fwrapv")
+_ISOLATED = (
+    "-fvisibility=hidden",
+    "-fno-gnu-unique",
+    "-ffp-contract=off",
+    "-fno-builtin-memcpy",
+    "-fno-builtin-memset",
+)
+_WATCHED = ("-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0", "-fsanitize-coverage=trace-pc")
+_LINKED = ("-shared", "-Wl,-z,now,-z,relro,--wrap=memcpy,--wrap=memset,--wrap=exit")
+
+
+@dataclass(frozen=True)
+class Library:
+    code: bytes
+    runtime: bytes
+    starts: tuple[int, ...]  # ascending addresses
+    lines: tuple[tuple[str, int, int] | None, ...]  # from each: file, line and `Loop`; None in our own headers
+
+    def line_at(self, address: int) -> tuple[str, int, int] | None:
+        index = bisect.bisect_right(self.starts, address) - 1
+        return self.lines[index] if index >= 0 else None
+
+
+def preprocess(source: Path, architecture: int, macros: Mapping[str, object], declarations: str = "") -> Preprocessed:
+    defined = {
+        "__CCE_AICORE__": 220 if architecture == A2 else 310,
+        "__NPU_ARCH__": architecture,
+        "__DAV_C220_VEC__" if architecture == A2 else "__DAV_C310__": 1,
+        **sdk.KEY_MACROS,
+        **sdk.TYPE_NUMBERS,
+        **sdk.FORMAT_NUMBERS,
+        **macros,
+    }
+    lines = [f"#define {name} {value}" for name, value in defined.items()]
+    lines += ['#include "devicesim/kernel.h"', declarations, "struct devicesim_user_source;", ""]
+    folder = next((each.parent for each in source.parents if each.name == "op_kernel"), source.parent)
+    tree = Tree(folder)
+    # Installed, each op_kernel lies beside the others under its operator's name. Links stand in for that tree.
+    installed = toolchain.cache() / f"installed-{digest(folder)}"
+    (installed / "_/_").mkdir(parents=True, exist_ok=True)
+    common = tree.root / "common/inc"
+    includes = (
+        source.parent,
+        folder / "op_kernel",
+        installed / "_",
+        installed / "_/_",
+        installed,
+        common,
+        toolchain.INCLUDE,
+        toolchain.stand_ins(),
+    )
+    flags = [*_LANGUAGE, "-include", stored("\n".join(lines).encode(), ".h"), *(f"-I{each}" for each in includes)]
+    while True:
+        try:
+            return Preprocessed(text_of(compiled(source, [*flags, "-E", "-x", "c++"], ".ii")))
+        except CompileError as error:
+            name = (missing_header(str(error)) or "").lstrip("./").partition("/")[0]
+            sibling = tree.sibling(name) if name.isidentifier() else None
+            target = common / "op_kernel" if name == "inc" else sibling and sibling / "op_kernel"
+            if not target or (installed / name).is_symlink():
+                raise toolchain.explained(error) from None
+            with contextlib.suppress(FileExistsError):
+                (installed / name).symlink_to(target)
+
+
+def build(source: str) -> Library:
+    try:
+        runtime = compiled(
+            toolchain.HERE / "runtime.cpp",
+            [
+                "-O1",
+                "-shared",
+                "-fPIC",
+                "-fno-omit-frame-pointer",
+                "-fno-optimize-sibling-calls",
+                "-U_FORTIFY_SOURCE",
+                "-Wl,-soname,devicesim_runtime",
+            ],
+            ".so",
+        )
+        flags = (*_LANGUAGE, *_CODE, *_ISOLATED, *_WATCHED)
+
+        def make(path: Path) -> None:
+            part = path.with_suffix(".o")
+            try:
+                execute("g++", *flags, "-x", "c++-cpp-output", "-c", "-", "-o", part, stdin=source)
+                execute("g++", *_LINKED, "-Wl,--no-undefined", part, runtime, "-o", path)
+            finally:
+                part.unlink(missing_ok=True)
+
+        code = cached(f"{digest(toolchain.identity(), runtime, source, *flags)}.so", make)
+        table = json.loads(
+            cached(f"{code.stem}.lines", lambda path: path.write_text(json.dumps(_lines(code)))).read_text()
+        )
+    except CompileError as error:
+        raise toolchain.explained(error) from None
+    lines = tuple(tuple(line) if line else None for _, line in table)
+    return Library(code.read_bytes(), runtime.read_bytes(), tuple(start for start, _ in table), lines)
+
+
+def _lines(code: Path) -> list[tuple[int, tuple[str, int, int] | None]]:
+    rows = re.findall(
+        r"^\S.*?\s(?:\d+|-)\s+(0x[0-9a-f]+)", execute("readelf", "-W", "--debug-dump=decodedline", code), re.M
+    )
+    starts = sorted({int(row, 16) for row in rows})
+    places = execute("addr2line", "-e", code, stdin="\n".join(map(hex, starts))).splitlines()
+    ours = (str(toolchain.HERE), str(toolchain.cache() / "sdk-"), "/usr/")
+    files: dict[str, tuple[str, Mapping[int, Loop]] | None] = {}
+    table: list[tuple[int, tuple[str, int, int] | None]] = []
+    for start, place in zip(starts, places, strict=True):
+        name, _, number = place.split(" (discriminator")[0].rpartition(":")
+        if name not in files:
+            own = not name.startswith(ours) and Path(name).is_file()
+            files[name] = (os.path.realpath(name), loops_by_line(text_of(Path(name)))) if own else None
+        file = files[name]
+        line = (file[0], int(number), file[1].get(int(number), Loop.NONE)) if file and number.isdigit() else None
+        if not table or table[-1][1] != line:
+            table.append((start, line))
+    return table

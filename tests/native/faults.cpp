@@ -1,0 +1,77 @@
+// One kernel with a bad and a good form of each fault. A comment names the line that a finding must point at.
+#include "kernel_operator.h"
+
+using namespace AscendC;
+
+struct Affine { float scale; int32_t shift; };
+static int32_t own;  // each block has its own copy
+
+template <HardEvent event> __aicore__ void Sync() { SetFlag<event>(0); WaitFlag<event>(0); }
+__aicore__ int Recurse(int depth) { return depth ? Recurse(depth + (depth > 0 ? 1 : -1)) : 0; }  // stack
+
+extern "C" __global__ __aicore__ __schedmode__(1) void faults(GM_ADDR x, GM_ADDR y, int32_t fault, bool bad, Affine affine)
+{
+    TPipe pipe;
+    TBuf<> buffer;
+    TQue<TPosition::VECIN, 1> queue;
+    GlobalTensor<float> in, out;
+    int32_t block = GetBlockIdx();
+    in.SetGlobalBuffer((__gm__ float*)x + block * 16);
+    out.SetGlobalBuffer((__gm__ float*)y + block * 16);
+    pipe.InitBuffer(buffer, fault == 0 && bad ? 1 << 20 : 128);  // overflow
+    pipe.InitBuffer(queue, 1, 32);
+    LocalTensor<float> tile = buffer.Get<float>();
+    DataCopy(tile, in[fault == 1 && bad ? 8 : 0], 16);  // bounds
+    if (fault != 2 || !bad) Sync<HardEvent::MTE2_V>();
+    Muls(tile, tile, affine.scale, 16);  // hazard
+    PipeBarrier<PIPE_V>();
+    Adds(tile, tile, float(affine.shift), 16);
+    PipeBarrier<PIPE_V>();
+    volatile int32_t zero = !bad;
+    switch (fault) {
+    case 3: Abs(tile[16 + bad], tile, 8); break;  // misaligned
+    case 4: Max(tile, tile, tile[bad * 16], 16); break;  // junk
+    case 5: if (bad) queue.DeQue<float>(); break;  // queue
+    case 6: if (!bad || block) SyncAll(); break;  // deadlock
+    case 7: zero = *(bad ? nullptr : &own); break;  // null
+    case 8: zero = 100 / zero; break;  // division
+    case 9: while (!zero) {} break;  // endless
+    case 10: Recurse(bad); break;
+    case 11: zero = ((__gm__ int32_t*)x)[bad ? 32 : 31]; break;  // raw
+    case 12: out.SetGlobalBuffer((__gm__ float*)y + (bad ? 0 : block * 16)); break;
+    case 13: while (!zero) { PipeBarrier<PIPE_ALL>(); } break;  // busy
+    }
+    Sync<HardEvent::V_MTE3>();
+    DataCopy(out, tile, 16);  // race
+}
+
+extern "C" __global__ __aicore__ __schedmode__(1) void pointers(GM_ADDR x, GM_ADDR y)
+{
+    TPipe pipe;
+    TBuf<> buffer;
+    pipe.InitBuffer(buffer, 32);
+    LocalTensor<int32_t> tile = buffer.Get<int32_t>();
+    own += GetBlockIdx() + 1;
+    *(__ubuf__ int32_t*)tile.GetPhyAddr() = ((__gm__ int32_t*)x)[GetBlockIdx()];
+    SyncAll();
+    __gm__ int32_t* result = (__gm__ int32_t*)y + 16 * GetBlockIdx();
+    *result = tile.GetValue(0);
+    *result += own;
+}
+
+// Block 1 waits for block 0 by reading a flag again and again.
+extern "C" __global__ __aicore__ __schedmode__(1) void polling(GM_ADDR flag, GM_ADDR y)
+{
+    GlobalTensor<int32_t> gm;
+    gm.SetGlobalBuffer((__gm__ int32_t*)flag);
+    if (GetBlockIdx() == 0) {
+        gm.SetValue(0, 7);
+        return;
+    }
+    while (gm.GetValue(0) == 0) {
+        DataCacheCleanAndInvalid<int32_t, CacheLine::SINGLE_CACHE_LINE>(gm);
+    }
+    *(__gm__ int32_t*)y = 1;
+}
+
+void launch(void* stream, uint8_t* x, uint8_t* y) { pointers<<<2, nullptr, stream>>>(x, y); }

@@ -1,0 +1,102 @@
+"""The example operator, as it is and with faults put in."""
+
+import shutil
+from pathlib import Path
+
+import cloudpickle
+import numpy as np
+import pytest
+
+import devicesim
+
+EXAMPLE = Path(__file__).parents[2] / "examples/cpp/row_center"
+GOLDEN = f"{EXAMPLE}/golden.py:row_center"
+TILING, KERNEL = "op_host/row_center_tiling.cpp", "op_kernel/row_center.cpp"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return shutil.copytree(EXAMPLE, tmp_path_factory.mktemp("cpp") / "row_center")
+
+
+@pytest.fixture
+def change(folder):
+    """Edits one copy in place, so a stale cache would show."""
+
+    def edit(file, old, new):
+        assert old in (folder / file).read_text()
+        (folder / file).write_text((folder / file).read_text().replace(old, new))
+
+    yield edit
+    shutil.copytree(EXAMPLE, folder, dirs_exist_ok=True)
+
+
+def run(folder, shape="9x70", streams=1, replay_dir=None, soc=None, **options):
+    operator = devicesim.load_operator(folder, **options)
+    case = operator.case({"x": shape}, {"scale": 2})
+    return devicesim.run(operator, case, engine="local", streams=streams, replay_dir=replay_dir, soc=soc)
+
+
+def kinds(result):
+    return [finding.kind for finding in result.findings]
+
+
+def test_the_example_is_clean_and_right(folder):
+    result = run(folder, streams=2, golden=GOLDEN)
+    assert (result.status, result.notes) == ("clean", ())
+
+
+def test_without_a_reference_the_report_says_so(folder):
+    assert "the values of y were not compared" in run(folder).notes[0]
+
+
+def test_the_tiling_shows_its_fields_and_its_reasons(folder):
+    operator = cloudpickle.loads(cloudpickle.dumps(devicesim.load_operator(folder)))
+    tiling = devicesim.tile(operator, operator.case({"x": "5x7"}))
+    assert (tiling.key, tiling.block_dim, tiling.fields) == (1, 5, {"rows": 5, "columns": 7, "scale": 1.0})
+    failure = devicesim.tile(operator, operator.case({"x": "5"})).failure
+    assert failure.startswith("x must be a matrix with 1 to 4096 columns (row_center_tiling.cpp:")
+    with pytest.raises(devicesim.InputError, match="does not take x=int8"):
+        operator.case({"x": "5x7:int8"})
+
+
+def test_made_inputs_are_used(folder, tmp_path):
+    (tmp_path / "make.py").write_text("def rows(x):\n    x[:] = [[1], [3]]\n    return x\n")
+    result = run(folder, "2x3", make_inputs=f"{tmp_path}/make.py:rows")
+    assert np.array_equal(result.outputs["y"], [[-2] * 3, [2] * 3])
+
+
+def test_a_given_output_shape_overrides_inference(folder):
+    assert kinds(run(folder, outputs={"y": "10x70"})) == ["unwritten-output"]
+
+
+def test_without_batch_mode_it_deadlocks_and_replays(folder, change, tmp_path):
+    change(TILING, "context->SetScheduleMode(1);", "")
+    result = run(folder, "100x8", streams=2, replay_dir=tmp_path, golden=GOLDEN)
+    assert kinds(result) == ["deadlock"]
+    assert "row_center_tiling.cpp:33" in result.findings[0].fix
+    assert kinds(devicesim.replay(result.replay, engine="local")) == ["deadlock"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kind"),
+    [("Sub(y", "Add(y", "mismatch"), ("SyncAll();", "", "race"), ("KEY_IS(1)", "KEY_IS(2)", "unknown-tiling-key")],
+)
+def test_a_changed_kernel_is_built_again(folder, change, old, new, kind):
+    change(KERNEL, old, new)
+    assert kind in kinds(run(folder, golden=GOLDEN))
+
+
+def test_auto_sync_follows_the_build_options(folder):
+    (folder / "CMakeLists.txt").write_text("add_ops_compile_options(ALL OPTIONS --cce-auto-sync=off)")
+    try:
+        assert "pipe-hazard" in kinds(run(folder, soc="Ascend910B1"))
+        assert kinds(run(folder, soc="Ascend910B1", auto_sync=True)) == []
+    finally:
+        (folder / "CMakeLists.txt").unlink()
+
+
+def test_a_crash_in_the_tiling_names_its_line(folder, change):
+    change(TILING, "GetFloat(0)", "GetFloat(1)")
+    with pytest.raises(devicesim.InputError, match=r"crashes on a bad address \(row_center_tiling.cpp:27\)"):
+        run(folder)

@@ -1,0 +1,88 @@
+"""C++ kernels launched from Python: each fault in a bad and a good form, and what the compiler refuses."""
+
+import contextlib
+import ctypes
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import devicesim
+
+SOURCE = Path(__file__).with_name("faults.cpp")
+# In the order of the kernel's numbers: the comment on the line, and the kind.
+FAULTS = {
+    "overflow": "buffer-overflow",
+    "bounds": "out-of-bounds",
+    "hazard": "pipe-hazard",
+    "misaligned": "misaligned",
+    "junk": "uninitialized-read",
+    "queue": "queue-misuse",
+    "deadlock": "deadlock",
+    "null": "out-of-bounds",
+    "division": "invalid-instruction",
+    "endless": "runaway",
+    "stack": "buffer-overflow",
+    "raw": "out-of-bounds",
+    "race": "race",
+    "busy": "runaway",
+}
+
+
+class Affine(ctypes.Structure):
+    _fields_ = (("scale", ctypes.c_float), ("shift", ctypes.c_int32))
+
+
+@pytest.fixture(scope="module")
+def faults():
+    return devicesim.load_kernel(SOURCE, "faults", auto_sync=False)
+
+
+def findings_of(kernel, *arguments):
+    device = devicesim.Device(engine="local", work_limit=5000)
+    with contextlib.suppress(devicesim.LaunchError), device:
+        kernel[2](*arguments)
+    return device.result().findings
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_is_found_at_its_line_and_its_good_form_is_clean(faults, fault):
+    x, y, number = np.arange(32, dtype=np.float32), np.zeros(32, np.float32), list(FAULTS).index(fault)
+    line = next(at for at, text in enumerate(SOURCE.read_text().splitlines(), 1) if text.endswith(f"// {fault}"))
+    found = findings_of(faults, x, y, number, True, Affine(2, 3))
+    assert f"faults.cpp:{line}" in [str(site) for each in found if each.kind == FAULTS[fault] for site in each.sites]
+    y = np.zeros(32, np.float32)
+    assert findings_of(faults, x, y, number, False, Affine(2, 3)) == ()
+    assert y.tolist() == (2 * x + 3).tolist()
+
+
+def test_raw_pointers_work_and_each_block_has_its_own_variables():
+    y = np.zeros(32, np.int32)
+    assert findings_of(devicesim.load_kernel(SOURCE, "pointers"), np.array([10, 20], np.int32), y) == ()
+    assert y[::16].tolist() == [11, 22]
+
+
+def test_a_polling_loop_waits_for_the_other_block():
+    y = np.zeros(1, np.int32)
+    assert findings_of(devicesim.load_kernel(SOURCE, "polling"), np.zeros(16, np.int32), y) == ()
+    assert y[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("statement", "error", "text"),
+    [
+        ("AscendC::Mmad(x);", devicesim.UnsupportedError, r"AscendC::Mmad is not supported.*k.cpp:3"),
+        ("MrgSort(x);", devicesim.UnsupportedError, r"MrgSort is not supported.*k.cpp:3"),
+        ("int y = misspelt;", devicesim.InputError, r"k.cpp:3:\d+: error: 'misspelt' was not declared"),
+    ],
+)
+def test_a_missing_api_is_told_from_a_mistake(tmp_path, statement, error, text):
+    (tmp_path / "k.cpp").write_text(f'#include "kernel_operator.h"\n__global__ void k(GM_ADDR x) {{\n{statement}\n}}\n')
+    with pytest.raises(error, match=text):
+        findings_of(devicesim.load_kernel(tmp_path / "k.cpp"), np.zeros(8))
+
+
+def test_a_missing_compiler_says_what_to_install(monkeypatch):
+    monkeypatch.setenv("DEVICESIM_CXX", "no-such-compiler")
+    with pytest.raises(devicesim.InputError, match=r"install g\+\+"):
+        findings_of(devicesim.load_kernel(SOURCE, "pointers"), np.zeros(8), np.zeros(8))
