@@ -222,7 +222,7 @@ class TilingWalk(Walk):
             origin = Frame(Place(registration.site.file))
             if not self._is_built(registration):
                 continue
-            made = list(instances(self.type_of(expression(registration.arguments[0] + "()").parts[0], origin)))
+            made = list(instances(self.type_of(expression(registration.arguments[0]), origin)))
             self.state, self.route = dict(before), route | {(choice, arm)}
             if not made:
                 self.escapes.append(Event(registration.site, self.route, (), name=registration.arguments[0]))
