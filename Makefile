@@ -42,10 +42,6 @@ $(VENV)/.test: $(VENV)/.installed
 	$(INSTALL) --editable '.[test]'
 	touch $@
 
-$(VENV)/.smoke: $(VENV)/.installed
-	rm -rf build/smoke
-	$(BIN)/devicesim sweep smoke --results build/smoke/results.sqlite --report build/smoke/junit.xml
-
-lint: $(VENV)/.test
+$(VENV)/.lint: $(VENV)/.test
 	$(INSTALL) --editable '.[lint]'
 	touch $@

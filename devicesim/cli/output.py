@@ -49,7 +49,7 @@ def result_outcome(result: "Result", strict: bool) -> Outcome:
 
 
 def say(label: str, text: str) -> None:
-    """One line on standard error. What follows a first line that ends in a colon, such as a compiler's output, is kept."""
+    """One line on standard error. After a line that ends in a colon, such as a compiler's, the rest is kept."""
     from ..report.terminal import Terminal
 
     out, lines = Terminal(sys.stderr), text.splitlines() or [""]

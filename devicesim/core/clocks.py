@@ -23,15 +23,20 @@ CYCLE: Final = 5
 # Lanes S, V, MTE2, MTE3 and ACQUIRED, then the estimated cycle by which all that is done.
 Clock = tuple[int, int, int, int, int, int]
 
+Busy = tuple[int, int, int]  # a pipe, and the cycles from and to
+_MOST_BUSY = 96
+
 
 class PipeClocks:
-    __slots__ = ("acquired", "cycle", "issued", "known")
+    __slots__ = ("_busy", "_busy_from", "acquired", "cycle", "issued", "known")
 
     def __init__(self) -> None:
         self.known: list[Clock] = [(0, 0, 0, 0, 0, 0)] * len(PIPE_NAMES)
         self.issued = [0] * len(PIPE_NAMES)
         self.cycle = [0] * len(PIPE_NAMES)
         self.acquired = 0
+        self._busy: list[Busy] = []
+        self._busy_from = [0] * len(PIPE_NAMES)
 
     def start(self, pipe: int, cycles: int) -> None:
         """Number the pipe's next instruction."""
@@ -74,7 +79,21 @@ class PipeClocks:
                 0,
             )
             if cycle > self.cycle[held]:
+                if len(self._busy) < _MOST_BUSY:
+                    self._end_busy(held, cycle)
                 self.cycle[held] = cycle
+
+    def take_busy(self) -> list[Busy]:
+        """When each pipe has been busy since the last call. After many stretches, a pipe's later ones count as one."""
+        for pipe, cycle in enumerate(self.cycle):
+            self._end_busy(pipe, cycle)
+        busy, self._busy = self._busy, []
+        return busy
+
+    def _end_busy(self, pipe: int, resumes: int) -> None:
+        if self.cycle[pipe] > self._busy_from[pipe]:
+            self._busy.append((pipe, self._busy_from[pipe], self.cycle[pipe]))
+        self._busy_from[pipe] = resumes
 
     def drain(self) -> None:
         issued = self.issued

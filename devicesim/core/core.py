@@ -125,6 +125,7 @@ class Core:
         step, self.step = self.step, Step(self.block)
         step.stop = stop
         step.cycle = max(self.clocks.cycle)
+        step.busy = self.clocks.take_busy()
         self.gm.close(step)
         self.progress.close(step)
         return step

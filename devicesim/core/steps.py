@@ -10,7 +10,7 @@ from ..dtypes import DataType
 from ..errors import UnsupportedError
 from ..findings import Finding, Where
 from ..intervals import Span
-from .clocks import Clock
+from .clocks import Busy, Clock
 from .operands import Bursts, Region
 from .scattered import Runs, Scattered
 
@@ -183,5 +183,6 @@ class Step:
     polls: list[Watch] = field(default_factory=list)  # each is one acquire
     signals: list[Signal] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    busy: list[Busy] = field(default_factory=list)
     printed: list[str] = field(default_factory=list)
     cycle: int = 0

@@ -4,10 +4,16 @@ from bisect import insort
 
 from ..chips import Chip
 from ..core.steps import BlockId, Cores
+from .timeline import Seat, Timeline
 
 
 def all_cores(chip: Chip) -> Cores:
     return Cores(chip.ai_cores, chip.vector_cores)
+
+
+def empty_timeline(chip: Chip) -> Timeline:
+    counts = zip((True, False), all_cores(chip), strict=True)
+    return Timeline(chip.mhz, [Seat(cube, number) for cube, count in counts for number in range(count)])
 
 
 def groups_that_fit(group: Cores, cores: Cores) -> int:
@@ -43,6 +49,9 @@ class Seats:
         free.remove(seat)
         self._taken[block] = seat
         return seat if block.cube else seat // 2
+
+    def seat_of(self, block: BlockId) -> Seat:
+        return Seat(block.cube, self._taken[block])
 
     def give_back(self, block: BlockId) -> None:
         insort(self._free[block.cube], self._taken.pop(block))

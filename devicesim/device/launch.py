@@ -34,6 +34,7 @@ class Provenance:
     tiling_key: int | None = None
     workspace_bytes: int = 0
     command: tuple[str, ...] = ()  # the command line that makes it, without --streams
+    tiling_data: Mapping[str, object] | None = None
 
     def command_on(self, streams: int) -> str:
         # The option goes before the operands, since `exec` hands all that follows them to the script.

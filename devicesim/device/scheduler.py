@@ -15,7 +15,7 @@ from ..core.cross_core import PEER_FLAGS
 from ..core.steps import AccessKind, Pause, Step, StepRequest, Watch
 from ..errors import DeadlockError, DevicesimError, LaunchError, UnsupportedError
 from ..findings import Finding, Kind, Site
-from .admission import Seats, all_cores, groups_to_start
+from .admission import Seats, all_cores, empty_timeline, groups_to_start
 from .engine import Runner
 from .explain import describe_launches, explain_deadlock, with_traceback
 from .launch import ScheduleMode
@@ -23,6 +23,7 @@ from .ordering import BlockAccess
 from .rendezvous import COUNTER_LIMIT, Rendezvous
 from .state import LaunchObserver, LaunchState, Resident, RunContext
 from .strategies.base import RUN, Strategy
+from .timeline import Timeline, TimelineRecorder
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Outcome:
     states: tuple[LaunchState, ...]
     printed: tuple[tuple[int, str], ...]  # with its launch
     failure: DevicesimError | None  # why the launches did not all end
+    timeline: Timeline
 
 
 class Scheduler:
@@ -49,6 +51,7 @@ class Scheduler:
         self._heads = self._find_heads()
         self._runnable: list[StepRequest] = []
         self._rounds = 0
+        self._recorder = TimelineRecorder(empty_timeline(chip))
         self._printed: list[tuple[int, str]] = []
 
     def run(self) -> Outcome:
@@ -58,7 +61,9 @@ class Scheduler:
                 self._advance()
         except (LaunchError, UnsupportedError) as error:
             failure = error
-        return Outcome(tuple(self._states.values()), tuple(self._printed), failure)
+            if isinstance(error, LaunchError) and error.finding.kind in (Kind.DEADLOCK, Kind.RUNAWAY):
+                self._recorder.given_up()
+        return Outcome(tuple(self._states.values()), tuple(self._printed), failure, self._recorder.timeline)
 
     def _advance(self) -> None:
         options = [state.launch.number for state in self._heads if self._groups_to_start(state)]
@@ -95,13 +100,16 @@ class Scheduler:
         if not state.started:
             for observer in self._observers:
                 observer.launch_started(state.launch)
+        seated = []
         for _ in range(self._groups_to_start(state)):
             ai_core = None
             for block in state.launch.blocks_of(state.started):
                 ai_core = self._seats.take(block, ai_core if state.launch.group.cube else None)
                 state.resident[block] = Resident(StepRequest(block, ai_core))
                 self._runnable.append(state.resident[block].request)
+                seated.append((block, self._seats.seat_of(block)))
             state.started += 1
+        self._recorder.started(state.launch, seated)
 
     def _run_round(self) -> None:
         requests, self._runnable = sorted(self._runnable), []
@@ -113,6 +121,7 @@ class Scheduler:
                 self._run.ordering.poll(step.block, watch)
             for finding in step.findings:
                 self._run.report(finding, step.block)
+            self._recorder.stepped(step)
             self._printed += [(step.block.launch, text) for text in step.printed]
         for step in sorted(steps, key=self._commit_rank):
             self._commit(step)
@@ -123,6 +132,7 @@ class Scheduler:
         if ended := [state for state in self._heads if state.ended]:
             for state in ended:
                 self._streams[state.launch.stream].popleft()
+                self._recorder.launch_ended(state.launch)
                 for observer in self._observers:
                     observer.launch_ended(state)
             self._heads = self._find_heads()
@@ -171,6 +181,7 @@ class Scheduler:
     def _wake(
         self, resident: Resident, cycle: int = 0, alone: bool = False, heard: tuple[int, ...] = (0, 0, 0, 0)
     ) -> None:
+        self._recorder.woken(resident.request.block, cycle)
         resident.stop, resident.cycle = None, max(cycle, resident.cycle)
         self._runnable.append(resident.request._replace(cycle=cycle, alone=alone, heard=heard))
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..chips import Chip
+from ..device.timeline import Timeline
 from ..findings import Finding
 from ..operators.definition import Operator, Tensor
 from ..operators.repros import ReproResult
@@ -25,10 +26,14 @@ def render(document: Mapping[str, Any]) -> str:
 def _finite(value: Any) -> Any:
     """JSON has no infinity or NaN, so they become text."""
     if isinstance(value, Mapping):
-        return {key: _finite(item) for key, item in value.items()}
+        return {key: _finite(item) for key, item in value.items() if not _is_timeline(key, item)}
     if isinstance(value, list | tuple):
         return [_finite(item) for item in value]
     return str(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _is_timeline(key: str, item: object) -> bool:
+    return key == "timeline" and isinstance(item, Timeline | None)
 
 
 def finding(found: Finding) -> Document:
@@ -74,6 +79,7 @@ def result(outcome: Result) -> Document:
         "soc": outcome.chip,
         "engine": {"name": outcome.engine, "actors": outcome.actors},
         "replay": outcome.replay and str(outcome.replay),
+        "timeline": outcome.timeline,  # for the pictures; JSON leaves it out
         "notes": [*outcome.notes, CYCLES_NOTE],
     }
 

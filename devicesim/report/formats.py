@@ -8,7 +8,7 @@ from typing import Any
 from ..errors import InputError
 
 # By suffix, the module whose `render` makes the text.
-_FORMATS = {".json": "as_json", ".xml": "junit", ".csv": "spreadsheet", ".sarif": "sarif"}
+_FORMATS = {".json": "as_json", ".html": "page", ".xml": "junit", ".csv": "spreadsheet", ".sarif": "sarif"}
 
 
 def renderer(path: Path) -> Callable[[Mapping[str, Any]], str]:

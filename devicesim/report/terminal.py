@@ -2,6 +2,7 @@
 
 import linecache
 import re
+from dataclasses import replace
 from typing import TextIO
 
 from rich.console import Console
@@ -11,6 +12,7 @@ from ..findings import Finding, Kind, Severity, Site, plural
 from ..operators.repros import ReproResult
 from ..runtime.result import LaunchRecord, Result, Status
 from .as_json import CYCLES_NOTE
+from .chart import text_chart
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _MOST_LAUNCHES = 6
@@ -56,6 +58,8 @@ def show_result(out: Terminal, result: Result, compared: bool = True) -> None:
     for note in result.notes:
         out.line(("note: ", "bold"), note)
     for finding in result.findings:
+        if finding.kind is Kind.DEADLOCK and result.timeline:
+            finding = replace(finding, details=(*finding.details, *text_chart(result.timeline)))
         show_finding(out, finding)
     if result.refusal:
         out.line((f"{'error' if result.status is Status.INVALID else 'no verdict'}: ", "bold red"), str(result.refusal))

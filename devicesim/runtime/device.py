@@ -5,7 +5,7 @@ import itertools
 import os
 import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import TracebackType
 from typing import Final, Self
 
@@ -14,7 +14,7 @@ from ..chips import DEFAULT_CHIP, Chip, load_chip
 from ..core.operands import Region
 from ..core.progress import DEFAULT_WORK_LIMIT
 from ..core.steps import Kernel, KernelType
-from ..device.admission import all_cores
+from ..device.admission import all_cores, empty_timeline
 from ..device.engine import engine_provider
 from ..device.launch import Launch, Provenance, Role, ScheduleMode
 from ..device.memory import GlobalMemory
@@ -104,6 +104,7 @@ class Device:
         self._host_knows: Positions = {}
         self._numbers = itertools.count()
         self._records: dict[int, LaunchRecord] = {}
+        self._timeline = empty_timeline(self.chip)
         self._tickets: dict[int, Ticket] = {}
         self._refusal: DevicesimError | None = None
         self.default_stream = Stream(self, 0)
@@ -141,12 +142,13 @@ class Device:
         result = Result(
             findings, launches, self.chip.name, self._engine_name, self._engine.actors, refusal=self._refusal
         )
-        return silenced(result, ignore)
+        return silenced(replace(result, timeline=self._timeline), ignore)
 
     def take_result(self) -> Result:
         """The result, which then starts afresh."""
         result = self.result()
         self.log, self._records, self._refusal = FindingLog(), {}, None
+        self._timeline = empty_timeline(self.chip)
         return result
 
     @property
@@ -231,6 +233,7 @@ class Device:
             return Scheduler(self.chip, run, runner, self._strategy, self._checks).run()
 
     def _publish(self, outcome: Outcome) -> None:
+        self._timeline.append(outcome.timeline)
         self._records |= {state.launch.number: _record(state) for state in outcome.states}
         for state in outcome.states:
             if ticket := self._tickets.get(state.launch.number):

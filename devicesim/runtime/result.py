@@ -6,6 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from ..device.launch import ScheduleMode
+from ..device.timeline import Timeline
 from ..dtypes import Array
 from ..errors import DevicesimError, InputError, UnsupportedError
 from ..findings import Finding, Severity, Site
@@ -45,6 +46,7 @@ class Result:
     name: str = ""
     rule: str = ""  # that judged the outputs, in words
     misses: int = 0  # elements outside its tolerance; some rules pass an output in spite of a few
+    timeline: Timeline | None = field(default=None, repr=False, compare=False)
     ignored: tuple[Finding, ...] = ()
     outputs: Mapping[str, Array] = field(default_factory=dict, repr=False, compare=False)  # of an operator's run
 

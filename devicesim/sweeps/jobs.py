@@ -83,6 +83,7 @@ def labelled(job: Job, result: Document) -> Document:
         "seed": job.seed,
         "streams": job.streams,
     }
+    result = {key: value for key, value in result.items() if key != "timeline"}
     return {**labels, **result, **labels, "notes": [*job.notes, *result["notes"]]}
 
 
