@@ -134,6 +134,8 @@ class _Block:
             frames,
         )
         if ending == _ABANDONED:
+            if isinstance(self._failure, TypeError | ValueError):
+                core.halt_invalid(str(self._failure))
             # Only an interrupt can come between ctypes and the `try` in `_serve`.
             raise self._failure or KeyboardInterrupt
         if ending:
@@ -189,16 +191,19 @@ class _Block:
             elif kind == _BOOLEAN:
                 value = bool(value)
             elif kind == _OBJECT:
-                value = self._objects[value]
+                value = self._object(value, "a queue, a TBuf or a TPipe is used that is not, or no longer, constructed")
             elif kind != _SIGNED:
                 value = _dtype(text) if kind == _TYPE else _text(text)
             stack.append(value)
         return stack
 
-    def _local(self, handle: int, address: int, dtype: DataType) -> LocalTensor:
+    def _object(self, handle: int, otherwise: str) -> Any:
         if not 0 < handle < len(self._objects):
-            self._core.halt_invalid("a LocalTensor is used that was given no memory")
-        base = self._objects[handle]
+            self._core.halt_invalid(otherwise)
+        return self._objects[handle]
+
+    def _local(self, handle: int, address: int, dtype: DataType) -> LocalTensor:
+        base = self._object(handle, "a LocalTensor is used that was given no memory")
         tensor = LocalTensor.over(base.region, dtype, base.position, base.slot)
         tensor.address = address
         return tensor

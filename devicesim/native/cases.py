@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ..cases.case import Case, InputSpec, TensorSpec
+from ..chips import Chip
 from ..dtypes import DataType
 from ..errors import InputError
 from .definition import Definition, Parameter, Signature
@@ -17,7 +18,7 @@ def _fits(parameters: Sequence[Parameter], signature: Signature, given: Mapping[
     return all(
         typed.dtype is not None
         and spec.dtype in (None, typed.dtype)
-        and (spec.format in (None, typed.format) or typed.format == "ND")
+        and (spec.format in (None, "ND", typed.format) or typed.format == "ND")
         for parameter, typed in zip(parameters, signature, strict=True)
         for spec in (given[name] for name in parameter.names if name in given)
     )
@@ -55,6 +56,24 @@ def completed(
         for name in parameter.names
         if (spec := given.get(name))
     }
+
+
+def on_chip(definition: Definition, case: Case, chip: Chip) -> Case:
+    """Checks that the chip takes the case, and gives a tensor with no format of its own the one that the chip wants."""
+    signatures = matching(definition, definition.signatures(chip), case.inputs, case.outputs)
+    sides = [(definition.inputs, case.inputs), (definition.outputs, case.outputs)]
+    formats = [specs[each.name].format if each.name in specs else "ND" for side, specs in sides for each in side]
+    typed = iter(max(signatures, key=lambda row: sum(a.format == b for a, b in zip(row, formats, strict=True))))
+    inputs, outputs = (
+        {
+            name: replace(specs[name], format=wanted.format) if specs[name].format == "ND" else specs[name]
+            for parameter, wanted in zip(side, typed, strict=False)
+            for name in parameter.names
+            if name in specs
+        }
+        for side, specs in sides
+    )
+    return replace(case, inputs=inputs, outputs=outputs)
 
 
 def as_given(spec: TensorSpec) -> InputSpec:

@@ -53,7 +53,7 @@ def _dtype(name: str) -> DataType | None:
 def _signatures(parameters: Sequence[Parameter]) -> list[Signature]:
     crossed = [each for each in parameters if each.crossed]
     rows = max((len(each.types) for each in parameters if not each.crossed), default=1) or 1
-    found = []
+    found: list[Signature] = []
     for row, choice in itertools.product(range(rows), itertools.product(*(each.types for each in crossed))):
         types = {each.name: each.types[row % len(each.types)] for each in parameters[::-1] if each.types}
         types |= {each.name: name for each, name in zip(crossed, choice, strict=True)}

@@ -12,6 +12,7 @@ import numpy as np
 
 from ..asc.functions import _host_array as host_array
 from ..device.launch import Provenance, Role, ScheduleMode
+from ..dtypes import Array
 from ..errors import InputError
 from ..findings import Site
 from ..runtime.device import LaunchRequest
@@ -60,7 +61,7 @@ class Kernel:
 
     def _launch(self, blocks: int, stream: Stream | None, *values: Any) -> None:
         stream = stream or current_device().default_stream
-        device, tensors, arguments = stream.device, [], []
+        device, tensors, arguments = stream.device, list[tuple[int, Array]](), []
         for at, value in enumerate(values):
             if (argument := _by_value(value)) is None:
                 pointer = 0
@@ -102,6 +103,6 @@ def load_kernel(
     macros: Mapping[str, object] | None = None,
     auto_sync: bool = True,
 ) -> Kernel:
-    """The `__global__` function of a C++ file. Name it if there are several, or as in `add<half>` if it is a template."""
+    """The `__global__` function of a C++ file. Name it if there are several, and a template as in `add<half>`."""
     text_of(Path(path))
     return Kernel(Path(path).resolve(), entry, macros or {}, auto_sync)

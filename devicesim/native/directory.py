@@ -49,6 +49,7 @@ class Directory:
         definition, architecture = self.definition, chip.architecture if command == "tile" else None
         if architecture not in self.built:
             self.built[architecture] = host.build(self.tree, definition.name, architecture)
+        case = cases.on_chip(definition, case, chip) if architecture else case
         read = {each.name for each in definition.inputs if each.on_host}
         inputs = {
             name: spec if name in read or spec.size <= 64 else replace(spec, data=None)
@@ -96,7 +97,7 @@ class Directory:
 
     def _names(self, output: Parameter, inputs: Mapping[str, TensorSpec]) -> list[str]:
         """A list of outputs is as long as `--output` makes it, or else as the first list of inputs."""
-        lists = [each for each in cases.grouped([each for each in self.definition.inputs if each.dynamic], inputs)]
+        lists = cases.grouped([each for each in self.definition.inputs if each.dynamic], inputs)
         return [name for name in output.names if name in self.outputs] or output.names[: len(lists[0]) if lists else 1]
 
     def _inferred(self, case: Case, known: Mapping[str, InputSpec]) -> tuple[dict[str, InputSpec], list[str]]:
@@ -137,7 +138,8 @@ class Directory:
             if name in made and spec.data is None:
                 if made[name].size != spec.size:
                     raise InputError(
-                        f"{self.maker.path.name} makes {name} with shape {list(made[name].shape)}; expected {list(spec.shape)}"
+                        f"{self.maker.path.name} makes {name} with shape {list(made[name].shape)}; "
+                        f"expected {list(spec.shape)}"
                     )
                 drawn[name] = made[name].astype(spec.dtype.numpy).reshape(spec.shape)
         return drawn
@@ -149,7 +151,8 @@ class Directory:
             for name in arrays.keys() & case.outputs.keys() - computed:
                 if arrays[name].size != case.outputs[name].size:
                     raise InputError(
-                        f"{self.golden.path.name} gives {name} the shape {list(arrays[name].shape)}; expected {list(case.outputs[name].shape)}"
+                        f"{self.golden.path.name} gives {name} the shape {list(arrays[name].shape)}; "
+                        f"expected {list(case.outputs[name].shape)}"
                     )
                 arrays[name] = arrays[name].reshape(case.outputs[name].shape)
             return {
@@ -187,7 +190,6 @@ def _template(directory: Directory) -> type[Template]:
         def compute(self) -> None:
             context, definition = self.context, directory.definition
             case = Case(context.inputs, context.outputs, context.attributes)
-            cases.matching(definition, definition.signatures(context.chip), case.inputs, case.outputs)
             self.answer = answer = directory.ask("tile", case, context.chip)
             if not answer:
                 raise InputError(f"no source for {context.chip.name} has IMPL_OP_OPTILING({definition.name})")

@@ -1,6 +1,7 @@
 """The calls of a C++ kernel that `devicesim.asc` lacks: raw pointers, the launch's key, and the toolkit's library."""
 
 import ctypes
+import functools
 import math
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -11,22 +12,33 @@ from .. import asc
 from ..asc.tensors import GlobalTensor, LocalTensor
 from ..asc.values import Value
 from ..core import scalars
-from ..core.clocks import MTE3, S, V
+from ..core.clocks import MTE2, MTE3, S, V
 from ..core.core import Core
-from ..core.local_memory import WRITE, spoil
+from ..core.local_memory import WRITE, spoil, worst
 from ..core.operands import REPEAT, Bursts, Operand, Region
+from ..core.pipes import Flag
 from ..dtypes import Array, DataType, int64
 from ..findings import Kind
 from . import addresses
 
 SETS_ITS_OWN_SITES = True  # for `asc._enter`
 
-_MATH: dict[str, Callable[[Array], Any]] = {
+_GM, _IN, _OUT = asc.TPosition.GM, asc.TPosition.VECIN, asc.TPosition.VECOUT
+_ROUTES: dict[tuple[int, int], tuple[int, int]] = {
+    (_GM, _IN): (MTE2, V),
+    (_OUT, _GM): (V, MTE3),
+    (_IN, _OUT): (MTE2, MTE3),
+}
+_MATH: dict[str, Callable[..., Any]] = {
+    "Power": np.power,
     **{name: getattr(np, name.lower()) for name in ("Tanh", "Sin", "Cos", "Tan", "Sinh", "Cosh", "Log2", "Log10")},
     **{name: getattr(np, name.lower()) for name in ("Floor", "Ceil", "Trunc", "Sign")},
     "Asin": np.arcsin,
     "Acos": np.arccos,
     "Atan": np.arctan,
+    "Asinh": np.arcsinh,
+    "Acosh": np.arccosh,
+    "Atanh": np.arctanh,
     "Round": np.rint,
     "Erf": np.vectorize(math.erf, otypes=[float]),
     "Erfc": np.vectorize(math.erfc, otypes=[float]),
@@ -55,10 +67,11 @@ def _progression(core: Core, dst: Operand, first: float, step: float, count: int
     core.ub.store(dst, count, (first + step * np.arange(count)).astype(dst.dtype.numpy), None)
 
 
-def _library_math(core: Core, name: str, dst: Operand, src: Operand, count: int) -> None:
+def _library_math(core: Core, name: str, dst: Operand, sources: Sequence[Operand | float], count: int) -> None:
     _start_vector(core, dst, count)
-    values, tags = core.ub.read(V, src, count)
-    core.ub.write(V, dst, count, _MATH[name](values.astype(np.float64)).astype(dst.dtype.numpy), spoil(tags))
+    read = [core.ub.read(V, each, count) if isinstance(each, Operand) else (np.array(each), None) for each in sources]
+    result = _MATH[name](*(values.astype(np.float64) for values, _ in read)).astype(dst.dtype.numpy)
+    core.ub.write(V, dst, count, result, spoil(functools.reduce(worst, (tags for _, tags in read))))
 
 
 def _fill(core: Core, dst: Operand, count: int, value: float) -> None:
@@ -82,6 +95,8 @@ class Extras:
         self._key = key
         self._workspace = workspace
         self._keys_tested: dict[int, None] = {}
+        self._pipe: asc.TPipe | None = None
+        self._routed: dict[tuple[object, int, int], Flag] = {}
         self._summed: LocalTensor | None = None
         self._exposed: list[Region] = []  # the buffers whose addresses the kernel has taken
 
@@ -104,6 +119,31 @@ class Extras:
 
     def user_workspace(self) -> int:
         return self._workspace
+
+    def pipe(self, only: bool) -> asc.TPipe:
+        """`only` if the kernel has no other TPipe left, so that their buffers are gone."""
+        if self._pipe is None:
+            self._pipe = asc.TPipe()
+        elif only:
+            self._pipe.destroy()
+        return self._pipe
+
+    def init_buffer(self, top: int, *arguments: Any) -> int:
+        self._core.allocator.top = top
+        self.pipe(False).init_buffer(*arguments)
+        return self._core.allocator.top
+
+    def enque_between(self, queue: asc.TQueBind, tensor: LocalTensor, source: int, target: int) -> None:
+        """The positions choose the pipes of the flag that the next DeQue waits for."""
+        slot, pipes = tensor.slot, _ROUTES.get((source, target))
+        if pipes is None:
+            self._core.unsupported(f"EnQue from {asc.TPosition(source).name} to {asc.TPosition(target).name}")
+        if slot is not None:
+            if (slot, *pipes) not in self._routed:
+                self._routed[slot, *pipes] = Flag(*pipes, "of a queue")
+                self._core.pipes.in_queues.append(self._routed[slot, *pipes])
+            slot.ready = self._routed[slot, *pipes]
+        queue.enque(tensor)
 
     def read_tiling(self, target: int, pointer: int, size: int) -> None:
         """The device checks no length, so what the host did not write reads as zero."""
@@ -168,7 +208,8 @@ class Extras:
 
     def transpose_addresses(self, dtype: DataType, dst: list[int], src: list[int], params: Any) -> None:
         self._core.modes.addressed = dtype
-        asc.trans_data_to_5hd(*([each % (1 << 32) for each in side] for side in (dst, src)), params)
+        targets, sources = ([each % (1 << 32) for each in side] for side in (dst, src))
+        asc.trans_data_to_5hd(targets, sources, params)
 
     def fill_global(self, dst: GlobalTensor, count: int, value: float) -> None:
         if count:
@@ -190,4 +231,7 @@ class Extras:
         self._core.issue(V, _progression, dst, first, step, max(0, count))
 
     def library_math(self, name: str, dst: LocalTensor, src: LocalTensor, count: int) -> None:
-        self._core.issue(V, _library_math, name, dst, src, count)
+        self._core.issue(V, _library_math, name, dst, [src], count)
+
+    def power(self, dst: LocalTensor, base: LocalTensor | float, exponent: LocalTensor | float, count: int) -> None:
+        self._core.issue(V, _library_math, "Power", dst, [base, exponent], count)

@@ -100,11 +100,15 @@ def _link(tree: Tree, architecture: int | None, sources: list[Path], objects: li
             names = set(
                 re.findall(r"undefined reference to `(?:\w+ for )?[\w:]*?(\w+(?:::\w+)?)(?:\[.*?\])?[('<]", str(error))
             )
+            bases = re.findall(r"undefined reference to `vtable for [\w:]*?(\w+)'", str(error))
             if not names:
                 raise
         defined = "|".join(sorted({name.rpartition("::")[2] for name in names}))
         pattern = rf"(?m)^\w[^\n;(]*\b({defined})(::\w+)?\s*\([^;{{]*\{{"
-        found = [each for each in tree.borrowed_sources(architecture, pattern) if each not in sources]
+        # Another chip's template is still constructed, to be asked whether it is capable, and so needs its base.
+        found = [each for each in tree.files if any(f"{name}::" in text_of(each) for name in bases)]
+        found = [each for each in found if each.suffix == ".cpp"] + tree.borrowed_sources(architecture, pattern)
+        found = [each for each in found if each not in sources]
         if not found:
             # What remains is as a rule another chip's code, which is never called.
             execute("g++", "-no-pie", "-Wl,--unresolved-symbols=ignore-all", *objects, "-o", path)
@@ -143,7 +147,7 @@ def case_text(
     outputs: Sequence[Sequence[TensorSpec]],
     attributes: Sequence[tuple[str, Any]],
 ) -> str:
-    """Each declared input and output is a list of tensors, and each attribute its type in the def file and its value."""
+    """Each declared input and output is a list of tensors, and each attribute a declared type and a value."""
     soc = "Ascend950" if chip.architecture != A2 else "Ascend910_93" if "910_93" in chip.name else "Ascend910B"
     memory = (chip.ub_bytes - chip.ub_reserved_bytes, chip.l2_mib << 20)
     words: list[object] = [name, soc, chip.architecture, chip.ai_cores, chip.vector_cores, *memory]

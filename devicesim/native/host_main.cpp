@@ -120,9 +120,10 @@ std::string Tile(const gert::ComputeNodeInfo& node) {
     auto* context = With<gert::TilingContext>(node);
     if (!hooks.tiling) return "{}";
     if (hooks.parse) context->compileInfo_ = parse->compileInfo_ = hooks.makeCompileInfo();
-    if ((hooks.parse && hooks.parse(parse) != ge::GRAPH_SUCCESS) || hooks.tiling(context) != ge::GRAPH_SUCCESS) return Failure();
     std::map<std::string, std::string> structs;
     for (auto& [key, make] : Registry<optiling::TilingDef* (*)()>()) structs[key] = Layout(*make());
+    if ((hooks.parse && hooks.parse(parse) != ge::GRAPH_SUCCESS) || hooks.tiling(context) != ge::GRAPH_SUCCESS)
+        return Map({{"failure", List(errors, Quoted)}, {"structs", Map(structs)}});
     std::string data(context->data_.bytes_, std::min(context->data_.size_, context->data_.capacity_));
     return Map({{"key", std::to_string(context->key_)}, {"block_dim", Whole(context->blockDim_)}, {"mode", Whole(context->mode_)},
                 {"workspace", std::to_string(context->workspaces_[0])}, {"data", List(data, [](uint8_t byte) { return Whole(byte); })},

@@ -86,7 +86,8 @@ def _kernel(
     )
     if len(entry.parameters) != count:
         raise InputError(
-            f"{entry.name} in {file.name} has {len(entry.parameters)} parameters, and the def file gives it {count}, with the workspace and the tiling"
+            f"{entry.name} in {file.name} has {len(entry.parameters)} parameters, "
+            f"and the def file gives it {count}, with the workspace and the tiling"
         )
     chosen = source.template_arguments(key)
     if chosen is None:

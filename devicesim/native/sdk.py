@@ -14,11 +14,15 @@ _EMPTY = """
     log/log.h log/error_code.h op_common/log/log.h tiling/tiling_api.h tiling/platform/platform_ascendc.h
     platform/platform_ascendc.h platform/platform_infos_def.h platform/platform_info_def.h platform/soc_spec.h
     platform/platform_info.h graph/utils/type_utils.h graph/operator.h graph/types.h graph/ge_error_codes.h
+    graph/c_types.h adv_api/pad/broadcast.h lib/sigmoid/kernel_operator_sigmoid_intf.h
     graph/tensor.h error_manager/error_manager.h base/err_msg.h infershape_elewise_util.h infershape_broadcast_util.h
 """
+_MATH_HEADERS = ("lib/math/kernel_operator_{}_intf.h", "adv_api/math/{}.h", "lib/math/{}_tiling.h")
 _CONTEXTS = "tiling_context tiling_parse_context infer_shape_context infer_datatype_context shape storage_shape tensor"
 _UTILITIES = "util/math_util util/platform_util util/shape_util infershape_elewise_util infershape_broadcast_util"
+_MATH = "sin cos tan asin acos atan sinh cosh tanh erf power log sign asinh"
 HEADERS = {
+    **{form.format(name): "" for form in _MATH_HEADERS for name in _MATH.split()},
     **dict.fromkeys(_EMPTY.split(), ""),
     **{f"{top}runtime/{name}.h": "" for top in ("", "exe_graph/") for name in _CONTEXTS.split()},
     **{f"{top}{name}.h": "" for top in ("", "op_host/", "op_common/op_host/") for name in _UTILITIES.split()},
@@ -35,7 +39,11 @@ _INVALID_PARTS = "ATTR ATTR_SIZE INPUT INPUT_DTYPE INPUT_SHAPE INPUT_SHAPEDIM IN
 
 C_TYPES = {
     **{f"{kind}{bits}": f"{kind}{bits}_t" for kind in ("int", "uint") for bits in (8, 16, 32, 64)},
-    "float16": "half", "float32": "float", "float64": "double", "bfloat16": "bfloat16_t", "bool": "bool",
+    "float16": "half",
+    "float32": "float",
+    "float64": "double",
+    "bfloat16": "bfloat16_t",
+    "bool": "bool",
 }
 _GE_NAMES = {"float32": "FLOAT", "float64": "DOUBLE", "bfloat16": "BF16"}
 _TABLES = (Path(__file__).parent / "include/devicesim/data_types.h").read_text()
@@ -46,7 +54,7 @@ FORMAT_NUMBERS = {f"FORMAT_{name}": int(number) for name, number in re.findall(r
 LACKING = re.compile(
     r"""(MicroAPI|Reg|Simt|RegTensor|MaskReg|matmul|Matmul\w*|Mmad\w*|Fixpipe\w*|LoadData\w*|TCubeTiling|CubeFormat|TSCM
     |Sort(32)?|MrgSort\w*|Concat|Extract|TopK\w*|Proposal\w+|GetSort\w+|SoftMax\w*|Softmax\w*|LogSoftMax\w*|LayerNorm\w*
-    |Power|Gelu|FasterGelu\w*|Swish|SwiGLU|GeGLU|Xor|Fmod|Frac|Lgamma|Digamma|A(sin|cos|tan)h|Clamp(Max|Min)?|CumSum\w*
+    |Gelu|FasterGelu\w*|Swish|SwiGLU|GeGLU|Xor|Fmod|Frac|Lgamma|Digamma|Clamp(Max|Min)?|CumSum\w*
     |Sum(Params)?|Mean(Params)?|Ascend(Anti|De)?[qQ]uant\w*|CastDeq|AddDeqRelu|DropOut\w*|(Un)?Pad|Pattern|SelectWith\w+
     |TBufPool|TBuffAddr|ShapeInfo|DumpTensor|Nd2NzParams|Nz2Nd\w+|SliceInfo|MultiCopy\w+|NdDma\w+|LoopModeParams
     |[GS]etCtrlSpr|GetReduce\w+|Get\w+TmpSize|Divs|Subs|Ands|Ors|Neg|Arange|Interleave|DeInterleave|LocalMemAllocator

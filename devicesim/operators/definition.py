@@ -75,7 +75,7 @@ class Source:
 
 
 class FrontEnd(Protocol):
-    """What takes the place of the shape patterns, the kernels and the reference, for an operator in another language."""
+    """What takes the place of the shape patterns, the kernels and the reference, in another language."""
 
     def case(
         self, operator: "Operator", inputs: Mapping[str, Any], attributes: Mapping[str, Any], name: str

@@ -42,6 +42,9 @@ using std::map, std::string, std::vector;
 namespace AscendC {
 enum class ReducePattern { AR, RA };
 inline void GetReduceSumMaxMinTmpSize(const ge::Shape&, ge::DataType, ReducePattern, bool, bool, uint32_t& most, uint32_t& least) { most = least = 32; }
+#define DEVICESIM_SCRATCH(Name) \
+    inline void Get##Name##MaxMinTmpSize(const ge::Shape&, uint32_t, bool, uint32_t& most, uint32_t& least) { most = least = 32; }
+DEVICESIM_SCRATCH(Sign) DEVICESIM_SCRATCH(Sin) DEVICESIM_SCRATCH(Cos) DEVICESIM_SCRATCH(Tanh) DEVICESIM_SCRATCH(Erf) DEVICESIM_SCRATCH(Log)
 }
 namespace Ops::Base {
 template <class T> T FloorDiv(T a, T b) { return b ? a / b : a; }

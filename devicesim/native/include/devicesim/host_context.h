@@ -35,6 +35,10 @@ enum DataType { DEVICESIM_DATA_TYPES(DEVICESIM_ITEM) };
 enum Format { DEVICESIM_FORMATS(DEVICESIM_ITEM) };
 #undef DEVICESIM_ITEM
 int GetSizeByDataType(DataType type);
+inline int64_t GetSizeInBytes(int64_t count, DataType type) {
+    int size = GetSizeByDataType(type);  // above 1000 it counts bits
+    return size > 1000 ? (count * (size - 1000) + 7) / 8 : count * size;
+}
 inline int32_t GetPrimaryFormat(int32_t format) { return format & 0xff; }
 struct AscendString {
     std::string text;

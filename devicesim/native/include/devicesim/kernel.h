@@ -227,7 +227,12 @@ template <class T, bool = false> void Log(UB(T) dst, UB(T) src) { Ln(dst, src, s
     template <class T, bool = false> void Name(UB(T) dst, UB(T) src, UB(uint8_t) work = {}) { Name(dst, src, src.GetSize()); }
 LIBRARY(Tanh) LIBRARY(Sigmoid) LIBRARY(Erf) LIBRARY(Erfc) LIBRARY(Sin) LIBRARY(Cos) LIBRARY(Tan) LIBRARY(Asin) LIBRARY(Acos)
 LIBRARY(Atan) LIBRARY(Sinh) LIBRARY(Cosh) LIBRARY(Log2) LIBRARY(Log10) LIBRARY(Floor) LIBRARY(Ceil) LIBRARY(Round)
-LIBRARY(Trunc) LIBRARY(Sign) LIBRARY(Silu)
+LIBRARY(Trunc) LIBRARY(Sign) LIBRARY(Silu) LIBRARY(Asinh) LIBRARY(Acosh) LIBRARY(Atanh)
+#define POWER(Base, Exponent) \
+    template <class T, bool = false> void Power(UB(T) dst, Base a, Exponent b, uint32_t count) { CALL("power", dst, a, b, count); } \
+    template <class T, bool = false> void Power(UB(T) dst, Base a, Exponent b, UB(uint8_t) work, uint32_t count) { CALL("power", dst, a, b, count); } \
+    template <class T, bool = false> void Power(UB(T) dst, Base a, Exponent b, UB(uint8_t) work = {}) { CALL("power", dst, a, b, dst.GetSize()); }
+POWER(UB(T), UB(T)) POWER(UB(T), SCALAR(T)) POWER(SCALAR(T), UB(T))
 }
 
 #undef UB
@@ -249,3 +254,4 @@ LIBRARY(Trunc) LIBRARY(Sign) LIBRARY(Silu)
 #undef INDEXED
 #undef BROADCAST
 #undef LIBRARY
+#undef POWER

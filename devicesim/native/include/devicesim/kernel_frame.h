@@ -55,6 +55,8 @@
 #define ASCEND_IS_NOT_AIC ASCEND_IS_AIV
 
 using half = _Float16;
+using float16_t = half;
+using float32_t = float;
 struct bfloat16_t {
     uint16_t bits;
     bfloat16_t() = default;

@@ -114,8 +114,8 @@ template <TPosition from, TPosition to, int32_t depth, auto mask = 0> struct TQu
     template <class T> LocalTensor<T> DeQue() { return LocalTensor<T>(devicesim::Call(".deque", *this, devicesim::Type<T>{})); }
     template <class T> void DeQue(LocalTensor<T>& tensor) { tensor = DeQue<T>(); }
     void DeQue() { DeQue<uint8_t>(); }
-    template <TPosition, TPosition, class T> bool EnQue(const LocalTensor<T>& tensor) { return devicesim::Call(".enque", *this, tensor, 0).done; }
-    template <TPosition, TPosition, class T> LocalTensor<T> DeQue() { return LocalTensor<T>(devicesim::Call(".deque", *this, devicesim::Type<T>{}, 0)); }
+    template <TPosition src, TPosition dst, class T> bool EnQue(const LocalTensor<T>& tensor) { return devicesim::Call("enque_between", *this, tensor, src, dst).done; }
+    template <TPosition, TPosition, class T> LocalTensor<T> DeQue() { return DeQue<T>(); }
     template <class T> void FreeTensor(const LocalTensor<T>& tensor) { devicesim::Call(".free_tensor", *this, tensor); }
     void FreeAllEvent() { devicesim::Call(".free_all_event", *this); }
     bool HasTensorInQue() { return devicesim::Call(".has_tensor_in_que", *this).value; }
@@ -143,16 +143,23 @@ template <TPosition position = TPosition::VECCALC> struct TBuf {
     template <class T> void FreeTensor(const LocalTensor<T>&) const {}
 };
 
+// Kernels make several of these and copy them. Each lays buffers out from its own `top_`, in the block's one pipe.
 struct TPipe;
 inline TPipe* currentPipe_;
+inline int livePipes_;
 struct TPipe {
-    devicesim::Object self_{devicesim::Call("TPipe").handle};
+    devicesim::Object self_{devicesim::Call("pipe", livePipes_++ == 0).handle};
+    int64_t top_ = 0;
+    TPipe* outer_ = currentPipe_;
     TPipe() { currentPipe_ = this; }
-    template <class Queue> bool InitBuffer(Queue& queue, uint8_t buffers, uint32_t length) { return devicesim::Call(".init_buffer", self_, queue, buffers, length).done; }
-    template <TPosition position> bool InitBuffer(TBuf<position>& buffer, uint32_t length) { return devicesim::Call(".init_buffer", self_, buffer, length).done; }
-    void Init() { devicesim::Call(".init", self_); }
-    void Reset() { devicesim::Call(".reset", self_); }
-    void Destroy() { devicesim::Call(".destroy", self_); }
+    TPipe(const TPipe& other) : top_(other.top_) {}
+    TPipe& operator=(const TPipe& other) { top_ = other.top_; return *this; }
+    ~TPipe() { livePipes_--, currentPipe_ = currentPipe_ == this ? outer_ : currentPipe_; }
+    template <class Queue> bool InitBuffer(Queue& queue, uint8_t buffers, uint32_t length) { top_ = devicesim::Call("init_buffer", top_, queue, buffers, length).value; return true; }
+    template <TPosition position> bool InitBuffer(TBuf<position>& buffer, uint32_t length) { top_ = devicesim::Call("init_buffer", top_, buffer, length).value; return true; }
+    void Init() { Reset(); }
+    void Reset() { top_ = 0, devicesim::Call(".reset", self_); }
+    void Destroy() { top_ = 0, devicesim::Call(".destroy", self_); }
     TEventID FetchEventID(HardEvent event) { return devicesim::Call(".fetch_event_id", self_, devicesim::Enum("HardEvent", event)).value; }
     template <HardEvent event> TEventID FetchEventID() { return FetchEventID(event); }
     template <HardEvent event> TEventID AllocEventID() { return devicesim::Call(".alloc_event_id", self_, devicesim::Enum("HardEvent", event)).value; }
