@@ -16,7 +16,7 @@ _QUALIFIED = [
 _BARE = r"'(\w+)' (?:was not declared|has not been declared|does not name a|is not a namespace|that depend on a templ)"
 _TOOLKIT_HEADER = re.compile(
     r"(atvoss|adv_api|basic_api|simt_api|micro_api|reg_compute|c_api|lib|impl|graph|exe_graph|register|platform|tiling"
-    r"|op_common|opdev|aclnn\w*|acl|torch\w*|ATen|pybind11|nlohmann|util|utils|runtime|base|ascendc)/|kernel_\w+\.h"
+    r"|op_host/util|op_kernel|op_common|opdev|aclnn\w*|acl|torch\w*|ATen|pybind11|nlohmann|util|utils|runtime|base|ascendc)/|kernel_\w+\.h"
 )
 _OUR_CALL = r"no matching function for call to '(?:AscendC::[\w:<>, ]*?)?(\w+)[<(]"
 _MOST_LINES = 40

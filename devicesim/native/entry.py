@@ -75,7 +75,7 @@ class Preprocessed:
         arguments = []
         declared = "".join(self.marked("fields")[:1])
         for kind, text in re.findall(r"ASCENDC_TPL_(\w+)_DECL\s*\(((?:[^()]|\([^()]*\))*)\)", declared):
-            words = text.split(",")[1:]
+            words = [word for word in text.split(",")[1:] if word.strip()]
             bits = _number(words[0]) if kind == "UINT" else 1 if kind == "BOOL" else 8
             key, code = divmod(key, 1 << bits)
             if kind == "UINT":

@@ -37,7 +37,10 @@ def loops_by_line(source: str) -> dict[int, Loop]:
         stop = _past_brackets(text, body.end() - 1) if body else text.find(";", stop) + 1 or len(text)
         loop = text[head.start() : stop]
         if not _ONCE.search(loop):
-            kind = Loop.POLLING if all(map(_WAITING.fullmatch, _CALL.findall(loop))) else Loop.OPEN
+            # Without a copy or a cache invalidation a loop cannot see another block's write, so it is only a search.
+            calls = _CALL.findall(loop)
+            polls = all(map(_WAITING.fullmatch, calls)) and any(each.startswith("DataC") for each in calls)
+            kind = Loop.POLLING if polls else Loop.OPEN
             first = text.count("\n", 0, head.start()) + 1
             for line in range(first, first + loop.count("\n") + 1):
                 lines.setdefault(line, kind)

@@ -22,6 +22,7 @@ _CONTEXTS = "tiling_context tiling_parse_context infer_shape_context infer_datat
 _UTILITIES = "util/math_util util/platform_util util/shape_util infershape_elewise_util infershape_broadcast_util"
 _MATH = "sin cos tan asin acos atan sinh cosh tanh erf power log sign asinh"
 HEADERS = {
+    "graph/operator_reg.h": '#include "devicesim/host_prototypes.h"\n',
     **{form.format(name): "" for form in _MATH_HEADERS for name in _MATH.split()},
     **dict.fromkeys(_EMPTY.split(), ""),
     **{f"{top}runtime/{name}.h": "" for top in ("", "exe_graph/") for name in _CONTEXTS.split()},

@@ -24,6 +24,7 @@ from .jobs import Context, Job, largest_input, too_large, without_run
 from .settings import DEFAULT_BUDGET, SweepSettings
 from .translation import is_for_chip, translate
 
+_SLOWER_IN_CPP = 8  # there each tiling starts two processes
 _CASE_SUFFIXES = (".csv", ".tsv", ".json")
 
 
@@ -100,9 +101,10 @@ class Plan:
         searches = list(itertools.product(self.operators.items(), self.chips.items()))
         share = (settings.budget or DEFAULT_BUDGET) / max(1, len(searches))
         for (reference, operator), (soc, chip) in searches:
+            seconds = share / (_SLOWER_IN_CPP if operator.front_end else 1)
             try:
                 found = boundary_cases(
-                    operator.with_variant(settings.variant), chip, settings.max_elements, share, len(settings.seeds)
+                    operator.with_variant(settings.variant), chip, settings.max_elements, seconds, len(settings.seeds)
                 )
             except InputError as error:
                 job = Job(operator.name, "boundary search", reference, {}, soc)

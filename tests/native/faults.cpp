@@ -59,6 +59,39 @@ extern "C" __global__ __aicore__ __schedmode__(1) void pointers(GM_ADDR x, GM_AD
     *result += own;
 }
 
+// Reads one element again and again, but waits for nobody.
+extern "C" __global__ __aicore__ void search(GM_ADDR x, GM_ADDR y)
+{
+    GlobalTensor<int32_t> gm;
+    gm.SetGlobalBuffer((__gm__ int32_t*)x);
+    int32_t run = 1;
+    while (gm.GetValue(run) == gm.GetValue(0)) run++;
+    ((__gm__ int32_t*)y)[16 * GetBlockIdx()] = run;
+}
+
+// y = the sum over a row of (2 ^ x broadcast down 4 rows) * (0, 1, 2, ...), and the rest of y is filled with 5.
+extern "C" __global__ __aicore__ void library(GM_ADDR x, GM_ADDR y)
+{
+    if (GetBlockIdx()) return;
+    TPipe first, pipe = first;
+    TBuf<> buffer;
+    pipe.InitBuffer(buffer, 1024);
+    GlobalTensor<float> in, out;
+    in.SetGlobalBuffer((__gm__ float*)x);
+    out.SetGlobalBuffer((__gm__ float*)y);
+    LocalTensor<float> row = buffer.Get<float>(), wide = row[8], ramp = row[40];
+    uint32_t from[] = {1, 8}, to[] = {4, 8};
+    DataCopy(row, in, 8);
+    Sync<HardEvent::MTE2_V>();
+    Power(row, 2.0f, row, 8);
+    BroadCast<float, 2, 0>(wide, row, to, from);
+    CreateVecIndex(ramp, 0.0f, 32);
+    Mul(wide, wide, ramp, 32);
+    ReduceSum(row, wide, ramp, 32);
+    out.SetValue(0, GetAccVal<float>());
+    InitOutput(out[16], 16, 5.0f);
+}
+
 // Block 1 waits for block 0 by reading a flag again and again.
 extern "C" __global__ __aicore__ __schedmode__(1) void polling(GM_ADDR flag, GM_ADDR y)
 {

@@ -62,6 +62,18 @@ def test_raw_pointers_work_and_each_block_has_its_own_variables():
     assert y[::16].tolist() == [11, 22]
 
 
+def test_a_loop_that_only_searches_is_no_poll():
+    y = np.zeros(32, np.int32)
+    assert findings_of(devicesim.load_kernel(SOURCE, "search"), np.array([3] * 9 + [4], np.int32), y) == ()
+    assert y[::16].tolist() == [9, 9]
+
+
+def test_the_library_routines_give_their_values():
+    x, y = np.arange(8, dtype=np.float32), np.zeros(32, np.float32)
+    assert findings_of(devicesim.load_kernel(SOURCE, "library"), x, y) == ()
+    assert y.tolist() == [(np.tile(2**x, 4) * np.arange(32)).sum(), *[0] * 15, *[5] * 16]
+
+
 def test_a_polling_loop_waits_for_the_other_block():
     y = np.zeros(1, np.int32)
     assert findings_of(devicesim.load_kernel(SOURCE, "polling"), np.zeros(16, np.int32), y) == ()

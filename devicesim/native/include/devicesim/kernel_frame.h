@@ -1,7 +1,5 @@
 // The language extensions, element types and constants of a kernel, and the packing of a call.
 #pragma once
-#include <cfloat>
-#include <climits>
 #include <cstddef>
 #include <cstring>
 #include <initializer_list>
