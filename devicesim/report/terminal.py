@@ -71,7 +71,7 @@ def show_result(out: Terminal, result: Result, compared: bool = True) -> None:
     if len(ended) > _MOST_LAUNCHES:
         out.line((f"and {len(ended) - _MOST_LAUNCHES} more launches", "dim"))
     if result.status is not Status.INVALID:
-        _show_summary(out, result, compared)
+        _show_summary(out, result, compared and bool(result.rule))  # with no reference, no rule was applied
 
 
 def _describe(launch: LaunchRecord) -> str:

@@ -1,6 +1,8 @@
 """The example operator, as it is and with faults put in."""
 
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import cloudpickle
@@ -47,7 +49,10 @@ def test_the_example_is_clean_and_right(folder):
 
 
 def test_without_a_reference_the_report_says_so(folder):
-    assert "the values of y were not compared" in run(folder).notes[0]
+    command = [sys.executable, "-m", "devicesim", "run", folder, "--input", "x=3x5", "--engine", "local"]
+    text = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert "the values of y were not compared" in text
+    assert "match the reference" not in text
 
 
 def test_the_tiling_shows_its_fields_and_its_reasons(folder):

@@ -172,6 +172,7 @@ constexpr int32_t B32_DATA_NUM_PER_REPEAT = 64, B16_DATA_NUM_PER_REPEAT = 128, N
 constexpr int32_t ONE_REPEAT_FLOAT_SIZE = 64, ONE_REPEAT_HALF_SIZE = 128, DEFAULT_DATA_COPY_NBURST = 1;
 constexpr int32_t DEFAULT_DATA_COPY_STRIDE = 0;
 constexpr uint64_t MASK_PLACEHOLDER = 0, FULL_MASK = ~0ull;
+constexpr uint32_t VECTOR_REG_WIDTH = 256;
 constexpr uint32_t TOTAL_UB_SIZE = (__NPU_ARCH__ == 2201 ? 192 : 248) * 1024;
 
 template <class A, class B> using IsSameType = std::is_same<A, B>;

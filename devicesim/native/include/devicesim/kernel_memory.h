@@ -266,3 +266,9 @@ namespace AscendC { using ::GetTPipePtr; }
 inline void pipe_barrier(pipe_t pipe) { devicesim::Call("pipe_barrier", pipe); }
 inline void set_flag(pipe_t from, pipe_t to, int id) { devicesim::Call("set_pipe_flag", from, to, id); }
 inline void wait_flag(pipe_t from, pipe_t to, int id) { devicesim::Call("wait_pipe_flag", from, to, id); }
+namespace AscendC {
+template <pipe_t from, pipe_t to> struct TQueSync {
+    void SetFlag(TEventID id) { set_flag(from, to, id); }
+    void WaitFlag(TEventID id) { wait_flag(from, to, id); }
+};
+}
