@@ -57,7 +57,7 @@ LACKING = re.compile(
     |Sort(32)?|MrgSort\w*|Concat|Extract|TopK\w*|Proposal\w+|GetSort\w+|SoftMax\w*|Softmax\w*|LogSoftMax\w*|LayerNorm\w*
     |Gelu|FasterGelu\w*|Swish|SwiGLU|GeGLU|Xor|Fmod|Frac|Lgamma|Digamma|Clamp(Max|Min)?|CumSum\w*
     |Sum(Params)?|Mean(Params)?|Ascend(Anti|De)?[qQ]uant\w*|CastDeq|AddDeqRelu|DropOut\w*|(Un)?Pad|Pattern|SelectWith\w+
-    |TBufPool|TBuffAddr|ShapeInfo|DumpTensor|Nd2NzParams|Nz2Nd\w+|SliceInfo|MultiCopy\w+|NdDma\w+|LoopModeParams
+    |TransDataTo5HDImpl|TBufPool|TBuffAddr|ShapeInfo|DumpTensor|Nd2NzParams|Nz2Nd\w+|SliceInfo|MultiCopy\w+|NdDma\w+|LoopModeParams
     |[GS]etCtrlSpr|GetReduce\w+|Get\w+TmpSize|Divs|Subs|Ands|Ors|Neg|Arange|Interleave|DeInterleave|LocalMemAllocator
     |Atomic(Add|Max|Min|Cas|Exch)|(Read|Write)GmByPassDCache|WaitPreBlock|NotifyNextBlock|InitDetermine\w+|Hccl\w*
     |complex(32|64)|fp[48]_\w+|__\w+|LAUNCH_BOUND|COPY_TILING_\w+|ASCENDC_\w+|OP_LOG\w+|DataCopy\w+|acl\w+|asc_\w+
