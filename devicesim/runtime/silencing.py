@@ -4,12 +4,15 @@ import linecache
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ..errors import unknown
 from ..findings import Finding, Kind
-from .result import Result
 
-_COMMENT = re.compile(r"(?:#|//).*?\bdevicesim:\s*ignore\b\s*(?:\[([^\]]*)\]|(?!\s*\[))")
+if TYPE_CHECKING:
+    from .result import Result
+
+_COMMENT = re.compile(r"(?:#|//|/\*).*?\bdevicesim:\s*ignore\b\s*(?:\[([^\]]*)\]|(?!\s*\[))")
 
 
 def kinds_named(names: Iterable[str]) -> frozenset[Kind]:
@@ -21,13 +24,18 @@ def kinds_named(names: Iterable[str]) -> frozenset[Kind]:
     return frozenset(kinds[word] for word in words)
 
 
-def silenced(result: Result, kinds: Collection[Kind] = ()) -> Result:
+def silenced(result: "Result", kinds: Collection[Kind] = ()) -> "Result":
     """Move those findings to `ignored`. One that stopped a launch stays: there is no run without it."""
     ignored = tuple(each for each in result.findings if not each.stopped and (each.kind in kinds or _commented(each)))
     kept = tuple(each for each in result.findings if each not in ignored)
     return replace(result, findings=kept, ignored=(*result.ignored, *ignored))
 
 
+def silences(line: str, kind: Kind) -> bool:
+    """Whether a line of Python or C++ has a comment that ignores that kind of finding."""
+    comment = _COMMENT.search(line)
+    return comment is not None and (comment[1] is None or kind in re.split(r"[\s,]+", comment[1]))
+
+
 def _commented(finding: Finding) -> bool:
-    comments = (_COMMENT.search(linecache.getline(site.file, site.line)) for site in finding.sites)
-    return any(each[1] is None or finding.kind in re.split(r"[\s,]+", each[1]) for each in comments if each)
+    return any(silences(linecache.getline(site.file, site.line), finding.kind) for site in finding.sites)

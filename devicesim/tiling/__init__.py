@@ -1,10 +1,14 @@
 """Host tiling: the context, templates tried by priority, and the structs that carry the result to the kernel."""
 
+from typing import TYPE_CHECKING, Any
+
 from .context import SYSTEM_WORKSPACE, GraphStatus, TilingContext
-from .kernel_side import TilingData
 from .keys import INVALID_KEY, KeyField, TemplateKey
 from .structs import StructRegistry, TilingStruct, fields
 from .templates import NotCapable, Template, Tiling, TilingFailed
+
+if TYPE_CHECKING:
+    from .kernel_side import TilingData
 
 __all__ = [
     "SYSTEM_WORKSPACE",
@@ -22,3 +26,12 @@ __all__ = [
     "TilingStruct",
     "fields",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    # It brings in the whole kernel language, which the host side does not need.
+    if name == "TilingData":
+        from .kernel_side import TilingData
+
+        return TilingData
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
