@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 _REGBASE_PATH = re.compile(r"arch35|(?<![a-z0-9])v35|reg_?base|_apt\.|_950\b|/ascend950/|/ascend910_95/", re.IGNORECASE)
 _OLDER_PATH = re.compile(r"arch(20|22|32)|/ascend(910b|310p)/")
+_FIXPIPE = "Intrinsic_fix_pipe_l0c2out"  # the cube's results go straight to global memory
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Architecture:
     npu_arch: str
     macros: Mapping[str, str] = field(compare=False)
     regbase: bool = False
+    features: Mapping[str, bool] = field(default_factory=dict, compare=False)  # as GetPlatformRes names them
 
     def admits(self, path: str) -> bool:
         """False for a file whose name or folder gives it to another architecture."""
@@ -29,6 +31,7 @@ ARCH35 = Architecture(
     "DAV_3510",
     {"__CCE_AICORE__": "310", "__NPU_ARCH__": "3510", "__DAV_C310__": "1"},
     regbase=True,
+    features={_FIXPIPE: True},
 )
 ARCH22 = Architecture(
     "arch22",
@@ -36,6 +39,7 @@ ARCH22 = Architecture(
     "ASCEND910B",
     "DAV_2201",
     {"__CCE_AICORE__": "220", "__NPU_ARCH__": "2201", "__DAV_C220__": "1"},
+    features={_FIXPIPE: True},
 )
 ARCH20 = Architecture(
     "310P",
@@ -43,6 +47,7 @@ ARCH20 = Architecture(
     "ASCEND310P",
     "DAV_2002",
     {"__CCE_AICORE__": "200", "__NPU_ARCH__": "2002", "__DAV_M200__": "1"},
+    features={_FIXPIPE: False},
 )
 ARCHITECTURES = (ARCH35, ARCH22, ARCH20)
 

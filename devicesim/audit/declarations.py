@@ -7,7 +7,7 @@ from functools import cached_property
 from tree_sitter import Node as Syntax
 
 from ..findings import Site
-from .macros import WORD
+from .macros import WORD, words_of
 from .preprocessor import Unit
 from .registrations import without_registrations
 from .syntax import NOTHING, Lowering, Node, innermost, line_of, parse, text_of
@@ -52,11 +52,15 @@ class Function:
     def title(self) -> str:
         return f"{self.owner}::{self.name}" if self.owner else self.name
 
+    @property
+    def returns(self) -> Node:
+        return self.lower.part(self.syntax, "type")
+
     @cached_property
     def under_key(self) -> bool:
         return any(guard.on_key for guard in self.lower.guards)
 
-    @property
+    @cached_property
     def text(self) -> str:
         return " ".join(map(text_of, self._parts))
 
@@ -66,7 +70,7 @@ class Function:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return frozenset(WORD.findall(self.text))
+        return words_of(self.text)
 
     @cached_property
     def body(self) -> Node:
@@ -82,6 +86,11 @@ class Class:
     pack: int
     members: dict[str, Syntax] = field(default_factory=dict)  # the declarations of its data, in order
     broken: bool = False
+
+    @cached_property
+    def part_words(self) -> frozenset[str]:
+        """Among which are the types of its bases and members."""
+        return words_of(" ".join([*(each.word for each in self.bases), *map(text_of, self.members.values())]))
 
 
 @dataclass(eq=False)

@@ -20,6 +20,8 @@ _SIDE = re.compile(r"(?:^|/)(op_kernel|op_host|tests/ut/op_kernel|tests)/")
 _BORROWED = re.compile(r"(\.\./)+(?!inc/|ascendc/|common/)\w+/")
 _INCLUDE = re.compile(rb'include\s*["<]([^">\n]+)')
 _SOURCES = (".cpp", ".cc", ".asc")
+_BESIDE_TILING = ("_def.cpp", "_infershape.cpp")
+_TILES = re.compile(r"SetTiling\b|REGISTER_TILING_DATA_CLASS|IMPL_OP_OPTILING")
 _CACHED_FILES = 400
 _PARSE_LIMIT = 2 << 20
 _TELLING_WORDS = (b"SyncAll", b"CrossCore", b"cross_core", b"SetScheduleMode", b"TILING_DATA", b"__global__")
@@ -33,6 +35,13 @@ def owner_of(path: str) -> tuple[str, str]:
 
 def included_names(data: bytes) -> list[str]:
     return [name.decode(errors="replace") for name in _INCLUDE.findall(data)]
+
+
+def _belongs_in_tree(name: str, origin: str) -> bool:
+    """An include that is not the toolkit's, nor one that the build generates."""
+    operator = posixpath.basename(owner_of(origin)[0])
+    own = name.startswith(("./", "arch")) or (operator and posixpath.basename(name).startswith(operator))
+    return bool(_BORROWED.match(name) or (own and "tiling" not in name))
 
 
 def _is_experimental(path: str) -> bool:
@@ -54,6 +63,7 @@ class Index:
         self.declare = functools.lru_cache(_CACHED_FILES)(Declarations)
         self.glance = functools.cache(self._glance)
         self.resolve = functools.cache(self._resolve)
+        self._lines = functools.lru_cache(16)(lambda path: (decode(tree.read(path) or b"") or "").split("\n"))
 
     @cached_property
     def directories(self) -> list[str]:
@@ -66,17 +76,25 @@ class Index:
     def files(self, directory: str, side: str) -> list[str]:
         return self._sides.get((directory, side), [])
 
+    def line(self, site: Site) -> str:
+        """As it is written, with its comments."""
+        return "".join(self._lines(site.file)[site.line - 1 : site.line])
+
     def _pieces(self, path: str) -> list[Piece]:
         data = self.tree.read(path)
         if data is None or len(data) > _PARSE_LIMIT:
             self.skipped[path] = f"it is unreadable, or over {_PARSE_LIMIT >> 20} MiB"
-            if data is None or any(word in data for word in _TELLING_WORDS):
-                self.hiding.add(path)
-            return pieces("")
-        text = decode(data)
-        if text is None:
+        elif (text := decode(data)) is None:
             self.skipped[path] = "it is binary"
-        return pieces(text or "")
+        else:
+            return pieces(text)
+        if data is None or any(map(data.replace(b"\0", b"").__contains__, _TELLING_WORDS)):
+            self.hiding.add(path)
+        return pieces("")
+
+    def unread(self, program: Program) -> list[str]:
+        """Those of its files that were skipped, and may matter."""
+        return [unit.path for unit in program.units if unit.path in self.hiding]
 
     def _resolve(self, origin: str, name: str) -> str | None:
         beside = posixpath.normpath(posixpath.join(posixpath.dirname(origin), name))
@@ -106,7 +124,7 @@ class Index:
         if data is None or b"\0" in data[:64] or len(data) > _PARSE_LIMIT:
             return True, []
         targets = {name: self.resolve(path, name) for name in included_names(data)}
-        lost = any(_BORROWED.match(name) and not target for name, target in targets.items())
+        lost = any(_belongs_in_tree(name, path) and not target for name, target in targets.items())
         return lost or bool(signs.search(data)), [each for each in targets.values() if each]
 
     def preprocess(self, paths: Iterable[str], architecture: Architecture | None = None) -> Preprocessor:
@@ -119,7 +137,7 @@ class Index:
     def registrars(self) -> dict[str, list[str]]:
         """The host files that may register something for an operator type, or that define a tiling function."""
         paths = [path for (_, side), group in self._sides.items() if side == "op_host" for path in group]
-        paths = [path for path in paths if not path.endswith(("_def.cpp", "_infershape.cpp"))]
+        paths = [path for path in paths if not path.endswith(_BESIDE_TILING)]
         found = defaultdict(list)
         for path, data in zip(paths, self.tree.read_many(paths), strict=True):
             for name in {*MENTION.findall(data or b""), *DEFINITION.findall(data or b"")}:
@@ -154,6 +172,12 @@ class Operator:
             host = "".join(map(self.code, self.files("op_host")))
             names = re.findall(r"\bIMPL_OP_OPTILING\s*\(\s*(\w+)", host) or [plain]
         return next((name for name in names if name.lower() == plain.lower()), names[0])
+
+    @cached_property
+    def tiling_function(self) -> str:
+        """The one that the definition names, as a custom operator's does in place of IMPL_OP_OPTILING."""
+        named = re.search(r"\.\s*SetTiling\s*\(\s*&?([\w:]+)\s*\)", self._definition)
+        return named[1] if named else ""
 
     @cached_property
     def _entry_files(self) -> list[str]:
@@ -191,16 +215,19 @@ class Operator:
         if architecture not in self._kernels:
             runs = [self.index.preprocess([path], architecture) for path in self.entry_files(architecture)]
             for path, line, name in (each for run in runs for each in run.missing):
-                if _BORROWED.match(name):
+                if _belongs_in_tree(name, path):
                     self.gaps[f"{name} is not in the tree"] = Site(path, line)
-            for path in self.index.hiding.intersection(unit.path for run in runs for unit in run.units):
-                self.gaps[f"{path} was not read"] = None
-            self._kernels[architecture] = [Program(run.units, self.index.declare) for run in runs]
+            programs = self._kernels[architecture] = [Program(run.units, self.index.declare) for run in runs]
+            self.gaps |= {f"{path} was not read": None for each in programs for path in self.index.unread(each)}
         return self._kernels[architecture]
 
     def _tiling_files(self, directory: str) -> list[str]:
         paths = self.index.files(directory, "op_host")
-        return [path for path in paths if not path.endswith(("_def.cpp", "_infershape.cpp"))]
+        return [
+            path
+            for path in paths
+            if not path.endswith(_BESIDE_TILING) or (directory == self.directory and _TILES.search(self.code(path)))
+        ]
 
     @cached_property
     def own_host(self) -> Program:

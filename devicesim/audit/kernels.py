@@ -7,7 +7,7 @@ from functools import cached_property
 
 from .declarations import Class, Function
 from .macros import arguments
-from .objects import Frame, Instance
+from .objects import Frame, Instance, instances
 from .program import Program
 from .relevance import Sieve, callers
 from .syntax import Node, expression
@@ -60,12 +60,24 @@ class Kernel:
             polls = self.polls and "while" in function.words and BARRIER_NAME.search(function.name)
             if polls:
                 names.add(function.name)
-        names = callers(self.program, names)
+        names = self._callers(names)
         if "operator()" not in names:
             return names
         # A call operator goes by the name of its object.
         objects = {each for unit in self.program.units for each in _CALLED_OBJECT.findall(unit.text)}
-        return callers(self.program, names | {each for each in objects if not self.program.named(Function, each)})
+        names |= {each.owner for each in self.program.named(Function, "operator()") if not each.words.isdisjoint(names)}
+        return self._callers(names | {each for each in objects if not self.program.named(Function, each)})
+
+    def _callers(self, names: set[str]) -> set[str]:
+        """Making an object counts as a call of its destructor, and of the constructors of its parts."""
+        while True:
+            names = callers(self.program, names)
+            made = {name[1:] for name in names if name.startswith("~")}
+            if built := {name for name in names if self.program.named(Class, name)}:
+                made |= {each.name for each in self.program.every(Class) if not built.isdisjoint(each.part_words)}
+            if made <= names:
+                return names
+            names |= made
 
     @cached_property
     def keyed(self) -> set[str]:
@@ -77,7 +89,7 @@ class Kernel:
             return node.parts[0].word in self.relevant
         if node.kind == "loop":
             return self.polls and node.word != "for_statement"
-        return node.kind == "return" or (node.kind == "call" and node.word in self.relevant)
+        return node.kind == "return" or (node.kind in ("call", "name") and node.word in self.relevant)
 
     @cached_property
     def keys(self) -> list[int]:
@@ -131,6 +143,7 @@ class KernelWalk(Walk):
         self._key = known(key) if isinstance(key, int) else UNKNOWN
         self._doubt = ""
         self._guessed: set[Function] = set()
+        self._building: set[Class] = set()
         frame = self.frame(kernel.entry)
         given = key.arguments if isinstance(key, TemplateKey) else ()
         frame.generics = {each.name: UNKNOWN for each in kernel.entry.generics}
@@ -144,10 +157,56 @@ class KernelWalk(Walk):
         self.enter(kernel.entry, frame)
 
     def enters(self, function: Function, outputs: Sequence[Node]) -> bool:
-        return function.name in self._kernel.relevant
+        return function.name in self._kernel.relevant and self.stack.count(function) < 2
+
+    def skipped(self, function: Function, frame: Frame) -> Values:
+        made = self.type_of(function.returns, Frame(function.place))
+        return made if any(instances(made)) else UNKNOWN
+
+    def construct(self, made: Values, nodes: Sequence[Node], given: Sequence[Values], frame: Frame) -> None:
+        super().construct(made, nodes, given, frame)
+        for whole in instances(made):
+            if whole.declared.name not in self._kernel.relevant or whole.declared in self._building:
+                continue
+            self._building.add(whole.declared)
+            for each in self.lineage(whole):
+                name = each.declared.name
+                for special in [f"~{name}", *[name] * (each is not whole)]:
+                    found = [(method, each) for method in self.program.methods(each.declared, special)]
+                    self.call_any(found, whole, Node("name"), (), (), frame)
+                for member in each.declared.members:
+                    if not re.search("pointer|reference", self.program.member(each.declared, member).note):
+                        self.construct(self.member(known(each), member) or UNKNOWN, (), (), frame)
+            self._building.remove(whole.declared)
+
+    def name(self, node: Node, frame: Frame) -> Values:
+        self._take_address(node, frame)
+        return super().name(node, frame)
+
+    def declare(self, node: Node, frame: Frame) -> None:
+        for each in node.parts[0].parts:
+            self._take_address(each, frame)
+        super().declare(node, frame)
+
+    def _take_address(self, node: Node, frame: Frame) -> None:
+        """A function that is passed as a value, or as a template's argument, is taken to be called."""
+        if node.kind == "unary":
+            node = node.parts[0]
+        word = node.word
+        if node.kind != "name" or word not in self._kernel.relevant or word in frame.variables:
+            return
+        functions = self.program.named(Function, word)
+        if functions and not self.program.named(Class, word) and word not in self.program.holders:
+            for count in {len(each.parameters) for each in functions}:
+                self.call_name(node, (), [UNKNOWN] * count, frame)
 
     def enter(self, function: Function, frame: Frame) -> Values:
         """A call that was followed before, under any key, is not followed again."""
+        if function in self.stack:  # this round stands for all the rest of a recursion
+            frame = replace(frame, generics=frame.generics | {each.name: UNKNOWN for each in function.generics})
+            for variable in frame.variables.values():
+                if variable[0] == frame.number and not any(instances(self.state.get(variable, UNKNOWN))):
+                    self.state.pop(variable, None)
         if not self._kernel.polls or not self.stack or function.name in self._kernel.keyed or function.under_key:
             return super().enter(function, frame)
         given = {name: self.state.get(variable, UNKNOWN) for name, variable in frame.variables.items()}
@@ -202,6 +261,8 @@ class KernelWalk(Walk):
 
     def intercept(self, call: Node, given: Sequence[Values], frame: Frame) -> Values | None:
         callee = call.parts[0]
+        for each in callee.parts[callee.kind == "field" :] if callee.word else ():
+            self._take_address(each, frame)
         if call.word == "TILING_KEY_IS" and given:
             return binary("==", self._key, given[0])
         if call.word in READ_WORDS and given:

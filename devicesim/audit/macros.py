@@ -1,7 +1,8 @@
 """Macro expansion that keeps every line where it was."""
 
 import re
-from collections.abc import Mapping
+import string
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from ..errors import UnsupportedError
@@ -12,6 +13,8 @@ _BRACKET = re.compile(r"[(),]")
 _OPENING = re.compile(r"\s*\(")
 _PARAMETER = re.compile(r"(?<!#)#\s*(\w+)|\w+")
 _PASTE = re.compile(r"\s*##\s*")
+_IN_WORD = frozenset(string.ascii_letters + string.digits + "_")
+_ONLY_WORDS = bytes(code if chr(code) in _IN_WORD else ord(" ") for code in range(256))
 _MOST_DEPTH = 24
 _MOST_GROWTH = 4 << 20
 
@@ -21,6 +24,20 @@ class Macro:
     parameters: tuple[str, ...] | None
     body: str
     sure: bool = True  # no undecided #if surrounds it
+
+
+def words_of(text: str) -> frozenset[str]:
+    """Names and numbers. It is several times quicker than a regular expression."""
+    return frozenset(text.encode(errors="replace").translate(_ONLY_WORDS).decode().split())
+
+
+def _uses(text: str, name: str) -> Iterator[tuple[int, str]]:
+    start = text.find(name)
+    while start >= 0:
+        end = start + len(name)
+        if text[start - 1 : start] not in _IN_WORD and text[end : end + 1] not in _IN_WORD:
+            yield start, name
+        start = text.find(name, end)
 
 
 def definition(text: str, sure: bool = True) -> tuple[str, Macro]:
@@ -60,17 +77,17 @@ def _substituted(macro: Macro, given: list[str]) -> str:
     return re.sub(r",\s*(?=[)>])", "", _PASTE.sub("", body)) if "#" in body or "__VA_ARGS__" in values else body
 
 
-def expand(text: str, macros: Mapping[str, Macro]) -> str:
+def expand(text: str, macros: Mapping[str, Macro], words: frozenset[str] | None = None) -> str:
+    """`words` are those of the text, if they are at hand."""
     budget = _MOST_GROWTH
 
-    def expanded(text: str, hidden: tuple[str, ...]) -> str:
+    def expanded(text: str, words: frozenset[str], hidden: tuple[str, ...]) -> str:
         nonlocal budget
         parts, done = [], 0
-        for word in [each for each in WORD.finditer(text) if each[0] in macros]:
-            name = word[0]
-            if word.start() < done or name in hidden or len(hidden) > _MOST_DEPTH:
+        for start, name in sorted([use for each in macros.keys() & words for use in _uses(text, each)]):
+            if start < done or name in hidden or len(hidden) > _MOST_DEPTH:
                 continue
-            macro, end = macros[name], word.end()
+            macro, end = macros[name], start + len(name)
             if macro.parameters is None:
                 body = macro.body
             elif call := arguments(text, end):
@@ -80,9 +97,9 @@ def expand(text: str, macros: Mapping[str, Macro]) -> str:
             budget -= len(body) + 16
             if budget < 0:
                 raise UnsupportedError(f"the macro {name} expands to more than {_MOST_GROWTH >> 20} MiB")
-            lines = "\n" * text.count("\n", word.start(), end)
-            parts += [text[done : word.start()], body and expanded(body, (*hidden, name)), lines]
+            lines = "\n" * text.count("\n", start, end)
+            parts += [text[done:start], body and expanded(body, words_of(body), (*hidden, name)), lines]
             done = end
         return "".join(parts) + text[done:]
 
-    return expanded(text, ())
+    return expanded(text, words or words_of(text), ())

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from .architectures import UNDEFINED, Architecture
-from .macros import WORD, Macro, definition, expand
+from .macros import WORD, Macro, definition, expand, words_of
 from .syntax import Guard, expression
 from .values import constant, truth
 
@@ -81,7 +81,7 @@ class Piece:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return frozenset(WORD.findall(self.code))
+        return words_of(self.code)
 
 
 def pieces(text: str) -> list[Piece]:
@@ -165,8 +165,7 @@ class Preprocessor:
                 continue
             if stack and not stack[-1].sure:
                 stack[-1].braces += piece.code.count("{") - piece.code.count("}")
-            plain = self._macros.keys().isdisjoint(piece.words)
-            parts += [piece.gap, piece.code if plain else expand(piece.code, self._macros)]
+            parts += [piece.gap, expand(piece.code, self._macros, piece.words) if piece.words else piece.code]
         self.units.append(Unit(path, "".join(parts)[1:], tuple(guards), tuple(packing)))
 
     def _define(self, piece: Piece, stack: list[_Conditional]) -> None:

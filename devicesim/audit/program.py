@@ -31,7 +31,8 @@ def nearest(candidates: Sequence[D], name: Node | None, origin: Place) -> list[D
         return place.scopes[-1:] == (qualifier,), visible, shared, place.file == origin.file, folders
 
     scores = [closeness(each) for each in candidates]
-    return [each for each, score in zip(candidates, scores, strict=True) if score == max(scores)]
+    best = max(scores)
+    return [each for each, score in zip(candidates, scores, strict=True) if score == best]
 
 
 class Program:
@@ -61,7 +62,9 @@ class Program:
         return (each for group in self._named.values() for each in group if isinstance(each, kind))
 
     def named(self, kind: type[D], name: str) -> list[D]:
-        return [each for each in self._named.get(name, ()) if isinstance(each, kind)]
+        if (kind, name) not in self._found:
+            self._found[kind, name] = [each for each in self._named.get(name, ()) if isinstance(each, kind)]
+        return self._found[kind, name]
 
     def declares(self, name: str) -> bool:
         return name in self._named
@@ -102,6 +105,15 @@ class Program:
             fallback = Node("declare", name, (Node("block"),))
             self._members[owner, name] = next((n for n in declared if n.kind == "declare" and n.word == name), fallback)
         return self._members[owner, name]
+
+    @cached_property
+    def users(self) -> dict[str, list[str]]:
+        """By word, the names of the functions that have it in their bodies."""
+        found = defaultdict(list)
+        for function in self.every(Function):
+            for word in function.words:
+                found[word].append(function.name)
+        return found
 
     @cached_property
     def holders(self) -> dict[str, list[Class]]:

@@ -1,29 +1,35 @@
 """Which functions and variables can bear on what a rule looks for. It goes by names, and spares a walk the rest."""
 
+import functools
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from .declarations import Function
-from .macros import WORD
+from .macros import words_of
 from .program import Program
 from .syntax import Node
 
-_ASSIGNMENT = re.compile(r"\b(\w+) *[-+*|&]?=(?!=)([^;]*)|\bset_(\w+)\(([^;]*)")
-_SOUGHT = re.compile(
-    r"(?:SetTilingKey|SetScheduleMode|GET_TPL_TILING_KEY|GEN_REDUCE_TILING_KEY|ASCENDC_TPL_SEL_PARAM)\s*\(([^;]*)"
-)
+_ASSIGNMENT = re.compile(r"\b(\w++) *+[-+*|&]?=(?!=)([^;]*)|\bset_(\w+)\(([^;]*)")
+_TAKERS = ("SetTilingKey", "SetScheduleMode", "GET_TPL_TILING_KEY", "GEN_REDUCE_TILING_KEY", "ASCENDC_TPL_SEL_PARAM")
+_SOUGHT = re.compile(rf"(?:{'|'.join(_TAKERS)})\s*\(([^;]*)")
 _TEST = re.compile(r"\bif\s*\(([^;{]*)")
-_RETURNED = re.compile(r"\breturn\b([^;]*)")
-_COMPARISON = re.compile(r"[\w.>()-]+ *(?:[=!]=| [<>]=? ) *[\w.>():-]+")
+_RETURNED = re.compile(r"return\b([^;]*)")
+_COMPARISON = re.compile(r"(?<![\w.>()-])[\w.>()-]++ *(?:[=!]=| [<>]=? ) *[\w.>():-]+")
 _CHIP_WORD = re.compile(r"(?i)reg_?base|soc_?version|npu_?arch|ASCEND\d|DAV_\d")
+_FEATURE_FLAG = re.compile(r'"(Intrinsic_\w+)",\s*(\w+)\);[^;=]*?\b(\w+)\s*=\s*\(?!\2\.empty\(\)\)?;')
 _LAUNCH_WORDS = ("SetTilingKey", "SetScheduleMode", "SetBlockDim", "DoTiling", "DoTilingImpl", "ASCENDC_TPL_SEL_PARAM")
-_HANDOVER = re.compile(r"(?<![\w.>])((?:Do)?Tiling\w*)(?:<[^;(]*>)?\(\w*(?:[cC]ontext|ctx)")
+_HANDOVER = re.compile(r"(DoTiling(?<![\w.>].{8})\w*|Tiling(?<![\w.>].{6})\w*)(?:<[^;(]*>)?\(\w*(?:[cC]ontext|ctx)")
 # Where a template declines a chip. Elsewhere, only a short function that asks for the chip is a test of it.
 _GATES = ("GetPlatformInfo", "GetShapeAttrsInfo", "DoOpTiling")
 _SHORT = 600
 _ROUNDS = 3
 FAILURE = re.compile(r"GRAPH_(FAILED|PARAM_INVALID)")
+
+
+@functools.lru_cache(1 << 16)
+def _is_chip_word(word: str) -> bool:
+    return bool(_CHIP_WORD.search(word))
 
 
 class Sieve:
@@ -40,6 +46,8 @@ class Sieve:
         return self._written[statement]
 
     def _sift(self, statement: Node) -> tuple[Node, ...] | None:
+        if statement.declares:
+            return None
         names = []
         for node in statement.descendants():
             if node.kind == "call" or node.kind == "assign":
@@ -52,14 +60,12 @@ class Sieve:
 
 def callers(program: Program, names: Iterable[str]) -> set[str]:
     """Those names, and every function from which one of them can be reached."""
-    found, users = set(names), defaultdict(set)
-    for function in program.every(Function):
-        for word in function.words:
-            users[word].add(function.name)
+    found, users = set(names), program.users
     pending = list(found)
     for name in pending:
-        pending += users[name] - found
-        found |= users[name]
+        fresh = set(users.get(name, ())) - found
+        pending += fresh
+        found |= fresh
     return found
 
 
@@ -70,27 +76,31 @@ class TilingSlice:
         sources: dict[str, list[str]] = defaultdict(list)
         writers: dict[str, set[str]] = defaultdict(set)
         self.names = {"GetTilingKey"}
+        self.features: dict[str, str] = {}  # by variable, the chip's feature that it stands for
         entered = {*_LAUNCH_WORDS, "IsCapable"}
         for function in program.every(Function):
             text = function.text
-            asks_chip = _CHIP_WORD.search(" ".join(function.words))
+            asks_chip = any(map(_is_chip_word, function.words))
             for variable, value, tiling_field, given in _ASSIGNMENT.findall(text):
                 name = variable or f"get_{tiling_field}"
                 sources[name].append(value or given)
                 writers[name].add(function.name)
                 if asks_chip and (value.strip() in ("true", "false") or _CHIP_WORD.search(value)):
                     self.names.add(name)
+            if "GetPlatformRes" in function.words:
+                self.features |= {name: feature for feature, _, name in _FEATURE_FLAG.findall(text)}
             sources[function.name] += _RETURNED.findall(text)
-            self.names.update(WORD.findall(" ".join(_SOUGHT.findall(text))))
+            if not function.words.isdisjoint(_TAKERS):
+                self.names |= words_of(" ".join(_SOUGHT.findall(text)))
             if "SetScheduleMode" in function.words:
-                self.names.update(WORD.findall(" ".join(_TEST.findall(text))))
+                self.names |= words_of(" ".join(_TEST.findall(text)))
             handed = (name for name in _HANDOVER.findall(text) if not program.declares(name))
             if any(handed) or (asks_chip and (len(text) < _SHORT or function.name in _GATES)):
                 entered.add(function.name)
         fresh = set(self.names)
         for _ in range(_ROUNDS):
             text = _COMPARISON.sub("", " ".join(each for name in fresh for each in sources.get(name, ())))
-            fresh = set(WORD.findall(text)) - self.names
+            fresh = set(words_of(text) - self.names)
             self.names |= fresh
         entered.update(each for name in self.names for each in writers.get(name, ()))
         self.functions = callers(program, entered) | self.names
@@ -107,7 +117,7 @@ class TilingSlice:
             word = node.word.replace("set_", "get_", 1)
             return word in self.functions or "Tiling" in word or any(each.word in self.names for each in given)
         if node.kind == "name":
-            return bool(_CHIP_WORD.search(node.word))
+            return _is_chip_word(node.word)
         return node.kind == "declare" and node.parts[0].word in self.functions
 
     def _makes(self, assignment: Node) -> bool:

@@ -2,7 +2,6 @@
 
 import contextlib
 import gc
-import linecache
 import os
 import posixpath
 import signal
@@ -15,11 +14,11 @@ from pathlib import Path
 from ..errors import InputError, UnsupportedError, unknown
 from ..findings import Finding, Kind, Site
 from ..runtime.result import Result
-from ..runtime.silencing import silenced
+from ..runtime.silencing import silences
 from .changes import affected
 from .index import Index, Operator
 from .rules import Assumption, Undecided, sync_without_batch, tiling_layout_mismatch, unregistered_tiling_key
-from .trees import decode, open_tree, top_of
+from .trees import is_bare, is_unborn, open_tree, top_of
 
 _FEW = 24  # operators: too few to be worth a process, or a search for what changed
 _SHARE = 12
@@ -70,6 +69,10 @@ def audit(
     if not root.is_dir() and (rev is None or root.exists() or top_of(root.resolve()) == root.resolve()):
         raise InputError(f"{root} is not a directory")
     root = root.resolve()
+    if rev is None and is_bare(root):
+        raise InputError(f"{root} is a bare repository: name a commit with --rev, such as --rev HEAD")
+    if since == "HEAD" and is_unborn(top_of(root)):
+        since = None  # all is new in a first commit
     with _room(), _indexed(root, rev) as index, contextlib.ExitStack() as stack:
         earlier = stack.enter_context(_indexed(root, since)) if since is not None else None
         directories = _chosen(index, root, only)
@@ -79,7 +82,7 @@ def audit(
         if earlier:
             suspects = sorted({each.operator for each in outcomes}.intersection(earlier.directories))
             old = set(map(_identity, _examine_all(earlier, root, since, suspects)))
-        lines = _source_lines(index, outcomes)
+        lines = {site: index.line(site) for each in outcomes for site in _sites(each)}
         notes = tuple(f"{path} was skipped: {reason}" for path, reason in sorted(index.skipped.items()))
     findings = [each for each in outcomes if isinstance(each, Finding)]
     ignored = [
@@ -148,6 +151,8 @@ def _chosen(index: Index, root: Path, only: Sequence[str]) -> list[str]:
 
     inside = under(root)
     if not inside:
+        for holder in (each for each in index.directories if root.is_relative_to(top / each)):
+            raise InputError(f"{root} is only a part of an operator: audit {top / holder}")
         raise InputError(f"there are no operators in {root}: no directory in it has an op_kernel/ with a C++ source")
     chosen: set[str] = set()
     for name in only:
@@ -179,7 +184,7 @@ def _room() -> Iterator[None]:
     """A chain of hundreds of keys nests as deep, and the collector would scan the syntax trees over and over."""
     limit, thresholds = sys.getrecursionlimit(), gc.get_threshold()
     sys.setrecursionlimit(max(limit, 6000))
-    gc.set_threshold(100_000, 10, 10)
+    gc.set_threshold(500_000, 10, 10)
     try:
         yield
     finally:
@@ -197,15 +202,5 @@ def _sites(outcome: Outcome) -> tuple[Site, ...]:
     return outcome.sites if isinstance(outcome, Finding) else tuple(filter(None, [outcome.site]))
 
 
-def _source_lines(index: Index, outcomes: Iterable[Outcome]) -> dict[Site, str]:
-    sites = {site for each in outcomes for site in _sites(each)}
-    texts = {path: (decode(index.tree.read(path) or b"") or "").split("\n") for path in {site.file for site in sites}}
-    return {site: "".join(texts[site.file][site.line - 1 : site.line]) for site in sites}
-
-
 def _commented(outcome: Outcome, lines: Mapping[Site, str]) -> bool:
-    # Comments are looked up in the line cache, and a commit's files are not on disk, so it is lent the lines.
-    name, lent = "<audited lines>", [lines[site] for site in _sites(outcome)]
-    linecache.cache[name] = (0, None, lent, name)
-    probe = Finding(outcome.kind, "", tuple(Site(name, number + 1) for number in range(len(lent))))
-    return bool(silenced(Result((probe,))).ignored)
+    return any(silences(lines[site], outcome.kind) for site in _sites(outcome))

@@ -35,6 +35,11 @@ class Node:
     scope: "Node | None" = None
     note: str = ""  # the source of a test, or a declaration's qualifiers
 
+    @property
+    def declares(self) -> bool:
+        """A name that outlives the statement, as it does when the test is that of an #if."""
+        return self.kind == "declare" or (self.kind == "if" and self.parts[1].declares)
+
     def descendants(self) -> Iterator["Node"]:
         pending = [self]
         while pending:
@@ -113,16 +118,25 @@ class Lowering:
         """With the tests of the #if lines between line `after` and itself."""
         node, line = self(syntax), line_of(syntax)
         for guard in self.guards:
-            applies = after < guard.first <= line <= guard.last
-            if applies and (guard.on_key or (after and node.kind != "declare")):
+            if not after < guard.first <= line <= guard.last:
+                continue
+            if node.kind == "declare" and not guard.on_key:
+                node.note += " alternative"
+            elif guard.on_key or after:
                 node = Node("if", parts=(expression(guard.test), node, NOTHING), line=guard.first, note=guard.test)
         return node
 
     def _block(self, syntax: Syntax) -> Node:
         first, last = line_of(syntax), syntax.end_point[0]
-        if not any(first < guard.first <= last for guard in self.guards):
-            return Node("block", parts=self.each(syntax.named_children))
-        return Node("block", parts=tuple([self.guarded(child, first) for child in syntax.named_children]))
+        children = syntax.named_children
+        if any(first < guard.first <= last for guard in self.guards):
+            parts = tuple([self.guarded(child, first) for child in children])
+        else:
+            parts = self.each(children)
+        if labels := [at for at, child in enumerate(children) if child.type == "labeled_statement"]:
+            # A goto may jump over the returns before its label.
+            parts = (Node("loop", parts=parts[: labels[-1]]), *parts[labels[-1] :])
+        return Node("block", parts=parts)
 
     def _inner(self, syntax: Syntax) -> Node:
         children = syntax.named_children
@@ -257,6 +271,7 @@ _FORMS: dict[str, Callable[[Lowering, Syntax], Node]] = {
         ("declaration field_declaration", Lowering.declaration),
         ("compound_statement", Lowering._block),
         ("parenthesized_expression condition_clause expression_statement else_clause", Lowering._inner),
+        ("labeled_statement", lambda lower, syntax: lower(syntax.named_children[-1])),
         ("dependent_name dependent_type", Lowering._inner),
         ("try_statement", lambda lower, syntax: lower.part(syntax, "body")),
         ("ERROR", Lowering._loop),  # it may or may not run, so a stray return in it ends nothing

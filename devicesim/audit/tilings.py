@@ -61,10 +61,12 @@ class TilingWalk(Walk):
         self,
         program: Program,
         name: str,
+        function: str,
         registered: Sequence[Registration],
         architecture: Architecture,
         part: TilingSlice,
     ) -> None:
+        """`function` is the tiling function, if the operator's definition names it."""
         super().__init__(program, part.sieve)
         self._slice = part
         self.setters: list[Event] = []
@@ -73,6 +75,8 @@ class TilingWalk(Walk):
         self._keys: list[Event] = []
         self._block_dims: list[Event] = []
         self._architecture = architecture
+        settled = architecture.features
+        self._features = {flag: settled[feature] for flag, feature in part.features.items() if feature in settled}
         self._templates = [each for each in registered if "TEMPLATE" in each.macro and each.arguments]
         self._template = ""
         self._defaults: dict[str, Values] = {}
@@ -82,17 +86,19 @@ class TilingWalk(Walk):
         found = [each for each in found if architecture.admits(each.place.file)]
         found = [each for each in found if architecture.regbase and marked_regbase(each.place.file)] or found
         if found:
-            self._start(found[0])
+            self._start(found[0].value, found[0].place)
+        elif function:
+            self._start(expression(f"Tiling({function})"), Place(""))
         elif self._templates:
             self._try_templates(Frame(Place("")))
 
-    def _start(self, attachment: Constant) -> None:
-        frame = Frame(attachment.place)
-        calls = {each.word: each for each in attachment.value.descendants() if each.kind == "call" and each.parts[1:]}
+    def _start(self, attachment: Node, place: Place) -> None:
+        frame = Frame(place)
+        calls = {each.word: each for each in attachment.descendants() if each.kind == "call" and each.parts[1:]}
         for named in (calls[step].parts[1] for step in ("TilingParse", "Tiling") if step in calls):
             named = named.parts[0] if named.kind == "unary" else named
             found = [each for each in self.program.named(Function, named.word) if self._is_compiled(each)]
-            found = nearest(found, named, attachment.place)[:1]
+            found = nearest(found, named, place)[:1]
             self.call_any([(each, None) for each in found], None, named, (), [UNKNOWN], frame)
             if named.kind == "lambda":
                 self.value(named, frame)
@@ -100,7 +106,7 @@ class TilingWalk(Walk):
     def enters(self, function: Function, outputs: Sequence[Node]) -> bool:
         written = (each.word for node in outputs for each in node.descendants() if "context" not in each.word.lower())
         matters = function.name in self._slice.functions or not self._slice.names.isdisjoint(written)
-        return matters and self._is_compiled(function)
+        return matters and function not in self.stack and self._is_compiled(function)
 
     def _is_compiled(self, function: Function) -> bool:
         """Each architecture may have its own function of one name."""
@@ -118,6 +124,8 @@ class TilingWalk(Walk):
     def store(self, target: Node, values: Values, frame: Frame) -> None:
         """Members are kept by name alone, so writing that of another object leaves the old value possible."""
         variable = self.variable(target, frame)
+        if target.word in self._features:
+            return
         if not variable or not (variable[0] or variable[1] in self._slice.names or any(instances(values))):
             return  # a function that is not entered may write it too
         if target.kind == "field" and target.parts:
@@ -133,6 +141,8 @@ class TilingWalk(Walk):
         return self._defaults[name]
 
     def _default(self, name: str) -> Values:
+        if name in self._features:
+            return known(int(self._features[name]))
         if _REGBASE_TEST.fullmatch(name):
             return known(int(self._architecture.regbase))
         chip = {"socversion": self._architecture.soc, "npuarch": self._architecture.npu_arch}
@@ -227,7 +237,7 @@ class TilingWalk(Walk):
             if not made:
                 self.escapes.append(Event(registration.site, self.route, (), name=registration.arguments[0]))
             for holder in made[:1]:
-                self._construct(known(holder), (), [UNKNOWN], frame)
+                self.construct(known(holder), (), [UNKNOWN], frame)
                 self._run_template(holder, frame)
             ends.append((self.state, self.route))
         self.state, self.route = self.joined(ends), route
@@ -267,12 +277,14 @@ class TilingWalk(Walk):
         return found
 
     def _launch(self, event: Event, key: Hashable, route: Route) -> Launch:
-        dims = [each for each in self._block_dims if compatible(each.route, route) and each.calls]
+        dims = [each for each in self._in_force(self._block_dims, route) if each.calls]
         one_block = bool(dims) and all(
             value == 1 for each in dims for value, needs in each.values.items() if compatible(needs, route)
         )
-        modes = {self._mode(each, route): each.site for each in self.setters}
+        modes = {self._mode(each, route): each.site for each in self._in_force(self.setters, route)}
         mode = next((each for each in Mode if each in modes), Mode.NORMAL)
+        if mode is Mode.BATCH and list(modes)[-1] is Mode.NORMAL:
+            mode, modes[Mode.CONDITIONAL] = Mode.CONDITIONAL, modes[Mode.NORMAL]  # it may be taken back
         function, site = (
             (dims[-1].calls[-1], dims[-1].site) if dims else (event.calls[-1], event.calls[-1].place.site())
         )
@@ -280,13 +292,26 @@ class TilingWalk(Walk):
         owner = event.name or function.owner or function.name
         return Launch(key, mode, owner, function, site, modes.get(mode), one_block, route, regbase)
 
+    def _taken(self, branches: Route, route: Route) -> bool | None:
+        """Whether a launch on that route takes those branches. None if it may."""
+        further = branches - route
+        if not compatible(branches, route) or not further.isdisjoint(self.failing_arms):
+            return False
+        verdicts = [(truth(self.tests[number].values, route), arm) for number, arm in further]
+        if any(holds is not None and holds != bool(arm) for holds, arm in verdicts):
+            return False
+        return None if any(holds is None for holds, _ in verdicts) else True
+
+    def _in_force(self, calls: Sequence[Event], route: Route) -> list[Event]:
+        """Of the calls of one setter, those that may be the last on that route."""
+        found: list[Event] = []
+        for each in calls:
+            if (taken := self._taken(each.route, route)) is not False:
+                found = [earlier for earlier in found if not (taken and earlier.route <= each.route)] + [each]
+        return found
+
     def _mode(self, setter: Event, route: Route) -> Mode:
-        if not compatible(setter.route, route):
-            return Mode.NORMAL
-        further = [(truth(self.tests[number].values, route), arm) for number, arm in setter.route - route]
-        if any(holds is not None and holds != bool(arm) for holds, arm in further):
-            return Mode.NORMAL
-        values = {value for value, needs in setter.values.items() if compatible(needs, route)}
+        values = {value for value, needs in setter.values.items() if self._taken(needs, route) is not False}
         if 1 in values:
-            return Mode.BATCH if values == {1} and all(holds is not None for holds, _ in further) else Mode.CONDITIONAL
+            return Mode.BATCH if values == {1} and self._taken(setter.route, route) else Mode.CONDITIONAL
         return Mode.NORMAL if all(isinstance(value, int) for value in values) else Mode.UNKNOWN

@@ -3,11 +3,12 @@
 import contextlib
 import hashlib
 import os
+import posixpath
 import re
 import stat
 import subprocess
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ..errors import InputError, UnsupportedError
@@ -21,6 +22,9 @@ _SKIPPED = re.compile(
     r"|tests/(?!ut/)[^/]+|tests/ut/(?!op_kernel/)[^/]+)/"
 )
 _MOST_LEVELS_UP = 4
+_MOST_LINKS = 8
+_LINK_MODE = "120000"
+_NO_BLOB = "0" * 40
 
 
 def _wanted(folder: str) -> bool:
@@ -65,12 +69,15 @@ class DiskTree(Tree):
     def __init__(self, top: Path, folders: Iterable[Path] = ()) -> None:
         self._top = top
         self.paths = []
-        for start in list(folders) or [top]:
-            for folder, inner, names in os.walk(start):  # which follows no link to a folder
-                prefix = folder[len(str(top)) :].replace(os.sep, "/").strip("/")
-                prefix += "/" if prefix else ""
-                inner[:] = [name for name in inner if _wanted(f"{prefix}{name}/")]
-                self.paths += [prefix + name for name in names if name.endswith(_SUFFIXES)]
+        prefixes = [f"{each.relative_to(top).as_posix()}/".removeprefix("./") for each in folders] or [""]
+        for prefix in prefixes:
+            with contextlib.suppress(OSError), os.scandir(f"{top}/{prefix}") as entries:
+                for entry in entries:
+                    if entry.is_dir(follow_symlinks=False):
+                        if _wanted(folder := f"{prefix}{entry.name}/"):
+                            prefixes.append(folder)
+                    elif entry.name.endswith(_SUFFIXES):
+                        self.paths.append(prefix + entry.name)
         self.paths.sort()
 
     def read_many(self, paths: Sequence[str]) -> Iterator[bytes | None]:
@@ -99,6 +106,15 @@ def git(repository: Path, *words: str) -> str:
     return os.fsdecode(done.stdout)
 
 
+def is_bare(folder: Path) -> bool:
+    return (folder / "HEAD").is_file() and (folder / "objects").is_dir()
+
+
+def is_unborn(repository: Path) -> bool:
+    """It has no commit yet."""
+    return not git(repository, "rev-list", "--max-count=1", "--all")
+
+
 class GitTree(Tree):
     _BATCH = 64  # requests that fit a pipe's buffer, so that writing them never blocks
 
@@ -108,19 +124,27 @@ class GitTree(Tree):
             commit = git(top, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}").strip()
         except (InputError, ValueError):
             raise InputError(f"{revision!r} is not a commit of {top}") from None
-        rows = (row.partition("\t") for row in git(top, "ls-tree", "-r", "-z", commit).split("\0"))
-        self._blobs = {
-            path: about.rpartition(" ")[2]
-            for about, _, path in rows
-            if path.endswith(_SUFFIXES) and about.startswith("100") and _wanted(path[: path.rfind("/") + 1])
-        }
-        self.paths = sorted(self._blobs)
+        rows = [row.partition("\t") for row in git(top, "ls-tree", "-r", "-z", commit).split("\0")]
+        self._blobs = {path: about.rpartition(" ")[2] for about, _, path in rows if " blob " in about}
+        self.paths = sorted(
+            path for path in self._blobs if path.endswith(_SUFFIXES) and _wanted(path[: path.rfind("/") + 1])
+        )
         self._reader = subprocess.Popen(
             _git_command(top, "cat-file", "--batch"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
         )
+        links = {path for about, _, path in rows if about.startswith(_LINK_MODE)}
+        self._blobs |= {path: self._linked_blob(path, links) for path in links.intersection(self.paths)}
+
+    def _linked_blob(self, path: str, links: Collection[str]) -> str:
+        for _ in range(_MOST_LINKS):
+            target = os.fsdecode(self.read(path) or b"")
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
+            if path not in links:
+                return self._blobs.get(path, _NO_BLOB)
+        return _NO_BLOB
 
     def read_many(self, paths: Sequence[str]) -> Iterator[bytes | None]:
         assert self._reader.stdin
@@ -131,7 +155,7 @@ class GitTree(Tree):
             yield from [self._reply(path) for path in batch]
 
     def digests(self) -> dict[str, str]:
-        return self._blobs
+        return {path: self._blobs[path] for path in self.paths}
 
     def _reply(self, path: str) -> bytes | None:
         assert self._reader.stdout

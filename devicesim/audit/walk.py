@@ -17,8 +17,9 @@ from .relevance import FAILURE, Sieve
 from .syntax import Node
 from .values import ALWAYS, UNKNOWN, Route, Values, binary, gather, known, truth, unary
 
-_MOST_DEPTH = 24
+_MOST_DEPTH = 100
 _MOST_CALLS = 30_000
+_WALKED = ("declare", "block", "return")
 _FAILED_TEST = re.compile(r"!=\s*(ge::)?(GRAPH_)?SUCCESS|SUCCESS\s*!=|==\s*(ge::)?GRAPH_FAILED")
 
 Variable = tuple[int, str]  # the frame's number, or 0 for a data member of any object
@@ -62,10 +63,12 @@ class Walk(Types):
         self.state: State = {}
         self.stack: list[Function] = []
         self.entered: set[Function] = set()
+        self.failing_arms: set[tuple[int, int]] = set()  # those that only return a failure
         self._exits: list[_Exit] = []
         self._frames = itertools.count(1)
         self._failing = False
         self._fixed: set[Variable] = set()
+        self._alternatives: set[Variable] = set()  # declared under an #if that is not settled
 
     def intercept(self, call: Node, given: Sequence[Values], frame: Frame) -> Values | None:
         """The value of a call that the subclass models."""
@@ -73,7 +76,11 @@ class Walk(Types):
 
     def enters(self, function: Function, outputs: Sequence[Node]) -> bool:
         """`outputs` are the arguments that it may write."""
-        return True
+        return function not in self.stack
+
+    def skipped(self, function: Function, frame: Frame) -> Values:
+        """The value of a call that is not entered."""
+        return UNKNOWN
 
     def test(self, node: Node, frame: Frame) -> Values:
         return self.value(node, frame)
@@ -102,7 +109,7 @@ class Walk(Types):
         """Whether execution goes on after the statement."""
         if node.kind == "block":
             for each in node.parts:
-                if each.kind not in ("declare", "block") and (written := self._sieve.written(each)) is not None:
+                if each.kind not in _WALKED and (written := self._sieve.written(each)) is not None:
                     self._forget(written, frame)
                 elif not self.run(each, frame):
                     return False
@@ -118,7 +125,7 @@ class Walk(Types):
         if node.kind == "loop":
             self._loop(node, frame)
         elif node.kind == "declare":
-            self._declare(node, frame)
+            self.declare(node, frame)
         else:
             self.value(node, frame)
         return True
@@ -141,8 +148,11 @@ class Walk(Types):
         for arm, body in ((1, node.parts[1]), (0, node.parts[2])):
             self.state, self.route = dict(before), route | {(test, arm)}
             self._failing = bool(arm and _FAILED_TEST.search(node.note))
+            before_arm = len(self._exits)
             if self.run(body, frame):
                 ends.append((self.state, self.route))
+            elif all(each.failed for each in self._exits[before_arm:]):
+                self.failing_arms.add((test, arm))
         self._failing = failing
         # An arm that fails launches nothing, so it is no condition on what follows.
         if ends:
@@ -182,12 +192,14 @@ class Walk(Types):
         for target in targets:
             self.store(target, UNKNOWN, frame)
 
-    def _declare(self, node: Node, frame: Frame) -> None:
+    def declare(self, node: Node, frame: Frame) -> None:
+        if node.parts[-1].kind == "lambda" and self.stack and self.stack[-1].text.count(node.word) == 1:
+            return  # it is never called
         given = [self.value(each, frame) for each in node.parts[1:]]
         values = self.type_of(node.parts[0], frame)
         if any(instances(values)):
             if not (len(given) == 1 and any(instances(given[0])) and re.search("pointer|reference", node.note)):
-                self._construct(values, node.parts[1:], given, frame)
+                self.construct(values, node.parts[1:], given, frame)
             else:
                 values = given[0]
         elif len(given) == 1 and "array" not in node.note:
@@ -198,12 +210,16 @@ class Walk(Types):
             if any(instances(values)):
                 self.state[target] = values
             return
-        frame.variables[node.word] = frame.number, node.word
-        self._set(frame.variables[node.word], values)
+        variable = frame.variables[node.word] = frame.number, node.word
+        if "alternative" in node.note:
+            if variable in self._alternatives:
+                values = gather([*self._read(self.state, variable).items(), *values.items()])
+            self._alternatives.add(variable)
+        self._set(variable, values)
         if "const" in node.note:
-            self._fixed.add(frame.variables[node.word])
+            self._fixed.add(variable)
 
-    def _construct(self, made: Values, nodes: Sequence[Node], given: Sequence[Values], frame: Frame) -> None:
+    def construct(self, made: Values, nodes: Sequence[Node], given: Sequence[Values], frame: Frame) -> None:
         for each in instances(made):
             found = [(method, each) for method in self.program.methods(each.declared, each.declared.name)]
             self.call_any(found, each, Node("name"), nodes, given, frame)
@@ -308,7 +324,9 @@ class Walk(Types):
 
     def _call(self, node: Node, frame: Frame) -> Values:
         callee, nodes = node.parts[0], node.parts[1:]
-        holder = self.value(callee.parts[0], frame) if callee.kind == "field" else UNKNOWN
+        holder = UNKNOWN
+        if callee.kind != "name":
+            holder = self.value(callee.parts[0] if callee.kind == "field" else callee, frame)
         given = [self.value(each, frame) for each in nodes]
         if (modelled := self.intercept(node, given, frame)) is not None:
             return modelled
@@ -316,19 +334,22 @@ class Walk(Types):
         if callee.kind == "field":
             for each in instances(holder):
                 results.append(self.call_method(each, callee, nodes, given, frame))
+        elif callee.kind != "name":
+            for each in instances(holder):
+                results.append(self.call_method(each, Node("name", "operator()"), nodes, given, frame))
         elif any(instances(made := self.type_of(callee, frame))) and callee.word not in frame.variables:
-            self._construct(made, nodes, given, frame)
+            self.construct(made, nodes, given, frame)
             return made
         elif callee.word in frame.variables:
             for each in instances(self.name(callee, frame)):
                 results.append(self.call_method(each, Node("name", "operator()"), nodes, given, frame))
         elif self.program.declares(callee.word):
-            results.append(self._call_name(callee, nodes, given, frame))
+            results.append(self.call_name(callee, nodes, given, frame))
         if found := [each for each in results if each is not None]:
             return gather(pair for each in found for pair in each.items())
         return holder if callee.word == "get" else self.unresolved(node, given, frame)
 
-    def _call_name(self, callee: Node, nodes: Sequence[Node], given: Sequence[Values], frame: Frame) -> Values | None:
+    def call_name(self, callee: Node, nodes: Sequence[Node], given: Sequence[Values], frame: Frame) -> Values | None:
         if callee.scope:
             for owner in instances(self.type_of(callee.scope, frame)):
                 if (values := self.call_method(owner, callee, nodes, given, frame, frame.this)) is not None:
@@ -377,9 +398,11 @@ class Walk(Types):
         for function, owner in found:
             self.state = dict(before) if len(found) > 1 else before
             outputs = [node for node, each in zip(nodes, function.parameters, strict=False) if each.writable]
-            if function in self.stack or len(self.stack) > _MOST_DEPTH or not self.enters(function, outputs):
+            if len(self.stack) > _MOST_DEPTH:
+                raise UnsupportedError(f"calls nest more than {_MOST_DEPTH} deep", function.place.site())
+            if not self.enters(function, outputs):
                 self._forget(outputs, caller)
-                results.append(UNKNOWN)
+                results.append(self.skipped(function, caller))
             else:
                 frame = self.frame(function, this, owner)
                 written = callee.parts[1:] if callee.kind == "field" else callee.parts

@@ -1,6 +1,10 @@
 import json
+import os
 import shlex
+from pathlib import Path
+from urllib.parse import quote, unquote
 
+import jsonschema
 import pytest
 
 from devicesim.report.sarif import render
@@ -81,6 +85,34 @@ def test_a_comment_silences_at_a_commit_too(tmp_path, comment, status):
     assert audit(write(tmp_path, FAULTY), "--rev", "HEAD")[0] == status
 
 
+def test_a_comment_on_one_sync_does_not_hide_another(tmp_path):
+    silenced = "SyncAll(); /* devicesim: ignore[sync-without-batch] */\n"
+    (finding,) = audit(write(tmp_path, operator(entry(silenced + "SyncAll();"), tiling())))[1]["findings"]
+    assert finding["sites"][1]["line"] == 5
+    assert audit(write(tmp_path, operator(entry(silenced * 2), tiling())))[0] == 0
+
+
+def test_all_is_new_in_a_first_commit(tmp_path):
+    git(tmp_path, "init")
+    assert [audit(write(tmp_path, files), "--since", "HEAD")[0] for files in (FIXED, FAULTY)] == [0, 1]
+
+
+def test_a_link_is_followed_at_a_commit_too(tmp_path):
+    write(
+        tmp_path,
+        operator(entry("Wait();", '#include "wait.h"'), tiling()) | {"lib/a.txt": "void Wait() { SyncAll(); }"},
+    )
+    (tmp_path / "lib/wait").symlink_to("a.txt")
+    (tmp_path / "math/total/op_kernel/wait.h").symlink_to("../../../lib/wait")
+    assert audit(tmp_path)[0] == audit(commit(tmp_path, {}), "--rev", "HEAD")[0] == 1
+
+
+def test_a_wrong_root_says_what_to_give(tmp_path):
+    git(commit(tmp_path / "tree", FAULTY).parent, "clone", "--bare", "tree", "bare.git")
+    assert "name a commit with --rev" in audit(tmp_path / "bare.git")[1]["message"]
+    assert audit(tmp_path / "tree/math/total/op_kernel")[1]["message"].endswith(f"audit {tmp_path}/tree/math/total")
+
+
 @pytest.mark.parametrize(
     ("words", "said"),
     [
@@ -151,8 +183,27 @@ def test_sarif_has_the_findings_and_what_has_no_verdict(sarif):
     assert "undecided" in runs[0]["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]
 
 
-def test_sarif_is_valid(sarif, upstream_data):
-    jsonschema = pytest.importorskip("jsonschema")
-    schema = json.loads((upstream_data / "sarif-schema-2.1.0.json").read_text(encoding="utf-8"))
+def test_sarif_has_the_required_structure(sarif):
+    for log in sarif:
+        assert (set(log), log["version"]) == ({"$schema", "version", "runs"}, "2.1.0")
+        (run,) = log["runs"]
+        driver, (invocation,) = run["tool"]["driver"], run["invocations"]
+        assert driver["name"] == "devicesim"
+        assert isinstance(invocation["executionSuccessful"], bool)
+        assert sorted({each["ruleId"] for each in run["results"]}) == [each["id"] for each in driver["rules"]]
+        for each in [*run["results"], *invocation["toolExecutionNotifications"]]:
+            assert each["level"] in ("note", "warning", "error")
+            assert each["message"]["text"]
+            related = each.get("relatedLocations", [])
+            assert len({place["id"] for place in related}) == len(related)
+            for place in (each["physicalLocation"] for each in [*each["locations"], *related]):
+                uri = place["artifactLocation"]["uri"]
+                assert uri == quote(unquote(uri))
+                assert place["region"]["startLine"] >= 1
+
+
+@pytest.mark.skipif(not os.environ.get("SARIF_SCHEMA"), reason="set SARIF_SCHEMA to OASIS's sarif-schema-2.1.0.json")
+def test_sarif_is_valid(sarif):
+    schema = json.loads(Path(os.environ["SARIF_SCHEMA"]).read_text(encoding="utf-8"))
     for each in sarif:
         jsonschema.validate(each, schema)

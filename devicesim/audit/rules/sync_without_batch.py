@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ...findings import Finding, Kind, Site
+from ...runtime.silencing import silences
 from ..architectures import Architecture
 from ..declarations import Function
 from ..index import Operator
@@ -19,7 +20,7 @@ from . import Assumption, Undecided
 
 KIND = Kind.SYNC_WITHOUT_BATCH
 _MOST_KEYS = 8
-# Every sync's name and every barrier's has one of these, and so must a macro that pastes one together.
+# Every sync's name and every barrier's has one of these.
 _SIGNS = re.compile(rb"ync_?[Aa]ll|ync_?[Cc]ore|ores?_?[Ss]ync|oft_?[Ss]ync|rossCoreSet|arrier\w*\([^;]*\)\s*\{")
 
 
@@ -49,8 +50,13 @@ def check(operator: Operator) -> Iterator[Finding | Undecided | Assumption]:
         return
     registered = operator.registrations(operator.host)
     part = TilingSlice(operator.host)
+    if unread := operator.index.unread(operator.host):
+        yield _undecided(operator, f"the kernel syncs, and {unread[0]} was not read", None)
+        return
     walks = {
-        each: TilingWalk(operator.host, operator.name, registered, each, part) for each in syncing if syncing[each]
+        each: TilingWalk(operator.host, operator.name, operator.tiling_function, registered, each, part)
+        for each in syncing
+        if syncing[each]
     }
     unmet = _unmet_setter(operator, list(walks.values()))
     faults: dict[str, list[tuple[Architecture, _Reach]]] = defaultdict(list)
@@ -100,7 +106,7 @@ def _judge(
     first = kernel.under(None).syncs[0].event
     if not launches:
         if not any(1 in each.values for each in walk.setters):
-            where = f"goes on in {walk.escapes[0].name}, outside the tree" if walk.escapes else "is not in the tree"
+            where = f"goes on in {walk.escapes[0].name}, outside the tree" if walk.escapes else "was not found"
             yield _undecided(operator, f"the {architecture.name} kernel syncs, and its tiling {where}", first.site)
         return
     reaches = [each for launch in launches for each in _reaches(kernel, launch, launches)]
@@ -192,7 +198,11 @@ def _candidate_keys(kernel: Kernel, key: Hashable, launches: Sequence[Launch]) -
 
 
 def _finding(operator: Operator, group: Sequence[tuple[Architecture, _Reach]]) -> Finding:
-    reach = min((each for _, each in group), key=lambda each: (not each.sure, len(each.sync.tests)))
+    def obscurity(each: _Reach) -> tuple[bool, bool, int]:
+        # A comment on one sync must not hide the others.
+        return silences(operator.index.line(each.sync.event.site), KIND), not each.sure, len(each.sync.tests)
+
+    reach = min((each for _, each in group), key=obscurity)
     launch, event = reach.launch, reach.sync.event
     names = " and ".join(dict.fromkeys(architecture.name for architecture, _ in group))
     keys = [str(key) for key in sorted({each.key for _, each in group if each.key is not None})]

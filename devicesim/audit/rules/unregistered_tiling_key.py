@@ -42,6 +42,10 @@ def check(operator: Operator) -> Iterator[Finding | Undecided]:
     registry = _registry(operator, operator.own_host)
     if None not in registry or any(_is_wrong(each, registry) for each in reads):
         registry = _registry(operator, operator.registering_host)
+    suspect = not registry or any(_is_wrong(each, registry) for each in reads)
+    if suspect and (unread := operator.index.unread(operator.registering_host)):
+        yield Undecided(KIND, operator.directory, f"{unread[0]} was not read, and may register a struct")
+        return
     if not registry:
         yield from _nothing_registered(operator, programs)
     for read in reads:
@@ -96,6 +100,7 @@ def _nothing_registered(operator: Operator, programs: Sequence[Program]) -> Iter
     if not plain:
         return
     attached = any(each.macro == "IMPL_OP_OPTILING" for each in operator.registrations(operator.registering_host))
+    attached |= bool(operator.tiling_function)
     if not attached or any(each.entry.generics for each in kernels):  # the toolkit's key tables register structs too
         reason = "the kernel reads the registered struct, and its registration may be outside the tree"
         yield Undecided(KIND, operator.directory, reason, plain[0].site)
