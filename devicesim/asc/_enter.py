@@ -1,7 +1,7 @@
 """The start of every call from a kernel: find its core, and note the line."""
 
-import sys
 import weakref
+from sys import _getframe
 from types import FrameType
 
 from ..core.core import Core, running
@@ -13,22 +13,24 @@ __all__ = ["enter", "in_while_loop"]
 
 # Python works out a line number by scanning the function's table, so each call site's is kept.
 _sites: dict[int, dict[int, Where]] = {}
+_running = running.get
 
 
 def enter(depth: int = 2) -> Core:
     """`depth` counts the frames up to the kernel's; 2 suits a function that the kernel calls directly."""
-    core = running.get(None)
-    if core is None:
-        raise RuntimeError(f"{sys._getframe(depth - 1).f_code.co_qualname} works only inside a launched kernel")
-    frame = sys._getframe(depth)
+    frame = _getframe(depth)
     try:
+        core = _running()
         core.site = _sites[id(frame.f_code)][frame.f_lasti]
     except KeyError:
         # The frame may be that of another front end, which knows the line in its own language.
         if "SETS_ITS_OWN_SITES" not in frame.f_globals:
             core.site = _new_site(frame)
-    core.calls += 1
-    if not core.calls % CHECK_EVERY:
+    except LookupError:
+        name = _getframe(depth - 1).f_code.co_qualname
+        raise RuntimeError(f"{name} works only inside a launched kernel") from None
+    core.calls = calls = core.calls + 1
+    if not calls % CHECK_EVERY:
         core.progress.check(in_while_loop(frame))
     return core
 

@@ -17,7 +17,7 @@ from ..dtypes import DataType, int8, int32, uint32
 from ..findings import Kind
 from ._enter import enter
 from .enums import HardEvent, Hardware, TPosition
-from .tensors import LocalTensor, ShapeInfo, TensorShape, local, require_ub
+from .tensors import LocalTensor, ShapeInfo, TensorShape, lent_tensor, require_ub
 from .values import Int, Value, number, plain
 
 _GM, _IN, _OUT, _CALC = TPosition.GM, TPosition.VECIN, TPosition.VECOUT, TPosition.VECCALC
@@ -59,7 +59,7 @@ class TQueBind:
         self, dtype: DataType | LocalTensor | None = None, *, tensor: LocalTensor | None = None
     ) -> LocalTensor:
         enter()
-        return self._tensor(self.queue.allocate(), dtype or tensor)
+        return lent_tensor(self.queue.allocate(), dtype or tensor, self.position)
 
     def enque(self, tensor: LocalTensor, *positions: TPosition, **named_positions: TPosition) -> None:
         core = enter()
@@ -77,7 +77,7 @@ class TQueBind:
         core = enter()
         if positions or named:
             core.unsupported("deque with positions of its own")
-        return self._tensor(self.queue.dequeue(), dtype or tensor)
+        return lent_tensor(self.queue.dequeue(), dtype or tensor, self.position)
 
     def free_tensor(self, tensor: LocalTensor) -> None:
         enter()
@@ -98,14 +98,6 @@ class TQueBind:
 
     def vacant_in_que(self) -> Value:
         return number(len(self.queue.waiting) < self.queue.depth, int8)
-
-    def _tensor(self, slot: Slot, wanted: DataType | LocalTensor | None) -> LocalTensor:
-        """A new tensor of the type given, or the tensor given, moved onto the slot."""
-        if isinstance(wanted, DataType):
-            return LocalTensor.over(slot.region, wanted, self.position, slot)
-        tensor = local(wanted)
-        tensor.move_to(LocalTensor.over(slot.region, tensor.dtype, self.position, slot))
-        return tensor
 
 
 class TQue(TQueBind):

@@ -35,6 +35,7 @@ _LAYOUT_LIMITS = {
     Nd2NzParams: (4095, 16384, 65535, 65535, 65535, 16384, 16384, 65535),
     Nz2NdParamsFull: (4095, 8192, 8192, 512, 4096, 65535, 65535),
 }
+_LAYOUTS = (DataCopyParams, list, tuple, Nd2NzParams, Nz2NdParamsFull)
 _MAX_AXES = 8
 
 
@@ -77,9 +78,12 @@ def data_copy(
     """By an element count (rounded down to 32 bytes), DataCopyParams, two lists of SliceInfo, or ND/NZ parameters."""
     core = enter()
     how: Any = count if count is not None else repeat_params or intri_params or slice_list1
-    if isinstance(how, DataCopyParams):
+    if not isinstance(how, _LAYOUTS):
+        blocks = plain(how, "a length") * src.dtype.size // BLOCK
+        _issue(core, dst, src, copies.one_burst(blocks) or copies.plain_transfer(core, 1, blocks, 0, 0))
+    elif isinstance(how, DataCopyParams):
         _issue(core, dst, src, copies.plain_transfer(core, *_burst_fields(how)))
-    elif isinstance(how, list | tuple | Nd2NzParams | Nz2NdParamsFull):
+    else:
         size = src.dtype.size
         if isinstance(how, Nd2NzParams):
             pieces = _nd_to_nz(core, how, size)
@@ -91,8 +95,6 @@ def data_copy(
             tail = -transfer.source.length % BLOCK // size
             padding = Padding(0, tail, 0) if tail else None
             _issue(core, dst[target // size], src[source // size], transfer, padding)
-    else:
-        _issue(core, dst, src, copies.plain_transfer(core, 1, plain(how, "a length") * src.dtype.size // BLOCK, 0, 0))
 
 
 def _layout_fields(core: Core, params: Nd2NzParams | Nz2NdParamsFull) -> list[int]:

@@ -16,6 +16,7 @@ from .values import Int, Number, Value, number, plain, scalar
 
 UB_POSITIONS = (TPosition.VECIN, TPosition.VECOUT, TPosition.VECCALC)
 _NOT_A_VALUE = "t[k] is a view of a tensor, not an element; use t.get_value(k)"
+_new = object.__new__
 _UNBOUND = Region("a tensor that was given no memory", 0, 0)
 
 
@@ -69,19 +70,24 @@ class GlobalAddress(Operand):
 
 
 class _Tensor(Operand):
-    __slots__ = ("_shape_info", "_stop")
+    __slots__ = ("_shape_info", "_stop", "position", "slot")
+    position: TPosition
+    slot: Slot | None  # the queue buffer that it lies in
     _shape_info: ShapeInfo
     _stop: int  # where the tensor says that it ends; bounds are checked against the region
 
     def __getitem__(self, index: Int | slice) -> Self:
-        if isinstance(index, slice):
+        if type(index) is slice:
             if index.stop is not None or index.step is not None:
                 raise TypeError("a tensor view has only a start, as in t[k:]")
             index = 0 if index.start is None else index.start
-        view = object.__new__(type(self))
-        view.region, view.dtype, view._stop = self.region, self.dtype, self._stop
-        view.address = self.address + plain(index, "an address", 3) * self.dtype.size
-        view._inherit(self)
+        view = _new(type(self))
+        view.region = self.region
+        view.dtype = dtype = self.dtype
+        view.address = self.address + plain(index, "an address", 3) * dtype.size
+        view._stop = self._stop
+        view.position = self.position
+        view.slot = self.slot
         return view
 
     def __iter__(self) -> Any:
@@ -111,9 +117,6 @@ class _Tensor(Operand):
     def set_shape_info(self, shape_info: ShapeInfo) -> None:
         self._shape_info = shape_info
 
-    def _inherit(self, parent: Self) -> None:
-        pass
-
     def _element(self, index: Int) -> Operand:
         if self.region is _UNBOUND:
             raise TypeError(f"this {type(self).__name__} was given no memory")
@@ -133,7 +136,7 @@ class GlobalTensor(_Tensor):
 
     def __init__(self) -> None:
         super().__init__(_UNBOUND, 0, uint8)
-        self._stop = 0
+        self._stop, self.position, self.slot = 0, TPosition.GM, None
 
     def set_global_buffer(self, buffer: GlobalAddress, buffer_size: Int | None = None) -> None:
         enter()
@@ -160,10 +163,8 @@ class GlobalTensor(_Tensor):
 class LocalTensor(_Tensor):
     """Made directly, it is `tile_size` elements at byte `addr` of UB. Queues and buffers hand out the others."""
 
-    __slots__ = ("_tag", "position", "slot")
+    __slots__ = ("_tag",)
     _tag: Int
-    position: TPosition
-    slot: Slot | None  # the queue buffer that it lies in
 
     def __init__(
         self, dtype: DataType = uint8, pos: TPosition | Int = TPosition.VECIN, addr: Int = 0, tile_size: Int = 0
@@ -181,7 +182,7 @@ class LocalTensor(_Tensor):
 
     @staticmethod
     def over(region: Region, dtype: DataType, position: TPosition, slot: Slot | None = None) -> "LocalTensor":
-        tensor = object.__new__(LocalTensor)
+        tensor = _new(LocalTensor)
         tensor.region, tensor.address, tensor._stop = region, region.start, region.stop
         tensor.dtype, tensor.position, tensor.slot = dtype, position, slot
         return tensor
@@ -189,10 +190,7 @@ class LocalTensor(_Tensor):
     def move_to(self, other: "LocalTensor") -> None:
         """Lie where `other` does, and keep the type."""
         self.region, self.address, self._stop = other.region, other.address, other._stop
-        self._inherit(other)
-
-    def _inherit(self, parent: "LocalTensor") -> None:
-        self.position, self.slot = parent.position, parent.slot
+        self.position, self.slot = other.position, other.slot
 
     @property
     def shape(self) -> TensorShape:
@@ -236,6 +234,20 @@ class LocalTensor(_Tensor):
         self._tag = tag
         if self.slot:
             self.slot.user_tag = int(tag)
+
+
+def lent_tensor(slot: Slot, wanted: DataType | LocalTensor | None, position: TPosition) -> LocalTensor:
+    """A queue's buffer, as a new tensor of the type given or as the tensor given."""
+    if type(wanted) is DataType:
+        tensor = _new(LocalTensor)
+        tensor.dtype = wanted
+    else:
+        tensor = local(wanted)
+    tensor.region = region = slot.region
+    _, tensor.address, tensor._stop, _ = region
+    tensor.position = position
+    tensor.slot = slot
+    return tensor
 
 
 def local(tensor: Any) -> LocalTensor:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import itertools
 import math
 import operator
 import struct
@@ -237,9 +238,7 @@ _NUMBERS = (Value, int, float, np.number)
 
 def plain(value: Int, purpose: str, depth: int = 0) -> int:
     """A whole number for an operand. Its past is announced at the current line, or at the one `depth` frames up."""
-    if type(value) is int:
-        return value
-    if not isinstance(value, Value):
+    if type(value) is not Value:
         return operator.index(value)
     if value.mark is not None and not isinstance(value.mark, Loaded):
         (enter(depth) if depth else running.get()).use(value.mark, value.value, purpose)
@@ -260,7 +259,7 @@ def range(*bounds: Int) -> Iterator[Value]:
     start, stop, step = (plain(each, "a loop bound") for each in _start_stop_step([number(b, int32) for b in bounds]))
     if step <= 0 and start < stop:
         core.halt(Kind.RUNAWAY, f"a loop from {start} to {stop} has step {step}, and never ends")
-    return (Value(index, int32) for index in builtins.range(start, stop, max(step, 1)))
+    return map(Value, builtins.range(start, stop, max(step, 1)), itertools.repeat(int32))
 
 
 def _start_stop_step(bounds: list[Value]) -> list[Int]:

@@ -28,7 +28,7 @@ class OwnCache(BlockObserver):
         super().__init__(core)
         self._lines: dict[int, dict[int, _Line]] = defaultdict(dict)
 
-    def global_access(self, pipe: int, kind: AccessKind, region: Region, start: int, stop: int, shape: Shape) -> None:
+    def cache_access(self, pipe: int, kind: AccessKind, region: Region, start: int, stop: int, shape: Shape) -> None:
         if pipe == S:
             self._scalar(kind, region, start, stop)
         elif lines := self._lines.get(region.buffer):

@@ -2,6 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,7 +16,7 @@ from ..core.scattered import Scattered
 from ..core.steps import AccessKind
 from ..dtypes import Array
 from ..findings import Kind, Site, Where
-from ..intervals import IntervalMap
+from ..intervals import IntervalMap, Span
 
 if TYPE_CHECKING:
     from ..core.core import Core
@@ -44,17 +46,44 @@ class PipeHazards(BlockObserver):
         # Accesses to UB with holes in them, by pipe and kind, oldest first. Many can span the same bytes.
         self._sparse: dict[tuple[int, AccessKind], dict[tuple[int, Shape], _Use]] = defaultdict(dict)
         self._gm: dict[int, _Tensor] = defaultdict(_Tensor)
+        # The segments of UB that were last touched whole: most accesses repeat the bounds of an earlier one.
+        self._whole: dict[Span, dict[object, _Use]] = {}
+        self._issued, self._known = core.clocks.issued, core.clocks.known
         kernel = core.kernel
         self._in_order = (S, V) if kernel.auto_sync or kernel.insert_sync or kernel.chip.architecture == A5 else (S,)
 
     def local_access(self, pipe: int, kind: AccessKind, region: Region, start: int, stop: int, shape: Shape) -> None:
-        core = self.core
-        use = (pipe, core.clocks.issued[pipe], kind, core.site, start, stop, shape)
+        use = (pipe, self._issued[pipe], kind, self.core.site, start, stop, shape)
         if self._sparse:
             self._check_against_sparse(use, region)
-        if shape is None:
-            self._index(self._ub, use, region)
-            return
+        if shape is not None:
+            self._sparse_access(use, region)
+        elif uses := self._whole.get((start, stop)):
+            known = self._known[pipe]
+            for earlier in uses.values():
+                if earlier[1] > known[earlier[0]] and not (earlier[0] == pipe and pipe in self._in_order):
+                    self._check((uses,), use, region)
+                    break
+            if kind is WRITE:
+                uses.clear()
+            uses[pipe, kind] = use
+        else:
+            self._new_bounds(use, region)
+
+    def _new_bounds(self, use: _Use, region: Region) -> None:
+        start, stop = use[4:6]
+        starts = self._ub.starts
+        around = starts[bisect_right(starts, start) - 1 : bisect_left(starts, stop) + 1]
+        if use[2] is WRITE or around[0] != start or around[-1] != stop:
+            for changed in pairwise(around):
+                self._whole.pop(changed, None)
+        self._index(self._ub, use, region)
+        at = bisect_left(starts, start)
+        if starts[at + 1] == stop:
+            self._whole[start, stop] = self._ub.values[at]
+
+    def _sparse_access(self, use: _Use, region: Region) -> None:
+        pipe, _, kind, _, start, stop, shape = use
         starts = self._ub.starts
         self._check(self._ub.values[bisect_right(starts, start) - 1 : bisect_left(starts, stop)], use, region)
         alike = self._sparse[pipe, kind]
@@ -62,15 +91,13 @@ class PipeHazards(BlockObserver):
         alike[start, shape] = use
 
     def global_access(self, pipe: int, kind: AccessKind, region: Region, start: int, stop: int, shape: Shape) -> None:
-        core, tensor = self.core, self._gm[region.buffer]
-        use = (pipe, core.clocks.issued[pipe], kind, core.site, start, stop, shape)
-        if isinstance(shape, Scattered):
+        tensor = self._gm[region.buffer]
+        use = (pipe, self._issued[pipe], kind, self.core.site, start, stop, shape)
+        if shape and isinstance(shape, Scattered):
             self._scattered_access(tensor, use, region)
             return
-        for earlier in reversed(tensor.scattered):
-            if earlier[1] <= core.clocks.known[pipe][V]:
-                break
-            self._check([{V: earlier}], use, region)
+        if tensor.scattered:
+            self._check_against_scattered(tensor, use, region)
         if start >= (tensor.written_to if kind is READ else tensor.touched_to):
             tensor.unindexed.append(use)
         else:
@@ -78,7 +105,7 @@ class PipeHazards(BlockObserver):
             self._index_bursts(tensor.shadow, use, region)
         if stop > tensor.touched_to:
             tensor.touched_to = stop
-        if stop > tensor.written_to and kind is not READ:
+        if kind is not READ and stop > tensor.written_to:
             tensor.written_to = stop
 
     def _scattered_access(self, tensor: _Tensor, use: _Use, region: Region) -> None:
@@ -86,6 +113,12 @@ class PipeHazards(BlockObserver):
         starts = tensor.shadow.starts
         self._check(tensor.shadow.values[bisect_right(starts, use[4]) - 1 : bisect_left(starts, use[5])], use, region)
         tensor.scattered.append(use)
+
+    def _check_against_scattered(self, tensor: _Tensor, use: _Use, region: Region) -> None:
+        for earlier in reversed(tensor.scattered):
+            if earlier[1] <= self._known[use[0]][V]:
+                break
+            self._check([{V: earlier}], use, region)
 
     def _catch_up(self, tensor: _Tensor) -> None:
         for earlier in tensor.unindexed:
@@ -110,8 +143,8 @@ class PipeHazards(BlockObserver):
             for uses in segments:
                 uses[pipe, kind] = use
 
-    def _check(self, segments: list[dict[object, _Use]], use: _Use, region: Region) -> None:
-        pipe, kind, known = use[0], use[2], self.core.clocks.known
+    def _check(self, segments: Sequence[dict[object, _Use]], use: _Use, region: Region) -> None:
+        pipe, kind, known = use[0], use[2], self._known
         for uses in segments:
             for earlier in uses.values():
                 if (
@@ -123,7 +156,7 @@ class PipeHazards(BlockObserver):
 
     def _check_against_sparse(self, use: _Use, region: Region) -> None:
         pipe, _, kind, _, start, stop, _ = use
-        known = self.core.clocks.known
+        known = self._known
         for (other, other_kind), uses in self._sparse.items():
             if WRITE in (kind, other_kind) and not (other == pipe and pipe in self._in_order):
                 for earlier in reversed(uses.values()):
@@ -136,7 +169,7 @@ class PipeHazards(BlockObserver):
         core, first, second = self.core, earlier[0], later[0]
         if earlier[:2] == later[:2]:  # two operands of one instruction
             return
-        shared = first_overlap(_runs(earlier), _runs(later))
+        shared = _shared(earlier, later)
         if shared is None:
             return
         kernel = core.kernel
@@ -171,6 +204,13 @@ def _interleaved(one: _Use, other: _Use) -> bool:
     if not (isinstance(first, Bursts) and isinstance(second, Bursts) and first.pitch == second.pitch > 0):
         return False
     return first.length <= (other[4] - one[4]) % first.pitch <= first.pitch - second.length
+
+
+def _shared(one: _Use, other: _Use) -> Span | None:
+    if one[6] or other[6]:
+        return first_overlap(_runs(one), _runs(other))
+    start, stop = max(one[4], other[4]), min(one[5], other[5])
+    return (start, stop) if start < stop else None
 
 
 def _runs(use: _Use) -> Array:

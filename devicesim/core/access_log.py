@@ -1,7 +1,8 @@
 """A step's accesses to global memory, merged as far as no other core could tell them apart."""
 
-from bisect import bisect_left
-from itertools import islice
+from bisect import bisect_left, bisect_right
+from itertools import islice, pairwise
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from ..findings import Where
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 # Buffer, tensor, kind, pipe, site and acquires; then 0, or a number that sets the group apart.
 _Key = tuple[int, int, AccessKind, int, Where, int, int]
 _Entry = tuple[int, int, int, Bursts | Scattered | None]  # instruction number, start, stop, shape
+_NUMBER = itemgetter(0)
 _READS = (AccessKind.READ, AccessKind.CACHED_READ)
 _SEEN = (AccessKind.WRITE, AccessKind.ATOMIC, AccessKind.WRITE_BACK)
 
@@ -36,6 +38,9 @@ class _Group:
 
 def _bytes_of(entries: list[_Entry]) -> list[Span] | Runs:
     """Only threads scatter, and they have a pipe to themselves, so a group never mixes the two."""
+    _, starts, stops, shapes = zip(*entries, strict=True)
+    if not any(shapes) and starts[1:] == stops[:-1]:
+        return [(starts[0], stops[-1])]
     if scattered := [(start, shape) for _, start, _, shape in entries if isinstance(shape, Scattered)]:
         return Runs.of(scattered)
     spans: list[Span] = []
@@ -112,12 +117,12 @@ class AccessLog:
         cuts = [sorted({clock[pipe] for clock in learnable}) for pipe in range(ACQUIRED)]
         accesses = []
         for (_, _, kind, pipe, site, acquired, _), group in self._groups.items():
-            alike: dict[int, list[_Entry]] = {}
-            for entry in group.entries:
-                alike.setdefault(bisect_left(cuts[pipe], entry[0]), []).append(entry)
+            entries = group.entries
+            low, high = (bisect_left(cuts[pipe], entries[end][0]) for end in (0, -1))
+            ends = sorted({0, len(entries), *(bisect_right(entries, cut, key=_NUMBER) for cut in cuts[pipe][low:high])})
             accesses += [
-                Access(group.region, kind, pipe, site, acquired, entries[-1][0], group.published, _bytes_of(entries))
-                for entries in alike.values()
+                Access(group.region, kind, pipe, site, acquired, alike[-1][0], group.published, _bytes_of(alike))
+                for alike in (entries[first:last] for first, last in pairwise(ends))
             ]
         self._groups.clear()
         self._withdrawn.clear()

@@ -1,5 +1,6 @@
 """How TPipe lays buffers out in UB, and the queues that hand them from pipe to pipe."""
 
+import itertools
 from collections import Counter, deque
 from typing import TYPE_CHECKING, NoReturn
 
@@ -75,13 +76,14 @@ class Allocator:
 class Slot:
     """One buffer of a queue."""
 
-    __slots__ = ("free", "freed", "owned", "ready", "region", "user_tag")
+    __slots__ = ("free", "freed", "lent_by", "owned", "ready", "region", "user_tag")
 
     def __init__(self, region: Region, producer: int, consumer: int) -> None:
         self.region = region
         self.ready = Flag(producer, consumer, "of a queue")
         self.free = Flag(consumer, producer, "of a queue")
         self.owned: tuple[str, int] | None = None  # where it was allocated, until it is freed
+        self.lent_by: Queue | None = None  # while the kernel has it: allocated, and not in the queue
         self.freed = False  # the next owner has a flag to wait for
         self.user_tag = 0
 
@@ -97,12 +99,15 @@ class Queue:
         self.depth = depth
         self.slots: list[Slot] = []
         self.waiting: deque[Slot] = deque()
-        self._next = 0
+        self.fill([])
 
     def fill(self, slots: list[Slot]) -> None:
+        for slot in self.slots:
+            slot.lent_by = None
         self.slots = slots
         self.waiting.clear()
-        self._next = 0
+        self._in_turn = itertools.cycle(slots)
+        self._room = self.depth or len(slots)
 
     def await_freed(self) -> None:
         for slot in self.slots:
@@ -111,12 +116,10 @@ class Queue:
                 self._pipes.wait(slot.free)
 
     def allocate(self) -> Slot:
-        slots = self.slots
-        for _ in slots:
-            slot = slots[self._next]
-            self._next = (self._next + 1) % len(slots)
+        for _ in self.slots:
+            slot = next(self._in_turn)
             if slot.owned is None:
-                slot.owned = self._core.site
+                slot.owned, slot.lent_by = self._core.site, self
                 if slot.freed:
                     slot.freed = False
                     self._pipes.wait(slot.free)
@@ -136,12 +139,13 @@ class Queue:
         )
 
     def enqueue(self, slot: Slot | None) -> None:
-        if slot is None or slot.owned is None or slot not in self.slots or slot in self.waiting:
+        if slot is None or slot.lent_by is not self:
             self._misuse("enque", slot)
             return
-        if len(self.waiting) >= (self.depth or len(self.slots)):
+        if self.waiting and len(self.waiting) >= self._room:
             message = f"enque on a full queue: its depth is {self.depth}"
             self._core.report(Kind.QUEUE_MISUSE, message, fix="deque first, or raise the depth")
+        slot.lent_by = None
         self.waiting.append(slot)
         self._pipes.set(slot.ready)
 
@@ -149,14 +153,15 @@ class Queue:
         if not self.waiting:
             self._core.halt(Kind.QUEUE_MISUSE, "deque on an empty queue", fix="enque the tensor first")
         slot = self.waiting.popleft()
+        slot.lent_by = self
         self._pipes.wait(slot.ready)
         return slot
 
     def release(self, slot: Slot | None) -> None:
-        if slot is None or slot.owned is None or slot not in self.slots or slot in self.waiting:
+        if slot is None or slot.lent_by is not self:
             self._misuse("free_tensor", slot)
             return
-        slot.owned = None
+        slot.owned = slot.lent_by = None
         slot.freed = True
         self._pipes.set(slot.free)
 

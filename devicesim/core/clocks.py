@@ -28,15 +28,16 @@ _MOST_BUSY = 96
 
 
 class PipeClocks:
-    __slots__ = ("_busy", "_busy_from", "acquired", "cycle", "issued", "known")
+    __slots__ = ("_busy", "_busy_from", "_busy_room", "acquired", "cycle", "issued", "known")
 
     def __init__(self) -> None:
-        self.known: list[Clock] = [(0, 0, 0, 0, 0, 0)] * len(PIPE_NAMES)
+        self.known = [[0] * CYCLE for _ in PIPE_NAMES]  # for each pipe, a clock without the cycle
         self.issued = [0] * len(PIPE_NAMES)
         self.cycle = [0] * len(PIPE_NAMES)
         self.acquired = 0
         self._busy: list[Busy] = []
         self._busy_from = [0] * len(PIPE_NAMES)
+        self._busy_room = _MOST_BUSY
 
     def start(self, pipe: int, cycles: int) -> None:
         """Number the pipe's next instruction."""
@@ -45,16 +46,18 @@ class PipeClocks:
 
     def mark(self, pipe: int) -> Clock:
         """What is done once all that was issued on `pipe` is."""
-        s, v, mte2, mte3, acquired, _ = self.known[pipe]
+        s, v, mte2, mte3, acquired = self.known[pipe]
         if pipe == V:
-            v = self.issued[V]
-        elif pipe == MTE2:
-            mte2 = self.issued[MTE2]
-        elif pipe == MTE3:
-            mte3 = self.issued[MTE3]
-        elif pipe == S:
-            s = self.issued[S]
-        return s, v, mte2, mte3, acquired, self.cycle[pipe]
+            return s, self.issued[V], mte2, mte3, acquired, self.cycle[V]
+        if pipe == MTE2:
+            return s, v, self.issued[MTE2], mte3, acquired, self.cycle[MTE2]
+        if pipe == MTE3:
+            return s, v, mte2, self.issued[MTE3], acquired, self.cycle[MTE3]
+        if pipe == S:
+            return self.issued[S], v, mte2, mte3, acquired, self.cycle[S]
+        # The cube's pipes only pass flags on, so they catch up with the scalar unit when one needs it.
+        s, v, mte2, mte3, acquired = map(max, self.known[pipe], self.known[S])
+        return s, v, mte2, mte3, acquired, max(self.cycle[pipe], self.cycle[S])
 
     def published(self, pipe: int) -> Clock:
         """What another core learns from a signal on `pipe`. Earlier scalar accesses are done by then (inferred)."""
@@ -62,37 +65,42 @@ class PipeClocks:
 
     def behind(self, pipe: int) -> Clock:
         """What another core learns by seeing the last write of `pipe`. A copy can land before an earlier one."""
-        _, v, mte2, mte3, acquired, _ = self.known[pipe]
+        _, v, mte2, mte3, acquired = self.known[pipe]
         return self.issued[S], v, mte2, mte3, acquired, self.cycle[pipe]
 
     def learn(self, pipe: int, mark: Clock) -> None:
         """Hold `pipe` until `mark` is reached. The scalar unit issues for all pipes, so holding it holds them all."""
         s, v, mte2, mte3, acquired, cycle = mark
-        for held in (pipe,) if pipe else range(len(PIPE_NAMES)):
-            a, b, c, d, e, _ = self.known[held]
-            self.known[held] = (
-                a if a > s else s,
-                b if b > v else v,
-                c if c > mte2 else mte2,
-                d if d > mte3 else mte3,
-                e if e > acquired else acquired,
-                0,
-            )
-            if cycle > self.cycle[held]:
-                if len(self._busy) < _MOST_BUSY:
-                    self._end_busy(held, cycle)
-                self.cycle[held] = cycle
+        known = self.known[pipe]
+        if s > known[S]:
+            known[S] = s
+        if v > known[V]:
+            known[V] = v
+        if mte2 > known[MTE2]:
+            known[MTE2] = mte2
+        if mte3 > known[MTE3]:
+            known[MTE3] = mte3
+        if acquired and acquired > known[ACQUIRED]:
+            known[ACQUIRED] = acquired
+        if cycle > self.cycle[pipe]:
+            if self._busy_room:
+                self._end_busy(pipe, cycle)
+            self.cycle[pipe] = cycle
+        if not pipe:
+            for held in (V, MTE2, MTE3):
+                self.learn(held, mark)
 
     def take_busy(self) -> list[Busy]:
         """When each pipe has been busy since the last call. After many stretches, a pipe's later ones count as one."""
         for pipe, cycle in enumerate(self.cycle):
             self._end_busy(pipe, cycle)
-        busy, self._busy = self._busy, []
+        busy, self._busy, self._busy_room = self._busy, [], _MOST_BUSY
         return busy
 
     def _end_busy(self, pipe: int, resumes: int) -> None:
         if self.cycle[pipe] > self._busy_from[pipe]:
             self._busy.append((pipe, self._busy_from[pipe], self.cycle[pipe]))
+            self._busy_room -= 1
         self._busy_from[pipe] = resumes
 
     def drain(self) -> None:

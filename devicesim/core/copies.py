@@ -9,7 +9,7 @@ from ..chips import A2
 from ..dtypes import Array, DataType, bfloat16, float16, float32, int8, int16, int32
 from ..findings import Kind
 from .clocks import MTE2, MTE3, V
-from .local_memory import Tags
+from .local_memory import LITTER, Tags
 from .operands import BLOCK, REPEAT, Bursts, Operand, Region, align_up
 from .scalars import to_element
 from .steps import Atomic
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 MAX_BURSTS = 4095
 _ATOMIC_TYPES = (int8, int16, int32, float16, bfloat16, float32)
-_SMALLEST_TRANSFER = 128
 _PADDING = Region("the padding that data_copy_pad adds when is_pad is false", 0, 2 * BLOCK)
 
 
@@ -63,7 +62,7 @@ def _padded(core: "Core", data: Array, tags: Tags, padding: Padding, dtype: Data
         padded.reshape(bursts, -1, dtype.size)[:, length // dtype.size :] = data[:, None, : dtype.size]
         filler_tags = 0 if tags is None else tags[:, : dtype.size].max(axis=1, keepdims=True)
     elif padding.value is None:
-        padded[:] = 0xA5
+        padded[:] = LITTER
         filler_tags = core.ub.tag(_PADDING, 0, padded.shape[1] - length)
     else:
         padded.view(dtype.numpy)[:] = to_element(padding.value, dtype)
@@ -96,17 +95,22 @@ def copy_local(core: "Core", target: Operand, source: Operand, transfer: Transfe
 
 
 def _start(core: "Core", pipe: int, in_gm: Operand, bursts: Bursts) -> None:
-    moved = bursts.number * align_up(bursts.length, _SMALLEST_TRANSFER)
-    core.clocks.start(pipe, moved // core.chip.gm_bytes_per_cycle)
+    core.clocks.start(pipe, bursts.moved // core.chip.gm_bytes_per_cycle)
     if (in_gm.address - in_gm.region.start) % in_gm.dtype.size:
         where = f"byte {in_gm.address - in_gm.region.start} of {in_gm.region.name}"
         core.report(Kind.MISALIGNED, f"a copy of {in_gm.dtype} starts at {where}, inside an element")
 
 
+@functools.lru_cache(maxsize=256)
+def one_burst(blocks: int) -> Transfer | None:
+    """None for a length that `plain_transfer` must look at."""
+    return transfer_of(1, blocks * BLOCK, 0, 0) if 0 < blocks <= 65535 else None
+
+
 def plain_transfer(core: "Core", bursts: int, blocks: int, source_gap: int, target_gap: int) -> Transfer | None:
     """The transfer for DataCopyParams, whose lengths and gaps are in blocks. None if it moves nothing."""
-    if bursts == 1 and 0 < blocks <= 65535 and source_gap == target_gap == 0:
-        return transfer_of(1, blocks * BLOCK, 0, 0)
+    if bursts == 1 and source_gap == target_gap == 0 and (transfer := one_burst(blocks)):
+        return transfer
     fields = (("block_len", blocks), ("src_stride", source_gap), ("dst_stride", target_gap))
     valid = core.in_range("block_count", bursts, MAX_BURSTS) and all(core.in_range(*each, 65535) for each in fields)
     if not (valid and bursts and blocks):

@@ -41,8 +41,8 @@ class Core:
         self.calls = 0  # and count their calls here
         self.step = Step(block)
         self._reported: set[Hashable] = set()
-        self.observers = [observer(self) for observer in kernel.observers]
         self.clocks = PipeClocks()
+        self.observers = [observer(self) for observer in kernel.observers]
         self.pipes = Pipes(self)
         self.ub = LocalMemory(self)
         self.allocator = Allocator(self)
@@ -63,10 +63,20 @@ class Core:
         else:
             instruction(self, *operands)
 
-    def listeners(self, event: str) -> list[Callable[..., None]]:
-        """The observers' methods for `event`, without those that ignore it."""
-        ignored = getattr(BlockObserver, event)
-        return [getattr(each, event) for each in self.observers if getattr(type(each), event) is not ignored]
+    def notifier(self, *events: str) -> Callable[..., None]:
+        """One call that tells of `events` all the observers that do not ignore them."""
+        listeners = [
+            getattr(each, event)
+            for each in self.observers
+            for event in events
+            if getattr(type(each), event) is not getattr(BlockObserver, event)
+        ]
+
+        def notify(*details: Any) -> None:
+            for listener in listeners:
+                listener(*details)
+
+        return listeners[0] if len(listeners) == 1 else notify
 
     def use(self, mark: Mark, value: float, purpose: str) -> None:
         for observer in self.observers:

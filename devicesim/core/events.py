@@ -43,6 +43,9 @@ class BlockObserver:
     def global_access(self, pipe: int, kind: AccessKind, region: Region, start: int, stop: int, shape: Shape) -> None:
         """The same for global memory. Accesses on the scalar pipe go through the data cache."""
 
+    def cache_access(self, pipe: int, kind: AccessKind, region: Region, start: int, stop: int, shape: Shape) -> None:
+        """As `global_access`, but only from the block's first use of the data cache."""
+
     def line_dropped(self, buffer: int, line: int, written_back: bool) -> None:
         """The cache line that starts at byte `line` leaves the scalar data cache."""
 

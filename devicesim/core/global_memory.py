@@ -7,7 +7,7 @@ import numpy as np
 from ..dtypes import Array
 from ..findings import Kind
 from .access_log import AccessLog
-from .local_memory import Tags
+from .local_memory import READ, WRITE, Tags
 from .operands import Bursts, Operand, Region
 from .scattered import Scattered
 from .steps import AccessKind, Atomic, Step, Write
@@ -101,7 +101,8 @@ class GlobalView:
     def __init__(self, core: "Core", storage: Storage) -> None:
         self._core = core
         self._storage = storage
-        self._listeners = core.listeners("global_access")
+        self._notify = core.notifier("global_access")
+        self._notify_with_cache = core.notifier("global_access", "cache_access")
         self._unapplied: dict[int, _Unapplied] = {}
         self._undo: list[tuple[Buffer, Write, Array, Array | None]] = []
         self._written = 0
@@ -111,11 +112,11 @@ class GlobalView:
         """One row of bytes per burst, and their tags. What lies outside the tensor reads as zero."""
         region, start = operand.region, operand.address
         if region.start <= start and start + bursts.extent <= region.stop:
-            self.announce(pipe, AccessKind.READ, region, start, bursts)
+            self.announce(pipe, READ, region, start, bursts)
             return self.load(region, start, bursts)
         data, tags = (np.zeros((bursts.number, bursts.length), dtype) for dtype in (np.uint8, np.uint32))
-        for row, columns, at, part in self._parts_inside(AccessKind.READ, operand, bursts):
-            self.announce(pipe, AccessKind.READ, region, at, part)
+        for row, columns, at, part in self._parts_inside(READ, operand, bursts):
+            self.announce(pipe, READ, region, at, part)
             data[row, columns], part_tags = self.load(region, at, part)
             tags[row, columns] = 0 if part_tags is None else part_tags
         return data, tags if tags.any() else None
@@ -125,7 +126,7 @@ class GlobalView:
     ) -> None:
         """The reverse of `read`. What lies outside the tensor is dropped."""
         region, start = operand.region, operand.address
-        kind = AccessKind.ATOMIC if atomic else AccessKind.WRITE
+        kind = AccessKind.ATOMIC if atomic else WRITE
         if region.start <= start and start + bursts.extent <= region.stop:
             self.announce(pipe, kind, region, start, bursts)
             self.store(region, start, bursts, data, tags, atomic)
@@ -158,7 +159,7 @@ class GlobalView:
         region, start = operand.region, operand.address
         if region.start <= start and start + length <= region.stop:
             return True
-        verb = "read" if kind == AccessKind.READ else "write"
+        verb = "read" if kind == READ else "write"
         size, element = region.stop - region.start, operand.dtype.size
         beyond = min(length, region.start - start if start < region.start else start + length - region.stop)
         self._core.report(
@@ -169,12 +170,15 @@ class GlobalView:
         )
         return False
 
+    def cache_in_use(self) -> None:
+        """From here on, accesses also concern the observers of the scalar data cache."""
+        self._notify = self._notify_with_cache
+
     def announce(self, pipe: int, kind: AccessKind, region: Region, start: int, bursts: Bursts | Scattered) -> None:
         shape = None if bursts.dense else bursts
         stop = start + bursts.extent
         self.log.add(pipe, kind, region, start, stop, shape)
-        for listener in self._listeners:
-            listener(pipe, kind, region, start, stop, shape)
+        self._notify(pipe, kind, region, start, stop, shape)
 
     def load(self, region: Region, start: int, bursts: Bursts) -> tuple[Array, Tags]:
         stop = start + bursts.extent

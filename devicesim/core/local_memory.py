@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 Tags = Array | None
 ALL_BITS = 0xFF
+LITTER = 0xA5  # the value of junk that an instruction leaves
 READ, WRITE = AccessKind.READ, AccessKind.WRITE
 
 _POOL_BYTES = 1 << 20
@@ -48,7 +49,7 @@ def worst(tags: Tags, others: Tags) -> Tags:
 class LocalMemory:
     def __init__(self, core: "Core") -> None:
         self._core = core
-        self._listeners = core.listeners("local_access")
+        self._notify = core.notifier("local_access")
         self._origins: list[Origin] = []
         self._origin_tags: dict[tuple[Where, Region], int] = {}
         self._junk = bytearray()  # 1 for a junk byte: `find` clears a range faster than NumPy can
@@ -68,6 +69,8 @@ class LocalMemory:
         self._junk = self._junk.ljust(size, b"\1")
         self._is_junk: Array = np.frombuffer(self._junk, np.uint8)
         self.size = size
+        # Making a view costs as much as adding a thousand floats, and a kernel's loops use the same few.
+        self._elements = functools.lru_cache(256)(lambda start, stop, dtype: data[start:stop].view(dtype.numpy))
 
     def read(self, pipe: int, operand: Operand, lanes: Lanes, alignment: int = BLOCK) -> tuple[Array, Tags]:
         self.touch(pipe, READ, operand, lanes, alignment)
@@ -78,6 +81,26 @@ class LocalMemory:
     ) -> None:
         self.touch(pipe, WRITE, operand, lanes, alignment)
         self.store(operand, lanes, values, tags)
+
+    def defined(self, start: int, length: int) -> bool:
+        return self._junk.find(1, start, start + length) < 0
+
+    def in_place(self, pipe: int, kind: AccessKind, operand: Operand, length: int) -> Array:
+        """Announce an access to `length` bytes, and give them as elements. A reader must know them to be defined."""
+        start, region = operand.address, operand.region
+        stop = start + length
+        if start % BLOCK or start < region.start or stop > region.stop or stop > self.size:
+            self._check_place(kind, operand, stop, BLOCK)
+        self._notify(pipe, kind, region, start, stop, None)
+        if kind is WRITE and self._junk.find(1, start, stop) >= 0:
+            self._is_junk[start:stop] = 0
+        return self._elements(start, stop, operand.dtype)
+
+    def litter(self, pipe: int, operand: Operand, length: int, source: Region) -> None:
+        """Leave junk in `length` bytes, as if it had been read from `source`."""
+        self._announce(pipe, WRITE, operand, length, None, BLOCK)
+        where = slice(operand.address, operand.address + length)
+        self.bytes[where], self._is_junk[where], self._tags[where] = LITTER, 1, self.tag(source, 0, length)
 
     def touch(self, pipe: int, kind: AccessKind, operand: Operand, lanes: Lanes, alignment: int = BLOCK) -> None:
         """Check and announce an access, without making it."""
@@ -93,13 +116,13 @@ class LocalMemory:
         start, size = operand.address, operand.dtype.size
         if isinstance(lanes, int):
             stop = start + lanes * size
-            values = self.bytes[start:stop].view(operand.dtype.numpy)
+            values = self._elements(start, stop, operand.dtype)
             if self._junk.find(1, start, stop) < 0:
                 return values, None
             addresses: Array = np.arange(start, stop)
         else:
             stop = start + lanes.extent
-            values = self.bytes[start:stop].view(operand.dtype.numpy)[lanes.offsets]
+            values = self._elements(start, stop, operand.dtype)[lanes.offsets]
             if self._junk.find(1, start, stop) < 0 or not self._flags(start, stop, size)[lanes.offsets].any():
                 return values, None
             addresses = _bytes_of(start, lanes.offsets, size)
@@ -110,14 +133,14 @@ class LocalMemory:
         start, size = operand.address, operand.dtype.size
         if isinstance(lanes, int):
             stop = start + lanes * size
-            self.bytes[start:stop].view(operand.dtype.numpy)[:] = values
+            self._elements(start, stop, operand.dtype)[:] = values
             if tags is not None:
                 self._set_tags(slice(start, stop), np.repeat(tags, size))
             elif self._junk.find(1, start, stop) >= 0:
                 self._is_junk[start:stop] = 0
         else:
             stop = start + lanes.extent
-            self.bytes[start:stop].view(operand.dtype.numpy)[lanes.offsets] = values
+            self._elements(start, stop, operand.dtype)[lanes.offsets] = values
             if tags is not None:
                 self._set_tags(_bytes_of(start, lanes.offsets, size), np.repeat(tags, size))
             elif self._junk.find(1, start, stop) >= 0:
@@ -162,8 +185,13 @@ class LocalMemory:
     def _announce(self, pipe: int, kind: AccessKind, operand: Operand, extent: int, shape: Shape, align: int) -> None:
         start, region = operand.address, operand.region
         stop = start + extent
-        if start < region.start or stop > region.stop or stop > self.size:
-            self._check_bounds(kind, region, start, stop)
+        if start % align or start < region.start or stop > region.stop or stop > self.size:
+            self._check_place(kind, operand, stop, align)
+        self._notify(pipe, kind, region, start, stop, shape)
+
+    def _check_place(self, kind: AccessKind, operand: Operand, stop: int, align: int) -> None:
+        start, region = operand.address, operand.region
+        self._check_bounds(kind, region, start, stop)
         if start % align:
             self._core.report(
                 Kind.MISALIGNED,
@@ -171,8 +199,6 @@ class LocalMemory:
                 f"this instruction needs a multiple of {align}",
                 fix=f"offset a {operand.dtype} tensor by multiples of {max(1, align // operand.dtype.size)} elements",
             )
-        for listener in self._listeners:
-            listener(pipe, kind, region, start, stop, shape)
 
     def _check_bounds(self, kind: AccessKind, region: Region, start: int, stop: int) -> None:
         message = f"{kind.name.lower()} of {region.describe(start, stop)}, which has {region.stop - region.start} bytes"

@@ -12,6 +12,7 @@ from .scattered import Scattered
 BLOCK: Final = 32  # bytes: the unit of UB alignment and of strides
 REPEAT: Final = 256  # bytes that one repeat of a vector instruction covers
 LOCAL: Final = -1  # the `buffer` of a region in UB
+_SMALLEST_TRANSFER = 128  # bytes: a burst to or from global memory takes as long as a multiple of this
 
 
 def align_up(number: int, multiple: int) -> int:
@@ -42,7 +43,7 @@ class Operand:
 class Bursts:
     """`number` runs of `length` bytes, each `pitch` bytes after the start of the one before."""
 
-    __slots__ = ("dense", "extent", "length", "number", "pitch")
+    __slots__ = ("dense", "extent", "length", "moved", "number", "pitch")
 
     def __init__(self, number: int, length: int, pitch: int = 0) -> None:
         self.number = number
@@ -50,6 +51,7 @@ class Bursts:
         self.pitch = pitch
         self.extent = (number - 1) * pitch + length
         self.dense = number == 1 or pitch == length
+        self.moved = number * align_up(length, _SMALLEST_TRANSFER)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Bursts) and self.__reduce__() == other.__reduce__()

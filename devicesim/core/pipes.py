@@ -5,7 +5,7 @@ flag is set. If the scalar unit itself must wait, nothing can set a flag any mor
 """
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..findings import Kind, Site, Where, plural
@@ -23,7 +23,7 @@ _Held = tuple[Where, int, Callable[..., None], tuple[Any, ...]]
 class Flag:
     """One bit from pipe `source` to pipe `target`."""
 
-    __slots__ = ("label", "mark", "sets", "site", "source", "target", "waits")
+    __slots__ = ("label", "mark", "passed", "sets_lost", "site", "source", "target")
 
     def __init__(self, source: int, target: int, label: str) -> None:
         self.source = source
@@ -31,8 +31,8 @@ class Flag:
         self.label = label
         self.mark: Clock | None = None  # not None while the flag is up
         self.site: Where = ("", 0)  # of the last set
-        self.sets = 0
-        self.waits = 0
+        self.passed = 0  # waits that have had their set
+        self.sets_lost = 0
 
     def __str__(self) -> str:
         return f"{PIPE_NAMES[self.source]}_{PIPE_NAMES[self.target]} {self.label}"
@@ -61,31 +61,32 @@ class Pipes:
         self._held[pipe].append((self._core.site, self._clocks.issued[S], action, arguments))
 
     def set(self, flag: Flag) -> None:
-        if flag.source in self.stalled:
+        stalled = self.stalled
+        if stalled and flag.source in stalled:
             self.hold(flag.source, self.set, (flag,))
             return
-        if flag.mark is not None:
+        if flag.mark:
+            flag.sets_lost += 1
             self._set_twice.setdefault(flag, (self._core.here("set again"), Site(*flag.site, "first set")))
         flag.mark = self._clocks.mark(flag.source)
         flag.site = self._core.site
-        flag.sets += 1
-        if flag.target in self.stalled and self.stalled[flag.target][0] is flag:
+        if stalled and flag.target in stalled and stalled[flag.target][0] is flag:
             self._release(flag)
 
     def wait(self, flag: Flag) -> None:
-        if flag.target in self.stalled:
-            self.hold(flag.target, self.wait, (flag,))
-            return
-        flag.waits += 1
-        if flag.mark is None:
-            self.stalled[flag.target] = (flag, self._core.site)
-            if flag.target == S:
+        target, mark = flag.target, flag.mark
+        if target in self.stalled:
+            self.hold(target, self.wait, (flag,))
+        elif mark:
+            if self._set_twice:
+                self._report_set_twice(flag)
+            self._clocks.learn(target, mark)
+            flag.mark = None
+            flag.passed += 1
+        else:
+            self.stalled[target] = (flag, self._core.site)
+            if target == S:
                 self._hang()
-            return
-        if self._set_twice:
-            self._report_set_twice(flag)
-        self._clocks.learn(flag.target, flag.mark)
-        flag.mark = None
 
     def barrier(self, pipe: int) -> None:
         if pipe in self.stalled:
@@ -107,7 +108,7 @@ class Pipes:
             self._report_set_twice(flag)
         self.drain()
 
-    def marks(self) -> list[Clock]:
+    def marks(self) -> list[Sequence[int]]:
         """Every clock that a pipe has now, or may still learn from a flag."""
         flags = [*self.named.values(), *self.in_queues]
         return [*self._clocks.known, *(flag.mark for flag in flags if flag.mark is not None)]
@@ -115,7 +116,6 @@ class Pipes:
     def _release(self, flag: Flag) -> None:
         core, pipe = self._core, flag.target
         del self.stalled[pipe]
-        flag.waits -= 1
         self.wait(flag)
         site, issued_at, held = core.site, self.issued_at, self._held[pipe]
         while held and pipe not in self.stalled:
@@ -132,7 +132,7 @@ class Pipes:
         waits = self.stalled.items()
         details = [
             f"pipe {PIPE_NAMES[pipe]} waits for {flag} ({Site(*site)}): "
-            f"{plural(flag.sets, 'set')}, {plural(flag.waits, 'wait')}"
+            f"{plural(flag.passed + flag.sets_lost, 'set')}, {plural(flag.passed + 1, 'wait')}"
             for pipe, (flag, site) in waits
         ]
         details += [

@@ -62,8 +62,12 @@ class Progress:
         """The copy that a scalar in UB came from; failing that the last one, which it may be computed from."""
         if not self.loads:
             return None
-        covering = (load for load in self.loads if load[0] <= address < load[0] + load[1])
-        _, _, source, extent, number = next(covering, self.loads[0])
+        for load in self.loads:
+            if 0 <= address - load[0] < load[1]:
+                break
+        else:
+            load = self.loads[0]
+        _, _, source, extent, number = load
         start, stop = max(source.address, source.region.start), min(source.address + extent, source.region.stop)
         return Loaded(Watch(source.region.buffer, start, stop), MTE2, number) if start < stop else None
 

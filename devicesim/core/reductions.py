@@ -4,12 +4,13 @@ from enum import IntEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from ..chips import A2
-from ..dtypes import Array, DataType, int16, int32, int64, uint8, uint16, uint32, uint64
+from ..dtypes import Array, DataType, int16, int32, int64, uint16, uint32, uint64
 from .clocks import V
 from .local_memory import Tags, spoil
-from .operands import BLOCK, REPEAT, Operand, Region, align_up, lanes_at
+from .operands import BLOCK, REPEAT, Lanes, Operand, Region, align_up, lanes_at
 from .operations import FLOATS, Signature, same
 from .repeats import MAX_REPEATS, Extent, grid_of, lanes_of
 from .vector import check_extent, check_form, check_types, saturated
@@ -50,8 +51,20 @@ class _Lanes(NamedTuple):
     """One row per repeat, with the identity in masked-off lanes."""
 
     values: Array
-    active: Array
+    places: slice | Array  # of the active lanes, in the flattened rows
     tags: Tags
+
+    @property
+    def active(self) -> Array:
+        return _spread(True, False, bool, self.values.shape, self.places)
+
+
+def _spread(
+    items: Array | bool, filler: float, kind: DTypeLike, shape: tuple[int, ...], places: slice | Array
+) -> Array:
+    rows = np.full(shape, filler, kind)
+    rows.reshape(-1)[places] = items
+    return rows
 
 
 def _identity(combine: str, dtype: DataType) -> float:
@@ -67,37 +80,39 @@ def _read(
     """`extent` has strides for the source alone."""
     dtype = source.dtype
     check_types(core, how.name, (target.dtype, dtype), *TYPES[how.name])
-    check_form(core, how.name, dtype, extent)
-    check_extent(core, extent, _MAX_STRIDE, most)
-    lanes = lanes_of(extent, 0, dtype.size, dtype.size)
-    if lanes == 0:
-        return None
-    core.clocks.start(V, 0)
+    places: slice | Array
+    if isinstance(extent, int) and extent > 0:
+        lanes: Lanes = extent
+        times, places = -(-extent * dtype.size // REPEAT), slice(extent)
+    else:
+        check_form(core, how.name, dtype, extent)
+        check_extent(core, extent, _MAX_STRIDE, most)
+        if (lanes := lanes_of(extent, 0, dtype.size, dtype.size)) == 0:
+            return None
+        grid = grid_of(extent, dtype.size)
+        times, places = grid.times, grid.repeat * grid.width + grid.lane
+    core.clocks.start(V, times * _CYCLES)
     values, tags = core.ub.read(V, source, lanes)
-    grid = grid_of(extent, dtype.size)
-    core.clocks.cycle[V] += grid.times * _CYCLES
-    shape = (grid.times, grid.width)
-    places = slice(len(values)) if isinstance(extent, int) else grid.repeat * grid.width + grid.lane
-
-    def spread(items: Array | bool, filler: float, kind: np.dtype[np.generic] | type) -> Array:
-        rows = np.full(shape, filler, kind)
-        rows.reshape(-1)[places] = items
-        return rows
-
-    rows = spread(values, _identity(how.combine, target.dtype), target.dtype.numpy)
-    return _Lanes(rows, spread(True, False, bool), None if tags is None else spread(tags, 0, np.uint32))
+    shape = (times, REPEAT // dtype.size)
+    if len(values) * dtype.size == times * REPEAT:
+        rows = values.astype(target.dtype.numpy).reshape(shape)
+    else:
+        rows = _spread(values, _identity(how.combine, target.dtype), target.dtype.numpy, shape, places)
+    return _Lanes(rows, places, None if tags is None else _spread(tags, 0, np.uint32, shape, places))
 
 
 def _fold(how: Reduction, rows: Array) -> Array:
     """One result per row. Sums are a binary tree over adjacent pairs."""
     if how.combine != "sum":
-        extreme: Array = rows.max(axis=1) if how.combine == "max" else rows.min(axis=1)
+        extreme: Array = (np.maximum if how.combine == "max" else np.minimum).reduce(rows, axis=1)
         return extreme
-    while rows.shape[1] > 1:
-        if rows.shape[1] % 2:
-            rows = np.pad(rows, ((0, 0), (0, 1)))
-        rows = _add(how, rows[:, ::2], rows[:, 1::2])
-    return rows[:, 0]
+    count, width = rows.shape
+    sums = rows.reshape(-1)
+    while width > 1:
+        if width % 2:
+            sums = np.concatenate([sums.reshape(count, width), np.zeros((count, 1), sums.dtype)], axis=1).reshape(-1)
+        sums, width = _add(how, sums[::2], sums[1::2]), (width + 1) // 2
+    return sums
 
 
 def _add(how: Reduction, left: Array, right: Array) -> Array:
@@ -199,9 +214,7 @@ def reduce_all(
     values = np.concatenate([result, _index_bits(how, lanes, 1, _pitch(extent, size))]) if with_index else result
     tags = _tags_of(lanes, 1)
     if used:
-        leftovers = np.full(used, core.ub.tag(_SCRATCH, 0, used), np.uint32)
-        as_bytes = Operand(scratch.region, scratch.address, uint8)
-        core.ub.write(V, as_bytes, used, np.full(used, 0xA5, np.uint8), leftovers)
+        core.ub.litter(V, scratch, used, _SCRATCH)
     core.ub.write(V, target, len(values), values, None if tags is None else np.repeat(tags, len(values)), values.nbytes)
 
 

@@ -100,6 +100,7 @@ class ScalarCache:
         start = line_of(region, address)
         if address + size > start + LINE:
             core.unsupported("a scalar access that straddles two cache lines")
+        core.gm.cache_in_use()
         core.gm.announce(S, kind, region, address, Bursts(1, size))
         line = self._lines.get((region.buffer, start))
         if line is None:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def to_element(value: float, dtype: DataType) -> Array:
     """`value` as an array of one element, converted as C would."""
     if not dtype.integral:
-        return np.array([value], np.float64).astype(dtype.numpy)
+        return np.array([float(value)], dtype.numpy)
     return np.array([dtype.wrap(int(value)) if value - value == 0 else 0], dtype.numpy)
 
 
