@@ -24,7 +24,7 @@ from .params import (
     Nz2NdParamsFull,
     SliceInfo,
 )
-from .tensors import GlobalTensor, LocalTensor, in_gm, local
+from .tensors import UNBOUND, GlobalTensor, LocalTensor, in_gm, local
 from .values import Int, Number, plain, scalar
 
 Tensor = GlobalTensor | LocalTensor
@@ -40,19 +40,20 @@ _MAX_AXES = 8
 
 
 def _issue(core: Core, dst: Operand, src: Operand, transfer: Transfer | None, padding: Padding | None = None) -> None:
-    if src.dtype is not dst.dtype:
+    if src.dtype is not dst.dtype or dst.region is UNBOUND or src.region is UNBOUND:
         for side in (dst, src):
             if isinstance(side, GlobalTensor):
                 in_gm(side)  # one that has no memory has no type either
         raise TypeError(f"a copy needs one type on both sides, and is given {src.dtype} to {dst.dtype}")
     if transfer is None:
         return
-    if not isinstance(src, LocalTensor):
-        core.issue(MTE2, copies.copy_in, local(dst), in_gm(src), transfer, padding)
-    elif isinstance(dst, LocalTensor):
-        core.issue(V, copies.copy_local, dst, src, transfer)
+    if isinstance(dst, LocalTensor):
+        if isinstance(src, GlobalTensor):
+            core.issue(MTE2, copies.copy_in, dst, src, transfer, padding)
+        else:
+            core.issue(V, copies.copy_local, dst, local(src), transfer)
     else:
-        core.issue(MTE3, copies.copy_out, in_gm(dst), src, transfer, core.modes.atomic)
+        core.issue(MTE3, copies.copy_out, in_gm(dst), local(src), transfer, core.modes.atomic)
 
 
 def _fields(params: Any, *names: str) -> list[int]:

@@ -33,9 +33,10 @@ class _WithScalar(Protocol):
 def _issue(
     core: Core, operation: Operation, dst: Any, sources: tuple[Any, ...], scalar: Scalar | None, extent: Extent
 ) -> None:
-    for source in sources:
-        local(source)
-    core.issue(V, elementwise, operation, local(dst), sources, scalar, extent, core.modes.saturate)
+    for operand in (dst, *sources):
+        if type(operand) is not LocalTensor:
+            local(operand)
+    core.issue(V, elementwise, operation, dst, sources, scalar, extent, core.modes.saturate)
 
 
 def _scale(core: Core, dst: LocalTensor, src: LocalTensor) -> float | None:

@@ -17,7 +17,7 @@ from .values import Int, Number, Value, number, plain, scalar
 UB_POSITIONS = (TPosition.VECIN, TPosition.VECOUT, TPosition.VECCALC)
 _NOT_A_VALUE = "t[k] is a view of a tensor, not an element; use t.get_value(k)"
 _new = object.__new__
-_UNBOUND = Region("a tensor that was given no memory", 0, 0)
+UNBOUND = Region("a tensor that was given no memory", 0, 0)
 
 
 def require_ub(position: TPosition | None) -> None:
@@ -118,7 +118,7 @@ class _Tensor(Operand):
         self._shape_info = shape_info
 
     def _element(self, index: Int) -> Operand:
-        if self.region is _UNBOUND:
+        if self.region is UNBOUND:
             raise TypeError(f"this {type(self).__name__} was given no memory")
         return Operand(self.region, self.address + plain(index, "an address") * self.dtype.size, self.dtype)
 
@@ -135,7 +135,7 @@ class GlobalTensor(_Tensor):
     __slots__ = ()
 
     def __init__(self) -> None:
-        super().__init__(_UNBOUND, 0, uint8)
+        super().__init__(UNBOUND, 0, uint8)
         self._stop, self.position, self.slot = 0, TPosition.GM, None
 
     def set_global_buffer(self, buffer: GlobalAddress, buffer_size: Int | None = None) -> None:
@@ -244,7 +244,8 @@ def lent_tensor(slot: Slot, wanted: DataType | LocalTensor | None, position: TPo
     else:
         tensor = local(wanted)
     tensor.region = region = slot.region
-    _, tensor.address, tensor._stop, _ = region
+    tensor.address = region.start
+    tensor._stop = region.stop
     tensor.position = position
     tensor.slot = slot
     return tensor
@@ -260,6 +261,6 @@ def local(tensor: Any) -> LocalTensor:
 def in_gm(tensor: Any) -> GlobalTensor:
     if not isinstance(tensor, GlobalTensor):
         raise TypeError(f"this operand must be a GlobalTensor, and is a {type(tensor).__name__}")
-    if tensor.region is _UNBOUND:
+    if tensor.region is UNBOUND:
         raise TypeError("this GlobalTensor was given no memory; call set_global_buffer first")
     return tensor

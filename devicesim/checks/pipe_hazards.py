@@ -181,6 +181,8 @@ class PipeHazards(BlockObserver):
             # The compiler puts a flag here, which orders all else that came before it too.
             core.clocks.learn(second, core.clocks.mark(first))
             return
+        if first == S and earlier[2] is READ:
+            return  # the scalar unit has its value before it issues anything else (inferred)
         one, other = PIPE_NAMES[first], PIPE_NAMES[second]
         before, after = ("read" if use[2] is READ else "write" for use in (earlier, later))
         if first == second:

@@ -182,7 +182,7 @@ class GlobalView:
 
     def load(self, region: Region, start: int, bursts: Bursts) -> tuple[Array, Tags]:
         stop = start + bursts.extent
-        buffer = self.current(region.buffer, start, stop)
+        buffer = (self.current if region.buffer in self._unapplied else self._storage.fetch)(region.buffer, start, stop)
         data = bursts.view(buffer.data, start)
         if buffer.state is None or not (state := bursts.view(buffer.state, start)).any():
             return data, None

@@ -7,6 +7,7 @@ junk byte means that nothing has read it yet. Instructions pass tags around as a
 
 import functools
 import zlib
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -25,6 +26,8 @@ LITTER = 0xA5  # the value of junk that an instruction leaves
 READ, WRITE = AccessKind.READ, AccessKind.WRITE
 
 _POOL_BYTES = 1 << 20
+_Views = Callable[..., Array]
+_kept = functools.lru_cache(maxsize=256)
 
 
 @functools.lru_cache(maxsize=4)
@@ -70,7 +73,8 @@ class LocalMemory:
         self._is_junk: Array = np.frombuffer(self._junk, np.uint8)
         self.size = size
         # Making a view costs as much as adding a thousand floats, and a kernel's loops use the same few.
-        self._elements = functools.lru_cache(256)(lambda start, stop, dtype: data[start:stop].view(dtype.numpy))
+        self._elements: _Views = _kept(lambda start, stop, dtype: data[start:stop].view(dtype.numpy))
+        self._rows: _Views = _kept(lambda start, *bursts: Bursts(*bursts).view(data, start))
 
     def read(self, pipe: int, operand: Operand, lanes: Lanes, alignment: int = BLOCK) -> tuple[Array, Tags]:
         self.touch(pipe, READ, operand, lanes, alignment)
@@ -150,7 +154,7 @@ class LocalMemory:
         """One row of bytes per burst, and tags of the same shape."""
         start, extent = operand.address, bursts.extent
         self._announce(pipe, READ, operand, extent, None if bursts.dense else bursts, BLOCK)
-        data = bursts.view(self.bytes, start)
+        data = self._rows(start, bursts.number, bursts.length, bursts.pitch)
         if self._junk.find(1, start, start + extent) < 0 or not bursts.view(self._is_junk, start).any():
             return data, None
         addresses = (start + bursts.runs[:, :1] + np.arange(bursts.length)).ravel()
@@ -159,7 +163,7 @@ class LocalMemory:
     def write_bursts(self, pipe: int, operand: Operand, bursts: Bursts, data: Array, tags: Tags) -> None:
         start, extent = operand.address, bursts.extent
         self._announce(pipe, WRITE, operand, extent, None if bursts.dense else bursts, BLOCK)
-        bursts.view(self.bytes, start)[:] = data
+        self._rows(start, bursts.number, bursts.length, bursts.pitch)[...] = data
         if tags is not None:
             bursts.view(self._is_junk, start)[:] = tags != 0
             bursts.view(self._tags, start)[:] = tags

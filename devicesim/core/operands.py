@@ -1,7 +1,8 @@
 """What an instruction is given: addresses, and the shapes of memory that it covers from them."""
 
 import functools
-from typing import Final, NamedTuple
+from dataclasses import dataclass
+from typing import Final
 
 import numpy as np
 
@@ -19,7 +20,8 @@ def align_up(number: int, multiple: int) -> int:
     return -(-number // multiple) * multiple
 
 
-class Region(NamedTuple):
+@dataclass(frozen=True, slots=True, order=True)
+class Region:
     """The bytes that an operand may touch: a buffer in UB, or a tensor within a buffer of global memory."""
 
     name: str

@@ -1,5 +1,6 @@
 """The element-wise operations, one row each."""
 
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -41,6 +42,17 @@ class Operation:
     shifts: bool = False
     repeats_any_width: bool = False  # most operations take 8-bit and 64-bit types only in the count form
     max_repeat_stride: int = 255
+
+    @functools.cached_property
+    def ufunc(self) -> np.ufunc | None:
+        """`compute`, if it can write its result in place."""
+        return self.compute if isinstance(self.compute, np.ufunc) else None
+
+    @functools.cached_property
+    def simple_types(self) -> list[set[DataType]]:
+        """On the 950 and on A2: the types for which it only maps sources to a destination of the same type."""
+        simple = not (self.reads_target or self.shifts or self.bitwise)
+        return [{one for one, other in each if simple and one is other} for each in (self.on_950, self.on_a2)]
 
 
 def same(*dtypes: DataType) -> frozenset[Signature]:

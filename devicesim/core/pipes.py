@@ -65,7 +65,7 @@ class Pipes:
         if stalled and flag.source in stalled:
             self.hold(flag.source, self.set, (flag,))
             return
-        if flag.mark:
+        if flag.mark is not None:
             flag.sets_lost += 1
             self._set_twice.setdefault(flag, (self._core.here("set again"), Site(*flag.site, "first set")))
         flag.mark = self._clocks.mark(flag.source)
@@ -77,7 +77,7 @@ class Pipes:
         target, mark = flag.target, flag.mark
         if target in self.stalled:
             self.hold(target, self.wait, (flag,))
-        elif mark:
+        elif mark is not None:
             if self._set_twice:
                 self._report_set_twice(flag)
             self._clocks.learn(target, mark)

@@ -92,16 +92,10 @@ def elementwise(
     extent: Extent,
     saturate: bool,
 ) -> None:
+    if type(extent) is int and not saturate and _did_in_place(core, operation, target, sources, scalar, extent):
+        return
     dtype = sources[0].dtype if sources else target.dtype
     check_types(core, operation.name, (target.dtype, dtype), operation.on_a2, operation.on_950)
-    if (
-        type(extent) is int
-        and extent > 0
-        and not saturate
-        and _is_plain(core, operation, target, sources, scalar, extent)
-    ):
-        _plain(core, operation, target, sources, scalar, extent)
-        return
     if len(sources) == 2 and sources[1].dtype is not dtype:
         check_same_type(core, operation.name, sources)
     widest = max(dtype.size, target.dtype.size)
@@ -146,33 +140,31 @@ def elementwise(
         _compute(core, operation, operands, lanes, constant, saturate)
 
 
-def _is_plain(
+def _did_in_place(
     core: "Core", operation: Operation, target: Operand, sources: Sequence[Operand], scalar: Scalar | None, count: int
 ) -> bool:
-    """Whether the instruction is of the commonest sort: one type, no junk, and operands that coincide or lie apart."""
-    dtype = target.dtype
+    """Run the commonest sort of instruction: one valid type, no junk, and operands that coincide or lie apart."""
+    ub, dtype = core.ub, target.dtype
     length = count * dtype.size
+    if length <= 0 or dtype not in operation.simple_types[core.chip.architecture == A2]:
+        return False
+    if scalar and type(scalar.mark) is Origin:
+        return False
     for source in sources:
         start = source.address
-        if source.dtype is not dtype or 0 < abs(start - target.address) < length or not core.ub.defined(start, length):
+        if source.dtype is not dtype or 0 < abs(start - target.address) < length or not ub.defined(start, length):
             return False
-    return not (
-        operation.reads_target or operation.shifts or operation.bitwise or (scalar and type(scalar.mark) is Origin)
-    )
-
-
-def _plain(
-    core: "Core", operation: Operation, target: Operand, sources: Sequence[Operand], scalar: Scalar | None, count: int
-) -> None:
-    ub, size = core.ub, target.dtype.size
-    length = count * size
-    core.clocks.start(V, -(-length // REPEAT) * operation.cycles[size > 2])
+    core.clocks.start(V, -(-length // REPEAT) * operation.cycles[dtype.size > 2])
     inputs = []
     for source in sources:
         inputs.append(ub.in_place(V, READ, source, length))
     if scalar:
-        inputs.append(to_element(scalar.value, target.dtype))
-    ub.in_place(V, WRITE, target, length)[:] = operation.compute(*inputs)
+        inputs.append(to_element(scalar.value, dtype))
+    if operation.ufunc:
+        operation.ufunc(*inputs, out=ub.in_place(V, WRITE, target, length))
+    else:
+        ub.in_place(V, WRITE, target, length)[...] = operation.compute(*inputs)
+    return True
 
 
 def _compute(

@@ -82,8 +82,8 @@ class HostMemory:
         changed = [
             each for each in self._copies.values() if not np.array_equal(_as_bytes(each.copy), _as_bytes(each.before))
         ]
-        for collection in (self._copies, self._by_address, self._memory.buffers, *self._in_use.values()):
-            collection.clear()
+        self._copies, self._by_address, self._in_use = {}, {}, {True: [], False: []}
+        self._memory.buffers.clear()
         for each in changed:
             if not each.original.flags.writeable:
                 raise InputError(f"a kernel wrote to {each.name}, which is a read-only array")

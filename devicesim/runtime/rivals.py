@@ -17,7 +17,7 @@ def rivals_of(
         buffers = dict.fromkeys(region.buffer for launch in launches for region in launch.kernel.tensors)
         private = {number: memory.add(_copy(memory.buffers[number])) for number in buffers}
         for launch in launches:
-            tensors = tuple(region._replace(buffer=private[region.buffer]) for region in launch.kernel.tensors)
+            tensors = tuple(replace(region, buffer=private[region.buffer]) for region in launch.kernel.tensors)
             after = {stream + shift: count for stream, count in launch.after.items()}
             kernel = replace(launch.kernel, tensors=tensors)
             rivals.append(
