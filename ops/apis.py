@@ -1,5 +1,6 @@
 """The aclnn APIs that case files call, and the operator that each launches on an Ascend 950."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -26,6 +27,7 @@ _DTYPE_CODES = {
     17: "complex128",
     27: "bfloat16",
 }
+_NOOP = "noopWithEmptyAxes"
 _REDUCTIONS = {"none": 0, "mean": 1, "sum": 2, "batchmean": 3}
 
 
@@ -55,7 +57,7 @@ def _axes(call: ForeignCase, given: Any) -> list[int]:
 
 
 def _reduction(operator: str, *arguments: str, first_axis: int = 0) -> Api:
-    """`arguments` are the API's own, in order, among dim, keepdim and dtype."""
+    """`arguments` are the API's own, in order, among dim, keepdim, dtype and noopWithEmptyAxes."""
 
     def api(call: ForeignCase) -> KernelCall:
         def argument(name: str, *aliases: str, default: Any) -> Any:
@@ -64,7 +66,9 @@ def _reduction(operator: str, *arguments: str, first_axis: int = 0) -> Api:
             )
 
         x = _as_dtype(call.tensor(0), argument("dtype", default=None))
-        axes = _axes(call, argument("dim", "dims", "axis", "axes", default=[]))[first_axis:]
+        named = argument("dim", "dims", "axis", "axes", default=[])
+        nothing = argument(_NOOP, "noopWithEmptyDims", default=False) and named in ([], ())
+        axes = [] if nothing else _axes(call, named)[first_axis:]
         keep = bool(argument("keepdim", "keepdims", default=first_axis > 0))
         return KernelCall(operator, {"x": _nd(x)}, {"axes": axes, "keep_dims": keep})
 
@@ -97,12 +101,40 @@ def _kl_div(call: ForeignCase) -> KernelCall:
     return KernelCall("KLDivV2", {"x": _nd(call.tensor(0)), "target": _nd(call.tensor(1))}, attributes)
 
 
-def _norm(operator: str, *names: str) -> Api:
+def _refuse_empty(*tensors: ForeignTensor) -> None:
+    if any(0 in each.shape for each in tensors):
+        raise UnsupportedError("the API launches no kernel for an empty tensor")
+
+
+def _norm(operator: str, *required: str, optional: tuple[str, ...] = ()) -> Api:
     def api(call: ForeignCase) -> KernelCall:
-        inputs = {name: _optional(call, index) for index, name in enumerate(names)}
-        return KernelCall(operator, inputs, {"epsilon": call.attribute(0, "epsilon", "eps", default=None)})
+        inputs = {name: _nd(call.tensor(index)) for index, name in enumerate(required)}
+        inputs |= {name: _optional(call, index) for index, name in enumerate(optional, len(required))}
+        return KernelCall(operator, inputs, {"epsilon": call.attribute(0, "epsilon", "eps")})
 
     return api
+
+
+def _batch_norm_grad(call: ForeignCase) -> KernelCall:
+    """The API brings a tensor to 4 or 5 axes, and widens the vectors that the kernel needs as float32."""
+
+    def with_layout(tensor: ForeignTensor) -> ForeignTensor:
+        shape = (*tensor.shape, 1, 1)[: max(4, len(tensor.shape))]
+        shape = (*shape[:4], math.prod(shape[4:])) if shape[4:] else shape
+        channels_last = tensor.format in ("NHWC", "NDHWC")
+        return replace(tensor, shape=shape, format=tensor.format if channels_last else "NCDHW" if shape[4:] else "NCHW")
+
+    dy, x = call.tensor(0), call.tensor(1)
+    _refuse_empty(dy, x)
+    inputs: dict[str, ForeignTensor | None] = {"dy": with_layout(dy), "x": with_layout(x)}
+    wide = any(each and each.dtype in ("fp32", "float32", "float") for each in (dy, _optional(call, 2)))
+    for index, name in enumerate(("weight", "running_mean", "running_var", "save_mean", "save_rstd"), 2):
+        vector = _optional(call, index)
+        if vector and 0 not in vector.shape:
+            inputs[name] = _as_dtype(vector, "float32" if wide or name.startswith("save") else None)
+    call.attribute(2, "outputMask", default=None)  # it only chooses which outputs are copied out
+    attributes = {"is_training": call.attribute(0, "training"), "epsilon": call.attribute(1, "eps")}
+    return KernelCall("BatchNormGradV3", inputs, attributes)
 
 
 def _gather_stats(call: ForeignCase) -> KernelCall:
@@ -119,8 +151,9 @@ def _gather_stats(call: ForeignCase) -> KernelCall:
 def _pool_grad(call: ForeignCase) -> KernelCall:
     """Files list the indices as random floats, and their executors work out real ones; the operator draws its own."""
     grad, x, indices = (call.tensor(index) for index in range(3))
-    if 0 in (*grad.shape, *x.shape):
-        raise UnsupportedError("the API launches no kernel for an empty tensor")
+    _refuse_empty(grad, x)
+    if call.attributes:
+        call.attribute(0, "output_size")  # for the executor; the gradient's shape says the same
     grad, x = (
         replace(each, shape=(1, *each.shape) if len(each.shape) == 4 else each.shape, format=None) for each in (grad, x)
     )
@@ -131,13 +164,14 @@ def _pool_grad(call: ForeignCase) -> KernelCall:
 APIS: dict[str, Api] = {
     "aclnnReduceSum": _reduction("ReduceSum", "dim", "keepdim", "dtype"),
     "aclnnMean": _reduction("ReduceMean", "dim", "keepdim", "dtype"),
+    "aclnnMeanV2": _reduction("ReduceMean", "dim", "keepdim", _NOOP),
     "aclnnProd": _reduction("ReduceProd", "dtype"),
     "aclnnProdDim": _reduction("ReduceProd", "dim", "keepdim", "dtype"),
     "aclnnMax": _reduction("ReduceMax"),
     "aclnnMin": _reduction("ReduceMin"),
     "aclnnAmax": _reduction("ReduceMax", "dim", "keepdim"),
     "aclnnAmin": _reduction("ReduceMin", "dim", "keepdim"),
-    "aclnnMaxV2": _reduction("ReduceMax", "dim", "keepdim"),
+    "aclnnMaxV2": _reduction("ReduceMax", "dim", "keepdim", _NOOP),
     "aclnnAll": _reduction("ReduceAll", "dim", "keepdim"),
     "aclnnAny": _reduction("ReduceAny", "dim", "keepdim"),
     "aclnnLogSumExp": _reduction("ReduceLogSumExp", "dim", "keepdim"),
@@ -153,8 +187,9 @@ APIS: dict[str, Api] = {
     "aclnnRmsNorm": _norm("RmsNorm", "x", "gamma"),
     "aclnnAddRmsNormCast": _norm("AddRmsNormCast", "x1", "x2", "gamma"),
     "aclnnAddRmsNormDynamicQuant": _norm(
-        "AddRmsNormDynamicQuant", "x1", "x2", "gamma", "smooth_scale1", "smooth_scale2"
+        "AddRmsNormDynamicQuant", "x1", "x2", "gamma", optional=("smooth_scale1", "smooth_scale2")
     ),
+    "aclnnBatchNormBackward": _batch_norm_grad,
     "aclnnBatchNormGatherStatsWithCounts": _gather_stats,
     "aclnnAdaptiveMaxPool3dBackward": _pool_grad,
 }

@@ -7,14 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
-from .case import checked_shape
+from ..errors import InputError, unknown
 from .comparison import Precision
-from .foreign import ForeignCase, ForeignTensor
+from .foreign import ForeignCase, ForeignTensor, foreign_shape
 from .ranges import DataRange, Normal, Uniform
 
 _UNSET = (None, "default", "null", "None", "")
 _EXACT_STANDARDS = ("equal", "md5")
+_TYPES = ("tensor", "tensors", "tensor_tuple", "scalar", "scalars", "attr", "attrs", "attr_tuple")
+_FLAGS = {"true": True, "false": False}
 
 
 def read_atk(cases: list[Any], path: Path) -> Iterator[ForeignCase]:
@@ -22,17 +23,32 @@ def read_atk(cases: list[Any], path: Path) -> Iterator[ForeignCase]:
         label = entry.get("id", number) if isinstance(entry, dict) else number
         named = ForeignCase(f"{path.stem.removeprefix('atk_')}-{label}", f"case {number}")
         try:
-            yield _case(named, entry, path)
+            named = replace(named, api=_api(entry, path))
+            yield _case(named, entry)
         except InputError as error:
-            yield replace(named, problem=str(error))
+            yield named.refused(error)
 
 
-def _case(named: ForeignCase, entry: Any, path: Path) -> ForeignCase:
+def _api(entry: Any, path: Path) -> str:
+    """The case's own, or the one that its file or folder is named after."""
     if not isinstance(entry, dict) or not isinstance(entry.get("inputs"), list):
         raise InputError('field inputs: a case must be an object with a list of "inputs"')
-    api = entry.get("aclnn_name") or (path.stem.removeprefix("atk_") if path.stem.startswith("atk_aclnn") else None)
+    places = (path.stem.removeprefix("atk_"), path.parent.name)
+    api = entry.get("aclnn_name") or next((each for each in places if each.startswith("aclnn")), None)
     if not isinstance(api, str):
         raise InputError("field aclnn_name: it is missing")
+    return f"aclnn{api.removeprefix('aclnn')}"
+
+
+def _type(item: Any) -> str:
+    if not isinstance(item, dict):
+        raise InputError("it is not an object")
+    if (kind := str(item.get("type")).strip().lower()) not in _TYPES:
+        raise unknown("type", item.get("type"), _TYPES)
+    return kind
+
+
+def _case(named: ForeignCase, entry: dict[str, Any]) -> ForeignCase:
     # Where an argument has a range, each case takes its own value, the same in every run.
     rng = random.Random(str(entry.get("id")))
     tensors: list[ForeignTensor | None] = []
@@ -41,9 +57,7 @@ def _case(named: ForeignCase, entry: Any, path: Path) -> ForeignCase:
     for number, argument in enumerate(entry["inputs"], 1):
         items = argument if isinstance(argument, list) else [argument]
         try:
-            if not all(isinstance(item, dict) for item in items):
-                raise InputError("it is not an object")
-            if not items or "tensor" not in str(items[0].get("type")):
+            if not any(kind.startswith("tensor") for kind in list(map(_type, items))):
                 values = [_scalar(item, rng) for item in items]
                 name = items[0].get("name") if items else None
                 attributes[str(name or len(attributes))] = values if items is argument else values[0]
@@ -52,12 +66,11 @@ def _case(named: ForeignCase, entry: Any, path: Path) -> ForeignCase:
             else:
                 tensors.append(_tensor(argument))
         except InputError as error:
-            raise InputError(f"field inputs, item {number}: {error}") from None
+            raise type(error)(f"field inputs, item {number}: {error}") from None
     standard = entry["standard"].get("acc") if isinstance(entry.get("standard"), dict) else None
     # The thresholds of ATK's other standards are not published.
     precision = Precision("exact" if standard in _EXACT_STANDARDS else "mixed")
-    api = f"aclnn{api.removeprefix('aclnn')}"
-    return replace(named, api=api, tensors=tensors, attributes=attributes, precision=precision, lacking=lacking)
+    return replace(named, tensors=tensors, attributes=attributes, precision=precision, lacking=lacking)
 
 
 def _number(value: Any) -> float:
@@ -83,7 +96,9 @@ def _interval(value: Any) -> tuple[float, float]:
 
 def _range(value: Any) -> DataRange | None:
     if isinstance(value, dict):
-        return Normal(_interval(value.get("mean", 0)), _interval(value.get("std", 1)))
+        if value.get("name", "nd") != "nd" or not value.keys() >= {"mean", "std"}:
+            raise InputError(f"range_values is {value!r:.60}; expected the name nd, a mean and a std")
+        return Normal(_interval(value["mean"]), _interval(value["std"]))
     numbers = [_number(each) for each in _bounds(value) if each not in _UNSET]
     return Uniform(numbers[0], numbers[min(1, len(numbers) - 1)], tuple(numbers[2:])) if numbers else None
 
@@ -94,14 +109,15 @@ def _tensor(argument: dict[str, Any]) -> ForeignTensor | None:
         return None
     if not isinstance(argument.get("dtype"), str):
         raise InputError("a tensor needs a dtype")
+    if argument.get("shape") is None:
+        raise InputError("a required tensor needs a shape; a scalar's is []")
     layout = argument.get("format") or argument.get("formate")
-    return ForeignTensor(
-        checked_shape(argument.get("shape") or ()), argument["dtype"], layout and str(layout), _range(values)
-    )
+    return ForeignTensor(foreign_shape(argument["shape"]), argument["dtype"], layout and str(layout), _range(values))
 
 
 def _scalar(argument: dict[str, Any], rng: random.Random) -> Any:
     kind, given = str(argument.get("dtype")), argument.get("range_values")
+    drawn = isinstance(given, dict)
     if isinstance(given, dict):
         given = list(_interval(given.get("mean", 0)))
     choices = [each for each in _bounds(given) if each not in _UNSET]
@@ -110,11 +126,15 @@ def _scalar(argument: dict[str, Any], rng: random.Random) -> Any:
     if kind in ("string", "torch_dtype"):
         return rng.choice(choices)
     if "bool" in kind:
-        return str(rng.choice(choices)).lower() not in ("false", "0", "0.0")
+        flag = str(rng.choice(choices)).lower()
+        return _FLAGS[flag] if flag in _FLAGS else bool(_number(flag))
     numbers = [_number(each) for each in choices]
     if not all(map(math.isfinite, numbers)):
         return numbers[0]
     if "int" in kind:
+        # Real files have fractions for scalars, which are cast as a tensor's values are.
+        if _type(argument).startswith("attr") and not drawn and not all(each.is_integer() for each in numbers):
+            raise InputError(f"range_values is {given!r:.40}, and the dtype {kind} needs whole numbers")
         whole = [each if type(each) is int else int(number) for each, number in zip(choices, numbers, strict=True)]
         return rng.randint(min(whole), max(whole))
     return rng.uniform(min(numbers), max(numbers))

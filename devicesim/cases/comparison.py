@@ -1,6 +1,6 @@
 """Whether an output matches its reference. The rules and their figures are those of Huawei's operator test kit."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from ..errors import unknown
 RULES = ("element", "mixed", "close", "relative", "exact")
 _MIXED_SHARE = 0.01
 _CAP_ULPS = 32
+_FLOAT32_ULP = 2**-23
 
 
 @dataclass(frozen=True)
@@ -68,8 +69,18 @@ class Verdict:
     worst: int = 0  # a flat index
 
 
-def compare(actual: Array, expected: Array, precision: Precision, output: int, own: Tolerance | None) -> Verdict:
-    """`own` is the operator's tolerance for this output, such as one quantisation step. It replaces the rule's."""
+def compare(
+    actual: Array,
+    expected: Array,
+    precision: Precision,
+    output: int,
+    own: Tolerance | None,
+    magnitudes: Callable[[], Array] | None = None,
+) -> Verdict:
+    """`own` is the operator's tolerance for this output, such as one quantisation step. It replaces the rule's.
+
+    For an output that is a sum, `magnitudes` gives the sums of the magnitudes of its terms.
+    """
     name, rule = actual.dtype.name, precision.rule
     standard = _STANDARDS.get(name)
     if rule == "exact" or (own is None and standard is None):
@@ -77,7 +88,16 @@ def compare(actual: Array, expected: Array, precision: Precision, output: int, o
     errors = _Errors(actual, expected)
     if own or standard is None or rule == "element":
         tolerance = own or (standard.element if standard else EXACT)
-        return _judge(errors, tolerance, f"every {name} element {tolerance}")
+        words = f"every {name} element {tolerance}"
+        if magnitudes is None or own:
+            return _judge(errors, tolerance, words)
+        words += f" + {_FLOAT32_ULP:.3g} x sum|terms|"
+        if (verdict := _judge(errors, tolerance, words)).passed:
+            return verdict
+        # A backward error: the sum is right for terms that are each off by one float32 ulp.
+        allowance = np.nan_to_num(_FLOAT32_ULP * magnitudes().ravel()[errors.places], posinf=0)
+        errors.size = np.maximum(errors.size - allowance, 0)
+        return _judge(errors, tolerance, words)
     if rule == "mixed":
         cap = np.maximum(
             standard.cap, _CAP_ULPS * np.ldexp(1.0, np.frexp(errors.wanted)[1] - 1 - standard.fraction_bits)

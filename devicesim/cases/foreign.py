@@ -1,14 +1,27 @@
 """A case as another tool's file has it, before it is matched with an operator."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..errors import InputError
+from .case import MAX_RANK, checked_shape
 from .comparison import Precision
 from .ranges import DataRange
 
 _ABSENT: Any = object()
+
+
+class UnreadableError(InputError):
+    """What the other tool may well accept. It makes a row invalid only if devicesim has the row's operator."""
+
+
+def foreign_shape(dims: Any) -> tuple[int, ...]:
+    try:
+        return checked_shape(dims)
+    except InputError as error:
+        too_long = isinstance(dims, list | tuple) and len(dims) > MAX_RANK
+        raise UnreadableError(str(error)) if too_long else error from None
 
 
 @dataclass(frozen=True)
@@ -33,12 +46,20 @@ class ForeignCase:
     api: str = ""  # such as aclnnAmax
     tensors: Sequence[ForeignTensor | None] = ()  # the inputs, in order; None for one that is absent
     attributes: Mapping[str, Any] = field(default_factory=dict)  # in order; one without a name has its number
+    output_shapes: Sequence[tuple[int, ...] | None] = ()  # as the row states them; None where it does not
     output_dtypes: Sequence[str | None] = ()
     precision: Precision = field(default_factory=Precision)
     enabled: bool = True
     socs: Sequence[str] = ()  # the chips that it is for; one that starts with - is excluded
     lacking: str = ""  # something that it needs and devicesim does not have
     problem: str = ""  # why it is malformed
+    unreadable: str = ""  # the text of an `UnreadableError`
+    asked: dict[str, bool] = field(default_factory=dict, init=False)  # by `attribute`, and whether each was given
+
+    def refused(self, error: InputError) -> "ForeignCase":
+        if isinstance(error, UnreadableError):
+            return replace(self, unreadable=str(error))
+        return replace(self, problem=str(error))
 
     def tensor(self, index: int) -> ForeignTensor:
         tensor = self.tensors[index] if index < len(self.tensors) else None
@@ -49,8 +70,10 @@ class ForeignCase:
     def attribute(self, index: int, *names: str, default: Any = _ABSENT) -> Any:
         """An argument that is not a tensor: by one of its names, or if it has none, by its place among those."""
         by_name = {plain_name(name): value for name, value in self.attributes.items()}
-        for name in (*map(plain_name, names), str(index)):
-            if by_name.get(name) is not None:
+        present = [name for name in (*map(plain_name, names), str(index)) if name in by_name]
+        self.asked.update(dict.fromkeys(present, True) or {names[0]: False})
+        for name in present:
+            if by_name[name] is not None:
                 return by_name[name]
         if default is _ABSENT:
             raise InputError(f"{self.api} needs the argument {names[0]}")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..dtypes import Array, DataType
+from ..errors import InputError
 
 _PLANTED_SHARE = 4  # one element in so many is a bound or an extra
 _MOST_PLANTED_IN = 10_000_000
@@ -44,9 +45,13 @@ class Normal:
     mean: tuple[float, float]
     deviation: tuple[float, float]
 
+    def __post_init__(self) -> None:
+        if min(self.deviation) < 0:
+            raise InputError(f"the std is {list(self.deviation)}, and cannot be negative")
+
     def draw(self, rng: np.random.Generator, shape: tuple[int, ...], dtype: DataType) -> Array:
         mean, deviation = (rng.uniform(min(bounds), max(bounds)) for bounds in (self.mean, self.deviation))
-        return _converted(np.asarray(rng.normal(mean, abs(deviation), shape)), dtype)
+        return _converted(np.asarray(rng.normal(mean, deviation, shape)), dtype)
 
 
 DataRange = Uniform | Normal

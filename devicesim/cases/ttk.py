@@ -1,5 +1,6 @@
 """TTK CSV files: one header row, then one case a row, with cells spelled as Python values."""
 
+import contextlib
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -7,17 +8,17 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ..errors import InputError
-from .case import checked_shape
 from .cells import parse_cell
 from .comparison import Precision
 from .csv_table import TableRow, read_table
-from .foreign import ForeignCase, ForeignTensor
+from .foreign import ForeignCase, ForeignTensor, UnreadableError, foreign_shape
 from .ranges import Uniform
 
 T = TypeVar("T")
 
 # Each column, and those that stand in for it: its name in aclnn rows, the one before layout conversion, older names.
 _SHAPES = ("input_shapes", "tensor_view_shapes", "stc_inputs", "input_ori_shapes", "stc_ori_inputs")
+_OUTPUT_SHAPES = ("output_shapes", "stc_outputs")
 _DTYPES = ("input_dtypes", "tensor_dtypes", "stc_input_dtypes", "dyn_input_dtypes")
 _FORMATS = ("input_formats", "tensor_formats", "stc_input_formats", "dyn_input_formats", "input_ori_formats")
 _ATTRIBUTES = ("other_compilation_params", "other_runtime_params", "attributes")
@@ -33,12 +34,14 @@ _TENSOR_LIST: Any = object()
 def read_ttk(text: str, path: Path) -> Iterator[ForeignCase]:
     for row in read_table(text, path, ("op_name", "api_name"), free_text="remark"):
         named = ForeignCase(row.cells.get("testcase_name") or f"{path.stem} row {row.number}", f"row {row.number}")
+        api = row.cells.get("api_name", "")
+        named = replace(named, operator="" if api else row.cells.get("op_name", ""), api=api)
         try:
             if row.problem:
                 raise InputError(row.problem)
             yield _case(named, row)
         except InputError as error:
-            yield replace(named, problem=str(error))
+            yield named.refused(error)
 
 
 def _read(row: TableRow, columns: tuple[str, ...], convert: Callable[[Any], T]) -> T:
@@ -50,27 +53,28 @@ def _read(row: TableRow, columns: tuple[str, ...], convert: Callable[[Any], T]) 
     try:
         return convert(parse_cell(text))
     except InputError as error:
-        raise InputError(f"column {column}: {error}") from None
+        raise type(error)(f"column {column}: {error}") from None
 
 
 def _case(named: ForeignCase, row: TableRow) -> ForeignCase:
-    cells = row.cells
-    operator, api = cells.get("op_name", ""), cells.get("api_name", "")
+    cells, api = row.cells, named.api
     if not _read(row, ("is_enabled",), _flag):
-        return replace(named, operator=operator, api=api, enabled=False)
-    if not (operator or api):
+        return replace(named, enabled=False)
+    if not (named.operator or api):
         raise InputError(f"column {'op_name' if 'op_name' in cells else 'api_name'}: it is empty")
     shapes = _read(row, _SHAPES, _shapes)
-    for index in sorted(_read(row, ("const_input_indexes",), _indices)):
-        shapes.insert(index, None)  # older files leave out the inputs that an attribute gives by value
     dtypes, formats = (_read(row, columns, _names) for columns in (_DTYPES, _FORMATS))
+    if not dtypes and _read(row, _SHAPES, _sequence) == ():
+        shapes = []  # with a dtype, () is one scalar
+    _restore_constants(row, shapes, dtypes, formats)
     ranges = _read(row, ("input_data_ranges",), _ranges)
     tensors: list[ForeignTensor | None] = []
     for index, shape in enumerate(shapes):
         if shape is None or shape is _TENSOR_LIST:
             tensors.append(None)
         elif (dtype := _at(dtypes, index if len(dtypes) > 1 else 0)) is None:
-            raise InputError(
+            # Real files give none for an input whose value is an attribute.
+            raise UnreadableError(
                 f"column {next((c for c in _DTYPES if c in cells), _DTYPES[0])}: input {index + 1} has no dtype"
             )
         else:
@@ -80,15 +84,36 @@ def _case(named: ForeignCase, row: TableRow) -> ForeignCase:
     lacking = [what for column, what in _NOT_MODELLED.items() if cells.get(column, "") not in ("", "()", "[]", "None")]
     return replace(
         named,
-        operator="" if api else operator,
-        api=api,
         tensors=[tensor for index, tensor in enumerate(tensors) if index not in outputs],
         attributes={name: value for column in _ATTRIBUTES for name, value in _read(row, (column,), _mapping).items()},
+        output_shapes=_stated_outputs(row),
         output_dtypes=_read(row, ("output_dtypes",), _names),
         precision=_precision(row),
-        socs=re.findall(r"-?[A-Za-z][\w]*", "" if cells.get("soc_series") == "None" else cells.get("soc_series", "")),
+        socs=re.findall(r"-?\w+", "" if cells.get("soc_series") == "None" else cells.get("soc_series", "")),
         lacking=next(iter(["tensor lists"] * (_TENSOR_LIST in shapes) + lacking), ""),
     )
+
+
+def _restore_constants(row: TableRow, shapes: list[Any], dtypes: list[str | None], formats: list[str | None]) -> None:
+    """The older columns leave out the inputs that an attribute gives by value, and the newer ones list them."""
+    constants, listed = sorted(_read(row, ("const_input_indexes",), _indices)), len(shapes)
+    if not constants:
+        return
+    if row.cells.get("dyn_inputs"):
+        left_out = len(_read(row, ("dyn_inputs",), _sequence)) > listed
+    else:
+        older = not any(row.cells.get(column) for column in _SHAPES[:2])
+        left_out = older or len(dtypes) == listed + len(constants) or constants[-1] >= listed
+    for items in (shapes, *(each for each in (dtypes, formats) if len(each) == listed > 1)):
+        for index in constants * left_out:
+            items.insert(min(max(index, 0), len(items)), None)
+
+
+def _stated_outputs(row: TableRow) -> list[tuple[int, ...] | None]:
+    """They are only compared with the operator's, so a word such as ELEWISE, or an unknown length, states nothing."""
+    with contextlib.suppress(InputError):
+        return [None if each is _TENSOR_LIST else each for each in _read(row, _OUTPUT_SHAPES, _shapes)]
+    return []
 
 
 def _at(items: list[str | None], index: int) -> str | None:
@@ -122,8 +147,8 @@ def _shape(value: Any) -> Any:
     if value is None:
         return None
     if isinstance(value, tuple) and value and all(isinstance(each, tuple) for each in value):
-        return _TENSOR_LIST if [checked_shape(each) for each in value] else None
-    return checked_shape(_sequence(value))  # (8) is a number to Python, and a shape to its author
+        return _TENSOR_LIST if [foreign_shape(each) for each in value] else None
+    return foreign_shape(_sequence(value))  # (8) is a number to Python, and a shape to its author
 
 
 def _names(value: Any) -> list[str | None]:
@@ -172,7 +197,8 @@ def _ranges(value: Any) -> list[Uniform]:
 def _tolerances(value: Any) -> list[tuple[float, ...]]:
     pairs = [pair for pair in _pairs(value, "(rtol, ptol) pairs") if any(each is not None for each in pair)]
     if any(len(pair) != 2 or not all(each is not None and each >= 0 for each in pair) for pair in pairs):
-        raise InputError(f"{value!r:.60} is not a list of (rtol, ptol) pairs, each 0 or more")
+        refusal = UnreadableError if any(len(pair) > 2 for pair in pairs) else InputError
+        raise refusal(f"{value!r:.60} is not a list of (rtol, ptol) pairs, each 0 or more")
     return pairs
 
 

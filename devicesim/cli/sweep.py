@@ -1,4 +1,5 @@
 import contextlib
+import shlex
 import time
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -10,7 +11,7 @@ from ..chips import DEFAULT_CHIP, load_chip
 from ..errors import InputError
 from ..sweeps.settings import DEFAULT_BUDGET, DEFAULT_MAX_ELEMENTS, DEFAULT_TIME_LIMIT, SweepSettings, suite_named
 from . import options
-from .output import BAD_INPUT, FAULT, NO_VERDICT, OK, Outcome, reporting, wants_document
+from .output import BAD_INPUT, FAULT, NO_VERDICT, OK, Outcome, reporting, say, wants_document
 
 if TYPE_CHECKING:
     from ..sweeps.store import Store
@@ -79,7 +80,14 @@ def sweep(
         before = baseline and files.enter_context(contextlib.closing(Store.open(Path(baseline), writing=False)))
         if resume and (Path(resume).exists() or not given["targets"]):
             store = files.enter_context(contextlib.closing(Store.open(Path(resume), writing=True)))
-            sweeping = Sweep(_resumed(store, given), engine, workers, address, planned=bool(store.get("planned")))
+            settings, planned = _resumed(store, given), bool(store.get("planned"))
+            if given["targets"] and settings.folder != (here := str(Path.cwd())):
+                # The same words may name other files here.
+                Sweep(replace(settings, folder=here), engine, workers, address, planned).refuse_if_stale(store)
+            sweeping = Sweep(settings, engine, workers, address, planned)
+            sweeping.refuse_if_stale(store)
+            if planned and not store.get("sources"):
+                say("note", f"{resume} does not record what its results rest on, so changes since cannot be told")
         else:
             sweeping = Sweep(_settings(given), engine, workers, address, planned=False)
             store = files.enter_context(contextlib.closing(Store.create(Path(resume or results or _fresh_name()))))
@@ -87,7 +95,9 @@ def sweep(
             with progress_bar() as progress:
                 summary = sweeping.run(store, progress)
         except KeyboardInterrupt:
-            click.echo(f"to go on: devicesim sweep --resume {store.path}", err=True)
+            words = ["devicesim", "sweep", "--resume", str(store.path), *(["--engine", engine] * _typed("engine"))]
+            words += ["--address", address] if address else []
+            click.echo(f"to go on: {shlex.join(words)}", err=True)
             raise
         summary |= {"baseline": summaries.changes_since(before, store)} if before else {}
         # Without a report, no more than a page of cases is ever in memory.

@@ -41,6 +41,7 @@ class Tensor:
     on_host: bool = False  # an input whose values tiling reads; they may be given like an attribute of its name
     written: Callable[[Case], bool] = lambda case: True  # whether the case writes this output
     tolerance: Callable[[Case], Tolerance | None] = lambda case: None  # for an output, if not that of its type
+    summed: bool = False  # an output that is a sum of inputs or of their products, which may cancel
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from ..errors import InputError, unknown
 from ..files import read_text
 from ..tiling import Tiling, TilingStruct
 from .definition import Operator
+from .hex_text import bytes_of
 
 _FILE_LIMIT = 1 << 20
 
@@ -19,15 +20,7 @@ def _key(text: str) -> int | None:
 
 
 def _bytes(dump: str) -> bytes:
-    text = read_text(Path(dump[1:]), _FILE_LIMIT) if dump.startswith("@") else dump
-    words = re.split(r"[\s,]+", text.strip())
-    # 0x00000001 is a number, and could stand for either order of its bytes.
-    if len(words) > 1 and (wide := [word for word in words if re.fullmatch("0[xX].{3,}", word)]):
-        raise InputError(f"--decode takes bytes in memory order, and {wide[0]:.40} is a wider word")
-    try:
-        return b"".join(bytes.fromhex(word[2:].zfill(2) if word[:2].lower() == "0x" else word) for word in words)
-    except ValueError:
-        raise InputError("--decode takes pairs of hexadecimal digits, as in 2c01000000000000") from None
+    return bytes_of(read_text(Path(dump[1:]), _FILE_LIMIT) if dump.startswith("@") else dump)
 
 
 def decode_dump(operator: Operator, key_text: str, dump: str | None) -> tuple[Tiling, list[str]]:

@@ -1,5 +1,6 @@
 """One call of an operator: tile it, pick its kernel by key, launch that, and compare the outputs."""
 
+import contextlib
 import inspect
 import itertools
 import os
@@ -17,13 +18,15 @@ from ..core.steps import KernelType
 from ..device.launch import Provenance, Role
 from ..dtypes import Array, uint8
 from ..errors import DevicesimError, InputError, LaunchError
-from ..findings import Finding, Kind, Site
+from ..findings import Finding, Kind, Site, plural
 from ..runtime.device import Device, LaunchRequest, Ticket
 from ..runtime.streams import Stream
 from ..tiling import SYSTEM_WORKSPACE, Tiling, TilingContext, TilingData
 from ..tiling.checks import check_registration
 from ..tiling.templates import run_templates
+from .crashes import HostCodeError
 from .definition import Operator, Tensor
+from .hints import arithmetic_hint
 from .registry import user_code_failed
 
 # The toolkit gives a kernel that syncs across cores the MIX 1:0 type. It takes the same cores, so all are promoted.
@@ -74,25 +77,36 @@ def _drawn(tensor: Tensor, case: Case, rng: np.random.Generator) -> Array:
     return spec.range.draw(rng, spec.shape, spec.dtype)
 
 
-def expected_outputs(operator: Operator, case: Case, inputs: Mapping[str, Array]) -> dict[str, Array]:
+def expected_outputs(
+    operator: Operator, case: Case, inputs: Mapping[str, Array], floats: type = np.float64
+) -> dict[str, Array]:
     if operator.front_end:
         return operator.front_end.expected(case, inputs)
-    wide = {
-        name: data if case.inputs[name].dtype.integral else data.astype(np.float64) for name, data in inputs.items()
-    }
+    wide = {name: data if case.inputs[name].dtype.integral else data.astype(floats) for name, data in inputs.items()}
     try:
         whole = {"case": case} if "case" in inspect.signature(operator.reference).parameters else {}
         with np.errstate(all="ignore"):
             returned = operator.reference(
                 *(wide.get(tensor.name) for tensor in operator.inputs), **case.attributes, **whole
             )
-        arrays = returned if isinstance(returned, tuple | list) else [returned]
-        pairs = zip(operator.outputs, arrays, strict=True)
-        return {
-            each.name: np.reshape(array, case.outputs[each.name].shape) for each, array in pairs if each.written(case)
-        }
+        arrays = [np.asarray(each) for each in (returned if isinstance(returned, tuple | list) else [returned])]
     except Exception as error:
         raise user_code_failed(f"the reference of {operator.name}", error) from None
+    if len(arrays) != len(operator.outputs):
+        names = ", ".join(each.name for each in operator.outputs)
+        raise HostCodeError(
+            f"the reference of {operator.name} returns {plural(len(arrays), 'array')}; expected {names}"
+        )
+    expected = {}
+    for tensor, array in zip(operator.outputs, arrays, strict=True):
+        if tensor.written(case):
+            spec = case.outputs[tensor.name]
+            if array.size != spec.size or array.dtype.kind in "OSU":
+                given = "no numbers" if array.dtype.kind in "OSU" else f"the shape {list(array.shape)}"
+                wanted = f"expected the shape {list(spec.shape)}"
+                raise HostCodeError(f"the reference of {operator.name} gives {tensor.name} {given}; {wanted}")
+            expected[tensor.name] = array.reshape(spec.shape)
+    return expected
 
 
 @dataclass(frozen=True)
@@ -128,8 +142,9 @@ class Invocation:
     def _mismatch(self, tensor: Tensor, expected: Array) -> Finding | None:
         actual, region = self.outputs[tensor.name], self._regions[tensor.name]
         place = list(self.outputs).index(tensor.name)
+        magnitudes = (lambda: self._magnitudes()[tensor.name]) if tensor.summed else None
         verdict = self.verdicts[tensor.name] = compare(
-            actual, expected, self.case.precision, place, tensor.tolerance(self.case)
+            actual, expected, self.case.precision, place, tensor.tolerance(self.case), magnitudes
         )
         if verdict.passed:
             return None
@@ -137,6 +152,7 @@ class Invocation:
         state = self._ticket.state
         writer = state and state.writer_of(region.buffer, region.start + verdict.worst * actual.itemsize)
         got, wanted = (float(each.flat[verdict.worst]) for each in (actual, expected))
+        hint = arithmetic_hint(actual, expected, verdict.worst, self.inputs, lambda: self._in_float32(tensor))
         return Finding(
             Kind.MISMATCH,
             f"{tensor.name}: {verdict.misses} of {actual.size} elements differ from the reference",
@@ -145,9 +161,21 @@ class Invocation:
                 f"rule: {verdict.rule}",
                 f"worst: {tensor.name}{index} is {got:.7g}, expected {wanted:.7g}, "
                 + (f"written by {writer.block}" if writer else "never written"),
+                *([f"hint: {hint}"] if hint and writer else []),
             ),
             subject=tensor.name,
         )
+
+    def _magnitudes(self) -> dict[str, Array]:
+        specs = self.case.inputs
+        inputs = {name: data if specs[name].dtype.integral else np.abs(data) for name, data in self.inputs.items()}
+        return expected_outputs(self.operator, self.case, inputs)
+
+    def _in_float32(self, tensor: Tensor) -> Array | None:
+        if not self.operator.front_end:
+            with contextlib.suppress(HostCodeError):  # a reference is only promised float64
+                return expected_outputs(self.operator, self.case, self.inputs, np.float32)[tensor.name]
+        return None
 
 
 def provenance(operator: Operator, case: Case, tiling: Tiling, device: Device) -> Provenance:

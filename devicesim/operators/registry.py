@@ -3,6 +3,7 @@
 import hashlib
 import os
 import sys
+import sysconfig
 import traceback
 from dataclasses import replace
 from importlib.metadata import EntryPoint, entry_points
@@ -12,6 +13,7 @@ from typing import Any
 
 from ..errors import InputError, unknown
 from ..files import read_bytes
+from .crashes import HostCodeError
 from .definition import Operator, Source
 
 _FILE_LIMIT = 16 << 20
@@ -64,8 +66,11 @@ def user_code_failed(what: str, error: BaseException) -> InputError:
     """One line for an exception in an operator's host code, with the place where it was raised."""
     ours = str(Path(__file__).parent.parent)
     frames = [each for each in traceback.extract_tb(error.__traceback__) if not each.filename.startswith((ours, "<"))]
+    # An error inside NumPy, say, is that of the line which called it; unless the operator itself is installed.
+    libraries = tuple(sysconfig.get_path(each) for each in ("stdlib", "purelib", "platlib"))
+    frames = [each for each in frames if not each.filename.startswith(libraries)] or frames[:1]
     place = f" ({Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
-    return InputError(f"{what} raised {type(error).__name__}: {error}{place}")
+    return HostCodeError(f"{what} raised {type(error).__name__}: {error}{place}")
 
 
 def _installed(point: EntryPoint) -> Operator:
@@ -94,11 +99,21 @@ def module_of(path: Path, text: bytes) -> ModuleType:
     return module
 
 
+def _is_beside(path: Path, module: str) -> bool:
+    top = module.partition(".")[0]
+    return top != "devicesim" and any((path.parent / each).exists() for each in (top, f"{top}.py"))
+
+
 def _from_file(path: Path) -> Operator:
     text, path = read_bytes(path, _FILE_LIMIT), path.resolve()
+    known = set(sys.modules)
     module = module_of(path, text)
+    imported = (
+        getattr(sys.modules[name], "__file__", None) for name in sys.modules.keys() - known if _is_beside(path, name)
+    )
+    files = dict.fromkeys([path, *sorted(Path(each) for each in imported if each)])
     found = {each for each in vars(module).values() if isinstance(each, Operator)}
     chosen = vars(module).get("OPERATOR", found.pop() if len(found) == 1 else None)
     if not isinstance(chosen, Operator):
         raise InputError(f"{path.name} must define one Operator, or name the one to run OPERATOR")
-    return replace(chosen, source=Source(str(path), (path,)))
+    return replace(chosen, source=Source(str(path), tuple(files)))

@@ -171,7 +171,9 @@ def _run(operator: Operator, case: Case, options: RunOptions) -> _Finished:
 
 def _save(folder: Path, arrays: Mapping[str, Array]) -> None:
     for name, array in arrays.items():
-        np.save(file := io.BytesIO(), array)
+        # NumPy would name float8_e5m2 in a way that it cannot read back, so all types that it lacks go as raw bytes.
+        plain = array.dtype.type.__module__ == "numpy"
+        np.save(file := io.BytesIO(), array if plain else array.view(f"V{array.itemsize}"))
         write_bytes(folder / f"{name}.npy", file.getvalue())
 
 

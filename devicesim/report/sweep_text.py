@@ -1,9 +1,10 @@
 """A sweep's summary and its progress, for people."""
 
 import contextlib
+import re
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ..findings import Finding, Kind, Site, plural, ranges
@@ -11,6 +12,8 @@ from .terminal import Terminal, show_finding
 
 _MOST_LINES = 12
 _MOST_KEYS = 24
+_MOST_NAMES = 8
+_LACKING = re.compile(r"devicesim has no operator (?:for the API )?(.*)")
 _LOG_SECONDS = 30
 _CHANGES = {
     "newly_failing": "newly failing",
@@ -57,10 +60,7 @@ def show_summary(out: Terminal, summary: Mapping[str, Any]) -> None:
     for cause in summary["causes"]:
         found = cause["finding"]
         sites = tuple(Site(site["file"], site["line"], site["role"]) for site in found["sites"])
-        details = (
-            *found["details"],
-            f"{plural(cause['cases'], 'case')} of {cause['operator']}; this is {cause['example']}",
-        )
+        details = (*found["details"], _example(cause))
         if "shrunk_to" in cause:
             shapes = (f"{name}={'x'.join(map(str, shape)) or 'scalar'}" for name, shape in cause["shrunk_to"].items())
             details += (f"shrunk to {' '.join(shapes)}",)
@@ -68,9 +68,14 @@ def show_summary(out: Terminal, summary: Mapping[str, Any]) -> None:
         show_finding(
             out, Finding(Kind(found["kind"]), found["message"], sites, details=details, fix=found["fix"], again=again)
         )
+    for crash in summary["crashes"]:
+        out.line(("error: ", "bold red"), crash["message"])
+        out.line(f"  {_example(crash)}")
+        if "again" in crash:
+            out.line(f"  again: {crash['again']}")
     for status in ("invalid", "unsupported", "skipped"):
-        reasons = [each for each in summary["not_judged"] if each["status"] == status]
-        _some(out, [f"{status}: {plural(each['cases'], 'case')}: {each['reason']}" for each in reasons])
+        _show_reasons(out, status, [each for each in summary["not_judged"] if each["status"] == status])
+    _show_reasons(out, "note", summary["notes"])
     for keys in summary["keys"]:
         missed = f"; not reached: {_keys(keys['not_reached'])}" if keys.get("not_reached") else ""
         out.line(f"{keys['operator']}: keys reached: {_keys(keys['reached'])}{missed}")
@@ -82,17 +87,44 @@ def show_summary(out: Terminal, summary: Mapping[str, Any]) -> None:
     _show_totals(out, summary)
 
 
+def _example(cause: Mapping[str, Any]) -> str:
+    return f"{plural(cause['cases'], 'case')} of {cause['operator']}; this is {cause['example']}"
+
+
+def _show_reasons(out: Terminal, label: str, reasons: Sequence[Mapping[str, Any]]) -> None:
+    lacking = {match[1]: each["cases"] for each in reasons if (match := _LACKING.fullmatch(each["reason"]))}
+    if len(lacking) > 1:
+        names = [f"{name} ({count})" for name, count in lacking.items()]
+        more = f" and {len(names) - _MOST_NAMES} more" if names[_MOST_NAMES:] else ""
+        cases = plural(sum(lacking.values()), "case")
+        out.line(f"{label}: {cases}: devicesim has no operator for {', '.join(names[:_MOST_NAMES])}{more}")
+        reasons = [each for each in reasons if not _LACKING.fullmatch(each["reason"])]
+    for each in reasons[:_MOST_LINES]:
+        place = f"{each['first']}: " if label == "note" else ""
+        like = "" if each["cases"] == 1 or (each["same"] and not place) else ", such as"
+        out.line(f"{label}: {plural(each['cases'], 'case')}{like}: {place}{each['reason']}")
+    if rest := reasons[_MOST_LINES:]:
+        cases = plural(sum(each["cases"] for each in rest), "case")
+        out.line(f"{label}: {cases} with {plural(len(rest), 'other reason')}, which a JSON report lists")
+
+
 def _show_totals(out: Terminal, summary: Mapping[str, Any]) -> None:
     statuses, failed = summary["statuses"], summary["failed"]
     counts = {"clean": statuses.get("clean"), "failed": failed, "with warnings": statuses.get("findings", 0) - failed}
-    counts |= {status: statuses.get(status) for status in ("invalid", "unsupported", "skipped")}
+    counts |= {"crashed": summary["crashed"], "invalid": statuses.get("invalid", 0) - summary["crashed"]}
+    counts |= {status: statuses.get(status) for status in ("unsupported", "skipped")}
     parts = [", ".join(f"{count} {label}" for label, count in counts.items() if count and count > 0)]
     if summary["passed_with_misses"]:
         parts.append(f"{summary['passed_with_misses']} passed by a rule that lets some elements miss")
     if summary["ignored_findings"]:
         parts.append(f"{plural(summary['ignored_findings'], 'finding')} ignored")
-    out.line((f"{plural(summary['cases'], 'case')}: ", "bold red" if failed else "bold"), "; ".join(parts))
+    style = "bold red" if failed or summary["crashed"] else "bold"
+    out.line((f"{plural(summary['cases'], 'case')}: ", style), "; ".join(parts))
     out.line((f"results: {summary['results_file']}", "dim"))
+    if not summary["judged"]:
+        out.line(("warning: NOTHING WAS JUDGED: no case ran, so this sweep says nothing of any kernel", "bold red"))
+    elif idle := [each["operator"] for each in summary["keys"] if not each["reached"]]:
+        out.line((f"warning: no case ran for {', '.join(idle)}", "bold red"))
 
 
 def _keys(keys: list[int]) -> str:

@@ -17,10 +17,12 @@ from ..cases.native_file import case_as_json
 from ..chips import Chip
 from ..device.launch import ScheduleMode
 from ..errors import InputError, UnsupportedError
+from ..operators.crashes import is_crash
 from ..operators.definition import Operator
 from ..operators.invocation import tile
 from ..report.as_json import Document
 from ..tiling import Tiling
+from .reasons import general
 from .space import Family, Point, families
 
 _TILINGS_A_SECOND = 220  # of budget; that leaves most of the time for running the cases
@@ -30,6 +32,8 @@ _RANDOM_POINTS = 24
 _FIRST_TILE = 16  # a smaller field is a count or a flag
 _MOST_CORES = 72
 _MOST_DELAY = 3
+_WHOLE_TILES = 8  # every count of whole tiles is tried up to this
+_MOST_CRASHES = 20
 
 
 class Boundary(NamedTuple):
@@ -37,6 +41,7 @@ class Boundary(NamedTuple):
     reason: str
     case: Document
     streams: int
+    rank: int
 
 
 class _Probe(NamedTuple):
@@ -91,6 +96,7 @@ class _Search:
         self.smallest: dict[int, dict[Family, _Probe]] = {}  # by key, and by family in the order found
         self.delay = 0  # added to the ranks of new candidates
         self.candidates: list[_Candidate] = []
+        self.crashes: dict[str, tuple[int, Boundary]] = {}  # by cause: the smallest case, and its size
 
     def probe(self, family: Family, point: Point) -> _Probe | None:
         """None if the case is refused or too large."""
@@ -102,19 +108,34 @@ class _Search:
         self.allowance -= 1
         if self.allowance < 0:
             raise _Exhausted
-        try:
-            case = family.case(point)
-            found = _Probe(family, point, case, tile(self._operator, case, self._chip))
-        except (InputError, UnsupportedError) as error:
-            self.last_refusal = str(error)
-            return None
-        self.last_refusal = found.tiling.failure or self.last_refusal
-        if found.tiling.failure or found.elements > self._max_elements:
+        found = self._tiled(family, point)
+        if found is None or found.elements > self._max_elements:
             return None
         known = self.smallest.setdefault(found.tiling.key, {})
         if family not in known or found.elements < known[family].elements:
             known[family] = found
         return found
+
+    def _tiled(self, family: Family, point: Point, cores: int | None = None) -> _Probe | None:
+        """A refusal is the operator's right. A crash is kept, to become a case that fails."""
+        case, platform = None, {"vector_cores": cores} if cores else {}
+        refusal: Exception | str
+        try:
+            case = family.case(point)
+            tiling = tile(self._operator, case, self._chip.changed(platform, "platform") if cores else self._chip)
+            if not tiling.failure:
+                return _Probe(family, point, case, tiling)
+            refusal = tiling.failure
+        except (InputError, UnsupportedError) as error:
+            refusal = error
+        self.last_refusal = str(refusal)
+        cause, size = general(str(refusal)), math.prod(point)
+        if is_crash(refusal) and (cause not in self.crashes or size < self.crashes[cause][0]):
+            row = (case_as_json(case) if case else family.row(point)) | ({"platform": platform} if cores else {})
+            shapes = [f"{each['name']}={'x'.join(map(str, each['shape'])) or 'scalar'}" for each in row["inputs"]]
+            name = " ".join([self._operator.name, *(_described(case, family, cores) if case else shapes)])
+            self.crashes[cause] = size, Boundary(name, "the search met a crash", row, 1, 0)
+        return None
 
     def key_at(self, family: Family, point: Point) -> int | None:
         found = self.probe(family, point)
@@ -127,11 +148,14 @@ class _Search:
     def survey(self, family: Family, rng: random.Random, first: bool) -> None:
         """Look at a spread of shapes, to see which keys there are."""
         start = next(filter(None, (self.probe(family, (size,) * family.rank) for size in (2, 1, 16))), None)
-        if start is None:
+        if start is None and not self.crashes:
             return
         self.add(1 if first else 4, family, tuple(3 + 2 * axis for axis in range(family.rank)), "odd lengths")
         for _ in range(_RANDOM_POINTS if family.rank else 0):
-            bits, shares = rng.uniform(0.3, 1) * math.log2(self._max_elements), [rng.random() ** 2 for _ in start.point]
+            bits, shares = (
+                rng.uniform(0.3, 1) * math.log2(self._max_elements),
+                [rng.random() ** 2 for _ in range(family.rank)],
+            )
             self.probe(family, tuple(max(1, int(2 ** (bits * share / sum(shares)))) for share in shares))
 
     def minimise(self, key: int, family: Family) -> None:
@@ -171,6 +195,9 @@ class _Search:
                     # State that one row leaves behind shows only if there are several.
                     if self.key_at(family, wider := tuple(3 if n == 1 else n for n in longer)) == key:
                         self.add(rank + 2 * later + 1, family, wider, reason)
+        for (_, size), multiple in itertools.product(tiles, range(1, _WHOLE_TILES + 1)):
+            if self.key_at(family, longer := _with(point, axis, multiple * size)) == key:
+                self.add(2 if multiple <= 4 else 3, family, longer, f"{multiple} x {size} and a tail of 0")
         for length in (cores - 1, *inside[1:], *(each * 3 // 4 for each in inside[2:])):
             if self.key_at(family, other_point := _with(point, axis, length)) == key:
                 idle = length == cores - 1
@@ -197,8 +224,7 @@ class _Search:
             if found and found.tiling.key == key and found.tiling.block_dim >= wide.tiling.block_dim:
                 wide = found
         for other in {_MOST_CORES, max(1, cores // 2 - 1)} - {cores}:
-            chip = self._chip.changed({"vector_cores": other}, "platform")
-            if not tile(self._operator, wide.case, chip).failure:
+            if self._tiled(family, wide.point, other):
                 self.candidates.append(_Candidate(3 + self.delay, wide, f"{other} vector cores", cores=other))
         if wide.tiling.schedule_mode is ScheduleMode.BATCH and wide.tiling.block_dim > 1:
             streams = max(2, -(-cores // (wide.tiling.block_dim - 1)))
@@ -229,28 +255,25 @@ def boundary_cases(operator: Operator, chip: Chip, max_elements: int, budget: fl
     """As many as should run in `budget` seconds, each with `seeds` seeds; the most telling first."""
     search = _Search(operator, chip, max_elements)
     _explore(search, operator, int(budget * _TILINGS_A_SECOND))
-    if not search.smallest:
+    if not (search.smallest or search.crashes):
         raise InputError(f"no case was found that {operator.name} takes: {search.last_refusal}")
     smallest = [min(by_family.values(), key=lambda each: each.elements) for by_family in search.smallest.values()]
     candidates = [_Candidate(0, each, "the smallest shape") for each in smallest] + search.candidates
-    chosen: dict[str, Boundary] = {}
+    chosen = {crash.name: crash for _, crash in list(search.crashes.values())[:_MOST_CRASHES]}
     seconds = budget * _RUNNING_SHARE / seeds
     for each in sorted(candidates, key=lambda each: (each.rank, each.seconds)):
-        name = " ".join([operator.name, *_described(each)])
+        name = " ".join([operator.name, *_described(each.probe.case, each.probe.family, each.cores, each.streams)])
         if name not in chosen and (each.seconds <= seconds or not chosen):
             seconds -= each.seconds
             case = case_as_json(each.probe.case) | ({"platform": {"vector_cores": each.cores}} if each.cores else {})
             key = "" if each.cores else f"key {each.probe.tiling.key}: "
-            chosen[name] = Boundary(name, key + each.reason, case, each.streams)
+            chosen[name] = Boundary(name, key + each.reason, case, each.streams, each.rank)
     return list(chosen.values())
 
 
-def _described(candidate: _Candidate) -> list[str]:
-    case, operator = candidate.probe.case, candidate.probe.family.operator
-    defaults = {attribute.name: attribute.default for attribute in operator.attributes}
+def _described(case: Case, family: Family, cores: int | None, streams: int = 1) -> list[str]:
+    defaults = {attribute.name: attribute.default for attribute in family.operator.attributes}
     words = [word for word in case.words if not word.startswith("--")]
     words = [word for word in words if word != f"{word.partition('=')[0]}={defaults.get(word.partition('=')[0])}"]
-    words += [f"cores={candidate.cores}"] * bool(candidate.cores) + [f"streams={candidate.streams}"] * (
-        candidate.streams > 1
-    )
+    words += [f"cores={cores}"] * bool(cores) + [f"streams={streams}"] * (streams > 1)
     return [word.replace(" ", "") for word in words]

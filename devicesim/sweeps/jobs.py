@@ -4,6 +4,7 @@ import contextlib
 import io
 import linecache
 import math
+import re
 import shlex
 import signal
 import threading
@@ -17,6 +18,7 @@ from ..cases.native_file import read_row
 from ..chips import Chip
 from ..errors import DevicesimError, InputError, UnsupportedError
 from ..findings import Kind
+from ..operators.crashes import is_crash
 from ..operators.definition import Operator
 from ..operators.invocation import checked_tiling
 from ..operators.registry import installed_operator
@@ -25,10 +27,13 @@ from ..report import as_json
 from ..report.as_json import Document
 from ..runtime.device import MAX_STREAMS
 from ..runtime.result import Result, Status
+from .translation import outputs_amiss
 
+CASE_KEYS = ("inputs", "attributes", "platform", "precision")  # a translated row has more, of our own
 # Inputs as float64 for the reference, its temporaries, and the outputs with their shadows; and a core's own memories.
 _BYTES_AN_ELEMENT = 64
 _BYTES_A_CASE = 128 << 20
+_OPTION_ADVICE = re.compile(r", as in --(input|attr) [^\s;]+")  # which is of no use for a file's row
 
 
 class Job(NamedTuple):
@@ -44,6 +49,7 @@ class Job(NamedTuple):
     elements: int = 0  # of its largest input
     derived: bool = False  # by a boundary search
     notes: tuple[str, ...] = ()
+    rank: int = 0  # among derived jobs: the lower, the more telling
 
     @property
     def memory(self) -> int:
@@ -103,7 +109,11 @@ class JobRunner:
 
     def bind(self, job: Job) -> tuple[Operator, Case, Chip]:
         operator = self.operator(job.operator)
-        case, chip = operator.resolve(read_row(job.name, job.case, {}), self._context.chips[job.soc])
+        try:
+            case, chip = operator.resolve(read_row(job.name, job.case, {}), self._context.chips[job.soc])
+        except InputError as error:
+            # An API casts and broadcasts, so a dtype or a shape that its operator does not take is nobody's mistake.
+            raise UnsupportedError(str(error)) if "api" in job.case and not is_crash(error) else error from None
         checked_tiling(operator, case, chip)
         return operator, case, chip
 
@@ -116,17 +126,20 @@ class JobRunner:
             return out_of_time(job, self._context.time_limit)
         except MemoryError:
             return without_run(job, Status.UNSUPPORTED, "the worker ran out of memory", aborted=True)
+        except InputError as error:
+            if is_crash(error):
+                crash = without_run(job, Status.INVALID, str(error))
+                return crash | {"crashed": True, "operator": self.operator(job.operator).name}
+            return without_run(job, Status.INVALID, f"{job.source}: {_OPTION_ADVICE.sub('', str(error))}")
         except DevicesimError as error:
-            # A well-formed row for an API that converts its inputs is nobody's mistake.
-            refused = isinstance(error, InputError) and "api" not in job.case
-            message = f"{job.source}: {error}" if refused else str(error)
-            return without_run(job, Status.INVALID if refused else Status.UNSUPPORTED, message)
+            return without_run(job, Status.UNSUPPORTED, str(error))
 
     def _run(self, job: Job) -> Document:
         operator, case, chip = self.bind(job)
         largest = max(tensor.size for tensor in (*case.inputs.values(), *case.outputs.values()))
         if largest > self._context.max_elements:
             return too_large(job, largest, self._context.max_elements)
+        job = job._replace(notes=(*job.notes, *outputs_amiss(job.case, operator, case)))
         options: RunOptions = {**self._context.options, "soc": chip, "seed": job.seed, "engine": "local"}
         options["streams"] = job.streams
         result = run(operator, case, **options)

@@ -1,5 +1,6 @@
 """From a sweep's targets to its jobs. A row that need not be run gets its result here."""
 
+import contextlib
 import glob
 import itertools
 import os
@@ -20,8 +21,9 @@ from ..operators.runs import RunOptions
 from ..report.as_json import Document
 from ..runtime.result import Status
 from .boundaries import boundary_cases
-from .jobs import Context, Job, largest_input, too_large, without_run
+from .jobs import CASE_KEYS, Context, Job, largest_input, too_large, without_run
 from .settings import DEFAULT_BUDGET, SweepSettings
+from .sources import Sources
 from .translation import is_for_chip, translate
 
 _SLOWER_IN_CPP = 8  # there each tiling starts two processes
@@ -47,6 +49,7 @@ class Plan:
         self.chips = {name: chip_from_fields(fields, name) for name, fields in settings.chips.items()}
         self.files: dict[Path, str] = {}  # and how to show each
         self.operators: dict[str, Operator] = {}  # those whose boundaries are searched, by reference
+        self.sources = Sources()
         self._has_files = False
         for target in settings.targets:
             path = self._folder / target
@@ -60,12 +63,16 @@ class Plan:
                 self.operators[operator.words[0]] = operator
             else:
                 self._has_files = True
-                if with_files:
+                with contextlib.nullcontext() if with_files else contextlib.suppress(InputError):
                     self._add_files(target)
         if settings.directory and not any(each.front_end for each in self.operators.values()):
             raise InputError("--output, --golden, --make-inputs and --auto-sync need a C++ operator's directory")
         for operator in self.operators.values():
             operator.with_variant(settings.variant)
+            self.sources.add_operator(operator)
+        for path, shown in [*self.files.items(), *((self._folder / soc, soc) for soc in self.chips)]:
+            if path.is_file():
+                self.sources.add_file(path, shown)
         self._by_name = {plain_name(each.name): each for each in self.operators.values()}
         self.own = {reference: each for reference, each in self.operators.items() if Path(reference).is_absolute()}
         if self._has_files:  # then an operator's file is there for their rows
@@ -112,7 +119,8 @@ class Plan:
                 continue
             for each, seed in itertools.product(found, settings.seeds):
                 streams = max(settings.streams, each.streams)
-                yield self._checked(Job(each.name, each.reason, reference, each.case, soc, seed, streams, derived=True))
+                job = Job(each.name, each.reason, reference, each.case, soc, seed, streams)
+                yield self._checked(job._replace(derived=True, rank=each.rank))
 
     def _runs_on_the_chips(self, operator: Operator) -> bool:
         return all(chip.architecture in operator.architectures for chip in self.chips.values())
@@ -136,12 +144,13 @@ class Plan:
                 each.resolve(), str(each) if Path(target).is_absolute() else os.path.relpath(each, self._folder)
             )
 
-    def _operator_named(self, name: str) -> Operator:
+    def operator_named(self, name: str) -> Operator:
         key = plain_name(name.strip())
         if key not in self._by_name:
             if key not in self._installed:
                 raise UnsupportedError(f"devicesim has no operator {name:.80}")
             self._by_name[key] = installed_operator(name)
+            self.sources.add_operator(self._by_name[key])
         return self._by_name[key]
 
     def _variations(self, job: Job) -> Iterator[Job]:
@@ -181,8 +190,9 @@ class Plan:
     def _native(self, job: Job, problem: InputError | None) -> Planned:
         if problem:
             return Planned(job._replace(case={}), without_run(job, Status.INVALID, str(problem)))
+        job = job._replace(case={key: value for key, value in job.case.items() if key in CASE_KEYS})
         try:
-            return self._checked(job._replace(operator=self._operator_named(job.operator).words[0]))
+            return self._checked(job._replace(operator=self.operator_named(job.operator).words[0]))
         except DevicesimError as error:
             return Planned(job, without_run(job, Status.UNSUPPORTED, str(error)))
 
@@ -191,10 +201,10 @@ class Plan:
             return Planned(job, without_run(job, Status.INVALID, f"{job.source}, {case.problem}"))
         if not case.enabled:
             return Planned(job, without_run(job, Status.SKIPPED, "it is disabled"))
-        if not is_for_chip(case, self.chips[job.soc]):
-            return Planned(job, without_run(job, Status.SKIPPED, f"its soc_series leaves out {job.soc}"))
         try:
-            operator, native, notes = translate(case, self._operator_named)
+            if not is_for_chip(case, self.chips[job.soc]):
+                return Planned(job, without_run(job, Status.SKIPPED, f"its soc_series leaves out {job.soc}"))
+            operator, native, notes = translate(case, self.operator_named)
         except InputError as error:
             return Planned(job, without_run(job, Status.INVALID, f"{job.source}, {error}"))
         except UnsupportedError as error:

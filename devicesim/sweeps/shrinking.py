@@ -9,12 +9,15 @@ from ..cases.native_file import case_as_json
 from ..errors import DevicesimError
 from ..report.as_json import Document
 from .jobs import Job, JobRunner, largest_input
+from .reasons import general
 
 _MOST_RUNS = 120
 
 
 def causes(result: Document) -> list[Hashable]:
     """What each error finding has in common with its repeats: the operator, the kind and the lines."""
+    if result.get("crashed"):
+        return [(result["operator"], general(result["message"]))]
     return [
         (result["operator"], finding["kind"], *sorted({f"{site['file']}:{site['line']}" for site in finding["sites"]}))
         for finding in result["findings"]
@@ -26,6 +29,8 @@ def shrink(runner: JobRunner, job: Job, result: Document, seconds: float) -> tup
     """The smallest case found in the time, and its result."""
     cause, deadline, tried = causes(result)[0], time.monotonic() + seconds, set[str]()
     job = job._replace(streams=result["streams"])
+    if result.get("crashed"):
+        return job, result  # smaller cases are made by the very code that crashes
     while True:
         for case in _smaller(runner, job):
             if len(tried) >= _MOST_RUNS or time.monotonic() > deadline:

@@ -44,6 +44,15 @@ class Family:
                 inputs[tensor.name] = InputSpec(known.shape, dtype)
         return self.operator.case(inputs, self.attributes) if len(inputs) > free else case
 
+    def row(self, point: Point) -> dict[str, Any]:
+        """The least that names the case in the native format, for one that the definition cannot complete."""
+        specs = {tensor.name: self._spec(tensor, self._shape(tensor, point)) for tensor in _free_inputs(self.operator)}
+        inputs = [
+            {"name": name, "shape": list(spec.shape), "dtype": spec.dtype and spec.dtype.name, "format": spec.format}
+            for name, spec in specs.items()
+        ]
+        return {"inputs": inputs, "attributes": dict(self.attributes)}
+
     def _shape(self, tensor: Tensor, point: Point) -> tuple[int, ...]:
         return tuple(
             dim

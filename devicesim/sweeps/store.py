@@ -7,13 +7,14 @@ JSON; the result is NULL until it has run. The format version is SQLite's `user_
 import contextlib
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Final, Self
 
 from ..errors import InputError
 from ..report.as_json import Document
 from .jobs import Job
+from .shrinking import causes
 
 FORMAT_VERSION: Final = 1
 _APPLICATION_ID = int.from_bytes(b"dsim")
@@ -39,7 +40,7 @@ def job_from_json(text: str) -> Job:
 def _columns(result: Document | None) -> tuple[Any, ...]:
     if result is None:
         return None, None, None
-    return result["status"], any(each["severity"] == "error" for each in result["findings"]), json.dumps(result)
+    return result["status"], bool(causes(result)), json.dumps(result)
 
 
 class Store:
@@ -93,8 +94,8 @@ class Store:
         with _explained(self.path), self._db:
             self._db.execute("REPLACE INTO meta VALUES (?, ?)", (key, json.dumps(value)))
 
-    def plan(self, jobs: Iterable[tuple[Job, Document | None]]) -> None:
-        """All or none of the jobs are stored."""
+    def plan(self, jobs: Iterable[tuple[Job, Document | None]], sources: Mapping[str, str]) -> None:
+        """All or none of the jobs are stored. `sources` may grow as the jobs are taken."""
         rows = (
             (
                 json.dumps([job.name, Path(job.operator).name, job.soc, job.seed]),
@@ -108,6 +109,14 @@ class Store:
                 "INSERT INTO cases (identity, job, status, failed, result) VALUES (?, ?, ?, ?, ?)", rows
             )
             self._db.execute("REPLACE INTO meta VALUES ('planned', 'true')")
+            self._db.execute("REPLACE INTO meta VALUES ('sources', ?)", (json.dumps(sources),))
+
+    def reopen_aborted(self) -> None:
+        """Cases whose runs did not end become pending again."""
+        with _explained(self.path), self._db:
+            self._db.execute(
+                "UPDATE cases SET status = NULL, failed = NULL, result = NULL WHERE json_extract(result, '$.aborted')"
+            )
 
     def record(self, results: Iterable[tuple[int, Document]]) -> None:
         """A case keeps its first result."""

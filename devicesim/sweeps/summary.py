@@ -5,13 +5,13 @@ from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 
 from ..operators.definition import Operator
-from ..report.as_json import Document
+from ..report.as_json import CYCLES_NOTE, Document
 from ..runtime.result import Status
 from .jobs import Job, without_run
+from .reasons import Reasons
 from .shrinking import causes
 from .store import Store, job_from_json
 
-_MOST_REASONS = 200
 _VERDICTS = (Status.CLEAN, Status.FINDINGS)
 
 
@@ -44,53 +44,59 @@ def failures_by_cause(store: Store) -> list[Cause]:
 
 def summarise(store: Store, searched: Mapping[str, Operator]) -> Document:
     """`searched` are the operators whose boundaries were searched, by name: only they should have reached every key."""
-    statuses, reasons, totals = Counter[str](), Counter[tuple[str, str]](), Counter[str]()
+    statuses, totals, reasons, notes = Counter[str](), Counter[str](), Reasons(), Reasons()
     keys: dict[str, set[int]] = defaultdict(set, {name: set() for name in searched})
     for result in results(store):
         statuses[result["status"]] += 1
-        failed = bool(causes(result))
-        totals.update(failed=failed, ignored=len(result["ignored"]), with_misses=bool(result["misses"]) and not failed)
+        verdict = "crashed" if result.get("crashed") else "failed" if causes(result) else "with_misses"
+        totals[verdict] += verdict != "with_misses" or result["misses"] > 0
+        totals["ignored"] += len(result["ignored"])
         if result["launches"]:
             keys[result["operator"]].add(result["launches"][0]["tiling_key"])
-        if "message" in result:
-            reason = (result["status"], _general(result))
-            reasons[
-                reason if reason in reasons or len(reasons) < _MOST_REASONS else (result["status"], "other reasons")
-            ] += 1
+        if "message" in result and verdict != "crashed":
+            reasons.add(_reason(result), result["source"], status=result["status"])
+        for note in result["notes"]:
+            if note != CYCLES_NOTE:
+                notes.add(note, result["source"])
     shrunk = store.get("shrunk") or {}
+    described = [_described(cause) | shrunk.get(str(cause.number), {}) for cause in failures_by_cause(store)]
     return {
         "cases": statuses.total(),
         "statuses": dict(statuses),
+        "judged": sum(statuses[each] for each in _VERDICTS),
         "failed": totals["failed"],
+        "crashed": totals["crashed"],
         "passed_with_misses": totals["with_misses"],
         "ignored_findings": totals["ignored"],
-        "not_judged": [
-            {"status": status, "reason": reason, "cases": count} for (status, reason), count in reasons.most_common()
-        ],
+        "not_judged": reasons.most_common(),
+        "notes": notes.most_common(),
         "keys": [
             {"operator": name, "reached": sorted(reached)}
             | ({"not_reached": sorted(searched[name].kernels.keys() - reached)} if name in searched else {})
             for name, reached in keys.items()
         ],
-        "causes": [
-            {
-                "operator": cause.result["operator"],
-                "cases": cause.cases,
-                "example": cause.job.name,
-                "finding": next(each for each in cause.result["findings"] if each["severity"] == "error"),
-                **shrunk.get(str(cause.number), {}),
-            }
-            for cause in failures_by_cause(store)
-        ],
+        "causes": [each for each in described if "finding" in each],
+        "crashes": [each for each in described if "finding" not in each],
     }
 
 
-def _general(result: Document) -> str:
-    """The reason without what is particular to the case, unless the user must go and mend that case."""
+def _described(cause: Cause) -> Document:
+    result = cause.result
+    finding = next((each for each in result["findings"] if each["severity"] == "error"), None)
+    what = {"finding": finding} if finding else {"message": result["message"]}
+    return {"operator": result["operator"], "cases": cause.cases, "example": cause.job.name, **what}
+
+
+def _reason(result: Document) -> str:
     message: str = result["message"]
     if result["status"] == Status.SKIPPED:
         return "over --max-elements" if "--max-elements" in message else message
-    return f"{result['name']}: {message}" if result.get("aborted") else message
+    return f"{result['source']}: {message} ({result['name']})" if result.get("aborted") else message
+
+
+def _faults(result: Document) -> set[str]:
+    kinds = {each["kind"] for each in result["findings"] if each["severity"] == "error"}
+    return {"crash"} if result.get("crashed") else kinds
 
 
 def changes_since(baseline: Store, store: Store) -> Document:
@@ -107,10 +113,7 @@ def changes_since(baseline: Store, store: Store) -> Document:
         if now is None:
             continue
         named = {"name": now["name"], "soc": now["soc"], "seed": now["seed"]}
-        kinds, old_kinds = (
-            {each["kind"] for each in r["findings"] if each["severity"] == "error"} if r else set()
-            for r in (now, before)
-        )
+        kinds, old_kinds = _faults(now), _faults(before) if before else set()
         if kinds - old_kinds:
             changes["newly_failing"].append(
                 named | {"kinds": sorted(kinds - old_kinds), "in_baseline": before is not None}

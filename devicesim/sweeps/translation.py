@@ -2,23 +2,30 @@
 
 import functools
 import math
-from collections.abc import Callable, Mapping
-from dataclasses import asdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import asdict, replace
 from importlib.metadata import entry_points
 from typing import Any, NamedTuple
 
+from ..cases.case import Case
 from ..cases.foreign import ForeignCase, ForeignTensor, KernelCall, plain_name
 from ..cases.native_file import range_as_json
 from ..cases.ranges import Uniform
-from ..chips import Chip
+from ..chips import Chip, built_in_chips
 from ..dtypes import DataType
-from ..errors import InputError, UnsupportedError
-from ..operators.definition import Operator
+from ..errors import InputError, UnsupportedError, unknown
+from ..operators.definition import Operator, Tensor
 from ..report.as_json import Document
 
 Api = Callable[[ForeignCase], KernelCall]
 # Types that the kits know and devicesim does not, by how their names begin.
 _OTHER_DTYPES = ("complex", "int4", "uint1", "int1", "float4", "float8", "hifloat32", "qint", "quint", "string", "cmp")
+# An operator that takes ND takes the plain formats as that. The packed ones have their own order in memory.
+_PLAIN_FORMATS = ("NC", "NCL", "NLC", "NCW", "NWC", "NCHW", "NHWC", "HWCN", "CHWN", "NCDHW", "NDHWC", "DHWCN", "DHWNC")
+_PACKED_FORMATS = ("FRACTAL_", "NC1HWC0", "NDC1HWC0", "C1HWNC")
+# How the names of Huawei's chips begin, without "Ascend"; most have no model here.
+_SERIES = ("310", "610", "910", "950", "kirin", "mc6")
+_RENAMED_SERIES = {"91095": "950"}
 
 
 class Translated(NamedTuple):
@@ -36,9 +43,19 @@ def installed_apis() -> Mapping[str, Api]:
 
 
 def is_for_chip(case: ForeignCase, chip: Chip) -> bool:
-    def names_it(soc: str) -> bool:
-        return plain_name(chip.name).removeprefix("ascend").startswith(plain_name(soc).removeprefix("ascend"))
+    """Raises `InputError` for a name that is no chip's."""
 
+    def series(soc: str) -> str:
+        bare = plain_name(soc).removeprefix("-").removeprefix("ascend")
+        return _RENAMED_SERIES.get(bare, bare)
+
+    def names_it(soc: str) -> bool:
+        return series(chip.name).startswith(series(soc))
+
+    for soc in case.socs:
+        if not (series(soc).startswith(_SERIES) or series(soc) == "all" or names_it(soc)):
+            known = ["Ascend950", "Ascend910B", "Ascend910_93", *built_in_chips()]
+            raise InputError(f"column soc_series: {unknown('chip', soc.removeprefix('-'), known)}")
     wanted = [soc for soc in case.socs if not soc.startswith("-") and soc.lower() != "all"]
     return not any(names_it(soc[1:]) for soc in case.socs if soc.startswith("-")) and (
         not wanted or any(map(names_it, wanted))
@@ -50,12 +67,17 @@ def translate(case: ForeignCase, operator_named: Callable[[str], Operator]) -> T
     if case.api and plain_name(case.api) not in installed_apis():
         raise UnsupportedError(f"devicesim has no operator for the API {case.api:.80}")
     operator = None if case.api else operator_named(case.operator)
+    if case.unreadable:
+        raise InputError(case.unreadable)
     if case.lacking:
         raise UnsupportedError(f"devicesim does not read {case.lacking}")
     if operator is None:
+        case = replace(case)  # with nothing asked of it yet
         try:
             call = installed_apis()[plain_name(case.api)](case)
-        except (TypeError, IndexError, OverflowError) as error:
+        except InputError:
+            raise
+        except (TypeError, ValueError, IndexError, OverflowError) as error:
             raise InputError(f"the arguments do not fit {case.api}: {error}") from None
         operator = operator_named(call.operator)
     elif any(case.tensors[len(operator.inputs) :]):
@@ -66,7 +88,8 @@ def translate(case: ForeignCase, operator_named: Callable[[str], Operator]) -> T
         names = (tensor.name for tensor in operator.inputs)
         call = KernelCall(operator.name, dict(zip(names, case.tensors, strict=False)), case.attributes)
 
-    inputs = {name: _input(tensor) for name, tensor in call.inputs.items() if tensor}
+    declared = {} if operator.front_end else {tensor.name: tensor for tensor in operator.inputs}
+    inputs = {name: _input(tensor, declared.get(name)) for name, tensor in call.inputs.items() if tensor}
     known = {each.name for each in operator.attributes}
     attributes = {name: _plain(value) for name, value in call.attributes.items() if value is not None}
     for tensor in operator.inputs:
@@ -83,24 +106,83 @@ def translate(case: ForeignCase, operator_named: Callable[[str], Operator]) -> T
                 inputs[tensor.name]["shape"] = shape
         elif tensor.on_host and given and isinstance(given.range, Uniform) and given.range.low == given.range.high:
             inputs[tensor.name]["value"] = given.range.low
-    strangers = [name for name in attributes if name not in known]
+        elif tensor.on_host and given and math.prod(given.shape):
+            example = f"{{'{tensor.name}': [0, 1]}}"
+            raise InputError(f"column attributes: the tiling reads the values of {tensor.name}; add them, as {example}")
+    names = [*known, *(tensor.name for tensor in operator.inputs if tensor.on_host)]
+    notes = [
+        f"ignored: {unknown(f'attribute of {operator.name}', name, sorted(names))}"
+        for name in attributes.keys() - known
+    ]
+    notes += _arguments_amiss(case) if case.api else _inputs_made_up(operator, inputs)
     document = {
         "inputs": [{"name": name, **fields} for name, fields in inputs.items()],
         "attributes": {name: value for name, value in attributes.items() if name in known},
         "precision": {name: value for name, value in asdict(case.precision).items() if value},
-        **({"api": case.api} if case.api else {}),
+        **({"api": case.api} if case.api else {"stated": {"shapes": case.output_shapes, "dtypes": case.output_dtypes}}),
     }
-    notes = (f"{operator.name} has no attribute {', '.join(strangers):.200}; ignored",) if strangers else ()
-    return Translated(operator, document, notes)
+    return Translated(operator, document, tuple(sorted(notes)))
+
+
+def _arguments_amiss(case: ForeignCase) -> Iterator[str]:
+    for name in case.attributes:
+        if plain_name(name) not in case.asked:
+            yield f"ignored: the argument {name!r:.40} of {case.api}"
+    for name, given in case.asked.items():
+        if not given:
+            yield f"the argument {name} of {case.api} is not given, so it has its default"
+
+
+def _inputs_made_up(operator: Operator, inputs: Mapping[str, Document]) -> Iterator[str]:
+    for tensor in operator.inputs:
+        if not (tensor.name in inputs or tensor.optional or tensor.on_host):
+            yield f"the input {tensor.name} of {operator.name} is not given, so it follows from the others"
+
+
+def outputs_amiss(document: Document, operator: Operator, case: Case) -> Iterator[str]:
+    """Notes on the outputs that a translated row states otherwise than its operator infers them."""
+    stated = document.get("stated", {})
+    shapes, dtypes = stated.get("shapes", ()), stated.get("dtypes", ())
+    for index, tensor in enumerate(operator.outputs):
+        if (spec := case.outputs.get(tensor.name)) is None or not tensor.written(case):
+            continue
+        about = f"the row gives {tensor.name} of {operator.name}"
+        # Files write a scalar as (1,) as often as ().
+        if index < len(shapes) and shapes[index] is not None and (tuple(shapes[index]) or (1,)) != (spec.shape or (1,)):
+            yield f"{about} the shape {list(shapes[index])}, and it is run with {list(spec.shape)}"
+        if index < len(dtypes) and dtypes[index] and not _is_dtype(dtypes[index], spec.dtype):
+            yield f"{about} the dtype {dtypes[index]:.40}, and it is run with {spec.dtype}"
+
+
+def _dtype(name: str) -> DataType:
+    return DataType(name.removeprefix("torch.").removesuffix("_t"))
+
+
+def _is_dtype(name: str, dtype: DataType) -> bool:
+    try:
+        return _dtype(name) is dtype
+    except InputError:
+        return False
+
+
+def _format(given: str, declared: Tensor | None) -> str:
+    layout = given.strip().upper()
+    if declared is None or layout in declared.formats:
+        return layout
+    if layout in _PLAIN_FORMATS and "ND" in declared.formats:
+        return "ND"
+    if layout in _PLAIN_FORMATS or layout.startswith(_PACKED_FORMATS):
+        raise UnsupportedError(f"devicesim does not model {declared.name} in the format {layout:.40}")
+    return layout
 
 
 def _plain(value: Any) -> Any:
     return [_plain(each) for each in value] if isinstance(value, tuple | list) else value
 
 
-def _input(tensor: ForeignTensor) -> Document:
+def _input(tensor: ForeignTensor, declared: Tensor | None) -> Document:
     try:
-        dtype = DataType(tensor.dtype.removeprefix("torch.").removesuffix("_t"))
+        dtype = _dtype(tensor.dtype)
     except InputError as error:
         if tensor.dtype.lower().startswith(_OTHER_DTYPES):
             raise UnsupportedError(f"devicesim has no dtype {tensor.dtype:.40}") from None
@@ -108,6 +190,6 @@ def _input(tensor: ForeignTensor) -> Document:
     fields: Document = {"shape": list(tensor.shape), "dtype": dtype.name}
     return (
         fields
-        | ({"format": tensor.format} if tensor.format else {})
+        | ({"format": _format(tensor.format, declared)} if tensor.format else {})
         | ({"range": range_as_json(tensor.range)} if tensor.range else {})
     )

@@ -25,6 +25,7 @@ class Done(NamedTuple):
     number: int
     job: Job | None  # the smaller one, from shrinking
     result: Document
+    seconds: float = 0  # that the run took
 
 
 class Worker:
@@ -36,7 +37,8 @@ class Worker:
         done, started = [], time.monotonic()
         for task in tasks:
             if task.failure is None:
-                done.append(Done(task.number, None, self._runner.run(task.job)))
+                before = time.monotonic()
+                done.append(Done(task.number, None, self._runner.run(task.job), time.monotonic() - before))
             else:
                 done.append(Done(task.number, *shrink(self._runner, task.job, task.failure, task.seconds)))
             if time.monotonic() - started > BATCH_SECONDS:

@@ -1,8 +1,9 @@
 """Where the merged axes are cut into tiles. A axes lie at even positions, and R axes at odd ones."""
 
+import bisect
 import itertools
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Final
 
@@ -89,15 +90,15 @@ class Cutter:
         limit = min(self.most_kept(capacity), capacity // after_line)
         for axis in range(self.first_kept, -1, -2):
             best, record = self.least(axis), 0.0
-            for step in range(best.step, self.dims[axis] + 1, 1 if self.last else PATTERN_A_STRIDE):
-                candidate = self._aligned(axis, step)
-                if self.elements(candidate) > limit:
-                    return best
-                use = self.use(candidate, self.least_reduced)
-                if use > WELL_USED and (self.last % 2 == 0 or use > record):
-                    best = candidate
-                record = max(record, use)
-            if best.step != self.dims[axis]:
+            steps = range(best.step, self.dims[axis] + 1, 1 if self.last else PATTERN_A_STRIDE)
+            fitting = self._within(limit, axis, steps)
+            if self.last % 2 == 0:
+                best = self._widest(axis, fitting, lambda each: self.use(each, self.least_reduced) > WELL_USED) or best
+            else:
+                for step in fitting:
+                    if (use := self.use(Cut(axis, step), self.least_reduced)) > max(WELL_USED, record):
+                        best, record = Cut(axis, step), use
+            if fitting != steps or best.step != self.dims[axis]:
                 break
         return best
 
@@ -106,21 +107,36 @@ class Cutter:
             room = capacity // (self.elements(kept) * self.elements(Cut(axis, 1)))
             if self.padded[axis] > room:
                 most = round_down(room, self.block) if axis == self.last else room
-                candidates = (self._aligned(axis, step) for step in range(most, self.least(axis).step, -1))
-                return next((each for each in candidates if self.use(kept, each) > WELL_USED), Cut(axis, most))
+                steps = range(self.least(axis).step + 1, most + 1)
+                return self._widest(axis, steps, lambda each: self.use(kept, each) > WELL_USED) or Cut(axis, most)
         return ALL_OF_R
 
     def grow_kept(self, kept: Cut, capacity: int, results: int) -> Cut:
         limit = min(capacity // self.elements(ALL_OF_R), results)
         for axis in range(kept.axis, -1, -2):
             best, first = (kept, kept.step + 1) if axis == kept.axis else (Cut(axis, 1), 1)
-            for step in range(first, self.dims[axis] + 1):
-                candidate = self._aligned(axis, step)
-                if self.elements(candidate) > limit:
-                    return best
-                if self.elements(candidate) <= self.line or self.balance(candidate) >= WELL_USED:
-                    best = candidate
+            steps = range(first, self.dims[axis] + 1)
+            fitting = self._within(limit, axis, steps)
+            if short := self._within(self.line, axis, fitting):
+                best = self._aligned(axis, short[-1])
+            best = self._widest(axis, fitting[len(short) :], lambda each: self.balance(each) >= WELL_USED) or best
+            if fitting != steps:
+                break
         return best
+
+    def _within(self, limit: int, axis: int, steps: range) -> range:
+        """The steps whose tiles have at most `limit` elements."""
+        return steps[: bisect.bisect_right(steps, limit, key=lambda step: self.elements(self._aligned(axis, step)))]
+
+    def _widest(self, axis: int, steps: range, good: Callable[[Cut], bool]) -> Cut | None:
+        """The cut of the last good step. `good` goes by the number of tiles, so one step is tried for each number."""
+        length, unit = self.dims[axis], self.block if axis == self.last else 1
+        while steps:
+            if good(candidate := self._aligned(axis, steps[-1])):
+                return candidate
+            narrowest = round_up(ceil_div(length, ceil_div(length, candidate.step)), unit)
+            steps = steps[: bisect.bisect_left(steps, min(narrowest, steps[-1]))]
+        return None
 
     def _aligned(self, axis: int, step: int) -> Cut:
         return Cut(axis, round_down(step, self.block) if axis == self.last and step != self.dims[axis] else step)

@@ -15,16 +15,17 @@ from .tiling import REDUCTIONS, Buffers, ReduceDivergence, ReduceMoments
 
 _FLOATS = (float32, float16, bfloat16)
 _NUMBERS = (*_FLOATS, int32, int64)
-_MEAN = Tensor("mean", (), written=lambda case: case.attributes["is_mean_out"])
+_SUMS = (Tensor("y", (), summed=True),)
+_MEAN = Tensor("mean", (), summed=True, written=lambda case: case.attributes["is_mean_out"])
 
 # fmt: off
 SUM = Reduction(
     "ReduceSum", "the sum over some axes", ByAxesOrAll(), reducers.Reducer, over_axes(reference.total),
-    _NUMBERS, {"x": draws.addends},
+    _NUMBERS, {"x": draws.addends}, _SUMS,
 )
 MEAN = Reduction(
     "ReduceMean", "the mean over some axes", ByAxesOrAll(), reducers.Mean, over_axes(reference.mean),
-    _FLOATS, buffer_counts=(Buffers(4, 0, 2), Buffers(2, 2, 3)),
+    _FLOATS, outputs=_SUMS, buffer_counts=(Buffers(4, 0, 2), Buffers(2, 2, 3)),
 )
 PROD = Reduction(
     "ReduceProd", "the product over some axes", ByAxesOrAll(), reducers.Product, over_axes(reference.product),
@@ -52,12 +53,12 @@ LOG_SUM_EXP = Reduction(
 )
 BIAS_ADD_GRAD = Reduction(
     "BiasAddGrad", "the sum over all axes but the channels", AllButChannels(), reducers.Reducer,
-    reference.bias_add_grad, _NUMBERS, {"x": draws.addends}, longest_pattern="ARAR",
+    reference.bias_add_grad, _NUMBERS, {"x": draws.addends}, _SUMS, longest_pattern="ARAR",
 )
 DOT = Reduction(
     "Dot", "the dot product of two vectors", TwoVectors(), reducers.DotProduct, reference.dot,
-    (*_FLOATS, int32, int8, uint8), {"input_x": draws.addends, "input_y": draws.addends}, [Tensor("output", ())],
-    (Buffers(4, 2, 2), Buffers(4, 4, 2)), longest_pattern="AR",
+    (*_FLOATS, int32, int8, uint8), {"input_x": draws.addends, "input_y": draws.addends},
+    [Tensor("output", (), summed=True)], (Buffers(4, 2, 2), Buffers(4, 4, 2)), longest_pattern="AR",
 )
 KL_DIV = Reduction(
     "KLDivV2", "the Kullback-Leibler divergence loss", Loss(), reducers.Divergence, reference.divergence,

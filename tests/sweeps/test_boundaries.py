@@ -1,11 +1,20 @@
 """Sweeps with no shapes given: what they find, and what they make of it."""
 
 import json
+import math
+import os
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
 
+from devicesim import load_operator
+from devicesim.chips import load_chip
+from devicesim.sweeps.boundaries import boundary_cases
+from devicesim.sweeps.jobs import Job
+from devicesim.sweeps.ordering import CheapestFirst
+from devicesim.sweeps.workers import Done, Task
 from tests.kit import A950, ROOT, cli
 
 SCALE = ROOT / "examples/scale.py"
@@ -90,3 +99,61 @@ def test_a_suite_names_operators_chips_seeds_and_a_budget():
     }
     Path("mine.toml").write_text("seed = [1]")
     assert "did you mean seeds" in cli("sweep", "mine.toml").err
+
+
+@pytest.mark.parametrize(
+    ("fault", "lengths"),
+    [
+        ("1 // (self.length % tile)", [15872]),
+        ("1 // (self.length // 8)", [1, 2]),
+        ("1 // 0", [1, 2]),
+        ("1 // (context.vector_cores - 72)", [145]),
+    ],
+)
+def test_a_crash_of_the_tiling_is_a_case_that_fails(fault, lengths):
+    line = '        factor = context.attributes["factor"]\n'
+    Path("op.py").write_text(SCALE.read_text().replace(line, f"{line}        {fault}\n"))
+    ran = sweep("op.py", budget=3)
+    (crash,) = ran.json["summary"]["crashes"]
+    assert (ran.status, math.prod(crash["shrunk_to"]["x"]) in lengths) == (2, True)
+    assert "raised ZeroDivisionError" in crash["message"]
+    assert crash["message"] in cli(*shlex.split(crash["again"])[1:], "--json").json["cases"][0]["message"]
+    out = cli("sweep", "--resume", ran.json["summary"]["results_file"], "--engine", "local").out
+    assert f"this is {crash['example']}\n  again: {crash['again']}\n" in out
+    assert "1 crashed" in out
+
+
+def test_a_crash_of_shape_inference_is_one_too():
+    inferred = 'Tensor("y", (), infer=lambda case: InputSpec(case.inputs["x"].shape[: case.inputs["x"].shape[1] + 8]))'
+    text = SCALE.read_text().replace('Tensor("y", ("*S",))', inferred).replace("Attribute, ", "Attribute, InputSpec, ")
+    Path("op.py").write_text(text)
+    (crash,) = sweep("op.py", budget=3).json["summary"]["crashes"]
+    assert (crash["message"][:29], len(crash["shrunk_to"]["x"])) == ("inferring y raised IndexError", 1)
+
+
+def test_every_small_count_of_whole_tiles_is_planned():
+    planned = boundary_cases(load_operator(SCALE), load_chip(A950), 1 << 22, 8, 1)
+    assert {math.prod(each.case["inputs"][0]["shape"]) for each in planned} >= {15872 * n for n in range(1, 9)}
+
+
+def test_cases_that_prove_cheap_run_first():
+    """Here rows cost time and columns do not, which no tiling tells."""
+    shapes = [[1, 1], *(shape for n in (8, 64, 1500, 3000, 6000) for shape in ([n, 1], [1, n]))]
+    jobs = [Job("", "", "op", {"inputs": [{"shape": shape}]}, "", rank=2 * (shape != [1, 1])) for shape in shapes]
+    order, ran = CheapestFirst([Task(number, job) for number, job in enumerate(jobs)]), []
+    for task in order:
+        ran.append(shapes[task.number])
+        order.learn(Done(task.number, None, {"launches": [{}]}, 0.01 * ran[-1][0]))
+    assert (ran[0], ran[-4:], len(ran)) == ([1, 1], [[64, 1], [1500, 1], [3000, 1], [6000, 1]], len(shapes))
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
+def test_a_crash_of_a_tiling_in_cpp_is_a_case_that_fails(monkeypatch, tmp_path):
+    monkeypatch.setenv("DEVICESIM_CACHE", os.environ.get("DEVICESIM_CACHE") or str(tmp_path / "cache"))
+    source = Path(shutil.copytree(ROOT / "examples/cpp/row_center", "op"), "op_host/row_center_tiling.cpp")
+    source.write_text(source.read_text().replace("GetFloat(0)", "GetFloat(1)"))
+    ran = sweep("./op", budget=0.5)
+    (crash,) = ran.json["summary"]["crashes"]
+    assert (ran.status, "crashes on a bad address (row_center_tiling.cpp:" in crash["message"]) == (2, True)
+    assert crash["message"] in cli(*shlex.split(crash["again"])[1:], "--json").json["cases"][0]["message"]

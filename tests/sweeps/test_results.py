@@ -3,6 +3,7 @@
 import json
 import shutil
 import sqlite3
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ import pytest
 from devicesim.sweeps.dispatch import Dispatcher
 from devicesim.sweeps.jobs import Job
 from devicesim.sweeps.workers import Done, Host, Task
-from tests.kit import A950, cli
+from tests.kit import A950, ROOT, cli
 
 LOCAL = ["--engine", "local"]
 
@@ -121,3 +122,52 @@ def test_work_in_flight_is_bounded_in_memory_and_in_number():
     assert sorted(done) == list(range(10_000))
     assert large.memory < pool.most_memory <= pool.memory
     assert 4 < pool.most_tasks <= 4 * 256
+
+
+@pytest.mark.parametrize(
+    ("edited", "cause"),
+    [
+        ("op.py", "the operator op.py has changed"),
+        ("beside_op.py", "the operator op.py has changed"),
+        ("rows/a.json", "rows/a.json has changed"),
+        ("rows/b.json", "rows/b.json is new"),
+    ],
+)
+@pytest.mark.parametrize("targets", [(), ("op.py", "rows", "--soc", A950)])
+def test_stale_results_are_refused_and_kept(edited, cause, targets):
+    Path("rows").mkdir()
+    Path("rows/a.json").write_text('{"operator": "Scale", "cases": [{"inputs": [{"name": "x", "shape": [9]}]}]}')
+    Path("op.py").write_text((ROOT / "examples/scale.py").read_text() + "import beside_op\n")
+    Path("beside_op.py").touch()
+
+    def command(*words):
+        try:
+            return cli("sweep", *words, *LOCAL, "--resume", "r.sqlite")
+        finally:
+            del sys.modules["beside_op"]
+
+    assert (command("op.py", "rows", "--soc", A950).status, command(*targets).status) == (0, 0)
+    before = Path("r.sqlite").read_bytes()
+    with Path(edited).open("a") as file:
+        file.write("\n")
+    ran = command(*targets)
+    assert (ran.status, Path("r.sqlite").read_bytes()) == (2, before)
+    assert f"out of date: {cause}; " in ran.err
+
+
+def test_results_of_another_version_or_another_folders_files_are_refused(monkeypatch):
+    sweep("r.sqlite")
+    Path("other").mkdir()
+    Path("other/cases.json").write_text("[]")
+    monkeypatch.chdir("other")
+    assert "cases.json has changed" in cli("sweep", "cases.json", "--soc", A950, "--resume", "../r.sqlite").err
+    execute(
+        "../r.sqlite",
+        """UPDATE meta SET value = json_set(value, '$."the version of devicesim"', '0')""" + " WHERE key = 'sources'",
+    )
+    assert "the version of devicesim has changed" in cli("sweep", "--resume", "../r.sqlite").err
+
+
+def test_a_longer_time_limit_runs_the_stopped_cases_again():
+    assert sweep("r.sqlite", "--time-limit", 0.0005).status == 3
+    assert cli("sweep", "--resume", "r.sqlite", *LOCAL, "--time-limit", 100).status == 0

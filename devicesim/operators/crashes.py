@@ -1,0 +1,20 @@
+"""Telling a crash of an operator's host code from its refusal of a case."""
+
+import re
+
+from ..errors import InputError
+
+# Some faults come back as text: a setter given a bad value, a field that the struct lacks, and the death of the
+# process that runs a C++ operator's host code.
+_FAULTS = re.compile(
+    r"(^|rejects this case: )(set_\w+ failed|unknown field of|the host code (does not end|divides|aborts|crashes|ends))"
+)
+
+
+class HostCodeError(InputError):
+    """The operator's tiling, shape inference, draw or reference is at fault, and not the case."""
+
+
+def is_crash(refusal: Exception | str) -> bool:
+    """For an error, or the `failure` of a tiling."""
+    return isinstance(refusal, HostCodeError) or bool(_FAULTS.search(str(refusal)))

@@ -1,0 +1,110 @@
+"""Comparing with the reference: sums that cancel, hints, a reference at fault, and saved tensors."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import devicesim
+from devicesim.operators.invocation import launch
+from tests.kit import A950, ROOT, cli
+
+LOCAL = ["--engine", "local", "--soc", A950]
+
+
+def centred(length):
+    x = np.random.default_rng(0).standard_normal((8, length))
+    return (x - x.mean(axis=1, keepdims=True)).astype(np.float32)
+
+
+def mismatches(operator, x, on_device, rule="element"):
+    """The kernel is given `on_device`, and the reference `x`."""
+    case = operator.case({"x": x}, {"axes": [1]})
+    case = replace(case, precision=replace(case.precision, rule=rule))
+    stream = devicesim.Device(A950, engine="local").default_stream
+    call = launch(operator, case, stream, {"x": on_device, "axes": np.array([1], case.inputs["axes"].dtype.numpy)})
+    return replace(call, inputs={**call.inputs, "x": x}).check()
+
+
+@pytest.mark.parametrize("length", [300, 30_000, 300_000])
+def test_a_sum_that_cancels_passes_and_one_dropped_or_doubled_term_does_not(length):
+    operator, x = devicesim.load_operator("reduce_sum"), centred(length)
+    assert mismatches(operator, x, x.copy()) == []
+    place = np.abs(np.abs(x[3]) - 0.1).argmin()  # an eighth of the mean magnitude
+    for factor in (0, 2):
+        wrong = x.copy()
+        wrong[3, place] *= factor
+        (finding,) = mismatches(operator, x, wrong)
+        assert finding.message == "y: 1 of 8 elements differ from the reference"
+        assert finding.details[0].endswith("x |expected| + 1.19e-07 x sum|terms|")
+        assert len(finding.details) == 2  # no hint excuses it
+
+
+def test_under_a_rule_of_the_test_kit_cancellation_is_named():
+    x = centred(30_000)
+    (finding,) = mismatches(devicesim.load_operator("reduce_sum"), x, x.copy(), "mixed")
+    assert finding.details[-1].endswith("the likely cause is rounding in terms that cancel")
+
+
+def given(name, values, dtype="float32", shape=None, **more):
+    return {"name": name, "shape": shape or [len(values)], "dtype": dtype, "value": values, **more}
+
+
+@pytest.mark.parametrize(
+    ("operator", "case", "hint"),
+    [
+        (
+            "KLDivV2",
+            {"inputs": [given("x", ["inf"]), given("target", [-200])], "attributes": {"log_target": True}},
+            "the reference's own formula gives nan too in float32",
+        ),
+        ("ReduceStdV2", {"inputs": [given("x", [1e30, -1e30])]}, "x holds values up to 1.0e+30"),
+        (
+            "BatchNormGradV3",
+            {
+                "inputs": [
+                    given("dy", [0.00872803], "bfloat16", [1, 1, 1, 1]),
+                    given("weight", [-84], "bfloat16"),
+                    given("running_var", [0.765625], "bfloat16"),
+                ],
+                "attributes": {"is_training": False, "epsilon": 0},
+                "precision": {"rule": "close"},
+            },
+            "the reference lies halfway between two bfloat16 values",
+        ),
+    ],
+)
+def test_a_mismatch_that_float32_explains_says_so(operator, case, hint):
+    Path("case.json").write_text(json.dumps({"operator": operator, "cases": [case]}))
+    ran = cli("run", "--cases", "case.json", *LOCAL)
+    assert (ran.status, f"hint: {hint}" in ran.out) == (1, True), ran.out
+
+
+@pytest.mark.parametrize(
+    ("formula", "message"),
+    [
+        ("x[:1]", "gives y the shape [1, 3]; expected the shape [2, 3]"),
+        ("None", "gives y no numbers"),
+        ("(x, x)", "returns 2 arrays; expected y"),
+        ("__import__('numpy').reshape(x, 5)", "(op.py:"),
+    ],
+)
+def test_a_faulty_reference_is_blamed(formula, message):
+    Path("op.py").write_text((ROOT / "examples/scale.py").read_text().replace(": factor * x,", f": {formula},"))
+    ran = cli("run", "op.py", "--input", "x=2x3", *LOCAL)
+    assert (ran.status, "the reference of Scale" in ran.err, message in ran.err) == (2, True, True), ran.err
+
+
+def test_saved_bfloat16_is_read_back_by_devicesim_and_by_numpy():
+    import ml_dtypes
+
+    assert (
+        cli("run", "reduce_max", "--input", "x=3x5:bf16", "--attr", "axes=1", *LOCAL, "--save-outputs", "a").status == 0
+    )
+    assert (
+        cli("run", "reduce_max", "--input", "x=@a/x.npy", "--attr", "axes=1", *LOCAL, "--save-outputs", "b").status == 0
+    )
+    x, y = (np.load(name).view(ml_dtypes.bfloat16) for name in ("a/x.npy", "b/y.npy"))
+    assert y.tolist() == x.max(axis=1).tolist()
