@@ -25,7 +25,7 @@ lint: $(VENV)/.lint
 	$(BIN)/lint-imports
 
 benchmarks: $(VENV)/.installed
-	$(BIN)/python benchmarks/tiled_add.py
+	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/start_up.py
 	$(BIN)/python benchmarks/sweep_scaling.py
 
@@ -36,6 +36,7 @@ $(VENV)/.installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "devicesim needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv $(VENV)
 	$(INSTALL) --editable .
+	$(BIN)/python -m compileall -q devicesim cluster ops configs
 	touch $@
 
 $(VENV)/.test: $(VENV)/.installed

@@ -38,11 +38,11 @@ class _Mirror:
     def receive(self, pieces: list[Piece]) -> None:
         for number, start, data, state in pieces:
             buffer, stop = self._buffers[number], start + len(data)
-            buffer.data[start:stop] = np.frombuffer(data, np.uint8)
+            buffer.data[start:stop] = data
             if state is not None and buffer.state is None:
                 buffer.state = np.zeros(len(buffer.data), np.uint8)
             if buffer.state is not None:
-                buffer.state[start:stop] = DEFINED if state is None else np.frombuffer(state, np.uint8)
+                buffer.state[start:stop] = DEFINED if state is None else state
             np.frombuffer(self._current[number], np.uint8)[chunks_of(start, stop)] = 1
 
     def fetch(self, buffer: int, start: int, stop: int) -> Buffer:
@@ -71,6 +71,10 @@ class _Run:
         self._mirror.receive(pieces)
         with watchdog():
             return self._asking.switch()
+
+    def close(self) -> None:
+        self.host.close()
+        vars(self).clear()  # the mirror refers back to this, and should not wait for the collector
 
     def _ask(self, need: Need) -> None:
         self._asking = getcurrent()
@@ -103,7 +107,7 @@ class CoreActor:
 
     def end_run(self, run: RunId) -> None:
         if ended := self._runs.pop(run, None):
-            ended.host.close()
+            ended.close()
 
     def drop_abandoned_runs(self) -> int:
         """Forget the runs whose driver has gone. Returns how many remain."""

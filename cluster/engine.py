@@ -133,7 +133,5 @@ class _RayRunner:
 
     def _piece(self, number: int, start: int, stop: int) -> Piece:
         buffer = self._memory.buffers[number]
-        state = (
-            None if buffer.state is None or not buffer.state[start:stop].any() else buffer.state[start:stop].tobytes()
-        )
-        return Piece(number, start, buffer.data[start:stop].tobytes(), state)
+        state = buffer.state[start:stop] if buffer.state is not None and buffer.state[start:stop].any() else None
+        return Piece(number, start, buffer.data[start:stop], state)

@@ -23,8 +23,8 @@ class Piece(NamedTuple):
 
     buffer: int
     start: int
-    data: bytes
-    state: bytes | None
+    data: Array  # Ray copies an array once, and bytes three times
+    state: Array | None
 
 
 class Need(NamedTuple):
