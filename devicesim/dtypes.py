@@ -70,7 +70,7 @@ class DataType:
         if self.name == "hifloat8":
             raise UnsupportedError("the values of hifloat8 are not modelled")
         if self.name.startswith(("bfloat", "float8")):
-            # Imported only now: it takes a second, which every actor would otherwise spend as it starts.
+            # It registers these types with NumPy. Most runs have no need of it.
             import ml_dtypes  # noqa: F401
         return np.dtype(self.name)
 
