@@ -131,7 +131,8 @@ class _Search:
         self.last_refusal = str(refusal)
         cause, size = general(str(refusal)), math.prod(point)
         if is_crash(refusal) and (cause not in self.crashes or size < self.crashes[cause][0]):
-            row = (case_as_json(case) if case else family.row(point)) | ({"platform": platform} if cores else {})
+            row: Document = case_as_json(case) if case else family.row(point)
+            row |= {"platform": platform} if cores else {}
             shapes = [f"{each['name']}={'x'.join(map(str, each['shape'])) or 'scalar'}" for each in row["inputs"]]
             name = " ".join([self._operator.name, *(_described(case, family, cores) if case else shapes)])
             self.crashes[cause] = size, Boundary(name, "the search met a crash", row, 1, 0)

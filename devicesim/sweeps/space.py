@@ -112,6 +112,7 @@ def families(operator: Operator) -> Iterator[Family]:
     counts = [len(each) for each in choices.values()]
     plain = [0] * len(counts)
     single = [(*plain[:at], pick, *plain[at + 1 :]) for at, count in enumerate(counts) for pick in range(1, count)]
+    single.sort(key=sum)  # a second dtype tells more than a seventh rank
     rng = random.Random(0)
     mixed = (tuple(map(rng.randrange, counts)) for _ in range(min(_MOST_FAMILIES, 8 * math.prod(counts))))
     for picks in dict.fromkeys(itertools.chain([tuple(plain)], single, mixed)):

@@ -109,9 +109,9 @@ def translate(case: ForeignCase, operator_named: Callable[[str], Operator]) -> T
         elif tensor.on_host and given and math.prod(given.shape):
             example = f"{{'{tensor.name}': [0, 1]}}"
             raise InputError(f"column attributes: the tiling reads the values of {tensor.name}; add them, as {example}")
-    names = [*known, *(tensor.name for tensor in operator.inputs if tensor.on_host)]
+    accepted = [*known, *(tensor.name for tensor in operator.inputs if tensor.on_host)]
     notes = [
-        f"ignored: {unknown(f'attribute of {operator.name}', name, sorted(names))}"
+        f"ignored: {unknown(f'attribute of {operator.name}', name, sorted(accepted))}"
         for name in attributes.keys() - known
     ]
     notes += _arguments_amiss(case) if case.api else _inputs_made_up(operator, inputs)

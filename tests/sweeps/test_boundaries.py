@@ -45,13 +45,13 @@ def test_a_users_operator_needs_no_hints():
         assert reason in reasons
 
 
-def test_both_sides_of_each_switch_between_keys_are_run():
-    names = {
-        case["name"].split()[1]: case["launches"][0]
-        for case in sweep("rms_norm", budget=20).json["cases"]
-        if case["launches"]
-    }
-    assert [names[f"x={shape}:float16"]["tiling_key"] for shape in ("1x16384", "1x16385")] == [5000, 2001]
+def test_both_sides_of_each_switch_between_keys_are_planned():
+    planned = {each.name: each for each in boundary_cases(load_operator("rms_norm"), load_chip(A950), 1 << 22, 20, 1)}
+    sides = ("1x12536:float32", "1x12537:float32", "1x16384:float16", "1x16385:float16")
+    cases = [planned[f"RmsNorm x={side}"].case for side in sides]
+    Path("sides.json").write_text(json.dumps({"operator": "RmsNorm", "cases": cases}))
+    ran = cli("sweep", "sides.json", "--engine", "local", "--soc", A950, "--json")
+    assert (ran.status, [each["launches"][0]["tiling_key"] for each in ran.json["cases"]]) == (0, [5000, 2001] * 2)
 
 
 def test_a_failure_is_shrunk_and_its_command_shows_it_again():
@@ -81,8 +81,8 @@ def test_shrinking_cuts_a_large_case_down():
     ],
 )
 def test_a_sweep_finds_the_fault_before_each_fix(operator, kinds):
-    budget = {"add_rms_norm_cast": 12, "batch_norm_grad_v3": 60}.get(operator, 2)
-    ran = sweep(operator, "--variant", "before-fix", budget=budget)
+    budget = {"add_rms_norm_cast": 12, "batch_norm_grad_v3": 10}.get(operator, 2)
+    ran = sweep(operator, "--variant", "before-fix", "--max-elements", 1 << 17, budget=budget)
     assert (ran.status, {cause["finding"]["kind"] for cause in ran.json["summary"]["causes"]}) == (1, kinds)
 
 
