@@ -13,6 +13,8 @@ def known_findings(path: Path) -> frozenset[str]:
     try:
         report = json.loads(read_text(path, _LIMIT))
         return frozenset(str(each["fingerprint"]) for each in [*report["findings"], *report.get("ignored", ())])
+    except json.JSONDecodeError as error:
+        raise InputError(f"--baseline {path} is not the JSON report of an audit: {error}") from None
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         if isinstance(error, InputError):
             raise

@@ -8,6 +8,7 @@ from tree_sitter import Node as Syntax
 
 from ..findings import Site
 from .macros import WORD, words_of
+from .outline import outline
 from .preprocessor import Unit
 from .registrations import without_registrations
 from .syntax import NOTHING, Lowering, Node, innermost, line_of, parse, text_of
@@ -47,6 +48,7 @@ class Function:
     syntax: Syntax
     lower: Lowering
     inside: "Class | None"  # if it is defined in the body of its class
+    unparsed: str  # its body, if `syntax` has an empty one in its place
 
     @property
     def title(self) -> str:
@@ -62,7 +64,8 @@ class Function:
 
     @cached_property
     def text(self) -> str:
-        return " ".join(map(text_of, self._parts))
+        texts = [text_of(each) for each in self._parts]
+        return " ".join([*texts[:-1], self.unparsed] if self.unparsed else texts)
 
     @property
     def _parts(self) -> list[Syntax]:
@@ -74,7 +77,12 @@ class Function:
 
     @cached_property
     def body(self) -> Node:
-        return Node("block", parts=tuple(self.lower.guarded(each, 0) for each in self._parts))
+        parts = self._parts
+        if self.unparsed:
+            root = parse("\n" * (line_of(parts[-1]) - 1) + f"void f() {self.unparsed}")
+            whole = root.children[0].child_by_field_name("body") if root.child_count == 1 else None
+            parts[-1] = whole or root
+        return Node("block", parts=self.lower.guarded(parts, 0))
 
 
 @dataclass(eq=False)
@@ -111,7 +119,12 @@ class Declarations:
         self.all: list[Declared] = []
         self._unit = unit
         self._lower = Lowering(unit.guards)
-        self._visit(parse(_BARE_MACRO.sub(r"\1;", without_registrations(unit.text))), (), None, ())
+        text = _BARE_MACRO.sub(r"\1;", without_registrations(unit.text))
+        short, self._bodies = outline(text)
+        self._visit(parse(short), (), None, ())
+        if self._bodies:  # some were no function's, or the outline did not parse
+            self.all, self._bodies = [], {}
+            self._visit(parse(text), (), None, ())
 
     def _visit(
         self, syntax: Syntax, scopes: tuple[str, ...], inside: Class | None, generics: tuple[Parameter, ...]
@@ -165,7 +178,10 @@ class Declarations:
         place = Place(place.file, line_of(declarator), (*place.scopes, owner) if name.scope else place.scopes)
         parameters = self._parameters(around["function_declarator"])
         word = name.word or text_of(declared).rpartition("::")[2].replace(" ", "")
-        self.all.append(Function(word, owner, place, own, renamed, parameters, is_entry, syntax, self._lower, inside))
+        unparsed = self._bodies.pop(body.start_byte, "")
+        self.all.append(
+            Function(word, owner, place, own, renamed, parameters, is_entry, syntax, self._lower, inside, unparsed)
+        )
 
     def _class(self, syntax: Syntax, place: Place, generics: tuple[Parameter, ...], name: str = "") -> None:
         body, name = syntax.child_by_field_name("body"), self._lower.part(syntax, "name").word or name

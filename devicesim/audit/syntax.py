@@ -4,6 +4,7 @@ What does not parse keeps the parts that do, so a call inside a parse error is s
 """
 
 import functools
+import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ _INTEGER = re.compile(r"(-?)(0x[\da-f]{1,16}|0b[01]{1,64}|\d{1,20})[ul]*")
 _CAST = re.compile(r"(static|reinterpret|const|dynamic)_cast|u?int\d+_t|size_t|move")
 _NAMES = ("identifier", "type_identifier", "field_identifier", "namespace_identifier", "primitive_type", "this")
 _OPERATORS = {"and": "&&", "or": "||", "not": "!"}
+_LABEL, _UNSCOPED = ":", "#if"  # marks on a block
 
 
 @dataclass(slots=True, eq=False)
@@ -38,7 +40,9 @@ class Node:
     @property
     def declares(self) -> bool:
         """A name that outlives the statement, as it does when the test is that of an #if."""
-        return self.kind == "declare" or (self.kind == "if" and self.parts[1].declares)
+        if self.kind == "if" and self.parts[1].note == _UNSCOPED:
+            return any(each.declares for each in self.parts[1].parts)
+        return self.kind == "declare"
 
     def descendants(self) -> Iterator["Node"]:
         pending = [self]
@@ -114,26 +118,31 @@ class Lowering:
         found = syntax.child_by_field_name(name)
         return self.each(found.named_children) if found else ()
 
-    def guarded(self, syntax: Syntax, after: int) -> Node:
-        """With the tests of the #if lines between line `after` and itself."""
-        node, line = self(syntax), line_of(syntax)
-        for guard in self.guards:
-            if not after < guard.first <= line <= guard.last:
-                continue
-            if node.kind == "declare" and not guard.on_key:
+    def guarded(self, children: Sequence[Syntax], after: int) -> tuple[Node, ...]:
+        """With the tests of the #if lines between line `after` and each."""
+        placed = []
+        for child in children:
+            node, line = self(child), line_of(child)
+            around = [each for each in self.guards if after < each.first <= line <= each.last]
+            if node.kind == "declare" and not all(each.on_key for each in around):
                 node.note += " alternative"
-            elif guard.on_key or after:
-                node = Node("if", parts=(expression(guard.test), node, NOTHING), line=guard.first, note=guard.test)
-        return node
+            placed.append((node, [each for each in around if each.on_key or (after and node.kind != "declare")]))
+        parts: list[Node] = []
+        for guards, group in itertools.groupby(placed, key=lambda each: each[1]):
+            nodes = tuple(node for node, _ in group)
+            for guard in guards:
+                arms = expression(guard.test), Node("block", parts=nodes, note=_UNSCOPED), NOTHING
+                nodes = (Node("if", parts=arms, line=guard.first, note=guard.test),)
+            parts += nodes
+        return tuple(parts)
 
     def _block(self, syntax: Syntax) -> Node:
-        first, last = line_of(syntax), syntax.end_point[0]
-        children = syntax.named_children
+        first, last, children = line_of(syntax), syntax.end_point[0], syntax.named_children
         if any(first < guard.first <= last for guard in self.guards):
-            parts = tuple([self.guarded(child, first) for child in children])
+            parts = self.guarded(children, first)
         else:
             parts = self.each(children)
-        if labels := [at for at, child in enumerate(children) if child.type == "labeled_statement"]:
+        if labels := [at for at, part in enumerate(parts) if part.kind == "block" and part.word == _LABEL]:
             # A goto may jump over the returns before its label.
             parts = (Node("loop", parts=parts[: labels[-1]]), *parts[labels[-1] :])
         return Node("block", parts=parts)
@@ -271,7 +280,7 @@ _FORMS: dict[str, Callable[[Lowering, Syntax], Node]] = {
         ("declaration field_declaration", Lowering.declaration),
         ("compound_statement", Lowering._block),
         ("parenthesized_expression condition_clause expression_statement else_clause", Lowering._inner),
-        ("labeled_statement", lambda lower, syntax: lower(syntax.named_children[-1])),
+        ("labeled_statement", lambda lower, syntax: Node("block", _LABEL, lower.each(syntax.named_children[1:]))),
         ("dependent_name dependent_type", Lowering._inner),
         ("try_statement", lambda lower, syntax: lower.part(syntax, "body")),
         ("ERROR", Lowering._loop),  # it may or may not run, so a stray return in it ends nothing

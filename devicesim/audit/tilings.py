@@ -8,6 +8,7 @@ from enum import Enum
 from ..findings import Site
 from .architectures import SYNONYMS, Architecture, marked_regbase
 from .declarations import Constant, Function, Place
+from .flow import Test
 from .kernels import TemplateKey
 from .objects import Frame, Instance, instances
 from .program import Program, nearest
@@ -15,7 +16,7 @@ from .registrations import Registration, attachment_name
 from .relevance import TilingSlice
 from .syntax import Node, expression
 from .values import UNKNOWN, Route, Values, compatible, gather, known, truth
-from .walk import Event, Test, Walk
+from .walk import Event, Walk
 
 SETTER = "SetScheduleMode"
 _STEPS = (
@@ -297,6 +298,7 @@ class TilingWalk(Walk):
         further = branches - route
         if not compatible(branches, route) or not further.isdisjoint(self.failing_arms):
             return False
+        further = frozenset((number, arm) for number, arm in further if (number, 1 - arm) not in self.failing_arms)
         verdicts = [(truth(self.tests[number].values, route), arm) for number, arm in further]
         if any(holds is not None and holds != bool(arm) for holds, arm in verdicts):
             return False

@@ -1,3 +1,5 @@
+import atexit
+import gc
 from pathlib import Path
 
 import click
@@ -32,6 +34,7 @@ def audit(
     from ..report import audit_text
     from ..runtime.silencing import kinds_named
 
+    atexit.register(gc.freeze)  # or Python would search the syntax trees for garbage as it exits
     known = known_findings(Path(baseline)) if baseline is not None else frozenset()
     done = run.audit(Path(root), only, rev, since, known, kinds_named(ignore))
     status = exit_status([done.result], strict) or (NO_VERDICT if strict and done.undecided else 0)

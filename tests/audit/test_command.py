@@ -120,7 +120,7 @@ def test_a_wrong_root_says_what_to_give(tmp_path):
         (["--rev", "nowhere"], "is not a commit"),
         (["--since", "--all"], "is not a commit"),
         (["--ignore", "typo"], "unknown finding kind"),
-        (["--baseline", __file__], "is not the JSON report"),
+        (["--baseline", __file__], "is not the JSON report of an audit: Expecting value: line 1"),
     ],
 )
 def test_bad_input(tmp_path, words, said):

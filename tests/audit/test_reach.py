@@ -76,10 +76,16 @@ def test_the_mode_in_force_at_the_launch_counts(tmp_path, body, faulty):
     assert len(found) == faulty
 
 
-def test_a_mode_that_may_be_taken_back_is_an_assumption(tmp_path):
-    host = tiling(f"{BATCH}\nif (rows < 8) {{ context->SetScheduleMode(0); }}")
-    report = audit(write(tmp_path, operator(entry("SyncAll();"), host)))[1]
-    assert [each["sites"][0]["line"] for each in report["assumptions"]] == [5]
+@pytest.mark.parametrize(
+    ("body", "lines"),
+    [
+        (f"{BATCH}\nif (rows < 8) {{ context->SetScheduleMode(0); }}", [5]),
+        (f"if (rows > 0) {{ {BATCH} }} else {{ return ge::GRAPH_FAILED; }}", []),
+    ],
+)
+def test_a_mode_is_assumed_only_if_a_launch_may_lack_it(tmp_path, body, lines):
+    status, report = audit(write(tmp_path, operator(entry("SyncAll();"), tiling(body))))
+    assert (status, [each["sites"][0]["line"] for each in report["assumptions"]]) == (0, lines)
 
 
 @pytest.mark.parametrize(("first", "last", "faulty"), [("cores", "1", False), ("1", "cores", True)])
@@ -115,6 +121,7 @@ def test_the_definition_may_name_the_tiling_function(tmp_path, body, faulty):
         ({KERNEL: FAULTY[KERNEL] + "// \0"}, "total.cpp was not read"),
         ({KERNEL: FAULTY[KERNEL].encode("utf-16-le")}, "total.cpp was not read"),
         ({HOST: tiling("Finish(context);"), "math/total/op_host/finish.h": f"\0{BATCH}"}, "finish.h was not read"),
+        ({KERNEL: entry("wait();", "constexpr auto wait = [] { SyncAll(); };")}, "a sync outside any function"),
         ({KERNEL: entry("Run();", '#include "total_impl.h"')}, "total_impl.h is not in the tree"),
         ({KERNEL: entry("Run();", '#include "arch22/impl.h"')}, "arch22/impl.h is not in the tree"),
         (

@@ -20,6 +20,7 @@ from . import Assumption, Undecided
 
 KIND = Kind.SYNC_WITHOUT_BATCH
 _MOST_KEYS = 8
+_SYNC_CALL = re.compile(rf"(?P<declared>void [\w<>, :]*?)?\b(?:{'|'.join(SYNC_WORDS)})\s*[<(]")
 # Every sync's name and every barrier's has one of these.
 _SIGNS = re.compile(rb"ync_?[Aa]ll|ync_?[Cc]ore|ores?_?[Ss]ync|oft_?[Ss]ync|rossCoreSet|arrier\w*\([^;]*\)\s*\{")
 
@@ -43,6 +44,8 @@ def check(operator: Operator) -> Iterator[Finding | Undecided | Assumption]:
             kernels = entries(program, SYNC_WORDS)
             if not kernels:
                 yield _undecided(operator, "no kernel entry could be read", Site(program.units[-1].path, 1))
+            for stray in _stray_syncs(program):
+                yield _undecided(operator, "this file has a sync outside any function that could be parsed", stray)
             syncing.setdefault(architecture, []).extend(each for each in kernels if each.under(None).syncs)
     for gap, site in operator.gaps.items():
         yield _undecided(operator, f"the kernel may sync out of sight: {gap}", site)
@@ -76,6 +79,16 @@ def _may_sync(program: Program) -> bool:
     return program.mentions(*SYNC_WORDS) or any(
         BARRIER_NAME.search(name) for text in polls for name in re.findall(r"void (?:[\w<>, ]+::)?(\w+)\(", text)
     )
+
+
+def _stray_syncs(program: Program) -> Iterator[Site]:
+    """The first in each file that has one outside any function, where no walk can come to it."""
+    for unit in program.units:
+        if calls := list(_SYNC_CALL.finditer(unit.text)):
+            texts = (each.text for each in program.every(Function) if each.place.file == unit.path)
+            declared = sum(bool(each["declared"]) for each in calls)
+            if sum(len(_SYNC_CALL.findall(text)) for text in texts) < len(calls) - declared:
+                yield Site(unit.path, unit.text.count("\n", 0, calls[0].end()) + 1)
 
 
 def _undecided(operator: Operator, reason: str, site: Site | None) -> Undecided:
