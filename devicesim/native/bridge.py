@@ -4,24 +4,30 @@ import ctypes
 import functools
 import signal
 import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 from .. import asc
 from ..asc.tensors import GlobalTensor, LocalTensor
 from ..asc.values import Value
+from ..checks.scalar_use import BRANCH
 from ..core.core import running
 from ..core.events import Loaded
 from ..core.operands import Region
 from ..core.progress import CHECK_EVERY
-from ..dtypes import DataType
+from ..core.scalars import to_element
+from ..core.steps import Origin
+from ..dtypes import DataType, float64, int8, int64, uint64
 from ..errors import InputError, UnsupportedError
 from ..findings import Kind, Where
 from . import addresses
 from .extras import Extras
 from .library import Library
 from .loops import Loop
+from .shadow import Answer, Call, Serve, Shadow
 from .toolchain import stored
 
 SETS_ITS_OWN_SITES = True  # for `asc._enter`
@@ -31,6 +37,9 @@ _SIGNED, _UNSIGNED, _REAL, _BOOLEAN, _LOCAL, _GLOBAL, _TYPE, _OBJECT, _TEXT, _MA
 _SLOT, _REPLY, _FRAMES = struct.Struct("4q"), struct.Struct("4qd"), struct.Struct("12Q")
 _ABANDONED, _ENDLESS, _TOO_DEEP = -1, -2, -3
 _CALLBACK = ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p)
+_DONE = Answer(_REPLY.pack(1, 0, 0, 0, 0))
+_LOADS = (b"raw_load", b"read_tiling")  # they take an address and a size, and leave bytes there
+_SCALARS = {_SIGNED: int64, _UNSIGNED: uint64, _REAL: float64, _BOOLEAN: int8}
 _BLOCKS_PER_WORK = 400  # basic blocks between two calls, for each unit of the work limit
 _BAD_ADDRESS = (Kind.OUT_OF_BOUNDS, "the kernel crashes on an address that is in no tensor, buffer or variable")
 _ENDINGS = {
@@ -91,6 +100,14 @@ def _dtype(pointer: int) -> DataType:
         raise UnsupportedError(f"{_text(pointer)} is not supported") from None
 
 
+def _read(name: bytes, slots: int, count: int, frames: int) -> Call:
+    return Call(name, ctypes.string_at(slots, count * _SLOT.size), ctypes.string_at(frames, _FRAMES.size))
+
+
+def _xor(data: bytes, bits: bytes) -> bytes:
+    return bytes(byte ^ flip for byte, flip in zip(data, bits, strict=True))
+
+
 @dataclass(frozen=True)
 class Program:
     """A compiled kernel with its arguments, each as the bytes of its value."""
@@ -116,30 +133,39 @@ class _Block:
         self._handles: dict[object, int] = {}
         self._failure: BaseException | None = None
         self._open_calls = 0
+        self._shadow: Shadow | None = Shadow(self._enter, _read)  # None once it has parted from the block
+        self._junk: Origin | None = None  # the last that the kernel has read
 
-    def run(self) -> None:
-        core, loaded = self._core, self._loaded
+    def _enter(self, serve: Serve) -> tuple[int, bytes]:
+        """How the entry ends, and where."""
+        loaded = self._loaded
         values = [ctypes.create_string_buffer(each) for each in self._program.arguments]
         arguments = (ctypes.c_void_p * len(values))(*map(ctypes.addressof, values))
         frames = ctypes.create_string_buffer(_FRAMES.size)
-        patience = min(core.kernel.work_limit * _BLOCKS_PER_WORK, 1 << 62)
+        patience = min(self._core.kernel.work_limit * _BLOCKS_PER_WORK, 1 << 62)
+        window = addresses.WINDOW, addresses.SIZE
         ending = loaded.runtime.devicesim_run(
-            loaded.entry,
-            arguments,
-            loaded.snapshot,
-            _CALLBACK(self._serve),
-            patience,
-            addresses.WINDOW,
-            addresses.SIZE,
-            frames,
+            loaded.entry, arguments, loaded.snapshot, _CALLBACK(serve), patience, *window, frames
         )
+        return ending, frames.raw
+
+    def run(self) -> None:
+        core = self._core
+        try:
+            ending, frames = self._enter(self._serve)
+            if not ending and self._junk and self._shadow and (call := self._shadow.next_call()):
+                core.site = self._loaded.place(call.frames)[0] or core.site
+                self._part(BRANCH)
+        finally:
+            if self._shadow:
+                self._shadow.close()
         if ending == _ABANDONED:
             if isinstance(self._failure, TypeError | ValueError):
                 core.halt_invalid(str(self._failure))
             # Only an interrupt can come between ctypes and the `try` in `_serve`.
             raise self._failure or KeyboardInterrupt
         if ending:
-            core.site = loaded.place(frames.raw)[0] or core.site
+            core.site = self._loaded.place(frames)[0] or core.site
             kind, message = _ENDINGS.get(ending, (Kind.INVALID_INSTRUCTION, "the kernel aborts"))
             core.halt(kind, message, fix="if the loop does end, raise --work-limit" if ending == _ENDLESS else "")
         self._extras.finish()
@@ -147,36 +173,82 @@ class _Block:
     def _serve(self, name: bytes, slots: int, count: int, reply: int, frames: int) -> None:
         # ctypes would swallow an exception, so it is kept, and a reply that is not marked done ends the block.
         try:
-            core = self._core
-            site, loop = self._loaded.place(ctypes.string_at(frames, _FRAMES.size))
+            core, call = self._core, _read(name, slots, count, frames)
+            site, loop = self._loaded.place(call.frames)
             core.site = site or core.site
             if loop:
                 self._open_calls += 1
                 if not self._open_calls % CHECK_EVERY:
                     core.progress.check(True)
-            arguments = self._unpack(ctypes.string_at(slots, count * _SLOT.size))
+            tainted = self._compare(call) if self._junk and self._shadow else ()
+            arguments = self._unpack(call.slots, tainted)
+            if tainted and name == b"raw_store":
+                arguments.append(self._junk)
             result = self._call(name.decode(), arguments)
-            if loop is Loop.POLLING and isinstance(result, Value) and isinstance(result.mark, Loaded):
-                # Other blocks run during a poll, and may load other bytes into the same place of the window.
-                fetched = ctypes.string_at(*arguments) if name == b"raw_load" else b""
-                core.progress.poll(result.mark)
-                if fetched:
+            fetched = ctypes.string_at(*arguments[:2]) if name in _LOADS else b""
+            mark, packed = result.mark if isinstance(result, Value) else None, self._reply(result)
+            if self._shadow:
+                answer = _DONE if result is None and not fetched else Answer(packed, fetched)
+                if isinstance(mark, Origin):
+                    self._junk, answer = mark, self._flipped(name, arguments, result, answer)
+                self._shadow.answers.append(answer)
+            if loop is Loop.POLLING and isinstance(mark, Loaded):
+                core.progress.poll(mark)
+                if fetched:  # other blocks run during a poll, and may load other bytes into the same place
                     ctypes.memmove(arguments[0], fetched, len(fetched))
-            ctypes.memmove(reply, self._reply(result), _REPLY.size)
+            ctypes.memmove(reply, packed, _REPLY.size)
         except BaseException as error:
             self._failure = error
+
+    def _flipped(self, name: bytes, arguments: list[Any], result: Value, answer: Answer) -> Answer:
+        """The answer for the shadow."""
+        if answer.loaded:
+            return answer._replace(loaded=_xor(answer.loaded, self._extras.junk_bits(*arguments)))
+        size = result.dtype.size
+        bits = self._extras.junk_bits(arguments[0], size) if name == b".get_value" else b"\xff" * size
+        other = np.frombuffer(_xor(to_element(result.value, result.dtype).tobytes(), bits), result.dtype.numpy)[0]
+        return Answer(self._reply(int(other) if result.dtype.integral else float(other)))
+
+    def _compare(self, call: Call) -> Collection[int]:
+        """The numbers of the call's slots that depend on junk."""
+        assert self._shadow
+        ours = list(_SLOT.iter_unpack(call.slots))
+        stored = (ours[0][1], ours[1][1]) if call.name == b"raw_store" else (0, 0)
+        data = ctypes.string_at(*stored)
+        other = self._shadow.next_call()
+        other_data = ctypes.string_at(*stored)
+        ctypes.memmove(stored[0], data, len(data))
+        if other is None or (other.name, len(other.slots), other.frames) != (call.name, len(call.slots), call.frames):
+            return self._part(BRANCH)
+        differ = [at for at, slot in enumerate(_SLOT.iter_unpack(other.slots)) if slot != ours[at]]
+        if call.name == b"read_tiling":  # its target is on the stack
+            return ()
+        if differ and (call.name.startswith(b"raw_") or any(ours[at][0] not in _SCALARS for at in differ)):
+            return self._part("an address")
+        if differ and hasattr(self._extras, call.name.decode()):
+            return self._part("an argument of this call")
+        return differ if data == other_data else [len(ours)]
+
+    def _part(self, purpose: str) -> tuple[()]:
+        assert self._shadow
+        assert self._junk
+        self._core.use(self._junk, 0, purpose)
+        self._shadow.close()
+        self._shadow = None
+        return ()
 
     def _call(self, name: str, arguments: list[Any]) -> Any:
         function: Callable[..., Any]
         if name[0] == ".":
-            function = getattr(arguments.pop(0), name[1:])
+            function = getattr(arguments[0], name[1:])
+            arguments = arguments[1:]
         else:
             function = getattr(self._extras, name, None) or getattr(asc, name)
         return function(*arguments)
 
-    def _unpack(self, slots: bytes) -> list[Any]:
+    def _unpack(self, slots: bytes, tainted: Collection[int]) -> list[Any]:
         stack: list[Any] = []
-        for kind, value, extra, text in _SLOT.iter_unpack(slots):
+        for at, (kind, value, extra, text) in enumerate(_SLOT.iter_unpack(slots)):
             if kind == _LOCAL:
                 value = self._local(extra, value, _dtype(text))
             elif kind == _UNSIGNED:
@@ -194,6 +266,8 @@ class _Block:
                 value = self._object(value, "a queue, a TBuf or a TPipe is used that is not, or no longer, constructed")
             elif kind != _SIGNED:
                 value = _dtype(text) if kind == _TYPE else _text(text)
+            if tainted and at in tainted:
+                value = Value(value, _SCALARS[kind], self._junk)
             stack.append(value)
         return stack
 
@@ -217,8 +291,10 @@ class _Block:
     def _reply(self, result: Any) -> bytes:
         if isinstance(result, Value):
             result = result.value
-        if result is None or isinstance(result, float):
-            return _REPLY.pack(1, 0, 0, 0, 0.0 if result is None else result)
+        if result is None:
+            return _DONE.reply
+        if isinstance(result, float):
+            return _REPLY.pack(1, 0, 0, 0, result)
         if isinstance(result, int):
             return _REPLY.pack(1, (result + (1 << 63)) % (1 << 64) - (1 << 63), 0, 0, result)
         tensor = isinstance(result, LocalTensor)

@@ -4,7 +4,7 @@ import ctypes
 import functools
 import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +38,10 @@ def _by_value(value: Any) -> tuple[str, bytes] | None:
 class Kernel:
     """`kernel[blocks](...)` or `kernel[blocks, stream](...)` launches it. It is compiled at its first launch."""
 
-    def __init__(self, path: Path, entry: str | None, macros: Mapping[str, object], auto_sync: bool) -> None:
+    def __init__(
+        self, path: Path, entry: str | None, macros: Mapping[str, object], includes: Sequence[Path], auto_sync: bool
+    ) -> None:
+        self._includes = includes
         self._path = path
         self._entry = entry
         self._macros = macros
@@ -50,13 +53,15 @@ class Kernel:
         return functools.partial(self._launch, blocks, stream)
 
     def _build(self, architecture: int, types: list[str]) -> Any:
-        source = library.preprocess(self._path, architecture, self._macros)
+        source = library.preprocess(self._path, architecture, self._macros, also=self._includes)
         name, bracket, chosen = (self._entry or "").partition("<")
-        entry = source.entry(name.rpartition("::")[2] or None, self._path.name)
+        entry = source.entry(name.rpartition("::")[2] or None, self._path.name, exactly=True)
+        if entry.template and not bracket:
+            raise InputError(f"{entry.name} is a template; give its arguments, as in {entry.name}<float>")
         if len(entry.parameters) != len(types):
             raise InputError(f"{entry.name} takes ({', '.join(entry.parameters)}), and is given {len(types)} arguments")
         values = ", ".join(f"*({kind}*)arguments[{at}]" for at, kind in enumerate(types))
-        call = f"{name or entry.name}{bracket}{chosen}({values})"
+        call = f"{entry.namespace}{entry.name}{bracket}{chosen}({values})"
         return entry, source.kernel_type(0), library.build(source.source(call, None))
 
     def _launch(self, blocks: int, stream: Stream | None, *values: Any) -> None:
@@ -101,8 +106,9 @@ def load_kernel(
     entry: str | None = None,
     *,
     macros: Mapping[str, object] | None = None,
+    include_dirs: Iterable[str | os.PathLike[str]] = (),
     auto_sync: bool = True,
 ) -> Kernel:
     """The `__global__` function of a C++ file. Name it if there are several, and a template as in `add<half>`."""
     text_of(Path(path))
-    return Kernel(Path(path).resolve(), entry, macros or {}, auto_sync)
+    return Kernel(Path(path).resolve(), entry, macros or {}, [Path(each).resolve() for each in include_dirs], auto_sync)

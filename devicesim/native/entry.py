@@ -9,17 +9,18 @@ from dataclasses import dataclass
 from ..core.steps import KernelType
 from ..dtypes import DataType
 from ..errors import InputError, UnsupportedError, unknown
+from .host_code import DEVICE, USER_SOURCE, declarations, host_half
 from .sdk import C_TYPES, KEY_MACROS, TYPE_NUMBERS
 
-_MARK = re.compile(r"@(global|mode|type|struct|fields|choices|tiling)\(([^@]*)\)@")
+_MARK = re.compile(r"@(global|device|mode|type|struct|fields|choices|tiling)\(([^@]*)\)@")
 _LINE_MARKER = re.compile(r"^# \d+ \".*$", re.MULTILINE)
 _SIGNATURE = re.compile(r"@global\(\)@((?:[^;{(]|\([^;{]*?\)(?=[^;{]*\bvoid\b))*?)\bvoid\s+(\w+)\s*\(([^{;]*)\)\s*\{")
 _LAUNCH = re.compile(r"\b[\w:]+\s*(<[^;<>]*>)?\s*<<<[^;]*>>>[^;]*")
 
 
-def _blank(match: re.Match[str]) -> str:
-    """Nothing but the lines of a match, so that those after it keep their numbers."""
-    return "\n".join(line if _LINE_MARKER.match(line) else "" for line in match[0].split("\n"))
+def _blank(text: str) -> str:
+    """Nothing but the lines of the text, so that those after it keep their numbers."""
+    return "\n".join(line if _LINE_MARKER.match(line) else "" for line in text.split("\n"))
 
 
 def _number(text: str) -> int:
@@ -33,29 +34,36 @@ def _number(text: str) -> int:
 @dataclass(frozen=True)
 class Entry:
     name: str
+    namespace: str  # empty, or ending in `::`
     parameters: tuple[str, ...]  # as declared
     batch: bool
+    template: bool
 
 
 class Preprocessed:
     def __init__(self, text: str) -> None:
+        found = list(declarations(text))
+        for each in reversed(host_half(found)):
+            text = text[: each.start] + _blank(text[each.start : each.stop]) + text[each.stop :]
         self._text = text
-        bare = _LINE_MARKER.sub("", text[max(0, text.find("\n", text.find("devicesim_user_source"))) :])
-        self._marks = _MARK.findall(bare)
+        self._marks = _MARK.findall(_LINE_MARKER.sub("", text[text.find(USER_SOURCE) :]))
         self.entries = {}
-        for found in _SIGNATURE.finditer(bare):
-            parameters = tuple(each.strip() for each in re.split(r",(?![^<]*>)", found[3]) if each.strip())
-            head = re.split(r"[;}]", bare[max(0, found.start() - 200) : found.start()])[-1] + found[1]
-            self.entries[found[2]] = Entry(found[2], parameters, "@mode(1)@" in head)
+        for each in found:
+            if signature := _SIGNATURE.search(each.text.replace(DEVICE, "")):
+                head, name = signature.string[: signature.start(2)], signature[2]
+                parameters = tuple(part.strip() for part in re.split(r",(?![^<]*>)", signature[3]) if part.strip())
+                self.entries[name] = Entry(name, each.namespace, parameters, "@mode(1)@" in head, "template" in head)
 
     def marked(self, name: str) -> list[str]:
         return [text for mark, text in self._marks if mark == name]
 
-    def entry(self, name: str | None, file: str) -> Entry:
-        """The entry of that name, or the only one."""
+    def entry(self, name: str | None, file: str, exactly: bool = False) -> Entry:
+        """The entry of that name, or the only one. With `exactly`, a wrong name is refused even then."""
         if not self.entries:
             raise InputError(f"{file} has no __global__ function for this chip")
-        if name not in self.entries and len(self.entries) > 1:
+        if name not in self.entries and (len(self.entries) > 1 or (name and exactly)):
+            if name is None:
+                raise InputError(f"{file} has several entries; name one of {', '.join(self.entries)}")
             raise unknown(f"entry of {file}", name, self.entries)
         return self.entries.get(name or "") or next(iter(self.entries.values()))
 
@@ -65,7 +73,9 @@ class Preprocessed:
         names += [name for case, name in stated if case == "default"]
         name = names[0].removeprefix("KERNEL_TYPE_") if names else "AIV_ONLY"
         # The toolkit gives a kernel that syncs the MIX 1:0 type, which takes the same cores.
-        name = {"AIV_ONLY": "MIX_AIV_1_0"}.get(name, name)
+        # The other types are those of older chips, and sources that serve several chips state them for all.
+        if name in ("AIV_ONLY", "MIX_VECTOR_CORE", "MIX_AICORE", "AICORE", "VECTORCORE"):
+            name = "MIX_AIV_1_0"
         if name not in KernelType.__members__:
             raise UnsupportedError(f"the kernel type {name} is not supported")
         return KernelType[name]
@@ -90,8 +100,8 @@ class Preprocessed:
     def source(self, call: str, struct: str | None) -> str:
         """Without marks and launches, and with a function that makes `call` on the array `arguments`."""
         struct = next(iter(self.marked("struct")), struct) or "the_host_registers_no_tiling_struct"
-        text = _MARK.sub(lambda mark: struct if mark[1] == "tiling" else _blank(mark), self._text)
-        text = _LAUNCH.sub(_blank, text) if "<<<" in text else text
+        text = _MARK.sub(lambda mark: struct if mark[1] == "tiling" else _blank(mark[0]), self._text)
+        text = _LAUNCH.sub(lambda launch: _blank(launch[0]), text) if "<<<" in text else text
         return f"""{text}
 # 1 "<entry>"
 extern "C" __attribute__((visibility("default"))) void devicesim_entry(void** arguments) {{

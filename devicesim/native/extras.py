@@ -1,25 +1,25 @@
-"""The calls of a C++ kernel that `devicesim.asc` lacks: raw pointers, the launch's key, and the toolkit's library."""
+"""The calls of a C++ kernel that `devicesim.asc` lacks: raw pointers, the launch's key, pipes and assertions."""
 
 import ctypes
-import functools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from .. import asc
-from ..asc.tensors import GlobalTensor, LocalTensor
+from ..asc.tensors import LocalTensor
 from ..asc.values import Value
 from ..core import scalars
-from ..core.clocks import MTE2, MTE3, S, V
+from ..core.clocks import MTE2, MTE3, V
 from ..core.core import Core
-from ..core.local_memory import WRITE, spoil, worst
-from ..core.operands import REPEAT, Bursts, Operand, Region
+from ..core.local_memory import ALL_BITS
+from ..core.operands import LOCAL, Operand, Region
 from ..core.pipes import Flag
-from ..dtypes import Array, DataType, int64
+from ..core.steps import Origin
+from ..dtypes import DataType, int64, uint8
 from ..findings import Kind
 from . import addresses
+from .pools import Pool
+from .routines import Routines
 
 SETS_ITS_OWN_SITES = True  # for `asc._enter`
 
@@ -29,68 +29,15 @@ _ROUTES: dict[tuple[int, int], tuple[int, int]] = {
     (_OUT, _GM): (V, MTE3),
     (_IN, _OUT): (MTE2, MTE3),
 }
-_MATH: dict[str, Callable[..., Any]] = {
-    "Power": np.power,
-    **{name: getattr(np, name.lower()) for name in ("Tanh", "Sin", "Cos", "Tan", "Sinh", "Cosh", "Log2", "Log10")},
-    **{name: getattr(np, name.lower()) for name in ("Floor", "Ceil", "Trunc", "Sign")},
-    "Asin": np.arcsin,
-    "Acos": np.arccos,
-    "Atan": np.arctan,
-    "Asinh": np.arcsinh,
-    "Acosh": np.arccosh,
-    "Atanh": np.arctanh,
-    "Round": np.rint,
-    "Erf": np.vectorize(math.erf, otypes=[float]),
-    "Erfc": np.vectorize(math.erfc, otypes=[float]),
-    "Sigmoid": lambda x: 1 / (1 + np.exp(-x)),
-    "Silu": lambda x: x / (1 + np.exp(-x)),
-}
-
-
-def _start_vector(core: Core, dst: Operand, count: int) -> None:
-    core.clocks.start(V, -(-count * dst.dtype.size // REPEAT))
-
-
-def _broadcast(core: Core, dst: Operand, src: Operand, wide: list[int], narrow: list[int]) -> None:
-    _start_vector(core, dst, math.prod(wide))
-    values, tags = core.ub.read(V, src, math.prod(narrow))
-
-    def spread(array: Array) -> Array:
-        return np.broadcast_to(array.reshape(narrow), wide).flatten()
-
-    core.ub.write(V, dst, math.prod(wide), spread(values), None if tags is None else spread(tags))
-
-
-def _progression(core: Core, dst: Operand, first: float, step: float, count: int) -> None:
-    _start_vector(core, dst, count)
-    core.ub.touch(V, WRITE, dst, count)
-    core.ub.store(dst, count, (first + step * np.arange(count)).astype(dst.dtype.numpy), None)
-
-
-def _library_math(core: Core, name: str, dst: Operand, sources: Sequence[Operand | float], count: int) -> None:
-    _start_vector(core, dst, count)
-    read = [core.ub.read(V, each, count) if isinstance(each, Operand) else (np.array(each), None) for each in sources]
-    result = _MATH[name](*(values.astype(np.float64) for values, _ in read)).astype(dst.dtype.numpy)
-    core.ub.write(V, dst, count, result, spoil(functools.reduce(worst, (tags for _, tags in read))))
-
-
-def _fill(core: Core, dst: Operand, count: int, value: float) -> None:
-    core.clocks.start(MTE3, -(-count * dst.dtype.size // core.chip.gm_bytes_per_cycle))
-    # Only one element past the end is needed to report an overrun, however large the count.
-    count = min(count, max(0, dst.region.stop - dst.address) // dst.dtype.size + 1)
-    data = np.repeat(scalars.to_element(value, dst.dtype), count).view(np.uint8).reshape(1, -1)
-    core.gm.write(MTE3, dst, Bursts(1, data.size), data, None, core.modes.atomic)
 
 
 def _event(source: int, target: int) -> Any:
     return asc.HardEvent["_".join(asc.PipeID(each).name.removeprefix("PIPE_") for each in (source, target))]
 
 
-class Extras:
-    """One for each block. Its methods are called by name, from the headers."""
-
+class Extras(Routines):
     def __init__(self, core: Core, tensors: Sequence[Region], key: int | None, workspace: int) -> None:
-        self._core = core
+        super().__init__(core)
         self._tensors = tensors
         self._key = key
         self._workspace = workspace
@@ -133,6 +80,18 @@ class Extras:
         self.pipe(False).init_buffer(*arguments)
         return self._core.allocator.top
 
+    def pool(self, start: int, length: int) -> Pool:
+        return Pool(self._core, self.pipe(False), start, length)
+
+    def invalid(self, message: str) -> None:
+        self._core.halt_invalid(message)
+
+    def assertion_failed(self, condition: str) -> None:
+        self._core.halt_invalid(f"the assertion {condition} fails")
+
+    def array_overrun(self, index: int, array: str) -> None:
+        self._core.halt(Kind.OUT_OF_BOUNDS, f"index {index} of an array of type {array}")
+
     def enque_between(self, queue: asc.TQueBind, tensor: LocalTensor, source: int, target: int) -> None:
         """The positions choose the pipes of the flag that the next DeQue waits for."""
         slot, pipes = tensor.slot, _ROUTES.get((source, target))
@@ -145,7 +104,7 @@ class Extras:
             slot.ready = self._routed[slot, *pipes]
         queue.enque(tensor)
 
-    def read_tiling(self, target: int, pointer: int, size: int) -> None:
+    def read_tiling(self, target: int, size: int, pointer: int) -> None:
         """The device checks no length, so what the host did not write reads as zero."""
         region, start = self.locate(pointer, pointer)
         data = self._core.gm.current(region.buffer, region.start, region.stop).data[start : region.stop]
@@ -177,14 +136,24 @@ class Extras:
         asc.get_block_idx()  # counts as a call, so that a loop of raw accesses can be a runaway
         loads = [(each.dtype, *scalars.get_value(self._core, each)) for _, each in self._elements(pointer, size)]
         ctypes.memmove(pointer, b"".join(int(value).to_bytes(dtype.size, "little") for dtype, value, _ in loads), size)
-        return Value(0, int64, loads[0][2])
+        marks = [mark for _, _, mark in loads]
+        return Value(0, int64, next((mark for mark in marks if isinstance(mark, Origin)), marks[0]))
 
-    def raw_store(self, pointer: int, size: int) -> None:
+    def junk_bits(self, source: Operand | int, size: int) -> bytes:
+        """Which bits were junk in what has just been read, from a tensor or through a pointer."""
+        core, start = self._core, source if isinstance(source, Operand) else self._elements(source, size)[0][1]
+        each_byte = [Operand(start.region, start.address + at, uint8) for at in range(size)]
+        tags = [
+            (core.ub.load(each, 1) if each.region.buffer == LOCAL else core.cache.read(each))[1] for each in each_byte
+        ]
+        return bytes(0 if each is None else int(each[0]) & ALL_BITS for each in tags)
+
+    def raw_store(self, pointer: int, size: int, mark: Origin | None = None) -> None:
         asc.get_block_idx()
         data = ctypes.string_at(pointer, size)  # at once: other blocks share the window, and may run during a store
         for at, each in self._elements(pointer, size):
             value = int.from_bytes(data[at - pointer :][: each.dtype.size], "little")
-            scalars.set_value(self._core, each, value, None)
+            scalars.set_value(self._core, each, value, mark)
 
     def set_pipe_flag(self, source: int, target: int, event_id: int) -> None:
         asc.set_flag(_event(source, target), event_id)
@@ -196,42 +165,16 @@ class Extras:
         self._summed = dst
         asc.reduce_sum(dst, *rest)
 
-    def accumulator(self) -> int:
-        """The bits of the last ReduceSum. They are in a register, for which the scalar unit waits (inferred)."""
+    def accumulator(self) -> Value:
+        """The bits of the last ReduceSum."""
         core, summed = self._core, self._summed
         if summed is None:
             core.unsupported("GetAccVal other than after ReduceSum")
-        if V in core.pipes.stalled:
-            core.pipes.drain()
-        core.clocks.learn(S, core.clocks.mark(V))
-        return int.from_bytes(core.ub.load(summed, 1)[0].tobytes(), "little")
+        self._await_register()
+        values, tags = core.ub.load(summed, 1)
+        return Value(int.from_bytes(values.tobytes(), "little"), int64, None if tags is None else core.ub.origin(tags))
 
     def transpose_addresses(self, dtype: DataType, dst: list[int], src: list[int], params: Any) -> None:
         self._core.modes.addressed = dtype
         targets, sources = ([each % (1 << 32) for each in side] for side in (dst, src))
         asc.trans_data_to_5hd(targets, sources, params)
-
-    def fill_global(self, dst: GlobalTensor, count: int, value: float) -> None:
-        if count:
-            self._core.issue(MTE3, _fill, dst, count, value)
-
-    def init_global_memory(self, dst: GlobalTensor, count: int, value: float) -> None:
-        """Unlike InitOutput, it waits for its own copies."""
-        self.fill_global(dst, count, value)
-        self._core.pipes.drain()
-
-    def broadcast(self, dst: LocalTensor, src: LocalTensor, wide: list[int], narrow: list[int]) -> None:
-        if any(dim not in (1, other) for dim, other in zip(narrow, wide, strict=True)):
-            self._core.halt_invalid(f"the shape {narrow} cannot be broadcast to {wide}")
-        if math.prod(wide) > self._core.ub.size:
-            self._core.halt(Kind.OUT_OF_BOUNDS, f"a broadcast to {wide} is larger than UB")
-        self._core.issue(V, _broadcast, dst, src, wide, narrow)
-
-    def progression(self, dst: LocalTensor, first: float, step: float, count: int) -> None:
-        self._core.issue(V, _progression, dst, first, step, max(0, count))
-
-    def library_math(self, name: str, dst: LocalTensor, src: LocalTensor, count: int) -> None:
-        self._core.issue(V, _library_math, name, dst, [src], count)
-
-    def power(self, dst: LocalTensor, base: LocalTensor | float, exponent: LocalTensor | float, count: int) -> None:
-        self._core.issue(V, _library_math, "Power", dst, [base, exponent], count)

@@ -181,6 +181,10 @@ bool fe::PlatFormInfos::GetPlatformRes(const std::string&, const std::string& ke
         {"cube_core_cnt", Whole(cubeCores)}, {"vector_core_cnt", Whole(vectorCores)}, {"ub_size", Whole(ubBytes)}, {"ubblock_size", "32"}};
     return known.count(key) && (value = known.at(key), true);
 }
+uint32_t fe::PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& info, OptionalInfo& optional) {
+    info = {{chip.soc}, {chip.cubeCores, chip.vectorCores, chip.l2Bytes}, {chip.ubBytes}}, optional = {chip.soc};
+    return ge::GRAPH_SUCCESS;
+}
 platform_ascendc::PlatformAscendC* platform_ascendc::PlatformAscendCManager::GetInstance(const char*) { return new PlatformAscendC(&chip); }
 fe::PlatFormInfos* gert::TilingContext::GetPlatformInfo() const { return &chip; }
 fe::PlatFormInfos* gert::TilingParseContext::GetPlatformInfo() const { return &chip; }
@@ -266,6 +270,24 @@ bool BroadcastShape(const gert::Shape* a, const gert::Shape* b, gert::Shape* res
     }
     *result = both;
     return true;
+}
+ge::graphStatus ReduceDims_(const gert::Shape& shape, const std::vector<int64_t>& axes, bool keep, gert::Shape* result) {
+    int64_t rank = shape.rank_;
+    gert::Shape reduced;
+    for (int64_t axis : axes)
+        if (axis < -std::max<int64_t>(rank, 1) || axis >= std::max<int64_t>(rank, 1)) return ge::GRAPH_FAILED;
+    for (int64_t i = 0; i < rank; i++) {
+        bool gone = axes.empty() || std::count(axes.begin(), axes.end(), i) || std::count(axes.begin(), axes.end(), i - rank);
+        if (keep || !gone) reduced.AppendDim(gone ? 1 : shape[i]);
+    }
+    *result = reduced;
+    return ge::GRAPH_SUCCESS;
+}
+ge::graphStatus InferShape4Reduce(gert::InferShapeContext* context) {
+    gert::Shape axes;
+    const bool* keep = context->GetAttrs()->GetBool(0);
+    if (!keep || !GetConstIntToShape(context, 1, axes)) return ge::GRAPH_FAILED;
+    return ReduceDims_(*context->GetInputShape(0), {axes.dims_, axes.dims_ + axes.rank_}, *keep, context->GetOutputShape(0));
 }
 ge::graphStatus InferShape4Elewise(gert::InferShapeContext* context) {
     for (auto& output : context->outputs_) output.shape_ = *context->GetInputShape(0);

@@ -24,7 +24,7 @@ from ..tiling.structs import StructField
 from . import addresses, cases, library
 from .bridge import Program
 from .definition import Parameter
-from .sdk import C_TYPES, ge_name
+from .sdk import C_TYPES, LIBRARY_STRUCTS, ge_name
 from .tree import text_of
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def layout(described: Sequence[Any]) -> TilingStruct:
 def _declare(struct: TilingStruct, done: dict[str, str]) -> None:
     lines = []
     for each in struct.fields.values():
-        if isinstance(each.type, TilingStruct):
+        if isinstance(each.type, TilingStruct) and each.type.name not in LIBRARY_STRUCTS:
             _declare(each.type, done)
         kind = each.type.name if isinstance(each.type, TilingStruct) else C_TYPES[each.type.name]
         lines.append(f"{kind} {each.name}{f'[{each.length}]' if each.length else ''};")
@@ -97,7 +97,7 @@ def _kernel(
                 f"the tiling of {definition.name} chose key {key}, which ASCENDC_TPL_ARGS_DECL does not declare",
             )
         )
-    call = entry.name + (f"<{', '.join(chosen)}>" if chosen else "")
+    call = entry.namespace + entry.name + (f"<{', '.join(chosen)}>" if chosen else "")
     call += f"({', '.join(f'*(uint8_t**)arguments[{at}]' for at in range(count))})"
     own = registered.get(f"{definition.name}_{key}") or registered.get(definition.name)
     return library.build(source.source(call, own.name if own else None)), source.kernel_type(key)

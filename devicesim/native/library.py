@@ -5,7 +5,7 @@ import contextlib
 import json
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from ..chips import A2
 from . import sdk, toolchain
 from .diagnostics import missing_header
 from .entry import Preprocessed
+from .host_code import HOST_HEADER, USER_SOURCE
 from .loops import Loop, loops_by_line
 from .toolchain import CompileError, cached, compiled, digest, execute, stored
 from .tree import Tree, text_of
@@ -27,7 +28,7 @@ _ISOLATED = (
     "-fno-builtin-memcpy",
     "-fno-builtin-memset",
 )
-_WATCHED = ("-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0", "-fsanitize-coverage=trace-pc")
+_WATCHED = ("-fsanitize=thread,bounds", "--param=tsan-instrument-func-entry-exit=0", "-fsanitize-coverage=trace-pc")
 _LINKED = ("-shared", "-Wl,-z,now,-z,relro,--wrap=memcpy,--wrap=memset,--wrap=exit")
 
 
@@ -43,7 +44,9 @@ class Library:
         return self.lines[index] if index >= 0 else None
 
 
-def preprocess(source: Path, architecture: int, macros: Mapping[str, object], declarations: str = "") -> Preprocessed:
+def preprocess(
+    source: Path, architecture: int, macros: Mapping[str, object], declarations: str = "", also: Sequence[Path] = ()
+) -> Preprocessed:
     defined = {
         "__CCE_AICORE__": 220 if architecture == A2 else 310,
         "__NPU_ARCH__": architecture,
@@ -54,7 +57,7 @@ def preprocess(source: Path, architecture: int, macros: Mapping[str, object], de
         **macros,
     }
     lines = [f"#define {name} {value}" for name, value in defined.items()]
-    lines += ['#include "devicesim/kernel.h"', declarations, "struct devicesim_user_source;", ""]
+    lines += ['#include "devicesim/kernel.h"', declarations, f"struct {USER_SOURCE};", ""]
     folder = next((each.parent for each in source.parents if each.name == "op_kernel"), source.parent)
     tree = Tree(folder)
     # Installed, each op_kernel lies beside the others under its operator's name. Links stand in for that tree.
@@ -63,11 +66,13 @@ def preprocess(source: Path, architecture: int, macros: Mapping[str, object], de
     common = tree.root / "common/inc"
     includes = (
         source.parent,
+        *also,
         folder / "op_kernel",
         installed / "_",
         installed / "_/_",
         installed,
         common,
+        tree.root,
         toolchain.INCLUDE,
         toolchain.stand_ins(),
     )
@@ -76,7 +81,13 @@ def preprocess(source: Path, architecture: int, macros: Mapping[str, object], de
         try:
             return Preprocessed(text_of(compiled(source, [*flags, "-E", "-x", "c++"], ".ii")))
         except CompileError as error:
-            name = (missing_header(str(error)) or "").lstrip("./").partition("/")[0]
+            header = missing_header(str(error)) or ""
+            if HOST_HEADER.fullmatch(header) and not (installed / header).exists():
+                # What it would declare is used only by host code, which is cut.
+                (installed / header).parent.mkdir(parents=True, exist_ok=True)
+                (installed / header).touch()
+                continue
+            name = header.lstrip("./").partition("/")[0]
             sibling = tree.sibling(name) if name.isidentifier() else None
             target = common / "op_kernel" if name == "inc" else sibling and sibling / "op_kernel"
             if not target or (installed / name).is_symlink():

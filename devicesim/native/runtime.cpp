@@ -58,8 +58,10 @@ void Walk(const Block* block, uintptr_t pc, uintptr_t frame, uintptr_t* frames) 
 void Send(const char* name, const Slot* slots, int count, Reply* reply, const uintptr_t* frames) {
     Block* block = current;
     memcpy(block->saved, block->globals, block->globalsSize);
+    void* stored = block->storedSize ? memcpy(malloc(block->storedSize), (void*)block->stored, block->storedSize) : nullptr;
     current = nullptr;
-    block->callback(name, slots, count, reply, frames);  // other blocks may run before this returns
+    block->callback(name, slots, count, reply, frames);  // other blocks may run, and use the window, before this returns
+    if (stored) memcpy((void*)block->stored, stored, block->storedSize), free(stored);
     if (!reply->done) End(block, ABANDONED, 0, 0);
     memcpy(block->globals, block->saved, block->globalsSize);
     block->quiet = 0;
@@ -186,6 +188,16 @@ void __sanitizer_cov_trace_pc() {
     uintptr_t frame = uintptr_t(__builtin_frame_address(0));
     if (++block->quiet > block->patience) End(block, ENDLESS, 0, frame);
     if (block->top - frame > STACK_LIMIT) End(block, TOO_DEEP, 0, frame);
+}
+
+// The compiler's description of an array's index: a source location, and then the two types.
+struct TypeDescription { uint16_t kind, size; char name[1]; };
+struct Indexing { const char* file; uint32_t line, column; const TypeDescription *array, *index; };
+void __ubsan_handle_out_of_bounds(const Indexing* indexing, int64_t index) {
+    int spare = indexing->index->size & 1 ? 64 - (1 << (indexing->index->size >> 1)) : 0;  // of a signed index
+    Slot slots[] = {{SIGNED, int64_t(uint64_t(index) << spare) >> spare}, {TEXT, 0, 0, indexing->array->name}};
+    Reply reply{};
+    devicesim_call("array_overrun", slots, 2, &reply);
 }
 
 #define HOOKS(size) \

@@ -8,6 +8,8 @@ static int32_t own;  // each block has its own copy
 
 template <HardEvent event> __aicore__ void Sync() { SetFlag<event>(0); WaitFlag<event>(0); }
 __aicore__ int Recurse(int depth) { return depth ? Recurse(depth + (depth > 0 ? 1 : -1)) : 0; }  // stack
+__aicore__ float Peek(const LocalTensor<float>& tile, bool far) { return tile.GetValue(16 * far); }  // variable
+__aicore__ void Clean(const GlobalTensor<float>& gm) { DataCacheCleanAndInvalid<float, CacheLine::SINGLE_CACHE_LINE>(gm); }
 
 extern "C" __global__ __aicore__ __schedmode__(1) void faults(GM_ADDR x, GM_ADDR y, int32_t fault, bool bad, Affine affine)
 {
@@ -40,8 +42,23 @@ extern "C" __global__ __aicore__ __schedmode__(1) void faults(GM_ADDR x, GM_ADDR
     case 11: zero = ((__gm__ int32_t*)x)[bad ? 32 : 31]; break;  // raw
     case 12: out.SetGlobalBuffer((__gm__ float*)y + (bad ? 0 : block * 16)); break;
     case 13: while (!zero) { PipeBarrier<PIPE_ALL>(); } break;  // busy
+    case 14: SetAtomicAdd<float>();  // atomic
+        if (bad) return;
+        SetAtomicNone();
+        break;
+    case 15: if (bad) SetFlag<HardEvent::MTE3_V>(1); break;  // flag
+    case 16: out.SetValue(0, 1); SyncAll(); if (!bad) Clean(out); PipeBarrier<PIPE_ALL>(); break;  // stale
+    case 17: { int32_t four[4] = {}; zero = four[3 + bad]; } break;  // array
+    case 18: ascendc_assert(!bad, "bad is %d", bad); break;  // assertion
+    case 19: Sync<HardEvent::V_S>(); tile.SetValue(0, Peek(tile, bad) * 0.5f * 2); Sync<HardEvent::S_V>(); break;
+    case 20: Sync<HardEvent::V_S>(); if (Peek(tile, bad) > 0) GetBlockNum(); else GetBlockIdx(); break;  // branch
+    case 21: Sync<HardEvent::V_S>(); in.GetValue(Peek(tile, bad) > 0); break;  // address
+    case 22: Sync<HardEvent::V_S>(); ((__ubuf__ float*)tile.GetPhyAddr())[0] = ((__ubuf__ float*)tile.GetPhyAddr())[16 * bad] + 0; break;  // pointed
+    case 23: { TBufPool<TPosition::VECCALC> pool; TBuf<> part; pipe.InitBufPool(pool, 64); pool.InitBuffer(part, 64 + bad); } break;  // pool
+    case 24: InitOutput(out, 16, 0.0f); if (!bad) PipeBarrier<PIPE_MTE3>(); break;  // fill
     }
     Sync<HardEvent::V_MTE3>();
+    Sync<HardEvent::S_MTE3>();
     DataCopy(out, tile, 16);  // race
 }
 
@@ -57,6 +74,24 @@ extern "C" __global__ __aicore__ __schedmode__(1) void pointers(GM_ADDR x, GM_AD
     __gm__ int32_t* result = (__gm__ int32_t*)y + 16 * GetBlockIdx();
     *result = tile.GetValue(0);
     *result += own;
+}
+
+// Reads junk, as real kernels do, but lets none of it count: the upper bits of a comparison, and a padding lane.
+extern "C" __global__ __aicore__ void padding(GM_ADDR x, GM_ADDR y)
+{
+    TPipe pipe;
+    TBuf<> buffer;
+    GlobalTensor<float> in;
+    pipe.InitBuffer(buffer, 512);
+    in.SetGlobalBuffer((__gm__ float*)x);
+    LocalTensor<float> tile = buffer.Get<float>();
+    DataCopy(tile, in, 8);
+    Sync<HardEvent::MTE2_V>();
+    CompareScalar(tile[64].ReinterpretCast<uint8_t>(), tile, 1.5f, CMPMODE::GT, 64);
+    tile.SetValue(10, tile.GetValue(9) + 1);
+    __gm__ int32_t* result = (__gm__ int32_t*)y + 16 * GetBlockIdx();
+    *result = tile[64].ReinterpretCast<uint64_t>().GetValue(0) & 0xf;
+    result[1] = result[0] + 1;
 }
 
 // Reads one element again and again, but waits for nobody.

@@ -10,6 +10,7 @@ import pytest
 import devicesim
 
 SOURCE = Path(__file__).with_name("faults.cpp")
+EXTENSION = SOURCE.with_name("extension.cpp")
 # In the order of the kernel's numbers: the comment on the line, and the kind.
 FAULTS = {
     "overflow": "buffer-overflow",
@@ -26,6 +27,17 @@ FAULTS = {
     "raw": "out-of-bounds",
     "race": "race",
     "busy": "runaway",
+    "atomic": "leaked-state",
+    "flag": "leaked-state",
+    "stale": "stale-cache",
+    "array": "out-of-bounds",
+    "assertion": "invalid-instruction",
+    "variable": "uninitialized-read",
+    "branch": "uninitialized-read",
+    "address": "uninitialized-read",
+    "pointed": "uninitialized-read",
+    "pool": "buffer-overflow",
+    "fill": "pipe-hazard",
 }
 
 
@@ -62,6 +74,25 @@ def test_raw_pointers_work_and_each_block_has_its_own_variables():
     assert y[::16].tolist() == [11, 22]
 
 
+def test_junk_that_reaches_nothing_is_no_finding():
+    y = np.zeros(32, np.int32)
+    assert findings_of(devicesim.load_kernel(SOURCE, "padding"), np.arange(8, dtype=np.float32), y) == ()
+    assert y[:2].tolist() == [0b1100, 0b1101]
+
+
+def test_a_torch_extension_loads_without_its_host_half():
+    kernel, x, y = devicesim.load_kernel(EXTENSION, "scale<float>"), np.arange(32, dtype="f4"), np.zeros(32, "f4")
+    assert findings_of(kernel, x, y) == ()
+    assert y.tolist() == (3 * x).tolist()
+    assert [str(each.sites[0]) for each in findings_of(kernel, x, y[:16].copy())] == ["extension.cpp:34"]
+
+
+@pytest.mark.parametrize(("entry", "text"), [(None, "is a template; give its arguments"), ("scales", "mean scale?")])
+def test_an_entry_must_be_named_rightly(entry, text):
+    with pytest.raises(devicesim.InputError, match=text):
+        findings_of(devicesim.load_kernel(EXTENSION, entry), np.zeros(8), np.zeros(8))
+
+
 def test_a_loop_that_only_searches_is_no_poll():
     y = np.zeros(32, np.int32)
     assert findings_of(devicesim.load_kernel(SOURCE, "search"), np.array([3] * 9 + [4], np.int32), y) == ()
@@ -84,7 +115,7 @@ def test_a_polling_loop_waits_for_the_other_block():
     ("statement", "error", "text"),
     [
         ("AscendC::Mmad(x);", devicesim.UnsupportedError, r"AscendC::Mmad is not supported.*k.cpp:3"),
-        ("MrgSort(x);", devicesim.UnsupportedError, r"MrgSort is not supported.*k.cpp:3"),
+        ("TopK(x);", devicesim.UnsupportedError, r"TopK is not supported.*k.cpp:3"),
         ("int y = misspelt;", devicesim.InputError, r"k.cpp:3:\d+: error: 'misspelt' was not declared"),
     ],
 )

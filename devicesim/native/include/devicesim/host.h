@@ -1,5 +1,6 @@
 // Logging and small utilities. Every host source is compiled with this header in front of it.
 #pragma once
+#include "half_types.h"
 #include "host_registry.h"
 
 namespace devicesim {
@@ -41,14 +42,6 @@ inline errno_t strcpy_s(char* to, size_t room, const char* from) { return memcpy
 #define sprintf_s snprintf
 using std::map, std::string, std::vector;
 
-// The library's calls need no scratch memory here, so one block is asked for. The toolkit's figures are larger.
-namespace AscendC {
-enum class ReducePattern { AR, RA };
-inline void GetReduceSumMaxMinTmpSize(const ge::Shape&, ge::DataType, ReducePattern, bool, bool, uint32_t& most, uint32_t& least) { most = least = 32; }
-#define DEVICESIM_SCRATCH(Name) \
-    inline void Get##Name##MaxMinTmpSize(const ge::Shape&, uint32_t, bool, uint32_t& most, uint32_t& least) { most = least = 32; }
-DEVICESIM_SCRATCH(Sign) DEVICESIM_SCRATCH(Sin) DEVICESIM_SCRATCH(Cos) DEVICESIM_SCRATCH(Tanh) DEVICESIM_SCRATCH(Erf) DEVICESIM_SCRATCH(Log)
-}
 namespace Ops::Base {
 template <class T> T FloorDiv(T a, T b) { return b ? a / b : a; }
 template <class T> T CeilDiv(T a, T b) { return b ? a / b + (a % b != 0 && (a < 0) == (b < 0)) : a; }
@@ -74,4 +67,26 @@ std::string ToString(const gert::Shape& shape);
 bool BroadcastShape(const gert::Shape* a, const gert::Shape* b, gert::Shape* result);
 ge::graphStatus InferShape4Elewise(gert::InferShapeContext* context);
 ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context);
+ge::graphStatus InferShape4Reduce(gert::InferShapeContext* context);
+ge::graphStatus ReduceDims_(const gert::Shape& shape, const std::vector<int64_t>& axes, bool keep, gert::Shape* result);
+template <class T> ge::graphStatus ReduceDimsWithKeepDims(const gert::Shape* shape, const T* axes, int32_t count, gert::Shape* result) {
+    return ReduceDims_(*shape, {axes, axes + count}, true, result);
+}
+template <class T> ge::graphStatus ReduceDimsWithoutKeepDims(const gert::Shape* shape, const T* axes, int32_t count, gert::Shape* result) {
+    return ReduceDims_(*shape, {axes, axes + count}, false, result);
+}
+template <class T> void GetValueToShape(const gert::Tensor* tensor, gert::Shape& shape) {
+    shape.SetScalar();
+    for (int64_t i = 0; i < tensor->GetShapeSize(); i++) shape.AppendDim(tensor->GetData<T>()[i]);
+}
+template <class Context> bool GetConstIntToShape(Context* context, int64_t input, gert::Shape& shape) {
+    const gert::Tensor* tensor = context->GetInputTensor(input);
+    if (!tensor || (!tensor->GetAddr() && tensor->GetShapeSize())) return false;
+    (ge::GetSizeByDataType(tensor->GetDataType()) == 4 ? GetValueToShape<int32_t> : GetValueToShape<int64_t>)(tensor, shape);
+    return true;
+}
+template <class T, class Context> bool GetConstInt(Context* context, int64_t input, T& value) {
+    gert::Shape values;
+    return GetConstIntToShape(context, input, values) && (value = values[0], true);
+}
 }

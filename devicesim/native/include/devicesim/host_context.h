@@ -16,6 +16,7 @@
 #include <set>
 #include <sstream>
 #include <string>
+#include <tuple>
 #include <unordered_map>
 #include <unordered_set>
 #include <vector>
@@ -25,7 +26,7 @@ namespace ge {
 using graphStatus = uint32_t;
 using Status = uint32_t;
 using char_t = char;
-constexpr graphStatus GRAPH_SUCCESS = 0, GRAPH_FAILED = 0xFFFFFFFF, GRAPH_PARAM_INVALID = 50331649;
+constexpr graphStatus GRAPH_SUCCESS = 0, GRAPH_FAILED = 0xFFFFFFFF, GRAPH_PARAM_INVALID = 50331649, GRAPH_PARAM_OUT_OF_RANGE = 50331652;
 constexpr Status SUCCESS = 0, FAILED = 0xFFFFFFFF;
 constexpr int64_t UNKNOWN_DIM = -1, UNKNOWN_DIM_NUM = -2;
 #define DEVICESIM_ITEM(name, number, size) DT_##name = number,
@@ -58,6 +59,7 @@ struct Shape {
     std::vector<int64_t> GetDims() const { return dims; }
     size_t GetDimNum() const { return dims.size(); }
     int64_t GetDim(size_t axis) const { return dims.at(axis); }
+    int64_t GetShapeSize() const { return std::accumulate(dims.begin(), dims.end(), int64_t(1), std::multiplies<>()); }
 };
 class Operator;
 }
@@ -78,6 +80,16 @@ struct PlatFormInfos {
     }
     bool GetPlatformRes(const std::string& label, const std::string& key, std::string& value) const;
     bool GetPlatformResWithLock(const std::string& label, const std::string& key, std::string& value) const { return GetPlatformRes(label, key, value); }
+};
+struct PlatformInfo {
+    struct { std::string short_soc_version; } str_info;
+    struct { uint32_t ai_core_cnt, vector_core_cnt; uint64_t l2_size; } soc_info;
+    struct { uint64_t ub_size; } ai_core_spec;
+};
+struct OptionalInfo { std::string soc_version; };
+struct PlatformInfoManager {
+    static PlatformInfoManager& Instance() { static PlatformInfoManager only; return only; }
+    uint32_t GetPlatformInfoWithOutSocVersion(PlatformInfo& info, OptionalInfo& optional);
 };
 }
 namespace platform_ascendc {

@@ -78,6 +78,12 @@ struct OpImplRegisterV2 {
         hooks_->parse = hook, hooks_->makeCompileInfo = []() -> void* { return new T(); };
         return *this;
     }
+    auto& InferOutDataTypeSameWithFirstInput() {
+        return InferDataType([](InferDataTypeContext* context) {
+            for (Tensor& output : context->outputs_) output.type_ = context->GetInputDataType(0);
+            return ge::GRAPH_SUCCESS;
+        });
+    }
     auto& InputsDataDependency(std::initializer_list<int32_t>) { return *this; }
     auto& TilingInputsDataDependency(std::initializer_list<int32_t>) { return *this; }
     auto& OutputShapeDependOnCompute(std::initializer_list<int32_t>) { return *this; }

@@ -98,6 +98,7 @@ template <class T, DivConfig> void Div(UB(T) dst, UB(T) a, UB(T) b, const int32_
     void Name(UB(T) dst, UB(U) a, UB(U) b, MASK(WIDER(T, U)) mask, uint8_t times, const BinaryRepeatParams& params) { \
         CALL(#name, dst, a, b, mask, times, params, setMask); }
 MIXED(MulAddDst, mul_add_dst) MIXED(AddReluCast, add_relu_cast) MIXED(SubReluCast, sub_relu_cast) MIXED(MulCast, mul_cast)
+MIXED(AddDeqRelu, add_deq_relu)
 
 #define WITH_SCALAR_REPEATED(Name, name, Mask) \
     template <class T, bool setMask = true> void Name(UB(T) dst, UB(T) src, SCALAR(T) value, Mask mask, uint8_t times, const UnaryRepeatParams& params) { \
@@ -187,8 +188,9 @@ void RepeatReduceSum(UB(T) dst, UB(T) src, int32_t times, int32_t mask, int32_t 
 EXTREME(Max, max) EXTREME(Min, min)
 template <class T, bool = true> void ReduceSum(UB(T) dst, UB(T) src, UB(T) work, int32_t count) { CALL("reduce_sum", dst, src, work, count); }
 template <class T> void ReduceSum(UB(T) dst, UB(T) src, UB(T) work, MASK(T) mask, int32_t times, int32_t stride) { CALL("reduce_sum", dst, src, work, mask, times, stride); }
+template <class T> T GetReduceRepeatSumSpr() { return GetScalarBitcodeValue<int64_t, T>(CALL("accumulator").value); }
 inline int64_t GetAccVal() { return CALL("accumulator").value; }
-template <class T> T GetAccVal() { return GetScalarBitcodeValue<int64_t, T>(GetAccVal()); }
+template <class T> T GetAccVal() { return GetReduceRepeatSumSpr<T>(); }
 
 template <class T> void Brcb(UB(T) dst, UB(T) src, uint8_t times, const BrcbRepeatParams& params) { CALL("brcb", dst, src, times, params); }
 template <class T> void Gatherb(UB(T) dst, UB(T) src, UB(uint32_t) offsets, uint8_t times, const GatherRepeatParams& params) { CALL("gatherb", dst, src, offsets, times, params); }
@@ -211,29 +213,18 @@ template <class T> void TransDataTo5HD(const LocalTensor<T>* dst, const LocalTen
 template <class T> void TransDataTo5HD(const uint64_t* dst, const uint64_t* src, const TransDataTo5HDParams& params) {
     CALL("transpose_addresses", devicesim::Type<T>{}, devicesim::List<uint64_t>{dst, 16}, devicesim::List<uint64_t>{src, 16}, params);
 }
-
-// Calls of the toolkit's library, which builds them from several instructions. Here each is one, and leaves `work` alone.
-#define BROADCAST(Name) \
-    template <class T, int32_t rank, int32_t axis, bool = false> void Name(UB(T) dst, UB(T) src, const uint32_t* dstShape, const uint32_t* srcShape, UB(uint8_t) work = {}) { \
-        CALL("broadcast", dst, src, devicesim::List<uint32_t>{dstShape, rank}, devicesim::List<uint32_t>{srcShape, rank}); }
-BROADCAST(BroadCast) BROADCAST(Broadcast)
-template <class T> void ArithProgression(UB(T) dst, SCALAR(T) first, SCALAR(T) step, int32_t count) { CALL("progression", dst, first, step, count); }
-template <class T> void CreateVecIndex(UB(T) dst, SCALAR(T) first, uint32_t count) { CALL("progression", dst, first, 1, count); }
-template <class T, bool = false> void Log(UB(T) dst, UB(T) src, uint32_t count) { Ln(dst, src, count); }
-template <class T, bool = false> void Log(UB(T) dst, UB(T) src) { Ln(dst, src, src.GetSize()); }
-#define LIBRARY(Name) \
-    template <class T, bool = false> void Name(UB(T) dst, UB(T) src, uint32_t count) { CALL("library_math", devicesim::Text{#Name}, dst, src, count); } \
-    template <class T, bool = false> void Name(UB(T) dst, UB(T) src, UB(uint8_t) work, uint32_t count) { Name(dst, src, count); } \
-    template <class T, bool = false> void Name(UB(T) dst, UB(T) src, UB(uint8_t) work = {}) { Name(dst, src, src.GetSize()); }
-LIBRARY(Tanh) LIBRARY(Sigmoid) LIBRARY(Erf) LIBRARY(Erfc) LIBRARY(Sin) LIBRARY(Cos) LIBRARY(Tan) LIBRARY(Asin) LIBRARY(Acos)
-LIBRARY(Atan) LIBRARY(Sinh) LIBRARY(Cosh) LIBRARY(Log2) LIBRARY(Log10) LIBRARY(Floor) LIBRARY(Ceil) LIBRARY(Round)
-LIBRARY(Trunc) LIBRARY(Sign) LIBRARY(Silu) LIBRARY(Asinh) LIBRARY(Acosh) LIBRARY(Atanh)
-#define POWER(Base, Exponent) \
-    template <class T, bool = false> void Power(UB(T) dst, Base a, Exponent b, uint32_t count) { CALL("power", dst, a, b, count); } \
-    template <class T, bool = false> void Power(UB(T) dst, Base a, Exponent b, UB(uint8_t) work, uint32_t count) { CALL("power", dst, a, b, count); } \
-    template <class T, bool = false> void Power(UB(T) dst, Base a, Exponent b, UB(uint8_t) work = {}) { CALL("power", dst, a, b, dst.GetSize()); }
-POWER(UB(T), UB(T)) POWER(UB(T), SCALAR(T)) POWER(SCALAR(T), UB(T))
+template <class T> void TransDataTo5HDImpl(T* const* dst, T* const* src, const TransDataTo5HDParams& params) {
+    TransDataTo5HD<T>((const uint64_t*)dst, (const uint64_t*)src, params);
 }
+template <class T> void TransDataTo5HD(UB(uint64_t) dst, UB(uint64_t) src, const TransDataTo5HDParams& params) {
+    uint64_t targets[16], sources[16];
+    for (int i = 0; i < 16; i++) targets[i] = dst.GetValue(i), sources[i] = src.GetValue(i);
+    TransDataTo5HD<T>(targets, sources, params);
+}
+inline int64_t GetGatherMaskRemainCount() { return AscendCUtils::GetRsvdCnt(); }
+}
+
+#include "kernel_library.h"
 
 #undef UB
 #undef SCALAR
@@ -252,6 +243,3 @@ POWER(UB(T), UB(T)) POWER(UB(T), SCALAR(T)) POWER(SCALAR(T), UB(T))
 #undef PER_GROUP
 #undef EXTREME
 #undef INDEXED
-#undef BROADCAST
-#undef LIBRARY
-#undef POWER

@@ -8,29 +8,35 @@
 #include <utility>
 #include <math.h>
 #include "bridge.h"
+#include "half_types.h"
 
-#define __aicore__
-#define __host_aicore__
 #define __host__
 #define __gm__
 #define __ubuf__
 #define __local_mem__
 #define __vector__
+#define __in_pipe__(...)
+#define __out_pipe__(...)
+#define __sync_alias__
 #define __BLOCK_LOCAL__
 #define __inout_pipe__(...)
 #define __forceinline__ inline
 #define GM_ADDR uint8_t*
 #define likely(x) (x)
 #define unlikely(x) (x)
-// Assertions are compiled only into debug builds.
+// These stop the core on a device too.
+#define ascendc_assert(condition, ...) ((condition) ? void() : void(devicesim::Call("assertion_failed", devicesim::Text{#condition})))
+#define assert ascendc_assert
+// These are compiled only into debug builds.
 #define ASSERT(...)
 #define ASCENDC_ASSERT(...)
 #define ASCENDC_DEBUG_ASSERT(...)
-#define ascendc_assert(...)
 #define KERNEL_LOG(...)
 
 // entry.py reads these marks from the preprocessed source, and removes them.
 #define __global__ @global()@
+#define __aicore__ @device()@
+#define __host_aicore__ __aicore__
 #define __schedmode__(number) @mode(number)@
 #define KERNEL_TASK_TYPE_DEFAULT(name) @type(default, name)@
 #define KERNEL_TASK_TYPE(key, name) @type(key, name)@
@@ -55,15 +61,8 @@
 using half = _Float16;
 using float16_t = half;
 using float32_t = float;
-struct bfloat16_t {
-    uint16_t bits;
-    bfloat16_t() = default;
-    constexpr bfloat16_t(float value) : bits(0x7fff) {
-        uint32_t wide = __builtin_bit_cast(uint32_t, value);
-        if (value == value) bits = (wide + 0x7fff + (wide >> 16 & 1)) >> 16;
-    }
-    constexpr operator float() const { return __builtin_bit_cast(float, uint32_t(bits) << 16); }
-};
+using bfloat16_t = devicesim::BFloat16;
+namespace c10 { using Half = half; using BFloat16 = bfloat16_t; }
 // These can be named, but an instruction on them is unsupported.
 struct int4b_t { uint8_t bits; };
 struct hifloat8_t { uint8_t bits; };
@@ -153,7 +152,7 @@ template <size_t size> struct Bytes {
         return *(const T*)bytes;
     }
 };
-inline void ReadTiling(const void* to, const void* from, size_t size) { Call("read_tiling", to, from, size); }
+inline void ReadTiling(const void* to, const void* from, size_t size) { Call("read_tiling", to, size, from); }
 }
 
 #define g_coreType (devicesim::Call("ascend_is_aic").value ? AscendC::AIC : AscendC::AIV)
@@ -197,6 +196,7 @@ struct AscendCUtils {
     static constexpr int32_t GetC0Size() { return 32; }
     static constexpr int32_t GetC0Count(int32_t size) { return 32 / size; }
     static void SetOverflow(uint64_t keep) { devicesim::Call("set_saturation_flag", !keep); }
+    static uint64_t GetRsvdCnt() { return devicesim::Call("get_gather_mask_remain_count").value; }
     static void ResetMask() { devicesim::Call("reset_mask"); }
     template <class T> static void SetMask(uint64_t high, uint64_t low) { devicesim::Call("set_vector_mask", high, low); }
     template <class T> static void SetMask(int32_t length) { devicesim::Call("set_vector_mask", length); }
@@ -216,6 +216,9 @@ inline void SetSysWorkspaceForce(GM_ADDR) {}
 inline void InitSocState() { devicesim::Call("init_soc_state"); }
 inline void Trap() { devicesim::Call("trap"); }
 inline void ICachePreLoad(int64_t) {}
+inline void PrintTimeStamp(uint32_t) {}
+inline void MetricsProfStart() {}
+inline void MetricsProfStop() {}
 template <class... A> void printf(const char* format, const A&... values) {
     auto shown = [](auto value) {
         if constexpr (std::is_convertible_v<decltype(value), const char*>) return devicesim::Text{value};
@@ -226,6 +229,7 @@ template <class... A> void printf(const char* format, const A&... values) {
 template <class... A> void PRINTF(const char* format, const A&... values) { AscendC::printf(format, values...); }
 template <int bit> int64_t ScalarGetCountOfValue(uint64_t v) { return devicesim::Call("scalar_get_count_of_value", v, bit).value; }
 template <int bit> int64_t ScalarGetSFFValue(uint64_t v) { return devicesim::Call("scalar_get_sff_value", v, bit).value; }
+inline int64_t CountBitsCntSameAsSignBit(int64_t v) { return devicesim::Call("count_bits_cnt_same_as_sign_bit", v).value; }
 inline int64_t ScalarCountLeadingZero(uint64_t v) { return devicesim::Call("scalar_count_leading_zero", v).value; }
 }
 using AscendC::GetSysWorkSpacePtr;

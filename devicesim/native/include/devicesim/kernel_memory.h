@@ -101,6 +101,13 @@ struct ListTensorDesc {
     }
 };
 
+// It only lets the toolkit work things out sooner.
+struct TQueConfig {
+    bool nd2nz = false, nz2nd = false, scmBlockGroup = false;
+    uint32_t bufferLen = 0, bufferNumber = 0, consumerSize = 0;
+    TPosition consumer[8] = {};
+    bool enableStaticEvtId = false, enableLoopQueue = false;
+};
 template <TPosition from, TPosition to, int32_t depth, auto mask = 0> struct TQueBind {
     mutable int64_t handle_ = 0;
     void Pack(devicesim::Packer& packer) const {
@@ -143,6 +150,17 @@ template <TPosition position = TPosition::VECCALC> struct TBuf {
     template <class T> void FreeTensor(const LocalTensor<T>&) const {}
 };
 
+template <TPosition position, uint32_t buffers = 4> struct TBufPool {
+    devicesim::Object self_{};
+    template <class Queue> bool InitBuffer(Queue& queue, uint8_t count, uint32_t length) { return devicesim::Call(".init_buffer", self_, queue, count, length).done; }
+    template <TPosition other> bool InitBuffer(TBuf<other>& buffer, uint32_t length) { return devicesim::Call(".init_buffer", self_, buffer, length).done; }
+    template <class Pool> bool InitBufPool(Pool& pool, uint32_t length) { return pool.self_.handle = devicesim::Call(".part", self_, length).handle; }
+    template <class Pool, class Shared> static bool InitBufPool(Pool& pool, uint32_t length, Shared& shared) {
+        return pool.self_.handle = devicesim::Call(".alias", shared.self_, length).handle;
+    }
+    void Reset() { devicesim::Call(".reset", self_); }
+};
+
 // Kernels make several of these and copy them. Each lays buffers out from its own `top_`, in the block's one pipe.
 struct TPipe;
 inline TPipe* currentPipe_;
@@ -157,6 +175,12 @@ struct TPipe {
     ~TPipe() { livePipes_--, currentPipe_ = currentPipe_ == this ? outer_ : currentPipe_; }
     template <class Queue> bool InitBuffer(Queue& queue, uint8_t buffers, uint32_t length) { top_ = devicesim::Call("init_buffer", top_, queue, buffers, length).value; return true; }
     template <TPosition position> bool InitBuffer(TBuf<position>& buffer, uint32_t length) { top_ = devicesim::Call("init_buffer", top_, buffer, length).value; return true; }
+    template <class Pool> bool InitBufPool(Pool& pool, uint32_t length) {
+        TBuf<> whole;
+        pool.self_.handle = devicesim::Call("pool", top_, length).handle;
+        return InitBuffer(whole, length);
+    }
+    template <class Pool, class Shared> bool InitBufPool(Pool& pool, uint32_t length, Shared& shared) { return Shared::InitBufPool(pool, length, shared); }
     void Init() { Reset(); }
     void Reset() { top_ = 0, devicesim::Call(".reset", self_); }
     void Destroy() { top_ = 0, devicesim::Call(".destroy", self_); }
@@ -164,6 +188,17 @@ struct TPipe {
     template <HardEvent event> TEventID FetchEventID() { return FetchEventID(event); }
     template <HardEvent event> TEventID AllocEventID() { return devicesim::Call(".alloc_event_id", self_, devicesim::Enum("HardEvent", event)).value; }
     template <HardEvent event> void ReleaseEventID(TEventID id) { devicesim::Call(".release_event_id", self_, id, devicesim::Enum("HardEvent", event)); }
+};
+enum class Hardware : uint8_t { GM, UB };
+template <Hardware = Hardware::UB> struct LocalMemAllocator {
+    uint32_t top_ = 0;
+    uint32_t GetCurAddr() const { return top_; }
+    template <TPosition position, class T> LocalTensor<T> Alloc(uint32_t size) {
+        return LocalTensor<T>(position, std::exchange(top_, top_ + AlignUp(size * sizeof(T), 32)), size);
+    }
+    template <TPosition position, class T, uint32_t size> LocalTensor<T> Alloc() { return Alloc<position, T>(size); }
+    template <class T> LocalTensor<T> Alloc(uint32_t size) { return Alloc<TPosition::VECCALC, T>(size); }
+    template <class T, uint32_t size> LocalTensor<T> Alloc() { return Alloc<T>(size); }
 };
 template <class T, TPosition position> bool PopStackBuffer(LocalTensor<T>& tensor) {
     tensor = LocalTensor<T>(devicesim::Call("pop_stack_buffer", devicesim::Type<T>{}));
@@ -226,9 +261,14 @@ template <class T, class Params, class Pad> void DataCopyPadGm2UBImpl(T* dst, T*
 template <class T, class Params> void DataCopyPadUB2GMImpl(T* dst, T* src, const Params& params) {
     devicesim::Call("data_copy_pad", GlobalTensor<T>{dst, dst}, TensorAt_(src), params);
 }
+template <class T> void DataCopyGM2UBImpl(T* dst, T* src, const DataCopyParams& params) { DataCopy(TensorAt_(dst), GlobalTensor<T>{src, src}, params); }
+template <class T> void DataCopyUB2GMImpl(T* dst, T* src, const DataCopyParams& params) { DataCopy(GlobalTensor<T>{dst, dst}, TensorAt_(src), params); }
+template <class Tensor> void DumpTensor(const Tensor& tensor, uint32_t label, uint32_t count) { devicesim::Call("dump_tensor", tensor, label, count); }
 template <class T, TPosition = TPosition::MAX> void SetPadValue(T value) { devicesim::Call("set_pad_value", value); }
 template <class T> void InitOutput(GlobalTensor<T> dst, uint32_t count, devicesim::Same<T> value = 0) { devicesim::Call("fill_global", dst, count, value); }
-template <class T> void InitGlobalMemory(const GlobalTensor<T>& dst, uint64_t count, devicesim::Same<T> value) { devicesim::Call("init_global_memory", dst, count, value); }
+template <class T> void InitGlobalMemory(const GlobalTensor<T>& dst, uint64_t count, devicesim::Same<T> value) {
+    devicesim::Call("fill_global", dst, count, value), devicesim::Call("pipe_barrier", PIPE_MTE3);
+}
 template <class T> void Fill(const GlobalTensor<T>& dst, uint64_t count, devicesim::Same<T> value) { InitGlobalMemory(dst, count, value); }
 
 template <class T> void SetAtomicAdd() { devicesim::Call("set_atomic_add", devicesim::Type<T>{}); }
@@ -254,6 +294,8 @@ template <bool vectorOnly = true> void IBSet(const GlobalTensor<int32_t>& gm, co
 template <bool vectorOnly = true> void IBWait(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub, int32_t block, int32_t id) {
     devicesim::Call("ib_wait", gm, ub, block, id, vectorOnly);
 }
+inline void WaitPreBlock(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub) { devicesim::Call("wait_pre_block", gm, ub); }
+inline void NotifyNextBlock(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub) { devicesim::Call("notify_next_block", gm, ub); }
 template <class T, CacheLine lines, DcciDst where = DcciDst::CACHELINE_OUT> void DataCacheCleanAndInvalid(const GlobalTensor<T>& dst) {
     using devicesim::Enum;
     if constexpr (lines == CacheLine::ENTIRE_DATA_CACHE) devicesim::Call("data_cache_clean_and_invalid", Enum("CacheLine", lines), Enum("DcciDst", where), 0);

@@ -1,0 +1,82 @@
+"""Cutting the host's half from a preprocessed file that holds a kernel and the torch or ACL code that launches it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+DEVICE = "@device()@"  # what `__aicore__` becomes
+USER_SOURCE = "devicesim_user_source"  # our own headers end here
+HOST_HEADER = re.compile(
+    r"(torch|torch_npu|ATen|c10|pybind11|acl|aclnn\w*|runtime)/[\w/]+\.h|aclrtlaunch_\w+\.h|Python\.h"
+)
+
+_HOST_NAMES = re.compile(
+    r"\b(?:(?:torch|torch_npu|at|at_npu|c10_npu|py|pybind11|platform_ascendc)\s*::|c10::(?!Half|BFloat16)"
+    r"|acl(?:rt\w+|nn\w+|Init|Error|Tensor)\b|TORCH_\w+|PYBIND11_\w+|namespace\s+(?:torch|at|at_npu|c10|py|pybind11)\s*[;=])"
+)
+_CONTAINERS = re.compile(r"\bstd::(?:vector|string|tuple|map|unordered_map|optional|function|mutex|\w+_ptr)\b")
+_SYSTEM_OR_LITERAL = re.compile(
+    r'^# \d+ "[^\n]*" (?:\d )?3[^\n]*(?:\n(?!# \d)[^\n]*)*|^#[^\n]*|@(?:fields|choices|struct|type)\([^@]*\)@'
+    r"""|R"(\w*)\([\s\S]*?\)\1"|"(?:\\.|[^"\\\n])*"|(?<!\w)'(?:\\.|[^'\\\n])+'""",
+    re.MULTILINE,
+)
+_SCOPE = re.compile(r"\s*(?:(?:inline\s+)?namespace\s*([\w:]*)|extern)\s*")
+_FUNCTION = re.compile(r"[^=(]*?(\w+|operator\W+)\s*\(")
+_TYPE = re.compile(r"\s*(?:typedef\s+)?(?:struct|class|union|enum(?:\s+class)?)\s+(\w*)")
+_TEMPLATE = re.compile(r"\s*template\s*<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>|__attribute__\s*\(\(.*?\)\)")
+
+
+@dataclass(frozen=True)
+class Declaration:
+    start: int
+    stop: int
+    text: str  # without literals
+    namespace: str  # empty, or ending in `::`
+
+    @property
+    def function(self) -> str | None:
+        return _function(self.text)
+
+
+def _function(text: str) -> str | None:
+    head = _TEMPLATE.sub("", text.partition("{")[0])
+    found = None if _TYPE.match(head) else _FUNCTION.match(head) or re.search(r"@(global|device)", head)
+    return found[1] if found else None
+
+
+def declarations(source: str) -> Iterator[Declaration]:
+    """Those of the user's files that lie directly in a namespace."""
+    offset = source.find("\n", source.find(USER_SOURCE))
+    text = _SYSTEM_OR_LITERAL.sub(lambda found: " " * len(found[0]), source[offset:])
+    start, depth, scopes = 0, 0, list[str]()
+    for found in re.finditer(r"[{}();]", text):
+        sign, stop = found[0], found.end()
+        if not depth and sign == "{" and (scope := _SCOPE.fullmatch(text, start, stop - 1)):
+            scopes.append(f"{scope[1]}::" if scope[1] else "")
+            start = stop
+        elif not depth and sign == "}":
+            scopes, start = scopes[:-1], stop
+        else:
+            depth += (sign in "{(") - (sign in "})")
+            if not depth and (sign == ";" or (sign == "}" and _function(text[start:stop]))):
+                yield Declaration(offset + start, offset + stop, text[start:stop], "".join(scopes))
+                start = stop
+
+
+def host_half(found: list[Declaration]) -> list[Declaration]:
+    """Nothing unless the file uses torch or ACL. Then: what names those, and functions that no kernel uses."""
+    if not any(_HOST_NAMES.search(each.text) for each in found):
+        return []
+    unmarked = [each for each in found if DEVICE not in each.text and "@global" not in each.text]
+    host = {each for each in unmarked if _HOST_NAMES.search(each.text) or _CONTAINERS.search(each.text)}
+    unused = {each for each in unmarked if each.function and each not in host}
+    while True:
+        kept = "\n".join(each.text for each in found if each not in host and each not in unused)
+        words = set(re.findall(r"\w+", kept))
+        used = {each for each in unused if each.function in words or (each.function or "").startswith("operator")}
+        names = {each.function or (kind[1] if (kind := _TYPE.match(each.text)) else "") for each in host} & words
+        tied = {each for each in unmarked if names & set(re.findall(r"\w+", each.text))} - host
+        if not used and not tied:
+            return sorted(host | unused, key=lambda each: each.start)
+        host |= tied
+        unused -= used

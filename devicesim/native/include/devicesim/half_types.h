@@ -1,0 +1,19 @@
+// The 16-bit floating-point types, which host and kernel share.
+#pragma once
+#include <cstdint>
+
+namespace devicesim {
+struct BFloat16 {
+    uint16_t bits;
+    BFloat16() = default;
+    constexpr BFloat16(float value) : bits(0x7fff) {
+        uint32_t wide = __builtin_bit_cast(uint32_t, value);
+        if (value == value) bits = (wide + 0x7fff + (wide >> 16 & 1)) >> 16;
+    }
+    constexpr operator float() const { return __builtin_bit_cast(float, uint32_t(bits) << 16); }
+};
+}
+namespace Ops::Base {
+using fp16_t = _Float16;
+using bfloat16 = devicesim::BFloat16;
+}
