@@ -1,5 +1,6 @@
 """The interface between the scheduler and whatever runs the cores."""
 
+import functools
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -54,6 +55,7 @@ class ClusterControl(Protocol):
     def down(self) -> ClusterStatus | None: ...
 
 
+@functools.cache
 def engine_provider(name: str) -> EngineProvider:
     points = entry_points(group="devicesim.engines")
     if name not in points.names:
