@@ -15,8 +15,8 @@ from devicesim.dtypes import Array
 
 TILE = 4096
 ROUNDS = 7
-# The slow ones get fewer tiles, so that each takes about as long. Pallas costs more a tile the more tiles it has.
-TILES = {"devicesim": 2000, "NumPy": 2000, "Triton": 200, "Pallas": 32}
+# The interpreters get fewer tiles, to save time. That flatters Pallas, whose cost a tile grows with their number.
+TILES = {"devicesim": 2000, "NumPy": 2000, "Triton": 128, "Pallas": 128}
 # How many inputs each has, and what it should give.
 EXPECTED: dict[str, tuple[int, Callable[..., Array]]] = {
     "add": (2, np.add),
