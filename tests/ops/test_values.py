@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import devicesim
+from devicesim.cases.case import input_spec
 from devicesim.operators.invocation import launch
 from tests.kit import A950, ROOT, cli
 
@@ -108,3 +109,9 @@ def test_saved_bfloat16_is_read_back_by_devicesim_and_by_numpy():
     )
     x, y = (np.load(name).view(ml_dtypes.bfloat16) for name in ("a/x.npy", "b/y.npy"))
     assert y.tolist() == x.max(axis=1).tolist()
+
+
+def test_saved_float8_can_be_loaded():
+    words = ["--input", "x1=2x64", "--attr", "dst_type=35", *LOCAL, "--save-outputs", "a"]
+    assert cli("run", "add_rms_norm_dynamic_quant", *words).status == 0
+    assert np.abs(input_spec("@a/y1.npy:float8_e5m2").data.astype(float)).max(axis=1).tolist() == [57344] * 2

@@ -27,6 +27,8 @@ def hooked(x, y, workspace, tiling):
     if asc.get_block_idx() == 0:
         length = int(tiling.read(TILING).length)
         pathlib.Path(MARKS, f"{length}-{os.getpid()}").touch()
+        while os.path.exists(MARKS + ".hold"):  # or one worker might finish before the other has started
+            time.sleep(0.05)
         if length == 6666:
             os.abort()
         time.sleep(0.05)
@@ -68,11 +70,13 @@ def undisturbed(tmp_path):
 @contextlib.contextmanager
 def sweeping(*options, env=None):
     """A sweep in which both workers have begun."""
+    Path("marks.hold").touch()
     with subprocess.Popen(
         command(*words("r.sqlite"), "--workers", 2, *options), stdout=subprocess.PIPE, env=env
     ) as driver:
         try:
             wait_until(lambda: len({pid for _, pid in marks()}) >= 2 or driver.poll() is not None)
+            Path("marks.hold").unlink()
             assert len(marks()) < CASES
             yield driver
         finally:
