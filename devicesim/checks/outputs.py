@@ -8,10 +8,10 @@ import numpy as np
 from ..core.global_memory import JUNK, UNWRITTEN
 from ..core.operands import LOCAL, Region
 from ..core.steps import BlockId, Origin, Step
-from ..device.launch import Role
+from ..device.launch import OUTPUT_ROLES, Role
 from ..device.state import LaunchObserver, LaunchState, RunContext
 from ..dtypes import Array
-from ..findings import Finding, Kind, Site, Where
+from ..findings import Finding, Kind, Severity, Site, Where
 
 
 class _Suspect(NamedTuple):
@@ -39,15 +39,17 @@ class Outputs(LaunchObserver):
         launch = state.launch
         for region, role in zip(launch.kernel.tensors, launch.roles, strict=True):
             buffer = self.run.memory.buffers[region.buffer]
-            if role not in (Role.OUTPUT, Role.UNDECLARED) or buffer.state is None:
+            if role not in (*OUTPUT_ROLES, Role.UNDECLARED) or buffer.state is None:
                 continue
             states = buffer.state[region.start : region.stop]
             if not states.any():
                 continue
             self._check_junk(region, states == JUNK)
-            if role is Role.OUTPUT and (unwritten := states == UNWRITTEN).any():
+            if role in OUTPUT_ROLES and (unwritten := states == UNWRITTEN).any():
                 message = f"{launch.title} never writes {_describe(region, unwritten)}"
-                self.run.log.add(Finding(Kind.UNWRITTEN_OUTPUT, message, fix="check the tails and the idle blocks"))
+                severity = Severity.ERROR if role is Role.OUTPUT else Severity.WARNING
+                fix = "check the tails and the idle blocks"
+                self.run.log.add(Finding(Kind.UNWRITTEN_OUTPUT, message, severity=severity, fix=fix))
 
     def _check_junk(self, region: Region, junk: Array) -> None:
         suspect = self._suspect(region, region.start + int(junk.argmax())) if junk.any() else None

@@ -21,8 +21,12 @@ class Role(Enum):
 
     INPUT = "input"
     OUTPUT = "output"  # every byte must end up written, and free of junk
+    LIKELY_OUTPUT = "likely output"  # the same, but its definition cannot say whether this case writes it
     WORKSPACE = "workspace"
     UNDECLARED = "undeclared"  # what is written to it must be free of junk
+
+
+OUTPUT_ROLES = (Role.OUTPUT, Role.LIKELY_OUTPUT)
 
 
 @dataclass(frozen=True)
@@ -76,7 +80,7 @@ class Launch:
     @functools.cached_property
     def outputs(self) -> frozenset[Region]:
         return frozenset(
-            each for each, role in zip(self.kernel.tensors, self.roles, strict=True) if role is Role.OUTPUT
+            each for each, role in zip(self.kernel.tensors, self.roles, strict=True) if role in OUTPUT_ROLES
         )
 
     @property

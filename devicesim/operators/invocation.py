@@ -40,8 +40,10 @@ def tile(operator: Operator, case: Case, soc: str | os.PathLike[str] | Chip = DE
         raise InputError("expected an operator from `load_operator`, and a case from its method `case`")
     chip = load_chip(soc)
     if chip.architecture not in operator.architectures:
-        family = "Ascend 950" if A5 in operator.architectures else "Ascend 910B and 910_93"
-        raise InputError(f"{operator.name} exists only for {family} parts, and {chip.name} is not one")
+        family, part = ("950", DEFAULT_CHIP) if A5 in operator.architectures else ("910B and 910_93", "Ascend910B1")
+        raise InputError(
+            f"{operator.name} exists only for Ascend {family} parts, and {chip.name} is not one; try --soc {part}"
+        )
     try:
         return run_templates(operator.templates, TilingContext(case, chip))
     except DevicesimError:
