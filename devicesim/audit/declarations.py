@@ -54,7 +54,7 @@ class Function:
     def title(self) -> str:
         return f"{self.owner}::{self.name}" if self.owner else self.name
 
-    @property
+    @cached_property
     def returns(self) -> Node:
         return self.lower.part(self.syntax, "type")
 

@@ -175,7 +175,8 @@ class KernelWalk(Walk):
                     found = [(method, each) for method in self.program.methods(each.declared, special)]
                     self.call_any(found, whole, Node("name"), (), (), frame)
                 for member in each.declared.members:
-                    if not re.search("pointer|reference", self.program.member(each.declared, member).note):
+                    part = self.program.member(each.declared, member)
+                    if part.parts[0].word in self._kernel.relevant and not re.search("pointer|reference", part.note):
                         self.construct(self.member(known(each), member) or UNKNOWN, (), (), frame)
             self._building.remove(whole.declared)
 

@@ -84,7 +84,7 @@ def _may_sync(program: Program) -> bool:
 def _stray_syncs(program: Program) -> Iterator[Site]:
     """The first in each file that has one outside any function, where no walk can come to it."""
     for unit in program.units:
-        if calls := list(_SYNC_CALL.finditer(unit.text)):
+        if any(word in unit.text for word in SYNC_WORDS) and (calls := list(_SYNC_CALL.finditer(unit.text))):
             texts = (each.text for each in program.every(Function) if each.place.file == unit.path)
             declared = sum(bool(each["declared"]) for each in calls)
             if sum(len(_SYNC_CALL.findall(text)) for text in texts) < len(calls) - declared:
