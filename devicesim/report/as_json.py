@@ -1,17 +1,21 @@
 """Reports as plain data. Scripts rely on these fields, so a field is only ever added."""
 
+from __future__ import annotations
+
 import json
 import math
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..chips import Chip
 from ..device.timeline import Timeline
 from ..findings import Finding
-from ..operators.definition import Operator, Tensor
-from ..operators.repros import ReproResult
 from ..runtime.result import LaunchRecord, Result
-from ..tiling import Tiling, TilingStruct
+
+if TYPE_CHECKING:  # these bring in the kernel language, which an audit has no use for
+    from ..operators.definition import Operator, Tensor
+    from ..operators.repros import ReproResult
+    from ..tiling import Tiling, TilingStruct
 
 FORMAT_VERSION = 1
 CYCLES_NOTE = "cycle figures are uncalibrated estimates"

@@ -12,9 +12,16 @@ from .terminal import Terminal, show_finding
 _LONGEST_SOURCE = 160
 
 
+def _source(audit: Audit, site: Site) -> str:
+    return audit.lines[site].strip().expandtabs(1)[:_LONGEST_SOURCE]
+
+
 def document(audit: Audit) -> dict[str, Any]:
     def finding(found: Finding) -> dict[str, Any]:
-        return as_json.finding(found) | {"fingerprint": fingerprint(found)}
+        described = as_json.finding(found) | {"fingerprint": fingerprint(found)}
+        for site, shown in zip(found.sites, described["sites"], strict=True):
+            shown["source"] = _source(audit, site)
+        return described
 
     def remark(each: Undecided | Assumption) -> dict[str, Any]:
         sites = [{"file": each.site.file, "line": each.site.line}] if each.site else []
@@ -32,8 +39,7 @@ def document(audit: Audit) -> dict[str, Any]:
 
 def show(out: Terminal, audit: Audit) -> None:
     def located(site: Site) -> list[str]:
-        source = audit.lines[site].strip().expandtabs(1)[:_LONGEST_SOURCE]
-        return [f"{site.file}:{site.line}" + (f" ({site.role})" if site.role else ""), f"    {source}"]
+        return [f"{site.file}:{site.line}" + (f" ({site.role})" if site.role else ""), f"    {_source(audit, site)}"]
 
     result = audit.result
     for note in result.notes:

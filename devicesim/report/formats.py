@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..findings import plural
 
 # By suffix, the module whose `render` makes the text.
 _FORMATS = {".json": "as_json", ".html": "page", ".xml": "junit", ".csv": "spreadsheet", ".sarif": "sarif"}
@@ -25,3 +26,18 @@ def named_results(document: Mapping[str, Any]) -> list[tuple[str, Mapping[str, A
     if document.get("cases") or "status" not in document:
         return [(each.get("name") or "case", each) for each in document.get("cases", ())]
     return [(document.get("name") or "run", document)]
+
+
+def itemised(document: Mapping[str, Any]) -> list[tuple[str, Mapping[str, Any]]]:
+    """The same, but an audit has a result for each operator that did not pass, and one for those that did."""
+    if "undecided" not in document:
+        return named_results(document)
+    results: dict[str, dict[str, Any]] = {}
+    for finding in document["findings"]:
+        results.setdefault(finding["operator"], {"status": "findings", "findings": []})["findings"].append(finding)
+    for each in document["undecided"]:
+        result = results.setdefault(each["operator"], {"status": "unsupported", "findings": []})
+        result.setdefault("message", f"undecided: {each['kind']}: {each['message']}")
+    if passed := document["operators"]["passed"]:
+        results[f"{plural(passed, 'operator')} with no finding"] = {"status": "clean", "findings": []}
+    return list(results.items())

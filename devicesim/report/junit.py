@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 from xml.etree import ElementTree
 
-from .formats import named_results
+from .formats import itemised
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # A case without a verdict must not look like a pass.
@@ -26,7 +26,7 @@ def _described(finding: Mapping[str, Any]) -> str:
 
 def render(document: Mapping[str, Any]) -> str:
     suite, tags = ElementTree.Element("testsuite", name="devicesim"), Counter[str]()
-    for name, result in named_results(document):
+    for name, result in itemised(document):
         case = ElementTree.SubElement(
             suite, "testcase", classname=_text(result.get("operator") or "devicesim"), name=_text(name)
         )

@@ -11,13 +11,15 @@ import jinja2
 from ..findings import ranges
 from .as_json import CYCLES_NOTE
 from .chart import WIDTH, bars, shown_seats
-from .formats import named_results
+from .formats import itemised
 
 _CONTEXT_LINES = 2
 _MOST_SECTIONS = 20  # a run of more cases than this gets a sweep's table
 
 
 def _source(site: Mapping[str, Any]) -> list[tuple[int, str]]:
+    if "source" in site:  # an audit's files may not be on disk
+        return [(site["line"], site["source"])]
     numbers = range(max(1, site["line"] - _CONTEXT_LINES), site["line"] + _CONTEXT_LINES + 1)
     return [(number, line.rstrip()) for number in numbers if (line := linecache.getline(site["file"], number))]
 
@@ -38,10 +40,9 @@ def render(document: Mapping[str, Any]) -> str:
     environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.globals |= {"bars": bars, "seats_of": shown_seats, "source": _source, "width": WIDTH}
     environment.filters |= {"ranges": ranges, "basename": lambda path: PurePath(path).name, "grouped": "{:,}".format}
-    results = named_results(document)
-    tabular = (
-        "summary" in document or len(results) > _MOST_SECTIONS or any("findings" not in each for _, each in results)
-    )
+    results = itemised(document)
+    many = len(results) > _MOST_SECTIONS and "undecided" not in document
+    tabular = many or "summary" in document or any("findings" not in each for _, each in results)
     # The two sides of a repro share a scale, so that a shorter bar means less time.
     end = max((each["timeline"].end for _, each in results if each.get("timeline")), default=0)
     return environment.get_template("sweep.html" if tabular else "run.html").render(

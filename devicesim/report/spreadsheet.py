@@ -5,7 +5,7 @@ import io
 from collections.abc import Mapping
 from typing import Any
 
-from .formats import named_results
+from .formats import itemised
 
 _OF_RESULT = ("operator", "status", "soc", "rule", "source")
 _OF_LAUNCH = ("tiling_key", "block_dim", "schedule_mode", "workspace_bytes", "estimated_cycles")
@@ -20,7 +20,7 @@ def _cell(value: object) -> str:
 def render(document: Mapping[str, Any]) -> str:
     writer = csv.writer(text := io.StringIO())
     writer.writerow(["name", *_OF_RESULT, *_OF_LAUNCH, "findings", "message"])
-    for name, result in named_results(document):
+    for name, result in itemised(document):
         findings, launch = result.get("findings", ()), next(iter(result.get("launches", ())), result)
         kinds = " ".join(dict.fromkeys(each["kind"] for each in findings))
         message = result.get("message") or (findings[0]["message"] if findings else "")

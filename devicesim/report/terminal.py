@@ -3,16 +3,18 @@
 import linecache
 import re
 from dataclasses import replace
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from rich.console import Console
 from rich.text import Text
 
 from ..findings import Finding, Kind, Severity, Site, plural
-from ..operators.repros import ReproResult
 from ..runtime.result import LaunchRecord, Result, Status
 from .as_json import CYCLES_NOTE
 from .chart import text_chart
+
+if TYPE_CHECKING:
+    from ..operators.repros import ReproResult
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _MOST_LAUNCHES = 6
@@ -103,7 +105,7 @@ def _show_summary(out: Terminal, result: Result, compared: bool) -> None:
     )
 
 
-def show_repro(out: Terminal, outcome: ReproResult) -> None:
+def show_repro(out: Terminal, outcome: "ReproResult") -> None:
     repro = outcome.repro
     out.line(("Before the fix: ", "bold"), repro.summary)
     out.line()

@@ -3,6 +3,7 @@ import os
 import shlex
 from pathlib import Path
 from urllib.parse import quote, unquote
+from xml.etree import ElementTree
 
 import jsonschema
 import pytest
@@ -207,3 +208,21 @@ def test_sarif_is_valid(sarif):
     schema = json.loads(Path(os.environ["SARIF_SCHEMA"]).read_text(encoding="utf-8"))
     for each in sarif:
         jsonschema.validate(each, schema)
+
+
+def test_junit_csv_and_html_go_by_operator_and_keep_the_undecided(tmp_path):
+    unsure = operator(entry("SyncAll();"), tiling("context->SetScheduleMode(mode);", name="Un"), "math/un", name="Un")
+    root = commit(tmp_path / "tree", FAULTY | unsure | many(2, entry("")))
+    cli(
+        "audit",
+        root,
+        "--rev",
+        "HEAD",
+        *(word for suffix in ("xml", "csv", "html") for word in ("--report", f"r.{suffix}")),
+    )
+    cases = {each.get("name"): [child.tag for child in each] for each in ElementTree.parse("r.xml").iter("testcase")}
+    assert cases == {"math/total": ["failure"], "math/un": ["skipped"], "2 operators with no finding": []}
+    assert "math/un,,unsupported" in Path("r.csv").read_text()
+    page = Path("r.html").read_text()
+    assert "<mark>SyncAll();</mark>" in page
+    assert "undecided: sync-without-batch" in page
