@@ -5,6 +5,9 @@ from collections.abc import Mapping
 from importlib.metadata import version
 from pathlib import Path
 
+from ..cases.native_file import FILE_LIMIT
+from ..errors import InputError
+from ..files import read_bytes
 from ..operators.definition import Operator
 
 _VERSION = "the version of devicesim"
@@ -13,10 +16,10 @@ _USER_FUNCTIONS = ("golden", "make_inputs")
 
 
 def _digest(path: Path) -> str:
+    """Empty for a file that the readers will refuse, or that can be read only once."""
     try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()[:16]
-    except OSError:
+        return hashlib.sha256(read_bytes(path, FILE_LIMIT)).hexdigest()[:16] if path.is_file() else ""
+    except InputError:
         return ""
 
 
