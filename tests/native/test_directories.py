@@ -5,9 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import cloudpickle
 import numpy as np
 import pytest
+from ray import cloudpickle
 
 import devicesim
 
