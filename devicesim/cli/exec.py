@@ -30,21 +30,17 @@ def exec_(
     **settings: Any,
 ) -> Outcome:
     """Run a pyasc program unchanged, and check its kernels. Findings go to standard error."""
-    from dataclasses import replace
-
     from ..chips import load_chip
     from ..programs.script import Script, replay_script, run_script
     from ..report import as_json, terminal
     from ..runtime.session import Settings
-    from ..runtime.silencing import kinds_named, silenced
+    from ..runtime.silencing import kinds_named
 
     program, kinds = Script(script, arguments, is_module), kinds_named(ignore)
     own_words = options.command_line("--streams", "--strategy", "--replay", before=len(arguments) + 1)
     chosen = Settings(load_chip(soc) if soc else None, command=(*own_words, *program.words), **options.given(settings))
     ran = replay_script(program, chosen, Path(replay)) if replay else run_script(program, chosen, Path(replay_dir))
-    result = silenced(ran.result, kinds)
-    if ran.exit_code:
-        result = replace(result, notes=(*result.notes, f"the program failed, with exit code {ran.exit_code}"))
+    result = ran.reported(kinds)
     sys.stdout.flush()
     terminal.show_result(terminal.Terminal(sys.stderr), result, compared=False)
     status = exit_status([result], strict) or (FAULT if ran.exit_code else 0)

@@ -11,7 +11,7 @@ from .audit import audit
 from .cluster import cluster
 from .exec import exec_
 from .ops import ops
-from .output import BAD_INPUT, INTERRUPTED, refuse_usage
+from .output import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, refuse_usage
 from .replay import replay
 from .repro import repro
 from .run import run
@@ -50,5 +50,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except BrokenPipeError:
         # Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 141
+        status = PIPE_CLOSED
     sys.exit(status or 0)

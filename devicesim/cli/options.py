@@ -1,11 +1,16 @@
-"""Options that several commands share."""
+"""Options that several commands share, and their values as the API takes them."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from ..chips import DEFAULT_CHIP
+from ..chips import DEFAULT_CHIP, load_chip
+from ..errors import InputError
+from .output import say
+
+if TYPE_CHECKING:
+    from ..operators.selection import Selection
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -83,6 +88,36 @@ schedule = _together(
 def given(options: dict[str, Any]) -> Any:
     """The options that have a value, as keywords for the API."""
     return {name: value for name, value in options.items() if value is not None}
+
+
+def _pairs(flag: str, items: tuple[str, ...]) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for item in items:
+        name, equals, value = item.partition("=")
+        if not equals:
+            raise InputError(f"{flag} {item}: expected NAME={'VALUE' if flag == '--attr' else 'SHAPE'}")
+        if pairs.setdefault(name.strip(), value) != value:
+            raise InputError(f"{flag} {name} is given twice")
+    return pairs
+
+
+def take_directory(settings: dict[str, Any]) -> Any:
+    """Removes the `directory` options from `settings`. Returns those given, as keywords for `load_operator`."""
+    taken = {name: settings.pop(name) for name in ("golden", "make_inputs", "auto_sync")}
+    return given(taken | {"outputs": _pairs("--output", settings.pop("outputs")) or None})
+
+
+def take_selection(settings: dict[str, Any]) -> "Selection":
+    """Removes the `case`, `directory` and `soc` options from `settings`. Returns the cases that they pick."""
+    from ..cases.native_file import Row
+    from ..operators.selection import select
+
+    op, inputs, attrs, cases, variant, soc = map(settings.pop, ("op", "inputs", "attrs", "cases", "variant", "soc"))
+    typed = Row("", _pairs("--input", inputs), _pairs("--attr", attrs))
+    selection = select(op, typed, cases, variant, load_chip(soc), take_directory(settings))
+    for note in selection.notes:
+        say("note", note)
+    return selection
 
 
 def command_line(*dropped: str, before: int = 0) -> tuple[str, ...]:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ..report.terminal import Terminal
     from ..runtime.result import Result
 
-OK, FAULT, BAD_INPUT, NO_VERDICT, INTERRUPTED = 0, 1, 2, 3, 130
+OK, FAULT, BAD_INPUT, NO_VERDICT, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 3, 130, 141
 _TRACED = ("run", "exec_", "replay", "repro")
 
 

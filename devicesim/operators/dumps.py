@@ -1,6 +1,7 @@
 """Reading an operator's tiling data from a dump, and finding its structs by name."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError, unknown
@@ -10,6 +11,12 @@ from .definition import Operator
 from .hex_text import bytes_of
 
 _FILE_LIMIT = 1 << 20
+
+
+@dataclass(frozen=True)
+class Decoded:
+    tiling: Tiling
+    notes: tuple[str, ...]  # what is odd about the dump
 
 
 def _key(text: str) -> int | None:
@@ -23,8 +30,8 @@ def _bytes(dump: str) -> bytes:
     return bytes_of(read_text(Path(dump[1:]), _FILE_LIMIT) if dump.startswith("@") else dump)
 
 
-def decode_dump(operator: Operator, key_text: str, dump: str | None) -> tuple[Tiling, list[str]]:
-    """The dump as the toolkit would show it, through the registry; and what is odd about it."""
+def decode_dump(operator: Operator, key_text: str, dump: str | None) -> Decoded:
+    """The dump as the toolkit would show it, through the registry."""
     if (key := _key(key_text)) is None:
         raise InputError(f"--key is {key_text!r:.40}; expected a whole number")
     struct, data, notes = operator.structs.lookup(key), b"" if dump is None else _bytes(dump), []
@@ -36,7 +43,7 @@ def decode_dump(operator: Operator, key_text: str, dump: str | None) -> tuple[Ti
         raise InputError(f"the dump has {len(data)} bytes, too few for {struct}")
     if len(data) > struct.size:
         notes.append(f"the dump has {len(data)} bytes, of which the last {len(data) - struct.size} are not decoded")
-    return Tiling(key=key, data=data, struct=struct), notes
+    return Decoded(Tiling(key=key, data=data, struct=struct), tuple(notes))
 
 
 def struct_named(operator: Operator, name: str) -> TilingStruct:

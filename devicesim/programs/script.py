@@ -6,19 +6,22 @@ import runpy
 import shlex
 import sys
 import traceback
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..device.strategies.recorded import Replaying, ScheduleChangedError
 from ..errors import EngineError, InputError, LaunchError, UnsupportedError
+from ..findings import Kind
 from ..runtime.device import Device, device_listeners
 from ..runtime.replay_file import Replay, digest, needs_replay, read_replay, with_replay, write_replay
 from ..runtime.result import Result
 from ..runtime.session import Session, Settings, activated, merged
+from ..runtime.silencing import silenced
 from .imports import provide_asc
 
 _HIDDEN_FRAMES = (f"{Path(__file__).parent.parent}/", "<frozen ", runpy.__file__)
+_NO_LAUNCH = ("the program launched no kernel, so nothing was checked",)
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,13 @@ class Script:
 class ScriptResult:
     result: Result
     exit_code: int  # the program's own
+
+    def reported(self, ignore: Collection[Kind]) -> Result:
+        """With the findings that are ignored set aside, and a note if the program failed."""
+        result = silenced(self.result, ignore)
+        if not self.exit_code:
+            return result
+        return replace(result, notes=(*result.notes, f"the program failed, with exit code {self.exit_code}"))
 
 
 def run_script(script: Script, settings: Settings, replay_dir: Path | None) -> ScriptResult:
@@ -110,9 +120,6 @@ def _run(script: Script, session: Session) -> ScriptResult:
     device_listeners.remove(devices.append)
     result = merged([*(device.result() for device in devices), *session.taken])
     return ScriptResult(result if result.launches or result.refusal else replace(result, notes=_NO_LAUNCH), exit_code)
-
-
-_NO_LAUNCH = ("the program launched no kernel, so nothing was checked",)
 
 
 def _require_found(script: Script) -> None:

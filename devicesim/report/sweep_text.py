@@ -1,10 +1,7 @@
-"""A sweep's summary and its progress, for people."""
+"""A sweep's summary, for people."""
 
-import contextlib
 import re
-import sys
-import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..findings import Finding, Kind, Site, plural, ranges
@@ -14,46 +11,12 @@ _MOST_LINES = 12
 _MOST_KEYS = 24
 _MOST_NAMES = 8
 _LACKING = re.compile(r"devicesim has no operator (?:for the API )?(.*)")
-_LOG_SECONDS = 30
 _CHANGES = {
     "newly_failing": "newly failing",
     "fixed": "fixed",
     "no_longer_judged": "no longer judged",
     "tiling_changed": "with another key or block dim",
 }
-
-
-@contextlib.contextmanager
-def progress_bar() -> Iterator[Callable[[int, int, int], None]]:
-    """A bar on a terminal; in a log, a line now and then."""
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
-
-    console = Console(file=sys.stderr)
-    columns = (
-        BarColumn(),
-        MofNCompleteColumn(),
-        TextColumn("{task.description}"),
-        TimeRemainingColumn(),
-        TextColumn("left"),
-    )
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("planning", total=None)
-        first: tuple[float, int] | None = None
-        logged = time.monotonic()
-
-        def update(done: int, total: int, failures: int) -> None:
-            nonlocal first, logged
-            now = time.monotonic()
-            first = first or (now, done)
-            rate = (done - first[1]) / max(now - first[0], 1e-9)
-            text = f"{failures} failed, {rate:.1f} cases/s"
-            bar.update(task, completed=done, total=total, description=text)
-            if not console.is_terminal and now - logged > _LOG_SECONDS and rate:
-                print(f"{done}/{total}, {text}, {(total - done) / rate:.0f} s left", file=sys.stderr, flush=True)
-                logged = now
-
-        yield update
 
 
 def show_summary(out: Terminal, summary: Mapping[str, Any]) -> None:

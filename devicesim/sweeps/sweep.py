@@ -35,12 +35,6 @@ _SHRINKING_SECONDS = 20.0  # for one cause, when there is no budget
 Progress = Callable[[int, int, int], None]  # cases done, all cases, and failures so far
 
 
-def stored_settings(store: Store) -> SweepSettings:
-    if (fields := store.get("settings")) is None:
-        raise InputError(f"{store.path} was cut off before the sweep began; remove it and start again")
-    return SweepSettings(**fields)
-
-
 class Sweep:
     def __init__(
         self, settings: SweepSettings, engine: str, workers: int | None, address: str | None, planned: bool
