@@ -80,7 +80,8 @@ def reporting(command: Callable[..., Outcome]) -> Callable[..., int]:
                 renderer(Path(name))
             if trace and command.__name__ not in _TRACED:
                 raise InputError("only run, exec, replay and repro have a trace")
-            _protect_inputs([*reports, *filter(None, [trace])], options)
+            _protect_inputs("--report", reports, options)
+            _protect_inputs("--trace", [trace] if trace else [], options)
         except InputError as error:
             return _deliver(_refused(error, command.__name__, options), as_json, ())
         try:
@@ -119,20 +120,30 @@ def wants_document() -> bool:
 
 def refuse_usage(error: click.UsageError, arguments: Sequence[str]) -> int:
     """The options could not be parsed, but a script that asked for JSON still gets it."""
-    words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--report=") else [word])]
-    named = dict(itertools.pairwise(words))
-    reports = [name for flag, name in itertools.pairwise(words) if flag == "--report" and name.endswith(".json")]
-    reports = [name for name in reports if arguments.count(name) <= 1]
+    words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--") else [word])]
+    pairs = list(itertools.pairwise(words))
+    # Which words name inputs is not known, so any other word may.
+    others = [word for flag, word in pairs if flag != "--report"]
+    reports = [name for flag, name in pairs if flag == "--report" and name.endswith(".json")]
+    reports = [name for name in reports if not _is_among(name, others)]
     command = error.ctx.command.name if error.ctx else None
-    outcome = _refused(InputError(error.format_message()), command or "", {"cases": named.get("--cases")})
+    outcome = _refused(InputError(error.format_message()), command or "", {"cases": dict(pairs).get("--cases")})
     return _deliver(outcome, "--json" in words, reports)
 
 
-def _protect_inputs(reports: Sequence[str], options: dict[str, Any]) -> None:
-    given = [*options.get("targets", ()), *(options.get(name) for name in ("cases", "baseline", "resume", "results"))]
-    for name in reports:
-        if any(each and Path(name).resolve() == Path(each).resolve() for each in given):
-            raise InputError(f"--report {name} would overwrite a file that this command reads")
+def _protect_inputs(flag: str, written: Sequence[str], options: dict[str, Any]) -> None:
+    files = [*options.get("targets", ()), *map(options.get, ("cases", "baseline", "resume", "results"))]
+    files += [each.partition("=@")[2] for each in options.get("inputs", ())]
+    # Most of these may also be the name of an operator, a module or a chip.
+    named = [*options.get("socs", ()), *map(options.get, ("op", "script", "file", "replay", "soc"))]
+    files += [each for each in named if each and os.path.isfile(each)]  # noqa: PTH113 (it does not raise)
+    for name in written:
+        if _is_among(name, filter(None, files)):
+            raise InputError(f"{flag} {name} would overwrite a file that this command reads")
+
+
+def _is_among(path: str, others: Iterable[str]) -> bool:
+    return os.path.realpath(path) in map(os.path.realpath, others)
 
 
 def _refusal_status(error: DevicesimError) -> int:

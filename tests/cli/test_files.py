@@ -8,7 +8,7 @@ import msgpack
 import pytest
 
 import devicesim
-from tests.kit import A950, cli
+from tests.kit import A950, cli, cli_process
 
 OP = "SyncBatchNormGatherStatsFused"
 CASES = {
@@ -101,6 +101,32 @@ def test_a_report_never_overwrites_the_case_file():
     Path("cases.json").write_text(json.dumps(CASES))
     assert cli("tiling", "--cases", "cases.json", "--report", "./cases.json").status == 2
     assert json.loads(Path("cases.json").read_text()) == CASES
+
+
+@pytest.mark.parametrize("cases", [["--cases=cases.json"], ["--cases", "./cases.json"]])
+def test_nor_does_the_report_of_a_mistyped_option(cases):
+    Path("cases.json").write_text(json.dumps(CASES))
+    assert cli("run", *cases, "--report", "cases.json", "--report", "other.json", "--no-such-option").status == 2
+    assert json.loads(Path("cases.json").read_text()) == CASES
+    assert json.loads(Path("other.json").read_text())["status"] == "invalid"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "exec --trace mine.py mine.py",
+        "exec --trace mine.py --replay mine.py absent.py",
+        "run --trace mine.py ./mine.py --engine local",
+        f"run --trace mine.py {OP} --soc mine.py --engine local",
+        f"run --trace mine.py {OP} --input mean=@mine.py --engine local",
+        "replay --trace mine.py mine.py --engine local",
+    ],
+)
+def test_a_trace_never_overwrites_a_file_that_is_read(words):
+    Path("mine.py").write_text("kept = True")
+    ran = cli_process(*words.split())
+    assert Path("mine.py").read_text() == "kept = True"
+    assert (ran.status, ran.err) == (2, "error: --trace mine.py would overwrite a file that this command reads\n")
 
 
 def record(*words):
