@@ -21,7 +21,7 @@ from ..dtypes import Array, uint8
 from ..errors import EngineError, InputError, LaunchError, UnsupportedError, unknown
 from ..files import write_bytes
 from ..runtime.device import Device, check_streams
-from ..runtime.replay_file import Replay, digest, needs_replay, read_replay, with_replay, write_replay
+from ..runtime.replay_file import Replay, change_notes, digest, needs_replay, read_replay, with_replay, write_replay
 from ..runtime.result import Result
 from ..runtime.silencing import kinds_named
 from .budget import require_memory
@@ -108,8 +108,7 @@ def replay(
         save_outputs=save_outputs,
         ignore=ignore,
     )
-    changes = recorded.changes(_digests(operator, _inputs(operator, case, options)))
-    notes = (f"changed since this was recorded: {', '.join(changes)}",) if changes else ()
+    notes = change_notes(recorded.changes(_digests(operator, _inputs(operator, case, options))))
     try:
         result = _run(operator, case, options).result
         result = replace(result, notes=(*notes, *result.notes))

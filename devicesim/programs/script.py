@@ -14,7 +14,7 @@ from ..device.strategies.recorded import Replaying, ScheduleChangedError
 from ..errors import EngineError, InputError, LaunchError, UnsupportedError
 from ..findings import Kind
 from ..runtime.device import Device, device_listeners
-from ..runtime.replay_file import Replay, digest, needs_replay, read_replay, with_replay, write_replay
+from ..runtime.replay_file import Replay, change_notes, digest, needs_replay, read_replay, with_replay, write_replay
 from ..runtime.result import Result
 from ..runtime.session import Session, Settings, activated, merged
 from ..runtime.silencing import silenced
@@ -74,7 +74,7 @@ def replay_script(script: Script, settings: Settings, path: Path) -> ScriptResul
     changes = recorded.changes(_digests(set(recorded.digests)))
     changes += ["the command line"] * (recorded.subject.get("words") != script.words)
     outcome = _run(script, Session(settings))
-    notes = (f"changed since this was recorded: {', '.join(changes)}",) if changes else ()
+    notes = (*change_notes(changes), *outcome.result.notes)
     return _with_replay(replace(outcome, result=replace(outcome.result, notes=notes)), script, path)
 
 

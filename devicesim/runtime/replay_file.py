@@ -43,6 +43,10 @@ def digest(data: Any) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
+def change_notes(changes: Sequence[str]) -> tuple[str, ...]:
+    return (f"changed since this was recorded: {', '.join(changes)}",) if changes else ()
+
+
 def needs_replay(result: Result) -> bool:
     return any(finding.kind in _SCHEDULE_DEPENDENT for finding in result.findings)
 

@@ -92,6 +92,13 @@ def test_the_program_chooses_the_chip_unless_the_command_does():
     assert run(body, "--soc", "Ascend950PR_950z").out == "Ascend950PR_950z\n"
 
 
+def test_a_replay_that_launches_nothing_says_so():
+    recorded = run("barrier[48]()", "--streams", 2, "--json").json["replay"]
+    notes = run("", "--replay", recorded, "--json").json["notes"]
+    assert notes[0].startswith("changed since this was recorded")
+    assert notes[1] == "the program launched no kernel, so nothing was checked"
+
+
 def test_a_deadlock_raises_at_the_launch_and_replays():
     (warning,) = run("barrier[48]()\nprint('after')", "--json").json["findings"]
     assert warning["again"] == "devicesim exec --streams 2 main.py"
