@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _ABSENT = -1
 _MOST_READ_AHEAD = 64  # chunks
+_GROWTH = 6
 
 
 class RayEngine:
@@ -121,11 +122,11 @@ class _RayRunner:
         return message
 
     def _pieces(self, view: _ActorView, need: Need) -> list[Piece]:
-        """The chunks that the actor lacks. It gets as many more as it has just read in a row, so a stream speeds up."""
+        """The chunks that the actor lacks, and a multiple of those just read in a row, so that a stream speeds up."""
         held, wanted = view.versions[need.buffer], chunks_of(need.start, need.stop)
         first = wanted.start + int(np.argmax(held[wanted] == _ABSENT))
         behind = held[max(0, first - _MOST_READ_AHEAD) : first][::-1] == _ABSENT
-        ahead = int(behind.argmax()) if behind.any() else len(behind)
+        ahead = min(_MOST_READ_AHEAD, _GROWTH * int(behind.argmax() if behind.any() else len(behind)))
         missing = first + np.flatnonzero(held[first : wanted.stop + ahead] == _ABSENT)
         held[missing] = self._versions[need.buffer][missing]
         runs = np.split(missing, np.flatnonzero(np.diff(missing) > 1) + 1)
