@@ -1,7 +1,7 @@
 """A sweep's workers as Ray actors. Each runs whole cases on its own in-process engine."""
 
 import pickle
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 import ray
@@ -9,6 +9,7 @@ from ray.exceptions import ActorUnschedulableError, RayError, RayTaskError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from devicesim.errors import EngineError
+from devicesim.native.supplies import Wanted, receive
 from devicesim.sweeps.jobs import Context
 from devicesim.sweeps.workers import Done, Host, Task, Worker
 
@@ -21,9 +22,14 @@ class SweepWorker:
         require_version(version)
         self._worker = Worker(pickle.loads(context))
 
-    def work(self, tasks: bytes) -> bytes:
-        # Plain pickle is several times quicker than Ray's own serialiser on many small objects.
-        return pickle.dumps(self._worker.work(pickle.loads(tasks)))
+    def work(self, tasks: bytes, builds: Mapping[Hashable, object]) -> bytes:
+        """What was done, or the build of a C++ operator that it lacks."""
+        receive(builds)
+        try:
+            # Plain pickle is several times quicker than Ray's own serialiser on many small objects.
+            return pickle.dumps(self._worker.work(pickle.loads(tasks)))
+        except Wanted as wanted:
+            return pickle.dumps(wanted)
 
 
 # Workers are pinned to nodes by their CPUs but reserve none, so asking for more than there are does not wait for ever.
@@ -45,6 +51,8 @@ class RayPool:
         self._placed: dict[int, str] = {}
         self._actors: dict[int, Any] = {}
         self._calls: dict[Any, int] = {}
+        self._builds: dict[Hashable, object] = {}
+        self._owed: dict[int, Hashable] = {}  # the build that a worker has asked for
 
     def host(self, worker: int) -> Host:
         if worker not in self._placed:
@@ -59,7 +67,8 @@ class RayPool:
             self._actors[worker] = _RemoteWorker.options(scheduling_strategy=node).remote(
                 source_version(), self._context
             )
-        self._calls[self._actors[worker].work.remote(pickle.dumps(tasks))] = worker
+        builds = {key: self._builds[key]} if (key := self._owed.pop(worker, None)) else {}
+        self._calls[self._actors[worker].work.remote(pickle.dumps(tasks), builds)] = worker
 
     def finished(self, timeout: float) -> list[tuple[int, list[Done] | str]]:
         ready, _ = ray.wait(list(self._calls), timeout=timeout)
@@ -79,10 +88,18 @@ class RayPool:
         self._calls.clear()
         self._actors.clear()
 
+    def _supply(self, worker: int, wanted: Wanted) -> list[Done]:
+        """Only this machine is sure to have the sources and the compiler. The batch is then run again."""
+        if wanted.key not in self._builds:
+            self._builds[wanted.key] = wanted.made()
+        self._owed[worker] = wanted.key
+        return []
+
     def _outcome(self, call: Any) -> tuple[int, list[Done] | str]:
         worker = self._calls.pop(call)
         try:
-            return worker, pickle.loads(ray.get(call))
+            outcome = pickle.loads(ray.get(call))
+            return worker, self._supply(worker, outcome) if isinstance(outcome, Wanted) else outcome
         except RayTaskError as error:
             reason = f"{type(error.cause).__name__}: {error.cause}"
         except RayError as error:

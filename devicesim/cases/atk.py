@@ -53,7 +53,7 @@ def _case(named: ForeignCase, entry: dict[str, Any]) -> ForeignCase:
     rng = random.Random(str(entry.get("id")))
     tensors: list[ForeignTensor | None] = []
     attributes: dict[str, Any] = {}
-    lacking = ""
+    lists: dict[int, list[ForeignTensor | None]] = {}
     for number, argument in enumerate(entry["inputs"], 1):
         items = argument if isinstance(argument, list) else [argument]
         try:
@@ -62,7 +62,8 @@ def _case(named: ForeignCase, entry: dict[str, Any]) -> ForeignCase:
                 name = items[0].get("name") if items else None
                 attributes[str(name or len(attributes))] = values if items is argument else values[0]
             elif items is argument:
-                lacking = "tensor lists"
+                first, *lists[len(tensors)] = map(_tensor, items)
+                tensors.append(first)
             else:
                 tensors.append(_tensor(argument))
         except InputError as error:
@@ -70,7 +71,7 @@ def _case(named: ForeignCase, entry: dict[str, Any]) -> ForeignCase:
     standard = entry["standard"].get("acc") if isinstance(entry.get("standard"), dict) else None
     # The thresholds of ATK's other standards are not published.
     precision = Precision("exact" if standard in _EXACT_STANDARDS else "mixed")
-    return replace(named, tensors=tensors, attributes=attributes, precision=precision, lacking=lacking)
+    return replace(named, tensors=tensors, attributes=attributes, precision=precision, lists=lists)
 
 
 def _number(value: Any) -> float:

@@ -45,6 +45,7 @@ class ForeignCase:
     operator: str = ""
     api: str = ""  # such as aclnnAmax
     tensors: Sequence[ForeignTensor | None] = ()  # the inputs, in order; None for one that is absent
+    lists: Mapping[int, Sequence[ForeignTensor | None]] = field(default_factory=dict)  # the rest of one that is a list
     attributes: Mapping[str, Any] = field(default_factory=dict)  # in order; one without a name has its number
     output_shapes: Sequence[tuple[int, ...] | None] = ()  # as the row states them; None where it does not
     output_dtypes: Sequence[str | None] = ()

@@ -118,9 +118,10 @@ def _input(tensor: dict[str, Any]) -> InputSpec:
     if dtype is None:
         raise InputError('a "value" needs a "dtype"')
     try:
-        values = np.array(tensor["value"], dtype.numpy)
+        with np.errstate(over="raise"):
+            values = np.array(tensor["value"], dtype.numpy)
         data = np.broadcast_to(values, shape) if values.ndim == 0 else values.reshape(shape)
-    except (ValueError, TypeError, OverflowError):
+    except (ValueError, TypeError, ArithmeticError):
         raise InputError(f"its value is neither one {dtype} number nor a list that fills shape {list(shape)}") from None
     return InputSpec(shape, dtype, layout, data)
 

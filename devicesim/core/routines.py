@@ -139,7 +139,7 @@ def select_by_bytes(
     count = count_of(matrix.lanes(mask))
     _start(core, dst, count)
     chosen, tags = (each.ravel() for each in _read(core, mask, matrix))
-    one, other = (
+    one, other = list[tuple[Any, Any]](
         _read(core, each, Matrix(1, count, 0)) if isinstance(each, Operand) else (each, np.uint32(0))
         for each in sources
     )

@@ -62,7 +62,7 @@ class Kernel:
             raise InputError(f"{entry.name} takes ({', '.join(entry.parameters)}), and is given {len(types)} arguments")
         values = ", ".join(f"*({kind}*)arguments[{at}]" for at, kind in enumerate(types))
         call = f"{entry.namespace}{entry.name}{bracket}{chosen}({values})"
-        return entry, source.kernel_type(0), library.build(source.source(call, None))
+        return entry, source.kernel_type(0), library.build(source, call)
 
     def _launch(self, blocks: int, stream: Stream | None, *values: Any) -> None:
         stream = stream or current_device().default_stream

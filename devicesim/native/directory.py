@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,8 @@ from .definition import Definition, Parameter
 from .golden import UserFunction, by_name
 from .launching import launch, layout
 from .sdk import ge_name
+from .supplies import supplied
+from .toolchain import stored
 from .tree import Tree
 
 
@@ -40,15 +42,17 @@ class Directory:
     golden: UserFunction | None
     maker: UserFunction | None
     auto_sync: bool | None
-    built: dict[object, Any] = field(default_factory=dict)
+    built: dict[Hashable, Any] = field(default_factory=dict)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"built": {}}  # the programs among them are files of this machine
 
     def ask(self, command: str, case: Case, chip: Chip) -> dict[str, Any]:
         definition, architecture = self.definition, chip.architecture if command == "tile" else None
+        make = functools.partial(host.program_bytes, self.tree, definition.name, architecture)
+        code = supplied(self.built, (self.tree, architecture), make)
         if architecture not in self.built:
-            self.built[architecture] = host.build(self.tree, definition.name, architecture)
+            self.built[architecture] = stored(code, ".host")
         case = cases.on_chip(definition, case, chip) if architecture else case
         read = {each.name for each in definition.inputs if each.on_host}
         inputs = {
@@ -230,7 +234,8 @@ def _tensors(
             replace(theirs, name=ours.name, infer=None)
             for theirs, ours in zip(twin.inputs, definition.inputs, strict=True)
         ]
-        return inputs, [Tensor(each.name, ()) for each in definition.outputs], twin.dtypes
+        pairs = zip(twin.outputs, definition.outputs, strict=True)
+        return inputs, [Tensor(ours.name, (), summed=theirs.summed) for theirs, ours in pairs], twin.dtypes
     columns: dict[tuple[DataType | None, ...], str] = {}
     inputs = []
     for parameter, column in zip(definition.inputs, zip(*definition.signatures(), strict=True), strict=False):
@@ -264,10 +269,8 @@ def load(
     if not tree.definitions():
         raise InputError(f"{folder} is not an operator's directory: no source in op_host defines one with OP_ADD")
     answer = host.ask(host.build(tree), "describe")
-    if not answer.get("operators"):
-        raise InputError(
-            f"the def file in {folder} defines no operator" + (f": {_why(answer)}" if "failure" in answer else "")
-        )
+    if not answer["operators"]:
+        raise InputError(f"the def file in {folder} defines no operator")
     plain = tree.folder.name.replace("_", "").lower()
     definition = Definition(min(answer["operators"], key=lambda each: each["name"].lower() != plain))
     twin = _twin(definition)

@@ -4,6 +4,7 @@ kernel_frame.h turns `__global__` and the toolkit's declarations into marks of t
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..core.steps import KernelType
@@ -11,6 +12,7 @@ from ..dtypes import DataType
 from ..errors import InputError, UnsupportedError, unknown
 from .host_code import DEVICE, USER_SOURCE, declarations, host_half
 from .sdk import C_TYPES, KEY_MACROS, TYPE_NUMBERS
+from .toolchain import CompileError
 
 _MARK = re.compile(r"@(global|device|mode|type|struct|fields|choices|tiling)\(([^@]*)\)@")
 _LINE_MARKER = re.compile(r"^# \d+ \".*$", re.MULTILINE)
@@ -41,7 +43,8 @@ class Entry:
 
 
 class Preprocessed:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, lacking: Sequence[CompileError]) -> None:
+        self.lacking = lacking  # about the toolkit's headers that were left out
         found = list(declarations(text))
         for each in reversed(host_half(found)):
             text = text[: each.start] + _blank(text[each.start : each.stop]) + text[each.stop :]

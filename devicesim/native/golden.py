@@ -97,7 +97,10 @@ def _load(function: UserFunction) -> Callable[..., Any]:
     names = vars(module_of(function.path, function.text))
     listed = list(names.get(function.table, {}).get("kernel", {}).values())
     if not function.name and len(listed) != 1:
-        raise InputError(f"name the function, as in {function.path.name}:FUNCTION")
+        raise InputError(
+            f"{function.path.name} has no {function.table} table with one kernel function; "
+            f"name the function, as in {function.path.name}:FUNCTION"
+        )
     name = function.name or listed[0]
     if not callable(found := names.get(name)):
         raise unknown(f"function of {function.path.name}", name, [each for each in names if callable(names[each])])

@@ -12,9 +12,10 @@ import numpy as np
 
 from ..cases.case import TensorSpec
 from ..chips import A2, Chip
-from ..errors import InputError, UnsupportedError
+from ..errors import EngineError, InputError, UnsupportedError
+from ..operators.crashes import HostCodeError
 from . import toolchain
-from .diagnostics import missing_header
+from .diagnostics import is_toolkits, missing_header
 from .sdk import ge_name
 from .toolchain import CompileError, cached, compiled, digest, execute
 from .tree import Tree, text_of
@@ -54,15 +55,19 @@ def _user_object(tree: Tree, source: Path) -> Path:
     includes = tree.host_includes()
     memo = toolchain.cache() / f"{digest(source)}.includes"
     includes += map(Path, text_of(memo).splitlines()) if memo.exists() else []
+    lacking: dict[str, CompileError] = {}
     while True:
         try:
-            return _object(source, includes)
+            return _object(source, [*includes, toolchain.outlines(lacking)] if lacking else includes)
         except CompileError as error:
-            header = missing_header(str(error))
+            header = missing_header(str(error)) or ""
             places = [*tree.folder.glob("op_host/*/"), *tree.root.glob("*/"), *tree.root.glob("*/*/op_host")]
             found = next((each for each in places if header and (each / header).is_file()), None)
+            if found is None and is_toolkits(header) and header not in lacking:
+                lacking[header] = error  # many are included and not used, or only for another chip
+                continue
             if found is None or found in includes:
-                raise
+                raise toolchain.first_cause(error, lacking.values()) from None
             includes.append(found)
             with memo.open("a") as file:
                 file.write(f"{found}\n")
@@ -88,6 +93,10 @@ def build(tree: Tree, name: str | None = None, architecture: int | None = None) 
         return cached(f"{digest(*objects)}.host", lambda path: _link(tree, architecture, sources, objects, path))
     except CompileError as error:
         raise toolchain.explained(error) from None
+
+
+def program_bytes(tree: Tree, name: str, architecture: int | None) -> bytes:
+    return build(tree, name, architecture).read_bytes()
 
 
 def _link(tree: Tree, architecture: int | None, sources: list[Path], objects: list[Path], path: Path) -> None:
@@ -118,26 +127,29 @@ def _link(tree: Tree, architecture: int | None, sources: list[Path], objects: li
 
 
 def ask(program: Path, command: str, case: str = "") -> dict[str, Any]:
-    """The program's answer. A crash becomes a `failure`, like a rejection."""
+    """The program's answer. A rejection is its `failure`, and a crash raises `HostCodeError`."""
     try:
         done = subprocess.run(
             [program, command], input=case.encode(), capture_output=True, timeout=_SECONDS, check=False
         )
         answer: dict[str, Any] = json.loads(done.stdout.decode(errors="replace"))
     except subprocess.TimeoutExpired:
-        return {"failure": [f"the host code does not end in {_SECONDS} s"]}
+        raise HostCodeError(f"the host code does not end in {_SECONDS} s") from None
     except OSError as error:
         raise InputError(f"cannot run {program}: {error.strerror}; set DEVICESIM_CACHE to another folder") from None
     except ValueError:
-        return {"failure": [f"the host code ends its process, with status {done.returncode}"]}
+        raise HostCodeError(f"the host code ends its process, with status {done.returncode}") from None
     if "signal" not in answer:
         return answer
-    lines = execute("addr2line", "-e", program, *map(hex, answer["frames"])).splitlines()
+    try:
+        lines = execute("addr2line", "-e", program, *map(hex, answer["frames"])).splitlines()
+    except EngineError:  # a sweep's worker need not have binutils
+        lines = []
     places = [line.split(" (")[0] for line in lines if not line.startswith(("?", "/usr/", str(toolchain.HERE)))]
     if answer["frames"][1:2] == [0] or not answer["frames"][1:]:
         raise UnsupportedError("the host code calls a function whose source was not found, which is not supported")
     where = f" ({Path(places[0]).name})" if places else ""
-    return {"failure": [f"the host code {_CRASHES.get(answer['signal'], 'crashes on a bad address')}{where}"]}
+    raise HostCodeError(f"the host code {_CRASHES.get(answer['signal'], 'crashes on a bad address')}{where}")
 
 
 def case_text(

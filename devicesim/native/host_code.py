@@ -1,5 +1,6 @@
 """Cutting the host's half from a preprocessed file that holds a kernel and the torch or ACL code that launches it."""
 
+import functools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -33,7 +34,7 @@ class Declaration:
     text: str  # without literals
     namespace: str  # empty, or ending in `::`
 
-    @property
+    @functools.cached_property
     def function(self) -> str | None:
         return _function(self.text)
 
@@ -44,6 +45,11 @@ def _function(text: str) -> str | None:
     return found[1] if found else None
 
 
+def _squeezed(text: str) -> str:
+    """A system header leaves a megabyte of spaces, over which the patterns above would take hours."""
+    return " ".join(text.split())
+
+
 def declarations(source: str) -> Iterator[Declaration]:
     """Those of the user's files that lie directly in a namespace."""
     offset = source.find("\n", source.find(USER_SOURCE))
@@ -51,15 +57,17 @@ def declarations(source: str) -> Iterator[Declaration]:
     start, depth, scopes = 0, 0, list[str]()
     for found in re.finditer(r"[{}();]", text):
         sign, stop = found[0], found.end()
-        if not depth and sign == "{" and (scope := _SCOPE.fullmatch(text, start, stop - 1)):
+        before = "" if depth else _squeezed(text[start : stop - 1])
+        if not depth and sign == "{" and (scope := _SCOPE.fullmatch(before)):
             scopes.append(f"{scope[1]}::" if scope[1] else "")
             start = stop
         elif not depth and sign == "}":
             scopes, start = scopes[:-1], stop
         else:
             depth += (sign in "{(") - (sign in "})")
-            if not depth and (sign == ";" or (sign == "}" and _function(text[start:stop]))):
-                yield Declaration(offset + start, offset + stop, text[start:stop], "".join(scopes))
+            whole = "" if depth else _squeezed(text[start:stop])
+            if not depth and (sign == ";" or (sign == "}" and _function(whole))):
+                yield Declaration(offset + start, offset + stop, whole, "".join(scopes))
                 start = stop
 
 

@@ -1,5 +1,6 @@
 """One launch of a C++ operator: what the toolkit's build and its runtime would supply to the kernel."""
 
+import functools
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -23,9 +24,10 @@ from ..tiling import SYSTEM_WORKSPACE, TilingStruct
 from ..tiling.structs import StructField
 from . import addresses, cases, library
 from .bridge import Program
-from .definition import Parameter
+from .definition import Definition, Parameter, Signature
 from .sdk import C_TYPES, LIBRARY_STRUCTS, ge_name
-from .tree import text_of
+from .supplies import supplied
+from .tree import Tree, socs_of, text_of
 
 if TYPE_CHECKING:
     from .directory import Directory
@@ -52,10 +54,10 @@ def _declare(struct: TilingStruct, done: dict[str, str]) -> None:
 
 
 def _kernel(
-    directory: "Directory", case: Case, chip: Chip, answer: Mapping[str, Any], count: int
-) -> tuple[library.Library, KernelType]:
-    definition, key = directory.definition, answer["key"]
-    signature = cases.matching(definition, definition.signatures(chip), case.inputs, case.outputs)[0]
+    tree: Tree, definition: Definition, signature: Signature, chip: Chip, answer: Mapping[str, Any], count: int
+) -> tuple[library.Library, KernelType, bool]:
+    """The library, the kernel's type, and whether its build options ask for auto-sync."""
+    key = answer["key"]
     macros: dict[str, object] = {"HIGH_PERFORMANCE": 1}
     for parameter, (dtype, layout_name) in zip((*definition.inputs, *definition.outputs), signature, strict=True):
         name = parameter.name.upper()
@@ -67,7 +69,7 @@ def _kernel(
                 f"FORMAT_{name}": f"FORMAT_{layout_name}",
             }
     # Most kernels test the key as they run, and one library then serves all keys.
-    if any("TILING_KEY_VAR" in text_of(file) for file in directory.tree.files):
+    if any("TILING_KEY_VAR" in text_of(file) for file in tree.files):
         macros["TILING_KEY_VAR"] = f"{key}UL"
     registered = {
         name: layout(each)
@@ -77,11 +79,11 @@ def _kernel(
     declarations: dict[str, str] = {}
     for struct in registered.values():
         _declare(struct, declarations)
-    file = directory.tree.kernel_source(chip, definition.setting(chip, "opFile"))
+    file = tree.kernel_source(chip, definition.setting(chip, "opFile"))
     source = library.preprocess(file, chip.architecture, macros, "\n".join(declarations.values()))
     snake = re.sub(r"(?<!^)(?=[A-Z])", "_", definition.name).lower()
     entry = source.entry(
-        definition.setting(chip, "opInterface") or (snake if snake in source.entries else directory.tree.folder.name),
+        definition.setting(chip, "opInterface") or (snake if snake in source.entries else tree.folder.name),
         file.name,
     )
     if len(entry.parameters) != count:
@@ -100,7 +102,8 @@ def _kernel(
     call = entry.namespace + entry.name + (f"<{', '.join(chosen)}>" if chosen else "")
     call += f"({', '.join(f'*(uint8_t**)arguments[{at}]' for at in range(count))})"
     own = registered.get(f"{definition.name}_{key}") or registered.get(definition.name)
-    return library.build(source.source(call, own.name if own else None)), source.kernel_type(key)
+    built = library.build(source, call, own.name if own else None)
+    return built, source.kernel_type(key), tree.auto_sync(definition.name, chip)
 
 
 class _Arguments:
@@ -175,7 +178,7 @@ def launch(
                 outputs[name] = np.full(spec.shape, initial, spec.dtype.numpy)
                 written[name] = arguments.share(name, outputs[name], Role.UNDECLARED)
             else:
-                role = Role.UNDECLARED if parameter.shape_computed or parameter.optional else Role.OUTPUT
+                role = Role.UNDECLARED if parameter.shape_computed or parameter.optional else Role.LIKELY_OUTPUT
                 written[name], data = arguments.allocate(name, spec.nbytes, role)
                 outputs[name] = data.view(spec.dtype.numpy).reshape(spec.shape)
         arguments.pass_on(parameter, written, outputs)
@@ -192,20 +195,15 @@ def launch(
         )
     )
     pointers = [*arguments.pointers, *map(addresses.pointer_to, last)]
-    key = (
-        device.chip.architecture,
-        tiling.key,
-        *(spec.dtype for spec in (*case.inputs.values(), *case.outputs.values())),
-        *case.inputs,
-        *(spec.format for spec in case.inputs.values()),
-    )
-    if key not in directory.built:
-        try:
-            directory.built[key] = _kernel(directory, case, device.chip, answer, len(pointers))
-        except LaunchError as error:
-            device.log.add(error.finding)
-            raise
-    built, kernel_type = directory.built[key]
+    chip = device.chip
+    signature = cases.matching(definition, definition.signatures(chip), case.inputs, case.outputs)[0]
+    key = (directory.tree, socs_of(chip), tiling.key, *signature)
+    make = functools.partial(_kernel, directory.tree, definition, signature, chip, answer, len(pointers))
+    try:
+        built, kernel_type, auto_sync = supplied(directory.built, key, make)
+    except LaunchError as error:
+        device.log.add(error.finding)
+        raise
     request = LaunchRequest(
         operator.name,
         Program(built, tuple(each.to_bytes(8, "little") for each in pointers), tiling.key, pointers[-2]),
@@ -215,7 +213,7 @@ def launch(
         kernel_type,
         tiling.schedule_mode,
         provenance(operator, case, tiling, device),
-        directory.tree.auto_sync(definition.name, device.chip) if directory.auto_sync is None else directory.auto_sync,
+        auto_sync if directory.auto_sync is None else directory.auto_sync,
     )
     regions = {name: arguments.regions[index] for name, index in written.items()}
     ticket = device.submit(stream, request)

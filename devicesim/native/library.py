@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ..chips import A2
 from . import sdk, toolchain
-from .diagnostics import missing_header
+from .diagnostics import is_toolkits, missing_header
 from .entry import Preprocessed
 from .host_code import HOST_HEADER, USER_SOURCE
 from .loops import Loop, loops_by_line
@@ -77,9 +77,11 @@ def preprocess(
         toolchain.stand_ins(),
     )
     flags = [*_LANGUAGE, "-include", stored("\n".join(lines).encode(), ".h"), *(f"-I{each}" for each in includes)]
+    lacking: dict[str, CompileError] = {}
     while True:
         try:
-            return Preprocessed(text_of(compiled(source, [*flags, "-E", "-x", "c++"], ".ii")))
+            text = text_of(compiled(source, [*flags, f"-I{toolchain.outlines(lacking)}", "-E", "-x", "c++"], ".ii"))
+            return Preprocessed(text, list(lacking.values()))
         except CompileError as error:
             header = missing_header(str(error)) or ""
             if HOST_HEADER.fullmatch(header) and not (installed / header).exists():
@@ -91,12 +93,16 @@ def preprocess(
             sibling = tree.sibling(name) if name.isidentifier() else None
             target = common / "op_kernel" if name == "inc" else sibling and sibling / "op_kernel"
             if not target or (installed / name).is_symlink():
-                raise toolchain.explained(error) from None
+                if not is_toolkits(header) or header in lacking:
+                    raise toolchain.explained(toolchain.first_cause(error, lacking.values())) from None
+                lacking[header] = error
+                continue
             with contextlib.suppress(FileExistsError):
                 (installed / name).symlink_to(target)
 
 
-def build(source: str) -> Library:
+def build(preprocessed: Preprocessed, call: str, struct: str | None = None) -> Library:
+    source = preprocessed.source(call, struct)
     try:
         runtime = compiled(
             toolchain.HERE / "runtime.cpp",
@@ -126,7 +132,7 @@ def build(source: str) -> Library:
             cached(f"{code.stem}.lines", lambda path: path.write_text(json.dumps(_lines(code)))).read_text()
         )
     except CompileError as error:
-        raise toolchain.explained(error) from None
+        raise toolchain.explained(toolchain.first_cause(error, preprocessed.lacking)) from None
     lines = tuple(tuple(line) if line else None for _, line in table)
     return Library(code.read_bytes(), runtime.read_bytes(), tuple(start for start, _ in table), lines)
 

@@ -42,6 +42,16 @@ HEADERS = {
     **{f"op_host/tiling_base_{name}.h": '#include "devicesim/host_templates.h"\n' for name in ("class", "util")},
 }
 
+# What takes the place of a header that we lack. It does for code that only names these types, or needs nothing from it.
+OUTLINE = """#ifndef DEVICESIM_OUTLINE
+#define DEVICESIM_OUTLINE
+namespace Ops::Base {
+class EleBaseTilingData; class EleBaseTilingDataV2; class ElewiseBaseTiling;
+struct ReduceOpTilingData {}; struct ReduceTilingKey {};
+}
+#endif
+"""
+
 # What a template key's declaration may use, on the host and in the kernel.
 KEY_MACROS = {
     **{f"ASCENDC_TPL_{bits}_BW": bits for bits in (1, 2, 4, 8)},
@@ -58,7 +68,7 @@ C_TYPES = {
     "bfloat16": "bfloat16_t",
     "bool": "bool",
 }
-LIBRARY_STRUCTS = {"SoftMaxTiling"}  # tiling structs that our own headers declare
+LIBRARY_STRUCTS = {"SoftMaxTiling", "LayerNormSeparateTiling"}  # tiling structs that our own headers declare
 _GE_NAMES = {"float32": "FLOAT", "float64": "DOUBLE", "bfloat16": "BF16"}
 _TABLES = (Path(__file__).parent / "include/devicesim/data_types.h").read_text()
 TYPE_NUMBERS = {f"DT_{name}": int(number) for name, number in re.findall(r"X\((\w+), (\d+), ", _TABLES)}

@@ -11,10 +11,10 @@ import re
 import shutil
 import subprocess
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from ..errors import InputError
+from ..errors import EngineError, InputError
 from . import sdk
 from .diagnostics import refusal
 
@@ -46,7 +46,7 @@ def tool(name: str) -> str:
     wanted = os.environ.get("DEVICESIM_CXX", name) if name == "g++" else name
     if found := shutil.which(wanted):
         return found
-    raise InputError(f"C++ operators need {wanted}, which was not found; {_INSTALL}, or name one in DEVICESIM_CXX")
+    raise EngineError(f"C++ operators need {wanted}, which was not found; {_INSTALL}, or name one in DEVICESIM_CXX")
 
 
 def execute(name: str, *arguments: object, stdin: str = "") -> str:
@@ -63,7 +63,7 @@ def execute(name: str, *arguments: object, stdin: str = "") -> str:
             check=False,
         )
     except subprocess.TimeoutExpired:
-        raise InputError(f"{name} did not finish in {_SECONDS} s") from None
+        raise EngineError(f"{name} did not finish in {_SECONDS} s") from None
     if done.returncode:
         raise CompileError(done.stderr)
     return done.stdout
@@ -134,15 +134,28 @@ def compiled(source: Path, flags: Sequence[object], suffix: str) -> Path:
     return path
 
 
-def stand_ins() -> Path:
-    """A folder with the toolkit's header names. Most are empty, since our own header comes before every source."""
-
+def _folder_of(headers: Mapping[str, str]) -> Path:
     def write(folder: Path) -> None:
-        for name, text in (sdk.HEADERS | {"devicesim_host.h": sdk.host_macros()}).items():
+        folder.mkdir()
+        for name, text in headers.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_text(text)
 
-    return cached(f"sdk-{digest(sdk.HEADERS, sdk.host_macros())}", write)
+    return cached(f"sdk-{digest(headers)}", write)
+
+
+def stand_ins() -> Path:
+    """A folder with the toolkit's header names. Most are empty, since our own header comes before every source."""
+    return _folder_of(sdk.HEADERS | {"devicesim_host.h": sdk.host_macros()})
+
+
+def outlines(headers: Iterable[str]) -> Path:
+    return _folder_of({name: sdk.OUTLINE for name in headers if ".." not in name})
+
+
+def first_cause(error: CompileError, lacking: Iterable[CompileError]) -> CompileError:
+    """After a header has been left out, an error that names no missing API is blamed on that header."""
+    return next(iter(lacking), error) if isinstance(explained(error), InputError) else error
 
 
 def explained(error: CompileError) -> Exception:

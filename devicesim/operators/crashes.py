@@ -4,11 +4,8 @@ import re
 
 from ..errors import InputError
 
-# Some faults come back as text: a setter given a bad value, a field that the struct lacks, and the death of the
-# process that runs a C++ operator's host code.
-_FAULTS = re.compile(
-    r"(^|rejects this case: )(set_\w+ failed|unknown field of|the host code (does not end|divides|aborts|crashes|ends))"
-)
+# Some faults come back as text: a setter given a bad value, and a field that the struct lacks.
+_FAULTS = re.compile(r"(^|rejects this case: )(set_\w+ failed|unknown field of)")
 
 
 class HostCodeError(InputError):

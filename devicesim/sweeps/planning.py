@@ -88,9 +88,12 @@ class Plan:
     def context(self) -> Context:
         settings = self._settings
         own = self.own
-        sources = {
-            reference: read_text(Path(reference), FILE_LIMIT) for reference in own if not own[reference].front_end
-        }
+        files = [
+            file
+            for name, each in own.items()
+            for file in (each.source.files if each.front_end and each.source else [name])
+        ]
+        sources = {str(file): read_text(Path(file), FILE_LIMIT) for file in files}
         return Context(
             self.chips,
             settings.variant,

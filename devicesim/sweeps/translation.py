@@ -1,5 +1,6 @@
 """From another tool's case to a native one: positions become names, and an API becomes the operator behind it."""
 
+import contextlib
 import functools
 import math
 from collections.abc import Callable, Iterator, Mapping
@@ -64,14 +65,15 @@ def is_for_chip(case: ForeignCase, chip: Chip) -> bool:
 
 def translate(case: ForeignCase, operator_named: Callable[[str], Operator]) -> Translated:
     """Raises `UnsupportedError` for what devicesim lacks, and `InputError` for a case that its operator cannot have."""
-    if case.api and plain_name(case.api) not in installed_apis():
-        raise UnsupportedError(f"devicesim has no operator for the API {case.api:.80}")
-    operator = None if case.api else operator_named(case.operator)
+    operator = _own_operator(case.api, operator_named) if case.api else operator_named(case.operator)
     if case.unreadable:
         raise InputError(case.unreadable)
-    if case.lacking:
-        raise UnsupportedError(f"devicesim does not read {case.lacking}")
-    if operator is None:
+    if case.lacking or (case.lists and operator is None):
+        raise UnsupportedError(f"devicesim does not read {case.lacking or 'tensor lists'}")
+    if operator and case.api:
+        case = replace(case)
+        call = _generated_call(case, operator)
+    elif operator is None:
         case = replace(case)  # with nothing asked of it yet
         try:
             call = installed_apis()[plain_name(case.api)](case)
@@ -122,6 +124,34 @@ def translate(case: ForeignCase, operator_named: Callable[[str], Operator]) -> T
         **({"api": case.api} if case.api else {"stated": {"shapes": case.output_shapes, "dtypes": case.output_dtypes}}),
     }
     return Translated(operator, document, tuple(sorted(notes)))
+
+
+def _own_operator(api: str, operator_named: Callable[[str], Operator]) -> Operator | None:
+    """None for an API that is installed. Any other must be named after a C++ operator of the sweep."""
+    if plain_name(api) in installed_apis():
+        return None
+    with contextlib.suppress(UnsupportedError):
+        if (operator := operator_named(api.removeprefix("aclnn"))).front_end:
+            return operator
+    raise UnsupportedError(f"devicesim has no operator for the API {api:.80}")
+
+
+def _generated_call(case: ForeignCase, operator: Operator) -> KernelCall:
+    """As the API that the toolkit generates: the def file's inputs in order, and then its attributes."""
+    declared = [tensor.name for tensor in operator.inputs]
+    by_value = {plain_name(name) for name in case.attributes}
+    values = {name: case.attribute(-1, name) for name in declared if plain_name(name) in by_value}
+    names = [name for name in declared if "." not in name and name not in values]
+    inputs = dict(zip(names, case.tensors, strict=False))
+    for index, rest in case.lists.items():
+        inputs |= {f"{name}.{at}": each for name in names[index : index + 1] for at, each in enumerate(rest, 1)}
+    if any(case.tensors[len(names) :]) or not inputs.keys() <= set(declared):
+        raise UnsupportedError(f"{case.api} is given more tensors than {operator.name} takes here")
+    attributes = {each.name: case.attribute(at, each.name, default=None) for at, each in enumerate(operator.attributes)}
+    # A hand-written API may mean something else by them, and a guess would run another case than the file's.
+    if unknown_names := [name for name in case.attributes if plain_name(name) not in case.asked]:
+        raise UnsupportedError(f"{operator.name} has no input or attribute for {unknown_names[0]:.40} of {case.api}")
+    return KernelCall(operator.name, inputs, attributes | values)
 
 
 def _arguments_amiss(case: ForeignCase) -> Iterator[str]:

@@ -2,6 +2,7 @@
 #include <ATen/Operators.h>
 #include <c10/util/Exception.h>
 #include <torch/extension.h>
+#include <map>
 #include "acl/acl.h"
 #include "aclrtlaunch_scale.h"
 #include "kernel_operator.h"

@@ -1,5 +1,6 @@
 // The toolkit's library and the sorting instructions. Each routine works on a copy of x, and its result goes to y.
 #include "kernel_operator.h"
+#include "adv_api/quantization/ascend_quant.h"  // devicesim lacks it, and nothing here needs it
 
 using namespace AscendC;
 
@@ -82,7 +83,13 @@ extern "C" __global__ __aicore__ void routines(GM_ADDR input, GM_ADDR output, in
         other.InitBuffer(alias, 256);
         Abs(y, alias.Get<float>(), 64);
     } break;
-    case 16: Sort32(y, x[48], x.ReinterpretCast<uint32_t>(), 1); break;  // half of its scores are junk
+    case 16:
+        x.SetSize(64), y.SetSize(64);
+        y = x * x;
+        work = y > x;
+        Select(y, work, y, x, SELMODE::VSEL_TENSOR_TENSOR_MODE, 64);
+        break;
+    case 17: Sort32(y, x[48], x.ReinterpretCast<uint32_t>(), 1); break;  // half of its scores are junk
     }
     PipeBarrier<PIPE_ALL>();
     DataCopy(out, y, 64);

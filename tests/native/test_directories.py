@@ -1,5 +1,7 @@
 """The example operator, as it is and with faults put in."""
 
+import json
+import os
 import shutil
 import subprocess
 import sys
@@ -72,7 +74,8 @@ def test_made_inputs_are_used(folder, tmp_path):
 
 
 def test_a_given_output_shape_overrides_inference(folder):
-    assert kinds(run(folder, outputs={"y": "10x70"})) == ["unwritten-output"]
+    findings = run(folder, outputs={"y": "10x70"}).findings
+    assert [(each.kind, each.severity) for each in findings] == [("unwritten-output", "warning")]
 
 
 def test_without_batch_mode_it_deadlocks_and_replays(folder, change, tmp_path):
@@ -105,3 +108,47 @@ def test_a_crash_in_the_tiling_names_its_line(folder, change):
     change(TILING, "GetFloat(0)", "GetFloat(1)")
     with pytest.raises(devicesim.InputError, match=r"crashes on a bad address \(row_center_tiling.cpp:27\)"):
         run(folder)
+
+
+def test_a_header_of_another_chip_may_be_included_but_not_used(folder, change):
+    change(TILING, "namespace optiling {", '#include "atvoss/elewise/elewise_tiling.h"\nnamespace optiling {')
+    assert kinds(run(folder)) == []
+    change(TILING, "context->SetScheduleMode(1);", "Ops::Base::ElewiseBaseTiling(context).DoTiling();")
+    with pytest.raises(devicesim.UnsupportedError, match="the header atvoss/elewise"):
+        devicesim.tile(operator := devicesim.load_operator(folder), operator.case({"x": "5x7"}))
+
+
+def sweep(folder, cases, *options):
+    command = [sys.executable, "-m", "devicesim", "sweep", folder, cases, "--golden", GOLDEN, "--json", *options]
+    done = subprocess.run(command, capture_output=True, text=True, check=False, cwd=cases.parent)
+    return json.loads(done.stdout)["cases"]
+
+
+def atk_file(path, *shapes, argument="scale"):
+    inputs = [
+        [
+            {"name": "self", "type": "tensor", "dtype": "fp32", "shape": shape, "range_values": [-5, 5]},
+            {"name": argument, "type": "attr", "dtype": "float", "range_values": 2},
+        ]
+        for shape in shapes
+    ]
+    path.write_text(json.dumps([{"aclnn_name": "RowCenter", "inputs": each} for each in inputs]))
+    return path
+
+
+@pytest.mark.parametrize(("argument", "status"), [("scale", "clean"), ("dim", "unsupported")])
+def test_an_atk_file_of_the_operators_own_api_is_swept(folder, tmp_path, argument, status):
+    cases = atk_file(tmp_path / "atk.json", [3, 5], argument=argument)
+    assert [each["status"] for each in sweep(folder, cases, "--engine", "local")] == [status]
+
+
+@pytest.mark.slow
+def test_workers_on_ray_get_their_builds_from_the_command(folder, tmp_path, monkeypatch):
+    compiler, log = tmp_path / "g++", tmp_path / "callers"
+    compiler.write_text(f'#!/bin/sh\necho $PPID >> {log}\nexec {shutil.which("g++")} "$@"\n')
+    compiler.chmod(0o755)
+    monkeypatch.setenv("DEVICESIM_CXX", os.fspath(compiler))
+    found = sweep(folder, atk_file(tmp_path / "atk.json", [1, 5], [9, 70], [5]), "--engine", "ray", "--workers", "2")
+    assert [each["status"] for each in found] == ["clean", "clean", "invalid"]
+    assert found[1]["notes"] == []  # so its values were compared
+    assert len(set(log.read_text().split())) == 1

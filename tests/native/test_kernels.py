@@ -84,7 +84,7 @@ def test_a_torch_extension_loads_without_its_host_half():
     kernel, x, y = devicesim.load_kernel(EXTENSION, "scale<float>"), np.arange(32, dtype="f4"), np.zeros(32, "f4")
     assert findings_of(kernel, x, y) == ()
     assert y.tolist() == (3 * x).tolist()
-    assert [str(each.sites[0]) for each in findings_of(kernel, x, y[:16].copy())] == ["extension.cpp:34"]
+    assert [str(each.sites[0]) for each in findings_of(kernel, x, y[:16].copy())] == ["extension.cpp:35"]
 
 
 @pytest.mark.parametrize(("entry", "text"), [(None, "is a template; give its arguments"), ("scales", "mean scale?")])
@@ -127,5 +127,5 @@ def test_a_missing_api_is_told_from_a_mistake(tmp_path, statement, error, text):
 
 def test_a_missing_compiler_says_what_to_install(monkeypatch):
     monkeypatch.setenv("DEVICESIM_CXX", "no-such-compiler")
-    with pytest.raises(devicesim.InputError, match=r"install g\+\+"):
+    with pytest.raises(devicesim.EngineError, match=r"install g\+\+"):
         findings_of(devicesim.load_kernel(SOURCE, "pointers"), np.zeros(8), np.zeros(8))

@@ -39,6 +39,7 @@ EXPECTED = {
     "ClampMax": X.clip(None, 0.5),
     "Frac": np.modf(X)[0],
     "TBufPool": abs(X + 9),
+    "operators": np.maximum(X * X, X),
 }
 
 

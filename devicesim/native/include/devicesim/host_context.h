@@ -27,6 +27,7 @@ using graphStatus = uint32_t;
 using Status = uint32_t;
 using char_t = char;
 constexpr graphStatus GRAPH_SUCCESS = 0, GRAPH_FAILED = 0xFFFFFFFF, GRAPH_PARAM_INVALID = 50331649, GRAPH_PARAM_OUT_OF_RANGE = 50331652;
+constexpr graphStatus GRAPH_NULL_PTR = 1343225857;
 constexpr Status SUCCESS = 0, FAILED = 0xFFFFFFFF;
 constexpr int64_t UNKNOWN_DIM = -1, UNKNOWN_DIM_NUM = -2;
 #define DEVICESIM_ITEM(name, number, size) DT_##name = number,
@@ -139,11 +140,15 @@ struct Shape {
 };
 struct StorageShape {
     Shape shape_;
+    StorageShape() = default;
+    StorageShape(const std::initializer_list<int64_t>&, const std::initializer_list<int64_t>& stored) : shape_(stored) {}
     const Shape& GetStorageShape() const { return shape_; }
     const Shape& GetOriginShape() const { return shape_; }
     const Shape& GetShape() const { return shape_; }
     Shape& MutableStorageShape() { return shape_; }
     Shape& MutableOriginShape() { return shape_; }
+    bool operator==(const StorageShape& other) const { return shape_ == other.shape_; }
+    bool operator!=(const StorageShape& other) const { return shape_ != other.shape_; }
 };
 struct StorageFormat {
     ge::Format format_ = ge::FORMAT_ND;

@@ -5,6 +5,7 @@
 namespace optiling {
 #define DEVICESIM_ITEM(name) TILING_DATA_FIELD_DEF(uint32_t, name)
 BEGIN_TILING_DATA_DEF(SoftMaxTiling) DEVICESIM_SOFTMAX_FIELDS(DEVICESIM_ITEM) END_TILING_DATA_DEF
+BEGIN_TILING_DATA_DEF(LayerNormSeparateTiling) DEVICESIM_ITEM(aLength) DEVICESIM_ITEM(rLength) END_TILING_DATA_DEF
 #undef DEVICESIM_ITEM
 }
 
@@ -32,6 +33,9 @@ DEVICESIM_FOUR(Log, Log2, Log10, Power) DEVICESIM_FOUR(Erf, Erfc, Lgamma, Sign) 
 DEVICESIM_FOUR(Frac, Fmod, Xor, Clamp) DEVICESIM_FOUR(Sigmoid, Gelu, Swish, Silu) DEVICESIM_FOUR(Sum, Mean, CumSum, BroadCast)
 DEVICESIM_FOUR(ReduceSum, ReduceMean, ReduceMax, ReduceMin) DEVICESIM_FOUR(ReduceProd, ReduceAny, ReduceAll, ArithProgression)
 DEVICESIM_FOUR(SoftMax, SoftMaxFlashV2, SoftMaxGrad, SelectWithBytesMask)
+// Kernels cannot call these here, but a tiling for several chips may still name them.
+DEVICESIM_FOUR(LayerNorm, Normalize, WelfordUpdate, WelfordFinalize)
+template <class... A> void GetLayerNormNDTilingInfo(const A&...) {}
 template <class P> uint32_t GetConcatTmpSize(const P&, uint32_t, uint32_t) { return 0; }
 template <class P> uint32_t GetSortTmpSize(const P&, uint32_t count, uint32_t) { return 8 * count; }
 

@@ -166,6 +166,17 @@ template <class T, class U> void Select(UB(T) dst, UB(U) bits, UB(T) a, uint8_t 
 template <class T> void GetCmpMask(UB(T) dst) { CALL("get_cmp_mask", dst); }
 template <class T> void SetCmpMask(UB(T) src) { CALL("set_cmp_mask", src); }
 
+// `dst = a + b` and the like work on whole tensors.
+template <class F> struct Formula_ { using IsFormula_ = void; F Into; };
+#define SYMBOL(symbol, ...) \
+    template <class T> auto operator symbol(UB(T) a, UB(T) b) { \
+        auto into = [=](const auto& dst) { __VA_ARGS__; }; \
+        return Formula_<decltype(into)>{into}; }
+#define ARITHMETIC(symbol, Name) SYMBOL(symbol, Name(dst, a, b, dst.GetSize()))
+#define RELATION(symbol, mode) SYMBOL(symbol, Compare(dst, a, b, CMPMODE::mode, a.GetSize()))
+ARITHMETIC(+, Add) ARITHMETIC(-, Sub) ARITHMETIC(*, Mul) ARITHMETIC(/, Div) ARITHMETIC(&, And) ARITHMETIC(|, Or)
+RELATION(<, LT) RELATION(>, GT) RELATION(==, EQ) RELATION(<=, LE) RELATION(>=, GE) RELATION(!=, NE)
+
 #define PER_GROUP(Name, name) \
     template <class T, bool setMask = true> void Name(UB(T) dst, UB(T) src, int32_t times, MASK(T) mask, int32_t dstRepeat, int32_t srcBlock, int32_t srcRepeat) { \
         CALL(#name, dst, src, times, mask, dstRepeat, srcBlock, srcRepeat, setMask); }
@@ -240,6 +251,9 @@ inline int64_t GetGatherMaskRemainCount() { return AscendCUtils::GetRsvdCnt(); }
 #undef WITH_SCALAR_REPEATED
 #undef COMPARE_SCALAR
 #undef SELECT
+#undef SYMBOL
+#undef ARITHMETIC
+#undef RELATION
 #undef PER_GROUP
 #undef EXTREME
 #undef INDEXED

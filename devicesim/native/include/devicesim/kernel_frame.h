@@ -15,6 +15,8 @@
 #define __ubuf__
 #define __local_mem__
 #define __vector__
+#define __tiling_data_ptr__
+#define __bf16 bfloat16_t
 #define __in_pipe__(...)
 #define __out_pipe__(...)
 #define __sync_alias__

@@ -35,6 +35,7 @@ template <class T> struct LocalTensor {
     using PrimType = T;
     int64_t handle_ = 0, address_ = 0, stop_ = 0;
     LocalTensor() = default;
+    template <class Formula> requires requires { typename Formula::IsFormula_; } void operator=(const Formula& formula) const { formula.Into(*this); }
     explicit LocalTensor(const devicesim::Reply& r) : handle_(r.handle), address_(r.value), stop_(r.value + r.length) {}
     LocalTensor(TPosition position, uint32_t address, uint32_t size)
         : LocalTensor(devicesim::Call("LocalTensor", devicesim::Type<T>{}, devicesim::Enum("TPosition", position), address, size)) {}

@@ -9,6 +9,7 @@
 namespace AscendC::tiling {
 #define DEVICESIM_ITEM(name) uint32_t name = 0;
 struct SoftMaxTiling { DEVICESIM_SOFTMAX_FIELDS(DEVICESIM_ITEM) };
+struct LayerNormSeparateTiling { uint32_t aLength = 0, rLength = 0; };
 #undef DEVICESIM_ITEM
 }
-using AscendC::tiling::SoftMaxTiling;
+using AscendC::tiling::LayerNormSeparateTiling, AscendC::tiling::SoftMaxTiling;
