@@ -18,10 +18,10 @@ def _source(audit: Audit, site: Site) -> str:
 
 def document(audit: Audit) -> dict[str, Any]:
     def finding(found: Finding) -> dict[str, Any]:
-        described = as_json.finding(found) | {"fingerprint": fingerprint(found)}
+        described = as_json.finding(found)
         for site, shown in zip(found.sites, described["sites"], strict=True):
             shown["source"] = _source(audit, site)
-        return described
+        return described | {"fingerprint": fingerprint(found)}
 
     def remark(each: Undecided | Assumption) -> dict[str, Any]:
         sites = [{"file": each.site.file, "line": each.site.line}] if each.site else []
