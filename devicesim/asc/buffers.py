@@ -46,6 +46,11 @@ def _state() -> _BlockState:
     return state
 
 
+def _note_line() -> None:
+    """For a queue to call if a finding may need the kernel's line, which is a third of a call's cost."""
+    enter(4)
+
+
 class TQueBind:
     def __init__(self, src: TPosition = _IN, dst: TPosition = _IN, depth: Int = 0, mask: Int = 0) -> None:
         core = enter(2 if type(self) is TQueBind else 3)
@@ -61,27 +66,27 @@ class TQueBind:
         enter()
         return lent_tensor(self.queue.allocate(), dtype or tensor, self.position)
 
-    def enque(self, tensor: LocalTensor, *positions: TPosition, **named_positions: TPosition) -> None:
+    def enque(
+        self, tensor: LocalTensor, src_user_pos: TPosition | None = None, dst_user_pos: TPosition | None = None
+    ) -> None:
         core = enter()
-        if positions or named_positions:
+        if src_user_pos is not None or dst_user_pos is not None:
             core.unsupported("enque with positions of its own")
         self.queue.enqueue(tensor.slot)
 
     def deque(
         self,
         dtype: DataType | LocalTensor | None = None,
-        *positions: Any,
+        src_user_pos: TPosition | None = None,
+        dst_user_pos: TPosition | None = None,
         tensor: LocalTensor | None = None,
-        **named: Any,
     ) -> LocalTensor:
-        core = enter()
-        if positions or named:
-            core.unsupported("deque with positions of its own")
-        return lent_tensor(self.queue.dequeue(), dtype or tensor, self.position)
+        if src_user_pos is not None or dst_user_pos is not None:
+            enter().unsupported("deque with positions of its own")
+        return lent_tensor(self.queue.dequeue(_note_line), dtype or tensor, self.position)
 
     def free_tensor(self, tensor: LocalTensor) -> None:
-        enter()
-        self.queue.release(tensor.slot)
+        self.queue.release(tensor.slot, _note_line)
 
     def free_all_event(self) -> None:
         enter()

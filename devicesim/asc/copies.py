@@ -25,7 +25,7 @@ from .params import (
     SliceInfo,
 )
 from .tensors import UNBOUND, GlobalTensor, LocalTensor, in_gm, local
-from .values import Int, Number, plain, scalar
+from .values import Int, Number, Value, plain, scalar
 
 Tensor = GlobalTensor | LocalTensor
 # One instruction of a copy that takes several: its offsets in the target and the source, in bytes, and its transfer.
@@ -47,13 +47,12 @@ def _issue(core: Core, dst: Operand, src: Operand, transfer: Transfer | None, pa
         raise TypeError(f"a copy needs one type on both sides, and is given {src.dtype} to {dst.dtype}")
     if transfer is None:
         return
-    if isinstance(dst, LocalTensor):
-        if isinstance(src, GlobalTensor):
-            core.issue(MTE2, copies.copy_in, dst, src, transfer, padding)
-        else:
-            core.issue(V, copies.copy_local, dst, local(src), transfer)
+    if type(src) is GlobalTensor:
+        core.issue(MTE2, copies.copy_in, local(dst), src, transfer, padding)
+    elif type(dst) is GlobalTensor:
+        core.issue(MTE3, copies.copy_out, dst, local(src), transfer, core.modes.atomic)
     else:
-        core.issue(MTE3, copies.copy_out, in_gm(dst), local(src), transfer, core.modes.atomic)
+        core.issue(V, copies.copy_local, local(dst), local(src), transfer)
 
 
 def _fields(params: Any, *names: str) -> list[int]:
@@ -79,7 +78,7 @@ def data_copy(
     """By an element count (rounded down to 32 bytes), DataCopyParams, two lists of SliceInfo, or ND/NZ parameters."""
     core = enter()
     how: Any = count if count is not None else repeat_params or intri_params or slice_list1
-    if not isinstance(how, _LAYOUTS):
+    if type(how) is Value or not isinstance(how, _LAYOUTS):
         blocks = plain(how, "a length") * src.dtype.size // BLOCK
         _issue(core, dst, src, copies.one_burst(blocks) or copies.plain_transfer(core, 1, blocks, 0, 0))
     elif isinstance(how, DataCopyParams):

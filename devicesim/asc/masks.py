@@ -34,7 +34,7 @@ def _set_mask(core: Core, mask: Mask) -> None:
 
 def counted(core: Core, count: Mask | None) -> int:
     """The count form, which leaves the mask in normal mode."""
-    if count is None or isinstance(count, (list, tuple)):
+    if count is None or type(count) in (list, tuple):
         raise TypeError("give a count, or else a mask with a repeat count and strides")
     modes = core.modes
     modes.mask, modes.counter_since = FULL_MASK, None

@@ -2,6 +2,7 @@
 
 import itertools
 from collections import Counter, deque
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NoReturn
 
 from ..findings import Kind, Site, plural
@@ -149,16 +150,20 @@ class Queue:
         self.waiting.append(slot)
         self._pipes.set(slot.ready)
 
-    def dequeue(self) -> Slot:
+    def dequeue(self, note_line: Callable[[], None]) -> Slot:
+        if self._pipes.stalled:
+            note_line()
         if not self.waiting:
+            note_line()
             self._core.halt(Kind.QUEUE_MISUSE, "deque on an empty queue", fix="enque the tensor first")
         slot = self.waiting.popleft()
         slot.lent_by = self
         self._pipes.wait(slot.ready)
         return slot
 
-    def release(self, slot: Slot | None) -> None:
+    def release(self, slot: Slot | None, note_line: Callable[[], None]) -> None:
         if slot is None or slot.lent_by is not self:
+            note_line()
             self._misuse("free_tensor", slot)
             return
         slot.owned = slot.lent_by = None

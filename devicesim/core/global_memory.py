@@ -114,7 +114,8 @@ class GlobalView:
         if region.start <= start and start + bursts.extent <= region.stop:
             self.announce(pipe, READ, region, start, bursts)
             return self.load(region, start, bursts)
-        data, tags = (np.zeros((bursts.number, bursts.length), dtype) for dtype in (np.uint8, np.uint32))
+        data = np.zeros((bursts.number, bursts.length), np.uint8)
+        tags = np.zeros(data.shape, np.uint32)
         for row, columns, at, part in self._parts_inside(READ, operand, bursts):
             self.announce(pipe, READ, region, at, part)
             data[row, columns], part_tags = self.load(region, at, part)
@@ -187,7 +188,7 @@ class GlobalView:
         if buffer.state is None or not (state := bursts.view(buffer.state, start)).any():
             return data, None
         rows, columns = np.nonzero(state)
-        first, last = (start + int(rows[end]) * bursts.pitch + int(columns[end]) for end in (0, -1))
+        first, last = (start + rows[[0, -1]] * bursts.pitch + columns[[0, -1]]).tolist()
         return data, (state != DEFINED) * np.uint32(self._core.ub.tag(region, first, last + 1))
 
     def current(self, buffer: int, start: int, stop: int) -> Buffer:
@@ -207,7 +208,7 @@ class GlobalView:
         tags: Tags,
         atomic: Atomic | None = None,
     ) -> None:
-        core, stop = self._core, start + bursts.extent
+        stop, shape = start + bursts.extent, None if bursts.dense else bursts
         self._written += data.size
         pending = self._unapplied.get(region.buffer)
         if pending is None:
@@ -218,12 +219,12 @@ class GlobalView:
             if stop > pending.stop:
                 pending.stop = stop
             last = pending.writes[-1]
-            plain = bursts.dense and last.bursts.dense and tags is None and last.junk is None
+            plain = shape is None and last.shape is None and tags is None and last.junk is None
             if plain and start == last.start + len(last.data) and atomic == last.atomic:
                 last.data += np.ascontiguousarray(data).data
-                last.bursts = Bursts(1, len(last.data))
                 return
-        write = Write(region.buffer, start, bursts, bytearray(data.tobytes()), core.site, atomic)
+        core = self._core
+        write = Write(region.buffer, start, shape, bytearray(data.tobytes()), core.site, atomic)
         if tags is not None and tags.any():
             write.junk, write.origin = (tags != 0).tobytes(), core.ub.origin(tags)
         pending.writes.append(write)

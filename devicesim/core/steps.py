@@ -121,12 +121,16 @@ class Atomic(NamedTuple):
 class Write:
     buffer: int
     start: int
-    bursts: Bursts | Scattered
+    shape: Bursts | Scattered | None  # None if it has no holes, and then `data` may grow
     data: bytearray
     site: Where
     atomic: Atomic | None = None
     junk: bytes | None = None  # 1 for each byte of `data` that comes from unwritten memory
     origin: Origin | None = None
+
+    @property
+    def bursts(self) -> Bursts | Scattered:
+        return self.shape or Bursts(1, len(self.data))
 
 
 class Scope(IntEnum):

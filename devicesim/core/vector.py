@@ -92,8 +92,19 @@ def elementwise(
     extent: Extent,
     saturate: bool,
 ) -> None:
-    if type(extent) is int and not saturate and _did_in_place(core, operation, target, sources, scalar, extent):
-        return
+    if type(extent) is not int or saturate or not _did_in_place(core, operation, target, sources, scalar, extent):
+        _in_any_form(core, operation, target, sources, scalar, extent, saturate)
+
+
+def _in_any_form(
+    core: "Core",
+    operation: Operation,
+    target: Operand,
+    sources: Sequence[Operand],
+    scalar: Scalar | None,
+    extent: Extent,
+    saturate: bool,
+) -> None:
     dtype = sources[0].dtype if sources else target.dtype
     check_types(core, operation.name, (target.dtype, dtype), operation.on_a2, operation.on_950)
     if len(sources) == 2 and sources[1].dtype is not dtype:

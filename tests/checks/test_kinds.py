@@ -290,6 +290,17 @@ def test_queue_misuse(misuse, says):
     only(launch(kernel, 1), "queue-misuse", "lambda q", says=says)
 
 
+def test_a_deque_behind_a_stalled_pipe_is_named_in_the_deadlock():
+    @asc.jit
+    def kernel():
+        inward = queue(asc.TPipe(), IN)
+        asc.wait_flag(E.MTE3_MTE2, 0)
+        inward.enque(inward.alloc_tensor(F32))
+        inward.deque(F32)
+
+    only(launch(kernel, 1), "deadlock", "wait_flag", "inward.deque")
+
+
 def enqueued():
     inward = queue(asc.TPipe(), IN)
     inward.enque(inward.alloc_tensor(F32))
