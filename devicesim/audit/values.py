@@ -44,9 +44,6 @@ def known(value: Hashable) -> Values:
     return {value: ALWAYS}
 
 
-EITHER: Values = {0: ALWAYS, 1: ALWAYS}
-
-
 def compatible(one: Route, other: Route) -> bool:
     if not one or not other:
         return True
