@@ -24,7 +24,7 @@ from ..dtypes import DataType, float64, int8, int64, uint64
 from ..errors import InputError, UnsupportedError
 from ..findings import Kind, Where
 from . import addresses
-from .extras import Extras
+from .extras import Extras, Tiled
 from .library import Library
 from .loops import Loop
 from .shadow import Answer, Call, Serve, Shadow
@@ -114,8 +114,8 @@ class Program:
 
     library: Library
     arguments: tuple[bytes, ...]
-    key: int | None = None
-    workspace: int = 0  # its pointer
+    tiled: Tiled
+    workspace: int  # its pointer
 
     def __call__(self, tensors: Sequence[Region]) -> None:
         if self.library.code not in _loaded:
@@ -128,7 +128,7 @@ class _Block:
         self._core = running.get()
         self._program = program
         self._loaded = loaded
-        self._extras = Extras(self._core, tensors, program.key, program.workspace)
+        self._extras = Extras(self._core, tensors, program.tiled, program.workspace)
         self._objects: list[Any] = [None]  # by handle
         self._handles: dict[object, int] = {}
         self._failure: BaseException | None = None
@@ -203,7 +203,7 @@ class _Block:
     def _flipped(self, name: bytes, arguments: list[Any], result: Value, answer: Answer) -> Answer:
         """The answer for the shadow."""
         if answer.loaded:
-            return answer._replace(loaded=_xor(answer.loaded, self._extras.junk_bits(*arguments)))
+            return answer._replace(loaded=_xor(answer.loaded, self._extras.junk_bits(*arguments[:2])))
         size = result.dtype.size
         bits = self._extras.junk_bits(arguments[0], size) if name == b".get_value" else b"\xff" * size
         other = np.frombuffer(_xor(to_element(result.value, result.dtype).tobytes(), bits), result.dtype.numpy)[0]

@@ -20,6 +20,7 @@ from ..runtime.session import current_device
 from ..runtime.streams import Stream
 from . import addresses, library
 from .bridge import Program
+from .extras import Tiled
 from .tree import text_of
 
 _BATCH_FIX = "declare the entry with __schedmode__(1)"
@@ -62,7 +63,7 @@ class Kernel:
             raise InputError(f"{entry.name} takes ({', '.join(entry.parameters)}), and is given {len(types)} arguments")
         values = ", ".join(f"*({kind}*)arguments[{at}]" for at, kind in enumerate(types))
         call = f"{entry.namespace}{entry.name}{bracket}{chosen}({values})"
-        return entry, source.kernel_type(0), library.build(source, call)
+        return entry, source.kernel_type(0), library.build(source, call, "the_kernel_registers_no_tiling_struct")
 
     def _launch(self, blocks: int, stream: Stream | None, *values: Any) -> None:
         stream = stream or current_device().default_stream
@@ -86,7 +87,7 @@ class Kernel:
         caller = sys._getframe(1)
         request = LaunchRequest(
             entry.name,
-            Program(built, tuple(data for _, data in arguments), None, workspace),
+            Program(built, tuple(data for _, data in arguments), Tiled(), workspace),
             tuple(device.host_memory.share(names[at], array) for at, array in tensors),
             (Role.UNDECLARED,) * len(tensors),
             int(blocks),

@@ -19,16 +19,18 @@ from ..operators.definition import Operator, Source, Tensor
 from ..operators.invocation import Invocation, expected_outputs
 from ..operators.registry import installed_operator
 from ..runtime.streams import Stream
-from ..tiling import StructRegistry, Template, TilingStruct
+from ..tiling import StructRegistry, Template
 from ..tiling.templates import TilingFailed
 from . import cases, host
 from .definition import Definition, Parameter
 from .golden import UserFunction, by_name
-from .launching import launch, layout
+from .launching import NO_STRUCT, launch, layout
 from .sdk import ge_name
 from .supplies import supplied
 from .toolchain import stored
 from .tree import Tree
+
+_ALWAYS_SENT = 64  # elements; the values of a larger input go to the host code only if it asks
 
 
 @dataclass(eq=False)
@@ -54,21 +56,35 @@ class Directory:
         if architecture not in self.built:
             self.built[architecture] = stored(code, ".host")
         case = cases.on_chip(definition, case, chip) if architecture else case
-        read = {each.name for each in definition.inputs if each.on_host}
-        inputs = {
-            name: spec if name in read or spec.size <= 64 else replace(spec, data=None)
-            for name, spec in case.inputs.items()
-        }
+        sent = {each.name for each in definition.inputs if each.on_host}
+        sent |= {name for name, spec in case.inputs.items() if spec.size <= _ALWAYS_SENT}
+        names = [name for each in definition.inputs for name in each.names if name in case.inputs]
+        while True:
+            answer = host.ask(self.built[architecture], command, self._text(case, chip, sent))
+            wanted = names[answer["wanted"]] if "wanted" in answer else None
+            if wanted and case.inputs[wanted].data is not None and wanted not in sent:
+                sent.add(wanted)
+            elif wanted and "failure" in answer:
+                raise _needs_values(wanted)
+            else:
+                return answer
+
+    def _text(self, case: Case, chip: Chip, with_values: set[str]) -> str:
+        definition = self.definition
+        inputs = {name: spec if name in with_values else replace(spec, data=None) for name, spec in case.inputs.items()}
         outputs = {name: replace(spec, data=None) for name, spec in case.outputs.items()}
         attributes = list(
             zip(definition.attribute_types, (case.attributes[each.name] for each in definition.attributes), strict=True)
         )
         sides = cases.grouped(definition.inputs, inputs), cases.grouped(definition.outputs, outputs)
-        return host.ask(self.built[architecture], command, host.case_text(definition.name, chip, *sides, attributes))
+        return host.case_text(definition.name, chip, *sides, attributes)
 
     def case(self, operator: Operator, inputs: Mapping[str, Any], attributes: Mapping[str, Any], name: str) -> Case:
         definition, split = self.definition, len(self.definition.inputs)
-        given, values, words = given_case(operator, inputs, attributes)
+        # Many tilings read an input that the def file does not mark, so any may be given as an attribute.
+        listed = attributes.keys() - {each.name for each in operator.attributes}
+        tensors = [replace(each, on_host=each.on_host or each.name in listed) for each in operator.inputs]
+        given, values, words = given_case(replace(operator, inputs=tensors), inputs, attributes)
         shapes = dict(self.outputs)
         if self.twin:
             # It knows which inputs follow from others, and the outputs.
@@ -85,7 +101,7 @@ class Directory:
                 and given[each.name].data is None
                 and 0 not in given[each.name].shape
             ):
-                raise InputError(f"the tiling reads the values of {each.name}; give them, as in --attr {each.name}=0,1")
+                raise _needs_values(each.name)
         signatures = cases.matching(definition, definition.signatures(), given, shapes)
         specs = cases.completed(definition.inputs, signatures[0][:split], given)
         signatures = cases.matching(definition, signatures, specs, shapes)
@@ -185,8 +201,16 @@ class Directory:
         return launch(self, operator, case, stream, inputs)
 
 
+def _needs_values(name: str) -> InputError:
+    return InputError(f"the host code reads the values of {name}; give them, as in --attr {name}=0,1")
+
+
 def _why(answer: Mapping[str, Any]) -> str:
     return "; ".join(answer["failure"][:3]) or "it returns GRAPH_FAILED and logs no reason"
+
+
+def _site(place: tuple[str, int], role: str) -> Site | None:
+    return Site(*place, role) if place[1] else None
 
 
 def _template(directory: Directory) -> type[Template]:
@@ -200,6 +224,7 @@ def _template(directory: Directory) -> type[Template]:
             if "failure" in answer:
                 raise TilingFailed(_why(answer))
             context.data, context.struct = bytes(answer["data"]), answer["written"] and layout(answer["written"])
+            context.data_site = _site(answer["saved_at"], "tiling data written")
 
         def workspace_bytes(self) -> int:
             return int(self.answer["workspace"])
@@ -207,9 +232,7 @@ def _template(directory: Directory) -> type[Template]:
         def post_tiling(self) -> None:
             self.context.set_block_dim(self.answer["block_dim"])
             self.context.set_schedule_mode(self.answer["mode"])
-            self.context.block_dim_site = (
-                Site(self.answer["file"], self.answer["line"], "block dim set") if self.answer["line"] else None
-            )
+            self.context.block_dim_site = _site(self.answer["block_dim_at"], "block dim set")
 
         def tiling_key(self) -> int:
             return int(self.answer["key"])
@@ -294,7 +317,7 @@ def load(
         declared,
         dtypes,
         [_template(directory)],
-        StructRegistry(TilingStruct("none")),
+        StructRegistry(NO_STRUCT),
         {},
         directory.expected,
         definition.attributes,

@@ -100,9 +100,9 @@ class Preprocessed:
             arguments.append(C_TYPES[DataType(names[0]).name] if kind == "DATATYPE" and names else str(code))
         return None if key and arguments else arguments
 
-    def source(self, call: str, struct: str | None) -> str:
+    def source(self, call: str, struct: str) -> str:
         """Without marks and launches, and with a function that makes `call` on the array `arguments`."""
-        struct = next(iter(self.marked("struct")), struct) or "the_host_registers_no_tiling_struct"
+        struct = next(iter(self.marked("struct")), struct)
         text = _MARK.sub(lambda mark: struct if mark[1] == "tiling" else _blank(mark[0]), self._text)
         text = _LAUNCH.sub(lambda launch: _blank(launch[0]), text) if "<<<" in text else text
         return f"""{text}

@@ -3,7 +3,7 @@
 import ctypes
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from .. import asc
 from ..asc.tensors import LocalTensor
@@ -16,7 +16,9 @@ from ..core.operands import LOCAL, Operand, Region
 from ..core.pipes import Flag
 from ..core.steps import Origin
 from ..dtypes import DataType, int64, uint8
-from ..findings import Kind
+from ..findings import Finding, Kind
+from ..tiling import TilingStruct
+from ..tiling.checks import check_read
 from . import addresses
 from .pools import Pool
 from .routines import Routines
@@ -35,11 +37,20 @@ def _event(source: int, target: int) -> Any:
     return asc.HardEvent["_".join(asc.PipeID(each).name.removeprefix("PIPE_") for each in (source, target))]
 
 
+class Tiled(NamedTuple):
+    """What the host has chosen, if there is one."""
+
+    key: int | None = None
+    written: TilingStruct | None = None
+    registered: tuple[TilingStruct, ...] = ()
+
+
 class Extras(Routines):
-    def __init__(self, core: Core, tensors: Sequence[Region], key: int | None, workspace: int) -> None:
+    def __init__(self, core: Core, tensors: Sequence[Region], tiled: Tiled, workspace: int) -> None:
         super().__init__(core)
         self._tensors = tensors
-        self._key = key
+        self._tiled = tiled
+        self._tiling_reads: list[Finding | None] = []
         self._workspace = workspace
         self._keys_tested: dict[int, None] = {}
         self._pipe: asc.TPipe | None = None
@@ -55,14 +66,15 @@ class Extras(Routines):
         return found
 
     def finish(self) -> None:
-        core, tested = self._core, self._keys_tested
-        if tested and self._key not in tested and not any(core.clocks.issued[V:]):
-            message = f"the tiling chose key {self._key}, and the kernel has no branch for that key"
+        core, tested, key = self._core, self._keys_tested, self._tiled.key
+        self._report_misread()
+        if tested and key not in tested and not any(core.clocks.issued[V:]):
+            message = f"the tiling chose key {key}, and the kernel has no branch for that key"
             core.halt(Kind.UNKNOWN_TILING_KEY, message, details=(f"it tests for {', '.join(map(str, tested)):.300}",))
 
     def tiling_key_is(self, key: int) -> bool:
         self._keys_tested[key] = None
-        return key == self._key
+        return key == self._tiled.key
 
     def user_workspace(self) -> int:
         return self._workspace
@@ -76,6 +88,7 @@ class Extras(Routines):
         return self._pipe
 
     def init_buffer(self, top: int, *arguments: Any) -> int:
+        self._report_misread()
         self._core.allocator.top = top
         self.pipe(False).init_buffer(*arguments)
         return self._core.allocator.top
@@ -104,11 +117,20 @@ class Extras(Routines):
             slot.ready = self._routed[slot, *pipes]
         queue.enque(tensor)
 
-    def read_tiling(self, target: int, size: int, pointer: int) -> None:
+    def read_tiling(self, target: int, size: int, pointer: int, name: str) -> None:
         """The device checks no length, so what the host did not write reads as zero."""
         region, start = self.locate(pointer, pointer)
         data = self._core.gm.current(region.buffer, region.start, region.stop).data[start : region.stop]
         ctypes.memmove(target, data.tobytes()[:size].ljust(size, b"\0"), size)
+        read = next((each for each in self._tiled.registered if each.name == name), None)
+        if read and self._tiled.written and start == region.start:
+            self._tiling_reads.append(check_read(self._tiled.written, read, self._core.here("tiling data read")))
+
+    def _report_misread(self) -> None:
+        """Some kernels read the data as several structs before they choose one, so one right read excuses the rest."""
+        if self._tiling_reads and all(self._tiling_reads):
+            self._core.step.findings.extend(filter(None, self._tiling_reads))
+            self._tiling_reads.clear()
 
     def local_pointer(self, tensor: LocalTensor) -> int:
         if tensor.region in self._exposed:

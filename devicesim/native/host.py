@@ -127,20 +127,25 @@ def _link(tree: Tree, architecture: int | None, sources: list[Path], objects: li
 
 
 def ask(program: Path, command: str, case: str = "") -> dict[str, Any]:
-    """The program's answer. A rejection is its `failure`, and a crash raises `HostCodeError`."""
+    """The program's answer. A rejection is its `failure`, and a crash raises `HostCodeError`.
+
+    If it asked in vain for an input's values, `wanted` has that input's number, and a crash is only a `failure`.
+    """
     try:
         done = subprocess.run(
             [program, command], input=case.encode(), capture_output=True, timeout=_SECONDS, check=False
         )
-        answer: dict[str, Any] = json.loads(done.stdout.decode(errors="replace"))
+        wanted, answer = json.loads(done.stdout.decode(errors="replace"))
     except subprocess.TimeoutExpired:
         raise HostCodeError(f"the host code does not end in {_SECONDS} s") from None
     except OSError as error:
         raise InputError(f"cannot run {program}: {error.strerror}; set DEVICESIM_CACHE to another folder") from None
     except ValueError:
         raise HostCodeError(f"the host code ends its process, with status {done.returncode}") from None
+    if wanted >= 0:
+        return {"wanted": wanted} | ({"failure": []} if "signal" in answer else answer)
     if "signal" not in answer:
-        return answer
+        return dict(answer)
     try:
         lines = execute("addr2line", "-e", program, *map(hex, answer["frames"])).splitlines()
     except EngineError:  # a sweep's worker need not have binutils

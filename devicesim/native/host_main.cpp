@@ -1,6 +1,7 @@
 // The program into which an operator's host sources are linked. It is a process of its own, so that a crash costs nothing.
 //
-// `PROGRAM describe|infer|tile` reads a case from stdin, as host.py writes it, and answers with one line of JSON.
+// `PROGRAM describe|infer|tile` reads a case from stdin, as host.py writes it, and answers with one line of JSON:
+// the number of an input whose values it missed, or -1, and the answer itself.
 #include <execinfo.h>
 #include <signal.h>
 #include <sys/time.h>
@@ -12,7 +13,9 @@ using Strings = std::vector<std::string>;
 constexpr int CPU_SECONDS = 5;
 fe::PlatFormInfos chip;
 Strings errors;
-std::string savedLayout = "null";  // of the struct that was last saved
+const void* tilingData;
+std::string savedLayout = "null", savedAt = "[\"\", 0]";  // of the struct at the start of the tiling data
+int wanted = -1;  // an input whose values were asked for, and not given
 int answer = 1;
 
 template <class T> auto& Registry() { static std::map<std::string, T> items; return items; }
@@ -37,6 +40,7 @@ std::string Map(const std::map<std::string, std::string>& items) {
     return "{" + out.substr(1, out.size() - 2) + "}";
 }
 std::string Whole(int64_t value) { return std::to_string(value); }
+std::string Place(const char* file, int line) { return "[" + Quoted(file) + "," + Whole(line) + "]"; }
 std::string TypeName(ge::DataType type) { return Quoted(Ops::Base::ToString(type)); }
 
 std::string Parameter(const std::shared_ptr<ops::OpParamDef>& p) {
@@ -89,6 +93,7 @@ gert::ComputeNodeInfo ReadCase() {
     gert::ComputeNodeInfo node;
     std::cin >> node.name_ >> chip.soc >> chip.architecture >> chip.cubeCores >> chip.vectorCores >> chip.ubBytes >> chip.l2Bytes;
     ReadTensors(node.inputs_, node.inputPlaces_);
+    for (size_t i = 0; i < node.inputs_.size(); i++) node.inputs_[i].number_ = i;
     ReadTensors(node.outputs_, node.outputPlaces_);
     for (int count = Read<int>(); count--;) {
         int64_t length = Read<int64_t>();  // -1 unless it is a list
@@ -119,6 +124,7 @@ std::string Tile(const gert::ComputeNodeInfo& node) {
     auto* parse = With<gert::TilingParseContext>(node);
     auto* context = With<gert::TilingContext>(node);
     if (!hooks.tiling) return "{}";
+    tilingData = context->data_.bytes_;
     if (hooks.parse) context->compileInfo_ = parse->compileInfo_ = hooks.makeCompileInfo();
     std::map<std::string, std::string> structs;
     for (auto& [key, make] : Registry<optiling::TilingDef* (*)()>()) structs[key] = Layout(*make());
@@ -127,16 +133,16 @@ std::string Tile(const gert::ComputeNodeInfo& node) {
     std::string data(context->data_.bytes_, std::min(context->data_.size_, context->data_.capacity_));
     return Map({{"key", std::to_string(context->key_)}, {"block_dim", Whole(context->blockDim_)}, {"mode", Whole(context->mode_)},
                 {"workspace", std::to_string(context->workspaces_[0])}, {"data", List(data, [](uint8_t byte) { return Whole(byte); })},
-                {"file", Quoted(context->blockDimFile_)}, {"line", Whole(context->blockDimLine_)}, {"need_atomic", Whole(context->needAtomic_)},
-                {"written", savedLayout}, {"structs", Map(structs)}});
+                {"block_dim_at", Place(context->blockDimFile_, context->blockDimLine_)}, {"need_atomic", Whole(context->needAtomic_)},
+                {"written", savedLayout}, {"saved_at", savedAt}, {"structs", Map(structs)}});
 }
 
 void OnSignal(int number) {
     void* frames[32];
     int count = backtrace(frames, 32);
-    dprintf(answer, "{\"signal\": %d, \"frames\": [0", number);
+    dprintf(answer, "[%d, {\"signal\": %d, \"frames\": [0", wanted, number);
     for (int i = 2; i < count; i++) dprintf(answer, ", %lu", (unsigned long)frames[i] - (i > 2));
-    dprintf(answer, "]}\n");
+    dprintf(answer, "]}]\n");
     _exit(0);
 }
 void CatchSignals() {
@@ -165,7 +171,7 @@ int main(int, char** arguments) {
     std::string command = arguments[1];
     std::string reply = command == "describe" ? Map({{"operators", List(Registry<ops::OpDef*>(), [](auto& op) { return Describe(op.first, *op.second); })}})
                         : command == "infer" ? Infer(ReadCase()) : Tile(ReadCase());
-    dprintf(answer, "%s\n", reply.c_str());
+    dprintf(answer, "[%d, %s]\n", wanted, reply.c_str());
     _exit(0);
 }
 
@@ -188,6 +194,10 @@ uint32_t fe::PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo&
 platform_ascendc::PlatformAscendC* platform_ascendc::PlatformAscendCManager::GetInstance(const char*) { return new PlatformAscendC(&chip); }
 fe::PlatFormInfos* gert::TilingContext::GetPlatformInfo() const { return &chip; }
 fe::PlatFormInfos* gert::TilingParseContext::GetPlatformInfo() const { return &chip; }
+const void* gert::Tensor::GetAddr() const {
+    if (data_.empty() && GetShapeSize() && wanted < 0) wanted = number_;
+    return data_.empty() ? nullptr : data_.data();
+}
 gert::Hooks& gert::HooksOf(const std::string& op) { return Registry<Hooks>()[op]; }
 
 namespace ops {
@@ -218,14 +228,14 @@ bool TilingDef::Enrol_(const char* name, const char* type, size_t size, size_t l
     end_ = offset + size * std::max<size_t>(length, 1);
     return true;
 }
-void TilingDef::SaveToBuffer(void* buffer, size_t capacity) const {
+void TilingDef::SaveToBuffer(void* buffer, size_t capacity, const char* file, int line) const {
     if (GetDataSize() > capacity) return;
     for (const Field& field : fields_) {
         char* to = (char*)buffer + field.offset;
         if (field.nested) Nested(*this, field.place).SaveToBuffer(to, field.size);
         else memcpy(to, (const char*)this + field.place, field.size * std::max<size_t>(field.length, 1));
     }
-    savedLayout = Layout(*this);
+    if (buffer == tilingData) savedLayout = Layout(*this), savedAt = Place(file, line);
 }
 }
 

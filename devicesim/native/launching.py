@@ -20,11 +20,13 @@ from ..operators.definition import Operator, Tensor
 from ..operators.invocation import Invocation, checked_tiling, provenance
 from ..runtime.device import LaunchRequest
 from ..runtime.streams import Stream
-from ..tiling import SYSTEM_WORKSPACE, TilingStruct
+from ..tiling import SYSTEM_WORKSPACE, StructRegistry, TilingStruct
+from ..tiling.checks import check_registration
 from ..tiling.structs import StructField
 from . import addresses, cases, library
 from .bridge import Program
 from .definition import Definition, Parameter, Signature
+from .extras import Tiled
 from .sdk import C_TYPES, LIBRARY_STRUCTS, ge_name
 from .supplies import supplied
 from .tree import Tree, socs_of, text_of
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
     from .directory import Directory
 
 _SHAPE_WORDS = 9  # in which a kernel writes an output's rank and dims
+NO_STRUCT = TilingStruct("the_host_registers_no_tiling_struct")
 
 
 def layout(described: Sequence[Any]) -> TilingStruct:
@@ -43,8 +46,22 @@ def layout(described: Sequence[Any]) -> TilingStruct:
     return TilingStruct(name, [StructField(field, kind, length or None) for field, kind, length in typed])
 
 
+def _registry(definition: Definition, answer: Mapping[str, Any]) -> StructRegistry:
+    found = {
+        registered[1]: layout(each)
+        for name, each in answer["structs"].items()
+        if (registered := re.fullmatch(rf"{definition.name}(?:_(\d+))?", name))
+    }
+    default = found.pop(None, NO_STRUCT)
+    return StructRegistry(default, {int(key): struct for key, struct in found.items()})
+
+
+def _structs(registry: StructRegistry) -> tuple[TilingStruct, ...]:
+    return tuple(each for each in (registry.default, *registry.by_key.values()) if each is not NO_STRUCT)
+
+
 def _declare(struct: TilingStruct, done: dict[str, str]) -> None:
-    lines = []
+    lines = [f'static constexpr const char* layoutName_ = "{struct.name}";']
     for each in struct.fields.values():
         if isinstance(each.type, TilingStruct) and each.type.name not in LIBRARY_STRUCTS:
             _declare(each.type, done)
@@ -71,13 +88,9 @@ def _kernel(
     # Most kernels test the key as they run, and one library then serves all keys.
     if any("TILING_KEY_VAR" in text_of(file) for file in tree.files):
         macros["TILING_KEY_VAR"] = f"{key}UL"
-    registered = {
-        name: layout(each)
-        for name, each in answer["structs"].items()
-        if re.fullmatch(rf"{definition.name}(_\d+)?", name)
-    }
+    registry = _registry(definition, answer)
     declarations: dict[str, str] = {}
-    for struct in registered.values():
+    for struct in _structs(registry):
         _declare(struct, declarations)
     file = tree.kernel_source(chip, definition.setting(chip, "opFile"))
     source = library.preprocess(file, chip.architecture, macros, "\n".join(declarations.values()))
@@ -101,8 +114,7 @@ def _kernel(
         )
     call = entry.namespace + entry.name + (f"<{', '.join(chosen)}>" if chosen else "")
     call += f"({', '.join(f'*(uint8_t**)arguments[{at}]' for at in range(count))})"
-    own = registered.get(f"{definition.name}_{key}") or registered.get(definition.name)
-    built = library.build(source, call, own.name if own else None)
+    built = library.build(source, call, registry.lookup(key).name)
     return built, source.kernel_type(key), tree.auto_sync(definition.name, chip)
 
 
@@ -204,9 +216,15 @@ def launch(
     except LaunchError as error:
         device.log.add(error.finding)
         raise
+    registry = _registry(definition, answer)
+    if registry.lookup(tiling.key) is not NO_STRUCT and (
+        finding := check_registration(operator.name, registry, tiling)
+    ):
+        device.log.add(finding)
+    tiled = Tiled(tiling.key, tiling.struct, _structs(registry))
     request = LaunchRequest(
         operator.name,
-        Program(built, tuple(each.to_bytes(8, "little") for each in pointers), tiling.key, pointers[-2]),
+        Program(built, tuple(each.to_bytes(8, "little") for each in pointers), tiled, pointers[-2]),
         tuple(arguments.regions),
         tuple(arguments.roles),
         tiling.block_dim,

@@ -101,7 +101,7 @@ def preprocess(
                 (installed / name).symlink_to(target)
 
 
-def build(preprocessed: Preprocessed, call: str, struct: str | None = None) -> Library:
+def build(preprocessed: Preprocessed, call: str, struct: str) -> Library:
     source = preprocessed.source(call, struct)
     try:
         runtime = compiled(

@@ -84,7 +84,8 @@ LACKING = re.compile(
     |Atomic(Add|Max|Min|Cas|Exch)|(Read|Write)GmByPassDCache|InitDetermine\w+|Hccl\w*
     |complex(32|64)|fp[48]_\w+|__\w+|LAUNCH_BOUND|COPY_TILING_\w+|ASCENDC_\w+|OP_LOG\w+|DataCopy\w+|acl\w+|asc_\w+
     |[gs]et_(ctrl|vector_mask|mask_\w+|atomic_\w+|acc_val|\w+_cnt|cmpmask|ffts\w+|subblock\w+)|copy_\w+_to_\w+|dcci|dsb
-    |v(c?g?(add|max|min)s?|sub|muls?|div|exp|ln|abs|sel|brcb|conv_\w+|cmp\w+|reducev2|ector_dup)|ffts_\w+)""",
+    |v(c?g?(add|max|min)s?|sub|muls?|div|exp|ln|abs|sel|brcb|conv_\w+|cmp\w+|reducev2|ector_dup)|ffts_\w+
+    |get_para_base|Order_t|TMP_UB_OFFSET)""",
     re.VERBOSE,
 )
 

@@ -56,6 +56,7 @@ extern "C" __global__ __aicore__ __schedmode__(1) void faults(GM_ADDR x, GM_ADDR
     case 22: Sync<HardEvent::V_S>(); ((__ubuf__ float*)tile.GetPhyAddr())[0] = ((__ubuf__ float*)tile.GetPhyAddr())[16 * bad] + 0; break;  // pointed
     case 23: { TBufPool<TPosition::VECCALC> pool; TBuf<> part; pipe.InitBufPool(pool, 64); pool.InitBuffer(part, 64 + bad); } break;  // pool
     case 24: InitOutput(out, 16, 0.0f); if (!bad) PipeBarrier<PIPE_MTE3>(); break;  // fill
+    case 25: for (int i = 0; i < 50 * bad; i++) Duplicate(tile[16], 0.0f, 8, 255, 1, 0), PipeBarrier<PIPE_V>(); break;
     }
     Sync<HardEvent::V_MTE3>();
     Sync<HardEvent::S_MTE3>();

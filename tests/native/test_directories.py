@@ -84,6 +84,40 @@ def test_without_batch_mode_it_deadlocks_and_replays(folder, change, tmp_path):
     assert kinds(result) == ["deadlock"]
     assert "row_center_tiling.cpp:33" in result.findings[0].fix
     assert kinds(devicesim.replay(result.replay, engine="local")) == ["deadlock"]
+    assert kinds(run(folder, "100x8")) == ["sync-without-batch"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "found"),
+    [
+        ("rows", "columns", {}),
+        (
+            "columns",
+            "rows",
+            {"unregistered-tiling-key": "row_center_tiling.cpp:28", "tiling-layout-mismatch": "row_center.cpp:76"},
+        ),
+    ],
+)
+def test_the_struct_that_the_host_writes_must_be_the_one_that_is_read(folder, change, first, second, found):
+    fields = "".join(
+        f"TILING_DATA_FIELD_DEF({each});" for each in (f"uint32_t, {first}", f"uint32_t, {second}", "float, scale")
+    )
+    change(
+        TILING,
+        "constexpr int64_t MOST",
+        f"BEGIN_TILING_DATA_DEF(Other) {fields} END_TILING_DATA_DEF constexpr int64_t MOST",
+    )
+    change(TILING, "RowCenterTiling tiling;", "Other tiling;")
+    assert {each.kind: str(each.sites[0]) for each in run(folder, "8x8", golden=GOLDEN).findings} == found
+
+
+def test_a_tiling_gets_the_values_of_an_input_that_the_def_file_does_not_mark(folder, change):
+    change(TILING, "*context->GetAttrs()->GetFloat(0)", "context->GetInputTensor(0)->GetData<float>()[1]")
+    operator = devicesim.load_operator(folder)
+    for inputs, attributes in (({"x": np.full((9, 70), 7, np.float32)}, {}), ({"x": "1x2"}, {"x": "5,7"})):
+        assert devicesim.tile(operator, operator.case(inputs, attributes)).fields["scale"] == 7
+    with pytest.raises(devicesim.InputError, match="reads the values of x; give them, as in --attr x="):
+        devicesim.tile(operator, operator.case({"x": "1x2"}))
 
 
 @pytest.mark.parametrize(
@@ -150,5 +184,5 @@ def test_workers_on_ray_get_their_builds_from_the_command(folder, tmp_path, monk
     monkeypatch.setenv("DEVICESIM_CXX", os.fspath(compiler))
     found = sweep(folder, atk_file(tmp_path / "atk.json", [1, 5], [9, 70], [5]), "--engine", "ray", "--workers", "2")
     assert [each["status"] for each in found] == ["clean", "clean", "invalid"]
-    assert found[1]["notes"] == []  # so its values were compared
+    assert not any("not compared" in note for note in found[1]["notes"])
     assert len(set(log.read_text().split())) == 1

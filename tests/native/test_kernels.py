@@ -68,6 +68,13 @@ def test_a_fault_is_found_at_its_line_and_its_good_form_is_clean(faults, fault):
     assert y.tolist() == (2 * x + 3).tolist()
 
 
+@pytest.mark.parametrize(("bad", "kinds"), [(True, ["idle-cores"]), (False, [])])
+def test_much_work_on_two_cores_is_a_warning_under_perf(faults, bad, kinds):
+    with devicesim.Device(engine="local", perf=True) as device:
+        faults[2](np.zeros(32, np.float32), np.zeros(32, np.float32), len(FAULTS), bad, Affine(2, 3))
+    assert [each.kind for each in device.result().findings] == kinds
+
+
 def test_raw_pointers_work_and_each_block_has_its_own_variables():
     y = np.zeros(32, np.int32)
     assert findings_of(devicesim.load_kernel(SOURCE, "pointers"), np.array([10, 20], np.int32), y) == ()

@@ -40,6 +40,9 @@ inline errno_t memcpy_s(void* to, size_t room, const void* from, size_t size) { 
 inline errno_t strcat_s(char* to, size_t room, const char* from) { return strlen(to) + strlen(from) >= room ? 34 : (strcat(to, from), EOK); }
 inline errno_t strcpy_s(char* to, size_t room, const char* from) { return memcpy_s(to, room, from, strlen(from) + 1); }
 #define sprintf_s snprintf
+#define snprintf_s(to, room, count, ...) snprintf(to, std::min<size_t>(room, size_t(count) + 1), __VA_ARGS__)
+#define vsnprintf_s(to, room, count, ...) vsnprintf(to, std::min<size_t>(room, size_t(count) + 1), __VA_ARGS__)
+namespace AscendC {}
 using std::map, std::string, std::vector;
 
 namespace Ops::Base {

@@ -62,7 +62,24 @@ struct Shape {
     int64_t GetDim(size_t axis) const { return dims.at(axis); }
     int64_t GetShapeSize() const { return std::accumulate(dims.begin(), dims.end(), int64_t(1), std::multiplies<>()); }
 };
-class Operator;
+inline const char* GetFormatName(Format format) { return (new std::string(TypeUtils::FormatToSerialString(format)))->c_str(); }
+// Only the graph engine calls the hooks that take an Operator, so they compile here and never run.
+struct TensorDesc {
+    Shape GetShape() const { return {}; }
+    Shape GetOriginShape() const { return {}; }
+    DataType GetDataType() const { return DT_UNDEFINED; }
+    Format GetFormat() const { return FORMAT_ND; }
+    Format GetOriginFormat() const { return FORMAT_ND; }
+};
+class Operator {
+public:
+    template <class T> TensorDesc GetInputDesc(const T&) const { return {}; }
+    template <class T> TensorDesc GetOutputDesc(const T&) const { return {}; }
+    TensorDesc GetInputDescByName(const char*) const { return {}; }
+    TensorDesc GetOutputDescByName(const char*) const { return {}; }
+    template <class N, class T> graphStatus GetAttr(const N&, T&) const { return GRAPH_FAILED; }
+    graphStatus GetName(AscendString&) const { return GRAPH_FAILED; }
+};
 }
 
 enum class NpuArch : uint32_t { DAV_1001 = 1001, DAV_2002 = 2002, DAV_2201 = 2201, DAV_3002 = 3002, DAV_3003 = 3003, DAV_3004 = 3004,
@@ -162,10 +179,11 @@ struct CompileTimeTensorDesc : StorageFormat {
 };
 struct Tensor : StorageShape, CompileTimeTensorDesc {
     std::string data_;
+    int number_ = -1;
     const StorageShape& GetShape() const { return *this; }
     int64_t GetShapeSize() const { return shape_.GetShapeSize(); }
     size_t GetSize() const { return GetShapeSize() * ge::GetSizeByDataType(type_); }
-    const void* GetAddr() const { return data_.empty() ? nullptr : data_.data(); }
+    const void* GetAddr() const;
     template <class T> const T* GetData() const { return (const T*)GetAddr(); }
 };
 template <class T> struct Range {

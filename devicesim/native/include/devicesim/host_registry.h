@@ -100,7 +100,7 @@ struct OpAICoreDef {
     std::map<std::string, OpAICoreConfig> configs_;
     OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config = {});
     OpAICoreDef& SetTiling(decltype(gert::Hooks::tiling) hook) { hooks_->tiling = hook; return *this; }
-    DEVICESIM_IGNORED(SetCheckSupport) DEVICESIM_IGNORED(SetOpSelectFormat)
+    DEVICESIM_IGNORED(SetCheckSupport) DEVICESIM_IGNORED(SetOpSelectFormat) DEVICESIM_IGNORED(GetCheckSupport) DEVICESIM_IGNORED(GetOpSelectFormat)
 };
 struct OpDef : Parameters {
     OpAICoreDef core_;
@@ -116,7 +116,11 @@ bool AddDefinition(const char* name, OpDef* definition);
 }
 #define OP_ADD(op, ...) static bool DEVICESIM_UNIQUE = ops::AddDefinition(#op, new op(#op))
 
+#define FUNC_CHECK_SUPPORTED "check_supported"
+#define FUNC_OP_SELECT_FORMAT "op_select_format"
+
 namespace optiling {
+struct OpCheckFuncHelper { template <class... A> OpCheckFuncHelper(const A&...) {} };
 // The base of a BEGIN_TILING_DATA_DEF class. Its fields enrol as they are constructed, which gives their layout.
 struct TilingDef {
     struct Field { const char *name, *type; size_t size, length, place, offset; bool nested; };
@@ -126,7 +130,7 @@ struct TilingDef {
     TilingDef(const char* name) : structName_(name) {}
     bool Enrol_(const char* name, const char* type, size_t size, size_t length, const void* member, bool nested = false);
     size_t GetDataSize() const { return (end_ + 7) / 8 * 8; }
-    void SaveToBuffer(void* buffer, size_t capacity) const;
+    void SaveToBuffer(void* buffer, size_t capacity, const char* file = __builtin_FILE(), int line = __builtin_LINE()) const;
 };
 bool AddTilingStruct(const char* key, TilingDef* (*make)());
 template <class T> const char* FieldType_() {

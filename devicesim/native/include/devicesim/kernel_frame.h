@@ -48,12 +48,12 @@
 #define ASCENDC_TPL_ARGS_DECL(name, ...) @fields(__VA_ARGS__)@
 #define ASCENDC_TPL_SEL(...) @choices(__VA_ARGS__)@
 
-#define GET_TILING_DATA_WITH_STRUCT(type, name, pointer) type name; devicesim::ReadTiling(&name, pointer, sizeof(name))
+#define GET_TILING_DATA_WITH_STRUCT(type, name, pointer) type name; devicesim::ReadTiling(name, pointer, true)
 #define GET_TILING_DATA(name, pointer) GET_TILING_DATA_WITH_STRUCT(@tiling()@, name, pointer)
 #define GET_TILING_DATA_PTR_WITH_STRUCT(type, name, pointer) \
     GET_TILING_DATA_WITH_STRUCT(type, name##Copy, pointer); const type* name = &name##Copy
 #define GET_TILING_DATA_MEMBER(type, member, name, pointer) \
-    GET_TILING_DATA_WITH_STRUCT(type, name##Whole, pointer); auto& name = name##Whole.member
+    type name##Whole; devicesim::ReadTiling(name##Whole, pointer, false); auto& name = name##Whole.member
 #define TILING_KEY_IS(key) devicesim::Call("tiling_key_is", uint64_t(key)).value
 #define ASCEND_IS_AIV (g_coreType == AscendC::AIV)
 #define ASCEND_IS_AIC (g_coreType == AscendC::AIC)
@@ -154,7 +154,12 @@ template <size_t size> struct Bytes {
         return *(const T*)bytes;
     }
 };
-inline void ReadTiling(const void* to, const void* from, size_t size) { Call("read_tiling", to, size, from); }
+// The structs that launching.py declares for the host's have a `layoutName_`.
+template <class T> void ReadTiling(const T& to, const void* from, bool whole) {
+    const char* name = "";
+    if constexpr (requires { T::layoutName_; }) name = whole ? T::layoutName_ : name;
+    Call("read_tiling", &to, sizeof(T), from, Text{name});
+}
 }
 
 #define g_coreType (devicesim::Call("ascend_is_aic").value ? AscendC::AIC : AscendC::AIV)

@@ -17,6 +17,7 @@ template <class T> void CreateVecIndex(UB(T) dst, SCALAR(T) first, uint32_t coun
 template <class T, bool = false> void Log(UB(T) dst, UB(T) src, uint32_t count) { Ln(dst, src, count); }
 template <class T, bool = false> void Log(UB(T) dst, UB(T) src) { Ln(dst, src, src.GetSize()); }
 template <class T, uint8_t terms, bool = false> void Exp(UB(T) dst, UB(T) src, WORK, uint32_t count) { Exp(dst, src, count); }
+template <class T, uint8_t terms, bool = false> void Exp(UB(T) dst, UB(T) src, uint32_t count) { Exp(dst, src, int32_t(count)); }
 
 #define OF_ONE(Name) \
     template <class T, bool = false, bool = false> void Name(UB(T) dst, UB(T) src, uint32_t count) { MATH(Name, dst, count, src); } \
