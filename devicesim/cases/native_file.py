@@ -118,10 +118,12 @@ def _input(tensor: dict[str, Any]) -> InputSpec:
     if dtype is None:
         raise InputError('a "value" needs a "dtype"')
     try:
-        with np.errstate(over="raise"):
+        with np.errstate(over="ignore"):  # bfloat16 and float8 would not raise
             values = np.array(tensor["value"], dtype.numpy)
+        if (np.isfinite(np.array(tensor["value"], float)) != np.isfinite(values.astype(float))).any():
+            raise OverflowError
         data = np.broadcast_to(values, shape) if values.ndim == 0 else values.reshape(shape)
-    except (ValueError, TypeError, ArithmeticError):
+    except (ValueError, TypeError, OverflowError):
         raise InputError(f"its value is neither one {dtype} number nor a list that fills shape {list(shape)}") from None
     return InputSpec(shape, dtype, layout, data)
 

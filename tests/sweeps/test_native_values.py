@@ -9,7 +9,7 @@ from .test_readers import sweep
 
 @pytest.mark.parametrize(
     ("dtype", "fits", "overflows"),
-    [("float16", 65504, 70000), ("float32", 3e38, 1e39), ("int32", 2**31 - 1, 2**31)],
+    [("float16", 65504, 70000), ("float32", 3e38, 1e39), ("bfloat16", 3e38, 1e39), ("int32", 2**31 - 1, 2**31)],
 )
 def test_a_value_that_overflows_its_dtype_is_refused(dtype, fits, overflows):
     cases = [
