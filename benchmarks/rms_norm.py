@@ -9,6 +9,7 @@ import tracemalloc
 
 import numpy as np
 import psutil
+from ratios import spread
 
 import devicesim
 from devicesim import Device, Status, asc
@@ -64,10 +65,10 @@ def report() -> None:
         try:
             launch(8, "ray")
             small, large = actor_megabytes(1 << 20), actor_megabytes(1 << 30)
-            rounds = [(launch(410), launch(4096), launch(4096, "ray")) for _ in range(5)]
+            rounds = [(launch(410), launch(4096), launch(4096, "ray")) for _ in range(11)]
         finally:
             cluster("down")
-    tenth, local, ray = map(min, zip(*rounds, strict=True))
-    print(f"  local engine {local:.2f} s, {local / tenth:.1f} times a tenth of the rows")
-    print(f"  warm Ray {ray:.2f} s, {local / ray:.2f} times faster, on {psutil.cpu_count()} cores")
+    tenth, local, ray = np.transpose(rounds)
+    print(f"  local engine {np.median(local):.2f} s, {spread(local / tenth)} times a tenth of the rows")
+    print(f"  warm Ray {np.median(ray):.2f} s, {spread(local / ray)} times faster, on {psutil.cpu_count()} cores")
     print(f"  an actor has {small:.0f} MB beside a tensor of 1 MiB, and {large / small:.2f} times that beside 1 GiB")

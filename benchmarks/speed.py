@@ -1,5 +1,6 @@
 """What a checked launch costs, side by side with its peers. Name parts to run only those: `speed.py kernels growth`."""
 
+import gc
 import subprocess
 import sys
 import time
@@ -10,11 +11,12 @@ import kernels
 import numpy as np
 import peers
 import rms_norm
+from ratios import spread
 
 from devicesim.dtypes import Array
 
 TILE = 4096
-ROUNDS = 7
+ROUNDS = 11
 # The interpreters get fewer tiles, to save time. That flatters Pallas, whose cost a tile grows with their number.
 TILES = {"devicesim": 2000, "NumPy": 2000, "Triton": 128, "Pallas": 128}
 # How many inputs each has, and what it should give.
@@ -38,17 +40,18 @@ def seconds_a_tile(name: str, run: Callable[..., None], tiles: int, tile: int = 
 
 
 def side_by_side() -> None:
-    """The best of several rounds, which take turns."""
+    """They take turns, and each round gives a ratio: the best times would come from different moments."""
     others = peers.installed()
+    gc.freeze()  # or each would pay for collections over all that the others have imported
     for name in EXPECTED:
         runs = {"devicesim": getattr(kernels, name)} | {who: each[name] for who, each in others.items() if name in each}
         rounds = [[seconds_a_tile(name, run, TILES[who]) for who, run in runs.items()] for _ in range(ROUNDS)]
-        best = dict(zip(runs, map(min, zip(*rounds, strict=True)), strict=True))
-        ours = best.pop("devicesim")
-        print(f"{name}: {ours * 1e6:.0f} us a tile of {TILE}")
-        for who, theirs in best.items():
-            ratio = f"{ours / theirs:.1f} times slower" if ours > theirs else f"{theirs / ours:.1f} times faster"
-            print(f"  {ratio} than {who}, at {theirs * 1e6:.1f} us")
+        times = dict(zip(runs, np.transpose(rounds), strict=True))
+        ours = times.pop("devicesim")
+        print(f"{name}: {np.median(ours) * 1e6:.0f} us a tile of {TILE}")
+        for who, theirs in times.items():
+            ratios, word = (ours / theirs, "slower") if ours.sum() > theirs.sum() else (theirs / ours, "faster")
+            print(f"  {spread(ratios)} times {word} than {who}, at {np.median(theirs) * 1e6:.1f} us")
 
 
 def peak_bytes(tiles: int, tile: int) -> int:
