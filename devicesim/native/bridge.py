@@ -63,6 +63,7 @@ class _Loaded:
             self.entry = ctypes.cast(ctypes.CDLL(str(stored(library.code, ".so"))).devicesim_entry, ctypes.c_void_p)
         except OSError as error:
             raise UnsupportedError(f"this machine cannot load the compiled kernel: {error}") from None
+        self.tables = [(self.entry.value or 0) + each.offset for each in library.tables]  # their addresses
         self.snapshot = self.runtime.devicesim_snapshot(self.entry)
 
     def place(self, frames: bytes) -> tuple[Where | None, Loop]:
@@ -128,7 +129,8 @@ class _Block:
         self._core = running.get()
         self._program = program
         self._loaded = loaded
-        self._extras = Extras(self._core, tensors, program.tiled, program.workspace)
+        tables = zip(loaded.tables[::-1], tensors[::-1], strict=False)
+        self._extras = Extras(self._core, tensors, dict(tables), program.tiled, program.workspace)
         self._objects: list[Any] = [None]  # by handle
         self._handles: dict[object, int] = {}
         self._failure: BaseException | None = None

@@ -84,12 +84,13 @@ class Kernel:
         workspace = next(
             (addresses.pointer_to(n) for n, (at, _) in enumerate(tensors) if "workspace" in names[at].lower()), 0
         )
+        arrays = [(names[at], array) for at, array in tensors] + [(each.name, each.array()) for each in built.tables]
         caller = sys._getframe(1)
         request = LaunchRequest(
             entry.name,
             Program(built, tuple(data for _, data in arguments), Tiled(), workspace),
-            tuple(device.host_memory.share(names[at], array) for at, array in tensors),
-            (Role.UNDECLARED,) * len(tensors),
+            tuple(device.host_memory.share(*each) for each in arrays),
+            (Role.UNDECLARED,) * len(arrays),
             int(blocks),
             kernel_type,
             ScheduleMode.BATCH if entry.batch else ScheduleMode.NORMAL,

@@ -266,7 +266,8 @@ def _tensors(
         formats = tuple(dict.fromkeys(each.format for each in column))
         for name in parameter.names:
             optional = bool(parameter.optional) or name != parameter.name
-            inputs.append(Tensor(name, ("*shape",), group, formats, optional=optional, on_host=bool(parameter.on_host)))
+            tensor = Tensor(name, ("*shape",), group, formats, optional=optional, on_host=bool(parameter.on_host))
+            inputs.append(replace(tensor, draw=cases.indices) if cases.names_indices(name) else tensor)
     outputs = [
         Tensor(name, (), written=functools.partial(_has_output, name))
         for each in definition.outputs

@@ -2,7 +2,7 @@
 
 import ctypes
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from .. import asc
@@ -46,9 +46,12 @@ class Tiled(NamedTuple):
 
 
 class Extras(Routines):
-    def __init__(self, core: Core, tensors: Sequence[Region], tiled: Tiled, workspace: int) -> None:
+    def __init__(
+        self, core: Core, tensors: Sequence[Region], tables: Mapping[int, Region], tiled: Tiled, workspace: int
+    ) -> None:
         super().__init__(core)
         self._tensors = tensors
+        self._tables = tables  # by the address of the constant that each stands for
         self._tiled = tiled
         self._tiling_reads: list[Finding | None] = []
         self._workspace = workspace
@@ -61,6 +64,9 @@ class Extras(Routines):
     def locate(self, pointer: int, origin: int) -> tuple[Region, int]:
         found = addresses.locate(pointer, origin, self._tensors)
         if found is None:
+            for start, table in self._tables.items():
+                if 0 <= origin - start < table.stop - table.start:
+                    return table, table.start + pointer - start
             what = "is in none of the kernel's tensors" if origin else "is null: it is absent, or was never set"
             self._core.halt(Kind.OUT_OF_BOUNDS, f"an address in global memory {what}")
         return found

@@ -114,9 +114,10 @@ std::string Infer(const gert::ComputeNodeInfo& node) {
     auto* shapes = With<gert::InferShapeContext>(node);
     auto* types = With<gert::InferDataTypeContext>(node);
     if (!hooks.shapes) return "{}";
+    for (auto& output : shapes->outputs_) output.shape_.blank_ = true;
     if (hooks.shapes(shapes) != ge::GRAPH_SUCCESS) return Failure();
     if (hooks.types) hooks.types(types);
-    return Map({{"shapes", List(shapes->outputs_, [](auto& t) { return Ops::Base::ToString(t.shape_); })},
+    return Map({{"shapes", List(shapes->outputs_, [](auto& t) { return t.shape_.blank_ && !t.shape_.rank_ ? "[-1]" : Ops::Base::ToString(t.shape_); })},
                 {"types", List(types->outputs_, [](auto& t) { return TypeName(t.type_); })}});
 }
 std::string Tile(const gert::ComputeNodeInfo& node) {
@@ -305,6 +306,7 @@ ge::graphStatus InferShape4Elewise(gert::InferShapeContext* context) {
 }
 ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context) {
     gert::Shape* result = context->GetOutputShape(0);
+    result->SetScalar();
     for (auto& input : context->inputs_)
         if (!BroadcastShape(result, &input.shape_, result)) return ge::GRAPH_FAILED;
     return ge::GRAPH_SUCCESS;

@@ -216,6 +216,8 @@ def launch(
     except LaunchError as error:
         device.log.add(error.finding)
         raise
+    for table in built.tables:
+        arguments.share(table.name, table.array(), Role.INPUT)
     registry = _registry(definition, answer)
     if registry.lookup(tiling.key) is not NO_STRUCT and (
         finding := check_registration(operator.name, registry, tiling)

@@ -5,11 +5,16 @@ import contextlib
 import json
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from ..chips import A2
+from ..core.operands import BLOCK
+from ..dtypes import Array
 from . import sdk, toolchain
 from .diagnostics import is_toolkits, missing_header
 from .entry import Preprocessed
@@ -30,6 +35,18 @@ _ISOLATED = (
 )
 _WATCHED = ("-fsanitize=thread,bounds", "--param=tsan-instrument-func-entry-exit=0", "-fsanitize-coverage=trace-pc")
 _LINKED = ("-shared", "-Wl,-z,now,-z,relro,--wrap=memcpy,--wrap=memset,--wrap=exit")
+_MOST_TABLES = 32
+
+
+class Table(NamedTuple):
+    """A constant array of the kernel's. If it is declared `__gm__`, instructions may read it."""
+
+    name: str
+    offset: int  # from the entry
+    data: bytes
+
+    def array(self) -> Array:
+        return np.frombuffer(self.data, np.uint8).copy()
 
 
 @dataclass(frozen=True)
@@ -38,6 +55,7 @@ class Library:
     runtime: bytes
     starts: tuple[int, ...]  # ascending addresses
     lines: tuple[tuple[str, int, int] | None, ...]  # from each: file, line and `Loop`; None in our own headers
+    tables: tuple[Table, ...]  # they are the last tensors of a launch
 
     def line_at(self, address: int) -> tuple[str, int, int] | None:
         index = bisect.bisect_right(self.starts, address) - 1
@@ -128,13 +146,30 @@ def build(preprocessed: Preprocessed, call: str, struct: str) -> Library:
                 part.unlink(missing_ok=True)
 
         code = cached(f"{digest(toolchain.identity(), runtime, source, *flags)}.so", make)
-        table = json.loads(
-            cached(f"{code.stem}.lines", lambda path: path.write_text(json.dumps(_lines(code)))).read_text()
-        )
+        rows, arrays = _read(code, _lines), _read(code, _arrays)
     except CompileError as error:
         raise toolchain.explained(toolchain.first_cause(error, preprocessed.lacking)) from None
-    lines = tuple(tuple(line) if line else None for _, line in table)
-    return Library(code.read_bytes(), runtime.read_bytes(), tuple(start for start, _ in table), lines)
+    image, lines = code.read_bytes(), tuple(tuple(line) if line else None for _, line in rows)
+    tables = tuple(Table(f"the constant {name}", offset, image[at : at + size]) for name, offset, at, size in arrays)
+    return Library(image, runtime.read_bytes(), tuple(start for start, _ in rows), lines, tables)
+
+
+def _read(code: Path, reader: Callable[[Path], object]) -> Any:
+    entry = cached(f"{code.stem}.{reader.__name__.strip('_')}", lambda path: path.write_text(json.dumps(reader(code))))
+    return json.loads(entry.read_text())
+
+
+def _arrays(code: Path) -> list[tuple[str, int, int, int]]:
+    """The name, the offset from the entry, the place in the file and the size of the largest constants."""
+    text = execute("readelf", "-WCSs", code)
+    entry = int(re.findall(r": (\w+) .* devicesim_entry$", text, re.M)[0], 16)
+    found = [
+        (name.rpartition("::")[2], int(value, 16) - entry, int(value, 16) - int(start, 16) + int(at, 16), int(size, 0))
+        for section, start, at in re.findall(r"\[ *(\d+)\] \.rodata +\w+ +(\w+) (\w+)", text)
+        for value, size, name in re.findall(rf": (\w+) +(\w+) OBJECT +\w+ +\w+ +{section} (.*)", text)
+        if int(size, 0) >= BLOCK and not name.startswith("typeinfo")
+    ]
+    return sorted(found, key=lambda each: -each[3])[:_MOST_TABLES]
 
 
 def _lines(code: Path) -> list[tuple[int, tuple[str, int, int] | None]]:

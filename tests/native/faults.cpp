@@ -6,6 +6,8 @@ using namespace AscendC;
 struct Affine { float scale; int32_t shift; };
 static int32_t own;  // each block has its own copy
 
+constexpr __gm__ float TABLE[12] = {9, 9, 9, 9, 1, 2, 3, 4, 5, 6, 7, 8};
+
 template <HardEvent event> __aicore__ void Sync() { SetFlag<event>(0); WaitFlag<event>(0); }
 __aicore__ int Recurse(int depth) { return depth ? Recurse(depth + (depth > 0 ? 1 : -1)) : 0; }  // stack
 __aicore__ float Peek(const LocalTensor<float>& tile, bool far) { return tile.GetValue(16 * far); }  // variable
@@ -56,7 +58,8 @@ extern "C" __global__ __aicore__ __schedmode__(1) void faults(GM_ADDR x, GM_ADDR
     case 22: Sync<HardEvent::V_S>(); ((__ubuf__ float*)tile.GetPhyAddr())[0] = ((__ubuf__ float*)tile.GetPhyAddr())[16 * bad] + 0; break;  // pointed
     case 23: { TBufPool<TPosition::VECCALC> pool; TBuf<> part; pipe.InitBufPool(pool, 64); pool.InitBuffer(part, 64 + bad); } break;  // pool
     case 24: InitOutput(out, 16, 0.0f); if (!bad) PipeBarrier<PIPE_MTE3>(); break;  // fill
-    case 25: for (int i = 0; i < 50 * bad; i++) Duplicate(tile[16], 0.0f, 8, 255, 1, 0), PipeBarrier<PIPE_V>(); break;
+    case 25: in.SetGlobalBuffer((__gm__ float*)TABLE + 4); DataCopy(tile[16], in[bad], 8); Sync<HardEvent::MTE2_S>(); ascendc_assert(bad || tile(23) == 8); break;  // table
+    case 26: for (int i = 0; i < 50 * bad; i++) Duplicate(tile[16], 0.0f, 8, 255, 1, 0), PipeBarrier<PIPE_V>(); break;
     }
     Sync<HardEvent::V_MTE3>();
     Sync<HardEvent::S_MTE3>();

@@ -12,9 +12,11 @@ import pytest
 from ray import cloudpickle
 
 import devicesim
+from devicesim.operators.invocation import make_inputs
 
 EXAMPLE = Path(__file__).parents[2] / "examples/cpp/row_center"
 GOLDEN = f"{EXAMPLE}/golden.py:row_center"
+DEFINITION, INFERENCE = "op_host/row_center_def.cpp", "op_host/row_center_infershape.cpp"
 TILING, KERNEL = "op_host/row_center_tiling.cpp", "op_kernel/row_center.cpp"
 
 
@@ -76,6 +78,25 @@ def test_made_inputs_are_used(folder, tmp_path):
 def test_a_given_output_shape_overrides_inference(folder):
     findings = run(folder, outputs={"y": "10x70"}).findings
     assert [(each.kind, each.severity) for each in findings] == [("unwritten-output", "warning")]
+
+
+def test_an_inference_that_sets_nothing_does_not_make_a_scalar(folder, change):
+    change(
+        INFERENCE,
+        "*context->GetOutputShape(0) =",
+        "if (context->GetInputShape(0)->GetDimNum() < 2) *context->GetOutputShape(0) =",
+    )
+    operator = devicesim.load_operator(folder)
+    assert operator.case({"x": "scalar"}).outputs["y"].shape == ()
+    with pytest.raises(devicesim.InputError, match="does not infer the shape of y; give it"):
+        operator.case({"x": "3x5"})
+
+
+def test_an_input_named_as_indices_is_drawn_within_every_axis(folder, change):
+    change(DEFINITION, 'Output("y")', 'Input("indices").DataType({ge::DT_INT64}); Output("y")')
+    operator = devicesim.load_operator(folder, outputs={"y": "70x5"})
+    drawn = make_inputs(operator, operator.case({"x": "9x70", "indices": "200x1"}), 0)
+    assert set(drawn["indices"].ravel()) == set(range(5))
 
 
 def test_without_batch_mode_it_deadlocks_and_replays(folder, change, tmp_path):

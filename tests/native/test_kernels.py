@@ -38,6 +38,7 @@ FAULTS = {
     "pointed": "uninitialized-read",
     "pool": "buffer-overflow",
     "fill": "pipe-hazard",
+    "table": "out-of-bounds",
 }
 
 

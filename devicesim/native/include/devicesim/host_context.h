@@ -140,16 +140,17 @@ struct Shape {
     static constexpr int64_t kInvalidDimValue = INT64_MIN;
     size_t rank_ = 0;
     int64_t dims_[kMaxDimNum] = {};
+    bool blank_ = false;  // an output that shape inference has yet to touch, and so no scalar
     Shape() = default;
     Shape(const std::initializer_list<int64_t>& dims) { for (int64_t dim : dims) AppendDim(dim); }
     size_t GetDimNum() const { return rank_; }
-    void SetDimNum(size_t rank) { rank_ = rank; }
+    void SetDimNum(size_t rank) { rank_ = rank, blank_ = false; }
     int64_t GetDim(size_t axis) const { return axis < kMaxDimNum ? dims_[axis] : kInvalidDimValue; }
     void SetDim(size_t axis, int64_t dim) { if (axis < kMaxDimNum) dims_[axis] = dim, rank_ = std::max(rank_, axis + 1); }
     Shape& AppendDim(int64_t dim) { SetDim(rank_, dim); return *this; }
     int64_t GetShapeSize() const { int64_t size = 1; for (size_t i = 0; i < rank_; i++) size *= dims_[i]; return size; }
     bool IsScalar() const { return !rank_; }
-    void SetScalar() { rank_ = 0; }
+    void SetScalar() { SetDimNum(0); }
     int64_t& operator[](size_t axis) { return dims_[axis]; }
     const int64_t& operator[](size_t axis) const { return dims_[axis]; }
     bool operator==(const Shape& other) const { return rank_ == other.rank_ && !memcmp(dims_, other.dims_, rank_ * 8); }
