@@ -128,8 +128,22 @@ def softmax(core: "Core", dst: Operand, src: Operand, matrix: Matrix, statistics
     total = powers.sum(1, keepdims=True)
     _write(core, dst, matrix.lanes(dst), powers / total, tags.repeat(matrix.columns))
     for operand, column in zip(statistics, (total, highest), strict=False):
-        width = BLOCK // operand.dtype.size
-        _write(core, operand, matrix.rows * width, column.repeat(width), tags.repeat(width))
+        _write_blocks(core, operand, column, tags)
+
+
+def softmax_grad(core: "Core", dst: Operand, grad: Operand, src: Operand, matrix: Matrix, only_sums: bool) -> None:
+    _start(core, src, matrix.rows * matrix.columns)
+    (slopes, slope_tags), (values, tags) = _read(core, grad, matrix), _read(core, src, matrix)
+    sums, tags = (slopes * values).sum(1, keepdims=True), np.maximum(slope_tags, tags).max(1)
+    if only_sums:
+        _write_blocks(core, dst, sums, tags)
+    else:
+        _write(core, dst, matrix.lanes(dst), (slopes - sums) * values, tags.repeat(matrix.columns))
+
+
+def _write_blocks(core: "Core", dst: Operand, column: Array, tags: Array) -> None:
+    width = BLOCK // dst.dtype.size
+    _write(core, dst, column.size * width, column.repeat(width), tags.repeat(width))
 
 
 def select_by_bytes(

@@ -41,6 +41,7 @@ _DONE = Answer(_REPLY.pack(1, 0, 0, 0, 0))
 _LOADS = (b"raw_load", b"read_tiling")  # they take an address and a size, and leave bytes there
 _SCALARS = {_SIGNED: int64, _UNSIGNED: uint64, _REAL: float64, _BOOLEAN: int8}
 _BLOCKS_PER_WORK = 400  # basic blocks between two calls, for each unit of the work limit
+_FOR_WEIGHT = 0.25
 _BAD_ADDRESS = (Kind.OUT_OF_BOUNDS, "the kernel crashes on an address that is in no tensor, buffer or variable")
 _ENDINGS = {
     _ENDLESS: (Kind.RUNAWAY, "a loop goes on and on without issuing an instruction"),
@@ -134,7 +135,7 @@ class _Block:
         self._objects: list[Any] = [None]  # by handle
         self._handles: dict[object, int] = {}
         self._failure: BaseException | None = None
-        self._open_calls = 0
+        self._unchecked = 0.0  # calls
         self._shadow: Shadow | None = Shadow(self._enter, _read)  # None once it has parted from the block
         self._junk: Origin | None = None  # the last that the kernel has read
 
@@ -178,10 +179,11 @@ class _Block:
             core, call = self._core, _read(name, slots, count, frames)
             site, loop = self._loaded.place(call.frames)
             core.site = site or core.site
-            if loop:
-                self._open_calls += 1
-                if not self._open_calls % CHECK_EVERY:
-                    core.progress.check(True)
+            # A `for` loop of C++ has no range that bounds it, but is less likely than others to be endless.
+            self._unchecked += 1 if loop else _FOR_WEIGHT
+            if self._unchecked >= CHECK_EVERY:
+                self._unchecked = 0
+                core.progress.check(True)
             tainted = self._compare(call) if self._junk and self._shadow else ()
             arguments = self._unpack(call.slots, tainted)
             if tainted and name == b"raw_store":

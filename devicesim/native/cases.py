@@ -10,7 +10,7 @@ from ..cases.case import Case, InputSpec, TensorSpec
 from ..cases.draws import any_values, whole_numbers
 from ..chips import Chip
 from ..dtypes import Array, DataType, int32
-from ..errors import InputError
+from ..errors import InputError, UnsupportedError
 from .definition import Definition, Parameter, Signature
 
 
@@ -48,6 +48,8 @@ def matching(
     outputs: Mapping[str, InputSpec | TensorSpec],
 ) -> list[Signature]:
     split = len(definition.inputs)
+    if not any(all(typed.dtype for typed in each[split:]) for each in signatures):
+        raise UnsupportedError(f"the outputs of {definition.name} have a type that is not supported, such as int4")
     found = [
         each
         for each in signatures

@@ -38,6 +38,8 @@ def refusal(output: str, ours: tuple[str, ...]) -> DevicesimError:
         notes = output[error.end() : errors[number + 1].start() if errors[number + 1 :] else None]
         if what := _lacking(error[3], notes, ours):
             return UnsupportedError(f"{what} is not supported in C++", Site(error[1], int(error[2])))
+    if found := re.search(r"Bytes<\w+>::operator T.*?with T = (.*?);.*? size = (\d+)(?s:.*)has another size", output):
+        return InputError(f"a struct of {found[2]} bytes is given for a parameter of type {found[1]}, of another size")
     lines = output.strip().splitlines()
     more = [f"and {len(lines) - _MOST_LINES} more lines"] if len(lines) > _MOST_LINES else []
     return InputError("\n".join(["the source does not compile:", *lines[:_MOST_LINES], *more]))

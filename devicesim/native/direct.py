@@ -3,6 +3,7 @@
 import ctypes
 import functools
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -24,6 +25,7 @@ from .extras import Tiled
 from .tree import text_of
 
 _BATCH_FIX = "declare the entry with __schedmode__(1)"
+_WHOLE = re.compile(r"\b(u?int(\d+_t)?|size_t|long|short|unsigned|bool)\b")
 
 
 def _by_value(value: Any) -> tuple[str, bytes] | None:
@@ -61,6 +63,9 @@ class Kernel:
             raise InputError(f"{entry.name} is a template; give its arguments, as in {entry.name}<float>")
         if len(entry.parameters) != len(types):
             raise InputError(f"{entry.name} takes ({', '.join(entry.parameters)}), and is given {len(types)} arguments")
+        for at, (declared, kind) in enumerate(zip(entry.parameters, types, strict=True), 1):
+            if kind == "double" and _WHOLE.search(declared):
+                raise InputError(f"argument {at} of {entry.name} is a float, and its parameter is {declared}")
         values = ", ".join(f"*({kind}*)arguments[{at}]" for at, kind in enumerate(types))
         call = f"{entry.namespace}{entry.name}{bracket}{chosen}({values})"
         return entry, source.kernel_type(0), library.build(source, call, "the_kernel_registers_no_tiling_struct")

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..cases.case import Case, InputSpec, TensorSpec, checked_shape, input_spec
 from ..chips import A2, DEFAULT_CHIP, Chip, load_chip
-from ..dtypes import Array, DataType
+from ..dtypes import Array, DataType, uint8
 from ..errors import InputError, unknown
 from ..findings import Site
 from ..operators.binding import given_case, input_words
@@ -258,21 +258,26 @@ def _tensors(
             for theirs, ours in zip(twin.inputs, definition.inputs, strict=True)
         ]
         pairs = zip(twin.outputs, definition.outputs, strict=True)
-        return inputs, [Tensor(ours.name, (), summed=theirs.summed) for theirs, ours in pairs], twin.dtypes
+        return (
+            inputs,
+            [Tensor(ours.name, (), theirs.dtype, summed=theirs.summed) for theirs, ours in pairs],
+            twin.dtypes,
+        )
     columns: dict[tuple[DataType | None, ...], str] = {}
     inputs = []
-    for parameter, column in zip(definition.inputs, zip(*definition.signatures(), strict=True), strict=False):
+    typed = list(zip(*definition.signatures(), strict=True))
+    for parameter, column in zip(definition.inputs, typed, strict=False):
         group = columns.setdefault(tuple(each.dtype for each in column), parameter.name)
         formats = tuple(dict.fromkeys(each.format for each in column))
         for name in parameter.names:
             optional = bool(parameter.optional) or name != parameter.name
             tensor = Tensor(name, ("*shape",), group, formats, optional=optional, on_host=bool(parameter.on_host))
             inputs.append(replace(tensor, draw=cases.indices) if cases.names_indices(name) else tensor)
-    outputs = [
-        Tensor(name, (), written=functools.partial(_has_output, name))
-        for each in definition.outputs
-        for name in each.names
-    ]
+    outputs = []
+    for parameter, column in zip(definition.outputs, typed[len(definition.inputs) :], strict=True):
+        dtypes = tuple(each.dtype for each in column)
+        dtype = columns.get(dtypes) or next(filter(None, dtypes), uint8)
+        outputs += [Tensor(name, (), dtype, written=functools.partial(_has_output, name)) for name in parameter.names]
     return inputs, outputs, {group: list(dict.fromkeys(filter(None, column))) for column, group in columns.items()}
 
 

@@ -16,7 +16,7 @@ from ..core.operands import LOCAL, Operand, Region
 from ..core.pipes import Flag
 from ..core.steps import Origin
 from ..dtypes import DataType, int64, uint8
-from ..findings import Finding, Kind
+from ..findings import Finding, Kind, Severity
 from ..tiling import TilingStruct
 from ..tiling.checks import check_read
 from . import addresses
@@ -129,8 +129,14 @@ class Extras(Routines):
         data = self._core.gm.current(region.buffer, region.start, region.stop).data[start : region.stop]
         ctypes.memmove(target, data.tobytes()[:size].ljust(size, b"\0"), size)
         read = next((each for each in self._tiled.registered if each.name == name), None)
-        if read and self._tiled.written and start == region.start:
-            self._tiling_reads.append(check_read(self._tiled.written, read, self._core.here("tiling data read")))
+        if read is None or start != region.start:
+            return
+        site = self._core.here("tiling data read")
+        if self._tiled.written:
+            self._tiling_reads.append(check_read(self._tiled.written, read, site))
+        elif read.fields and not data.any():
+            message, fix = f"the kernel reads {read}, which the tiling never saved", "call SaveToBuffer in the tiling"
+            self._tiling_reads.append(Finding(Kind.UNINITIALIZED_READ, message, (site,), Severity.WARNING, fix=fix))
 
     def _report_misread(self) -> None:
         """Some kernels read the data as several structs before they choose one, so one right read excuses the rest."""

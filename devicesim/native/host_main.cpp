@@ -14,6 +14,7 @@ constexpr int CPU_SECONDS = 5;
 fe::PlatFormInfos chip;
 Strings errors;
 const void* tilingData;
+size_t savedSize;
 std::string savedLayout = "null", savedAt = "[\"\", 0]";  // of the struct at the start of the tiling data
 int wanted = -1;  // an input whose values were asked for, and not given
 int answer = 1;
@@ -229,6 +230,11 @@ bool TilingDef::Enrol_(const char* name, const char* type, size_t size, size_t l
     end_ = offset + size * std::max<size_t>(length, 1);
     return true;
 }
+void TilingDef::SetDataPtr(void* target) {
+    for (const Field& field : fields_)
+        if (field.nested) const_cast<TilingDef&>(Nested(*this, field.place)).SetDataPtr((char*)target + field.offset);
+    target_ = target, Changed_();
+}
 void TilingDef::SaveToBuffer(void* buffer, size_t capacity, const char* file, int line) const {
     if (GetDataSize() > capacity) return;
     for (const Field& field : fields_) {
@@ -236,7 +242,8 @@ void TilingDef::SaveToBuffer(void* buffer, size_t capacity, const char* file, in
         if (field.nested) Nested(*this, field.place).SaveToBuffer(to, field.size);
         else memcpy(to, (const char*)this + field.place, field.size * std::max<size_t>(field.length, 1));
     }
-    if (buffer == tilingData) savedLayout = Layout(*this), savedAt = Place(file, line);
+    if (buffer == tilingData && (!target_ || GetDataSize() >= savedSize))  // not for a struct that is another's first field
+        savedSize = GetDataSize(), savedLayout = Layout(*this), savedAt = Place(file, line);
 }
 }
 

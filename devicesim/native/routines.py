@@ -82,6 +82,11 @@ class Routines:
     ) -> None:
         self._run(rows * columns, routines.softmax, dst, src, self._matrix(src, rows, columns, pitch), statistics)
 
+    def softmax_grad(
+        self, dst: LocalTensor, src: LocalTensor, rows: int, columns: int, pitch: int, grad: LocalTensor, front: bool
+    ) -> None:
+        self._run(rows * columns, routines.softmax_grad, dst, grad, src, self._matrix(src, rows, columns, pitch), front)
+
     def select_by_bytes(self, dst: LocalTensor, one: Any, other: Any, mask: LocalTensor, *shape: int) -> None:
         self._run(shape[0] * shape[1], routines.select_by_bytes, dst, (one, other), mask, self._matrix(mask, *shape))
 

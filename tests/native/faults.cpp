@@ -59,7 +59,8 @@ extern "C" __global__ __aicore__ __schedmode__(1) void faults(GM_ADDR x, GM_ADDR
     case 23: { TBufPool<TPosition::VECCALC> pool; TBuf<> part; pipe.InitBufPool(pool, 64); pool.InitBuffer(part, 64 + bad); } break;  // pool
     case 24: InitOutput(out, 16, 0.0f); if (!bad) PipeBarrier<PIPE_MTE3>(); break;  // fill
     case 25: in.SetGlobalBuffer((__gm__ float*)TABLE + 4); DataCopy(tile[16], in[bad], 8); Sync<HardEvent::MTE2_S>(); ascendc_assert(bad || tile(23) == 8); break;  // table
-    case 26: for (int i = 0; i < 50 * bad; i++) Duplicate(tile[16], 0.0f, 8, 255, 1, 0), PipeBarrier<PIPE_V>(); break;
+    case 26: for (int i = 0; i < 9; i += zero) PipeBarrier<PIPE_ALL>(); break;  // stride
+    case 27: for (int i = 0; i < 50 * bad; i++) Duplicate(tile[16], 0.0f, 8, 255, 1, 0), PipeBarrier<PIPE_V>(); break;
     }
     Sync<HardEvent::V_MTE3>();
     Sync<HardEvent::S_MTE3>();

@@ -89,7 +89,11 @@ extern "C" __global__ __aicore__ void routines(GM_ADDR input, GM_ADDR output, in
         work = y > x;
         Select(y, work, y, x, SELMODE::VSEL_TENSOR_TENSOR_MODE, 64);
         break;
-    case 17: Sort32(y, x[48], x.ReinterpretCast<uint32_t>(), 1); break;  // half of its scores are junk
+    case 17: Abs(spare, x, 64); SoftmaxGrad(y, spare, x, work, SoftMaxTiling{4, 16}); break;
+    case 18: SoftmaxGrad(y, x, x, SoftMaxTiling{}, true, {4, 16, 4, 13}); break;
+    case 19: y.SetValue(0, Cast(Cast(1.01f))); break;
+    case 20: Exp<float, 10>(y, x, 64); break;
+    case 21: Sort32(y, x[48], x.ReinterpretCast<uint32_t>(), 1); break;  // half of its scores are junk
     }
     PipeBarrier<PIPE_ALL>();
     DataCopy(out, y, 64);

@@ -132,6 +132,17 @@ def test_the_struct_that_the_host_writes_must_be_the_one_that_is_read(folder, ch
     assert {each.kind: str(each.sites[0]) for each in run(folder, "8x8", golden=GOLDEN).findings} == found
 
 
+def test_a_tiling_must_save_its_struct_or_point_it_at_the_data(folder, change):
+    change(TILING, "tiling.SaveToBuffer(", "(")
+    assert "uninitialized-read" in kinds(run(folder))
+    change(
+        TILING,
+        "RowCenterTiling tiling;",
+        "RowCenterTiling tiling; tiling.SetDataPtr(context->GetRawTilingData()->GetData());",
+    )
+    assert kinds(run(folder, golden=GOLDEN)) == []
+
+
 def test_a_tiling_gets_the_values_of_an_input_that_the_def_file_does_not_mark(folder, change):
     change(TILING, "*context->GetAttrs()->GetFloat(0)", "context->GetInputTensor(0)->GetData<float>()[1]")
     operator = devicesim.load_operator(folder)

@@ -39,6 +39,7 @@ FAULTS = {
     "pool": "buffer-overflow",
     "fill": "pipe-hazard",
     "table": "out-of-bounds",
+    "stride": "runaway",
 }
 
 
@@ -74,6 +75,18 @@ def test_much_work_on_two_cores_is_a_warning_under_perf(faults, bad, kinds):
     with devicesim.Device(engine="local", perf=True) as device:
         faults[2](np.zeros(32, np.float32), np.zeros(32, np.float32), len(FAULTS), bad, Affine(2, 3))
     assert [each.kind for each in device.result().findings] == kinds
+
+
+@pytest.mark.parametrize(
+    ("fault", "affine", "text"),
+    [
+        (1.5, Affine(2, 3), "argument 3 of faults is a float, and its parameter is int32_t fault"),
+        (1, b"abc", "a struct of 3 bytes is given for a parameter of type Affine"),
+    ],
+)
+def test_an_argument_must_suit_its_parameter(faults, fault, affine, text):
+    with pytest.raises(devicesim.InputError, match=text):
+        findings_of(faults, np.zeros(32), np.zeros(32), fault, False, affine)
 
 
 def test_raw_pointers_work_and_each_block_has_its_own_variables():

@@ -40,6 +40,10 @@ EXPECTED = {
     "Frac": np.modf(X)[0],
     "TBufPool": abs(X + 9),
     "operators": np.maximum(X * X, X),
+    "SoftmaxGrad": ROWS * (abs(ROWS) - (abs(ROWS) * ROWS).sum(1, keepdims=True)),
+    "SoftmaxGrad's sums": np.repeat((ROWS[:, :13] ** 2).sum(1), 8),
+    "a scalar through bfloat16": 1 + 1 / 128,
+    "Exp by its series": np.exp(X),
 }
 
 

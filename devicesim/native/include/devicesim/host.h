@@ -68,6 +68,10 @@ inline std::string ToString(ge::DataType type) { return ge::TypeUtils::DataTypeT
 inline std::string ToString(ge::Format format) { return ge::TypeUtils::FormatToSerialString(format); }
 std::string ToString(const gert::Shape& shape);
 bool BroadcastShape(const gert::Shape* a, const gert::Shape* b, gert::Shape* result);
+inline bool BroadcastShape(const std::vector<const gert::Shape*>& shapes, gert::Shape* result) {
+    gert::Shape all;
+    return std::all_of(shapes.begin(), shapes.end(), [&](auto* each) { return BroadcastShape(&all, each, &all); }) && (*result = all, true);
+}
 ge::graphStatus InferShape4Elewise(gert::InferShapeContext* context);
 ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context);
 ge::graphStatus InferShape4Reduce(gert::InferShapeContext* context);

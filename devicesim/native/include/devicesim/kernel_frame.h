@@ -51,7 +51,7 @@
 #define GET_TILING_DATA_WITH_STRUCT(type, name, pointer) type name; devicesim::ReadTiling(name, pointer, true)
 #define GET_TILING_DATA(name, pointer) GET_TILING_DATA_WITH_STRUCT(@tiling()@, name, pointer)
 #define GET_TILING_DATA_PTR_WITH_STRUCT(type, name, pointer) \
-    GET_TILING_DATA_WITH_STRUCT(type, name##Copy, pointer); const type* name = &name##Copy
+    GET_TILING_DATA_WITH_STRUCT(type, name##Copy, pointer); type* name = &name##Copy
 #define GET_TILING_DATA_MEMBER(type, member, name, pointer) \
     type name##Whole; devicesim::ReadTiling(name##Whole, pointer, false); auto& name = name##Whole.member
 #define TILING_KEY_IS(key) devicesim::Call("tiling_key_is", uint64_t(key)).value
@@ -176,7 +176,7 @@ constexpr int32_t B8_BYTE_SIZE = 1, B16_BYTE_SIZE = 2, B32_BYTE_SIZE = 4, B64_BY
 constexpr int32_t B32_DATA_NUM_PER_BLOCK = 8, B16_DATA_NUM_PER_BLOCK = 16, ONE_BLK_FLOAT_NUM = 8, ONE_BLK_HALF_NUM = 16;
 constexpr int32_t B32_DATA_NUM_PER_REPEAT = 64, B16_DATA_NUM_PER_REPEAT = 128, NCHW_CONV_ADDR_LIST_SIZE = 16;
 constexpr int32_t ONE_REPEAT_FLOAT_SIZE = 64, ONE_REPEAT_HALF_SIZE = 128, DEFAULT_DATA_COPY_NBURST = 1;
-constexpr int32_t DEFAULT_DATA_COPY_STRIDE = 0;
+constexpr int32_t DEFAULT_DATA_COPY_STRIDE = 0, BRCB_BROADCAST_NUMBER = 8;
 constexpr uint64_t MASK_PLACEHOLDER = 0, FULL_MASK = ~0ull;
 constexpr uint32_t VECTOR_REG_WIDTH = 256;
 constexpr uint32_t TOTAL_UB_SIZE = (__NPU_ARCH__ == 2201 ? 192 : 248) * 1024;
@@ -196,6 +196,8 @@ constexpr uint32_t AlignUp(uint32_t a, uint32_t b) { return DivCeil(a, b) * b; }
 constexpr int32_t CeilDivision(int32_t a, int32_t b) { return b ? (a + b - 1) / b : 0; }
 template <class T> constexpr float ToFloat(const T& value) { return value; }
 constexpr bfloat16_t ToBfloat16(float value) { return value; }
+constexpr float Cast(bfloat16_t value) { return value; }
+constexpr bfloat16_t Cast(float value) { return value; }
 template <class T> T GetScalarBitcodeValue(T value) { return value; }
 template <class T, class U> U GetScalarBitcodeValue(T value) { U bits{}; memcpy(&bits, &value, min(sizeof(T), sizeof(U))); return bits; }
 struct AscendCUtils {
@@ -222,6 +224,7 @@ inline void SetSysWorkspace(GM_ADDR) {}
 inline void SetSysWorkspaceForce(GM_ADDR) {}
 inline void InitSocState() { devicesim::Call("init_soc_state"); }
 inline void Trap() { devicesim::Call("trap"); }
+inline void Barrier() {}  // it only stops the compiler from moving code
 inline void ICachePreLoad(int64_t) {}
 inline void PrintTimeStamp(uint32_t) {}
 inline void MetricsProfStart() {}

@@ -66,16 +66,19 @@ template <class T, CumSumConfig config = CumSumConfig{true, false, true}> void C
 }
 
 struct SoftMaxShapeInfo { uint32_t srcM = 0, srcK = 0, oriSrcM = 0, oriSrcK = 0; };
-template <class T, class... Statistics> void SoftMax_(UB(T) dst, UB(T) src, const SoftMaxTiling& tiling, SoftMaxShapeInfo shape, const Statistics&... statistics) {
+template <class T, class... More> void SoftMax_(const char* name, UB(T) dst, UB(T) src, const SoftMaxTiling& tiling, SoftMaxShapeInfo shape, const More&... more) {
     if (!shape.srcM || !shape.srcK) shape = {tiling.srcM, tiling.srcK, tiling.srcM, tiling.srcK};
-    CALL("softmax", dst, src, shape.srcM, shape.oriSrcK, shape.srcK, statistics...);
+    CALL(name, dst, src, shape.srcM, shape.oriSrcK, shape.srcK, more...);
 }
 #define SOFTMAX(...) \
     template <class T, bool = false, bool = false> \
-    void SoftMax(UB(T) dst, UB(T) src, __VA_ARGS__ const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}) { SoftMax_(dst, src, tiling, shape); } \
+    void SoftMax(UB(T) dst, UB(T) src, __VA_ARGS__ const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}) { SoftMax_("softmax", dst, src, tiling, shape); } \
     template <class T, bool = false, bool = false, class U> \
     void SoftMax(UB(T) dst, UB(U) sum, UB(U) max, UB(T) src, __VA_ARGS__ const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}) { \
-        SoftMax_(dst, src, tiling, shape, sum, max); }
+        SoftMax_("softmax", dst, src, tiling, shape, sum, max); } \
+    template <class T, bool = false, bool = false> \
+    void SoftmaxGrad(UB(T) dst, UB(T) grad, UB(T) src, __VA_ARGS__ const SoftMaxTiling& tiling, bool front = false, const SoftMaxShapeInfo& shape = {}) { \
+        SoftMax_("softmax_grad", dst, src, tiling, shape, grad, front); }
 SOFTMAX() SOFTMAX(WORK,)
 
 struct SelectWithBytesMaskShapeInfo { uint32_t firstAxis = 0, srcLastAxis = 0, maskLastAxis = 0; };
