@@ -40,7 +40,7 @@ def exec_(
     own_words = options.command_line("--streams", "--strategy", "--replay", before=len(arguments) + 1)
     chosen = Settings(load_chip(soc) if soc else None, command=(*own_words, *program.words), **options.given(settings))
     ran = replay_script(program, chosen, Path(replay)) if replay else run_script(program, chosen, Path(replay_dir))
-    result = ran.reported(kinds)
+    result = options.on_this_engine(ran.reported(kinds))
     sys.stdout.flush()
     terminal.show_result(terminal.Terminal(sys.stderr), result, compared=False)
     status = exit_status([result], strict) or (FAULT if ran.exit_code else 0)

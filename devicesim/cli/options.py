@@ -11,6 +11,7 @@ from .output import say
 
 if TYPE_CHECKING:
     from ..operators.selection import Selection
+    from ..runtime.result import Result
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -118,6 +119,16 @@ def take_selection(settings: dict[str, Any]) -> "Selection":
     for note in selection.notes:
         say("note", note)
     return selection
+
+
+def on_this_engine(result: "Result") -> "Result":
+    """The result, with a replay command that picks the engine as the running command did."""
+    from ..runtime.replay_file import with_replay_options
+
+    context = click.get_current_context()
+    defaults = {each.name: each.default for each in context.command.params}
+    chosen = [name for name in ("engine", "address") if context.params[name] not in (None, defaults[name])]
+    return with_replay_options(result, [word for name in chosen for word in (f"--{name}", context.params[name])])
 
 
 def command_line(*dropped: str, before: int = 0) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ import click
 
 from ..errors import DevicesimError, InputError
 from ..files import write_bytes
-from ..report.formats import renderer
+from ..report.formats import has_results, renderer
 
 if TYPE_CHECKING:
     from ..report.terminal import Terminal
@@ -80,6 +80,8 @@ def reporting(command: Callable[..., Outcome]) -> Callable[..., int]:
                 renderer(Path(name))
             if trace and command.__name__ not in _TRACED:
                 raise InputError("only run, exec, replay and repro have a trace")
+            if trace and _is_among(trace, reports):
+                raise InputError(f"--trace and --report both name {trace}")
             _protect_inputs("--report", reports, options)
             _protect_inputs("--trace", [trace] if trace else [], options)
         except InputError as error:
@@ -176,6 +178,8 @@ def _deliver(outcome: Outcome, as_json: bool, reports: Sequence[str], trace: str
     files = [(name, renderer(Path(name))) for name in reports] + ([(trace, render_trace)] if trace else [])
     for name, render_file in files:
         try:
+            if render_file not in (render, render_trace) and not has_results(outcome.document):
+                raise InputError(f"--report {name}: a listing has no results, so its only report is .json")
             write_bytes(Path(name), render_file(outcome.document).encode(errors="backslashreplace"))
         except InputError as error:
             say("error", str(error))

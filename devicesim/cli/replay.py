@@ -16,4 +16,4 @@ def replay(file: str, strict: bool, **settings: Any) -> Outcome:
     """Run a recorded schedule again, with its case, chip and seed."""
     from ..operators import runs
 
-    return result_outcome(runs.replay(file, **settings), strict)
+    return result_outcome(options.on_this_engine(runs.replay(file, **settings)), strict)

@@ -27,7 +27,7 @@ def run(strict: bool, **settings: Any) -> Outcome:
 
     selection = options.take_selection(settings)
     settings["command"] = options.command_line("--streams", "--strategy", "--save-outputs")
-    results = selection.results(options.given(settings))
+    results = [options.on_this_engine(each) for each in selection.results(options.given(settings))]
     if not selection.from_file:
         return result_outcome(results[0], strict)
 

@@ -3,7 +3,7 @@
 import io
 import os
 import shlex
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypedDict, Unpack, cast
@@ -17,9 +17,10 @@ from ..chips import DEFAULT_CHIP, Chip, load_chip
 from ..core.progress import DEFAULT_WORK_LIMIT
 from ..device.strategies.base import Strategy
 from ..device.strategies.recorded import Replaying, ScheduleChangedError
-from ..dtypes import Array, uint8
+from ..dtypes import Array, int32, int64, uint8
 from ..errors import EngineError, InputError, LaunchError, UnsupportedError, unknown
 from ..files import write_bytes
+from ..findings import Kind
 from ..runtime.device import Device, check_streams
 from ..runtime.replay_file import Replay, change_notes, digest, needs_replay, read_replay, with_replay, write_replay
 from ..runtime.result import Result
@@ -141,7 +142,7 @@ def _run(operator: Operator, case: Case, options: RunOptions) -> _Finished:
     device.command = options.get("command", ())
     inputs = _inputs(operator, case, options)
     outputs: Mapping[str, Array] = {}
-    refusal, verdicts, notes = None, list[Verdict](), list[str]()
+    refusal, verdicts, uncompared = None, list[Verdict](), list[str]()
     try:
         streams = [device.default_stream, *(device.stream() for _ in range(1, options.get("streams", 1)))]
         calls = [
@@ -153,19 +154,31 @@ def _run(operator: Operator, case: Case, options: RunOptions) -> _Finished:
         for call in calls:
             call.check(expected)
         verdicts += calls[0].verdicts.values()
-        if operator.front_end and (unknown_values := [name for name in outputs if name not in expected]):
-            notes.append(f"the values of {', '.join(unknown_values)} were not compared; give --golden FILE:FUNCTION")
+        uncompared = [name for name in outputs if name not in expected]
     except LaunchError:
         pass  # its finding is in the device's result
     except (UnsupportedError, EngineError) as error:
         refusal = error
     if (folder := options.get("save_outputs")) is not None:
         _save(Path(folder), {**inputs, **outputs})
-    result = replace(device.result(ignored), name=case.name, refusal=refusal, outputs=outputs, notes=tuple(notes))
+    result = replace(device.result(ignored), name=case.name, refusal=refusal, outputs=outputs)
+    if operator.front_end:
+        result = replace(result, notes=tuple(_front_end_notes(operator, case, result, uncompared)))
     rules = "; ".join(dict.fromkeys(each.rule for each in verdicts))
     result = replace(result, rule=rules, misses=sum(each.misses for each in verdicts))
     recording = needs_replay(result) and options.get("replay_dir") is not None
     return _Finished(result, _digests(operator, inputs) if recording else {}, list(device.choices))
+
+
+def _front_end_notes(operator: Operator, case: Case, result: Result, uncompared: list[str]) -> Iterator[str]:
+    """A def file says neither what the outputs should be nor which inputs are valid."""
+    given = operator.source.options if operator.source else {}
+    if uncompared:
+        advice = "the --golden function returns None there" if given.get("golden") else "give --golden FILE:FUNCTION"
+        yield f"the values of {', '.join(uncompared)} were not compared; {advice}"
+    drawn = [name for name, spec in case.inputs.items() if spec.data is None and spec.dtype in (int32, int64)]
+    if drawn and not given.get("make_inputs") and any(each.kind is Kind.OUT_OF_BOUNDS for each in result.findings):
+        yield f"the values of {', '.join(drawn)} were drawn at random; if they must be valid, give --make-inputs"
 
 
 def _save(folder: Path, arrays: Mapping[str, Array]) -> None:

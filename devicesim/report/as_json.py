@@ -89,7 +89,8 @@ def result(outcome: Result) -> Document:
 
 
 def repro(outcome: ReproResult) -> Document:
-    return {"before": result(outcome.before), "after": result(outcome.after), "evidence": outcome.evidence}
+    told = {"fault": outcome.repro.summary, "fix": outcome.repro.fix}
+    return {**told, "before": result(outcome.before), "after": result(outcome.after), "evidence": outcome.evidence}
 
 
 def tiling(name: str, tiled: Tiling) -> Document:
@@ -132,7 +133,8 @@ def chip(part: Chip) -> Document:
 
 def operator(described: Operator) -> Document:
     def tensor(each: Tensor) -> Document:
-        dtypes = described.dtypes[each.dtype] if isinstance(each.dtype, str) else [each.dtype]
+        # A C++ operator's outputs may have no types until its host code has seen a case.
+        dtypes = described.dtypes.get(each.dtype, ()) if isinstance(each.dtype, str) else [each.dtype]
         return {
             "name": each.name,
             "shape": each.shape,

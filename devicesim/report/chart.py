@@ -2,12 +2,14 @@
 
 import itertools
 from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
-from ..device.timeline import Activity, Seat, Span, Timeline
+from ..device.timeline import Activity, Marker, Seat, Span, Timeline
 from ..findings import ranges
 
 WIDTH = 1000
+COLOURS = ("#2f6fd6", "#e08a1e", "#2a9d7c", "#9b59c9", "#5f7d95", "#7d8b2a", "#3aa7c9", "#a0693a")
 _TEXT_COLUMNS = 40
 _MOST_TEXT_ROWS = 8
 _STREAM_MARKS = "0123456789abcdefghijklmnopqrstuvwxyz"
@@ -26,6 +28,33 @@ def shown_seats(timeline: Timeline) -> list[Seat]:
     """Every core of each kind that was used, so that an idle one is an empty row."""
     kinds = {span.seat.cube for span in timeline.spans}
     return [seat for seat in timeline.seats if seat.cube in kinds]
+
+
+def shown_markers(timeline: Timeline, findings: Iterable[Mapping[str, Any]]) -> list[Marker]:
+    """Not those of a kind that was wholly silenced."""
+    kinds = {each["kind"] for each in findings}
+    return [each for each in timeline.markers if each.text.partition(":")[0] in kinds]
+
+
+def legend(timeline: Timeline) -> dict[int, tuple[str, str]]:
+    """Each launch's label and colour. With more launches than colours, a kernel's launches on a stream share one."""
+    labels = {number: f"stream {each.stream}: {each.title}" for number, each in timeline.launches.items()}
+    if len(set(labels.values())) < len(labels) <= len(COLOURS):
+        labels = {number: f"launch {place}, {label}" for place, (number, label) in enumerate(labels.items(), 1)}
+    colours = dict(zip(dict.fromkeys(labels.values()), itertools.cycle(COLOURS)))
+    return {number: (label, colours[label]) for number, label in labels.items()}
+
+
+def caption(timeline: Timeline, ended: bool) -> str:
+    """What the chart shows of cores that are held or never used. `ended` says that every launch did."""
+    seats = len(shown_seats(timeline))
+    stuck = [span for span in timeline.spans if span.activity is Activity.STUCK]
+    if stuck and all(span.label for span in stuck):
+        return f"{len({span.seat for span in stuck})} of {seats} cores held for ever"
+    if not ended:  # one block's fault stops the others, whose cores are neither idle nor waiting
+        return "the run was stopped here"
+    idle = seats - len({span.seat for span in timeline.spans})
+    return f"{idle} of {seats} cores idle throughout" if idle and not timeline.cut else ""
 
 
 def _blocks_spans(timeline: Timeline) -> list[Span]:

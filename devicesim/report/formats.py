@@ -1,6 +1,6 @@
 """The report files. Each is made from the JSON report, so every command has every format."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,11 @@ def renderer(path: Path) -> Callable[[Mapping[str, Any]], str]:
         raise InputError(f"--report {path}: the suffix picks the format, and must be one of {', '.join(_FORMATS)}")
     render: Callable[[Mapping[str, Any]], str] = import_module(f".{_FORMATS[path.suffix.lower()]}", __package__).render
     return render
+
+
+def has_results(document: Mapping[str, Any]) -> bool:
+    """A listing has none, and so nothing for any format but JSON to show."""
+    return any(key in document for key in ("before", "cases", "status"))
 
 
 def named_results(document: Mapping[str, Any]) -> list[tuple[str, Mapping[str, Any]]]:
@@ -41,3 +46,12 @@ def itemised(document: Mapping[str, Any]) -> list[tuple[str, Mapping[str, Any]]]
     if passed := document["operators"]["passed"]:
         results[f"{plural(passed, 'operator')} with no finding"] = {"status": "clean", "findings": []}
     return list(results.items())
+
+
+def flattened(values: Mapping[str, Any], prefix: str = "") -> Iterator[list[str]]:
+    """Tiling fields as pairs of a dotted name and a value."""
+    for name, value in values.items():
+        if isinstance(value, Mapping):
+            yield from flattened(value, f"{prefix}{name}.")
+        else:
+            yield [prefix + name, f"{value:.7g}" if isinstance(value, float) else str(value)]

@@ -40,6 +40,8 @@ def render(document: Mapping[str, Any]) -> str:
         elif result["status"] in _TAGS:
             tag = "error" if result.get("aborted") else _TAGS[result["status"]]
             ElementTree.SubElement(case, tag, message=_text(result.get("message", "")))
+        elif code := result.get("program_exit_code"):
+            ElementTree.SubElement(case, "failure", message=f"the program failed, with exit code {code}").text = body
         elif findings:
             ElementTree.SubElement(case, "system-out").text = body
         tags.update(child.tag for child in case)

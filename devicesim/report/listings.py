@@ -1,13 +1,13 @@
 """Operators, chips and tilings for people."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable
 
 from ..chips import Chip
 from ..findings import ranges
 from ..operators.definition import Operator, Tensor
 from ..tiling import Tiling
 from ..tiling.layouts import LayoutDifference
+from .formats import flattened
 from .terminal import Terminal
 
 
@@ -18,20 +18,21 @@ def show_chips(out: Terminal, chips: Iterable[Chip]) -> None:
 
 
 def show_operator(out: Terminal, operator: Operator) -> None:
-    def tensors(each: Iterable[Tensor]) -> str:
-        return ", ".join(
-            f"{t.name} [{', '.join(map(str, t.shape))}] {t.dtype}{' (optional)' * t.optional}" for t in each
-        )
+    def tensor(each: Tensor) -> str:
+        if operator.front_end and each in operator.outputs:
+            return each.name  # a C++ operator's host code infers its shape and type
+        return f"{each.name} [{', '.join(map(str, each.shape))}] {each.dtype}{' (optional)' * each.optional}"
 
     attributes = [
         f"{a.name} ({a.type.__name__}, {'required' if a.default is None else a.default})" for a in operator.attributes
     ]
+    keys = ranges(operator.kernels) if len(operator.kernels) <= 40 else f"{len(operator.kernels)} keys"
     rows = [
-        ["inputs", tensors(operator.inputs)],
-        ["outputs", tensors(operator.outputs)],
+        ["inputs", ", ".join(map(tensor, operator.inputs))],
+        ["outputs", ", ".join(map(tensor, operator.outputs))],
         *([name, ", ".join(map(str, dtypes))] for name, dtypes in operator.dtypes.items()),
         ["attributes", ", ".join(attributes) or "none"],
-        ["tiling keys", ranges(operator.kernels) if len(operator.kernels) <= 40 else f"{len(operator.kernels)} keys"],
+        ["tiling keys", keys or "not known before a case is tiled"],
         *(["variant", f"{variant.name}: {variant.summary}"] for variant in operator.variants),
     ]
     out.line((operator.name, "bold"), f": {operator.summary}" if operator.summary else "")
@@ -52,14 +53,14 @@ def show_tiling(out: Terminal, operator: Operator, name: str, tiling: Tiling) ->
         ["tiling data", str(tiling.struct or "none")],
     ]
     out.table(rows, "  ")
-    out.table(list(_flattened(tiling.fields, "")), "    ")
+    out.table(list(flattened(tiling.fields)), "    ")
 
 
 def show_dump(out: Terminal, operator: Operator, dump: Tiling, notes: Iterable[str]) -> None:
     for note in notes:
         out.line(("note: ", "bold"), note)
     out.table([["tiling key", _described_key(operator, dump.key)], ["tiling data", str(dump.struct)]])
-    out.table(list(_flattened(dump.fields, "")), "  ")
+    out.table(list(flattened(dump.fields)), "  ")
 
 
 def show_difference(out: Terminal, difference: LayoutDifference | None) -> None:
@@ -70,11 +71,3 @@ def show_difference(out: Terminal, difference: LayoutDifference | None) -> None:
 
 def _described_key(operator: Operator, key: int) -> str:
     return f"{key} ({operator.describe_key(key)})" if operator.describe_key else str(key)
-
-
-def _flattened(values: Mapping[str, Any], prefix: str) -> Iterator[list[str]]:
-    for name, value in values.items():
-        if isinstance(value, Mapping):
-            yield from _flattened(value, f"{prefix}{name}.")
-        else:
-            yield [prefix + name, f"{value:.7g}" if isinstance(value, float) else str(value)]

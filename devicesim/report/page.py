@@ -1,54 +1,94 @@
 """One self-contained HTML page, which works offline."""
 
-import linecache
-from collections.abc import Mapping
+import itertools
+from collections.abc import Mapping, Sequence
 from importlib import resources
 from pathlib import PurePath
 from typing import Any
 
 import jinja2
 
-from ..findings import ranges
+from ..findings import plural, ranges
+from ..runtime.source_lines import source_line
+from . import chart
 from .as_json import CYCLES_NOTE
-from .chart import WIDTH, bars, shown_seats
-from .formats import itemised
+from .formats import flattened, itemised
+from .sweep_text import CHANGES, change, shrunk_shapes
 
 _CONTEXT_LINES = 2
 _MOST_SECTIONS = 20  # a run of more cases than this gets a sweep's table
+_Result = Mapping[str, Any]
 
 
 def _source(site: Mapping[str, Any]) -> list[tuple[int, str]]:
     if "source" in site:  # an audit's files may not be on disk
         return [(site["line"], site["source"])]
     numbers = range(max(1, site["line"] - _CONTEXT_LINES), site["line"] + _CONTEXT_LINES + 1)
-    return [(number, line.rstrip()) for number in numbers if (line := linecache.getline(site["file"], number))]
+    return [(number, line.rstrip()) for number in numbers if (line := source_line(site["file"], number))]
 
 
-def _row(name: str, result: Mapping[str, Any]) -> list[Any]:
+def _errors(result: _Result) -> list[_Result]:
+    return [each for each in result.get("findings", ()) if each["severity"] == "error"]
+
+
+def _verdict(result: _Result) -> tuple[str, str]:
+    """A style, and a few words. Only a run in which something was checked and all went well is green."""
+    kinds = ", ".join(dict.fromkeys(each["kind"] for each in _errors(result) or result.get("findings", ())))
+    if _errors(result):
+        return "error", kinds
+    if result.get("program_exit_code"):
+        return "error", "the program failed"
+    if result.get("message"):
+        return result["status"], result["status"]
+    if "program_exit_code" in result and not result["launches"]:
+        return "warning", "nothing checked"
+    return result["status"], kinds or result["status"]
+
+
+def _row(name: str, result: _Result) -> list[Any]:
     findings, launch = result.get("findings", ()), next(iter(result.get("launches", ())), result)
-    status = "failed" if any(each["severity"] == "error" for each in findings) else result["status"]
+    status = "failed" if _errors(result) else "crashed" if result.get("crashed") else result["status"]
     kinds = " ".join(dict.fromkeys(each["kind"] for each in findings))
-    detail = result.get("message") or (findings[0]["message"] if findings else result.get("rule", ""))
+    remarks = [each["message"] for each in (_errors(result) or findings)[:1]]
+    if result.get("misses") and not _errors(result):
+        remarks.append(f"the rule let {plural(result['misses'], 'element')} miss")
+    remarks += [each for each in result.get("notes", ()) if each != CYCLES_NOTE]
     # A 64-bit key would lose digits as a JavaScript number.
     key, blocks = ("" if launch.get(each) is None else str(launch[each]) for each in ("tiling_key", "block_dim"))
-    return [name, result.get("operator", ""), status, key, blocks, kinds, detail]
+    return [name, result.get("operator", ""), status, key, blocks, kinds, result.get("message") or "; ".join(remarks)]
 
 
-def render(document: Mapping[str, Any]) -> str:
+def _folded(launches: Sequence[_Result]) -> list[tuple[_Result, int]]:
+    """Each launch, with how many times in a row it was made."""
+    return [(launch, len(list(repeats))) for launch, repeats in itertools.groupby(launches)]
+
+
+def _title(document: _Result, results: Sequence[tuple[str, _Result]]) -> str:
+    if "undecided" in document:
+        return f"audit of {plural(document['operators']['audited'], 'operator')}"
+    kernels = list(dict.fromkeys(each["kernel"] for _, result in results for each in result.get("launches", ())))
+    untitled = "tiling" if any("tiling_data" in result for _, result in results) else "report"
+    title = ", ".join(kernels[:3]) + " and others" * (len(kernels) > 3) or untitled
+    return title + ", before and after the fix" * ("before" in document)
+
+
+def render(document: _Result) -> str:
     folder = resources.files(__package__) / "templates"
     loader = jinja2.FunctionLoader(lambda name: (folder / name).read_text("utf-8"))
     environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    environment.globals |= {"bars": bars, "seats_of": shown_seats, "source": _source, "width": WIDTH}
+    environment.globals |= {"chart": chart, "source": _source, "verdict": _verdict, "plural": plural}
+    environment.globals |= {"changes": CHANGES, "change": change, "shrunk_shapes": shrunk_shapes}
     environment.filters |= {"ranges": ranges, "basename": lambda path: PurePath(path).name, "grouped": "{:,}".format}
-    results = itemised(document)
-    many = len(results) > _MOST_SECTIONS and "undecided" not in document
-    tabular = many or "summary" in document or any("findings" not in each for _, each in results)
+    environment.filters |= {"flattened": flattened, "folded": _folded}
+    results, audit = itemised(document), "undecided" in document
+    if "summary" in document or (len(results) > _MOST_SECTIONS and not audit):
+        return environment.get_template("sweep.html").render(document=document, rows=[_row(*each) for each in results])
     # The two sides of a repro share a scale, so that a shorter bar means less time.
     end = max((each["timeline"].end for _, each in results if each.get("timeline")), default=0)
-    return environment.get_template("sweep.html" if tabular else "run.html").render(
+    return environment.get_template("run.html").render(
         document=document,
-        results=results,
-        rows=[_row(*each) for each in results] if tabular else [],
+        title=_title(document, results),
+        results=sorted(results, key=lambda each: not _errors(each[1])) if audit else results,
         shared_end=end if "before" in document else None,
         cycles_note=CYCLES_NOTE,
     )

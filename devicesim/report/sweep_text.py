@@ -11,7 +11,7 @@ _MOST_LINES = 12
 _MOST_KEYS = 24
 _MOST_NAMES = 8
 _LACKING = re.compile(r"devicesim has no operator (?:for the API )?(.*)")
-_CHANGES = {
+CHANGES = {
     "newly_failing": "newly failing",
     "fixed": "fixed",
     "no_longer_judged": "no longer judged",
@@ -25,8 +25,7 @@ def show_summary(out: Terminal, summary: Mapping[str, Any]) -> None:
         sites = tuple(Site(site["file"], site["line"], site["role"]) for site in found["sites"])
         details = (*found["details"], _example(cause))
         if "shrunk_to" in cause:
-            shapes = (f"{name}={'x'.join(map(str, shape)) or 'scalar'}" for name, shape in cause["shrunk_to"].items())
-            details += (f"shrunk to {' '.join(shapes)}",)
+            details += (f"shrunk to {shrunk_shapes(cause)}",)
         again = cause.get("again", "")
         show_finding(
             out, Finding(Kind(found["kind"]), found["message"], sites, details=details, fix=found["fix"], again=again)
@@ -44,10 +43,14 @@ def show_summary(out: Terminal, summary: Mapping[str, Any]) -> None:
         out.line(f"{keys['operator']}: keys reached: {_keys(keys['reached'])}{missed}")
     if baseline := summary.get("baseline"):
         out.line((f"against {baseline['file']}, which has {baseline['cases_in_both']} of these cases:", "bold"))
-        for key, label in _CHANGES.items():
+        for key, label in CHANGES.items():
             out.line(f"  {len(baseline[key])} {label}")
-            _some(out, [f"    {each['name']}: {_change(each)}" for each in baseline[key]])
+            _some(out, [f"    {each['name']}: {change(each)}" for each in baseline[key]])
     _show_totals(out, summary)
+
+
+def shrunk_shapes(cause: Mapping[str, Any]) -> str:
+    return " ".join(f"{name}={'x'.join(map(str, shape)) or 'scalar'}" for name, shape in cause["shrunk_to"].items())
 
 
 def _example(cause: Mapping[str, Any]) -> str:
@@ -94,12 +97,12 @@ def _keys(keys: list[int]) -> str:
     return (ranges(keys[:_MOST_KEYS]) or "none") + (f" and {len(keys) - _MOST_KEYS} more" if keys[_MOST_KEYS:] else "")
 
 
-def _change(change: Mapping[str, Any]) -> str:
-    if "before" in change:
+def change(changed: Mapping[str, Any]) -> str:
+    if "before" in changed:
         return " -> ".join(
-            f"key {each['tiling_key']}, block dim {each['block_dim']}" for each in (change["before"], change["after"])
+            f"key {each['tiling_key']}, block dim {each['block_dim']}" for each in (changed["before"], changed["after"])
         )
-    return str(change.get("message") or ", ".join(change["kinds"]))
+    return str(changed.get("message") or ", ".join(changed["kinds"]))
 
 
 def _some(out: Terminal, lines: list[str]) -> None:

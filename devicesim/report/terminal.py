@@ -1,6 +1,5 @@
 """Findings and results for people."""
 
-import linecache
 import re
 from dataclasses import replace
 from typing import TYPE_CHECKING, TextIO
@@ -10,6 +9,7 @@ from rich.text import Text
 
 from ..findings import Finding, Kind, Severity, Site, plural
 from ..runtime.result import LaunchRecord, Result, Status
+from ..runtime.source_lines import source_line
 from .as_json import CYCLES_NOTE
 from .chart import text_chart
 
@@ -52,7 +52,7 @@ def show_finding(out: Terminal, finding: Finding) -> None:
 
 
 def _show_site(out: Terminal, site: Site) -> None:
-    source = linecache.getline(site.file, site.line).strip().expandtabs(1)
+    source = source_line(site.file, site.line).strip().expandtabs(1)
     out.line((f"  {site}" + (f" ({site.role})" if site.role else ""), "cyan"), (f"  {source}" if source else "", "dim"))
 
 
@@ -78,7 +78,7 @@ def show_result(out: Terminal, result: Result, compared: bool = True) -> None:
 
 def _describe(launch: LaunchRecord) -> str:
     key = f", key {launch.tiling_key}" if launch.tiling_key else ""
-    end = f"about {launch.estimated_cycles:,} cycles"
+    end = f"about {launch.estimated_cycles:,} cycle{'s' * (launch.estimated_cycles != 1)}"
     blocks = plural(launch.block_dim, "block")
     return f"stream {launch.stream}  {launch.kernel}{key}, {blocks}, {launch.schedule_mode} mode: {end}"
 

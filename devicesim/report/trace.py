@@ -7,7 +7,7 @@ from typing import Any
 from ..core.clocks import PIPE_NAMES
 from ..device.timeline import Activity, Timeline
 from .as_json import CYCLES_NOTE
-from .chart import shown_seats
+from .chart import shown_markers, shown_seats
 from .formats import named_results
 
 _TRACKS = ("blocks", *PIPE_NAMES)
@@ -30,8 +30,15 @@ def _events(result: Mapping[str, Any], first: int, prefix: str) -> Iterator[dict
     def named(what: str, pid: int, tid: int, name: str) -> dict[str, Any]:
         return {"ph": "M", "name": f"{what}_name", "pid": pid, "tid": tid, "args": {"name": name}}
 
-    for seat, pid in processes.items():
-        yield named("process", pid, 0, f"{prefix}{seat}")
+    def nanoseconds(cycle: int) -> int:
+        # Perfetto rounds a start and a length separately, and drops a slice that then overlaps the one before it.
+        return round(cycle * 1000 / timeline.mhz)
+
+    for title, pid in {"findings": first, **{str(seat): pid for seat, pid in processes.items()}}.items():
+        yield named("process", pid, 0, prefix + title)
+        # By name, core 10 would come before core 2.
+        yield {"ph": "M", "name": "process_sort_index", "pid": pid, "tid": 0, "args": {"sort_index": pid}}
+    yield named("thread", first, 1, "findings")
     for seat, track in dict.fromkeys((span.seat, span.pipe or "blocks") for span in timeline.spans):
         yield named("thread", processes[seat], _TRACKS.index(track) + 1, track)
     for span in timeline.spans:
@@ -44,17 +51,16 @@ def _events(result: Mapping[str, Any], first: int, prefix: str) -> Iterator[dict
             "cat": span.activity,
             "pid": processes[span.seat],
             "tid": _TRACKS.index(span.pipe or "blocks") + 1,
-            "ts": span.start / timeline.mhz,
-            "dur": (span.stop - span.start) / timeline.mhz,
+            "ts": nanoseconds(span.start) / 1000,
+            "dur": (nanoseconds(span.stop) - nanoseconds(span.start)) / 1000,
             "args": {"block": str(span.block), "stream": launch.stream, "cycles": span.stop - span.start},
         }
     marker = {"ph": "i", "cat": "finding", "tid": 1}
-    for seat, cycle, text in timeline.markers:
-        yield marker | {"name": text, "s": "t", "pid": processes.get(seat, first), "ts": cycle / timeline.mhz}
-    yield named("process", first, 0, f"{prefix}findings")
+    for seat, cycle, text in shown_markers(timeline, result["findings"]):
+        yield marker | {"name": text, "s": "t", "pid": processes.get(seat, first), "ts": nanoseconds(cycle) / 1000}
     for finding in result["findings"]:
         text = f"{finding['kind']}: {finding['message']}"
-        yield marker | {"name": text, "s": "p", "pid": first, "ts": timeline.end / timeline.mhz}
+        yield marker | {"name": text, "s": "p", "pid": first, "ts": nanoseconds(timeline.end) / 1000}
 
 
 def _letters(number: int) -> str:

@@ -5,6 +5,7 @@ their SHA-256. The body is a map of the fields of `Replay`.
 """
 
 import hashlib
+import shlex
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -55,6 +56,15 @@ def with_replay(result: Result, path: Path, command: str) -> Result:
     """The result, with its schedule-dependent findings ending in `command`."""
     findings = [replace(each, again=command) if each.kind in _SCHEDULE_DEPENDENT else each for each in result.findings]
     return replace(result, findings=tuple(findings), replay=path)
+
+
+def with_replay_options(result: Result, options: Sequence[str]) -> Result:
+    """The result, with `options` after the file in the command that replays it."""
+    if result.replay is None or not needs_replay(result):
+        return result
+    words = shlex.split(next(each.again for each in result.findings if each.kind in _SCHEDULE_DEPENDENT))
+    after = words.index(str(result.replay), 2) + 1
+    return with_replay(result, result.replay, shlex.join([*words[:after], *options, *words[after:]]))
 
 
 def write_replay(replay: Replay, folder: Path) -> Path:

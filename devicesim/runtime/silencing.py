@@ -1,6 +1,5 @@
 """Findings that the user has asked not to hear of: by kind, or by a comment on one of their lines."""
 
-import linecache
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import unknown
 from ..findings import Finding, Kind
+from .source_lines import source_line
 
 if TYPE_CHECKING:
     from .result import Result
@@ -38,4 +38,4 @@ def silences(line: str, kind: Kind) -> bool:
 
 
 def _commented(finding: Finding) -> bool:
-    return any(silences(linecache.getline(site.file, site.line), finding.kind) for site in finding.sites)
+    return any(silences(source_line(site.file, site.line), finding.kind) for site in finding.sites)

@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import linecache
 import math
 import re
 import shlex
@@ -27,6 +26,7 @@ from ..report import as_json
 from ..report.as_json import Document
 from ..runtime.device import MAX_STREAMS
 from ..runtime.result import Result, Status
+from ..runtime.source_lines import remember_source
 from .translation import outputs_amiss
 
 CASE_KEYS = ("inputs", "attributes", "platform", "precision")  # a translated row has more, of our own
@@ -99,7 +99,7 @@ class JobRunner:
         self._operators: dict[str, Operator] = {}
         for file, text in context.sources.items():
             # Comments that silence findings are read from here, and this machine may not have the file.
-            linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
+            remember_source(file, text)
 
     def operator(self, reference: str) -> Operator:
         if reference not in self._operators:

@@ -42,7 +42,7 @@ def test_the_repro_explains_the_deadlock_and_shows_the_fix():
         "blocks 4-7 have no core\n",
         "on a device: a vector core time-out (507034)",
         "fix: call SetScheduleMode(1) where the block dim is set (before_fix.py:",
-        f"again: devicesim replay {report['before']['replay']}\n",
+        f"again: devicesim replay {report['before']['replay']} --engine local\n",
         "outputs match the reference",
     ):
         assert text in ran.out

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.kit import A950, cli
+from tests.kit import A950, ROOT, cli, cli_process
 
 BROWSER = shutil.which("chromium-headless-shell") or shutil.which("chromium")
 OFFLINE = (
@@ -77,3 +77,65 @@ def test_a_sweep_of_ten_thousand_cases_filters_and_sorts_and_names_stay_text():
     assert seen["filtered"] == [*(f"big-{number}" for number in range(9998, 9989, -1)), "big-999"]
     assert (seen["failed"], seen["images"]) == ([MARKUP], 0)
     assert any(each.startswith("devicesim run ") for each in seen["commands"])
+
+
+def texts(query):
+    return in_browser(f"return $({query!r}).map(each => each.textContent.trim().replace(/\\s+/g, ' '))")
+
+
+def test_a_chart_says_how_many_cores_are_held_or_idle():
+    run = ("run", "sync_batch_norm_gather_stats_fused", "--input", "mean=4x256", "--variant", "before-fix")
+    cli(*run, "--streams", 2, "--soc", "Ascend950PR_9589", "--engine", "local", "--report", "page.html")
+    assert texts("h1, .caption") == ["devicesim: SyncBatchNormGatherStatsFused", "64 of 64 cores held for ever"]
+    cli("run", "rms_norm", "--input", "x=3x64", *LOCAL, "--report", "page.html")
+    assert texts(".caption") == ["5 of 8 cores idle throughout"]
+    Path("main.py").write_text("import asc\n@asc.jit\ndef faulty(): raise ValueError\nfaulty[48]()")
+    cli_process("exec", "--report", "page.html", "main.py")
+    assert texts(".caption") == ["the run was stopped here"]
+
+
+@pytest.mark.parametrize(
+    ("body", "seen"),
+    [
+        ("nothing[2]()\nraise SystemExit(7)", ["the program failed", "nothing"]),
+        ("", ["nothing checked"]),
+        ("for _ in range(300): nothing[2]()", ["clean", "nothing, 300 times"]),
+    ],
+)
+def test_a_program_is_green_only_if_it_launched_and_ended_well(body, seen):
+    Path("main.py").write_text(f"import asc\n@asc.jit\ndef nothing(): pass\n{body}")
+    ran = cli_process("exec", "--report", "page.html", "--report", "junit.xml", "main.py")
+    assert texts("h2, .launches td:nth-child(2)") == seen
+    assert Path("junit.xml").read_text().count("<failure") == ran.status
+
+
+def test_a_tiling_page_has_the_templates_and_the_fields():
+    words = ("tiling", "sync_batch_norm_gather_stats_fused", "--input", "mean=300x70", "--json")
+    (tiled,) = cli(*words, "--report", "page.html").json["cases"]
+    cells = texts("td")
+    assert cells[:3] == ["1000", "Common", tiled["templates"][0]["declined"]]
+    assert cells[9::2] == list(tiled["tiling_data"])
+
+
+def test_a_sweep_page_shows_crashes_and_what_was_not_judged():
+    source = (ROOT / "examples/scale.py").read_text()
+    Path("op.py").write_text(source.replace("// context.vector_cores)", "// (self.length - 5))"))
+    cases = [{"name": name, "inputs": [{"name": "x", "shape": [size]}]} for name, size in (("five", 5), (MARKUP, 0))]
+    Path("cases.json").write_text(json.dumps({"operator": "Scale", "cases": cases}))
+    summary = cli("sweep", "op.py", "cases.json", *LOCAL, "--json", "--report", "page.html").json["summary"]
+    warning, crash, command, count, reason = texts("p.error, .finding h3, .finding code, #not-judged td")
+    assert warning.startswith("No case ran")
+    assert ("ZeroDivisionError" in crash, command) == (True, summary["crashes"][0]["again"])
+    assert (count, "x has 0 elements" in reason) == ("1 invalid", True)
+
+
+def test_an_audit_page_begins_with_its_operators():
+    for name in ("a_good", "b_bad"):
+        shutil.copytree(ROOT / "examples/cpp/row_center", f"tree/{name}")
+    tiling = Path("tree/b_bad/op_host/row_center_tiling.cpp")
+    tiling.write_text(tiling.read_text().replace("SetScheduleMode(1)", "SetScheduleMode(0)"))
+    assert cli("audit", "tree", "--report", "page.html").status == 1
+    seen = texts("h1, #contents td, .finding p > code")
+    assert seen[0] == "devicesim: audit of 2 operators"
+    assert seen[1:5] == ["b_bad", "sync-without-batch", "1 operator with no finding", "clean"]
+    assert "b_bad/op_kernel/row_center.cpp:23" in seen

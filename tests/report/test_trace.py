@@ -5,7 +5,7 @@ import json
 from collections import defaultdict
 from pathlib import Path
 
-from tests.kit import A950, cli
+from tests.kit import A950, ROOT, cli
 
 RUN = ("run", "sync_batch_norm_gather_stats_fused", "--input", "mean=4x256", "--soc", A950, "--engine", "local")
 HANG = (*RUN, "--variant", "before-fix", "--streams", 2)
@@ -15,7 +15,7 @@ def trace(*words):
     """Slices by the names of their core and track, and the markers."""
     cli(*words, "--trace", "trace.json")
     events = json.loads(Path("trace.json").read_text())["traceEvents"]
-    names = {(each["pid"], each["tid"]): each["args"]["name"] for each in events if each["ph"] == "M"}
+    names = {(each["pid"], each["tid"]): each["args"]["name"] for each in events if each["name"].endswith("_name")}
     tracks = defaultdict(list)
     for each in events:
         if each["ph"] == "X":
@@ -58,3 +58,21 @@ def test_the_terminal_draws_a_deadlock():
 
 def test_the_json_report_has_no_timeline():
     assert "timeline" not in cli(*RUN, "--json").json
+
+
+def test_slices_do_not_overlap_once_a_viewer_rounds_them_to_nanoseconds():
+    tracks, _ = trace("repro", "syncall-deadlock", "--engine", "local")
+    pairs = [pair for slices in tracks.values() for pair in itertools.pairwise(slices)]
+    gaps = [round(later["ts"] * 1000) - round(one["ts"] * 1000) - round(one["dur"] * 1000) for one, later in pairs]
+    assert min(gaps) == 0
+
+
+def test_a_finding_that_is_ignored_leaves_no_marker():
+    words = ("run", ROOT / "examples/scale.py", "--input", "x=100x71", "--variant", "no-tail", "--engine", "local")
+    assert {marker.split(":")[0] for marker in trace(*words)[1]} == {"out-of-bounds"}
+    assert trace(*words, "--ignore", "out-of-bounds")[1] == []
+
+
+def test_a_trace_and_a_report_cannot_share_a_file():
+    ran = cli(*RUN, "--trace", "out.json", "--report", "./out.json")
+    assert (ran.status, ran.err) == (2, "error: --trace and --report both name out.json\n")
