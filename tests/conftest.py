@@ -4,13 +4,17 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 pytest.register_assert_rewrite("tests.kit")
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
+settings.register_profile("fresh", settings.get_profile("seeded"), derandomize=False)  # --hypothesis-profile fresh
 settings.load_profile("seeded")
+# Hypothesis also draws literals from the modules imported so far, so examples would vary with the order of tests.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 @pytest.fixture(scope="session", autouse=True)

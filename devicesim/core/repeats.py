@@ -85,14 +85,20 @@ def overlap(extent: Extent, operand: int, distance: int, target_size: int, sourc
         offsets = offsets_of(lanes_of(extent, index, size, widest))
         return np.ravel((start + offsets[:, None] * size) // unit + np.arange(size // unit))
 
-    written, first = np.unique(units(0, target_size, 0), return_index=True)
-    read = units(operand, source_size, distance)
-    place = np.searchsorted(written, read).clip(max=len(written) - 1)
-    shared = written[place] == read
-    writer, reader = first[place[shared]] // (target_size // unit), np.flatnonzero(shared) // (source_size // unit)
-    if (grid.repeat[writer] < grid.repeat[reader]).any():
-        return Overlap.CHAINED
-    crossed = ((grid.repeat[writer] == grid.repeat[reader]) & (writer != reader)).any()
+    written, read = units(0, target_size, 0), units(operand, source_size, distance)
+    writer, reader = np.arange(len(written)) // (target_size // unit), np.arange(len(read)) // (source_size // unit)
+
+    def first_writers(wrote: Array, reads: Array) -> tuple[Array, Array]:
+        """For each unit that is both written and read: the first lane that writes it, and the lane that reads it."""
+        distinct, first = np.unique(wrote, return_index=True)
+        place = np.searchsorted(distinct, reads).clip(max=len(distinct) - 1)
+        shared = distinct[place] == reads
+        return writer[first[place[shared]]], reader[shared]
+
     # Operands of different widths cannot coincide. Narrowing in place is safe, and so is widening from the upper part.
-    unsafe = target_size == source_size or (target_size > source_size and distance == 0)
-    return Overlap.PARTIAL if crossed and unsafe else Overlap.HARMLESS
+    if target_size == source_size or (target_size > source_size and distance == 0):
+        one, other = first_writers(written * grid.times + grid.repeat[writer], read * grid.times + grid.repeat[reader])
+        if (one != other).any():
+            return Overlap.PARTIAL
+    one, other = first_writers(written, read)
+    return Overlap.CHAINED if (grid.repeat[one] < grid.repeat[other]).any() else Overlap.HARMLESS

@@ -157,6 +157,12 @@ def test_overlap_is_computed_when_legal_and_reported_when_not(seed, name, dtype,
         assert kinds(bench.run(body)) == [INVALID]
 
 
+def test_a_running_total_does_not_excuse_an_overlap_within_a_repeat():
+    form = Form("mask", 50, 2, [(2, 0), (2, 8), (3, 6)], 64)
+    bench, body = run("add", ("float32",) * 2, form, image(0, "float32", junk=False), places=(512, 544, 512))
+    assert kinds(bench.run(body)) == [INVALID]
+
+
 @pytest.mark.parametrize(("name", "legal"), [("add", True), ("max", True), ("div", False)])
 def test_a_running_total_in_the_second_source(name, legal):
     form = Form("mask", 50, 4, [(1, 0), (1, 8), (1, 0)], 64)

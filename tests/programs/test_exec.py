@@ -1,6 +1,7 @@
 """`devicesim exec`, each time in a process of its own."""
 
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -104,7 +105,8 @@ def test_a_deadlock_raises_at_the_launch_and_replays():
     assert warning["again"] == "devicesim exec --streams 2 main.py"
     ran = cli_process(*shlex.split(warning["again"])[1:])
     assert (ran.status, ran.out) == (1, "")
-    assert "in <module>\n    barrier[48]()\ndevicesim.errors.DeadlockError: deadlock: 2 launches hold" in ran.err
+    shown = re.sub(r"(?m)^ +[~^]+\n", "", ran.err)  # Python 3.13 underlines the call
+    assert "in <module>\n    barrier[48]()\ndevicesim.errors.DeadlockError: deadlock: 2 launches hold" in shown
     again = ran.err.partition("again: ")[2].splitlines()[0]
     assert cli_process(*shlex.split(again)[1:]).err == ran.err
 
