@@ -34,6 +34,7 @@ _MOST_CORES = 72
 _MOST_DELAY = 3
 _WHOLE_TILES = 8  # every count of whole tiles is tried up to this
 _MOST_CRASHES = 20
+_OVERDRAFT = 400  # calls while no case is known: a short budget must not make an operator look invalid
 
 
 class Boundary(NamedTuple):
@@ -106,7 +107,7 @@ class _Search:
 
     def _tile(self, family: Family, point: Point) -> _Probe | None:
         self.allowance -= 1
-        if self.allowance < 0:
+        if self.allowance < (0 if self.smallest or self.crashes else -_OVERDRAFT):
             raise _Exhausted
         found = self._tiled(family, point)
         if found is None or found.elements > self._max_elements:

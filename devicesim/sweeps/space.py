@@ -81,7 +81,9 @@ def _free_inputs(operator: Operator) -> list[Tensor]:
     free: list[Tensor] = []
     for tensor in operator.inputs:
         new = {axis for axis in tensor.shape if isinstance(axis, str)} - {axis for each in free for axis in each.shape}
-        if (new or not free) and not (tensor.infer or tensor.optional or tensor.on_host):
+        # A def file ties no shapes together, so a C++ operator must be given each of its like inputs.
+        needed = new or not free or (operator.front_end and tensor.shape == free[0].shape)
+        if needed and not (tensor.infer or tensor.optional or tensor.on_host):
             free.append(tensor)
     return free
 

@@ -11,6 +11,7 @@ import pytest
 
 from devicesim import load_operator
 from devicesim.chips import load_chip
+from devicesim.operators.registry import installed_operators
 from devicesim.sweeps.boundaries import boundary_cases
 from devicesim.sweeps.jobs import Job
 from devicesim.sweeps.ordering import CheapestFirst
@@ -129,6 +130,10 @@ def test_a_crash_of_shape_inference_is_one_too():
     Path("op.py").write_text(text)
     (crash,) = sweep("op.py", budget=3).json["summary"]["crashes"]
     assert (crash["message"][:29], len(crash["shrunk_to"]["x"])) == ("inferring y raised IndexError", 1)
+
+
+def test_the_shortest_budget_finds_a_case_of_every_operator():
+    assert all(boundary_cases(each, load_chip(A950), 1 << 18, 0.01, 1) for each in installed_operators())
 
 
 def test_every_small_count_of_whole_tiles_is_planned():
