@@ -33,6 +33,7 @@ _FIRST_TILE = 16  # a smaller field is a count or a flag
 _MOST_CORES = 72
 _MOST_DELAY = 3
 _WHOLE_TILES = 8  # every count of whole tiles is tried up to this
+_TILES_A_CORE = 3  # a double buffer is first reused by the third
 _MOST_CRASHES = 20
 _OVERDRAFT = 400  # calls while no case is known: a short budget must not make an operator look invalid
 
@@ -200,10 +201,19 @@ class _Search:
         for (_, size), multiple in itertools.product(tiles, range(1, _WHOLE_TILES + 1)):
             if self.key_at(family, longer := _with(point, axis, multiple * size)) == key:
                 self.add(2 if multiple <= 4 else 3, family, longer, f"{multiple} x {size} and a tail of 0")
+        for _, size in tiles:
+            # Where the cores share this axis, none of the lengths above takes a block round its loop again.
+            shared = self.probe(family, _with(point, axis, _TILES_A_CORE * cores * size))
+            if shared and shared.tiling.key == key and shared.tiling.block_dim > self._blocks(family, point):
+                self.add(2, family, shared.point, f"{_TILES_A_CORE} x {size} on each core")
         for length in (cores - 1, *inside[1:], *(each * 3 // 4 for each in inside[2:])):
             if self.key_at(family, other_point := _with(point, axis, length)) == key:
                 idle = length == cores - 1
                 self.add(3 if idle else 6, family, other_point, "idle cores" if idle else "a round length")
+
+    def _blocks(self, family: Family, point: Point) -> int:
+        found = self.probe(family, point)
+        return found.tiling.block_dim if found else 0
 
     def _tiles(self, family: Family, point: Point, axis: int) -> list[int]:
         """A tile is a field that stays as it is while the axis grows past it."""

@@ -136,6 +136,13 @@ def test_the_shortest_budget_finds_a_case_of_every_operator():
     assert all(boundary_cases(each, load_chip(A950), 1 << 18, 0.01, 1) for each in installed_operators())
 
 
+def test_a_fault_in_a_blocks_third_tile_is_found():
+    source = SCALE.read_text().replace("context.ub_bytes // 4 // 32 * 8", "1024")
+    Path("op.py").write_text(source.replace("x_gm[start:]", "x_gm[start % 2048 :]"))
+    (cause,) = sweep("op.py", budget=2).json["summary"]["causes"]
+    assert cause["finding"]["kind"] == "mismatch"
+
+
 def test_every_small_count_of_whole_tiles_is_planned():
     planned = boundary_cases(load_operator(SCALE), load_chip(A950), 1 << 22, 8, 1)
     assert {math.prod(each.case["inputs"][0]["shape"]) for each in planned} >= {15872 * n for n in range(1, 9)}
