@@ -134,7 +134,7 @@ class Directory:
                         f"{self.definition.name} does not infer the shape of {name}; give it, as in --output {name}=8x8"
                     )
                 shapes[name] = InputSpec(checked_shape(shape))
-        return shapes, answer["types"]
+        return shapes, answer.get("types", [])
 
     def _twin_names(self) -> tuple[dict[str, str], dict[str, str]]:
         """From the built-in operator's names to the def file's."""

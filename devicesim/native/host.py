@@ -1,10 +1,13 @@
 """An operator's host code as a program: building it, and asking it for the definition, the shapes or the tiling."""
 
+import functools
 import json
+import os
 import re
 import signal
 import subprocess
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +35,7 @@ _FLAGS = (
     "-fno-pie",
 )
 _SECONDS = 60
+_MOST_COMPILERS = 8
 _ELEMENTS = {"Int": np.int64, "Float": np.float32, "Bool": np.bool_}
 _CRASHES = {signal.SIGVTALRM: "does not end", signal.SIGFPE: "divides an integer by zero", signal.SIGABRT: "aborts"}
 
@@ -86,10 +90,9 @@ def build(tree: Tree, name: str | None = None, architecture: int | None = None) 
         if architecture:
             sources += tree.borrowed_sources(architecture, rf"REGISTER_\w*TEMPLATE\w*\s*\(\s*\"?{name}\b")
     try:
-        objects = [
-            _object(toolchain.HERE / "host_main.cpp"),
-            *(_user_object(tree, each) for each in dict.fromkeys(sources)),
-        ]
+        objects = [_object(toolchain.HERE / "host_main.cpp")]  # first, since all share its precompiled header
+        with ThreadPoolExecutor(min(_MOST_COMPILERS, os.cpu_count() or 1)) as pool:
+            objects += pool.map(functools.partial(_user_object, tree), dict.fromkeys(sources))
         return cached(f"{digest(*objects)}.host", lambda path: _link(tree, architecture, sources, objects, path))
     except CompileError as error:
         raise toolchain.explained(error) from None

@@ -117,8 +117,10 @@ std::string Infer(const gert::ComputeNodeInfo& node) {
     if (!hooks.shapes) return "{}";
     for (auto& output : shapes->outputs_) output.shape_.blank_ = true;
     if (hooks.shapes(shapes) != ge::GRAPH_SUCCESS) return Failure();
+    // Many set nothing at all. One that skips only some outputs has no use for those, and they stay scalars.
+    if (std::all_of(shapes->outputs_.begin(), shapes->outputs_.end(), [](auto& t) { return t.shape_.blank_ && !t.shape_.rank_; })) return "{}";
     if (hooks.types) hooks.types(types);
-    return Map({{"shapes", List(shapes->outputs_, [](auto& t) { return t.shape_.blank_ && !t.shape_.rank_ ? "[-1]" : Ops::Base::ToString(t.shape_); })},
+    return Map({{"shapes", List(shapes->outputs_, [](auto& t) { return Ops::Base::ToString(t.shape_); })},
                 {"types", List(types->outputs_, [](auto& t) { return TypeName(t.type_); })}});
 }
 std::string Tile(const gert::ComputeNodeInfo& node) {

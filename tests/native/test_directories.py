@@ -13,6 +13,7 @@ from ray import cloudpickle
 
 import devicesim
 from devicesim.operators.invocation import make_inputs
+from devicesim.sweeps.space import families
 
 EXAMPLE = Path(__file__).parents[2] / "examples/cpp/row_center"
 GOLDEN = f"{EXAMPLE}/golden.py:row_center"
@@ -188,6 +189,12 @@ def sweep(folder, cases, *options):
     command = [sys.executable, "-m", "devicesim", "sweep", folder, cases, "--golden", GOLDEN, "--json", *options]
     done = subprocess.run(command, capture_output=True, text=True, check=False, cwd=cases.parent)
     return json.loads(done.stdout)["cases"]
+
+
+def test_a_boundary_sweep_gives_all_inputs_one_shape(folder, change):
+    change(DEFINITION, 'Output("y")', 'Input("indices").DataType({ge::DT_INT64}); Output("y")')
+    case = next(families(devicesim.load_operator(folder))).case((3, 5))
+    assert {name: spec.shape for name, spec in case.inputs.items()} == {"x": (3, 5), "indices": (3, 5)}
 
 
 def atk_file(path, *shapes, argument="scale"):

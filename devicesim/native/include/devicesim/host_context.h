@@ -156,6 +156,7 @@ struct Shape {
     bool operator==(const Shape& other) const { return rank_ == other.rank_ && !memcmp(dims_, other.dims_, rank_ * 8); }
     bool operator!=(const Shape& other) const { return !(*this == other); }
 };
+struct Stride : Shape { int64_t GetStride(size_t axis) const { return GetDim(axis); } };
 struct StorageShape {
     Shape shape_;
     StorageShape() = default;
@@ -302,6 +303,9 @@ struct TilingContext : ExtendedKernelContext {
     fe::PlatFormInfos* GetPlatformInfo() const;
     const void* GetCompileInfo() const { return compileInfo_; }
     template <class T> const T* GetCompileInfo() const { return (const T*)compileInfo_; }
+    // Tensors are contiguous here.
+    bool InputIsView(size_t) const { return false; }
+    const Stride* GetInputStride(size_t) const { return nullptr; }
     int32_t GetDeterministic() const { return 0; }
     TilingData* GetRawTilingData() const { return &data_; }
     template <class T> T* GetTilingData() { return sizeof(T) > data_.capacity_ ? nullptr : (data_.size_ = sizeof(T), (T*)data_.bytes_); }

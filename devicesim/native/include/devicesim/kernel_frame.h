@@ -24,6 +24,7 @@
 #define __inout_pipe__(...)
 #define __forceinline__ inline
 #define GM_ADDR uint8_t*
+#define PRELOAD(length) AscendC::ICachePreLoad(length)
 #define likely(x) (x)
 #define unlikely(x) (x)
 // These stop the core on a device too.
