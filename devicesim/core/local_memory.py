@@ -239,3 +239,9 @@ def _per_element(tags: Array, size: int) -> Array:
 def spoil(tags: Tags) -> Tags:
     """Arithmetic spreads one junk bit over the whole element."""
     return None if tags is None else np.where(tags != 0, tags | ALL_BITS, 0)
+
+
+def masked(tags: Array, mask: Array, mask_tags: Tags) -> Array:
+    """The junk in some bytes that gets through the bits of `mask` that are set, or are junk themselves."""
+    bits = tags & (mask if mask_tags is None else mask | mask_tags) & ALL_BITS
+    return np.where(bits != 0, tags >> 8 << 8 | bits, 0)

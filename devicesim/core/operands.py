@@ -118,6 +118,12 @@ def offsets_of(lanes: Lanes) -> Array:
     return np.arange(lanes) if isinstance(lanes, int) else lanes.offsets
 
 
+def in_bytes(lanes: Lanes, size: int) -> Lanes:
+    if isinstance(lanes, int):
+        return lanes * size
+    return Pattern(np.ravel(lanes.offsets[:, None] * size + np.arange(size)), 1)
+
+
 def count_of(lanes: Lanes) -> int:
     return lanes if isinstance(lanes, int) else len(lanes.offsets)
 

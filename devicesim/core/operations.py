@@ -39,6 +39,7 @@ class Operation:
     reads_target: bool = False
     accumulates: bool = False  # the destination may lie on the second source if either has repeat stride 0
     bitwise: bool = False
+    decisive_bit: int | None = None  # in one source, it gives the result whatever the other has
     shifts: bool = False
     repeats_any_width: bool = False  # most operations take 8-bit and 64-bit types only in the count form
     max_repeat_stride: int = 255
@@ -114,8 +115,8 @@ _TABLE = (
     Operation("div", _divide, FLOATS, FLOATS | (_INTEGERS - _BYTES), _SLOW),
     Operation("add_relu", lambda a, b: _relu(a + b), _RELU_SUMS, _RELU_SUMS | _LONG, accumulates=True),
     Operation("sub_relu", lambda a, b: _relu(a - b), _RELU_SUMS, _RELU_SUMS | _LONG, accumulates=True),
-    Operation("bitwise_and", np.bitwise_and, same(int16, uint16), _INTEGERS, bitwise=True),
-    Operation("bitwise_or", np.bitwise_or, same(int16, uint16), _INTEGERS, bitwise=True),
+    Operation("bitwise_and", np.bitwise_and, same(int16, uint16), _INTEGERS, bitwise=True, decisive_bit=0),
+    Operation("bitwise_or", np.bitwise_or, same(int16, uint16), _INTEGERS, bitwise=True, decisive_bit=1),
     Operation("bitwise_not", np.invert, same(int16, uint16), _INTEGERS, bitwise=True),
     Operation("shift_left", np.left_shift, _SHIFTS, _INTEGERS, shifts=True),
     Operation("shift_right", np.right_shift, _SHIFTS, _INTEGERS, shifts=True),

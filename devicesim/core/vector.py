@@ -9,8 +9,8 @@ from ..chips import A2
 from ..dtypes import Array, DataType, float16, float32, int32, uint8
 from .clocks import V
 from .events import Mark
-from .local_memory import READ, WRITE, Tags, spoil, worst
-from .operands import BLOCK, REPEAT, Lanes, Operand, Pattern, count_of, offsets_of
+from .local_memory import READ, WRITE, Tags, masked, spoil, worst
+from .operands import BLOCK, REPEAT, Lanes, Operand, Pattern, count_of, in_bytes, offsets_of
 from .operations import Operation, Signature
 from .repeats import MAX_REPEATS, Extent, Overlap, Repeats, grid_of, lanes_of, overlap
 from .scalars import to_element
@@ -143,10 +143,10 @@ def _in_any_form(
         for offsets in zip(*(np.split(offsets_of(each), bounds) for each in lanes), strict=True):
             part = [Pattern(each, operand.dtype.size) for each, operand in zip(offsets, operands, strict=True)]
             _compute(core, operation, operands, part, constant, saturate)
-    elif operation.bitwise and all(isinstance(each, int) for each in lanes):
+    elif operation.bitwise:
         # Byte by byte, so that each junk bit of a compare result stays in its place.
         as_bytes = [Operand(each.region, each.address, uint8) for each in operands]
-        _compute(core, operation, as_bytes, [count_of(lanes[0]) * widest] * len(operands), None, False)
+        _compute(core, operation, as_bytes, [in_bytes(each, widest) for each in lanes], None, False)
     else:
         _compute(core, operation, operands, lanes, constant, saturate)
 
@@ -199,7 +199,11 @@ def _compute(
             tags = worst(tags, each)
     if tags is not None:
         tags = np.broadcast_to(tags, count_of(lanes[0]))
-        tags = tags if operation.bitwise and target.dtype is uint8 else spoil(tags)
+        if not (operation.bitwise and target.dtype is uint8):
+            tags = spoil(tags)
+        elif operation.decisive_bit is not None:
+            for source, junk in inputs:
+                tags = masked(tags, ~source if operation.decisive_bit else source, junk)
     ub.store(target, lanes[0], saturated(values.astype(target.dtype.numpy)) if saturate else values, tags)
 
 

@@ -57,7 +57,8 @@ def describe_launches(states: Sequence[LaunchState]) -> list[str]:
     for state in sorted(states, key=lambda state: state.launch.stream)[:_MOST_LAUNCHES]:
         launch, stream = state.launch, f"stream {state.launch.stream}  "
         lines.append(f"{stream}{launch.title}, {plural(launch.kernel.block_dim, 'block')}, {launch.mode} mode")
-        lines.append(" " * len(stream) + "; ".join(_describe_blocks(state)))
+        if blocks := _describe_blocks(state):
+            lines.append(" " * len(stream) + "; ".join(blocks))
     if len(states) > _MOST_LAUNCHES:
         lines.append(f"and {len(states) - _MOST_LAUNCHES} more streams")
     return lines

@@ -84,6 +84,7 @@ class _Clock:
     now: int  # on the device's clock
     own: int = 0  # the same moment on the block's
     waiting_in: str = ""
+    has_run: bool = False
 
 
 class TimelineRecorder:
@@ -114,7 +115,7 @@ class TimelineRecorder:
                     Span(clock.seat, block, Activity.RUNNING, begin, finish + shift, pipe=PIPE_NAMES[pipe])
                 )
         self.timeline.markers += [Marker(clock.seat, end, f"{each.kind}: {each.message}") for each in step.findings]
-        clock.now, clock.own = end, step.cycle
+        clock.now, clock.own, clock.has_run = end, step.cycle, True
         clock.waiting_in = f"{stop.call} ({Site(*stop.site)})" if stop.call else ""
         self._latest[block.launch] = max(self._latest[block.launch], end)
         if stop.reason is Pause.ENDED:
@@ -135,4 +136,5 @@ class TimelineRecorder:
         """The blocks that still have cores keep them for ever, which is drawn as a stretch as long as all before it."""
         end = max(2 * self.timeline.end, 1, *(each.now + 1 for each in self._blocks.values()))
         for block, clock in self._blocks.items():
-            self.timeline.add(Span(clock.seat, block, Activity.STUCK, clock.now, end, clock.waiting_in))
+            if clock.has_run:  # one block that halts ends the round before the others have had their turn
+                self.timeline.add(Span(clock.seat, block, Activity.STUCK, clock.now, end, clock.waiting_in))

@@ -268,6 +268,35 @@ def test_junk_in_padding_lanes_is_legal():
     only(launch(kernel, 1, ramp(), zeros(), 36), "uninitialized-read", "data_copy_pad", "asc.exp")
 
 
+@pytest.mark.parametrize("form", [(64,), (64, 1, asc.BinaryRepeatParams(2, 2, 2, 8, 8, 8))], ids=["count", "strided"])
+@pytest.mark.parametrize(
+    ("call", "mask", "removes"),
+    [
+        (asc.bitwise_and, 0, True),
+        (asc.bitwise_and, 256, False),
+        (asc.bitwise_or, -1, True),
+        (asc.bitwise_or, -2, False),
+    ],
+)
+def test_a_mask_removes_junk_only_if_it_decides_every_bit(form, call, mask, removes):
+    @asc.jit
+    def kernel(y):
+        result = filled(mask, 128, asc.int16)
+        call(result, ub(128, asc.int16), filled(mask, 128, asc.int16), *form)
+        store(gm(y), result, 128)
+
+    assert kinds(launch(kernel, 1, zeros(128, np.int16))) == ([] if removes else ["uninitialized-read"])
+
+
+def test_a_block_that_hangs_by_itself_is_the_only_one_drawn_as_stuck():
+    @asc.jit
+    def kernel():
+        asc.wait_flag(E.V_S, 0)
+
+    spans = launch(kernel, 4).timeline.spans
+    assert [each.block.number for each in spans if each.activity.name == "STUCK"] == [0]
+
+
 @pytest.mark.parametrize(
     ("misuse", "says"),
     [

@@ -1,4 +1,5 @@
 import functools
+import itertools
 import math
 import operator
 
@@ -70,6 +71,18 @@ CALLS = {
 }
 
 
+DECISIVE = {"bitwise_and": 0, "bitwise_or": 255}
+
+
+def apply_by_bytes(memory, form, function, dtype, places, decisive):
+    """A written byte of one source may give the result whatever the other holds."""
+    for repeat, lanes in enumerate(form.repeats()):
+        for lane, byte in itertools.product(lanes, range(size_of(dtype))):
+            target, *sources = (at + form.offset(index, dtype, repeat, lane) + byte for index, at in enumerate(places))
+            given = [memory.get("uint8", each) for each in sources]
+            memory.put("uint8", target, decisive if decisive in given else on_defined(function, *given))
+
+
 def run(name, types, form, memory, soc=A2, scalar=0, places=(DST, SRC0, SRC1), saturate=False):
     """Applies the model to `memory`, and returns the bench and the kernel's body."""
     (shape, function, *_), (target, source) = CALLS[name], types
@@ -84,7 +97,11 @@ def run(name, types, form, memory, soc=A2, scalar=0, places=(DST, SRC0, SRC1), s
 
     sources = [(places[index], source, index) for index in range(1, tensors + 1)]
     old = [(places[0], target, 0)] * ("d" in shape)
-    apply(memory, form, element, (places[0], target, 0), sources + old, name[:3] in ("max", "min") or "relu" in name)
+    either_zero = name[:3] in ("max", "min") or "relu" in name
+    if name in DECISIVE:
+        apply_by_bytes(memory, form, function, target, places, DECISIVE[name])
+    else:
+        apply(memory, form, element, (places[0], target, 0), sources + old, either_zero)
 
     def body(_):
         asc.set_saturation_flag(saturate)
