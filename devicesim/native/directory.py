@@ -2,17 +2,17 @@
 
 import contextlib
 import functools
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from ..cases.case import Case, InputSpec, TensorSpec, checked_shape, input_spec
 from ..chips import A2, DEFAULT_CHIP, Chip, load_chip
 from ..dtypes import Array, DataType, uint8
-from ..errors import InputError, unknown
+from ..errors import InputError, UnsupportedError, unknown
 from ..findings import Site
 from ..operators.binding import given_case, input_words
 from ..operators.definition import Operator, Source, Tensor
@@ -29,6 +29,8 @@ from .sdk import ge_name
 from .supplies import supplied
 from .toolchain import stored
 from .tree import Tree
+
+T = TypeVar("T")
 
 _ALWAYS_SENT = 64  # elements; the values of a larger input go to the host code only if it asks
 
@@ -49,10 +51,19 @@ class Directory:
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"built": {}}  # the programs among them are files of this machine
 
+    def build(self, key: Hashable, make: Callable[[], T], architecture: int | None) -> T:
+        try:
+            return supplied(self.built, key, make)
+        except UnsupportedError as error:
+            if architecture in (None, A2) or A2 not in self.definition.architectures:
+                raise
+            hint = "try the operator's 910B version with --soc Ascend910B1"
+            raise UnsupportedError(f"{error.what}; {hint}", error.site) from None
+
     def ask(self, command: str, case: Case, chip: Chip) -> dict[str, Any]:
         definition, architecture = self.definition, chip.architecture if command == "tile" else None
         make = functools.partial(host.program_bytes, self.tree, definition.name, architecture)
-        code = supplied(self.built, (self.tree, architecture), make)
+        code = self.build((self.tree, architecture), make, architecture)
         if architecture not in self.built:
             self.built[architecture] = stored(code, ".host")
         case = cases.on_chip(definition, case, chip) if architecture else case

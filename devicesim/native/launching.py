@@ -28,7 +28,6 @@ from .bridge import Program
 from .definition import Definition, Parameter, Signature
 from .extras import Tiled
 from .sdk import C_TYPES, LIBRARY_STRUCTS, ge_name
-from .supplies import supplied
 from .tree import Tree, socs_of, text_of
 
 if TYPE_CHECKING:
@@ -212,7 +211,7 @@ def launch(
     key = (directory.tree, socs_of(chip), tiling.key, *signature)
     make = functools.partial(_kernel, directory.tree, definition, signature, chip, answer, len(pointers))
     try:
-        built, kernel_type, auto_sync = supplied(directory.built, key, make)
+        built, kernel_type, auto_sync = directory.build(key, make, chip.architecture)
     except LaunchError as error:
         device.log.add(error.finding)
         raise
