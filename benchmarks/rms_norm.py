@@ -67,8 +67,10 @@ def report() -> None:
             small, large = actor_megabytes(1 << 20), actor_megabytes(1 << 30)
             rounds = [(launch(410), launch(4096), launch(4096, "ray")) for _ in range(11)]
         finally:
+            if ray := sys.modules.get("ray"):
+                ray.shutdown()  # Ray ends a process a minute after its cluster has gone
             cluster("down")
-    tenth, local, ray = np.transpose(rounds)
+    tenth, local, actors = np.transpose(rounds)
     print(f"  local engine {np.median(local):.2f} s, {spread(local / tenth)} times a tenth of the rows")
-    print(f"  warm Ray {np.median(ray):.2f} s, {spread(local / ray)} times faster, on {psutil.cpu_count()} cores")
+    print(f"  warm Ray {np.median(actors):.2f} s, {spread(local / actors)} times faster, on {psutil.cpu_count()} cores")
     print(f"  an actor has {small:.0f} MB beside a tensor of 1 MiB, and {large / small:.2f} times that beside 1 GiB")

@@ -52,6 +52,7 @@ def side_by_side() -> None:
         for who, theirs in times.items():
             ratios, word = (ours / theirs, "slower") if ours.sum() > theirs.sum() else (theirs / ours, "faster")
             print(f"  {spread(ratios)} times {word} than {who}, at {np.median(theirs) * 1e6:.1f} us")
+    gc.unfreeze()
 
 
 def peak_bytes(tiles: int, tile: int) -> int:
