@@ -46,7 +46,8 @@ class DeadlockError(LaunchError):
     """No block can step and none can start."""
 
 
-def _bare(name: object) -> str:
+def plain_name(name: object) -> str:
+    """The same for RmsNorm and rms_norm."""
     return str(name).lower().replace("_", "")
 
 
@@ -54,9 +55,8 @@ def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
     """An error for a name that is not among `known`, which offers the nearest ones."""
     by_lower = {option.lower(): option for option in known}
     near = [by_lower[match] for match in difflib.get_close_matches(str(name).lower()[:200], by_lower, cutoff=0.55)]
-    near = (
-        near or [option for lower, option in by_lower.items() if len(str(name)) > 2 and _bare(name) in _bare(lower)][:5]
-    )
+    if not near and len(str(name)) > 2:
+        near = [option for lower, option in by_lower.items() if plain_name(name) in plain_name(lower)][:5]
     if near:
         offer = f"did you mean {' or '.join(near)}?"
     elif by_lower:

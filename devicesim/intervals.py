@@ -1,6 +1,6 @@
 """Half-open byte ranges, and state kept per range so that its cost does not grow with history."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
@@ -29,6 +29,10 @@ class IntervalMap(Generic[T]):
         self.starts = [0]
         self.values = [initial]
         self._copy = copy
+
+    def overlapping(self, start: int, stop: int) -> list[T]:
+        """The values of the segments that [start, stop) touches. It splits none."""
+        return self.values[bisect_right(self.starts, start) - 1 : bisect_left(self.starts, stop)]
 
     def cover(self, start: int, stop: int) -> tuple[int, int]:
         """Split segments so that `values[first:last]` are exactly [start, stop), and return first and last."""

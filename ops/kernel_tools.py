@@ -21,10 +21,14 @@ def global_tensor(pointer: asc.GlobalAddress, dtype: asc.DataType) -> asc.Global
     return tensor
 
 
-def float_buffer(pipe: asc.TPipe, length: Int) -> LocalTensor:
+def scratch(pipe: asc.TPipe, dtype: asc.DataType, length: Int) -> LocalTensor:
     buffer = asc.TBuf(asc.TPosition.VECCALC)
-    pipe.init_buffer(buffer, length * FLOAT)
-    return buffer.get(asc.float32)
+    pipe.init_buffer(buffer, length * dtype.size)
+    return buffer.get(dtype)
+
+
+def float_buffer(pipe: asc.TPipe, length: Int) -> LocalTensor:
+    return scratch(pipe, asc.float32, length)
 
 
 def in_queue(pipe: asc.TPipe, size: Int, buffers: int = 1) -> asc.TQue:
@@ -151,3 +155,23 @@ def spread(blocks: LocalTensor, values: LocalTensor, count: Int) -> None:
 def _goes_by_rows(rows: Int, pitch: Int) -> bool:
     """One instruction a row, if that takes fewer than one per 64 columns or a row is too long for a repeat stride."""
     return bool(rows <= asc.ceildiv(pitch, FLOATS_A_REPEAT) or pitch // FLOATS_A_BLOCK > 255)
+
+
+def fold_and_reduce_rows(
+    fold: VectorOp,
+    reduce: VectorOp,
+    results: LocalTensor,
+    floats: LocalTensor,
+    rows: Int,
+    width: Int,
+    pitch: Int,
+    *order: asc.ReduceOrder,
+) -> None:
+    """Fold every row onto its first 64 columns, and reduce those."""
+    stride = pitch // FLOATS_A_BLOCK
+    params = asc.BinaryRepeatParams(1, 1, 1, stride, stride, stride)
+    for first, count in pieces(rows, MAX_REPEATS):
+        front = floats[first * pitch :]
+        for column, lanes in pieces(width - FLOATS_A_REPEAT, FLOATS_A_REPEAT):
+            fold(front, front, front[FLOATS_A_REPEAT + column :], lanes, count, params)
+        reduce(results[first:], front, min(width, FLOATS_A_REPEAT), count, 1, 1, stride, *order)

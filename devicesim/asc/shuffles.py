@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..core import shuffles
-from ..core.clocks import S, V
+from ..core.clocks import V
 from ..core.core import Core
 from ..core.operands import Operand
 from ..core.repeats import Extent, Strides
@@ -103,10 +103,7 @@ def get_gather_mask_remain_count() -> Value:
 
 
 def _gathered(core: Core) -> Value:
-    if V in core.pipes.stalled:
-        core.pipes.drain()
-    # The count comes from a register of the vector unit, so the scalar unit waits for that (inferred).
-    core.clocks.learn(S, core.clocks.mark(V))
+    core.pipes.await_vector_register()
     return number(core.modes.gathered, uint64)
 
 

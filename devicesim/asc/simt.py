@@ -14,6 +14,7 @@ from ..core.clocks import V
 from ..core.core import Core
 from ..core.local_memory import worst
 from ..core.operands import Operand
+from ..core.operations import divide
 from ..core.simt import ATOMIC, MAX_THREADS, WRITE, Column, Threads
 from ..core.steps import AccessKind
 from ..core.vector import scalar_operand
@@ -66,14 +67,10 @@ def _truth(threads: Threads, condition: Operands) -> Column:
     return Column(values != 0, tags)
 
 
-def _divide(left: Array, right: Array) -> Any:
-    return (left - np.fmod(left, right)) // right if left.dtype.kind in "iu" else left / right
-
-
 def _compute(threads: Threads, function: Callable[..., Any], *operands: Operands) -> PerThread:
     dtype = _type_of(*operands)
     left, right = (_column(threads, each, dtype) for each in operands)
-    if function in (_divide, np.fmod) and dtype.integral:
+    if function in (divide, np.fmod) and dtype.integral:
         zero = right.values == 0
         if (zero if right.tags is None else zero & (right.tags == 0)).any():
             threads.core.invalid("an integer is divided by zero")
@@ -112,7 +109,7 @@ class PerThread:
     __add__, __radd__, __iadd__ = _operator(np.add)
     __sub__, __rsub__, __isub__ = _operator(np.subtract)
     __mul__, __rmul__, __imul__ = _operator(np.multiply)
-    __truediv__, __rtruediv__, __itruediv__ = __floordiv__, __rfloordiv__, __ifloordiv__ = _operator(_divide)
+    __truediv__, __rtruediv__, __itruediv__ = __floordiv__, __rfloordiv__, __ifloordiv__ = _operator(divide)
     __mod__, __rmod__, __imod__ = _operator(np.fmod)
     __and__, __rand__, __iand__ = _operator(np.bitwise_and)
     __or__, __ror__, __ior__ = _operator(np.bitwise_or)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..errors import InputError
+from ..errors import InputError, plain_name
 from .case import MAX_RANK, checked_shape
 from .comparison import Precision
 from .ranges import DataRange
@@ -30,10 +30,6 @@ class ForeignTensor:
     dtype: str  # as it is spelled, since the file may name types that devicesim lacks
     format: str | None = None
     range: DataRange | None = None
-
-
-def plain_name(name: str) -> str:
-    return name.replace("_", "").lower()
 
 
 @dataclass(frozen=True)

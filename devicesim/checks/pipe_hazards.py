@@ -84,8 +84,7 @@ class PipeHazards(BlockObserver):
 
     def _sparse_access(self, use: _Use, region: Region) -> None:
         pipe, _, kind, _, start, stop, shape = use
-        starts = self._ub.starts
-        self._check(self._ub.values[bisect_right(starts, start) - 1 : bisect_left(starts, stop)], use, region)
+        self._check(self._ub.overlapping(start, stop), use, region)
         alike = self._sparse[pipe, kind]
         alike.pop((start, shape), None)
         alike[start, shape] = use
@@ -110,8 +109,7 @@ class PipeHazards(BlockObserver):
 
     def _scattered_access(self, tensor: _Tensor, use: _Use, region: Region) -> None:
         self._catch_up(tensor)
-        starts = tensor.shadow.starts
-        self._check(tensor.shadow.values[bisect_right(starts, use[4]) - 1 : bisect_left(starts, use[5])], use, region)
+        self._check(tensor.shadow.overlapping(use[4], use[5]), use, region)
         tensor.scattered.append(use)
 
     def _check_against_scattered(self, tensor: _Tensor, use: _Use, region: Region) -> None:

@@ -1,6 +1,5 @@
 """`race` and `stale-cache`: two blocks touch the same global memory, and nothing orders them."""
 
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -82,7 +81,7 @@ class Races(LaunchObserver):
         self._compare_whole(self._scattered.get(access.region.buffer, ()), current)
         if isinstance(access.spans, Runs):
             start, stop = access.spans.rows[0, 0], access.spans.rows[-1, 1]
-            segments = shadow.values[bisect_right(shadow.starts, start) - 1 : bisect_left(shadow.starts, stop)]
+            segments = shadow.overlapping(start, stop)
             found = {id(each): each for segment in segments for alike in segment.values() for each in alike.values()}
             self._compare_whole(found.values(), current)
             return

@@ -14,7 +14,7 @@ import numpy as np
 
 from ..dtypes import Array
 from ..findings import Kind, Where
-from .operands import BLOCK, Bursts, Lanes, Operand, Region, Shape, align_up
+from .operands import BLOCK, Bursts, Lanes, Operand, Region, Shape, align_up, bytes_of
 from .steps import AccessKind, Origin
 
 if TYPE_CHECKING:
@@ -129,7 +129,7 @@ class LocalMemory:
             values = self._elements(start, stop, operand.dtype)[lanes.offsets]
             if self._junk.find(1, start, stop) < 0 or not self._flags(start, stop, size)[lanes.offsets].any():
                 return values, None
-            addresses = _bytes_of(start, lanes.offsets, size)
+            addresses = bytes_of(start, lanes.offsets, size)
         tags = self._tags_at(operand.region, addresses)
         return values, tags if size == 1 else _per_element(tags, size)
 
@@ -146,7 +146,7 @@ class LocalMemory:
             stop = start + lanes.extent
             self._elements(start, stop, operand.dtype)[lanes.offsets] = values
             if tags is not None:
-                self._set_tags(_bytes_of(start, lanes.offsets, size), np.repeat(tags, size))
+                self._set_tags(bytes_of(start, lanes.offsets, size), np.repeat(tags, size))
             elif self._junk.find(1, start, stop) >= 0:
                 self._flags(start, stop, size)[lanes.offsets] = 0
 
@@ -226,10 +226,6 @@ class LocalMemory:
     def _set_tags(self, where: slice | Array, tags: Array) -> None:
         self._is_junk[where] = tags != 0
         self._tags[where] = tags
-
-
-def _bytes_of(start: int, offsets: Array, size: int) -> Array:
-    return np.ravel(start + offsets[:, None] * size + np.arange(size))
 
 
 def _per_element(tags: Array, size: int) -> Array:

@@ -6,7 +6,7 @@ from typing import Final
 
 import numpy as np
 
-from ..dtypes import Array, DataType
+from ..dtypes import Array, DataType, uint8
 from ..intervals import Span
 from .scattered import Scattered
 
@@ -40,6 +40,10 @@ class Operand:
         self.region = region
         self.address = address
         self.dtype = dtype
+
+
+def bytes_at(operand: Operand, offset: int = 0) -> Operand:
+    return Operand(operand.region, operand.address + offset, uint8)
 
 
 class Bursts:
@@ -118,10 +122,13 @@ def offsets_of(lanes: Lanes) -> Array:
     return np.arange(lanes) if isinstance(lanes, int) else lanes.offsets
 
 
+def bytes_of(start: int, offsets: Array, size: int) -> Array:
+    """The address of each byte of these elements."""
+    return np.ravel(start + offsets[:, None] * size + np.arange(size))
+
+
 def in_bytes(lanes: Lanes, size: int) -> Lanes:
-    if isinstance(lanes, int):
-        return lanes * size
-    return Pattern(np.ravel(lanes.offsets[:, None] * size + np.arange(size)), 1)
+    return lanes * size if isinstance(lanes, int) else Pattern(bytes_of(0, lanes.offsets, size), 1)
 
 
 def count_of(lanes: Lanes) -> int:

@@ -74,7 +74,7 @@ def _multiply_add(left: Array, right: Array, addend: Array) -> Any:
     return left.astype(addend.dtype, copy=False) * right.astype(addend.dtype, copy=False) + addend
 
 
-def _divide(left: Array, right: Array) -> Any:
+def divide(left: Array, right: Array) -> Any:
     return left / right if left.dtype.kind not in "iu" else (left - np.fmod(left, right)) // right
 
 
@@ -112,7 +112,7 @@ _TABLE = (
     _arithmetic("muls", np.multiply, frozenset()),
     _arithmetic("maxs", np.maximum, _BYTES),
     _arithmetic("mins", np.minimum, _BYTES),
-    Operation("div", _divide, FLOATS, FLOATS | (_INTEGERS - _BYTES), _SLOW),
+    Operation("div", divide, FLOATS, FLOATS | (_INTEGERS - _BYTES), _SLOW),
     Operation("add_relu", lambda a, b: _relu(a + b), _RELU_SUMS, _RELU_SUMS | _LONG, accumulates=True),
     Operation("sub_relu", lambda a, b: _relu(a - b), _RELU_SUMS, _RELU_SUMS | _LONG, accumulates=True),
     Operation("bitwise_and", np.bitwise_and, same(int16, uint16), _INTEGERS, bitwise=True, decisive_bit=0),

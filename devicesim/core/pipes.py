@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..findings import Kind, Site, Where, plural
-from .clocks import PIPE_NAMES, Clock, S
+from .clocks import PIPE_NAMES, Clock, S, V
 
 if TYPE_CHECKING:
     from .core import Core
@@ -102,6 +102,12 @@ class Pipes:
             message = f"{flag} is set twice with no wait between, so the barrier on all pipes never returns"
             self._core.halt(Kind.DEADLOCK, message, self._core.here("waits"), *sites, fix=_PAIR_THEM)
         self._clocks.drain()
+
+    def await_vector_register(self) -> None:
+        """The scalar unit waits for the vector unit before it reads one of its registers (inferred)."""
+        if V in self.stalled:
+            self.drain()
+        self._clocks.learn(S, self._clocks.mark(V))
 
     def finish(self) -> None:
         for flag in list(self._set_twice):

@@ -11,7 +11,7 @@ from ..dtypes import Array, DataType, bfloat16, float64, int8, int16, int32, int
 from .clocks import V
 from .local_memory import ALL_BITS, Tags, spoil, worst
 from .modes import FULL_MASK
-from .operands import REPEAT, Operand, Region, align_up
+from .operands import REPEAT, Operand, Region, align_up, bytes_at
 from .operations import FLOATS, Operation, Signature, same
 from .repeats import Extent, Grid, Repeats, grid_of, lanes_of
 from .vector import (
@@ -111,7 +111,7 @@ def compare(
     if target is None:
         core.modes.compare_mask = (_to_register(data), None if tags is None else _to_register(tags))
     else:
-        core.ub.write(V, _as_bytes(target), len(data), data, tags)
+        core.ub.write(V, bytes_at(target), len(data), data, tags)
 
 
 def _to_register(per_byte: Array) -> Array:
@@ -141,7 +141,7 @@ def select(
     needed = int(places.max()) // 8 + 1
     if chooser is None and needed > REGISTER_BYTES:
         core.halt_invalid(f"the compare register has too few bits for a repeat of {dtype}")
-    data, byte_tags = core.ub.read(V, _as_bytes(chooser), needed) if chooser else _register(core)
+    data, byte_tags = core.ub.read(V, bytes_at(chooser), needed) if chooser else _register(core)
     chosen = np.unpackbits(data, bitorder="little")[places] != 0
     ones, one_tags = _operand(core, where_set, target, 1, extent)
     if where_clear is None:
@@ -163,13 +163,13 @@ def select(
 
 def load_register(core: "Core", source: Operand) -> None:
     core.clocks.start(V, 1)
-    data, tags = core.ub.read(V, _as_bytes(source), REGISTER_BYTES, REGISTER_BYTES)
+    data, tags = core.ub.read(V, bytes_at(source), REGISTER_BYTES, REGISTER_BYTES)
     core.modes.compare_mask = (data.copy(), tags)
 
 
 def store_register(core: "Core", target: Operand) -> None:
     core.clocks.start(V, 1)
-    core.ub.write(V, _as_bytes(target), REGISTER_BYTES, *_register(core), REGISTER_BYTES)
+    core.ub.write(V, bytes_at(target), REGISTER_BYTES, *_register(core), REGISTER_BYTES)
 
 
 def _register(core: "Core") -> tuple[Array, Tags]:
@@ -177,7 +177,3 @@ def _register(core: "Core") -> tuple[Array, Tags]:
         tag = core.ub.tag(Region("the compare register", 0, REGISTER_BYTES), 0, REGISTER_BYTES)
         return np.zeros(REGISTER_BYTES, np.uint8), np.full(REGISTER_BYTES, tag, np.uint32)
     return core.modes.compare_mask
-
-
-def _as_bytes(operand: Operand) -> Operand:
-    return Operand(operand.region, operand.address, uint8)

@@ -23,7 +23,7 @@ from ..dtypes import (
 )
 from ..findings import Kind
 from .clocks import V
-from .operands import BLOCK, REPEAT, Lanes, Operand, Pattern, count_of, lanes_at, offsets_of
+from .operands import BLOCK, REPEAT, Lanes, Operand, Pattern, bytes_at, count_of, lanes_at, offsets_of
 from .operations import Signature, same
 from .repeats import Extent, Repeats, Strides, grid_of, lanes_of
 from .vector import check_extent, check_same_type, check_types
@@ -152,7 +152,7 @@ def gather_mask(
         kept = lane % step == first
     elif len(lane):
         places = Pattern(repeat * pattern_stride * BLOCK + lane // 8, 1)
-        data, tags = core.ub.read(V, Operand(pattern.region, pattern.address, uint8), places)
+        data, tags = core.ub.read(V, bytes_at(pattern), places)
         if tags is not None and (junk := tags * (tags >> lane % 8 & 1)).any():
             core.use(core.ub.origin(junk), 0, "the mask of gather_mask")
         kept = data >> lane % 8 & 1 != 0

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Final
 
 import numpy as np
 
-from ..dtypes import Array, DataType, float16, float32, uint8, uint32
+from ..dtypes import Array, DataType, float16, float32, uint32
 from .clocks import V
 from .local_memory import ALL_BITS
-from .operands import Operand
+from .operands import Operand, bytes_at
 
 if TYPE_CHECKING:
     from .core import Core
@@ -19,19 +19,15 @@ _INDEX = 4
 _PER_CYCLE = 2
 
 
-def _bytes_at(operand: Operand, offset: int = 0) -> Operand:
-    return Operand(operand.region, operand.address + offset, uint8)
-
-
 def _read(core: "Core", src: Operand, count: int, size: int, offset: int = 0) -> Array:
     """The bytes of `count` items and their tags, stacked, so that both move together."""
-    data, tags = core.ub.read(V, _bytes_at(src, offset), count * size, RECORD)
+    data, tags = core.ub.read(V, bytes_at(src, offset), count * size, RECORD)
     return np.stack([data, np.zeros(len(data), np.uint32) if tags is None else tags]).reshape(2, count, size)
 
 
 def _write(core: "Core", dst: Operand, items: Array, offset: int = 0) -> None:
     data, tags = items.reshape(2, -1)
-    core.ub.write(V, _bytes_at(dst, offset), len(data), data.astype(np.uint8), tags if tags.any() else None)
+    core.ub.write(V, bytes_at(dst, offset), len(data), data.astype(np.uint8), tags if tags.any() else None)
 
 
 def _scores(core: "Core", records: Array, dtype: DataType) -> Array:

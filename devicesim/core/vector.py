@@ -10,7 +10,7 @@ from ..dtypes import Array, DataType, float16, float32, int32, uint8
 from .clocks import V
 from .events import Mark
 from .local_memory import READ, WRITE, Tags, masked, spoil, worst
-from .operands import BLOCK, REPEAT, Lanes, Operand, Pattern, count_of, in_bytes, offsets_of
+from .operands import BLOCK, REPEAT, Lanes, Operand, Pattern, bytes_at, count_of, in_bytes, offsets_of
 from .operations import Operation, Signature
 from .repeats import MAX_REPEATS, Extent, Overlap, Repeats, grid_of, lanes_of, overlap
 from .scalars import to_element
@@ -92,19 +92,8 @@ def elementwise(
     extent: Extent,
     saturate: bool,
 ) -> None:
-    if type(extent) is not int or saturate or not _did_in_place(core, operation, target, sources, scalar, extent):
-        _in_any_form(core, operation, target, sources, scalar, extent, saturate)
-
-
-def _in_any_form(
-    core: "Core",
-    operation: Operation,
-    target: Operand,
-    sources: Sequence[Operand],
-    scalar: Scalar | None,
-    extent: Extent,
-    saturate: bool,
-) -> None:
+    if type(extent) is int and not saturate and _did_in_place(core, operation, target, sources, scalar, extent):
+        return
     dtype = sources[0].dtype if sources else target.dtype
     check_types(core, operation.name, (target.dtype, dtype), operation.on_a2, operation.on_950)
     if len(sources) == 2 and sources[1].dtype is not dtype:
@@ -145,7 +134,7 @@ def _in_any_form(
             _compute(core, operation, operands, part, constant, saturate)
     elif operation.bitwise:
         # Byte by byte, so that each junk bit of a compare result stays in its place.
-        as_bytes = [Operand(each.region, each.address, uint8) for each in operands]
+        as_bytes = [bytes_at(each) for each in operands]
         _compute(core, operation, as_bytes, [in_bytes(each, widest) for each in lanes], None, False)
     else:
         _compute(core, operation, operands, lanes, constant, saturate)

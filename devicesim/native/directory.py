@@ -12,7 +12,7 @@ import numpy as np
 from ..cases.case import Case, InputSpec, TensorSpec, checked_shape, input_spec
 from ..chips import A2, DEFAULT_CHIP, Chip, load_chip
 from ..dtypes import Array, DataType, uint8
-from ..errors import InputError, UnsupportedError, unknown
+from ..errors import InputError, UnsupportedError, plain_name, unknown
 from ..findings import Site
 from ..operators.binding import given_case, input_words
 from ..operators.definition import Operator, Source, Tensor
@@ -311,7 +311,7 @@ def load(
     answer = host.ask(host.build(tree), "describe")
     if not answer["operators"]:
         raise InputError(f"the def file in {folder} defines no operator")
-    plain = tree.folder.name.replace("_", "").lower()
+    plain = plain_name(tree.folder.name)
     definition = Definition(min(answer["operators"], key=lambda each: each["name"].lower() != plain))
     twin = _twin(definition)
     inputs, declared, dtypes = _tensors(definition, twin)

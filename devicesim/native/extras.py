@@ -12,10 +12,10 @@ from ..core import scalars
 from ..core.clocks import MTE2, MTE3, V
 from ..core.core import Core
 from ..core.local_memory import ALL_BITS
-from ..core.operands import LOCAL, Operand, Region
+from ..core.operands import LOCAL, Operand, Region, bytes_at
 from ..core.pipes import Flag
 from ..core.steps import Origin
-from ..dtypes import DataType, int64, uint8
+from ..dtypes import DataType, int64
 from ..findings import Finding, Kind, Severity
 from ..tiling import TilingStruct
 from ..tiling.checks import check_read
@@ -176,7 +176,7 @@ class Extras(Routines):
     def junk_bits(self, source: Operand | int, size: int) -> bytes:
         """Which bits were junk in what has just been read, from a tensor or through a pointer."""
         core, start = self._core, source if isinstance(source, Operand) else self._elements(source, size)[0][1]
-        each_byte = [Operand(start.region, start.address + at, uint8) for at in range(size)]
+        each_byte = [bytes_at(start, at) for at in range(size)]
         tags = [
             (core.ub.load(each, 1) if each.region.buffer == LOCAL else core.cache.read(each))[1] for each in each_byte
         ]
@@ -204,7 +204,7 @@ class Extras(Routines):
         core, summed = self._core, self._summed
         if summed is None:
             core.unsupported("GetAccVal other than after ReduceSum")
-        self._await_register()
+        self._core.pipes.await_vector_register()
         values, tags = core.ub.load(summed, 1)
         return Value(int.from_bytes(values.tobytes(), "little"), int64, None if tags is None else core.ub.origin(tags))
 

@@ -7,7 +7,7 @@ from typing import Any
 from .. import asc
 from ..asc.tensors import GlobalTensor, LocalTensor
 from ..core import routines, sorting
-from ..core.clocks import MTE3, S, V
+from ..core.clocks import MTE3, V
 from ..core.core import Core
 from ..core.operands import BLOCK, align_up
 from ..core.pipes import Flag
@@ -36,13 +36,6 @@ class Routines:
         if elements > 0:
             self._core.issue(V, routine, *operands)
             asc.pipe_barrier(asc.PipeID.PIPE_V)
-
-    def _await_register(self) -> None:
-        """The scalar unit waits for the vector unit before it reads one of its registers (inferred)."""
-        core = self._core
-        if V in core.pipes.stalled:
-            core.pipes.drain()
-        core.clocks.learn(S, core.clocks.mark(V))
 
     def fill_global(self, dst: GlobalTensor, count: int, value: float) -> None:
         """The vector unit fills spare UB, and MTE3 waits for that and copies it out. Nothing waits for the copies."""
@@ -120,5 +113,5 @@ class Routines:
             core.issue(V, sorting.merge, dst, lists, until_empty, repeats, self._merged)
 
     def merged(self, which: int) -> int:
-        self._await_register()
+        self._core.pipes.await_vector_register()
         return self._merged[which]

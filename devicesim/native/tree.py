@@ -59,7 +59,8 @@ class Tree:
 
     def host_sources(self, architecture: int | None) -> list[Path]:
         """Those of its tiling for an architecture, or with None those of its shape inference."""
-        files = [file for file in _host_sources(self.folder) if file not in self.definitions()]
+        definitions = self.definitions()
+        files = [file for file in _host_sources(self.folder) if file not in definitions]
         if architecture is None:
             return [file for file in files if re.search(r"infer_?shape|proto", file.name)]
         return self._for(architecture, [file for file in files if not re.search(r"infer_?shape|proto", file.name)])

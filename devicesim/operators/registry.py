@@ -11,16 +11,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ..errors import InputError, unknown
+from ..errors import InputError, plain_name, unknown
 from ..files import read_bytes
 from .crashes import HostCodeError
 from .definition import Operator, Source
 
 _FILE_LIMIT = 16 << 20
-
-
-def _key(name: str) -> str:
-    return name.strip().replace("_", "").lower()
 
 
 def installed_names() -> list[str]:
@@ -52,14 +48,14 @@ def is_directory(path: Path) -> bool:
 
 
 def installed_operator(name: str) -> Operator:
-    points = {_key(point.name): point for point in entry_points(group="devicesim.operators")}
-    if _key(name) not in points:
+    points = {plain_name(point.name): point for point in entry_points(group="devicesim.operators")}
+    if plain_name(name.strip()) not in points:
         raise unknown("operator", name, sorted(point.name for point in points.values()))
-    return _installed(points[_key(name)])
+    return _installed(points[plain_name(name.strip())])
 
 
 def same_operator(operator: Operator, name: str) -> bool:
-    return _key(operator.name) == _key(name)
+    return plain_name(operator.name) == plain_name(name.strip())
 
 
 def user_code_failed(what: str, error: BaseException) -> InputError:

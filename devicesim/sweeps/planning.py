@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from ..cases.atk import read_atk
-from ..cases.foreign import ForeignCase, plain_name
+from ..cases.foreign import ForeignCase
 from ..cases.native_file import FILE_LIMIT, case_file_of, parse_json
 from ..cases.ttk import read_ttk
 from ..chips import chip_from_fields
-from ..errors import DevicesimError, InputError, UnsupportedError
+from ..errors import DevicesimError, InputError, UnsupportedError, plain_name
 from ..files import read_text
 from ..operators.definition import Operator
 from ..operators.registry import installed_names, installed_operator, installed_operators, is_directory, load_operator

@@ -9,12 +9,12 @@ from importlib.metadata import entry_points
 from typing import Any, NamedTuple
 
 from ..cases.case import Case
-from ..cases.foreign import ForeignCase, ForeignTensor, KernelCall, plain_name
+from ..cases.foreign import ForeignCase, ForeignTensor, KernelCall
 from ..cases.native_file import range_as_json
 from ..cases.ranges import Uniform
 from ..chips import Chip, built_in_chips
 from ..dtypes import DataType
-from ..errors import InputError, UnsupportedError, unknown
+from ..errors import InputError, UnsupportedError, plain_name, unknown
 from ..operators.definition import Operator, Tensor
 from ..report.as_json import Document
 

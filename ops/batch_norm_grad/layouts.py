@@ -15,6 +15,7 @@ from ..kernel_tools import (
     MAX_REPEATS,
     VectorOp,
     float_buffer,
+    fold_and_reduce_rows,
     handshake,
     padded,
     pieces,
@@ -176,14 +177,8 @@ class ChannelFirst(Layout):
             for channel in asc.range(box.channels):
                 terms = floats[channel * width :]
                 asc.reduce_sum(sums[channel:], terms, terms, width)
-            return
-        stride, lanes = width // FLOATS_A_BLOCK, min(width, FLOATS_A_REPEAT)
-        params = asc.BinaryRepeatParams(1, 1, 1, stride, stride, stride)
-        for first, count in pieces(box.channels, MAX_REPEATS):
-            terms = floats[first * width :]
-            for column, length in pieces(width - lanes, FLOATS_A_REPEAT):
-                asc.add(terms, terms, terms[lanes + column :], length, count, params)
-            asc.whole_reduce_sum(sums[first:], terms, lanes, count, 1, 1, stride)
+        else:
+            fold_and_reduce_rows(asc.add, asc.whole_reduce_sum, sums, floats, box.channels, width, width)
 
     def _channel_size(self, box: Box) -> Int:
         return box.rows * padded(box.columns, self.dtype)

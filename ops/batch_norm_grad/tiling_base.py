@@ -12,11 +12,6 @@ from .view import FORMATS, view_of
 _LEAST_UB = 8192
 
 
-def power_of_two(limit: int) -> int:
-    """The largest one up to `limit`, and 1 if there is none."""
-    return 1 << max(limit.bit_length() - 1, 0)
-
-
 class GradTemplate(Template):
     keys: ClassVar[tuple[int, ...]]
     struct: ClassVar[TilingStruct]

@@ -4,9 +4,9 @@ from typing import Any
 
 from devicesim.tiling import NotCapable
 
-from ..arithmetic import ceil_div, round_up, split
+from ..arithmetic import ceil_div, power_of_two, round_up, split
 from . import structs
-from .tiling_base import GradTemplate, power_of_two
+from .tiling_base import GradTemplate
 
 
 def _binary_add(length: int) -> dict[str, int]:

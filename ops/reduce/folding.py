@@ -3,18 +3,12 @@
 from devicesim import asc
 from devicesim.asc import HardEvent, Int, LocalTensor
 
-from ..kernel_tools import BLOCK, MAX_REPEATS, VectorOp, handshake, padded, pieces
+from ..kernel_tools import BLOCK, MAX_REPEATS, VectorOp, handshake, padded, pieces, scratch
 from .tiles import Tile
 
 _REPEAT_BYTES = 256
 _MASKED_SIZES = (2, 4)  # other element sizes have only the count form, which takes one instruction a line
 _MAX_REPEAT_STRIDE = 255
-
-
-def scratch(pipe: asc.TPipe, dtype: asc.DataType, length: Int) -> LocalTensor:
-    buffer = asc.TBuf(asc.TPosition.VECCALC)
-    pipe.init_buffer(buffer, length * dtype.size)
-    return buffer.get(dtype)
 
 
 def convert(dst: LocalTensor, src: LocalTensor, count: Int) -> None:

@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 from devicesim import asc
 from devicesim.asc import DataType, Int, LocalTensor, bfloat16, float16, float32, int8, int16, int32, uint8
 
-from ..kernel_tools import FLOATS_A_REPEAT, VectorOp, spread, with_each_column, with_each_row
-from .folding import Folder, convert, scratch
+from ..kernel_tools import FLOATS_A_REPEAT, VectorOp, scratch, spread, with_each_column, with_each_row
+from .folding import Folder, convert
 from .tiles import Tile
 
 BOOL = DataType("bool")

@@ -7,9 +7,8 @@ from devicesim import asc
 from devicesim.asc import DataType, GlobalAddress, HardEvent, Int, LocalTensor
 from devicesim.tiling import TilingStruct
 
-from ..kernel_tools import global_tensor, handshake, in_queue, load, padded, pieces, store
+from ..kernel_tools import global_tensor, handshake, in_queue, load, padded, pieces, scratch, store
 from .cuts import CACHE_LINE
-from .folding import scratch
 from .keys import Loops
 from .reducers import BOOL, Reducer, Tensors
 from .tiles import Axes, Results, Tile

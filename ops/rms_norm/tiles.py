@@ -10,8 +10,8 @@ from ..kernel_tools import (
     FLOATS_A_BLOCK,
     FLOATS_A_REPEAT,
     MAX_BURSTS,
-    MAX_REPEATS,
     VectorOp,
+    fold_and_reduce_rows,
     handshake,
     pieces,
     staging,
@@ -68,14 +68,15 @@ def sum_rows(results: LocalTensor, floats: LocalTensor, tile: Tile) -> None:
     if _goes_by_rows(tile):
         _each_row(asc.reduce_sum, results, floats, tile)
     else:
-        _all_rows(asc.add, asc.whole_reduce_sum, results, floats, tile)
+        fold_and_reduce_rows(asc.add, asc.whole_reduce_sum, results, floats, tile.rows, tile.width, tile.pitch)
 
 
 def max_rows(results: LocalTensor, floats: LocalTensor, tile: Tile) -> None:
     if _goes_by_rows(tile):
         _each_row(asc.reduce_max, results, floats, tile)
     else:
-        _all_rows(asc.max, asc.whole_reduce_max, results, floats, tile, asc.ReduceOrder.ORDER_ONLY_VALUE)
+        order = asc.ReduceOrder.ORDER_ONLY_VALUE
+        fold_and_reduce_rows(asc.max, asc.whole_reduce_max, results, floats, tile.rows, tile.width, tile.pitch, order)
 
 
 def _goes_by_rows(tile: Tile) -> bool:
@@ -87,16 +88,3 @@ def _each_row(reduce: VectorOp, results: LocalTensor, floats: LocalTensor, tile:
     for index in asc.range(tile.rows):
         row = floats[index * tile.pitch :]
         reduce(results[index:], row, row, tile.width)
-
-
-def _all_rows(
-    fold: VectorOp, reduce: VectorOp, results: LocalTensor, floats: LocalTensor, tile: Tile, *order: asc.ReduceOrder
-) -> None:
-    """Fold every row onto its first 64 columns, and reduce those."""
-    stride = tile.pitch // FLOATS_A_BLOCK
-    params = asc.BinaryRepeatParams(1, 1, 1, stride, stride, stride)
-    for first, count in pieces(tile.rows, MAX_REPEATS):
-        front = floats[first * tile.pitch :]
-        for column, lanes in pieces(tile.width - FLOATS_A_REPEAT, FLOATS_A_REPEAT):
-            fold(front, front, front[FLOATS_A_REPEAT + column :], lanes, count, params)
-        reduce(results[first:], front, min(tile.width, FLOATS_A_REPEAT), count, 1, 1, stride, *order)

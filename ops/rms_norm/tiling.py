@@ -8,7 +8,7 @@ from typing import ClassVar
 from devicesim.asc import DataType, float8_e4m3fn, float8_e5m2, float32, int8
 from devicesim.tiling import SYSTEM_WORKSPACE, NotCapable, Template, TilingFailed
 
-from ..arithmetic import ceil_div, round_up
+from ..arithmetic import ceil_div, power_of_two, round_up
 from ..kernel_tools import BLOCK, FLOAT
 from .structs import TILING
 
@@ -20,13 +20,9 @@ _LEAST_SPLIT = 64
 _PER_ROW, _FIXED = 44, 384
 
 
-def _power_up_to(number: int) -> int:
-    return 1 << (number.bit_length() - 1)
-
-
 def _fold_repeats(columns: int) -> int:
     """The repeats in the largest power of two below `columns`."""
-    return ceil_div(_power_up_to(columns - 1), 64)
+    return ceil_div(power_of_two(columns - 1), 64)
 
 
 def _sum_buffers(columns: int) -> int:
@@ -92,12 +88,12 @@ class NormTemplate(Template):
 
     def split_tiles(self, bytes_for: Callable[[int], int]) -> dict[str, int]:
         """Pieces of the largest power of two whose buffers fit UB."""
-        room, piece = self.context.ub_bytes, _power_up_to(self.columns)
+        room, piece = self.context.ub_bytes, power_of_two(self.columns)
         while piece >= _LEAST_SPLIT and bytes_for(piece) > room:
             piece //= 2
         if piece < _LEAST_SPLIT:
             raise TilingFailed(f"not even a piece of a row fits the {room} bytes of UB")
-        return {"baseM": 1, "baseN": piece, "powerSplit": piece, "powerLoop": _power_up_to(self.columns // piece)}
+        return {"baseM": 1, "baseN": piece, "powerSplit": piece, "powerLoop": power_of_two(self.columns // piece)}
 
     def workspace_rows(self, per_block: int) -> int:
         size = SYSTEM_WORKSPACE + per_block * self.blocks * self.columns * FLOAT
