@@ -67,6 +67,8 @@ class Verdict:
     rule: str  # in words
     misses: int = 0  # a rule may pass an output in spite of some
     worst: int = 0  # a flat index
+    judged: int = 0  # elements that were held against the reference
+    unjudged: int = 0  # the others, for which the reference's own formula leaves the kernel's range
 
 
 def compare(
@@ -132,10 +134,11 @@ class _Errors:
 
 def _judge(errors: _Errors, tolerance: Tolerance, words: str, share: float = 0, capped: bool = False) -> Verdict:
     if not len(errors.places):
-        return Verdict(True, words)
+        return Verdict(True, words, judged=errors.total)
     with np.errstate(all="ignore"):
         excess = errors.size / (tolerance.absolute + tolerance.relative * np.abs(errors.wanted))
     excess = np.where(np.isnan(excess), np.inf, excess)
     misses = int(np.count_nonzero(excess > 1))
     passed = misses <= share * errors.total and not capped
-    return Verdict(passed, words, misses if passed else max(misses, 1), int(errors.places[excess.argmax()]))
+    worst = int(errors.places[excess.argmax()])
+    return Verdict(passed, words, misses if passed else max(misses, 1), worst, errors.total)
