@@ -3,10 +3,13 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test test-slow smoke lint benchmarks clean
+.PHONY: demo torch test test-slow smoke lint benchmarks clean
 
 demo: $(VENV)/.installed
 	$(BIN)/devicesim repro syncall-deadlock --soc Ascend950PR_950z
+
+# The tests that need torch skip without it, so that nobody has to download it to run the rest.
+torch: $(VENV)/.torch
 
 test: $(VENV)/.test
 	$(BIN)/pytest -n 2 --dist loadfile -m "not slow"
@@ -41,6 +44,10 @@ $(VENV)/.installed: pyproject.toml constraints.txt
 
 $(VENV)/.test: $(VENV)/.installed
 	$(INSTALL) --editable '.[test]'
+	touch $@
+
+$(VENV)/.torch: $(VENV)/.test
+	$(INSTALL) --editable '.[torch]' || { echo "This needs torch's CPU build: name its index in PIP_EXTRA_INDEX_URL." >&2; false; }
 	touch $@
 
 $(VENV)/.lint: $(VENV)/.test
