@@ -4,7 +4,7 @@ import ctypes
 import functools
 import signal
 import struct
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +15,7 @@ from ..asc.tensors import GlobalTensor, LocalTensor
 from ..asc.values import Value
 from ..checks.scalar_use import BRANCH
 from ..core.core import running
-from ..core.events import Loaded
+from ..core.events import Loaded, Mark
 from ..core.operands import Region
 from ..core.progress import CHECK_EVERY
 from ..core.scalars import to_element
@@ -24,22 +24,40 @@ from ..dtypes import DataType, float64, int8, int64, uint64
 from ..errors import InputError, UnsupportedError
 from ..findings import Kind, Where
 from . import addresses
-from .extras import Extras, Tiled
+from .extras import DATA_ARGUMENTS, Extras, Tiled
 from .library import Library
 from .loops import Loop
-from .shadow import Answer, Call, Serve, Shadow
+from .shadow import (
+    BOOLEAN,
+    GLOBAL,
+    LIST,
+    LOCAL,
+    MAKE,
+    OBJECT,
+    REAL,
+    SIGNED,
+    SLOT,
+    TYPE,
+    UNSIGNED,
+    Answer,
+    Call,
+    Serve,
+    Shadow,
+)
 from .toolchain import stored
+from .wraps import Noted, Wraps
 
 SETS_ITS_OWN_SITES = True  # for `asc._enter`
 
 # As in bridge.h and runtime.cpp.
-_SIGNED, _UNSIGNED, _REAL, _BOOLEAN, _LOCAL, _GLOBAL, _TYPE, _OBJECT, _TEXT, _MAKE, _LIST = range(11)
-_SLOT, _REPLY, _FRAMES = struct.Struct("4q"), struct.Struct("4qd"), struct.Struct("12Q")
+_REPLY, _FRAMES = struct.Struct("4qd"), struct.Struct("12Q")
 _ABANDONED, _ENDLESS, _TOO_DEEP = -1, -2, -3
 _CALLBACK = ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p)
 _DONE = Answer(_REPLY.pack(1, 0, 0, 0, 0))
 _LOADS = (b"raw_load", b"read_tiling")  # they take an address and a size, and leave bytes there
-_SCALARS = {_SIGNED: int64, _UNSIGNED: uint64, _REAL: float64, _BOOLEAN: int8}
+_SCALARS = {SIGNED: int64, UNSIGNED: uint64, REAL: float64, BOOLEAN: int8}
+_BOUND = "a bound that decides which instructions run"  # a loop's, or that of a test which guards an access
+_STORED = 2  # the bytes of a raw store count as a slot after its address and size
 _BLOCKS_PER_WORK = 400  # basic blocks between two calls, for each unit of the work limit
 _FOR_WEIGHT = 0.25
 _BAD_ADDRESS = (Kind.OUT_OF_BOUNDS, "the kernel crashes on an address that is in no tensor, buffer or variable")
@@ -82,7 +100,18 @@ def _runtime(code: bytes) -> ctypes.CDLL:
     runtime = ctypes.PyDLL(str(stored(code, ".so")))
     pointer, size = ctypes.c_void_p, ctypes.c_size_t
     runtime.devicesim_snapshot.restype = pointer
-    runtime.devicesim_run.argtypes = (pointer, pointer, pointer, _CALLBACK, size, size, size, pointer)
+    runtime.devicesim_run.argtypes = (
+        pointer,
+        pointer,
+        pointer,
+        _CALLBACK,
+        size,
+        size,
+        size,
+        pointer,
+        pointer,
+        ctypes.c_int,
+    )
     return runtime
 
 
@@ -103,7 +132,7 @@ def _dtype(pointer: int) -> DataType:
 
 
 def _read(name: bytes, slots: int, count: int, frames: int) -> Call:
-    return Call(name, ctypes.string_at(slots, count * _SLOT.size), ctypes.string_at(frames, _FRAMES.size))
+    return Call(name, ctypes.string_at(slots, count * SLOT.size), ctypes.string_at(frames, _FRAMES.size))
 
 
 def _xor(data: bytes, bits: bytes) -> bytes:
@@ -136,10 +165,18 @@ class _Block:
         self._handles: dict[object, int] = {}
         self._failure: BaseException | None = None
         self._unchecked = 0.0  # calls
-        self._shadow: Shadow | None = Shadow(self._enter, _read)  # None once it has parted from the block
+        # Each is None once it has led to a finding, and so may no longer be in step with the block.
+        self._shadow: Shadow | None = Shadow(self._enter, _read)  # follows junk
+        self._wraps: Wraps | None = Wraps(
+            self._shadow_of_wraps, lambda frames: loaded.place(frames)[0] or self._core.site
+        )
+        self._noted = self._wraps.noted
         self._junk: Origin | None = None  # the last that the kernel has read
 
-    def _enter(self, serve: Serve) -> tuple[int, bytes]:
+    def _shadow_of_wraps(self, places: int) -> Shadow:
+        return Shadow(lambda serve: self._enter(serve, self._noted, places), _read)
+
+    def _enter(self, serve: Serve, wraps: Noted | None = None, replaced: int = 0) -> tuple[int, bytes]:
         """How the entry ends, and where."""
         loaded = self._loaded
         values = [ctypes.create_string_buffer(each) for each in self._program.arguments]
@@ -147,21 +184,20 @@ class _Block:
         frames = ctypes.create_string_buffer(_FRAMES.size)
         patience = min(self._core.kernel.work_limit * _BLOCKS_PER_WORK, 1 << 62)
         window = addresses.WINDOW, addresses.SIZE
+        following = wraps and ctypes.byref(wraps), replaced
         ending = loaded.runtime.devicesim_run(
-            loaded.entry, arguments, loaded.snapshot, _CALLBACK(serve), patience, *window, frames
+            loaded.entry, arguments, loaded.snapshot, _CALLBACK(serve), patience, *window, frames, *following
         )
         return ending, frames.raw
 
     def run(self) -> None:
         core = self._core
         try:
-            ending, frames = self._enter(self._serve)
-            if not ending and self._junk and self._shadow and (call := self._shadow.next_call()):
-                core.site = self._loaded.place(call.frames)[0] or core.site
-                self._part(BRANCH)
+            ending, frames = self._enter(self._serve, self._noted)
+            if not ending:
+                self._follow(None)
         finally:
-            if self._shadow:
-                self._shadow.close()
+            self._stop_following()
         if ending == _ABANDONED:
             if isinstance(self._failure, TypeError | ValueError):
                 core.halt_invalid(str(self._failure))
@@ -184,15 +220,17 @@ class _Block:
             if self._unchecked >= CHECK_EVERY:
                 self._unchecked = 0
                 core.progress.check(True)
-            tainted = self._compare(call) if self._junk and self._shadow else ()
-            arguments = self._unpack(call.slots, tainted)
-            if tainted and name == b"raw_store":
+            marks = self._follow(call) if self._junk or self._noted.count else None
+            arguments = self._unpack(call.slots, marks)
+            if marks and name == b"raw_store":
                 arguments.append(self._junk)
             result = self._call(name.decode(), arguments)
             fetched = ctypes.string_at(*arguments[:2]) if name in _LOADS else b""
             mark, packed = result.mark if isinstance(result, Value) else None, self._reply(result)
             if self._shadow:
                 answer = _DONE if result is None and not fetched else Answer(packed, fetched)
+                if self._wraps:
+                    self._wraps.answered(answer)
                 if isinstance(mark, Origin):
                     self._junk, answer = mark, self._flipped(name, arguments, result, answer)
                 self._shadow.answers.append(answer)
@@ -213,33 +251,55 @@ class _Block:
         other = np.frombuffer(_xor(to_element(result.value, result.dtype).tobytes(), bits), result.dtype.numpy)[0]
         return Answer(self._reply(int(other) if result.dtype.integral else float(other)))
 
-    def _compare(self, call: Call) -> Collection[int]:
-        """The numbers of the call's slots that depend on junk."""
-        assert self._shadow
-        ours = list(_SLOT.iter_unpack(call.slots))
-        stored = (ours[0][1], ours[1][1]) if call.name == b"raw_store" else (0, 0)
-        data = ctypes.string_at(*stored)
-        other = self._shadow.next_call()
-        other_data = ctypes.string_at(*stored)
-        ctypes.memmove(stored[0], data, len(data))
-        if other is None or (other.name, len(other.slots), other.frames) != (call.name, len(call.slots), call.frames):
-            return self._part(BRANCH)
-        differ = [at for at, slot in enumerate(_SLOT.iter_unpack(other.slots)) if slot != ours[at]]
-        if call.name == b"read_tiling":  # its target is on the stack
-            return ()
-        if differ and (call.name.startswith(b"raw_") or any(ours[at][0] not in _SCALARS for at in differ)):
-            return self._part("an address")
-        if differ and hasattr(self._extras, call.name.decode()):
-            return self._part("an argument of this call")
-        return differ if data == other_data else [len(ours)]
+    def _follow(self, call: Call | None) -> dict[int, Mark]:
+        """The marks of the call's scalars, by slot. None stands for the block's end."""
+        junk = self._follow_junk(call)  # first, since junk may be what has wrapped
+        return self._follow_wraps(call) | junk
 
-    def _part(self, purpose: str) -> tuple[()]:
-        assert self._shadow
-        assert self._junk
-        self._core.use(self._junk, 0, purpose)
-        self._shadow.close()
-        self._shadow = None
-        return ()
+    def _follow_junk(self, call: Call | None) -> dict[int, Mark]:
+        if not (self._junk and self._shadow):
+            return {}
+        purpose, slots, stored = self._shadow.compare(call)
+        if slots and self._takes_no_marks(call):
+            purpose = "an argument of this call"
+        if purpose:
+            self._used(self._junk, 0, purpose, self._shadow, call)
+            self._stop_following()
+            return {}
+        return dict.fromkeys([_STORED] if stored else slots, self._junk)
+
+    def _follow_wraps(self, call: Call | None) -> dict[int, Mark]:
+        if not self._wraps:
+            return {}
+        difference = self._wraps.compare(call)
+        purpose, slots, _ = difference
+        if call and slots and self._takes_no_marks(call):
+            if set(slots) <= set(DATA_ARGUMENTS.get(call.name.decode(), ())):
+                return {}
+            purpose = "a length"
+        if not (purpose or slots):
+            return {}
+        mark, value = self._wraps.cause(call, difference)
+        if not purpose:
+            return dict.fromkeys(slots, mark)
+        self._used(mark, value, _BOUND if purpose == BRANCH else purpose, self._wraps.shadow, call)
+        self._wraps.close()
+        self._wraps = None
+        return {}
+
+    def _takes_no_marks(self, call: Call | None) -> bool:
+        return call is not None and hasattr(self._extras, call.name.decode())
+
+    def _used(self, mark: Mark, value: int, purpose: str, shadow: Shadow, call: Call | None) -> None:
+        if call is None and shadow.waiting:  # the block has ended, so only the shadow has a line
+            self._core.site = self._loaded.place(shadow.waiting.frames)[0] or self._core.site
+        self._core.use(mark, value, purpose)
+
+    def _stop_following(self) -> None:
+        for follower in (self._shadow, self._wraps):
+            if follower:
+                follower.close()
+        self._shadow = self._wraps = None
 
     def _call(self, name: str, arguments: list[Any]) -> Any:
         function: Callable[..., Any]
@@ -250,28 +310,28 @@ class _Block:
             function = getattr(self._extras, name, None) or getattr(asc, name)
         return function(*arguments)
 
-    def _unpack(self, slots: bytes, tainted: Collection[int]) -> list[Any]:
+    def _unpack(self, slots: bytes, marks: Mapping[int, Mark] | None) -> list[Any]:
         stack: list[Any] = []
-        for at, (kind, value, extra, text) in enumerate(_SLOT.iter_unpack(slots)):
-            if kind == _LOCAL:
+        for at, (kind, value, extra, text) in enumerate(SLOT.iter_unpack(slots)):
+            if kind == LOCAL:
                 value = self._local(extra, value, _dtype(text))
-            elif kind == _UNSIGNED:
+            elif kind == UNSIGNED:
                 value %= 1 << 64
-            elif kind == _GLOBAL:
+            elif kind == GLOBAL:
                 value = self._global(value, extra, _dtype(text))
-            elif kind in (_MAKE, _LIST):
+            elif kind in (MAKE, LIST):
                 items, stack[-extra:] = stack[-extra:], []
-                value = items if kind == _LIST else getattr(asc, _text(text))(*items)
-            elif kind == _REAL:
+                value = items if kind == LIST else getattr(asc, _text(text))(*items)
+            elif kind == REAL:
                 value = struct.unpack("d", struct.pack("q", value))[0]
-            elif kind == _BOOLEAN:
+            elif kind == BOOLEAN:
                 value = bool(value)
-            elif kind == _OBJECT:
+            elif kind == OBJECT:
                 value = self._object(value, "a queue, a TBuf or a TPipe is used that is not, or no longer, constructed")
-            elif kind != _SIGNED:
-                value = _dtype(text) if kind == _TYPE else _text(text)
-            if tainted and at in tainted:
-                value = Value(value, _SCALARS[kind], self._junk)
+            elif kind != SIGNED:
+                value = _dtype(text) if kind == TYPE else _text(text)
+            if marks and at in marks:
+                value = Value(value, _SCALARS[kind], marks[at])
             stack.append(value)
         return stack
 

@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -25,6 +26,10 @@ from .routines import Routines
 
 SETS_ITS_OWN_SITES = True  # for `asc._enter`
 
+# Which arguments of a library routine are elements to compute with, and no address or length.
+DATA_ARGUMENTS = {"fill_global": (2,), "progression": (1, 2), "library_math": (3, 4), "select_by_bytes": (1, 2)}
+
+_LITERAL = r'"(?:\\.|[^"\\])*"'
 _GM, _IN, _OUT = asc.TPosition.GM, asc.TPosition.VECIN, asc.TPosition.VECOUT
 _ROUTES: dict[tuple[int, int], tuple[int, int]] = {
     (_GM, _IN): (MTE2, V),
@@ -105,8 +110,15 @@ class Extras(Routines):
     def invalid(self, message: str) -> None:
         self._core.halt_invalid(message)
 
-    def assertion_failed(self, condition: str) -> None:
-        self._core.halt_invalid(f"the assertion {condition} fails")
+    def assertion_failed(self, condition: str, rest: str, stops: bool) -> None:
+        """The message is in the macro's other arguments, or joined to the condition by `&&`."""
+        if joined := re.fullmatch(rf"(.*?) ?&& ?((?:{_LITERAL} ?)+)", condition):
+            condition, rest = joined.groups()[:2]
+        text = "".join(literal[1:-1] for literal in re.findall(_LITERAL, rest)).removesuffix("\\n")
+        message = f"the assertion {condition} fails" + (f": {text}" if text else "")
+        if stops:
+            self._core.halt_invalid(message)
+        self._core.invalid(message, "a build for a device drops the assertion, so have the tiling refuse such a case")
 
     def array_overrun(self, index: int, array: str) -> None:
         self._core.halt(Kind.OUT_OF_BOUNDS, f"index {index} of an array of type {array}")

@@ -16,6 +16,7 @@ from ..chips import A2
 from ..core.operands import BLOCK
 from ..dtypes import Array
 from . import sdk, toolchain
+from .assertions import compile_leniently
 from .diagnostics import is_toolkits, missing_header
 from .entry import Preprocessed
 from .host_code import HOST_HEADER, USER_SOURCE
@@ -24,8 +25,9 @@ from .toolchain import CompileError, cached, compiled, digest, execute, stored
 from .tree import Tree, text_of
 
 _LANGUAGE = ("-std=gnu++20", "-w", "-fpermissive", "-Wno-narrowing", "-fmax-errors=20", "-ftrack-macro-expansion=0")
+# With -ftrapv, signed arithmetic calls runtime.cpp, where it wraps.
 # With DWARF 5, addr2line takes the first header that has code for the source itself.
-_CODE = ("-O0", "-gdwarf-4", "-g1", "-fPIC", "-fno-omit-frame-pointer", "-fno-threadsafe-statics", "-fwrapv")
+_CODE = ("-O0", "-gdwarf-4", "-g1", "-fPIC", "-fno-omit-frame-pointer", "-fno-threadsafe-statics", "-ftrapv")
 _ISOLATED = (
     "-fvisibility=hidden",
     "-fno-gnu-unique",
@@ -140,7 +142,8 @@ def build(preprocessed: Preprocessed, call: str, struct: str) -> Library:
         def make(path: Path) -> None:
             part = path.with_suffix(".o")
             try:
-                execute("g++", *flags, "-x", "c++-cpp-output", "-c", "-", "-o", part, stdin=source)
+                command = (*flags, "-x", "c++-cpp-output", "-c", "-", "-o", part)
+                compile_leniently(source, lambda text: execute("g++", *command, stdin=text))
                 execute("g++", *_LINKED, "-Wl,--no-undefined", part, runtime, "-o", path)
             finally:
                 part.unlink(missing_ok=True)

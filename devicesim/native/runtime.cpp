@@ -1,7 +1,8 @@
 // Runs one block of a compiled kernel, and turns its crashes, endless loops and raw accesses into calls to Python.
 //
 // Kernels are compiled with the thread sanitizer's and the coverage tool's instrumentation, but linked with neither
-// library: the hooks are here. A block leaves by longjmp, so no exception passes through Python or the kernel.
+// library: the hooks are here, and so is the signed arithmetic that -ftrapv calls.
+// A block leaves by longjmp, so no exception passes through Python or the kernel.
 #include <link.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -9,11 +10,11 @@
 #include <cstdlib>
 #include <cstring>
 #include "include/devicesim/bridge.h"
+#include "wraps.h"
 
 using namespace devicesim;
 
 namespace {
-constexpr int FRAMES = 12;
 constexpr uintptr_t STACK_LIMIT = 2 << 20;
 constexpr int SIGNALS[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
 enum Ending { RETURNED = 0, ABANDONED = -1, ENDLESS = -2, TOO_DEEP = -3 };  // or the number of a signal
@@ -30,6 +31,9 @@ struct Block {
     uintptr_t stored, storedSize, storedAt[FRAMES];  // a raw store whose value has yet to be passed on
     uintptr_t* endedAt;
     int ending;
+    Wraps* wraps;        // null in the shadow that follows junk
+    int replaced;        // a shadow that follows wraps replaces those at this many places; the block notes them
+    StandIns* standIns;  // only in such a shadow
 };
 
 __attribute__((tls_model("initial-exec"))) thread_local Block* current;  // null while Python runs
@@ -90,6 +94,35 @@ void Access(const void* pointer, uintptr_t size, bool store) {
     Walk(block, 0, uintptr_t(__builtin_frame_address(0)), store ? block->storedAt : frames);
     if (store) block->stored = address, block->storedSize = size;
     else SendAccess("raw_load", address, size, frames);
+}
+
+int PlaceOf(const Wraps* wraps, const Wrap& wrap) {
+    int place = 0;
+    while (place < wraps->count && memcmp(wraps->first[place].frames, wrap.frames, sizeof wrap.frames)) place++;
+    return place;
+}
+
+template <class T> __attribute__((noinline)) T Follow(Block* block, Operation operation, T left, T right, uintptr_t frame) {
+    Wraps* wraps = block->wraps;
+    StandIns* standIns = block->standIns;
+    Exact exact, one = standIns ? standIns->ValueOf(left) : left, other = standIns ? standIns->ValueOf(right) : right;
+    Compute(operation, one, other, &exact);
+    if (one != left || other != right) return standIns->For<T>(exact);
+    if (T(exact) == exact) return T(exact);
+    Wrap wrap = {operation, 8 * sizeof(T), left, right};
+    Walk(block, 0, frame, wrap.frames);
+    int place = PlaceOf(wraps, wrap);
+    if (standIns) return place < block->replaced || place == wraps->count ? standIns->For<T>(exact) : T(exact);
+    if (place == wraps->count && place < MOST_WRAPS) wraps->first[wraps->count++] = wrap;
+    return T(exact);
+}
+
+template <class T> __attribute__((always_inline)) inline T Signed(Operation operation, T left, T right) {
+    T result;
+    bool fits = Compute(operation, left, right, &result);
+    Block* block = current;
+    if (!block || !block->wraps || (fits && !block->standIns)) return result;
+    return Follow(block, operation, left, right, uintptr_t(__builtin_frame_address(0)));
 }
 
 void OnSignal(int number, siginfo_t* info, void* context) {
@@ -156,10 +189,12 @@ void* devicesim_snapshot(void* entry) {
 }
 
 int devicesim_run(void (*entry)(void**), void** arguments, const void* snapshot, Callback callback, uint64_t patience,
-                  uintptr_t window, uintptr_t windowSize, uintptr_t* endedAt) {
+                  uintptr_t window, uintptr_t windowSize, uintptr_t* endedAt, Wraps* wraps, int replaced) {
     Block* const block = Describe((void*)entry);
     block->callback = callback, block->patience = patience, block->endedAt = endedAt;
     block->window = window, block->windowSize = windowSize;
+    block->wraps = wraps, block->replaced = replaced;
+    if (replaced) block->standIns = (StandIns*)calloc(1, sizeof(StandIns));
     block->saved = (char*)malloc(block->globalsSize + 1);
     memcpy(block->globals, snapshot, block->globalsSize);
     CatchSignals();
@@ -170,6 +205,7 @@ int devicesim_run(void (*entry)(void**), void** arguments, const void* snapshot,
     current = nullptr;
     int ending = block->ending;
     free(block->saved);
+    free(block->standIns);
     free(block);
     return ending;
 }
@@ -199,6 +235,15 @@ void __ubsan_handle_out_of_bounds(const Indexing* indexing, int64_t index) {
     Reply reply{};
     devicesim_call("array_overrun", slots, 2, &reply);
 }
+
+// The undefined-behaviour sanitizer's hooks could see a wrap too, but could not give a shadow another result.
+#define SIGNED_ARITHMETIC(T, mode) \
+    T __addv##mode##3(T left, T right) { return Signed(ADD, left, right); } \
+    T __subv##mode##3(T left, T right) { return Signed(SUBTRACT, left, right); } \
+    T __mulv##mode##3(T left, T right) { return Signed(MULTIPLY, left, right); } \
+    T __negv##mode##2(T value) { return Signed(SUBTRACT, T(0), value); } \
+    T __absv##mode##2(T value) { return value < 0 ? Signed(SUBTRACT, T(0), value) : value; }
+SIGNED_ARITHMETIC(int32_t, si) SIGNED_ARITHMETIC(int64_t, di)
 
 #define HOOKS(size) \
     void __tsan_read##size(void* at) { Access(at, size, false); } \

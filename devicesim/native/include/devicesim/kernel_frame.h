@@ -28,12 +28,15 @@
 #define likely(x) (x)
 #define unlikely(x) (x)
 // These stop the core on a device too.
-#define ascendc_assert(condition, ...) ((condition) ? void() : void(devicesim::Call("assertion_failed", devicesim::Text{#condition})))
+#define ascendc_assert(condition, ...) \
+    ((condition) ? void() : void(devicesim::Call("assertion_failed", devicesim::Text{#condition}, devicesim::Text{#__VA_ARGS__}, true)))
 #define assert ascendc_assert
-// These are compiled only into debug builds.
-#define ASSERT(...)
-#define ASCENDC_ASSERT(...)
-#define ASCENDC_DEBUG_ASSERT(...)
+// A device goes on past these, and never runs the statement that ASCENDC_ASSERT is given. assertions.py knows the form.
+#define ASSERT(...) DEVICESIM_ASSERT((__VA_ARGS__), #__VA_ARGS__, "")
+#define ASCENDC_ASSERT(condition, ...) DEVICESIM_ASSERT((condition), #condition, #__VA_ARGS__)
+#define ASCENDC_DEBUG_ASSERT ASCENDC_ASSERT
+#define DEVICESIM_ASSERT(condition, text, rest) do { using devicesim_assertion = void; \
+    if (!condition) devicesim::Call("assertion_failed", devicesim::Text{text}, devicesim::Text{rest}, false); } while (!"devicesim_assertion")
 #define KERNEL_LOG(...)
 
 // entry.py reads these marks from the preprocessed source, and removes them.
@@ -97,7 +100,7 @@ template <class T> constexpr bool isReal =
 
 struct Packer {
     Slot slots[48];
-    int count = 0;
+    unsigned count = 0;  // signed arithmetic is a call
     DEVICESIM_PLAIN void Add(Kind kind, int64_t value, int64_t extra = 0, const char* type = nullptr) {
         slots[count++] = {kind, value, extra, type};
     }
