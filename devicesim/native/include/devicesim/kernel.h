@@ -37,7 +37,7 @@ struct BinaryRepeatParams {
     DEVICESIM_PACK(BinaryRepeatParams, dstBlkStride, src0BlkStride, src1BlkStride, dstRepStride, src0RepStride, src1RepStride)
 };
 struct CopyRepeatParams {
-    uint16_t dstStride = 1, srcStride = 1, dstRepeatSize = 8, srcRepeatSize = 8;
+    uint16_t dstStride = 0, srcStride = 0, dstRepeatSize = 8, srcRepeatSize = 8;
     DEVICESIM_PACK(CopyRepeatParams, dstStride, srcStride, dstRepeatSize, srcRepeatSize)
 };
 struct BrcbRepeatParams {
@@ -99,6 +99,9 @@ template <class T, DivConfig> void Div(UB(T) dst, UB(T) a, UB(T) b, const int32_
         CALL(#name, dst, a, b, mask, times, params, setMask); }
 MIXED(MulAddDst, mul_add_dst) MIXED(AddReluCast, add_relu_cast) MIXED(SubReluCast, sub_relu_cast) MIXED(MulCast, mul_cast)
 MIXED(AddDeqRelu, add_deq_relu)
+template <bool setMask> void AddDeqRelu(UB(half) dst, UB(int32_t) a, UB(int32_t) b, MASK(int32_t) mask, uint8_t times, const BinaryRepeatParams& params) {
+    AddDeqRelu<half, int32_t, setMask>(dst, a, b, mask, times, params);
+}
 
 #define WITH_SCALAR_REPEATED(Name, name, Mask) \
     template <class T, bool setMask = true> void Name(UB(T) dst, UB(T) src, SCALAR(T) value, Mask mask, uint8_t times, const UnaryRepeatParams& params) { \
