@@ -1,7 +1,5 @@
 import itertools
-import math
 import random
-from fractions import Fraction
 
 import pytest
 from hypothesis import given, settings
@@ -10,53 +8,19 @@ from hypothesis import strategies as st
 from devicesim import asc
 from tests.kit import A2, A950
 
+from .effects.casts import CASTS, ON_950, add_deq_relu, convert, dequantize, listed
 from .harness import DST, INVALID, SPAN, SRC0, SRC1, Bench, Form, apply, at, findings_of, forms, image, seeds
-from .model import FLOATS, converted, decode, limits, on_defined, rounded, saturated, size_of, to_whole
-
-FIVE = "RINT ROUND FLOOR CEIL TRUNC"
-ON_A2 = {
-    "NONE": "int8>float16 uint8>float16 float16>float32 bfloat16>float32 int16>float32 int32>int16 int32>int64 "
-    "int64>int32",
-    FIVE: "float32>bfloat16 float32>int16 float32>int32 float32>int64 float32>float32 float16>int16 float16>int32 "
-    "bfloat16>int32 int64>float32",
-    f"{FIVE} NONE": "float16>int8 float16>uint8 int16>float16 int32>float32",
-    f"{FIVE} NONE ODD": "float32>float16",
-}
-ON_950 = {
-    "NONE": "float8_e4m3fn>float32 float8_e5m2>float32 int8>int32 uint8>uint16 int16>uint8 int32>uint16 uint32>int16",
-    "RINT": "float32>float8_e4m3fn float32>float8_e5m2",
-    FIVE: "float16>bfloat16 bfloat16>float16 int64>float64 float64>bfloat16 float64>float32",
-    "TRUNC": "float64>int32 float64>int64",
-}
-
-
-def listed(table):
-    return [
-        (*pair.split(">"), mode) for modes, pairs in table.items() for pair in pairs.split() for mode in modes.split()
-    ]
-
-
-CASTS = [(A2, *each) for each in listed(ON_A2)] + [(A950, *each) for each in listed(ON_950)]
-
-
-def cast(number, source, target, mode):
-    if source == target:
-        return math.copysign(to_whole(number, mode), number) if math.isfinite(number) else number
-    return converted(target, number, mode)
+from .model import FLOATS, converted, decode, limits, rounded, size_of
 
 
 def check(memory, form, soc, source, target, mode, saturate=False):
-    def element(number):
-        result = on_defined(cast, number, source, target, mode)
-        return saturated(target, result) if saturate else result
-
     def body(_):
         asc.set_saturation_flag(saturate)
         form.call(asc.cast, at(DST, target), at(SRC0, source), asc.RoundMode[f"CAST_{mode}"])
         asc.set_saturation_flag(False)
 
     bench = Bench(memory, soc)
-    apply(memory, form, element, (DST, target, 0), [(SRC0, source, 1)])
+    convert(memory, form, source, target, mode, saturate)
     bench.check(body)
 
 
@@ -104,15 +68,9 @@ def test_the_model_agrees_with_the_manual(mode, expected):
 @given(seeds, forms("int32", 3), st.sampled_from([0.1, 1.0, -3e-5]), st.sampled_from(list(asc.RoundMode)))
 def test_int32_to_float16_scales_and_ignores_the_mode(seed, form, scale, mode):
     memory = image(seed, "float16", "int32")
-    bench, exact = Bench(memory), Fraction(rounded("float16", scale))
-    unary = Form(**{**vars(form), "strides": form.strides[:2]})
-
-    def fused(a, b):
-        return max(0, rounded("int32", a + b) * exact)
-
-    sources = [(SRC0, "int32", 1), (SRC1, "int32", 2)]
-    apply(memory, unary, lambda x: on_defined(exact.__mul__, x), (DST, "float16", 0), sources[:1], True)
-    apply(memory, form, lambda a, b: on_defined(fused, a, b), (3 * SPAN, "float16", 0), sources, True)
+    bench, unary = Bench(memory), Form(**{**vars(form), "strides": form.strides[:2]})
+    dequantize(memory, unary, scale)
+    add_deq_relu(memory, form, scale, 3 * SPAN)
 
     def body(_):
         asc.set_deq_scale(scale)

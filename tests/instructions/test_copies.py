@@ -1,7 +1,6 @@
 """data_copy, data_copy_pad and atomics."""
 
 import itertools
-import operator
 
 import numpy as np
 import pytest
@@ -11,25 +10,18 @@ from hypothesis import strategies as st
 from devicesim import asc
 from tests.kit import A2, A950, gm, kinds, launch
 
-from .harness import DST, INVALID, SRC0, Bench, at, chips, fence, findings_of, image, seeds
-from .model import FLOATS, encode, larger, on_defined, rounded, size_of, smaller
+from .effects.copies import ATOMICS, Copy
+from .harness import INVALID, Bench, at, chips, fence, findings_of, seeds
+from .model import FLOATS, JUNK, encode
 
 dtypes = st.sampled_from(["float16", "float32", "int8", "bfloat16", "uint32"])
 gaps = st.integers(0, 3)
 
 
-class Route:
-    """A copy into UB, out of it or within it. The side in global memory starts at any element."""
-
-    def __init__(self, seed, way, dtype, soc=A2):
-        self.way, self.dtype, self.size = way, dtype, size_of(dtype)
-        ub, outside = image(seed, dtype), image(seed + 1, dtype, junk=False)
-        self.bench, start = Bench(ub, soc, outside), seed % 37 * self.size
-        self.target, self.to = (outside, start) if way == "out" else (ub, DST)
-        self.source, self.of = (outside, start) if way == "in" else (ub, SRC0)
-
-    def move(self, to, of, length):
-        self.target.write(self.to + to, *self.source.read(self.of + of, length))
+class Route(Copy):
+    def __init__(self, seed, way, dtype, soc):
+        super().__init__(seed, way, dtype)
+        self.bench = Bench(self.ub, soc, self.outside)
 
     def check(self, call, *arguments, **named):
         def body(in_gm):
@@ -46,15 +38,14 @@ def routes(draw, *ways, types=dtypes):
 
 @given(routes("in", "out", "within"), st.integers(0, 300))
 def test_a_count_is_rounded_down_to_blocks(route, count):
-    route.move(0, 0, count * route.size // 32 * 32)
+    route.counted(count)
     route.check(asc.data_copy, count=count)
 
 
 @settings(max_examples=60)
 @given(routes("in", "out", "within"), st.integers(0, 5), st.integers(0, 6), gaps, gaps, st.booleans())
 def test_bursts(route, bursts, blocks, source_gap, target_gap, enhanced):
-    for burst in range(bursts):
-        route.move(32 * burst * (blocks + target_gap), 32 * burst * (blocks + source_gap), 32 * blocks)
+    route.bursts(bursts, blocks, source_gap, target_gap)
     params = asc.DataCopyParams(bursts, blocks, source_gap, target_gap)
     route.check(asc.data_copy, params, *[asc.DataCopyEnhancedParams()] * enhanced)
 
@@ -62,19 +53,11 @@ def test_bursts(route, bursts, blocks, source_gap, target_gap, enhanced):
 @settings(max_examples=90)
 @given(routes("in"), st.integers(0, 4), st.integers(0, 50), gaps, gaps, st.data())
 def test_padded_in(route, bursts, elements, gm_gap, ub_gap, data):
-    dtype, size, ub = route.dtype, route.size, route.target
+    dtype, size = route.dtype, route.size
     left, right = data.draw(st.just((0, 0)) | st.tuples(st.integers(0, 32 // size), st.integers(0, 32 // size)))
     how, extended = data.draw(st.sampled_from(["is_pad", "arbitrary", "set_pad_value"])), data.draw(st.booleans())
     value, length = -2.5 if dtype in FLOATS else 7, elements * size
-    whole = -(-(left + elements + right) * size // 32) * 32
-    for burst in range(bursts if elements else 0):
-        to, of = burst * (whole + 32 * ub_gap), burst * (length + gm_gap * size)
-        for place in range(to, to + whole, size):
-            if left == right == 0:
-                route.move(place, of, size)
-            else:
-                ub.put(dtype, place, None if how == "arbitrary" else value)
-        route.move(to + left * size, of, length)
+    route.padded_in(bursts, length, gm_gap * size, ub_gap, left, right, JUNK if how == "arbitrary" else value)
     layout = (asc.DataCopyExtParams if extended else asc.DataCopyParams)(bursts, length, gm_gap * size, ub_gap)
     if extended:
         pads = asc.DataCopyPadExtParams(asc.DataType(dtype), how == "is_pad", left, right, value)
@@ -92,8 +75,7 @@ def test_padded_in(route, bursts, elements, gm_gap, ub_gap, data):
 @given(routes("out"), st.integers(0, 4), st.integers(0, 50), gaps, gaps)
 def test_padded_out_writes_exactly_its_bytes(route, bursts, elements, gm_gap, ub_gap):
     length, gap = elements * route.size, gm_gap * route.size
-    for burst in range(bursts):
-        route.move(burst * (length + gap), burst * 32 * (-(-length // 32) + ub_gap), length)
+    route.padded_out(bursts, length, ub_gap, gap)
     route.check(asc.data_copy_pad, asc.DataCopyExtParams(bursts, length, ub_gap, gap))
 
 
@@ -144,17 +126,14 @@ def test_nz_to_nd(route, matrices, rows, more_strips, slack):
 @settings(max_examples=60)
 @given(
     routes("out", types=st.sampled_from(["int8", "int16", "int32", "float16", "bfloat16", "float32"])),
-    st.sampled_from([("add", operator.add), ("max", larger), ("min", smaller)]),
+    st.sampled_from(list(ATOMICS)),
     st.integers(1, 100),
 )
-def test_atomics(route, operation, count):
-    (name, combine), dtype = operation, route.dtype
-    for offset in range(0, count * route.size, route.size):
-        old, new = route.target.get(dtype, route.to + offset), route.source.get(dtype, route.of + offset)
-        route.target.put(dtype, route.to + offset, rounded(dtype, on_defined(combine, old, new)), name != "add")
+def test_atomics(route, name, count):
+    route.atomic(name, count)
 
     def call(target, source):
-        getattr(asc, f"set_atomic_{name}")(asc.DataType(dtype))
+        getattr(asc, f"set_atomic_{name}")(asc.DataType(route.dtype))
         asc.data_copy_pad(target, source, asc.DataCopyExtParams(1, count * route.size))
         asc.set_atomic_none()
 

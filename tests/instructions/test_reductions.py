@@ -8,40 +8,13 @@ from hypothesis import strategies as st
 from devicesim import asc
 from tests.kit import A2, A950, kinds
 
+from .effects.reductions import over_everything, per_group, per_repeat
 from .harness import ARENA, DST, EXTRA, INVALID, SRC0, Bench, at, chips, findings_of, forms, image, seeds
-from .model import FLOATS, JUNK, Memory, larger, on_defined, rounded, saturated, size_of, smaller
+from .model import FLOATS, Memory, size_of
 
 floats = st.sampled_from(["float16", "float32"])
 combines = st.sampled_from(["sum", "max", "min"])
-IDENTITY = {"sum": 0, "max": -math.inf, "min": math.inf}
 MASKED = ("mask", "bits", "preset", "counter")
-
-
-def combiner(combine, dtype, saturate=False):
-    def add(a, b):
-        total = rounded(dtype, a + b)
-        return saturated(dtype, total) if saturate else total
-
-    return functools.partial(on_defined, {"sum": add, "max": larger, "min": smaller}[combine])
-
-
-def tree(pair, numbers):
-    while len(numbers) > 1:
-        numbers = [pair(*numbers[i : i + 2]) if i + 1 < len(numbers) else numbers[i] for i in range(0, len(numbers), 2)]
-    return numbers[0]
-
-
-def rows_of(memory, form, dtype, combine):
-    """Each repeat with an active lane: those lanes, and all its numbers, with the identity in the other lanes."""
-    for repeat, lanes in enumerate(form.repeats()):
-        numbers = {lane: memory.get(dtype, SRC0 + form.offset(0, dtype, repeat, lane)) for lane in lanes}
-        if lanes:
-            yield lanes, [numbers.get(lane, IDENTITY[combine]) for lane in range(form.width)]
-
-
-def first_place(numbers, extreme):
-    """`numbers` maps places to numbers, in the order of reading."""
-    return JUNK if extreme is JUNK else next(at for at, each in numbers if each == extreme or each != each)
 
 
 def draw_form(data, dtype, among):
@@ -55,14 +28,9 @@ def draw_form(data, dtype, among):
     seeds, chips, floats, st.sampled_from(["sum", "max", "min", "pair"]), st.integers(0, 3), st.booleans(), st.data()
 )
 def test_per_block_and_per_pair(seed, soc, dtype, which, stride, tame, data):
-    form, memory, size = draw_form(data, dtype, MASKED), image(seed, dtype, tame=tame), size_of(dtype)
-    combine, group = ("sum", 2) if which == "pair" else (which, 32 // size)
+    form, memory = draw_form(data, dtype, MASKED), image(seed, dtype, tame=tame)
     bench, saturate = Bench(memory, soc), data.draw(st.booleans())
-    for repeat, (lanes, numbers) in enumerate(rows_of(memory, form, dtype, combine)):
-        for first in range(0, form.width, group):
-            if soc == A950 or any(lane in lanes for lane in range(first, first + group)):
-                result = tree(combiner(combine, dtype, saturate), numbers[first : first + group])
-                memory.put(dtype, DST + (repeat * stride * form.width + first) // group * size, result, True)
+    per_group(memory, form, soc, dtype, which, stride, saturate)
 
     def body(_):
         call = asc.pair_reduce_sum if which == "pair" else getattr(asc, f"block_reduce_{which}")
@@ -80,17 +48,8 @@ def test_per_repeat(seed, combine, order, stride, tame, data):
     soc, dtype = data.draw(st.sampled_from([(A2, "float16"), (A2, "float32"), (A950, "float32"), (A950, "int16")]))
     target = "int32" if (combine, dtype) == ("sum", "int16") else dtype
     form, memory = draw_form(data, dtype, MASKED), image(seed, dtype, tame=tame)
-    bench, layout = Bench(memory, soc), "ONLY_VALUE" if combine == "sum" else order.name.removeprefix("ORDER_")
-    for repeat, (lanes, numbers) in enumerate(rows_of(memory, form, dtype, combine)):
-        value = tree(combiner(combine, target), numbers)
-        index = combine == "sum" or first_place([(lane, numbers[lane]) for lane in lanes], value)
-        parts = {
-            "VALUE": (target, value),
-            "INDEX": ("uint32" if "ONLY" in layout else f"uint{8 * size_of(dtype)}", index),
-        }
-        fields = [parts[word] for word in layout.split("_") if word in parts]
-        for place, (kind, number) in enumerate(fields):
-            memory.put(kind, DST + (repeat * stride * len(fields) + place) * size_of(kind), number, True)
+    bench = Bench(memory, soc)
+    per_repeat(memory, form, dtype, target, combine, order, stride)
 
     def body(_):
         operands, (block, step) = (at(DST, target), at(SRC0, dtype)), form.strides[0]
@@ -108,34 +67,12 @@ def test_per_repeat(seed, combine, order, stride, tame, data):
 @given(seeds, chips, combines, st.booleans(), st.data())
 def test_over_everything(seed, soc, combine, with_index, data):
     dtype = data.draw(floats if soc == A2 else floats | st.sampled_from(["int32", "uint64"]))
-    form, size = data.draw(forms(dtype, 1, ("count", "count", "mask", "bits"))), size_of(dtype)
+    form = data.draw(forms(dtype, 1, ("count", "count", "mask", "bits")))
     form.strides, counted, with_index = [(1, form.strides[0][1])], form.kind == "count", with_index and combine != "sum"
     form.amount *= data.draw(st.sampled_from([2, 1])) if counted else 1
     memory = image(seed, dtype, tame=combine == "sum" or dtype not in FLOATS or seed % 4 > 0, junk=seed % 8 == 1)
-    bench, pair = Bench(memory, soc), combiner(combine, dtype)
-    active = list(rows_of(memory, form, dtype, combine))
-    if rows := [numbers for _, numbers in active]:
-        repeats, used = max(1, form.amount // form.width) if counted else form.times, 0
-        if combine != "sum":
-            value = tree(pair, [tree(pair, row) for row in rows])
-            used = (
-                0 if soc == A950 else -(-2 * repeats * size // 32) * 32 + 2 * size if with_index else 2 * repeats * size
-            )
-        elif soc == A2 and counted:
-            value = functools.reduce(pair, [tree(pair, row) for row in rows])
-        elif soc == A950 and counted and (size == 8 or form.amount * size <= 1024):
-            value = tree(pair, [functools.reduce(pair, column) for column in zip(*rows, strict=True)])
-        else:
-            value, used = tree(pair, [tree(pair, row) for row in rows]), repeats * size
-        memory.spoil(EXTRA, used)
-        memory.put(dtype, DST, value, True)
-        if with_index:
-            places = [
-                (form.offset(0, dtype, repeat, lane) // size, numbers[lane])
-                for repeat, (lanes, numbers) in enumerate(active)
-                for lane in lanes
-            ]
-            memory.put(f"uint{8 * size}", DST + size, first_place(places, value))
+    bench = Bench(memory, soc)
+    over_everything(memory, form, soc, dtype, combine, with_index)
     named = {"count": form.amount} if counted else {"mask": form.mask, "repeat_time": form.times}
     named |= ({} if counted else {"src_rep_stride": form.strides[0][1]}) | ({"cal_index": True} if with_index else {})
     call = functools.partial(getattr(asc, f"reduce_{combine}"), **named if form.by_keyword else {})

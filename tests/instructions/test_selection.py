@@ -1,5 +1,3 @@
-import operator
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -7,8 +5,9 @@ from hypothesis import strategies as st
 from devicesim import asc
 from tests.kit import A2, A950
 
+from .effects.selection import choose, compare, select, through_the_register
 from .harness import DST, EXTRA, INVALID, SRC0, SRC1, Bench, Form, at, findings_of, forms, image, seeds
-from .model import FLOATS, JUNK, encode, on_defined, rounded, size_of
+from .model import FLOATS, JUNK, size_of
 
 TYPES = [
     (A2, "float16"),
@@ -17,12 +16,6 @@ TYPES = [
 ]
 SAME_BITS, WITH_SCALAR, WITH_TENSOR = asc.SelMode
 DENSE = asc.BinaryRepeatParams()
-
-
-def outcome(memory, form, dtype, mode, repeat, lane, scalar=None):
-    left = memory.get(dtype, SRC0 + form.offset(1, dtype, repeat, lane))
-    right = memory.get(dtype, SRC1 + form.offset(2, dtype, repeat, lane)) if scalar is None else rounded(dtype, scalar)
-    return on_defined(getattr(operator, mode.name.lower()), left, right)
 
 
 @settings(max_examples=90)
@@ -34,29 +27,10 @@ def test_compare(seed, where, mode, with_scalar, data):
     if form.kind == "count" and soc == A2:
         form.amount -= form.amount % form.width
     memory = image(seed, "uint8", dtype)
-    bench, repeats = Bench(memory, soc), form.repeats()
-    for repeat, lanes in enumerate(repeats):
-        # A2 ignores the mask. The 950 clears the bits of masked-off lanes.
-        lanes = range(form.width) if soc == A2 else lanes
-        for lane in range(-(-len(lanes) // 8) * 8 if form.kind == "count" or not lanes else form.width):
-            bit = lane in lanes and outcome(memory, form, dtype, mode, repeat, lane, scalar)
-            memory.put_bit(DST, repeat * form.width + lane, bit)
+    bench = Bench(memory, soc)
+    compare(memory, form, soc, dtype, mode, scalar)
     call = asc.compare_scalar if with_scalar else asc.compare
     bench.check(lambda _: form.call(call, at(DST, "uint8"), at(SRC0, dtype), scalar or at(SRC1, dtype), mode))
-
-
-def choose(memory, form, dtype, bit_of, scalar=None):
-    size = size_of(dtype)
-    for repeat, lanes in enumerate(form.repeats()):
-        for lane in lanes:
-            bit, target = bit_of(repeat, lane), DST + form.offset(0, dtype, repeat, lane)
-            if bit is JUNK:
-                memory.spoil(target, size)
-            elif bit or scalar is None:
-                base, index = (SRC0, 1) if bit else (SRC1, 2)
-                memory.write(target, *memory.read(base + form.offset(index, dtype, repeat, lane), size))
-            else:
-                memory.write(target, encode(dtype, scalar).to_bytes(size, "little"))
 
 
 @settings(max_examples=70)
@@ -64,8 +38,8 @@ def choose(memory, form, dtype, bit_of, scalar=None):
 def test_select(seed, where, mode, data):
     (soc, dtype), scalar = where, 7 if mode is WITH_SCALAR else None
     form, memory = data.draw(forms(dtype, 3)), image(seed, dtype, dtype, dtype, "uint8")
-    bench, step = Bench(memory, soc), 0 if mode is SAME_BITS else form.width
-    choose(memory, form, dtype, lambda repeat, lane: memory.bit(EXTRA, repeat * step + lane), scalar)
+    bench = Bench(memory, soc)
+    select(memory, form, dtype, mode, scalar)
     bench.check(
         lambda _: form.call(
             asc.select, at(DST, dtype), at(EXTRA, "uint8"), at(SRC0, dtype), scalar or at(SRC1, dtype), mode
@@ -78,10 +52,7 @@ def test_select(seed, where, mode, data):
 def test_compare_and_select_through_the_register(seed, dtype, mode):
     width, memory = 256 // size_of(dtype), image(seed, dtype)
     bench, form = Bench(memory), Form("mask", width, 2, [(1, 8)] * 3, width)
-    bits = [outcome(memory, form, dtype, mode, 0, lane) for lane in range(width)]
-    choose(memory, form, dtype, lambda _, lane: bits[lane])
-    for lane, bit in enumerate(bits + [0] * (128 - width)):
-        memory.put_bit(EXTRA, lane, bit)
+    through_the_register(memory, form, dtype, mode)
 
     def body(_):
         asc.compare(at(SRC0, dtype), at(SRC1, dtype), cmp_mode=mode, mask=width, repeat_params=DENSE)

@@ -1,6 +1,5 @@
 """The instructions that move elements within UB."""
 
-import itertools
 import random
 
 import pytest
@@ -10,6 +9,19 @@ from hypothesis import strategies as st
 from devicesim import asc
 from tests.kit import A2, A950, kinds
 
+from .effects.shuffles import (
+    by_offsets,
+    copy,
+    duplicate,
+    fill_blocks,
+    gather_mask,
+    put_block_offsets,
+    put_offsets,
+    put_rows,
+    to_5hd,
+    transpose_images,
+    transpose_tile,
+)
 from .harness import DST, EXTRA, INVALID, SPAN, SRC0, SRC1, Bench, Form, at, fence, findings_of, forms, image, seeds
 from .model import FLOATS, JUNK, size_of
 
@@ -18,24 +30,13 @@ anywhere = st.tuples(st.just(A2), dtypes) | st.tuples(st.just(A950), st.sampled_
 MASKS = ("count", "mask", "bits")
 
 
-def move(memory, pairs, size):
-    """Pairs of a target's and a source's address. All is read before anything is written."""
-    for target, element in [(target, memory.read(source, size)) for target, source in pairs]:
-        memory.write(target, *element)
-
-
-def places(form):
-    return [(repeat, lane) for repeat, lanes in enumerate(form.repeats()) for lane in lanes]
-
-
 @given(seeds, anywhere | st.just((A950, "float8_e4m3fn")), st.data())
 def test_duplicate(seed, where, data):
     soc, dtype = where
     form, memory = data.draw(forms(dtype, 1)), image(seed, dtype)
     value = data.draw(st.sampled_from([0.1, -0.0, 300.5]) if dtype in FLOATS else st.integers(-(2**62), 2**62))
     bench, (block, step) = Bench(memory, soc), form.strides[0]
-    for place in places(form):
-        memory.put(dtype, DST + form.offset(0, dtype, *place), value)
+    duplicate(memory, form, dtype, value)
     bench.check(
         lambda _: form.call(asc.duplicate, at(DST, dtype), value, dst_block_stride=block, dst_repeat_stride=step)
     )
@@ -45,8 +46,7 @@ def test_duplicate(seed, where, data):
 def test_copy(seed, dtype, data):
     form, memory = data.draw(forms(dtype, 2, ("mask", "bits", "preset", "counter"))), image(seed, dtype)
     bench, params = Bench(memory), asc.CopyRepeatParams(*(each[part] for part in (0, 1) for each in form.strides))
-    pairs = [(DST + form.offset(0, dtype, *each), SRC0 + form.offset(1, dtype, *each)) for each in places(form)]
-    move(memory, pairs, size_of(dtype))
+    copy(memory, form, dtype)
 
     def body(_):
         with form.mask_state() as (mask, more):
@@ -57,14 +57,11 @@ def test_copy(seed, dtype, data):
 
 @given(seeds, anywhere, st.integers(0, 4), st.integers(1, 3), st.integers(0, 14), st.booleans())
 def test_brcb_and_gatherb(seed, where, times, block, step, gathers):
-    (soc, dtype), rng = where, random.Random(seed)
-    memory, size, picks = image(seed, dtype), size_of(dtype), [32 * rng.randrange(64) for _ in range(32)]
-    for index, pick in enumerate(picks):
-        memory.put("uint32", EXTRA + 4 * index, pick)
+    soc, dtype = where
+    memory = image(seed, dtype)
+    put_block_offsets(memory, seed)
     bench = Bench(memory, soc)
-    for repeat, index, byte in itertools.product(range(times), range(8), range(0, 32, size)):
-        source = picks[8 * repeat + index] + byte if gathers else (8 * repeat + index) * size
-        move(memory, [(DST + 32 * (repeat * step + index * block) + byte, SRC0 + source)], size)
+    fill_blocks(memory, dtype, times, block, step, gathers)
 
     def body(_):
         if gathers:
@@ -86,20 +83,12 @@ def test_gather_and_scatter(seed, where, scatters, skipped, data):
         [(1, form.strides[0][1])],
         min(form.amount, 512) if form.kind == "count" else form.amount,
     )
-    picks = random.Random(seed).sample(range(0, SPAN - 40, size), min(512, 4 * form.width))
-    for index, pick in enumerate(picks):
-        memory.put("uint32", EXTRA + 4 * index, pick)
+    put_offsets(memory, dtype, seed)
     bench, base = Bench(memory, soc), skipped * size
-    pairs = [
-        (form.offset(0, dtype, repeat, lane), base + picks[repeat * form.width + lane]) for repeat, lane in places(form)
-    ]
-    move(memory, [(DST + pair[scatters], SRC0 + pair[not scatters]) for pair in pairs], size)
+    by_offsets(memory, form, dtype, base, scatters)
     call, stride = (asc.scatter, "src_rep_stride") if scatters else (asc.gather, "dst_rep_stride")
     layout = {stride: form.strides[0][1]}
     bench.check(lambda _: form.call(call, at(DST, dtype), at(SRC0, dtype), at(EXTRA, "uint32"), base, **layout))
-
-
-BUILT_IN = {1: "01", 2: "10", 3: "0001", 4: "0010", 5: "0100", 6: "1000", 7: "1"}
 
 
 @settings(max_examples=60)
@@ -107,12 +96,8 @@ BUILT_IN = {1: "01", 2: "10", 3: "0001", 4: "0010", 5: "0100", 6: "1000", 7: "1"
 def test_gather_mask(seed, dtype, pattern, counter, pattern_step, data):
     form, memory, size = data.draw(forms(dtype, 2, ["mask"])), image(seed, dtype), size_of(dtype)
     memory.write(EXTRA, random.Random(seed).randbytes(256))
-    bench, ((block, step), kept) = Bench(memory), (form.strides[1], [])
-    for repeat, lane in itertools.product(range(form.times), range(counter or form.width)):
-        bits = BUILT_IN.get(pattern)
-        if int(bits[::-1][lane % len(bits)]) if bits else memory.bit(EXTRA + 32 * repeat * pattern_step, lane):
-            kept.append(SRC0 + form.offset(1, dtype, repeat, lane))
-    move(memory, [(DST + index * size, source) for index, source in enumerate(kept)], size)
+    bench, (block, step) = Bench(memory), form.strides[1]
+    kept = gather_mask(memory, form, dtype, pattern, counter, pattern_step)
     counts, params = [], asc.GatherMaskParams(block, form.times, step, pattern_step)
 
     def body(_):
@@ -123,42 +108,33 @@ def test_gather_mask(seed, dtype, pattern, counter, pattern_step, data):
         counts.append(int(asc.get_gather_mask_remain_count()))
 
     bench.check(body)
-    assert counts == [len(kept)] * 2
+    assert counts == [kept] * 2
 
 
 @pytest.mark.parametrize("target", [DST, SRC0])
 def test_transpose_of_a_tile(target):
     memory = image(1, "float16")
-    bench, cells = Bench(memory), itertools.product(range(16), repeat=2)
-    move(memory, [(target + 32 * column + 2 * row, SRC0 + 32 * row + 2 * column) for row, column in cells], 2)
+    bench = Bench(memory)
+    transpose_tile(memory, target)
     bench.check(lambda _: asc.transpose(at(target, "float16"), at(SRC0, "float16")))
 
 
 @settings(max_examples=20)
 @given(seeds, st.sampled_from(["int8", "float16", "float32"]), st.integers(1, 2), st.integers(1, 7), st.booleans())
 def test_transpose_between_nchw_and_nhwc(seed, dtype, batches, channels, forward):
-    memory, size = image(seed, dtype), size_of(dtype)
+    memory = image(seed, dtype)
     bench = Bench(memory)
-    for n, c, pixel in itertools.product(range(batches), range(channels), range(32)):
-        pair = ((n * channels + c) * 32 + pixel) * size, ((n * 32 + pixel) * channels + c) * size
-        move(memory, [(DST + pair[forward], SRC0 + pair[not forward])], size)
+    transpose_images(memory, dtype, batches, channels, forward)
     way = asc.TransposeType["TRANSPOSE_NCHW2NHWC" if forward else "TRANSPOSE_NHWC2NCHW"]
     params = asc.TransposeParamsExt(batches, channels, 4, 8, way)
     bench.check(lambda _: asc.transpose(at(DST, dtype), at(SRC0, dtype), at(EXTRA, "uint8"), params))
 
 
 def check_5hd(seed, dtype, given_as, params):
-    memory, size, rng = image(seed, dtype), size_of(dtype), random.Random(seed)
-    targets, sources = ([base + 32 * block for block in rng.sample(range(16), 16)] for base in (DST, SRC0))
-    for index, address in enumerate(targets + sources):
-        memory.put("uint64", EXTRA + 8 * index, address)
-    bench, per_block = Bench(memory), min(16, 32 // size)
-    for repeat in [1] if params.repeat_times == 1 else range(params.repeat_times):
-        to = 32 * repeat * params.dst_rep_stride + 16 * (params.dst_high_half and size == 1)
-        of = 32 * repeat * params.src_rep_stride + 16 * (params.src_high_half and size == 1)
-        for row, column in itertools.product(range(16), range(per_block)):
-            block, within = divmod(16 * column + row, per_block)
-            move(memory, [(targets[block] + to + within * size, sources[row] + of + column * size)], size)
+    memory = image(seed, dtype)
+    targets, sources = put_rows(memory, seed)
+    bench = Bench(memory)
+    to_5hd(memory, dtype, targets, sources, params)
 
     def body(_):
         sides = [[at(address, dtype) for address in side] for side in (targets, sources)]

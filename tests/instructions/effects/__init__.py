@@ -1,0 +1,1 @@
+"""What each family of instructions does to the model's memory. The tests of both languages share it."""
