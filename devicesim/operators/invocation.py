@@ -1,6 +1,6 @@
 """One call of an operator: tile it, pick its kernel by key, launch that, and compare the outputs."""
 
-import contextlib
+import functools
 import inspect
 import itertools
 import os
@@ -26,6 +26,7 @@ from ..tiling.checks import check_registration
 from ..tiling.templates import run_templates
 from .crashes import HostCodeError
 from .definition import Operator, Tensor
+from .formula import Formula
 from .hints import arithmetic_hint
 from .registry import user_code_failed
 
@@ -80,16 +81,20 @@ def _drawn(tensor: Tensor, case: Case, rng: np.random.Generator) -> Array:
 
 
 def expected_outputs(
-    operator: Operator, case: Case, inputs: Mapping[str, Array], floats: type = np.float64
+    operator: Operator, case: Case, inputs: Mapping[str, Array], floats: type | None = None
 ) -> dict[str, Array]:
+    """`floats` is a type for the floating-point inputs, in place of the one that the reference is promised."""
+    if floats := floats or (None if operator.front_end else np.float64):
+        inputs = {
+            name: data if case.inputs[name].dtype.integral else data.astype(floats) for name, data in inputs.items()
+        }
     if operator.front_end:
         return operator.front_end.expected(case, inputs)
-    wide = {name: data if case.inputs[name].dtype.integral else data.astype(floats) for name, data in inputs.items()}
     try:
         whole = {"case": case} if "case" in inspect.signature(operator.reference).parameters else {}
         with np.errstate(all="ignore"):
             returned = operator.reference(
-                *(wide.get(tensor.name) for tensor in operator.inputs), **case.attributes, **whole
+                *(inputs.get(tensor.name) for tensor in operator.inputs), **case.attributes, **whole
             )
         arrays = [np.asarray(each) for each in (returned if isinstance(returned, tuple | list) else [returned])]
     except Exception as error:
@@ -145,8 +150,9 @@ class Invocation:
         actual, region = self.outputs[tensor.name], self._regions[tensor.name]
         place = list(self.outputs).index(tensor.name)
         magnitudes = (lambda: self._magnitudes()[tensor.name]) if tensor.summed else None
+        formula = Formula(functools.partial(self._evaluate, tensor), self.case, self.inputs, expected, actual.dtype)
         verdict = self.verdicts[tensor.name] = compare(
-            actual, expected, self.case.precision, place, tensor.tolerance(self.case), magnitudes
+            actual, expected, self.case.precision, place, tensor.tolerance(self.case), magnitudes, formula
         )
         if verdict.passed:
             return None
@@ -154,7 +160,7 @@ class Invocation:
         state = self._ticket.state
         writer = state and state.writer_of(region.buffer, region.start + verdict.worst * actual.itemsize)
         got, wanted = (float(each.flat[verdict.worst]) for each in (actual, expected))
-        hint = arithmetic_hint(actual, expected, verdict.worst, self.inputs, lambda: self._in_float32(tensor))
+        hint = arithmetic_hint(actual, verdict.worst, formula)
         return Finding(
             Kind.MISMATCH,
             f"{tensor.name}: {verdict.misses} of {actual.size} elements differ from the reference",
@@ -173,11 +179,8 @@ class Invocation:
         inputs = {name: data if specs[name].dtype.integral else np.abs(data) for name, data in self.inputs.items()}
         return expected_outputs(self.operator, self.case, inputs)
 
-    def _in_float32(self, tensor: Tensor) -> Array | None:
-        if not self.operator.front_end:
-            with contextlib.suppress(HostCodeError):  # a reference is only promised float64
-                return expected_outputs(self.operator, self.case, self.inputs, np.float32)[tensor.name]
-        return None
+    def _evaluate(self, tensor: Tensor, case: Case, inputs: Mapping[str, Array], floats: type | None) -> Array | None:
+        return expected_outputs(self.operator, case, inputs, floats).get(tensor.name)
 
 
 def provenance(operator: Operator, case: Case, tiling: Tiling, device: Device) -> Provenance:

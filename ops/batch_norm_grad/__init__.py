@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 from devicesim import Case
 from devicesim.asc import bfloat16, float16, float32
@@ -53,7 +54,8 @@ def _sum_tolerance(case: Case) -> Tolerance | None:
     dy, weight = case.inputs["dy"], case.inputs["weight"]
     if weight.dtype is not float32:
         return None
-    return Tolerance(2**-10, min(max(2**-16, 2**-20 * math.sqrt(dy.size / weight.size)), 0.01))
+    usual = Tolerance.of(float32)
+    return replace(usual, absolute=min(max(usual.absolute, 2**-20 * math.sqrt(dy.size / weight.size)), 0.01))
 
 
 def _sum(name: str) -> Tensor:

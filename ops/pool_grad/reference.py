@@ -15,12 +15,7 @@ from ..arithmetic import ceil_div
 Floats = NDArray[np.float64]
 
 DRAWN_UP_TO = 2
-# The relative error of one rounding, and the type's usual tolerance.
-_PRECISION = {
-    float32: (2**-24, Tolerance(2**-10, 2**-16)),
-    float16: (2**-11, Tolerance(2**-9, 2**-9)),
-    bfloat16: (2**-8, Tolerance(2**-6, 2**-6)),
-}
+_ROUNDING = {float32: 2**-24, float16: 2**-11, bfloat16: 2**-8}  # the relative error of one
 
 
 def reference(x: Floats, grad: Floats, argmax: NDArray[Any], deterministic: bool) -> Floats:
@@ -52,8 +47,8 @@ def tolerance(case: Case) -> Tolerance | None:
         return None
     sizes = np.abs(np.asarray(DRAWN_UP_TO if grad.data is None else grad.data, np.float64))
     largest = float(sizes.max(initial=0, where=np.isfinite(sizes)))
-    rounding, usual = _PRECISION[x.dtype]
-    return Tolerance(max(usual.relative, terms * rounding), max(usual.absolute, terms * rounding * largest))
+    error, usual = terms * _ROUNDING[x.dtype], Tolerance.of(x.dtype)
+    return Tolerance(max(usual.relative, error), max(usual.absolute, error * largest), scaled=True)
 
 
 def _windows_over_an_element(length: int, pooled: int) -> int:

@@ -15,9 +15,8 @@ from .structs import TILING
 _ANY = ("*X",)
 _EPSILON = Attribute("epsilon", float, 1e-6)
 _HALVES = (float16, bfloat16)
-# float32's own tolerance has an absolute part of 2^-16, which is more than many a right rstd or scale.
+# Each row has a size of its own, and float32's absolute tolerance can be more than a right rstd or scale.
 _RELATIVE = Tolerance(2**-10, 2**-126)
-_ONE_STEP = Tolerance(0, 1)
 
 
 def _input(case: Case) -> TensorSpec:
@@ -56,7 +55,6 @@ def _quant_outputs(number: int, written: Callable[[Case], bool]) -> tuple[Tensor
             int8,
             infer=lambda case: InputSpec(_input(case).shape if written(case) else (1,), _quant_type(case)),
             written=written,
-            tolerance=lambda case: _ONE_STEP if _quant_type(case) is int8 else None,
         ),
         Tensor(
             f"scale{number}",

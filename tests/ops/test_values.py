@@ -54,33 +54,40 @@ def given(name, values, dtype="float32", shape=None, **more):
 
 
 @pytest.mark.parametrize(
-    ("operator", "case", "hint"),
+    ("rule", "status", "words"),
+    [("close", 0, "outputs match"), ("exact", 1, "hint: the reference lies halfway between two bfloat16 values")],
+)
+def test_a_bfloat16_tie_may_round_either_way_unless_the_rule_is_exact(rule, status, words):
+    case = {
+        "inputs": [
+            given("dy", [0.00872803], "bfloat16", [1, 1, 1, 1]),
+            given("weight", [-84], "bfloat16"),
+            given("running_var", [0.765625], "bfloat16"),
+        ],
+        "attributes": {"is_training": False, "epsilon": 0},
+        "precision": {"rule": rule},
+    }
+    Path("case.json").write_text(json.dumps({"operator": "BatchNormGradV3", "cases": [case]}))
+    ran = cli("run", "--cases", "case.json", *LOCAL)
+    assert (ran.status, words in ran.out) == (status, True), ran.out
+
+
+@pytest.mark.parametrize(
+    ("name", "inputs", "attributes"),
     [
-        (
-            "KLDivV2",
-            {"inputs": [given("x", ["inf"]), given("target", [-200])], "attributes": {"log_target": True}},
-            "the reference's own formula gives nan too in float32",
-        ),
-        ("ReduceStdV2", {"inputs": [given("x", [1e30, -1e30])]}, "x holds values up to 1.0e+30"),
-        (
-            "BatchNormGradV3",
-            {
-                "inputs": [
-                    given("dy", [0.00872803], "bfloat16", [1, 1, 1, 1]),
-                    given("weight", [-84], "bfloat16"),
-                    given("running_var", [0.765625], "bfloat16"),
-                ],
-                "attributes": {"is_training": False, "epsilon": 0},
-                "precision": {"rule": "close"},
-            },
-            "the reference lies halfway between two bfloat16 values",
-        ),
+        ("KLDivV2", {"x": [np.inf, -1], "target": [-200, -1]}, {"log_target": True, "reduction": "none"}),
+        ("ReduceStdV2", {"x": [[1e30, -1e30], [1, 2]]}, {"dim": [1]}),
+        ("ReduceMean", {"x": [[3e38, 3e38], [1, 2]]}, {"axes": [1]}),
+        ("ReduceProd", {"x": [[1e-30, 1e-30, 1e-30, np.inf], [1, 2, 3, 4]]}, {"axes": [1]}),
     ],
 )
-def test_a_mismatch_that_float32_explains_says_so(operator, case, hint):
-    Path("case.json").write_text(json.dumps({"operator": operator, "cases": [case]}))
-    ran = cli("run", "--cases", "case.json", *LOCAL)
-    assert (ran.status, f"hint: {hint}" in ran.out) == (1, True), ran.out
+def test_a_correct_kernel_is_not_judged_where_float32_runs_out(name, inputs, attributes):
+    operator = devicesim.load_operator(name)
+    case = operator.case({key: np.array(values, np.float32) for key, values in inputs.items()}, attributes)
+    call = launch(operator, case, devicesim.Device(A950, engine="local").default_stream)
+    assert call.check() == []
+    verdict = call.verdicts[operator.outputs[0].name]
+    assert (verdict.judged, verdict.unjudged) == (1, 1)
 
 
 @pytest.mark.parametrize(
