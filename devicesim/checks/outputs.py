@@ -28,18 +28,24 @@ class Outputs(LaunchObserver):
     def __init__(self, run: RunContext) -> None:
         super().__init__(run)
         self._suspects: dict[int, list[_Suspect]] = defaultdict(list)
+        self._written: dict[int, set[int]] = defaultdict(set)  # the buffers, by launch
 
     def committed(self, step: Step) -> None:
         for write in step.writes:
+            self._written[step.block.launch].add(write.buffer)
             if write.origin or write.atomic:
                 stop = write.start + write.bursts.extent
                 self._suspects[write.buffer].append(_Suspect(step.block, write.site, write.origin, write.start, stop))
 
     def launch_ended(self, state: LaunchState) -> None:
         launch = state.launch
-        for region, role in zip(launch.kernel.tensors, launch.roles, strict=True):
+        tensors = zip(launch.kernel.tensors, launch.roles, strict=True)
+        results = [(region, role) for region, role in tensors if role in (*OUTPUT_ROLES, Role.UNDECLARED)]
+        written = self._written.pop(launch.number, set())
+        has_result = any(region.buffer in written for region, _ in results)
+        for region, role in results:
             buffer = self.run.memory.buffers[region.buffer]
-            if role not in (*OUTPUT_ROLES, Role.UNDECLARED) or buffer.state is None:
+            if buffer.state is None:
                 continue
             states = buffer.state[region.start : region.stop]
             if not states.any():
@@ -47,8 +53,11 @@ class Outputs(LaunchObserver):
             self._check_junk(region, states == JUNK)
             if role in OUTPUT_ROLES and (unwritten := states == UNWRITTEN).any():
                 message = f"{launch.title} never writes {_describe(region, unwritten)}"
-                severity = Severity.ERROR if role is Role.OUTPUT else Severity.WARNING
-                fix = "check the tails and the idle blocks"
+                if role is Role.LIKELY_OUTPUT and has_result and unwritten.all():
+                    message += "; it writes other outputs, so this case may have no use for that one"
+                    severity, fix = Severity.WARNING, "if so, declare it OPTIONAL in the def file"
+                else:
+                    severity, fix = Severity.ERROR, "check the tails and the idle blocks"
                 self.run.log.add(Finding(Kind.UNWRITTEN_OUTPUT, message, severity=severity, fix=fix))
 
     def _check_junk(self, region: Region, junk: Array) -> None:

@@ -21,7 +21,7 @@ class Role(Enum):
 
     INPUT = "input"
     OUTPUT = "output"  # every byte must end up written, and free of junk
-    LIKELY_OUTPUT = "likely output"  # the same, but its definition cannot say whether this case writes it
+    LIKELY_OUTPUT = "likely output"  # the same, but a case that writes another output may have no use for this one
     WORKSPACE = "workspace"
     UNDECLARED = "undeclared"  # what is written to it must be free of junk
 

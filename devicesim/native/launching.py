@@ -189,7 +189,8 @@ def launch(
                 outputs[name] = np.full(spec.shape, initial, spec.dtype.numpy)
                 written[name] = arguments.share(name, outputs[name], Role.UNDECLARED)
             else:
-                role = Role.UNDECLARED if parameter.shape_computed or parameter.optional else Role.LIKELY_OUTPUT
+                excused = parameter.shape_computed or parameter.optional or parameter.initial is not None
+                role = Role.UNDECLARED if excused else Role.LIKELY_OUTPUT
                 written[name], data = arguments.allocate(name, spec.nbytes, role)
                 outputs[name] = data.view(spec.dtype.numpy).reshape(spec.shape)
         arguments.pass_on(parameter, written, outputs)

@@ -78,7 +78,7 @@ def test_made_inputs_are_used(folder, tmp_path):
 
 def test_a_given_output_shape_overrides_inference(folder):
     findings = run(folder, outputs={"y": "10x70"}).findings
-    assert [(each.kind, each.severity) for each in findings] == [("unwritten-output", "warning")]
+    assert [(each.kind, each.severity) for each in findings] == [("unwritten-output", "error")]
 
 
 def test_an_inference_that_sets_nothing_does_not_make_a_scalar(folder, change):

@@ -1,0 +1,48 @@
+"""What a C++ operator may leave unwritten."""
+
+import shutil
+
+import pytest
+
+import devicesim
+
+from .test_directories import DEFINITION, EXAMPLE, KERNEL
+
+REQUIRED = "ParamType(REQUIRED)"
+ERROR, WARNING = ("unwritten-output", "error"), ("unwritten-output", "warning")
+# The two digits of `scale` say how many elements of y and of z it writes.
+SOURCE = """
+extern "C" __global__ __aicore__ void row_center(GM_ADDR x, GM_ADDR y, GM_ADDR z, GM_ADDR workspace, GM_ADDR tiling)
+{
+    GET_TILING_DATA(data, tiling);
+    for (int i = 0; i < int(data.scale) / 10; i++) ((__gm__ float*)y)[i] = 1;
+    for (int i = 0; i < int(data.scale) % 10; i++) ((__gm__ float*)z)[i] = 1;
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = shutil.copytree(EXAMPLE, tmp_path_factory.mktemp("cpp") / "row_center")
+    (folder / KERNEL).write_text(SOURCE)
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("name", "declared", "in_y", "in_z", "expected"),
+    [
+        ("z", REQUIRED, 8, 8, []),
+        ("z", REQUIRED, 8, 4, [ERROR]),
+        ("z", REQUIRED, 8, 0, [WARNING]),
+        ("z", REQUIRED, 0, 0, [ERROR, ERROR]),
+        ("z", "ParamType(OPTIONAL)", 8, 4, []),
+        ("z", f"{REQUIRED}.InitValue(0)", 8, 4, []),
+        ("x", REQUIRED, 8, 4, []),
+    ],
+)
+def test_an_output_is_written_whole_unless_there_is_a_reason(folder, name, declared, in_y, in_z, expected):
+    second = f'Output("{name}").{declared}.DataType({{ge::DT_FLOAT}}).Format({{ge::FORMAT_ND}});'
+    (folder / DEFINITION).write_text((EXAMPLE / DEFINITION).read_text().replace('Attr("', f'{second} Attr("'))
+    operator = devicesim.load_operator(folder, outputs={name: "1x8"})
+    result = devicesim.run(operator, operator.case({"x": "1x8"}, {"scale": 10 * in_y + in_z}), engine="local")
+    assert [(each.kind, each.severity) for each in result.findings] == expected
