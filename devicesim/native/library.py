@@ -36,7 +36,10 @@ _ISOLATED = (
     "-fno-builtin-memset",
 )
 _WATCHED = ("-fsanitize=thread,bounds", "--param=tsan-instrument-func-entry-exit=0", "-fsanitize-coverage=trace-pc")
-_LINKED = ("-shared", "-Wl,-z,now,-z,relro,--wrap=memcpy,--wrap=memset,--wrap=exit")
+# runtime.cpp has these under other names, since a library that is already loaded would win a contest for the same name.
+_SIGNED = ("__addv{}3", "__subv{}3", "__mulv{}3", "__negv{}2", "__absv{}2")
+_REPLACED = ("memcpy", "memset", "exit", *(name.format(width) for name in _SIGNED for width in ("si", "di")))
+_LINKED = ("-shared", "-Wl,-z,now,-z,relro", *(f"-Wl,--wrap={name}" for name in _REPLACED))
 _MOST_TABLES = 32
 
 

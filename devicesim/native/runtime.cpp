@@ -238,11 +238,11 @@ void __ubsan_handle_out_of_bounds(const Indexing* indexing, int64_t index) {
 
 // The undefined-behaviour sanitizer's hooks could see a wrap too, but could not give a shadow another result.
 #define SIGNED_ARITHMETIC(T, mode) \
-    T __addv##mode##3(T left, T right) { return Signed(ADD, left, right); } \
-    T __subv##mode##3(T left, T right) { return Signed(SUBTRACT, left, right); } \
-    T __mulv##mode##3(T left, T right) { return Signed(MULTIPLY, left, right); } \
-    T __negv##mode##2(T value) { return Signed(SUBTRACT, T(0), value); } \
-    T __absv##mode##2(T value) { return value < 0 ? Signed(SUBTRACT, T(0), value) : value; }
+    T __wrap___addv##mode##3(T left, T right) { return Signed(ADD, left, right); } \
+    T __wrap___subv##mode##3(T left, T right) { return Signed(SUBTRACT, left, right); } \
+    T __wrap___mulv##mode##3(T left, T right) { return Signed(MULTIPLY, left, right); } \
+    T __wrap___negv##mode##2(T value) { return Signed(SUBTRACT, T(0), value); } \
+    T __wrap___absv##mode##2(T value) { return value < 0 ? Signed(SUBTRACT, T(0), value) : value; }
 SIGNED_ARITHMETIC(int32_t, si) SIGNED_ARITHMETIC(int64_t, di)
 
 #define HOOKS(size) \

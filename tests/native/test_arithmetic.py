@@ -1,6 +1,7 @@
 """Signed wraps and assertions in C++ kernels."""
 
 import contextlib
+import ctypes
 from pathlib import Path
 
 import numpy as np
@@ -57,6 +58,8 @@ def findings_of(entry, *arguments):
 
 @pytest.fixture(scope="module")
 def wraps():
+    # As importing torch does. This library has arithmetic of the same names as ours, which aborts on a wrap.
+    ctypes.CDLL("libgcc_s.so.1", ctypes.RTLD_GLOBAL)
     kernel = devicesim.load_kernel(SOURCE, "wraps")
 
     def run(case, big):
