@@ -4,7 +4,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-_REGBASE_PATH = re.compile(r"arch35|(?<![a-z0-9])v35|reg_?base|_apt\.|_950\b|/ascend950/|/ascend910_95/", re.IGNORECASE)
+_REGBASE_PATH = re.compile(
+    r"arch35|(?<![a-z0-9])v35|reg_?base|_apt\.|_950\b|_a5/|/ascend950/|/ascend910_95/", re.IGNORECASE
+)
 _OLDER_PATH = re.compile(r"arch(20|22|32)|/ascend(910b|310p)/")
 _FIXPIPE = "Intrinsic_fix_pipe_l0c2out"  # the cube's results go straight to global memory
 

@@ -30,4 +30,8 @@ def affected(now: Index, then: Index, directories: list[str]) -> list[str]:
         for name, paths in index.registrars.items()
         if any(_part(path) in reached for path in paths)
     }
-    return [each for each in directories if each in reached or (registered and Operator(now, each).name in registered)]
+
+    def is_registered(directory: str) -> bool:
+        return any(each.name in registered for each in Operator(now, directory).members)
+
+    return [each for each in directories if each in reached or (registered and is_registered(each))]

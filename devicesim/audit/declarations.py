@@ -11,7 +11,7 @@ from .macros import WORD, words_of
 from .outline import outline
 from .preprocessor import Unit
 from .registrations import without_registrations
-from .syntax import NOTHING, Lowering, Node, innermost, line_of, parse, text_of
+from .syntax import NOTHING, Lowering, Node, innermost, line_of, parse, text_of, with_plain_comparisons
 
 _CLASSES = ("class_specifier", "struct_specifier")
 # A macro that stands alone, with no semicolon, would swallow the declaration after it.
@@ -119,7 +119,7 @@ class Declarations:
         self.all: list[Declared] = []
         self._unit = unit
         self._lower = Lowering(unit.guards)
-        text = _BARE_MACRO.sub(r"\1;", without_registrations(unit.text))
+        text = _BARE_MACRO.sub(r"\1;", with_plain_comparisons(without_registrations(unit.text)))
         short, self._bodies = outline(text)
         self._visit(parse(short), (), None, ())
         if self._bodies:  # some were no function's, or the outline did not parse

@@ -77,6 +77,10 @@ class Flow(Types, ABC):
     def met_loop(self, loop: Node, frame: Frame) -> None:
         pass
 
+    def after_return(self, test: Test) -> Route:
+        """What is known of the paths that go on, when some have returned under a further test."""
+        return ALWAYS
+
     def open_test(self, test: Test) -> int:
         self.tests.append(test)
         return len(self.tests) - 1
@@ -135,6 +139,8 @@ class Flow(Types, ABC):
             self.state = self.joined(ends)
             returned = not all(each.failed for each in self._exits[earlier:])
             self.route = frozenset.intersection(*(each for _, each in ends)) if returned else route
+            if returned and self.route == route:
+                self.route |= self.after_return(self.tests[test])
         return bool(ends)
 
     def joined(self, ends: Sequence[tuple[State, Route]]) -> State:

@@ -12,7 +12,7 @@ from .architectures import ARCH22, ARCH35, ARCHITECTURES, Architecture, marked_r
 from .declarations import Declarations
 from .preprocessor import Piece, Preprocessor, pieces
 from .program import Program, shared_start
-from .registrations import DEFINITION, MENTION, PROTOTYPE, Registration, registrations
+from .registrations import DEFINITION, MENTION, PROTOTYPE, Reference, Registration, registrations
 from .trees import Tree, decode
 
 _SIDE = re.compile(r"(?:^|/)(op_kernel|op_host|tests/ut/op_kernel|tests)/")
@@ -22,6 +22,9 @@ _INCLUDE = re.compile(rb'include\s*["<]([^">\n]+)')
 _SOURCES = (".cpp", ".cc", ".asc")
 _BESIDE_TILING = ("_def.cpp", "_infershape.cpp")
 _TILES = re.compile(r"SetTiling\b|REGISTER_TILING_DATA_CLASS|IMPL_OP_OPTILING")
+_TYPE = re.compile(r"\b(?:OP_ADD|IMPL_OP_OPTILING)\s*\(\s*(\w+)")
+_KERNEL_FILE = re.compile(r'"opFile.value",\s*"(\w+)"')
+_ENTRY = re.compile(r"__global__[^;{(]*?(\w+)\s*\(")
 _CACHED_FILES = 400
 _PARSE_LIMIT = 2 << 20
 _TELLING_WORDS = (b"SyncAll", b"CrossCore", b"cross_core", b"SetScheduleMode", b"TILING_DATA", b"__global__")
@@ -42,6 +45,14 @@ def _belongs_in_tree(name: str, origin: str) -> bool:
     operator = posixpath.basename(owner_of(origin)[0])
     own = name.startswith(("./", "arch")) or (operator and posixpath.basename(name).startswith(operator))
     return bool(_BORROWED.match(name) or (own and "tiling" not in name))
+
+
+def _stem(path: str) -> str:
+    return posixpath.basename(path).partition(".")[0]
+
+
+def _plain(name: str) -> str:
+    return name.replace("_", "").lower()
 
 
 def _is_experimental(path: str) -> bool:
@@ -146,8 +157,9 @@ class Index:
 
 
 class Operator:
-    def __init__(self, index: Index, directory: str) -> None:
-        self.index, self.directory = index, directory
+    def __init__(self, index: Index, directory: str, member: str = "") -> None:
+        """`member` names one operator type, in a directory that holds several."""
+        self.index, self.directory, self.member = index, directory, member
         self._kernels: dict[Architecture, list[Program]] = {}
         self.gaps: dict[str, Site | None] = {}  # parts of the kernels read so far that are not known
 
@@ -158,14 +170,51 @@ class Operator:
         return "".join(piece.code for piece in self.index.pieces(path))
 
     @cached_property
-    def _definition(self) -> str:
-        paths = [path for path in self.files("op_host") if path.endswith("_def.cpp")]
+    def members(self) -> list["Operator"]:
+        """One for each operator type that has a kernel here. Nearly always there is just this one."""
+        names = dict.fromkeys(self._entry_owners.values())
+        return [Operator(self.index, self.directory, name) for name in names] or [self]
+
+    @cached_property
+    def _entry_owners(self) -> dict[str, str]:
+        """By entry file, its operator type. Empty unless the directory's entries belong to several."""
+        if len(self._entry_files) < 2:
+            return {}
+        types = dict.fromkeys(name for path in self.files("op_host") for name in _TYPE.findall(self.code(path)))
+        if len(types) < 2:
+            return {}
+        # The build finds a kernel under its type's name in snake case, unless the definition names the file.
+        by_stem = {_plain(name): name for name in types}
+        for name in types:
+            stems = _KERNEL_FILE.findall(Operator(self.index, self.directory, name)._definition)
+            by_stem |= {_plain(stem): name for stem in stems if _plain(stem) not in by_stem}
+        owners = {}
+        for path in self._entry_files:
+            stem = _stem(path).removesuffix("_apt")
+            names = map(_plain, [_stem(path), stem, *_ENTRY.findall(self.code(path))])
+            owners[path] = next((by_stem[each] for each in names if each in by_stem), stem)
+        return owners if len(set(owners.values())) > 1 and not set(owners.values()).isdisjoint(types) else {}
+
+    @cached_property
+    def _definitions(self) -> dict[str, str]:
+        """By file, its text."""
+        paths = [path for path in self.files("op_host") if path.endswith("_def.cpp") and not self.member]
         paths = paths or [path for path in self.files("op_host") if "OP_ADD" in self.code(path)]
-        return "".join(unit.text for unit in self.index.preprocess(paths).units)
+        texts = {unit.path: unit.text for unit in self.index.preprocess(paths).units}
+        if not self.member:
+            return texts
+        own = re.compile(rf"\bclass\s+{re.escape(self.member)}\s*:.*?(?=\bOP_ADD\b|\bclass\s+\w+\s*:|\Z)", re.DOTALL)
+        return {path: found[0] for path, text in texts.items() if (found := own.search(text))}
+
+    @cached_property
+    def _definition(self) -> str:
+        return "".join(self._definitions.values())
 
     @cached_property
     def name(self) -> str:
         """The operator's type, under which its tiling is registered."""
+        if self.member:
+            return self.member
         plain = posixpath.basename(self.directory).replace("_", " ").title().replace(" ", "")
         names: list[str] = re.findall(r"\bOP_ADD\s*\(\s*(\w+)", self._definition)
         if not names:
@@ -174,13 +223,18 @@ class Operator:
         return next((name for name in names if name.lower() == plain.lower()), names[0])
 
     @cached_property
-    def tiling_function(self) -> str:
+    def tiling_function(self) -> Reference | None:
         """The one that the definition names, as a custom operator's does in place of IMPL_OP_OPTILING."""
-        named = re.search(r"\.\s*SetTiling\s*\(\s*&?([\w:]+)\s*\)", self._definition)
-        return named[1] if named else ""
+        for path, text in self._definitions.items():
+            if named := re.search(r"\.\s*SetTiling\s*\(\s*&?([\w:]+)\s*\)", text):
+                return Reference(named[1], path)
+        return None
 
     @cached_property
     def _entry_files(self) -> list[str]:
+        if self.member:
+            owners = Operator(self.index, self.directory)._entry_owners
+            return [path for path, owner in owners.items() if owner == self.member]
         sources = [path for path in self.files("op_kernel") if path.endswith(_SOURCES)]
         return [path for path in sources if "__global__" in self.code(path)] or sources
 
@@ -197,8 +251,8 @@ class Operator:
         paths = [path for path in self._entry_files if architecture.admits(path)]
         if architecture.regbase:
             paths = list(filter(marked_regbase, paths)) or paths
-        stems = {posixpath.basename(self.directory), *re.findall(r'"opFile.value",\s*"(\w+)"', self._definition)}
-        return [path for path in paths if posixpath.basename(path).partition(".")[0] in stems] or paths
+        stems = {posixpath.basename(self.directory), *_KERNEL_FILE.findall(self._definition)}
+        return [path for path in paths if _stem(path) in stems] or paths
 
     def kernel_may_match(self, signs: re.Pattern[bytes]) -> bool:
         """A quick look at all that the kernel's sources include, which clears most operators."""

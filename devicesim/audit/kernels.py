@@ -4,6 +4,7 @@ import re
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeVar
 
 from .declarations import Class, Function
 from .macros import arguments
@@ -14,6 +15,7 @@ from .syntax import Node, expression
 from .values import ALWAYS, UNKNOWN, Values, binary, known, single
 from .walk import Event, Walk
 
+T = TypeVar("T")
 SYNC_WORDS = ("SyncAll", "CrossCoreSetFlag", "ffts_cross_core_sync")
 READ_WORDS = ("GET_TILING_DATA", "GET_TILING_DATA_WITH_STRUCT", "GET_TILING_DATA_PTR_WITH_STRUCT")
 _KEY_IS = re.compile(r"\bTILING_KEY_IS\b")
@@ -134,34 +136,25 @@ def _signature(named: Mapping[str, Values]) -> Hashable:
     )
 
 
-class KernelWalk(Walk):
-    def __init__(self, kernel: Kernel, key: Hashable) -> None:
+def parameters_given(entry: Function, arguments: Sequence[T], last_only: bool) -> dict[str, T]:
+    """By template parameter of the entry, its argument in a key."""
+    names = [each.name for each in entry.generics]
+    if last_only or "REDUCE_TPL_PARAM" in names:
+        # That macro stands for several parameters, so those after it are counted from the end.
+        names, arguments = [name for name in reversed(names) if name != "REDUCE_TPL_PARAM"], arguments[::-1]
+    return dict(zip(names, arguments, strict=False))
+
+
+class DeviceWalk(Walk):
+    """Knows what a sync is, and the roundabout ways to one."""
+
+    def __init__(self, kernel: Kernel) -> None:
         super().__init__(kernel.program, kernel.sieve)
         self.syncs: list[Sync] = []
         self.reads: list[Event] = []  # each names its struct, or nothing for the registered one
         self._kernel = kernel
-        self._key = known(key) if isinstance(key, int) else UNKNOWN
         self._doubt = ""
-        self._guessed: set[Function] = set()
         self._building: set[Class] = set()
-        frame = self.frame(kernel.entry)
-        given = key.arguments if isinstance(key, TemplateKey) else ()
-        frame.generics = {each.name: UNKNOWN for each in kernel.entry.generics}
-        names = list(frame.generics)
-        if isinstance(key, TemplateKey) and (key.last_only or "REDUCE_TPL_PARAM" in names):
-            # That macro stands for several parameters, so those after it are counted from the end.
-            names, given = [name for name in reversed(names) if name != "REDUCE_TPL_PARAM"], given[::-1]
-        for name, values in zip(names, given, strict=False):
-            frame.generics[name] = dict.fromkeys(values, ALWAYS)
-        self.open_parameters = {name for name, values in frame.generics.items() if None in values}
-        self.enter(kernel.entry, frame)
-
-    def enters(self, function: Function, outputs: Sequence[Node]) -> bool:
-        return function.name in self._kernel.relevant and self.stack.count(function) < 2
-
-    def skipped(self, function: Function, frame: Frame) -> Values:
-        made = self.type_of(function.returns, Frame(function.place))
-        return made if any(instances(made)) else UNKNOWN
 
     def construct(self, made: Values, nodes: Sequence[Node], given: Sequence[Values], frame: Frame) -> None:
         super().construct(made, nodes, given, frame)
@@ -201,6 +194,68 @@ class KernelWalk(Walk):
             for count in {len(each.parameters) for each in functions}:
                 self.call_name(node, (), [UNKNOWN] * count, frame)
 
+    def _open_tests(self) -> tuple[str, ...]:
+        return tuple(self.tests[number].text for number, _ in sorted(self.route))
+
+    def intercept(self, call: Node, given: Sequence[Values], frame: Frame) -> Values | None:
+        callee = call.parts[0]
+        for each in callee.parts[callee.kind == "field" :] if callee.word else ():
+            self._take_address(each, frame)
+        if call.word in READ_WORDS and given:
+            self.reads.append(self.event(call, frame, name="" if call.word == READ_WORDS[0] else call.parts[1].word))
+        elif call.word not in SYNC_WORDS or callee.kind == "field" or self._is_own(callee, frame):
+            return None
+        elif call.word == "SyncAll":
+            self._sync(call, frame, "SyncAll")
+        else:
+            mode = self._mode(call, frame)
+            if 0 in mode or not all(isinstance(each, int) for each in mode):
+                doubt = "" if 0 in mode else f"the mode of {call.word} is not a known constant"
+                self._sync(call, frame, f"{call.word} of mode 0", doubt)
+        return UNKNOWN
+
+    def _is_own(self, callee: Node, frame: Frame) -> bool:
+        """A method that only shares the toolkit's name is followed like any other."""
+        inside = self.stack[-1].name == callee.word
+        return bool(not callee.scope and not inside and frame.this and self.overriders(frame.this, callee.word, 0))
+
+    def _mode(self, call: Node, frame: Frame) -> Values:
+        if call.word == "CrossCoreSetFlag":
+            return self.type_of(call.parts[0].parts[0], frame) if call.parts[0].parts else UNKNOWN
+        message = call.parts[-1]
+        if message.kind == "call" and len(message.parts) > 1:
+            return self.value(message.parts[1], frame)
+        return binary("&", binary(">>", self.value(message, frame), known(4)), known(3))
+
+    def _sync(self, node: Node, frame: Frame, name: str, doubt: str = "") -> None:
+        self.syncs.append(Sync(self.event(node, frame, name=name), self._open_tests(), doubt or self._doubt))
+
+    def met_loop(self, loop: Node, frame: Frame) -> None:
+        spins = loop.word in ("while_statement", "do_statement") and BARRIER_NAME.search(self.stack[-1].name)
+        if spins and any(each.word in _POLLED for each in loop.descendants()):
+            self._sync(loop, frame, "a barrier that polls global memory")
+
+
+class KernelWalk(DeviceWalk):
+    def __init__(self, kernel: Kernel, key: Hashable) -> None:
+        super().__init__(kernel)
+        self._key = known(key) if isinstance(key, int) else UNKNOWN
+        self._guessed: set[Function] = set()
+        frame = self.frame(kernel.entry)
+        frame.generics = {each.name: UNKNOWN for each in kernel.entry.generics}
+        if isinstance(key, TemplateKey):
+            for name, values in parameters_given(kernel.entry, key.arguments, key.last_only).items():
+                frame.generics[name] = dict.fromkeys(values, ALWAYS)
+        self.open_parameters = {name for name, values in frame.generics.items() if None in values}
+        self.enter(kernel.entry, frame)
+
+    def enters(self, function: Function, outputs: Sequence[Node]) -> bool:
+        return function.name in self._kernel.relevant and self.stack.count(function) < 2
+
+    def skipped(self, function: Function, frame: Frame) -> Values:
+        made = self.type_of(function.returns, Frame(function.place))
+        return made if any(instances(made)) else UNKNOWN
+
     def enter(self, function: Function, frame: Frame) -> Values:
         """A call that was followed before, under any key, is not followed again."""
         if function in self.stack:  # this round stands for all the rest of a recursion
@@ -228,9 +283,6 @@ class KernelWalk(Walk):
             event = replace(each.event, calls=(*self.stack, *each.event.calls))
             self.syncs.append(Sync(event, self._open_tests() + each.tests, each.doubt))
         return values
-
-    def _open_tests(self) -> tuple[str, ...]:
-        return tuple(self.tests[number].text for number, _ in sorted(self.route))
 
     def test(self, node: Node, frame: Frame) -> Values:
         """A long chain of key tests is walked once for each key, so the keys of each test are kept."""
@@ -261,44 +313,9 @@ class KernelWalk(Walk):
         return self._key if name == "TILING_KEY_VAR" else UNKNOWN
 
     def intercept(self, call: Node, given: Sequence[Values], frame: Frame) -> Values | None:
-        callee = call.parts[0]
-        for each in callee.parts[callee.kind == "field" :] if callee.word else ():
-            self._take_address(each, frame)
         if call.word == "TILING_KEY_IS" and given:
             return binary("==", self._key, given[0])
-        if call.word in READ_WORDS and given:
-            self.reads.append(self.event(call, frame, name="" if call.word == READ_WORDS[0] else call.parts[1].word))
-        elif call.word not in SYNC_WORDS or callee.kind == "field" or self._is_own(callee, frame):
-            return None
-        elif call.word == "SyncAll":
-            self._sync(call, frame, "SyncAll")
-        else:
-            mode = self._mode(call, frame)
-            if 0 in mode or None in mode:
-                doubt = "" if 0 in mode else f"the mode of {call.word} is not a known constant"
-                self._sync(call, frame, f"{call.word} of mode 0", doubt)
-        return UNKNOWN
-
-    def _is_own(self, callee: Node, frame: Frame) -> bool:
-        """A method that only shares the toolkit's name is followed like any other."""
-        inside = self.stack[-1].name == callee.word
-        return bool(not callee.scope and not inside and frame.this and self.overriders(frame.this, callee.word, 0))
-
-    def _mode(self, call: Node, frame: Frame) -> Values:
-        if call.word == "CrossCoreSetFlag":
-            return self.type_of(call.parts[0].parts[0], frame) if call.parts[0].parts else UNKNOWN
-        message = call.parts[-1]
-        if message.kind == "call" and len(message.parts) > 1:
-            return self.value(message.parts[1], frame)
-        return binary("&", binary(">>", self.value(message, frame), known(4)), known(3))
-
-    def _sync(self, node: Node, frame: Frame, name: str, doubt: str = "") -> None:
-        self.syncs.append(Sync(self.event(node, frame, name=name), self._open_tests(), doubt or self._doubt))
-
-    def met_loop(self, loop: Node, frame: Frame) -> None:
-        spins = loop.word in ("while_statement", "do_statement") and BARRIER_NAME.search(self.stack[-1].name)
-        if spins and any(each.word in _POLLED for each in loop.descendants()):
-            self._sync(loop, frame, "a barrier that polls global memory")
+        return super().intercept(call, given, frame)
 
     def unresolved(self, call: Node, given: Sequence[Values], frame: Frame) -> Values:
         """A method of an object whose class is not known may be that of any class named so far."""

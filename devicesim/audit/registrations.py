@@ -28,6 +28,14 @@ class Registration:
     site: Site
 
 
+@dataclass(frozen=True)
+class Reference:
+    """A function's name, and the file that uses it: each file may have a static function of that name."""
+
+    name: str
+    file: str
+
+
 def registrations(unit: Unit) -> Iterator[Registration]:
     for match in _MACRO.finditer(unit.text):
         if call := arguments(unit.text, match.end()):

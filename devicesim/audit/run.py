@@ -12,19 +12,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import InputError, UnsupportedError, unknown
-from ..findings import Finding, Kind, Site
+from ..findings import Finding, Kind, Site, plural
 from ..runtime.result import Result
 from ..runtime.silencing import silences
 from .changes import affected
 from .index import Index, Operator
-from .rules import Assumption, Undecided, sync_without_batch, tiling_layout_mismatch, unregistered_tiling_key
+from .rules import Undecided, sync_without_batch, tiling_layout_mismatch, unregistered_tiling_key
 from .trees import is_bare, is_unborn, open_tree, top_of
 
 _FEW = 24  # operators: too few to be worth a process, or a search for what changed
 _SHARE = 12
 _MOST_WORKERS = 4
 
-Outcome = Finding | Undecided | Assumption
+Outcome = Finding | Undecided
 RULES: dict[Kind, Callable[[Operator], Iterable[Outcome]]] = {
     rule.KIND: rule.check for rule in (sync_without_batch, unregistered_tiling_key, tiling_layout_mismatch)
 }
@@ -35,26 +35,25 @@ class Audit:
     result: Result
     operators: tuple[str, ...]
     undecided: tuple[Undecided, ...]
-    assumptions: tuple[Assumption, ...]
+    known_undecided: tuple[Undecided, ...]  # set aside, as a known finding is
     lines: Mapping[Site, str]  # the source at each site, which may not be on disk
 
     @property
     def counts(self) -> dict[str, int]:
         """Each operator is counted once."""
         faulty = {each.operator for each in self.result.findings}
-        undecided = {each.operator for each in self.undecided} - faulty
-        passed = len(self.operators) - len(faulty) - len(undecided)
+        undecided = {each.operator for each in self.undecided + self.known_undecided} - faulty
         return {
             "audited": len(self.operators),
             "with_findings": len(faulty),
             "undecided": len(undecided),
-            "passed": passed,
+            "passed": len(self.operators) - len(faulty) - len(undecided),
         }
 
 
-def fingerprint(finding: Finding) -> str:
+def fingerprint(outcome: Outcome) -> str:
     """Stays the same when lines move."""
-    return f"{finding.operator}: {finding.kind}: {finding.subject}"
+    return f"{outcome.operator}: {outcome.kind}: {outcome.subject if isinstance(outcome, Finding) else outcome.reason}"
 
 
 def audit(
@@ -81,23 +80,25 @@ def audit(
         old: set[str] = set()
         if earlier:
             suspects = sorted({each.operator for each in outcomes}.intersection(earlier.directories))
-            old = set(map(_identity, _examine_all(earlier, root, since, suspects)))
+            old = set(map(fingerprint, _examine_all(earlier, root, since, suspects)))
         lines = {site: index.line(site) for each in outcomes for site in _sites(each)}
         notes = tuple(f"{path} was skipped: {reason}" for path, reason in sorted(index.skipped.items()))
-    findings = [each for each in outcomes if isinstance(each, Finding)]
-    ignored = [
-        each
-        for each in findings
-        if each.kind in ignore or fingerprint(each) in known or _identity(each) in old or _commented(each, lines)
-    ]
-    rest = [each for each in outcomes if each.kind not in ignore and _identity(each) not in old]
-    result = Result(tuple(each for each in findings if each not in ignored), ignored=tuple(ignored), notes=notes)
-    undecided = tuple(each for each in rest if isinstance(each, Undecided) and not _commented(each, lines))
-    assumptions = tuple(each for each in rest if isinstance(each, Assumption))
-    done = Audit(result, tuple(looked_at), undecided, assumptions, lines)
-    if undecided and done.counts["undecided"] == len(looked_at):
-        return replace(done, result=replace(result, refusal=UnsupportedError("no operator could be decided")))
-    return done
+
+    def is_known(each: Outcome) -> bool:
+        return each.kind in ignore or fingerprint(each) in known or fingerprint(each) in old or _commented(each, lines)
+
+    new, accepted = [each for each in outcomes if not is_known(each)], list(filter(is_known, outcomes))
+    undecided = tuple(each for each in new if isinstance(each, Undecided))
+    result = Result(
+        tuple(each for each in new if isinstance(each, Finding)),
+        ignored=tuple(each for each in accepted if isinstance(each, Finding)),
+        notes=notes,
+    )
+    if undecided and not result.errors:
+        count = len({each.operator for each in undecided})
+        result = replace(result, refusal=UnsupportedError(f"{plural(count, 'operator')} could not be decided"))
+    known_undecided = tuple(each for each in accepted if isinstance(each, Undecided))
+    return Audit(result, tuple(looked_at), undecided, known_undecided, lines)
 
 
 def _examine_all(index: Index, root: Path, revision: str | None, directories: Sequence[str]) -> list[Outcome]:
@@ -164,19 +165,32 @@ def _chosen(index: Index, root: Path, only: Sequence[str]) -> list[str]:
 
 
 def examine(index: Index, directory: str, kinds: Iterable[Kind] = RULES) -> list[Outcome]:
-    operator = Operator(index, directory)
-    found: dict[object, Outcome] = {}
+    whole = Operator(index, directory)
+    found: dict[str, Outcome] = {}
     for kind in kinds:
-        try:
-            with _room():
-                outcomes = list(RULES[kind](operator))
-        except UnsupportedError as error:
-            outcomes = [Undecided(kind, directory, error.what, error.site)]
-        except RecursionError:
-            outcomes = [Undecided(kind, directory, "the source nests too deeply to follow")]
-        for each in outcomes:
-            found.setdefault(_identity(each), each)
+        # A test's mirror is matched by its name, whichever operator of the directory writes the struct.
+        for operator in [whole] if kind is tiling_layout_mismatch.KIND else whole.members:
+            for each in _apply(kind, operator):
+                found.setdefault(fingerprint(each), each)
     return list(found.values())
+
+
+def _apply(kind: Kind, operator: Operator) -> list[Outcome]:
+    try:
+        with _room():
+            outcomes = list(RULES[kind](operator))
+    except UnsupportedError as error:
+        outcomes = [Undecided(kind, operator.directory, error.what, error.site)]
+    except RecursionError:
+        outcomes = [Undecided(kind, operator.directory, "the source nests too deeply to follow")]
+    if not operator.member:
+        return outcomes
+    return [
+        replace(each, subject=f"{operator.member}: {each.subject}")
+        if isinstance(each, Finding)
+        else replace(each, reason=f"{operator.member}: {each.reason}")
+        for each in outcomes
+    ]
 
 
 @contextlib.contextmanager
@@ -190,12 +204,6 @@ def _room() -> Iterator[None]:
     finally:
         sys.setrecursionlimit(limit)
         gc.set_threshold(*thresholds)
-
-
-def _identity(outcome: Outcome) -> str:
-    if isinstance(outcome, Finding):
-        return fingerprint(outcome)
-    return f"{outcome.operator}: {outcome.kind}: {outcome.reason}"
 
 
 def _sites(outcome: Outcome) -> tuple[Site, ...]:

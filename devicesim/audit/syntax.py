@@ -18,7 +18,8 @@ _INTEGER = re.compile(r"(-?)(0x[\da-f]{1,16}|0b[01]{1,64}|\d{1,20})[ul]*")
 _CAST = re.compile(r"(static|reinterpret|const|dynamic)_cast|u?int\d+_t|size_t|move")
 _NAMES = ("identifier", "type_identifier", "field_identifier", "namespace_identifier", "primitive_type", "this")
 _OPERATORS = {"and": "&&", "or": "||", "not": "!"}
-_LABEL, _UNSCOPED = ":", "#if"  # marks on a block
+_LIKE_A_TEMPLATE = re.compile(r" <(?= )(?<=\w <)(?=(?:->|[^;{}>])*?(?:&&|\|\|)(?:->|[^;{}>])*?\s>[=\s])")
+_LABEL, UNSCOPED = ":", "#if"  # marks on a block
 
 
 @dataclass(slots=True, eq=False)
@@ -40,7 +41,7 @@ class Node:
     @property
     def declares(self) -> bool:
         """A name that outlives the statement, as it does when the test is that of an #if."""
-        if self.kind == "if" and self.parts[1].note == _UNSCOPED:
+        if self.kind == "if" and self.parts[1].note == UNSCOPED:
             return any(each.declares for each in self.parts[1].parts)
         return self.kind == "declare"
 
@@ -72,6 +73,11 @@ def parse(text: str) -> Syntax:
     return _PARSER.parse(text.encode(errors="replace")).root_node
 
 
+def with_plain_comparisons(text: str) -> str:
+    """The parser takes `a < 1 && b >= 2` to assign 2 to `a<1 && b>`. `a + 0` is no template."""
+    return _LIKE_A_TEMPLATE.sub(" + 0 <", text)
+
+
 def text_of(syntax: Syntax | None) -> str:
     return (syntax.text or b"").decode(errors="replace") if syntax else ""
 
@@ -82,7 +88,7 @@ def line_of(syntax: Syntax) -> int:
 
 @functools.lru_cache(maxsize=4096)
 def expression(text: str) -> Node:
-    root = parse(f"int f() {{ return {text}; }}")
+    root = parse(f"int f() {{ return {with_plain_comparisons(text)}; }}")
     returns = (node for node in Lowering()(root).descendants() if node.kind == "return" and node.parts)
     return NOTHING if root.has_error else next(returns, Node("return", parts=(NOTHING,))).parts[0]
 
@@ -131,7 +137,7 @@ class Lowering:
         for guards, group in itertools.groupby(placed, key=lambda each: each[1]):
             nodes = tuple(node for node, _ in group)
             for guard in guards:
-                arms = expression(guard.test), Node("block", parts=nodes, note=_UNSCOPED), NOTHING
+                arms = expression(guard.test), Node("block", parts=nodes, note=UNSCOPED), NOTHING
                 nodes = (Node("if", parts=arms, line=guard.first, note=guard.test),)
             parts += nodes
         return tuple(parts)
@@ -191,7 +197,8 @@ class Lowering:
         operator = text_of(syntax.child_by_field_name("operator"))
         kind = {"binary_expression": "binary", "assignment_expression": "assign"}.get(syntax.type, "unary")
         parts = self.each(syntax.named_children)
-        if len(parts) != (1 if kind == "unary" else 2):
+        misread = kind == "assign" and text_of(syntax.children[0]).endswith(">")  # from `a<1 && b>=2`
+        if misread or len(parts) != (1 if kind == "unary" else 2):
             return Node("block", parts=parts)
         if syntax.type == "update_expression":
             return Node("assign", f"{operator[:1]}=", (parts[0], Node("number", "1")))

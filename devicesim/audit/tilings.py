@@ -2,37 +2,20 @@
 
 import re
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from ..findings import Site
-from .architectures import SYNONYMS, Architecture, marked_regbase
-from .declarations import Constant, Function, Place
+from .architectures import marked_regbase
+from .declarations import Function
 from .flow import Test
+from .hosts import KEY_MACROS, SETTER, STEPS, Host, HostWalk
 from .kernels import TemplateKey
 from .objects import Frame, Instance, instances
-from .program import Program, nearest
-from .registrations import Registration, attachment_name
-from .relevance import TilingSlice
-from .syntax import Node, expression
+from .syntax import Node
 from .values import UNKNOWN, Route, Values, compatible, gather, known, truth
-from .walk import Event, Walk
+from .walk import Event
 
-SETTER = "SetScheduleMode"
-_STEPS = (
-    "GetShapeAttrsInfo",
-    "GetPlatformInfo",
-    "IsCapable",
-    "DoOpTiling",
-    "DoLibApiTiling",
-    "GetWorkspaceSize",
-    "PostTiling",
-)
-_STATUSES = {"GRAPH_SUCCESS": 0, "GRAPH_FAILED": 0xFFFFFFFF, "GRAPH_PARAM_INVALID": 50331649}
-# With the number of arguments before those of the key.
-_KEY_MACROS = {"GET_TPL_TILING_KEY": 0, "ASCENDC_TPL_SEL_PARAM": 1, "GEN_REDUCE_TILING_KEY": 2}
-_CHIP = re.compile(r"ASCEND\d\w*|DAV_\d+|KIRIN\w+")
-_REGBASE_TEST = re.compile(r"(?i)is_?reg_?base(SocVersion\w*|NpuArch)?_?")
 # The initial value of any other member says little: code that is not in the tree may fill it.
 _TRUSTED_DEFAULT = re.compile(r"(?i)key|mode|sync")
 
@@ -54,78 +37,44 @@ class Launch:
     setter: Site | None
     one_block: bool
     route: Route
+    origin: str | Site  # the template, or the call that sets the key
     regbase: bool  # its code is marked as that of arch35
 
 
-class TilingWalk(Walk):
-    def __init__(
-        self,
-        program: Program,
-        name: str,
-        function: str,
-        registered: Sequence[Registration],
-        architecture: Architecture,
-        part: TilingSlice,
-    ) -> None:
-        """`function` is the tiling function, if the operator's definition names it."""
-        super().__init__(program, part.sieve)
-        self._slice = part
+class TilingWalk(HostWalk):
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._slice = host.part
         self.setters: list[Event] = []
         self.escapes: list[Event] = []  # calls that hand the context to code outside the tree
         self.unfollowed: set[str] = set()
         self._keys: list[Event] = []
         self._block_dims: list[Event] = []
-        self._architecture = architecture
-        settled = architecture.features
-        self._features = {flag: settled[feature] for flag, feature in part.features.items() if feature in settled}
-        self._templates = [each for each in registered if "TEMPLATE" in each.macro and each.arguments]
         self._template = ""
         self._defaults: dict[str, Values] = {}
         self._receivers: dict[str, str] = {}
         self._tried_templates = False
-        found = program.named(Constant, attachment_name(name))
-        found = [each for each in found if architecture.admits(each.place.file)]
-        found = [each for each in found if architecture.regbase and marked_regbase(each.place.file)] or found
-        if found:
-            self._start(found[0].value, found[0].place)
-        elif function:
-            self._start(expression(f"Tiling({function})"), Place(""))
-        elif self._templates:
-            self._try_templates(Frame(Place("")))
-
-    def _start(self, attachment: Node, place: Place) -> None:
-        frame = Frame(place)
-        calls = {each.word: each for each in attachment.descendants() if each.kind == "call" and each.parts[1:]}
-        for named in (calls[step].parts[1] for step in ("TilingParse", "Tiling") if step in calls):
-            named = named.parts[0] if named.kind == "unary" else named
-            found = [each for each in self.program.named(Function, named.word) if self._is_compiled(each)]
-            found = nearest(found, named, place)[:1]
-            self.call_any([(each, None) for each in found], None, named, (), [UNKNOWN], frame)
-            if named.kind == "lambda":
-                self.value(named, frame)
+        self.start()
 
     def enters(self, function: Function, outputs: Sequence[Node]) -> bool:
         written = (each.word for node in outputs for each in node.descendants() if "context" not in each.word.lower())
         matters = function.name in self._slice.functions or not self._slice.names.isdisjoint(written)
-        return matters and function not in self.stack and self._is_compiled(function)
+        return matters and function not in self.stack and self.is_compiled(function)
 
-    def _is_compiled(self, function: Function) -> bool:
-        """Each architecture may have its own function of one name."""
-        admits = self._architecture.admits
-        others = (each for each in self.program.named(Function, function.name) if each.owner == function.owner)
-        return admits(function.place.file) or not any(admits(each.place.file) for each in others)
+    def test(self, node: Node, frame: Frame) -> Values:
+        """Code that only fails is stepped over, so a call that seems to succeed may not."""
+        values = self.value(node, frame)
+        asks_success = node.word == "==" and any(each.word == "GRAPH_SUCCESS" for each in node.parts)
+        return UNKNOWN if asks_success and truth(values, self.route) else values
 
-    def name(self, node: Node, frame: Frame) -> Values:
-        if node.word in _STATUSES:
-            return known(_STATUSES[node.word])
-        if node.scope and _CHIP.fullmatch(node.word):
-            return known(SYNONYMS.get(node.word, node.word))
-        return super().name(node, frame)
+    def after_return(self, test: Test) -> Route:
+        """A mode that is set from here on is not set on every path."""
+        return frozenset({(self.open_test(replace(test, values=UNKNOWN)), 1)})
 
     def store(self, target: Node, values: Values, frame: Frame) -> None:
         """Members are kept by name alone, so writing that of another object leaves the old value possible."""
         variable = self.variable(target, frame)
-        if target.word in self._features:
+        if target.word in self.features:
             return
         if not variable or not (variable[0] or variable[1] in self._slice.names or any(instances(values))):
             return  # a function that is not entered may write it too
@@ -142,13 +91,8 @@ class TilingWalk(Walk):
         return self._defaults[name]
 
     def _default(self, name: str) -> Values:
-        if name in self._features:
-            return known(int(self._features[name]))
-        if _REGBASE_TEST.fullmatch(name):
-            return known(int(self._architecture.regbase))
-        chip = {"socversion": self._architecture.soc, "npuarch": self._architecture.npu_arch}
-        if value := chip.get(name.lower().replace("_", "").removeprefix("cur")):
-            return known(value)
+        if fact := self.fact(name):
+            return fact
         if name not in self._slice.names:
             return UNKNOWN
         members = [(each, self.program.member(each, name)) for each in self.program.holders.get(name, ())]
@@ -172,22 +116,9 @@ class TilingWalk(Walk):
             return UNKNOWN
         if word == "GetTilingKey" and callee.kind == "field" and "context" in callee.parts[0].word.lower():
             return self.state.get((0, "context key"), UNKNOWN)
-        if word in _KEY_MACROS and given:
-            return self._template_key(call, given[_KEY_MACROS[word] :], frame)
-        if _REGBASE_TEST.fullmatch(word):
-            return known(int(self._architecture.regbase))
-        if word in ("GetSocVersion", "GetCurNpuArch"):
-            return known(self._architecture.soc if word == "GetSocVersion" else self._architecture.npu_arch)
-        if word == "DoTilingImpl" and callee.kind == "field" and self._templates:
-            self._try_templates(frame)
-            return UNKNOWN
-        if word == "DoTiling" and callee.kind == "field":
-            for holder in instances(self.value(callee.parts[0], frame)):
-                own = self.overriders(holder, word, len(given))
-                if (not own or "IsCapable" in own[0][0].words) and self.overriders(holder, "DoOpTiling", 0):
-                    self._run_template(holder, frame)
-                    return UNKNOWN
-        return None
+        if word in KEY_MACROS and given:
+            return self._template_key(call, given[KEY_MACROS[word] :], frame)
+        return super().intercept(call, given, frame)
 
     def _template_key(self, call: Node, given: Sequence[Values], frame: Frame) -> Values:
         possible = [[value for value, needs in each.items() if compatible(needs, self.route)] for each in given]
@@ -220,40 +151,31 @@ class TilingWalk(Walk):
             self.escapes.append(self.event(call, frame, name=word))
         return UNKNOWN
 
-    def _try_templates(self, frame: Frame) -> None:
+    def try_templates(self, frame: Frame) -> Values:
         # A second pass can only differ where the code around the templates sets the mode.
         around = any(not each.name for each in self.setters) or any(SETTER in each.words for each in self.stack)
         if self._tried_templates and (self._template or not around):
-            return
+            return UNKNOWN
         self._tried_templates = True
         choice = self.open_test(Test(UNKNOWN, "", Site("", 0)))
         before, route = self.state, self.route
         ends = [(before, route)]
-        for arm, registration in enumerate(self._templates):
-            origin = Frame(Place(registration.site.file))
-            if not self._is_built(registration):
-                continue
-            made = list(instances(self.type_of(expression(registration.arguments[0]), origin)))
+        for arm, registration in enumerate(self.templates):
+            made = list(instances(self.template_class(registration)))
             self.state, self.route = dict(before), route | {(choice, arm)}
             if not made:
                 self.escapes.append(Event(registration.site, self.route, (), name=registration.arguments[0]))
             for holder in made[:1]:
                 self.construct(known(holder), (), [UNKNOWN], frame)
-                self._run_template(holder, frame)
+                self.run_template(holder, frame)
             ends.append((self.state, self.route))
         self.state, self.route = self.joined(ends), route
+        return UNKNOWN
 
-    def _is_built(self, registration: Registration) -> bool:
-        chips = {SYNONYMS.get(each, each) for each in _CHIP.findall(" ".join(registration.arguments[1:]))}
-        if chips:
-            return bool(chips & {self._architecture.soc, self._architecture.npu_arch})
-        return self._architecture.admits(registration.site.file)
-
-    def _run_template(self, holder: Instance, frame: Frame) -> None:
-        """What the toolkit's base class does."""
+    def run_template(self, holder: Instance, frame: Frame) -> Values:
         saved, self._template = self._template, holder.declared.name
         keys, dims = len(self._keys), len(self._block_dims)
-        for step in _STEPS:
+        for step in STEPS:
             values = self.call_method(holder, Node("name", step), (), (), frame) or UNKNOWN
             if truth(values, self.route) is (step != "IsCapable"):
                 del self._keys[keys:], self._block_dims[dims:]
@@ -266,6 +188,7 @@ class TilingWalk(Walk):
                 calls = (*self.stack, function, *(each for each, _ in home[:1]))
                 self._keys.append(Event(function.place.site(), self.route, calls, values, self._template))
         self._template = saved
+        return UNKNOWN
 
     def launches(self) -> list[Launch]:
         found = []
@@ -291,7 +214,9 @@ class TilingWalk(Walk):
         )
         regbase = any(marked_regbase(each.place.file) for each in (*event.calls, function))
         owner = event.name or function.owner or function.name
-        return Launch(key, mode, owner, function, site, modes.get(mode), one_block, route, regbase)
+        return Launch(
+            key, mode, owner, function, site, modes.get(mode), one_block, route, event.name or event.site, regbase
+        )
 
     def _taken(self, branches: Route, route: Route) -> bool | None:
         """Whether a launch on that route takes those branches. None if it may."""

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from . import options
-from .output import NO_VERDICT, Outcome, exit_status, reporting
+from .output import Outcome, exit_status, reporting
 
 
 @click.command()
@@ -13,7 +13,7 @@ from .output import NO_VERDICT, Outcome, exit_status, reporting
 @click.option("--only", multiple=True, metavar="OP_DIR", help="Audit just this operator of the tree. Repeats.")
 @click.option("--rev", metavar="REV", help="Read this commit from git, instead of the files on disk.")
 @click.option("--since", metavar="REV", help="Report only what was not there at this commit.")
-@click.option("--baseline", metavar="FILE", help="The JSON report of an earlier audit, whose findings are known.")
+@click.option("--baseline", metavar="FILE", help="An earlier JSON report: what it found or left undecided is known.")
 @options.verdict
 @reporting
 def audit(
@@ -37,5 +37,5 @@ def audit(
     atexit.register(gc.freeze)  # or Python would search the syntax trees for garbage as it exits
     known = known_findings(Path(baseline)) if baseline is not None else frozenset()
     done = run.audit(Path(root), only, rev, since, known, kinds_named(ignore))
-    status = exit_status([done.result], strict) or (NO_VERDICT if strict and done.undecided else 0)
+    status = exit_status([done.result], strict)
     return Outcome(audit_text.document(done), lambda out: audit_text.show(out, done), status)

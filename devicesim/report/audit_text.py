@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from ..audit.rules import Assumption, Undecided
+from ..audit.rules import Undecided
 from ..audit.run import Audit, fingerprint
 from ..findings import Finding, Site, plural
 from . import as_json
@@ -23,7 +23,7 @@ def document(audit: Audit) -> dict[str, Any]:
             shown["source"] = _source(audit, site)
         return described | {"fingerprint": fingerprint(found)}
 
-    def remark(each: Undecided | Assumption) -> dict[str, Any]:
+    def remark(each: Undecided) -> dict[str, Any]:
         sites = [{"file": each.site.file, "line": each.site.line}] if each.site else []
         return {"kind": each.kind, "operator": each.operator, "message": each.reason, "sites": sites}
 
@@ -31,7 +31,8 @@ def document(audit: Audit) -> dict[str, Any]:
         "findings": [finding(each) for each in audit.result.findings],
         "ignored": [finding(each) for each in audit.result.ignored],
         "undecided": [remark(each) for each in audit.undecided],
-        "assumptions": [remark(each) for each in audit.assumptions],
+        "ignored_undecided": [remark(each) for each in audit.known_undecided],
+        "assumptions": [],  # a released field; no pass rests on one
         "operators": audit.counts,
         "notes": audit.result.notes,
     }
@@ -48,13 +49,8 @@ def show(out: Terminal, audit: Audit) -> None:
         # The usual form of a site has no folder, and takes its line from the disk.
         lines = (*finding.details, *(line for site in finding.sites for line in located(site)))
         show_finding(out, replace(finding, message=f"{finding.operator}: {finding.message}", details=lines, sites=()))
-    remarks: list[Undecided | Assumption] = [
-        *audit.undecided,
-        *(audit.assumptions if len(audit.operators) == 1 else ()),
-    ]
-    for each in remarks:
-        label = "undecided" if isinstance(each, Undecided) else "assumed"
-        out.line((f"{label}: {each.kind}: ", "bold"), f"{each.operator}: {each.reason}")
+    for each in audit.undecided:
+        out.line((f"undecided: {each.kind}: ", "bold"), f"{each.operator}: {each.reason}")
         for line in located(each.site) if each.site else ():
             out.line("  ", line)
     _show_summary(out, audit)
@@ -64,13 +60,13 @@ def _show_summary(out: Terminal, audit: Audit) -> None:
     result, counts = audit.result, audit.counts
     errors, warnings = len(result.errors), len(result.findings) - len(result.errors)
     found = ", ".join(plural(count, noun) for count, noun in ((errors, "error"), (warnings, "warning")) if count)
-    verdict = found or ("no verdict" if result.refusal else "no findings" if audit.undecided else "clean")
+    verdict = found or ("no verdict" if result.refusal else "no findings" if audit.known_undecided else "clean")
     parts = [
         f"{plural(counts['audited'], 'operator')}: {counts['with_findings']} with findings, "
         f"{counts['undecided']} undecided, {counts['passed']} passed"
     ]
-    if assuming := len({each.operator for each in audit.assumptions}):
-        parts.append(f"batch mode is conditional in {assuming}")
+    if known := len({each.operator for each in audit.known_undecided}):
+        parts.append(f"{plural(known, 'operator')} known to be undecided")
     if result.ignored:
         parts.append(f"{plural(len(result.ignored), 'finding')} known or ignored")
     style = "bold red" if errors else "bold green" if verdict == "clean" else "bold yellow"

@@ -79,6 +79,44 @@ def test_a_baseline_survives_moved_lines(tmp_path):
     assert audit(write(tmp_path, many(1, entry("SyncAll();"))), "--baseline", baseline)[0] == 1
 
 
+def undecided(folder="math/un", comment=""):
+    host = tiling(f"if (rows > 8) {{ {BATCH} }} {comment}", name="Un")
+    return operator(entry("SyncAll();"), host, folder, name="Un")
+
+
+def test_one_undecided_operator_is_no_verdict_unless_there_is_an_error(tmp_path):
+    status, report = audit(write(tmp_path, FIXED | undecided()))
+    assert (status, report["status"], report["operators"]["passed"]) == (3, "unsupported", 1)
+    assert "no verdict: 2 operators" in cli("audit", str(tmp_path)).out
+    status, report = audit(write(tmp_path, FAULTY))
+    assert (status, report["status"], len(report["undecided"])) == (1, "findings", 1)
+
+
+@pytest.mark.parametrize(
+    ("words", "comment", "with_another"),
+    [
+        (["--baseline", "known.json"], "", 3),
+        (["--since", "HEAD"], "", 3),
+        ([], "// devicesim: ignore[sync-without-batch]", 3),
+        (["--ignore", "sync-without-batch"], "", 0),
+    ],
+)
+def test_a_known_undecided_operator_is_accepted_and_is_no_pass(tmp_path, words, comment, with_another):
+    root = commit(tmp_path / "tree", FIXED | undecided(comment=comment))
+    audit(root, "--report", "known.json")
+    write(root, {name: "\n\n" + text for name, text in undecided(comment=comment).items()})
+    status, report = audit(root, *words, "--strict", "--report", "next.json")
+    assert (status, report["undecided"], [each["operator"] for each in report["ignored_undecided"]]) == (
+        0,
+        [],
+        ["math/un"],
+    )
+    assert report["operators"] == {"audited": 2, "with_findings": 0, "undecided": 1, "passed": 1}
+    assert "no findings: " in cli("audit", str(root), *words).out
+    assert audit(root, "--baseline", "next.json")[0] == 0
+    assert audit(write(root, undecided("index/un")), *words)[0] == with_another
+
+
 @pytest.mark.parametrize(("comment", "status"), [("[sync-without-batch]", 0), ("", 0), ("[race]", 1)])
 def test_a_comment_silences_at_a_commit_too(tmp_path, comment, status):
     commit(tmp_path, operator(entry(f"SyncAll(); // devicesim: ignore{comment}"), tiling()))

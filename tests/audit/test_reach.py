@@ -31,6 +31,7 @@ LOOP = "template <class K, void (K::*F)()> struct Loop { void Go(K* k) { (k->*F)
         ("Loop<Waits, &Waits::Run> loop; loop.Go(op);", CLASSES + LOOP),
         ("Down<3>();", "template <int N> void Down() { if constexpr (N == 0) { SYNC } else { Down<N - 1>(); } }"),
         ("F0();", "".join(f"void F{n}() {{ F{n + 1}(); }}" for n in range(40)) + "void F40() { SYNC }"),
+        ("if (rows < 2 && sums >= 0) { SYNC }", ""),
         ("if (x) { goto wait; } return; wait: SYNC", ""),
     ],
 )
@@ -83,9 +84,9 @@ def test_the_mode_in_force_at_the_launch_counts(tmp_path, body, faulty):
         (f"if (rows > 0) {{ {BATCH} }} else {{ return ge::GRAPH_FAILED; }}", []),
     ],
 )
-def test_a_mode_is_assumed_only_if_a_launch_may_lack_it(tmp_path, body, lines):
+def test_a_mode_is_in_doubt_only_if_a_launch_may_lack_it(tmp_path, body, lines):
     status, report = audit(write(tmp_path, operator(entry("SyncAll();"), tiling(body))))
-    assert (status, [each["sites"][0]["line"] for each in report["assumptions"]]) == (0, lines)
+    assert (status, [each["sites"][0]["line"] for each in report["undecided"]]) == (3 if lines else 0, lines)
 
 
 @pytest.mark.parametrize(("first", "last", "faulty"), [("cores", "1", False), ("1", "cores", True)])

@@ -1,6 +1,6 @@
 import pytest
 
-from .trees import BATCH, FAULTY, audit, entry, operator, template, templates, tiling, verdict, write
+from .trees import BATCH, FAULTY, audit, definition, entry, operator, template, templates, tiling, verdict, write
 
 BOTH = ("ascend910b", "ascend950")
 TWO_KEYS = entry(
@@ -78,7 +78,6 @@ def test_what_is_no_sync_or_is_not_reached_needs_none(tmp_path, body, before):
         ('OP_LOGD("a", "context->SetScheduleMode(1)"); // context->SetScheduleMode(1);', "", True),
         ("Finish(context);", f"void Finish(Context* context) {{ {BATCH} }}", False),
         ("", f"void Unused(Context* context) {{ {BATCH} }}", True),
-        (f"if (rows > 8) {{ {BATCH} }}", "", False),
         (f"if (platform.GetSocVersion() == SocVersion::ASCEND310P) {{ {BATCH} }}", "", True),
         (f"try {{ Make(); }} catch (...) {{ return ge::GRAPH_FAILED; }} {BATCH}", "", False),
     ],
@@ -91,9 +90,9 @@ def test_one_block_needs_no_mode(tmp_path):
     assert verdict(tmp_path, operator(entry("SyncAll();"), tiling(launch="context->SetBlockDim(1);"))) == []
 
 
-def test_a_conditional_mode_is_listed_as_an_assumption(tmp_path):
-    report = audit(write(tmp_path, operator(entry("SyncAll();"), tiling(f"if (rows > 8) {{ {BATCH} }}"))))[1]
-    assert [each["sites"][0]["line"] for each in report["assumptions"]] == [4]
+def test_a_mode_under_a_test_that_the_kernel_lacks_is_undecided(tmp_path):
+    status, report = audit(write(tmp_path, operator(entry("SyncAll();"), tiling(f"if (rows > 8) {{ {BATCH} }}"))))
+    assert (status, [each["sites"][0]["line"] for each in report["undecided"]], report["assumptions"]) == (3, [4], [])
 
 
 @pytest.mark.parametrize("macro", ["REGISTER_TILING_TEMPLATE", "REGISTER_OPS_POOL_TILING_TEMPLATE"])
@@ -156,6 +155,42 @@ def test_tiling_registered_in_another_directory(tmp_path):
     for body, count in (("", 1), (BATCH, 0)):
         files = operator(entry("SyncAll();"), "") | {"math/utils/op_host/all.cpp": tiling(body)}
         assert len(verdict(tmp_path, files)) == count
+
+
+def several(parts, attached):
+    """One folder with an operator for each (kernel body, tiling body). Their tiling functions share a name."""
+    files = {}
+    for name, (kernel, body) in parts.items():
+        host, defined = tiling(body, name=f"{name}Op"), definition(f"{name}Op")
+        if not attached:
+            host = host.partition("IMPL_OP")[0]
+            defined = defined.replace("AICore()", "AICore().SetTiling(Tile); AICore()")
+        files[f"ops/op_host/{name.lower()}_op.cpp"] = host + defined
+        files[f"ops/op_kernel/{name.lower()}_op.cpp"] = entry(kernel)
+    return files
+
+
+@pytest.mark.parametrize("attached", [True, False])
+@pytest.mark.parametrize(
+    ("first", "second", "faulty"),
+    [
+        (("", ""), ("SyncAll();", BATCH), []),
+        (("", BATCH), ("SyncAll();", ""), ["Second"]),
+        (("SyncAll();", ""), ("SyncAll();", BATCH), ["First"]),
+        (("SyncAll();", ""), ("SyncAll();", ""), ["First", "Second"]),
+    ],
+)
+def test_each_entry_in_a_folder_has_its_own_operators_tiling(tmp_path, attached, first, second, faulty):
+    report = audit(write(tmp_path, several({"First": first, "Second": second}, attached)))[1]
+    assert report["undecided"] == []
+    assert [each["message"].split()[0] for each in report["findings"]] == [f"{name}Op" for name in faulty]
+    for name, finding in zip(faulty, report["findings"], strict=True):
+        assert {site["file"].rpartition("/")[2] for site in finding["sites"]} == {f"{name.lower()}_op.cpp"}
+
+
+def test_an_entry_of_no_operator_in_the_folder_is_undecided(tmp_path):
+    files = several({"First": ("", BATCH), "Second": ("", BATCH)}, True)
+    assert verdict(tmp_path, files | {"ops/op_kernel/third.cpp": entry("SyncAll();")}) == "undecided"
 
 
 def test_namesakes_are_kept_apart(tmp_path):

@@ -13,13 +13,3 @@ class Undecided:
     operator: str
     reason: str
     site: Site | None = None
-
-
-@dataclass(frozen=True)
-class Assumption:
-    """What a pass rests on, that the source does not prove."""
-
-    kind: Kind
-    operator: str
-    reason: str
-    site: Site | None = None

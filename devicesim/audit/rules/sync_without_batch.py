@@ -1,22 +1,27 @@
 """A kernel waits for all of its blocks, and a tiling path that launches it never sets batch mode."""
 
+import contextlib
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
+from ...errors import UnsupportedError
 from ...findings import Finding, Kind, Site
 from ...runtime.silencing import silences
 from ..architectures import Architecture
+from ..coverage import Coverage
 from ..declarations import Function
+from ..hosts import SETTER, Host
 from ..index import Operator
 from ..kernels import BARRIER_NAME, SYNC_WORDS, Kernel, Sync, TemplateKey, entries
 from ..macros import WORD
 from ..program import Program
 from ..relevance import TilingSlice
-from ..tilings import SETTER, Launch, Mode, TilingWalk
+from ..tilings import Launch, Mode, TilingWalk
 from ..values import AtLeast, compatible
-from . import Assumption, Undecided
+from . import Undecided
 
 KIND = Kind.SYNC_WITHOUT_BATCH
 _MOST_KEYS = 8
@@ -33,9 +38,54 @@ class _Reach:
     sync: Sync
     key: int | None
     sure: bool  # that the launch picks this branch of the kernel
+    bypassed: bool = False  # the tiling sets the mode under a test that this key fails
 
 
-def check(operator: Operator) -> Iterator[Finding | Undecided | Assumption]:
+@dataclass
+class _Tests:
+    """Works out the tests that lead to a mode and to a sync. That is slow, so it is done on demand."""
+
+    kernel: Kernel
+    host: Host
+    launches: Sequence[Launch]
+
+    @cached_property
+    def _coverage(self) -> Coverage | None:
+        with _giving_up():
+            return Coverage(self.host)
+        return None
+
+    def _others(self, reach: _Reach) -> set[str | Site]:
+        return {each.origin for each in self.launches} - {reach.launch.origin}
+
+    def cover(self, reach: _Reach) -> bool:
+        with _giving_up():
+            site, coverage = reach.sync.event.site, self._coverage
+            return coverage is not None and coverage.covers(self.kernel, site, reach.key, self._others(reach))
+        return False
+
+    def settled(self, reach: _Reach) -> _Reach:
+        """With the mode that the launch has when it comes to that sync, if there is only one."""
+        if reach.launch.one_block or self.cover(reach):
+            return replace(reach, launch=replace(reach.launch, mode=Mode.BATCH))
+        site, coverage = reach.sync.event.site, self._coverage
+        with _giving_up():
+            for key in coverage.bare_keys(self.kernel, site, reach.key, self._others(reach)) if coverage else ():
+                launch = replace(reach.launch, key=key, mode=Mode.NORMAL)
+                if isinstance(key, int):
+                    return replace(reach, launch=launch, bypassed=True)
+                for each in _reaches(self.kernel, launch, self.launches):
+                    if each.sure and each.sync.event.site == site:
+                        return replace(each, bypassed=True)
+        return reach
+
+
+def _giving_up() -> contextlib.AbstractContextManager[None]:
+    """What is too much to work out stays undecided, and the operator's other launches are still judged."""
+    return contextlib.suppress(UnsupportedError, RecursionError)
+
+
+def check(operator: Operator) -> Iterator[Finding | Undecided]:
     syncing: dict[Architecture, list[Kernel]] = {}
     if not operator.kernel_may_match(_SIGNS):
         return
@@ -57,7 +107,7 @@ def check(operator: Operator) -> Iterator[Finding | Undecided | Assumption]:
         yield _undecided(operator, f"the kernel syncs, and {unread[0]} was not read", None)
         return
     walks = {
-        each: TilingWalk(operator.host, operator.name, operator.tiling_function, registered, each, part)
+        each: TilingWalk(Host(operator.host, operator.name, operator.tiling_function, registered, each, part))
         for each in syncing
         if syncing[each]
     }
@@ -109,7 +159,7 @@ def _unmet_setter(operator: Operator, walks: Sequence[TilingWalk]) -> Function |
 
 def _judge(
     operator: Operator, architecture: Architecture, kernel: Kernel, walk: TilingWalk, unmet: Function | None
-) -> Iterator[_Reach | Undecided | Assumption]:
+) -> Iterator[_Reach | Undecided]:
     launches = walk.launches()
     if architecture.regbase and any(each.regbase for each in launches):
         # Beside code that is marked for arch35, unmarked code counts only if its key is one of this kernel's.
@@ -123,6 +173,8 @@ def _judge(
             yield _undecided(operator, f"the {architecture.name} kernel syncs, and its tiling {where}", first.site)
         return
     reaches = [each for launch in launches for each in _reaches(kernel, launch, launches)]
+    tests = _Tests(kernel, walk.host, walk.launches())
+    reaches = [tests.settled(each) if each.launch.mode is Mode.CONDITIONAL else each for each in reaches]
     covered = [each for each in reaches if each.launch.mode is not Mode.NORMAL]
     none_set = all(each.mode is Mode.NORMAL for each in launches)
     claimed = {(each.sync.event.site, each.key) for each in covered if each.sure}
@@ -144,8 +196,8 @@ def _judge(
         if launch.mode is Mode.BATCH or launch.one_block:
             continue
         if launch.mode is Mode.CONDITIONAL:
-            reason = f"{about} sets batch mode under a run-time test, taken to hold whenever the kernel syncs"
-            yield Assumption(KIND, operator.directory, reason, launch.setter)
+            reason = f"{about} sets batch mode under a test that is not shown to hold whenever the kernel syncs"
+            yield _undecided(operator, reason, launch.setter)
         elif launch.mode is Mode.UNKNOWN:
             yield _undecided(operator, f"the mode that {about} sets is not a known constant", launch.setter)
         elif not reach.sure and answering.get((site, reach.key)) is not reach:
@@ -156,7 +208,8 @@ def _judge(
                 yield _undecided(operator, f"{about} sets no batch mode, and may sync: {sync.doubt}", site)
         elif site in covered_sites and _is_conditional(sync):
             reason = f"{about} sets no batch mode, and shares a kernel that syncs only under a run-time test"
-            yield _undecided(operator, reason, site)
+            if not tests.cover(reach):
+                yield _undecided(operator, reason, site)
         elif unmet:
             yield _undecided(operator, f"the call to {unmet.title}, which sets the mode, was not followed", site)
         elif escapes := [each for each in walk.escapes if each.route <= launch.route]:
@@ -226,16 +279,20 @@ def _finding(operator: Operator, group: Sequence[tuple[Architecture, _Reach]]) -
     if others := sorted({str(each.sync.event.site) for _, each in group} - {str(event.site)}):
         details.append(f"also syncs at {', '.join(others[:_MOST_KEYS])}")
     context = re.search(r"(\w+)\s*->\s*Set(?:BlockDim|TilingKey)", launch.function.text)
+    lack = "never sets batch mode"
+    fix = f"add `{context[1] if context else 'context_'}->{SETTER}(1);` to {launch.function.title} ({launch.site})"
+    if reach.bypassed:
+        lack, fix = "sets batch mode only for other keys", f"widen the test around {SETTER} ({launch.setter}), or {fix}"
     return Finding(
         KIND,
-        f"{operator.name} calls {event.name} on {names}, and {launch.owner} never sets batch mode",
+        f"{operator.name} calls {event.name} on {names}, and {launch.owner} {lack}",
         (
             replace(launch.site, role=f"{launch.function.title} lacks the call"),
             replace(event.site, role="the sync"),
             event.calls[0].place.site("the kernel entry"),
         ),
         details=tuple(details),
-        fix=f"add `{context[1] if context else 'context_'}->{SETTER}(1);` to {launch.function.title} ({launch.site})",
+        fix=fix,
         subject=f"{launch.owner} on {names}",
         operator=operator.directory,
     )
