@@ -16,6 +16,8 @@ from .syntax import NOTHING, Lowering, Node, innermost, line_of, parse, text_of,
 _CLASSES = ("class_specifier", "struct_specifier")
 # A macro that stands alone, with no semicolon, would swallow the declaration after it.
 _BARE_MACRO = re.compile(r"^([A-Z][A-Z0-9]*_[A-Z0-9_]+\([^;{}\n]*\))[ \t]*$(?!\s*[{.:])", re.MULTILINE)
+# It does not parse, and would take the rest of its class with it. Each becomes an overload, and all are followed.
+_SPECIALISED_CALL = re.compile(r"void operator\(\)<[\w:, ]*>")
 
 
 @dataclass(frozen=True)
@@ -120,6 +122,7 @@ class Declarations:
         self._unit = unit
         self._lower = Lowering(unit.guards)
         text = _BARE_MACRO.sub(r"\1;", with_plain_comparisons(without_registrations(unit.text)))
+        text = _SPECIALISED_CALL.sub("void operator()", text)
         short, self._bodies = outline(text)
         self._visit(parse(short), (), None, ())
         if self._bodies:  # some were no function's, or the outline did not parse

@@ -41,6 +41,7 @@ _TOOLKIT = dict(
             "ASCEND_IS_NOT_AIC (is_vector_core)",
             f"BEGIN_TILING_DATA_DEF(name) struct name : {HOST_STRUCT_MARK} {{",
             "END_TILING_DATA_DEF };",
+            "CATLASS_DEVICE inline",  # its library is a submodule, which a checkout may lack
             "TILING_DATA_FIELD_DEF(type, name) type name;",
             "TILING_DATA_FIELD_DEF_ARR(type, length, name) type name[length];",
             "TILING_DATA_FIELD_DEF_STRUCT(type, name) type name;",

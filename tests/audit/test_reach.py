@@ -25,6 +25,8 @@ LOOP = "template <class K, void (K::*F)()> struct Loop { void Go(K* k) { (k->*F)
         ("Whole op;", MADE + "struct Whole { Part part; };"),
         ("Whole op;", "struct Guard { ~Guard() { SYNC } }; struct Whole : Guard {};"),
         ("Wait{}();", "struct Wait { void operator()() { SYNC } };"),
+        ("Wait wait; wait(x);", "struct Wait { template <> void operator()<Ns::AIV>(P const& p) { SYNC } };"),
+        ("Op op(x); op.Run();", "class Op { struct P { CATLASS_DEVICE P() {} }; CATLASS_DEVICE void Run() { SYNC } };"),
         ("auto step = &Wait; step();", "void Wait() { SYNC }"),
         ("Each(Wait);", "void Wait() { SYNC } void Each(void (*step)()) { step(); }"),
         ("Each<Wait>();", "void Wait() { SYNC } template <void (*STEP)()> void Each() { STEP(); }"),
