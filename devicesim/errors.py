@@ -28,7 +28,11 @@ class UnsupportedError(DevicesimError):
 
 
 class EngineError(DevicesimError):
-    """The cluster that runs the cores failed."""
+    """What does the work failed, so there is no verdict."""
+
+
+class MachineError(EngineError):
+    """This machine is at fault, and not the cluster: a full disk, say, or a compiler that is absent or was killed."""
 
 
 class LaunchError(DevicesimError):

@@ -1,13 +1,23 @@
 """Reading the files that users give, and writing ours without losing what was there."""
 
-import contextlib
+import errno
 import os
+import shutil
 from pathlib import Path
 
-from .errors import InputError
+from .errors import InputError, MachineError
 
-# What editors and spreadsheets save on English and Chinese systems.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
+# After a byte-order mark, the first that fits: what editors save on Chinese and on Western systems. The last fits all.
+_ENCODINGS = ["utf-8", "gb18030", "windows-1252", "latin-1"]
+_WRONG_PATH = (errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EEXIST, errno.EACCES, errno.ENAMETOOLONG, errno.ELOOP)
+
+
+def decoded(data: bytes) -> str:
+    """The text of a user's file, with plain line endings."""
+    from bs4 import UnicodeDammit
+
+    text = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -22,30 +32,54 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def read_text(path: Path, limit: int) -> str:
-    data = read_bytes(path, limit)
-    text = None
-    if b"\0" not in data:
-        # Valid UTF-8 is UTF-8. Left to guess, the library takes some accented text for Chinese.
-        with contextlib.suppress(UnicodeDecodeError):
-            text = data.decode()
-    if text is None:
-        from charset_normalizer import from_bytes
+    if "\0" in (text := decoded(read_bytes(path, limit))):
+        raise InputError(f"{path} is not a text file; if it is UTF-16, save it with a byte-order mark")
+    return text
 
-        if (match := from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()) is None:
-            raise InputError(f"{path} is not a text file")
-        text = str(match)
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+def is_stream(path: Path) -> bool:
+    """A pipe or a terminal: it is written to, and holds nothing that could be lost."""
+    return path.is_fifo() or path.is_char_device()
+
+
+def require_writable(path: Path) -> None:
+    """Refuse a path that cannot become a file, before the work whose result it is to hold."""
+    try:
+        if is_stream(path):
+            return
+        nearest = next(each for each in Path(os.path.realpath(path)).parents if each.exists())
+        code = errno.EISDIR if path.is_dir() else 0 if nearest.is_dir() else errno.ENOTDIR
+    except OSError as error:
+        raise cannot_write(path, error) from None
+    if code := code or errno.EACCES * (not os.access(nearest, os.W_OK | os.X_OK)):
+        raise InputError(f"cannot write {path}: {os.strerror(code)}")
+
+
+def cannot_write(path: Path, error: OSError) -> InputError | MachineError:
+    return (InputError if error.errno in _WRONG_PATH else MachineError)(f"cannot write {path}: {error.strerror}")
 
 
 def write_bytes(path: Path, data: bytes) -> None:
-    """Replace `path` in one move, so that a failure leaves the old file whole."""
-    scratch = path.with_name(f".{path.name}.{os.getpid()}")
+    """Replace the file in one move, so that a failure leaves the old one whole. A link to it and its mode stay."""
+    file = Path(os.path.realpath(path))
+    draft = file.with_name(f".devicesim-{os.urandom(8).hex()}")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if is_stream(path):
+            path.write_bytes(data)
+            return
+        file.parent.mkdir(parents=True, exist_ok=True)
+        draft.touch(exist_ok=False)
         try:
-            scratch.write_bytes(data)
-            scratch.replace(path)
+            if file.exists():
+                shutil.copymode(file, draft)
+            draft.write_bytes(data)
+            draft.replace(file)
         finally:
-            scratch.unlink(missing_ok=True)
+            draft.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+        raise cannot_write(path, error) from None
+
+
+def same_file(one: str | Path, other: str | Path) -> bool:
+    """Neither need exist."""
+    return os.path.realpath(one) == os.path.realpath(other)

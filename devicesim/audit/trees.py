@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ..errors import InputError, UnsupportedError
-from ..files import read_bytes
+from ..files import decoded, read_bytes
 
 FILE_LIMIT = 64 << 20
 SIDES = ("op_kernel", "op_host")
@@ -54,15 +54,7 @@ class Tree(ABC):
 
 def decode(data: bytes) -> str | None:
     """None for a binary file."""
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        text = data.decode("utf-16", errors="replace")
-    else:
-        try:
-            text = data.decode()
-        except UnicodeDecodeError:
-            # The second byte of a GBK character may be a backslash, which would join two lines.
-            text = data.decode("gb18030", errors="replace")
-    return None if "\0" in text else text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return None if "\0" in (text := decoded(data)) else text
 
 
 class DiskTree(Tree):

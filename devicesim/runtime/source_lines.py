@@ -6,17 +6,16 @@ import linecache
 from pathlib import Path
 
 from ..errors import InputError
-from ..files import read_bytes
+from ..files import decoded, read_bytes
 
 _FILE_LIMIT = 16 << 20
 
 
 def source_line(file: str, number: int) -> str:
     """With its line ending. Empty if there is no such line."""
-    # linecache gives up on a whole file for one byte that is not UTF-8, and C++ sources often have comments in GBK.
-    if not linecache.getlines(file) and Path(file).is_file():
+    if file not in linecache.cache and Path(file).is_file():
         with contextlib.suppress(InputError):
-            remember_source(file, read_bytes(Path(file), _FILE_LIMIT).decode("gb18030", errors="replace"))
+            remember_source(file, decoded(read_bytes(Path(file), _FILE_LIMIT)))
     return linecache.getline(file, number)
 
 
