@@ -13,6 +13,7 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from devicesim.errors import EngineError, InputError
+from devicesim.exits import last_of_all
 
 from .head import LOOPBACK, Head, StartingHead, client_settings
 from .record import recorded_head
@@ -27,15 +28,13 @@ _address: str | None = None
 def connect(address: str | None) -> "ActorPool":
     """The core actors of the cluster at `address`, or of a local one. Ray allows one connection per process."""
     global _pool, _address
-    if _pool is not None:
+    if _pool is not None or ("ray" in sys.modules and sys.modules["ray"].is_initialized()):
         if address not in (None, _address):
-            raise InputError(
-                f"this process already uses {_address or 'a local cluster'}, and cannot also join {address}"
-            )
-    elif "ray" in sys.modules and sys.modules["ray"].is_initialized():
-        from .pool import ActorPool
+            _require_joined(str(address))
+        if _pool is None:
+            from .pool import ActorPool
 
-        _pool = ActorPool(None, shared=False)
+            _pool = ActorPool(None, shared=False)
     elif address is not None:
         _pool, _address = _join(address), address
     elif (head := recorded_head()) and head.reachable():
@@ -43,6 +42,14 @@ def connect(address: str | None) -> "ActorPool":
     else:
         _pool = _start_embedded()
     return _pool
+
+
+def _require_joined(address: str) -> None:
+    from ray import get_runtime_context
+
+    joined = get_runtime_context().gcs_address
+    if address.replace("localhost", LOOPBACK) != joined:
+        raise InputError(f"this process already uses the cluster at {joined}, and cannot also join {address}")
 
 
 def connect_to(head: Head, shared: bool = True) -> "ActorPool":
@@ -55,7 +62,7 @@ def connect_to(head: Head, shared: bool = True) -> "ActorPool":
 
 def _start_embedded() -> "ActorPool":
     starting = StartingHead()
-    atexit.register(_leave, starting)
+    last_of_all.callback(_leave, starting)
     with _environment(client_settings(starting.head.token)):
         import ray  # noqa: F401 (the second that this takes overlaps with the cluster's start)
     return connect_to(starting.wait(), shared=False)
@@ -103,7 +110,8 @@ def _init(address: str, on_loopback: bool) -> None:
         with warnings.catch_warnings(action="ignore"):
             ray.init(address, log_to_driver=False, logging_level=logging.CRITICAL, namespace="devicesim")
         # Ray's own exit handler would first sleep, to wait for logs that we do not show.
-        atexit.register(ray.shutdown)
+        atexit.unregister(ray.shutdown)
+        last_of_all.callback(ray.shutdown)
     except Exception as error:
         raise EngineError(f"cannot join the Ray cluster at {address}: {str(error).strip().splitlines()[0]}") from None
     finally:

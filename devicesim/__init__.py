@@ -14,8 +14,9 @@ if TYPE_CHECKING:
     from .native import load_kernel
     from .operators.invocation import Invocation, launch, tile
     from .operators.registry import load_operator
+    from .operators.replays import replay
     from .operators.repros import repro
-    from .operators.runs import replay, run
+    from .operators.runs import run
     from .runtime.device import Device
     from .runtime.result import Result, Status
     from .runtime.streams import Event, Stream
@@ -30,7 +31,8 @@ _HOMES = {
     "operators.invocation": "Invocation launch tile",
     "operators.registry": "load_operator",
     "operators.repros": "repro",
-    "operators.runs": "replay run",
+    "operators.replays": "replay",
+    "operators.runs": "run",
     "runtime.device": "Device",
     "runtime.result": "Result Status",
     "runtime.streams": "Event Stream",

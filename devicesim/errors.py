@@ -1,10 +1,14 @@
 """The errors that devicesim raises on purpose. Each message names its cause and needs no traceback."""
 
 import difflib
+import functools
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
 from .findings import Finding, Site
+
+_NEAR = 0.8  # the share of two names that agrees, if one is the other misspelt
 
 
 class DevicesimError(Exception):
@@ -33,6 +37,13 @@ class EngineError(DevicesimError):
 
 class MachineError(EngineError):
     """This machine is at fault, and not the cluster: a full disk, say, or a compiler that is absent or was killed."""
+
+
+class InterruptError(DevicesimError):
+    """Stands in a result for the Ctrl-C that cut its run short."""
+
+    def __init__(self, message: str = "interrupted") -> None:
+        super().__init__(message)
 
 
 class LaunchError(DevicesimError):
@@ -69,3 +80,18 @@ def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
     else:
         offer = "there are none"
     return InputError(f"unknown {what} {name!r:.80}; {offer}")
+
+
+@functools.lru_cache(256)  # a file has the same keys in every case
+def refuse_near_miss(what: str, name: str, known: tuple[str, ...]) -> None:
+    """For a name that would be ignored. If it is a known one misspelt, that would run another case than was meant."""
+    plain = re.sub(r"[\W_]", "", name[:200].lower())
+    ratios = {each: difflib.SequenceMatcher(None, plain, plain_name(each)).ratio() for each in known}
+    for each in sorted(known, key=lambda each: -ratios[each]):
+        if ratios[each] >= _NEAR or _abbreviates(plain, plain_name(each)):
+            raise InputError(f"unknown {what} {name!r:.80}; did you mean {each}? If not, give it a less similar name")
+
+
+def _abbreviates(short: str, word: str) -> bool:
+    """As attrs does attributes, and eps epsilon."""
+    return len(stem := short.removesuffix("s")) >= 2 and len(short) >= 3 and word.startswith(stem)

@@ -1,5 +1,6 @@
 """What devicesim tells its user about a kernel."""
 
+import itertools
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -78,8 +79,12 @@ class FindingLog:
     def add(self, finding: Finding, witness: Hashable = None) -> None:
         self._entries.setdefault(finding.key, (finding, set()))[1].add(witness)
 
-    def findings(self) -> tuple[Finding, ...]:
-        return tuple(replace(finding, count=len(witnesses)) for finding, witnesses in self._entries.values())
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def findings(self, start: int = 0) -> tuple[Finding, ...]:
+        entries = itertools.islice(self._entries.values(), start, None)
+        return tuple(replace(finding, count=len(witnesses)) for finding, witnesses in entries)
 
 
 def plural(count: int, noun: str) -> str:

@@ -1,4 +1,5 @@
 import os
+import signal
 import tempfile
 from pathlib import Path
 
@@ -15,6 +16,8 @@ settings.register_profile("fresh", settings.get_profile("seeded"), derandomize=F
 settings.load_profile("seeded")
 # Hypothesis also draws literals from the modules imported so far, so examples would vary with the order of tests.
 providers._get_local_constants = lambda: providers._local_constants
+# A shell starts a background job with Ctrl-C ignored, and the commands that the tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -53,7 +53,8 @@ def test_a_strided_array_carries_values_from_one_pending_launch_to_the_next():
     copy[1, stream](whole[::2], last)
     with pytest.raises(UnsupportedError, match="not contiguous"):
         copy[1, stream](whole, last)
-    assert (kinds(device.result()), whole[0], last[0]) == ([], 1, 1)
+    result = device.result()
+    assert (result.status, result.findings, whole[0], last[0]) == ("unsupported", (), 1, 1)
 
 
 def test_a_write_to_a_read_only_array_is_refused():

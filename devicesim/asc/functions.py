@@ -19,7 +19,7 @@ from ..device.launch import Provenance, Role, ScheduleMode
 from ..dtypes import Array, DataType
 from ..errors import InputError, unknown
 from ..findings import Site
-from ..runtime.device import LaunchRequest
+from ..runtime.device import Device, LaunchRequest
 from ..runtime.session import current_device
 from ..runtime.streams import Stream
 from . import values
@@ -130,7 +130,17 @@ class JitFunction:
         stream: Stream = options.get("stream") or current_device().default_stream
         if not isinstance(stream, Stream):
             raise TypeError(f"the second item in the brackets must be a stream, and is a {type(stream).__name__}")
-        device, tensors = stream.device, []
+        caller = sys._getframe(1)
+        site = Site(caller.f_code.co_filename, caller.f_lineno, "launched")
+        with stream.device.preparing():
+            stream.device.submit(stream, self._request(stream.device, site, options, signature.bind(*args, **named)))
+        # As in pyasc, a launch ends by waiting for the default stream, so only other streams are asynchronous.
+        stream.device.default_stream.synchronize()
+
+    def _request(
+        self, device: Device, site: Site, options: dict[str, Any], bound: inspect.BoundArguments
+    ) -> LaunchRequest:
+        signature, tensors = bound.signature, []
 
         def prepared(name: str, value: Any) -> Any:
             annotation = signature.parameters[name].annotation
@@ -142,13 +152,10 @@ class JitFunction:
             tensors.append(device.host_memory.share(name, array))
             return TensorArgument(len(tensors) - 1, DataType.of(array.dtype))
 
-        bound = signature.bind(*args, **named)
         bound.apply_defaults()
         bound.arguments = {name: prepared(name, value) for name, value in bound.arguments.items()}
-        caller = sys._getframe(1)
-        site = Site(caller.f_code.co_filename, caller.f_lineno, "launched")
         insert_sync = options.get("insert_sync")
-        request = LaunchRequest(
+        return LaunchRequest(
             self.__name__,
             Program(self, bound.args, tuple(bound.kwargs.items())),
             tuple(tensors),
@@ -160,9 +167,6 @@ class JitFunction:
             bool(options.get("auto_sync", True)),
             self._uses("LocalTensorAuto", set()) if insert_sync is None else bool(insert_sync),
         )
-        device.submit(stream, request)
-        # As in pyasc, a launch ends by waiting for the default stream, so only other streams are asynchronous.
-        device.default_stream.synchronize()
 
     def _uses(self, name: str, seen: set["JitFunction"]) -> bool:
         """Whether this function, or a jit function that it names, mentions `name`."""

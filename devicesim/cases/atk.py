@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError, unknown
+from ..errors import InputError, refuse_near_miss, unknown
 from .comparison import Precision
 from .foreign import ForeignCase, ForeignTensor, foreign_shape
 from .ranges import DataRange, Normal, Uniform
@@ -15,6 +15,8 @@ from .ranges import DataRange, Normal, Uniform
 _UNSET = (None, "default", "null", "None", "")
 _EXACT_STANDARDS = ("equal", "md5")
 _TYPES = ("tensor", "tensors", "tensor_tuple", "scalar", "scalars", "attr", "attrs", "attr_tuple")
+_CASE_KEYS = ("id", "aclnn_name", "inputs", "standard")
+_ARGUMENT_KEYS = ("name", "type", "required", "dtype", "shape", "format", "formate", "range_values")
 _FLAGS = {"true": True, "false": False}
 
 
@@ -33,6 +35,7 @@ def _api(entry: Any, path: Path) -> str:
     """The case's own, or the one that its file or folder is named after."""
     if not isinstance(entry, dict) or not isinstance(entry.get("inputs"), list):
         raise InputError('field inputs: a case must be an object with a list of "inputs"')
+    _refuse_misspelt(entry, _CASE_KEYS)
     places = (path.stem.removeprefix("atk_"), path.parent.name)
     api = entry.get("aclnn_name") or next((each for each in places if each.startswith("aclnn")), None)
     if not isinstance(api, str):
@@ -40,9 +43,15 @@ def _api(entry: Any, path: Path) -> str:
     return f"aclnn{api.removeprefix('aclnn')}"
 
 
+def _refuse_misspelt(entry: dict[str, Any], known: tuple[str, ...]) -> None:
+    for key in entry.keys() - known:
+        refuse_near_miss("key", key, known)
+
+
 def _type(item: Any) -> str:
     if not isinstance(item, dict):
         raise InputError("it is not an object")
+    _refuse_misspelt(item, _ARGUMENT_KEYS)
     if (kind := str(item.get("type")).strip().lower()) not in _TYPES:
         raise unknown("type", item.get("type"), _TYPES)
     return kind

@@ -1,8 +1,9 @@
 """A case: the shapes, types and attributes of one call of an operator."""
 
 import math
+import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Final
@@ -83,16 +84,29 @@ def input_spec(given: InputSpec | Array | str | Sequence[int]) -> InputSpec:
         return InputSpec(checked_shape(given.shape), DataType.of(given.dtype), data=given)
     if not isinstance(given, str):
         return InputSpec(checked_shape(given))
-    file = re.fullmatch(r"(@.*\.npy)((?::\w*){0,2})", given, re.IGNORECASE | re.DOTALL)
-    source, *rest = [file[1], *file[2].split(":")[1:]] if file else [given] if given[:1] == "@" else given.split(":")
+    source, *rest = _parts(given)
     if len(rest) > 2:
         raise InputError(f"{given!r:.80} has too many parts; expected SHAPE[:DTYPE[:FORMAT]]")
     dtype = DataType(rest[0]) if rest and rest[0] else None
     layout = rest[1].strip().upper() if rest[1:] else None
     if not source.startswith("@"):
         return InputSpec(_parse_shape(source), dtype, layout)
-    data = _load_array(Path(source[1:]).expanduser(), dtype)
+    data = _load_array(_path(source), dtype)
     return InputSpec(checked_shape(data.shape), DataType.of(data.dtype), layout, data)
+
+
+def array_files(words: Iterable[str]) -> list[Path]:
+    """The files that words such as `x=@file.npy:float16` name."""
+    return [_path(_parts(given)[0]) for word in words if (given := word.partition("=")[2]).startswith("@")]
+
+
+def _parts(given: str) -> list[str]:
+    file = re.fullmatch(r"(@.*\.npy)((?::\w*){0,2})", given, re.IGNORECASE | re.DOTALL)
+    return [file[1], *file[2].split(":")[1:]] if file else [given] if given[:1] == "@" else given.split(":")
+
+
+def _path(source: str) -> Path:
+    return Path(os.path.expanduser(source[1:]))  # noqa: PTH111 (it does not raise for an unknown user)
 
 
 def _parse_shape(text: str) -> tuple[int, ...]:

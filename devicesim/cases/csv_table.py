@@ -16,6 +16,7 @@ _TITLE_LINES = 50
 @dataclass(frozen=True)
 class TableRow:
     number: int  # as a spreadsheet shows it
+    header: list[str]
     cells: dict[str, str]
     decimal_comma: bool  # the file is from a locale that may write 1,5 for 1.5
     problem: str = ""
@@ -65,7 +66,7 @@ def _rows(
         elif any(cell.strip() for cell in record[len(header) :]) or (surplus > 0 and not all(map(_is_whole, record))):
             problem = f"it has {len(record)} cells and the header {len(header)}; quote those that hold a {delimiter!r}"
         cells = {name: cell.strip() for name, cell in zip(header, record, strict=False)}
-        yield TableRow(number, cells, delimiter != ",", problem)
+        yield TableRow(number, header, cells, delimiter != ",", problem)
 
 
 def _is_whole(cell: str) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..dtypes import DataType
-from ..errors import InputError
+from ..errors import InputError, refuse_near_miss
 from ..files import read_text
 from .case import Case, InputSpec, checked_shape
 from .comparison import Precision
@@ -36,7 +36,7 @@ class Row:
 class CaseFile:
     operator: str
     rows: tuple[Row, ...]
-    ignored_keys: tuple[str, ...]
+    notes: tuple[str, ...]
 
 
 def read_case_file(path: Path) -> CaseFile:
@@ -54,7 +54,10 @@ def parse_json(text: str, path: Path) -> Any:
 
 def case_file_of(document: Any, path: Path) -> CaseFile:
     ignored: dict[str, None] = {}
-    top = _known(document, f"{path}", "", ("format_version", "operator", "cases"), ignored)
+    try:
+        top = _known(document, "it", "", ("format_version", "operator", "cases"), ignored)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
     if top.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
         raise InputError(
             f"{path} has format_version {top['format_version']!r:.40}; this devicesim reads {FORMAT_VERSION}"
@@ -71,7 +74,8 @@ def case_file_of(document: Any, path: Path) -> CaseFile:
             rows.append(read_row(name, entry, ignored))
         except InputError as error:
             rows.append(Row(name, problem=InputError(f"{path}, case {number}: {error}")))
-    return CaseFile(top["operator"], tuple(rows), tuple(ignored))
+    notes = (f"ignoring the keys {', '.join(ignored):.400}",) if ignored else ()
+    return CaseFile(top["operator"], tuple(rows), notes)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -86,6 +90,8 @@ def _known(entry: Any, what: str, prefix: str, keys: tuple[str, ...], ignored: d
     """The entry's values for `keys`, without nulls. Its other keys are added to `ignored`."""
     if not isinstance(entry, dict):
         raise InputError(f"{what} must be a JSON object, and is {json.dumps(entry):.40}")
+    for key in entry.keys() - keys:
+        refuse_near_miss("key", key, keys)
     ignored.update(dict.fromkeys(prefix + key for key in entry if key not in keys))
     return {key: entry[key] for key in keys if entry.get(key) is not None}
 

@@ -2,12 +2,12 @@
 
 import contextlib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..errors import InputError
+from ..errors import InputError, refuse_near_miss
 from .cells import parse_cell
 from .comparison import Precision
 from .csv_table import TableRow, read_table
@@ -26,14 +26,29 @@ _NOT_MODELLED = {
     **dict.fromkeys(("manual_input_binaries", "manual_tensor_binaries", "manual_input_data_binaries"), "data files"),
     **dict.fromkeys(("manual_golden_binaries", "manual_output_data_binaries"), "files of expected outputs"),
 }
+_READ = (
+    *(*_SHAPES, *_OUTPUT_SHAPES, *_DTYPES, *_FORMATS, *_ATTRIBUTES, *_NOT_MODELLED),
+    *("testcase_name", "op_name", "api_name", "is_enabled", "soc_series", "input_data_ranges", "output_dtypes"),
+    *("precision_tolerances", "absolute_precision", "const_input_indexes", "output_tensor_indexes", "dyn_inputs"),
+)
+# The kit's other columns, which change nothing here.
+_PASSED_OVER = re.compile(
+    r"(dyn|dump|batch|scalar)_\w+|stc_(op_name|ori_outputs|input_ori_formats)|(stc_)?input_as_list_distribution"
+    r"|output_(ori_shapes|ori_formats|formats|inplace_indexes|shape_unknown_indexes)|input_ori_dtypes|golden_api"
+    r"|tensor_(storage_shapes|view_strides|view_offsets)|manual_\w+_build_config|network_name|remark|priority"
+    r"|shape_check|strict_precision_mode|"
+)
 _FLAGS = {"true": True, "1": True, "1.0": True, "yes": True, "false": False, "0": False, "0.0": False, "no": False}
 _DEFAULT_RANGE = Uniform(-2, 2)
 _TENSOR_LIST: Any = object()
 
 
 def read_ttk(text: str, path: Path) -> Iterator[ForeignCase]:
+    notes: tuple[str, ...] | None = None
     for row in read_table(text, path, ("op_name", "api_name"), free_text="remark"):
-        named = ForeignCase(row.cells.get("testcase_name") or f"{path.stem} row {row.number}", f"row {row.number}")
+        notes = _other_columns(row.header, path) if notes is None else notes
+        name = row.cells.get("testcase_name") or f"{path.stem} row {row.number}"
+        named = ForeignCase(name, f"row {row.number}", notes=notes)
         api = row.cells.get("api_name", "")
         named = replace(named, operator="" if api else row.cells.get("op_name", ""), api=api)
         try:
@@ -42,6 +57,17 @@ def read_ttk(text: str, path: Path) -> Iterator[ForeignCase]:
             yield _case(named, row)
         except InputError as error:
             yield named.refused(error)
+
+
+def _other_columns(header: Sequence[str], path: Path) -> tuple[str, ...]:
+    """A note on them; but one that is a known column misspelt is refused."""
+    others = [each for each in header if each not in _READ and not _PASSED_OVER.fullmatch(each)]
+    try:
+        for each in others:
+            refuse_near_miss("column", each, _READ)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return (f"ignoring the columns {', '.join(others):.400}",) if others else ()
 
 
 def _read(row: TableRow, columns: tuple[str, ...], convert: Callable[[Any], T]) -> T:

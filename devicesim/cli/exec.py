@@ -1,3 +1,4 @@
+import contextlib
 import sys
 from pathlib import Path
 from typing import Any
@@ -31,7 +32,8 @@ def exec_(
 ) -> Outcome:
     """Run a pyasc program unchanged, and check its kernels. Findings go to standard error."""
     from ..chips import load_chip
-    from ..programs.script import Script, replay_script, run_script
+    from ..programs.child import Script
+    from ..programs.script import replay_script, run_script
     from ..report import as_json, terminal
     from ..runtime.session import Settings
     from ..runtime.silencing import kinds_named
@@ -41,7 +43,7 @@ def exec_(
     chosen = Settings(load_chip(soc) if soc else None, command=(*own_words, *program.words), **options.given(settings))
     ran = replay_script(program, chosen, Path(replay)) if replay else run_script(program, chosen, Path(replay_dir))
     result = options.on_this_engine(ran.reported(kinds))
-    sys.stdout.flush()
-    terminal.show_result(terminal.Terminal(sys.stderr), result, compared=False)
+    with contextlib.suppress(OSError):  # the reports and the status still tell
+        terminal.show_result(terminal.Terminal(sys.stderr), result)
     status = exit_status([result], strict) or (FAULT if ran.exit_code else 0)
     return Outcome(as_json.result(result) | {"program_exit_code": ran.exit_code}, lambda out: None, status)

@@ -7,15 +7,17 @@ from collections.abc import Sequence
 
 import click
 
+from ..errors import InputError
 from .audit import audit
 from .cluster import cluster
 from .exec import exec_
 from .ops import ops
-from .output import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, refuse_usage
+from .output import BAD_INPUT, INTERRUPTED, NO_VERDICT, PIPE_CLOSED, refuse_words
 from .replay import replay
 from .repro import repro
 from .run import run
 from .socs import socs
+from .supervisor import supervised
 from .sweep import sweep
 from .tiling import tiling
 
@@ -28,27 +30,36 @@ from .tiling import tiling
 def devicesim() -> None:
     """Run Ascend NPU operators on the CPU, and find their deadlocks, races and tiling faults.
 
-    Exit status: 0 no error finding; 1 an error finding; 2 bad input; 3 unsupported, or the cluster failed.
+    Exit status: 0 no error finding; 1 an error finding; 2 bad input; 3 no verdict.
     """
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    arguments = sys.argv[1:] if arguments is None else list(arguments)
+    """With `arguments` it runs in the calling process."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    if arguments is not None:
+        sys.exit(_status(list(arguments)))
+    words = sys.argv[1:]
+    sys.exit(supervised(lambda: _status(words), lambda error: refuse_words(error, words)))
+
+
+def _status(words: list[str]) -> int:
     try:
-        status = devicesim.main(arguments, "devicesim", standalone_mode=False, obj=arguments)
-        sys.stdout.flush()
+        # `main` of click would turn a closed pipe into exit status 1.
+        with devicesim.make_context("devicesim", list(words), obj=words) as context:
+            return int(devicesim.invoke(context) or 0)
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
-        status = BAD_INPUT
+        return BAD_INPUT
     except click.UsageError as error:
-        status = refuse_usage(error, arguments)
-    except (click.Abort, KeyboardInterrupt):
+        return refuse_words(InputError(error.format_message()), words)
+    except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)
-        status = INTERRUPTED
-    except BrokenPipeError:
-        # Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = PIPE_CLOSED
-    sys.exit(status or 0)
+        return INTERRUPTED
+    except OSError as error:  # not even a message could be written
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        return PIPE_CLOSED if isinstance(error, BrokenPipeError) else NO_VERDICT

@@ -29,7 +29,7 @@ soc = click.option(
     "--soc", default=DEFAULT_CHIP, show_default=True, metavar="NAME", help="A chip, or a TOML file of one."
 )
 verdict = _together(
-    click.option("--strict", is_flag=True, help="Exit with 1 on a warning too."),
+    click.option("--strict", is_flag=True, help="Exit with 1 on a warning, and 3 if values were not compared."),
     click.option("--ignore", multiple=True, metavar="KIND", help="Count findings of this kind, and no more. Repeats."),
 )
 save_outputs = click.option("--save-outputs", metavar="DIR", help="Write the inputs and outputs there, as NAME.npy.")

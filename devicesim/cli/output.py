@@ -5,16 +5,18 @@ import functools
 import itertools
 import os
 import sys
+import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..errors import DevicesimError, InputError
+from ..errors import DevicesimError, InputError, InterruptError, MachineError
 from ..files import write_bytes
-from ..report.formats import has_results, renderer
+from ..report.formats import has_results
+from .destinations import Destination, files_named, require_safe
 
 if TYPE_CHECKING:
     from ..report.terminal import Terminal
@@ -31,21 +33,24 @@ class Outcome:
     status: int = OK
 
 
-def exit_status(results: Iterable["Result"], strict: bool = False) -> int:
+def exit_status(results: Iterable["Result"], strict: bool = False, must_compare: bool = False) -> int:
     """A fault that was found outranks a case that could not be run."""
     statuses = set()
     for result in results:
         if result.errors or (strict and result.findings):
-            return FAULT
+            statuses.add(FAULT)
         if result.refusal:
             statuses.add(_refusal_status(result.refusal))
-    return min(statuses, default=OK)
+        if result.unsaved or (must_compare and not result.compared):
+            statuses.add(NO_VERDICT)
+    return INTERRUPTED if INTERRUPTED in statuses else min(statuses, default=OK)
 
 
 def result_outcome(result: "Result", strict: bool) -> Outcome:
     from ..report import as_json, terminal
 
-    return Outcome(as_json.result(result), lambda out: terminal.show_result(out, result), exit_status([result], strict))
+    status = exit_status([result], strict, must_compare=strict)
+    return Outcome(as_json.result(result), lambda out: terminal.show_result(out, result), status)
 
 
 def say(label: str, text: str) -> None:
@@ -75,29 +80,43 @@ def reporting(command: Callable[..., Outcome]) -> Callable[..., int]:
     @click.option("--trace", metavar="FILE", hidden=command.__name__ not in _TRACED, help="Write a trace for Perfetto.")
     @functools.wraps(command)
     def reported(as_json: bool, reports: tuple[str, ...], trace: str | None, **options: Any) -> int:
+        destinations = [Destination("--report", name) for name in reports]
+        destinations += [Destination("--trace", trace)] if trace else []
         try:
-            for name in reports:
-                renderer(Path(name))
             if trace and command.__name__ not in _TRACED:
                 raise InputError("only run, exec, replay and repro have a trace")
-            if trace and _is_among(trace, reports):
-                raise InputError(f"--trace and --report both name {trace}")
-            _protect_inputs("--report", reports, options)
-            _protect_inputs("--trace", [trace] if trace else [], options)
-        except InputError as error:
+            require_safe(destinations, files_named(options))
+        except DevicesimError as error:
             return _deliver(_refused(error, command.__name__, options), as_json, ())
         try:
             with _output_to_stderr() if as_json else contextlib.nullcontext():
                 outcome = command(**options)
-        except DevicesimError as error:
-            outcome = _refused(error, command.__name__, options)
-        except MemoryError:
-            outcome = _refused(
-                InputError("the machine ran out of memory; use a smaller case"), command.__name__, options
-            )
-        return _deliver(outcome, as_json, reports, trace)
+        except (Exception, KeyboardInterrupt) as error:
+            outcome = _refused(_as_refusal(error), command.__name__, options)
+        if options.get("strict"):
+            outcome = replace(outcome, document=outcome.document | {"strict": True})
+        return _deliver(outcome, as_json, destinations)
 
     return reported
+
+
+def _as_refusal(error: BaseException) -> DevicesimError:
+    """Whatever goes wrong, there is a report, and its status is not that of a finding."""
+    if isinstance(error, DevicesimError):
+        return error
+    if isinstance(error, KeyboardInterrupt):
+        return InterruptError()
+    if isinstance(error, MemoryError):
+        return MachineError("the machine ran out of memory; use a smaller case")
+    if isinstance(error, OSError):
+        return MachineError(f"{error.filename or 'the machine failed'}: {error.strerror or error}")
+    if sys.flags.dev_mode:
+        traceback.print_exception(error)
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return DevicesimError(
+        f"a fault in devicesim: {type(error).__name__}: {error} ({Path(place.filename).name}:{place.lineno}); "
+        "PYTHONDEVMODE=1 shows the traceback"
+    )
 
 
 @contextlib.contextmanager
@@ -120,36 +139,24 @@ def wants_document() -> bool:
     return bool(parameters["as_json"] or parameters["reports"])
 
 
-def refuse_usage(error: click.UsageError, arguments: Sequence[str]) -> int:
-    """The options could not be parsed, but a script that asked for JSON still gets it."""
+def refuse_words(error: DevicesimError, arguments: Sequence[str]) -> int:
+    """For a command whose options were not parsed, or whose process is gone. A script still gets its reports."""
     words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--") else [word])]
-    pairs = list(itertools.pairwise(words))
+    pairs, destinations = list(itertools.pairwise(words)), []
     # Which words name inputs is not known, so any other word may.
     others = [word for flag, word in pairs if flag != "--report"]
-    reports = [name for flag, name in pairs if flag == "--report" and name.endswith(".json")]
-    reports = [name for name in reports if not _is_among(name, others)]
-    command = error.ctx.command.name if error.ctx else None
-    outcome = _refused(InputError(error.format_message()), command or "", {"cases": dict(pairs).get("--cases")})
-    return _deliver(outcome, "--json" in words, reports)
-
-
-def _protect_inputs(flag: str, written: Sequence[str], options: dict[str, Any]) -> None:
-    files = [*options.get("targets", ()), *map(options.get, ("cases", "baseline", "resume", "results"))]
-    files += [each.partition("=@")[2] for each in options.get("inputs", ())]
-    # Most of these may also be the name of an operator, a module or a chip.
-    named = [*options.get("socs", ()), *map(options.get, ("op", "script", "file", "replay", "soc"))]
-    files += [each for each in named if each and os.path.isfile(each)]  # noqa: PTH113 (it does not raise)
-    for name in written:
-        if _is_among(name, filter(None, files)):
-            raise InputError(f"{flag} {name} would overwrite a file that this command reads")
-
-
-def _is_among(path: str, others: Iterable[str]) -> bool:
-    return os.path.realpath(path) in map(os.path.realpath, others)
+    for each in (Destination(flag, name) for flag, name in pairs if flag == "--report"):
+        with contextlib.suppress(DevicesimError):
+            require_safe([each], others)
+            destinations.append(each)
+    outcome = _refused(error, "".join(words[:1]), {"cases": dict(pairs).get("--cases")})
+    return _deliver(outcome, "--json" in words, destinations)
 
 
 def _refusal_status(error: DevicesimError) -> int:
-    return BAD_INPUT if isinstance(error, InputError) else NO_VERDICT
+    return (
+        INTERRUPTED if isinstance(error, InterruptError) else BAD_INPUT if isinstance(error, InputError) else NO_VERDICT
+    )
 
 
 def _refused(error: DevicesimError, command: str, options: dict[str, Any]) -> Outcome:
@@ -158,7 +165,8 @@ def _refused(error: DevicesimError, command: str, options: dict[str, Any]) -> Ou
     from ..runtime.result import Result
     from ..tiling import Tiling
 
-    say("error", str(error))
+    with contextlib.suppress(OSError):
+        say("error", str(error))
     result = as_json.result(Result(engine=options.get("engine", ""), refusal=error))
     if command == "repro":
         result = {"before": result, "after": result}
@@ -169,23 +177,39 @@ def _refused(error: DevicesimError, command: str, options: dict[str, Any]) -> Ou
     return Outcome(result, lambda out: None, _refusal_status(error))
 
 
-def _deliver(outcome: Outcome, as_json: bool, reports: Sequence[str], trace: str | None = None) -> int:
+def _deliver(outcome: Outcome, as_json: bool, destinations: Sequence[Destination]) -> int:
     from ..report.as_json import render
     from ..report.terminal import Terminal
-    from ..report.trace import render as render_trace
 
     status = outcome.status
-    files = [(name, renderer(Path(name))) for name in reports] + ([(trace, render_trace)] if trace else [])
-    for name, render_file in files:
+    for each in destinations:
         try:
-            if render_file not in (render, render_trace) and not has_results(outcome.document):
-                raise InputError(f"--report {name}: a listing has no results, so its only report is .json")
-            write_bytes(Path(name), render_file(outcome.document).encode(errors="backslashreplace"))
-        except InputError as error:
-            say("error", str(error))
-            status = status or BAD_INPUT
-    if as_json:
-        sys.stdout.write(render(outcome.document))
-    else:
-        outcome.show(Terminal(sys.stdout))
+            if each.flag == "--report" and each.render is not render and not has_results(outcome.document):
+                raise InputError(f"--report {each.name}: a listing has no results, so its only report is .json")
+            each.require_ours()  # a program may have made the file meanwhile
+            write_bytes(Path(each.name), each.render(outcome.document).encode(errors="backslashreplace"))
+        except Exception as error:
+            say("error", str(refusal := _as_refusal(error)))
+            status = status or _refusal_status(refusal)
+    try:
+        if as_json:
+            sys.stdout.write(render(outcome.document))
+        else:
+            outcome.show(Terminal(sys.stdout))
+        sys.stdout.flush()
+    except OSError as error:
+        return _output_failed(error, outcome, status)
     return status
+
+
+def _output_failed(error: OSError, outcome: Outcome, status: int) -> int:
+    from ..report.terminal import Terminal
+
+    # Python would complain again when it flushes at exit.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    closed = isinstance(error, BrokenPipeError)  # then the reader has had all that it wanted
+    with contextlib.suppress(OSError):
+        if not closed:
+            outcome.show(Terminal(sys.stderr))
+        say("error", f"cannot write to standard output: {error.strerror}")
+    return PIPE_CLOSED if closed else status or NO_VERDICT

@@ -8,12 +8,13 @@ from .output import Outcome, reporting, result_outcome
 
 @click.command()
 @click.argument("file")
+@click.option("--allow-changes", is_flag=True, help="Run the operator even if its files have changed since.")
 @options.engine()
 @options.save_outputs
 @options.verdict
 @reporting
 def replay(file: str, strict: bool, **settings: Any) -> Outcome:
     """Run a recorded schedule again, with its case, chip and seed."""
-    from ..operators import runs
+    from ..operators import replays
 
-    return result_outcome(options.on_this_engine(runs.replay(file, **settings)), strict)
+    return result_outcome(options.on_this_engine(replays.replay(file, **settings)), strict)

@@ -28,6 +28,6 @@ def repro(name: str | None, strict: bool, **settings: Any) -> Outcome:
     # The fix must give a run with no finding at all, so --strict has nothing to add.
     outcome = repros.repro(name, **options.given(settings))
     outcome = replace(outcome, before=options.on_this_engine(outcome.before))
-    undecided = outcome.before.refusal or outcome.after.refusal
+    undecided = any(each.refusal or each.unsaved for each in (outcome.before, outcome.after))
     status = NO_VERDICT if undecided else OK if outcome.shown and outcome.cured else FAULT
     return Outcome(as_json.repro(outcome), lambda out: terminal.show_repro(out, outcome), status)

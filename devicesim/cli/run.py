@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -24,10 +25,15 @@ def run(strict: bool, **settings: Any) -> Outcome:
     OP is an operator's name, a Python file that defines one, or the directory of one in C++.
     """
     from ..report import as_json, terminal
+    from ..report.formats import MOST_SECTIONS
 
     selection = options.take_selection(settings)
     settings["command"] = options.command_line("--streams", "--strategy", "--save-outputs")
-    results = [options.on_this_engine(each) for each in selection.results(options.given(settings))]
+    drawn = click.get_current_context().params["trace"] or len(selection.rows) <= MOST_SECTIONS
+    results = [
+        options.on_this_engine(each if drawn or each.replay else replace(each, timeline=None))
+        for each in selection.results(options.given(settings))
+    ]
     if not selection.from_file:
         return result_outcome(results[0], strict)
 
@@ -36,4 +42,5 @@ def run(strict: bool, **settings: Any) -> Outcome:
             out.line((result.name, "bold"))
             terminal.show_result(out, result)
 
-    return Outcome({"cases": [as_json.result(each) for each in results]}, show, exit_status(results, strict))
+    status = exit_status(results, strict, must_compare=strict)
+    return Outcome({"cases": [as_json.result(each) for each in results]}, show, status)

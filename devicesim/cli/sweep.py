@@ -6,7 +6,7 @@ import click
 from ..chips import DEFAULT_CHIP
 from ..sweeps.settings import DEFAULT_BUDGET, DEFAULT_MAX_ELEMENTS, DEFAULT_TIME_LIMIT
 from . import options
-from .output import BAD_INPUT, FAULT, NO_VERDICT, OK, Outcome, reporting, say, wants_document
+from .output import BAD_INPUT, FAULT, INTERRUPTED, NO_VERDICT, OK, Outcome, reporting, say, wants_document
 
 if TYPE_CHECKING:
     from ..sweeps.request import Request
@@ -80,17 +80,16 @@ def sweep(
     ) as opened:
         for note in opened.notes:
             say("note", note)
-        try:
-            with progress_bar() as progress:
-                summary = opened.run(progress)
-        except KeyboardInterrupt:
+        with progress_bar() as progress:
+            summary = opened.run(progress)
+        if summary["interrupted"]:
             words = ["devicesim", "sweep", "--resume", str(opened.store.path)]
             words += ["--engine", engine] if _typed("engine") else []
             words += ["--address", address] if address else []
-            click.echo(f"to go on: {shlex.join(words)}", err=True)
-            raise
+            click.echo(f"interrupted; to go on: {shlex.join(words)}", err=True)
         # Without a report, no more than a page of cases is ever in memory.
-        document = {"cases": list(summaries.results(opened.store)) if wants_document() else [], "summary": summary}
+        cases = list(summaries.results(opened.store, summary["interrupted"])) if wants_document() else []
+    document = {"cases": cases, "summary": summary}
     return Outcome(document, lambda out: show_summary(out, summary), _exit_status(summary, strict))
 
 
@@ -112,6 +111,15 @@ def _request(given: dict[str, Any]) -> "Request":
 
 def _exit_status(summary: dict[str, Any], strict: bool) -> int:
     statuses = summary["statuses"]
+    if summary["interrupted"]:
+        return INTERRUPTED
     if summary["failed"] or (strict and statuses.get("findings")):
         return FAULT
-    return BAD_INPUT if "invalid" in statuses else NO_VERDICT if "unsupported" in statuses else OK
+    if "invalid" in statuses:
+        return BAD_INPUT
+    less = summary["passed_uncompared"] or summary.get("baseline", {}).get("no_longer_judged")
+    return (
+        NO_VERDICT
+        if "unsupported" in statuses or summary["unchecked"] or summary["unsaved"] or (strict and less)
+        else OK
+    )

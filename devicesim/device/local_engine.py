@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from ..core.host import BlockHost, watchdog
 from ..core.steps import Kernel
 from ..errors import InputError
+from ..exits import instead_of_exit
 from .engine import Engine, Runner
 from .memory import GlobalMemory
 
@@ -17,7 +18,7 @@ class LocalEngine:
     def runner(self, memory: GlobalMemory, kernels: Mapping[int, Kernel]) -> Iterator[Runner]:
         host = BlockHost(memory)
         host.kernels.update(kernels)
-        with contextlib.closing(host), watchdog():
+        with contextlib.closing(host), watchdog(), instead_of_exit():
             yield host
 
 

@@ -6,7 +6,7 @@ A build for a device drops ASSERT and ASCENDC_ASSERT unread, so they may name wh
 import re
 from collections.abc import Callable
 
-from .toolchain import CompileError
+from .workshop import CompileError
 
 # As kernel_frame.h expands them, always on one line.
 _ASSERTION = re.compile(r'do \{ using devicesim_assertion = void;.*?; \} while \(!"devicesim_assertion"\)')

@@ -24,6 +24,7 @@ from ..dtypes import DataType, float64, int8, int64, uint64
 from ..errors import InputError, UnsupportedError
 from ..findings import Kind, Where
 from . import addresses
+from .cache import stored
 from .extras import DATA_ARGUMENTS, Extras, Tiled
 from .library import Library
 from .loops import Loop
@@ -44,7 +45,6 @@ from .shadow import (
     Serve,
     Shadow,
 )
-from .toolchain import stored
 from .wraps import Noted, Wraps
 
 SETS_ITS_OWN_SITES = True  # for `asc._enter`

@@ -16,11 +16,12 @@ from ..device.launch import Provenance, Role, ScheduleMode
 from ..dtypes import Array
 from ..errors import InputError
 from ..findings import Site
-from ..runtime.device import LaunchRequest
+from ..runtime.device import Device, LaunchRequest
 from ..runtime.session import current_device
 from ..runtime.streams import Stream
 from . import addresses, library
 from .bridge import Program
+from .build_options import Flags
 from .extras import Tiled
 from .tree import text_of
 
@@ -56,7 +57,7 @@ class Kernel:
         return functools.partial(self._launch, blocks, stream)
 
     def _build(self, architecture: int, types: list[str]) -> Any:
-        source = library.preprocess(self._path, architecture, self._macros, also=self._includes)
+        source = library.preprocess(self._path, architecture, self._macros, Flags(includes=tuple(self._includes)))
         name, bracket, chosen = (self._entry or "").partition("<")
         entry = source.entry(name.rpartition("::")[2] or None, self._path.name, exactly=True)
         if entry.template and not bracket:
@@ -72,7 +73,14 @@ class Kernel:
 
     def _launch(self, blocks: int, stream: Stream | None, *values: Any) -> None:
         stream = stream or current_device().default_stream
-        device, tensors, arguments = stream.device, list[tuple[int, Array]](), []
+        caller = sys._getframe(1)
+        site = Site(caller.f_code.co_filename, caller.f_lineno, "launched")
+        with stream.device.preparing():
+            stream.device.submit(stream, self._request(stream.device, site, blocks, values))
+        stream.device.default_stream.synchronize()
+
+    def _request(self, device: Device, site: Site, blocks: int, values: Sequence[Any]) -> LaunchRequest:
+        tensors, arguments = list[tuple[int, Array]](), []
         for at, value in enumerate(values):
             if (argument := _by_value(value)) is None:
                 pointer = 0
@@ -90,8 +98,7 @@ class Kernel:
             (addresses.pointer_to(n) for n, (at, _) in enumerate(tensors) if "workspace" in names[at].lower()), 0
         )
         arrays = [(names[at], array) for at, array in tensors] + [(each.name, each.array()) for each in built.tables]
-        caller = sys._getframe(1)
-        request = LaunchRequest(
+        return LaunchRequest(
             entry.name,
             Program(built, tuple(data for _, data in arguments), Tiled(), workspace),
             tuple(device.host_memory.share(*each) for each in arrays),
@@ -99,13 +106,9 @@ class Kernel:
             int(blocks),
             kernel_type,
             ScheduleMode.BATCH if entry.batch else ScheduleMode.NORMAL,
-            Provenance(
-                _BATCH_FIX, Site(caller.f_code.co_filename, caller.f_lineno, "launched"), command=device.command
-            ),
+            Provenance(_BATCH_FIX, site, command=device.command),
             self._auto_sync,
         )
-        device.submit(stream, request)
-        device.default_stream.synchronize()
 
 
 def load_kernel(

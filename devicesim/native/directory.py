@@ -11,9 +11,11 @@ import numpy as np
 
 from ..cases.case import Case, InputSpec, TensorSpec, checked_shape, input_spec
 from ..chips import A2, DEFAULT_CHIP, Chip, load_chip
+from ..dependencies import Dependencies, recording
 from ..dtypes import Array, DataType, uint8
 from ..errors import InputError, UnsupportedError, plain_name, unknown
 from ..findings import Site
+from ..limits import not_counted
 from ..operators.binding import given_case, input_words
 from ..operators.definition import Operator, Source, Tensor
 from ..operators.invocation import Invocation, expected_outputs
@@ -22,12 +24,12 @@ from ..runtime.streams import Stream
 from ..tiling import StructRegistry, Template
 from ..tiling.templates import TilingFailed
 from . import cases, host
+from .cache import stored
 from .definition import Definition, Parameter
-from .golden import UserFunction, by_name
+from .golden import FunctionGiven, UserFunction, by_name
 from .launching import NO_STRUCT, launch, layout
 from .sdk import ge_name
 from .supplies import supplied
-from .toolchain import stored
 from .tree import Tree
 
 T = TypeVar("T")
@@ -46,14 +48,16 @@ class Directory:
     golden: UserFunction | None
     maker: UserFunction | None
     auto_sync: bool | None
+    dependencies: Dependencies  # each build adds to them
     built: dict[Hashable, Any] = field(default_factory=dict)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"built": {}}  # the programs among them are files of this machine
+        return vars(self) | {"built": {}, "dependencies": Dependencies()}  # these are about files of this machine
 
     def build(self, key: Hashable, make: Callable[[], T], architecture: int | None) -> T:
         try:
-            return supplied(self.built, key, make)
+            with recording(self.dependencies):
+                return supplied(self.built, key, make)
         except UnsupportedError as error:
             if architecture in (None, A2) or A2 not in self.definition.architectures:
                 raise
@@ -64,7 +68,7 @@ class Directory:
         definition, architecture = self.definition, chip.architecture if command == "tile" else None
         make = functools.partial(host.program_bytes, self.tree, definition.name, architecture)
         code = self.build((self.tree, architecture), make, architecture)
-        if architecture not in self.built:
+        if architecture not in self.built or not self.built[architecture].exists():  # it may have been evicted
             self.built[architecture] = stored(code, ".host")
         case = cases.on_chip(definition, case, chip) if architecture else case
         sent = {each.name for each in definition.inputs if each.on_host}
@@ -169,7 +173,7 @@ class Directory:
             if name in made and spec.data is None:
                 if made[name].size != spec.size:
                     raise InputError(
-                        f"{self.maker.path.name} makes {name} with shape {list(made[name].shape)}; "
+                        f"{self.maker.title} makes {name} with shape {list(made[name].shape)}; "
                         f"expected {list(spec.shape)}"
                     )
                 drawn[name] = made[name].astype(spec.dtype.numpy).reshape(spec.shape)
@@ -182,7 +186,7 @@ class Directory:
             for name in arrays.keys() & case.outputs.keys() - computed:
                 if arrays[name].size != case.outputs[name].size:
                     raise InputError(
-                        f"{self.golden.path.name} gives {name} the shape {list(arrays[name].shape)}; "
+                        f"{self.golden.title} gives {name} the shape {list(arrays[name].shape)}; "
                         f"expected {list(case.outputs[name].shape)}"
                     )
                 arrays[name] = arrays[name].reshape(case.outputs[name].shape)
@@ -300,15 +304,17 @@ def load(
     folder: Path,
     *,
     outputs: Mapping[str, str] | None = None,
-    golden: str | None = None,
-    make_inputs: str | None = None,
+    golden: FunctionGiven | None = None,
+    make_inputs: FunctionGiven | None = None,
     auto_sync: bool | None = None,
 ) -> Operator:
     """The operator in a directory with `op_host` and `op_kernel`. The keywords are the options of `devicesim run`."""
     tree = Tree(folder.resolve())
     if not tree.definitions():
         raise InputError(f"{folder} is not an operator's directory: no source in op_host defines one with OP_ADD")
-    answer = host.ask(host.build(tree), "describe")
+    with not_counted():
+        program = host.build(tree)
+    answer = host.ask(program, "describe")
     if not answer["operators"]:
         raise InputError(f"the def file in {folder} defines no operator")
     plain = plain_name(tree.folder.name)
@@ -318,16 +324,17 @@ def load(
     for name in outputs or {}:
         if all(name != each.name for each in declared):
             raise unknown(f"output of {definition.name}", name, [each.name for each in definition.outputs])
-    reference = UserFunction.named(golden, "__golden__") if golden else None
-    maker = UserFunction.named(make_inputs, "__input__") if make_inputs else None
+    reference = UserFunction.given(golden, "__golden__") if golden else None
+    maker = UserFunction.given(make_inputs, "__input__") if make_inputs else None
     shapes = {name: input_spec(text) for name, text in (outputs or {}).items()}
-    directory = Directory(tree, definition, twin, shapes, reference, maker, auto_sync)
+    directory = Directory(tree, definition, twin, shapes, reference, maker, auto_sync, seen := Dependencies())
     options = {
         "outputs": dict(outputs or {}) or None,
-        "golden": reference and str(reference),
-        "make_inputs": maker and str(maker),
+        "golden": reference and reference.option,
+        "make_inputs": maker and maker.option,
         "auto_sync": auto_sync,
     }
+    files = tuple(sorted(tree.files, key=lambda file: file.parts[-2:] != ("op_kernel", f"{tree.folder.name}.cpp")))
     return Operator(
         definition.name,
         inputs,
@@ -339,8 +346,6 @@ def load(
         directory.expected,
         definition.attributes,
         architectures=definition.architectures,
-        source=Source(
-            str(tree.folder), tree.files, {name: value for name, value in options.items() if value is not None}
-        ),
+        source=Source(str(tree.folder), files, {k: v for k, v in options.items() if v is not None}, seen),
         front_end=directory,
     )

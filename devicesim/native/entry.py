@@ -12,7 +12,7 @@ from ..dtypes import DataType
 from ..errors import InputError, UnsupportedError, unknown
 from .host_code import DEVICE, USER_SOURCE, declarations, host_half
 from .sdk import C_TYPES, KEY_MACROS, TYPE_NUMBERS
-from .toolchain import CompileError
+from .workshop import CompileError
 
 _MARK = re.compile(r"@(global|device|mode|type|struct|fields|choices|tiling)\(([^@]*)\)@")
 _LINE_MARKER = re.compile(r"^# \d+ \".*$", re.MULTILINE)

@@ -6,6 +6,7 @@ Both follow upstream's convention: the inputs in order, a list for a dynamic one
 import contextlib
 import functools
 import inspect
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,18 +14,18 @@ from typing import Any
 
 import numpy as np
 
+from .. import dependencies
 from ..cases.case import Case
 from ..dtypes import Array
 from ..errors import InputError, unknown
-from ..files import read_bytes
-from ..operators.registry import module_of, user_code_failed
+from ..operators.user_code import FILE_LIMIT, module_of, running_beside, user_code
 from .definition import Definition, Parameter
 
-_FILE_LIMIT = 16 << 20
+FunctionGiven = str | os.PathLike[str] | Callable[..., Any]  # FILE:FUNCTION, or the function itself
 
 
 @dataclass(frozen=True)
-class UserFunction:
+class _InFile:
     """It keeps its file's text, so that it can be sent to a worker."""
 
     path: Path
@@ -32,32 +33,40 @@ class UserFunction:
     name: str
     table: str  # `__golden__` or `__input__`, in which upstream's files name their functions
 
+
+@dataclass(frozen=True)
+class UserFunction:
+    function: _InFile | Callable[..., Any]
+    title: str  # for messages
+    option: str | Callable[..., Any]  # what names it from any folder
+
     @classmethod
-    def named(cls, reference: str, table: str) -> "UserFunction":
+    def given(cls, given: FunctionGiven, table: str) -> "UserFunction":
+        if callable(given):
+            return cls(given, getattr(given, "__name__", "the function"), given)
+        reference = str(given)
         file, _, name = (reference, "", "") if reference.endswith(".py") else reference.rpartition(":")
         if not file:
             raise InputError(f"{reference!r:.80} is not FILE:FUNCTION")
-        function = cls(Path(file).resolve(), read_bytes(Path(file), _FILE_LIMIT), name, table)
+        function = _InFile(path := Path(file).resolve(), dependencies.read(Path(file), FILE_LIMIT), name, table)
+        _load.cache_clear()  # the modules that it imports may have changed
         _load(function)
-        return function
-
-    def __str__(self) -> str:
-        return f"{self.path}:{self.name}" if self.name else str(self.path)
+        return cls(function, path.name, f"{path}:{name}" if name else str(path))
 
     def __call__(self, definition: Definition, case: Case, inputs: Mapping[str, Array], seed: int = 0) -> list[Any]:
-        function, named = _load(self), dict(case.attributes)
+        given, named = self.function, dict(case.attributes)
+        function = _load(given) if isinstance(given, _InFile) else given
+        beside = running_beside(given.path) if isinstance(given, _InFile) else contextlib.nullcontext()
         for side, specs in (("input", case.inputs.values()), ("output", case.outputs.values())):
             named[f"{side}_dtypes"] = [spec.dtype.name for spec in specs]
             named[f"{side}_ori_shapes"] = [spec.shape for spec in specs]
             named[f"{side}_formats"] = named[f"{side}_ori_formats"] = [spec.format for spec in specs]
-        try:
+        with user_code(self.title), beside:
             accepted = inspect.signature(function).parameters
             if all(each.kind is not each.VAR_KEYWORD for each in accepted.values()):
                 named = {name: value for name, value in named.items() if name in accepted}
             with np.errstate(all="ignore"), _seeded(seed):
                 returned = function(*(_argument(each, inputs) for each in definition.inputs), **named)
-        except (Exception, SystemExit) as error:
-            raise user_code_failed(f"{self.path.name}", error) from None
         return list(returned) if isinstance(returned, tuple | list) else [returned]
 
 
@@ -67,7 +76,7 @@ def by_name(parameters: Sequence[Parameter], returned: list[Any], function: User
         returned = [returned]
     if len(returned) != len(parameters):
         names = ", ".join(each.name for each in parameters)
-        raise InputError(f"{function.path.name} returns {len(returned)} values; expected one for each of {names}")
+        raise InputError(f"{function.title} returns {len(returned)} values; expected one for each of {names}")
     return {
         name: np.asarray(array)
         for each, value in zip(parameters, returned, strict=True)
@@ -93,7 +102,7 @@ def _seeded(seed: int) -> Iterator[None]:
 
 
 @functools.lru_cache(maxsize=16)
-def _load(function: UserFunction) -> Callable[..., Any]:
+def _load(function: _InFile) -> Callable[..., Any]:
     names = vars(module_of(function.path, function.text))
     listed = list(names.get(function.table, {}).get("kernel", {}).values())
     if not function.name and len(listed) != 1:

@@ -91,8 +91,9 @@ def _kernel(
     declarations: dict[str, str] = {}
     for struct in _structs(registry):
         _declare(struct, declarations)
-    file = tree.kernel_source(chip, definition.setting(chip, "opFile"))
-    source = library.preprocess(file, chip.architecture, macros, "\n".join(declarations.values()))
+    options = tree.kernel_options(definition.name, chip)
+    file = tree.kernel_source(chip, definition.setting(chip, "opFile"), options.sources)
+    source = library.preprocess(file, chip.architecture, macros, options.flags, "\n".join(declarations.values()))
     snake = re.sub(r"(?<!^)(?=[A-Z])", "_", definition.name).lower()
     entry = source.entry(
         definition.setting(chip, "opInterface") or (snake if snake in source.entries else tree.folder.name),
@@ -114,7 +115,7 @@ def _kernel(
     call = entry.namespace + entry.name + (f"<{', '.join(chosen)}>" if chosen else "")
     call += f"({', '.join(f'*(uint8_t**)arguments[{at}]' for at in range(count))})"
     built = library.build(source, call, registry.lookup(key).name)
-    return built, source.kernel_type(key), tree.auto_sync(definition.name, chip)
+    return built, source.kernel_type(key), options.auto_sync
 
 
 class _Arguments:
@@ -211,11 +212,7 @@ def launch(
     signature = cases.matching(definition, definition.signatures(chip), case.inputs, case.outputs)[0]
     key = (directory.tree, socs_of(chip), tiling.key, *signature)
     make = functools.partial(_kernel, directory.tree, definition, signature, chip, answer, len(pointers))
-    try:
-        built, kernel_type, auto_sync = directory.build(key, make, chip.architecture)
-    except LaunchError as error:
-        device.log.add(error.finding)
-        raise
+    built, kernel_type, auto_sync = directory.build(key, make, chip.architecture)
     for table in built.tables:
         arguments.share(table.name, table.array(), Role.INPUT)
     registry = _registry(definition, answer)

@@ -2,27 +2,32 @@
 
 import bisect
 import contextlib
+import functools
 import json
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..chips import A2
-from ..core.operands import BLOCK
+from ..dependencies import digest
 from ..dtypes import Array
 from . import sdk, toolchain
 from .assertions import compile_leniently
+from .build_options import Flags
+from .cache import remembered
+from .debug_info import constant_arrays, line_table
 from .diagnostics import is_toolkits, missing_header
 from .entry import Preprocessed
 from .host_code import HOST_HEADER, USER_SOURCE
 from .loops import Loop, loops_by_line
-from .toolchain import CompileError, cached, compiled, digest, execute, stored
+from .toolchain import compile_source
 from .tree import Tree, text_of
+from .workshop import CompileError, Workshop, compiler_identity
 
 _LANGUAGE = ("-std=gnu++20", "-w", "-fpermissive", "-Wno-narrowing", "-fmax-errors=20", "-ftrack-macro-expansion=0")
 # With -ftrapv, signed arithmetic calls runtime.cpp, where it wraps.
@@ -40,6 +45,16 @@ _WATCHED = ("-fsanitize=thread,bounds", "--param=tsan-instrument-func-entry-exit
 _SIGNED = ("__addv{}3", "__subv{}3", "__mulv{}3", "__negv{}2", "__absv{}2")
 _REPLACED = ("memcpy", "memset", "exit", *(name.format(width) for name in _SIGNED for width in ("si", "di")))
 _LINKED = ("-shared", "-Wl,-z,now,-z,relro", *(f"-Wl,--wrap={name}" for name in _REPLACED))
+_RUNTIME = (
+    "-O1",
+    "-shared",
+    "-fPIC",
+    "-fno-omit-frame-pointer",
+    "-fno-optimize-sibling-calls",
+    "-U_FORTIFY_SOURCE",
+    "-Wl,-soname,devicesim_runtime",
+)
+_PRELUDE = "devicesim_kernel.h"
 _MOST_TABLES = 32
 
 
@@ -68,7 +83,7 @@ class Library:
 
 
 def preprocess(
-    source: Path, architecture: int, macros: Mapping[str, object], declarations: str = "", also: Sequence[Path] = ()
+    source: Path, architecture: int, macros: Mapping[str, object], flags: Flags, declarations: str = ""
 ) -> Preprocessed:
     defined = {
         "__CCE_AICORE__": 220 if architecture == A2 else 310,
@@ -80,120 +95,95 @@ def preprocess(
         **macros,
     }
     lines = [f"#define {name} {value}" for name, value in defined.items()]
-    lines += ['#include "devicesim/kernel.h"', declarations, f"struct {USER_SOURCE};", ""]
-    folder = next((each.parent for each in source.parents if each.name == "op_kernel"), source.parent)
-    tree = Tree(folder)
-    # Installed, each op_kernel lies beside the others under its operator's name. Links stand in for that tree.
-    installed = toolchain.cache() / f"installed-{digest(folder)}"
-    (installed / "_/_").mkdir(parents=True, exist_ok=True)
-    common = tree.root / "common/inc"
-    includes = (
-        source.parent,
-        *also,
-        folder / "op_kernel",
-        installed / "_",
-        installed / "_/_",
-        installed,
-        common,
-        tree.root,
-        toolchain.INCLUDE,
-        toolchain.stand_ins(),
-    )
-    flags = [*_LANGUAGE, "-include", stored("\n".join(lines).encode(), ".h"), *(f"-I{each}" for each in includes)]
+    prelude = "\n".join([*lines, '#include "devicesim/kernel.h"', declarations, f"struct {USER_SOURCE};", ""])
+
+    def make() -> bytes:
+        with contextlib.closing(Workshop()) as shop:
+            return json.dumps(_preprocess(shop, source, prelude, flags)).encode()
+
+    text, lacking = json.loads(remembered((compiler_identity(), source, prelude, flags), ".ii", make).read_bytes())
+    return Preprocessed(text, list(map(CompileError, lacking)))
+
+
+def _preprocess(shop: Workshop, source: Path, prelude: str, flags: Flags) -> tuple[str, list[str]]:
+    """The text, and the errors about the toolkit's headers that had to be left out."""
+    tree = Tree(next((each.parent for each in source.parents if each.name == "op_kernel"), source.parent))
+    common, stand_ins = tree.root / "common/inc", shop.lay_out(sdk.HEADERS | {_PRELUDE: prelude})
+    words = [*_LANGUAGE, *flags.macros, "-include", stand_ins / _PRELUDE, "-fno-working-directory", "-E", "-x", "c++"]
+    links: dict[str, Path] = {}
+    empty: dict[str, str] = {}
     lacking: dict[str, CompileError] = {}
     while True:
+        # Installed, each op_kernel lies beside the others under its operator's name. Links stand in for that tree.
+        installed = shop.lay_out({"_/_/_": "", **links})
+        includes = [source.parent, *flags.includes, tree.folder / "op_kernel", installed / "_", installed / "_/_"]
+        includes += [installed, common, tree.root, toolchain.INCLUDE, stand_ins]
+        includes.append(shop.lay_out(empty | sdk.outlines(lacking)))
         try:
-            text = text_of(compiled(source, [*flags, f"-I{toolchain.outlines(lacking)}", "-E", "-x", "c++"], ".ii"))
-            return Preprocessed(text, list(lacking.values()))
+            text = os.fsdecode(compile_source(shop, source, words, includes))
+            return _without_workshop(text, shop), [str(each) for each in lacking.values()]
         except CompileError as error:
             header = missing_header(str(error)) or ""
-            if HOST_HEADER.fullmatch(header) and not (installed / header).exists():
-                # What it would declare is used only by host code, which is cut.
-                (installed / header).parent.mkdir(parents=True, exist_ok=True)
-                (installed / header).touch()
-                continue
             name = header.lstrip("./").partition("/")[0]
-            sibling = tree.sibling(name) if name.isidentifier() else None
-            target = common / "op_kernel" if name == "inc" else sibling and sibling / "op_kernel"
-            if not target or (installed / name).is_symlink():
-                if not is_toolkits(header) or header in lacking:
-                    raise toolchain.explained(toolchain.first_cause(error, lacking.values())) from None
+            if HOST_HEADER.fullmatch(header) and header not in empty:
+                empty[header] = ""  # what it would declare is used only by host code, which is cut
+            elif name not in links and (target := _installed_as(name, tree)):
+                links[name] = target
+            elif is_toolkits(header) and header not in lacking:
                 lacking[header] = error
-                continue
-            with contextlib.suppress(FileExistsError):
-                (installed / name).symlink_to(target)
+            else:
+                raise toolchain.explained(toolchain.first_cause(error, lacking.values())) from None
+
+
+def _installed_as(name: str, tree: Tree) -> Path | None:
+    if name == "inc":
+        return tree.root / "common/inc/op_kernel"
+    sibling = tree.sibling(name) if name.isidentifier() else None
+    return sibling and sibling / "op_kernel"
+
+
+def _without_workshop(text: str, shop: Workshop) -> str:
+    """That folder is gone after the build. A name in it becomes that of the user's file that it led to, or of none."""
+
+    @functools.cache
+    def lasting(quoted: str) -> str:
+        path = os.path.realpath(re.sub(r"\\(.)", lambda found: "\n" if found[1] == "n" else found[1], quoted))
+        return "<toolkit>" if path.startswith(os.path.realpath(shop.folder)) else _quoted(path)
+
+    name = re.compile(rf'(?<="){re.escape(_quoted(str(shop.folder)))}(?:\\.|[^"\\])*')
+    return name.sub(lambda found: lasting(found[0]), text)
+
+
+def _quoted(path: str) -> str:
+    return path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
 
 
 def build(preprocessed: Preprocessed, call: str, struct: str) -> Library:
-    source = preprocessed.source(call, struct)
-    try:
-        runtime = compiled(
-            toolchain.HERE / "runtime.cpp",
-            [
-                "-O1",
-                "-shared",
-                "-fPIC",
-                "-fno-omit-frame-pointer",
-                "-fno-optimize-sibling-calls",
-                "-U_FORTIFY_SOURCE",
-                "-Wl,-soname,devicesim_runtime",
-            ],
-            ".so",
-        )
-        flags = (*_LANGUAGE, *_CODE, *_ISOLATED, *_WATCHED)
-
-        def make(path: Path) -> None:
-            part = path.with_suffix(".o")
-            try:
-                command = (*flags, "-x", "c++-cpp-output", "-c", "-", "-o", part)
-                compile_leniently(source, lambda text: execute("g++", *command, stdin=text))
-                execute("g++", *_LINKED, "-Wl,--no-undefined", part, runtime, "-o", path)
-            finally:
-                part.unlink(missing_ok=True)
-
-        code = cached(f"{digest(toolchain.identity(), runtime, source, *flags)}.so", make)
-        rows, arrays = _read(code, _lines), _read(code, _arrays)
-    except CompileError as error:
-        raise toolchain.explained(toolchain.first_cause(error, preprocessed.lacking)) from None
-    image, lines = code.read_bytes(), tuple(tuple(line) if line else None for _, line in rows)
+    source, compiler = preprocessed.source(call, struct), compiler_identity()
+    with contextlib.closing(Workshop()) as shop:
+        try:
+            make = functools.partial(compile_source, shop, toolchain.HERE / "runtime.cpp", _RUNTIME)
+            runtime = remembered((compiler, _RUNTIME), ".so", make)
+            recipe = compiler, runtime.name, digest(os.fsencode(source))
+            code = remembered(recipe, ".so", lambda: _compile(shop, source, runtime))
+            described = remembered(code.name, ".lines", lambda: json.dumps(_describe(shop, code)).encode())
+        except CompileError as error:
+            raise toolchain.explained(toolchain.first_cause(error, preprocessed.lacking)) from None
+    rows, arrays = json.loads(described.read_bytes())
+    loops = functools.cache(lambda file: loops_by_line(text_of(Path(file))) if Path(file).is_file() else {})
+    lines = tuple(place and (*place, loops(place[0]).get(place[1], Loop.NONE)) for _, place in rows)
+    image = code.read_bytes()
     tables = tuple(Table(f"the constant {name}", offset, image[at : at + size]) for name, offset, at, size in arrays)
     return Library(image, runtime.read_bytes(), tuple(start for start, _ in rows), lines, tables)
 
 
-def _read(code: Path, reader: Callable[[Path], object]) -> Any:
-    entry = cached(f"{code.stem}.{reader.__name__.strip('_')}", lambda path: path.write_text(json.dumps(reader(code))))
-    return json.loads(entry.read_text())
+def _compile(shop: Workshop, source: str, runtime: Path) -> bytes:
+    part, code, flags = shop.new_path(".o"), shop.new_path(), (*_LANGUAGE, *_CODE, *_ISOLATED, *_WATCHED)
+    command = (*flags, "-x", "c++-cpp-output", "-c", "-", "-o", part)
+    compile_leniently(source, lambda text: shop.run("g++", *command, stdin=text))
+    shop.run("g++", *_LINKED, "-Wl,--no-undefined", part, runtime, "-o", code)
+    return code.read_bytes()
 
 
-def _arrays(code: Path) -> list[tuple[str, int, int, int]]:
-    """The name, the offset from the entry, the place in the file and the size of the largest constants."""
-    text = execute("readelf", "-WCSs", code)
-    entry = int(re.findall(r": (\w+) .* devicesim_entry$", text, re.M)[0], 16)
-    found = [
-        (name.rpartition("::")[2], int(value, 16) - entry, int(value, 16) - int(start, 16) + int(at, 16), int(size, 0))
-        for section, start, at in re.findall(r"\[ *(\d+)\] \.rodata +\w+ +(\w+) (\w+)", text)
-        for value, size, name in re.findall(rf": (\w+) +(\w+) OBJECT +\w+ +\w+ +{section} (.*)", text)
-        if int(size, 0) >= BLOCK and not name.startswith("typeinfo")
-    ]
-    return sorted(found, key=lambda each: -each[3])[:_MOST_TABLES]
-
-
-def _lines(code: Path) -> list[tuple[int, tuple[str, int, int] | None]]:
-    rows = re.findall(
-        r"^\S.*?\s(?:\d+|-)\s+(0x[0-9a-f]+)", execute("readelf", "-W", "--debug-dump=decodedline", code), re.M
-    )
-    starts = sorted({int(row, 16) for row in rows})
-    places = execute("addr2line", "-e", code, stdin="\n".join(map(hex, starts))).splitlines()
-    ours = (str(toolchain.HERE), str(toolchain.cache() / "sdk-"), "/usr/")
-    files: dict[str, tuple[str, Mapping[int, Loop]] | None] = {}
-    table: list[tuple[int, tuple[str, int, int] | None]] = []
-    for start, place in zip(starts, places, strict=True):
-        name, _, number = place.split(" (discriminator")[0].rpartition(":")
-        if name not in files:
-            own = not name.startswith(ours) and Path(name).is_file()
-            files[name] = (os.path.realpath(name), loops_by_line(text_of(Path(name)))) if own else None
-        file = files[name]
-        line = (file[0], int(number), file[1].get(int(number), Loop.NONE)) if file and number.isdigit() else None
-        if not table or table[-1][1] != line:
-            table.append((start, line))
-    return table
+def _describe(shop: Workshop, code: Path) -> object:
+    return line_table(shop, code), constant_arrays(shop, code)[:_MOST_TABLES]

@@ -1,6 +1,7 @@
 """Names of the toolkit: the headers that we stand in for, the macros that its build defines, and what we lack."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from ..dtypes import DataType
@@ -43,7 +44,7 @@ HEADERS = {
 }
 
 # What takes the place of a header that we lack. It does for code that only names these types, or needs nothing from it.
-OUTLINE = """#ifndef DEVICESIM_OUTLINE
+_OUTLINE = """#ifndef DEVICESIM_OUTLINE
 #define DEVICESIM_OUTLINE
 namespace Ops::Base {
 class EleBaseTilingData; class EleBaseTilingDataV2; class ElewiseBaseTiling;
@@ -109,3 +110,7 @@ def host_macros() -> str:
             "",
         ]
     )
+
+
+def outlines(headers: Iterable[str]) -> dict[str, str]:
+    return {name: _OUTLINE for name in headers if ".." not in name}

@@ -7,7 +7,8 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from ..errors import DevicesimError
+from ..errors import DevicesimError, MachineError
+from ..limits import not_counted
 
 T = TypeVar("T")
 
@@ -23,7 +24,8 @@ class Wanted(BaseException):
     def made(self) -> object:
         """The build, or why there is none."""
         try:
-            return self._make()
+            with not_counted():
+                return self._make()
         except DevicesimError as error:
             return error
 
@@ -50,5 +52,7 @@ def supplied(kept: dict[Hashable, Any], key: Hashable, make: Callable[[], T]) ->
         kept[key] = wanted.made() if _process.received is None else _process.received[key]
     found: T | DevicesimError = kept[key]
     if isinstance(found, DevicesimError):
+        if isinstance(found, MachineError):
+            del kept[key]  # the machine may recover
         raise found.with_traceback(None)
     return found

@@ -1,156 +1,104 @@
-"""The compiler, and a cache of what it has made.
+"""Compiling a source, and recording exactly what the compiler read or would have read had it been there."""
 
-An entry is named after its command and the content of every file that it read. Entries are renamed into place, so
-processes may share the cache.
-"""
-
-import hashlib
-import json
 import os
 import re
-import shutil
-import subprocess
-import uuid
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import time
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from ..errors import EngineError, InputError
-from . import sdk
+from ..dependencies import Aspect, Dependencies, Fact, digest, is_installed, record
+from ..errors import InputError, MachineError
+from . import cache
 from .diagnostics import refusal
+from .workshop import CompileError, Workshop, environment_includes
 
 HERE = Path(__file__).parent
 INCLUDE = HERE / "include"
-_SECONDS = 600
-_INSTALL = "install g++ 12 or later, as with `apt install g++`"
+_ATTEMPTS = 4
+_QUOTED_NAME = re.compile(rb'include\w*\s*\(?\s*"([^"\n]+)"')
+_ASKED_FOR = re.compile(rb'__has_include\w*\s*\(\s*["<]([^">\n]+)')
+_COMPUTED = re.compile(rb"#\s*include\s+[A-Za-z_]")
 
 
-class CompileError(Exception):
-    """The compiler's output, before `diagnostics.refusal` has read it."""
+def compile_source(shop: Workshop, source: Path, flags: Sequence[object], includes: Sequence[Path] = ()) -> bytes:
+    """What g++ makes of it. If a file is saved meanwhile, nobody knows which text it got, so it starts again."""
+    product, rules = shop.new_path(), shop.new_path(".d")
+    arguments = [*flags, *(f"-I{each}" for each in includes), "-MD", "-MF", rules, "-MT", "product", source]
+    searched = [*includes, *environment_includes(), Path("/usr/local/include")]
+    before: dict[str, int | None] = {}
+    for _ in range(_ATTEMPTS):
+        started = time.time_ns()
+        shop.run("g++", *arguments, "-o", product)
+        read = _files_in(rules.read_bytes())
+        seen = _lasting(_looked_at(read, searched), shop.folder)
+        stamps = {fact.subject: _last_change(fact.subject) for fact, state in seen.items() if state}
+        unsteady = [each for each, stamp in stamps.items() if stamp != before.get(each) and _since(stamp, started)]
+        unsteady += [each for each in read if _last_change(each) is None]
+        if not unsteady:
+            record(seen)
+            return product.read_bytes()
+        before = stamps
+    raise MachineError(f"{unsteady[0]} changed during each of {_ATTEMPTS} attempts to compile {source.name}")
 
 
-def cache() -> Path:
-    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    folder = Path(os.environ.get("DEVICESIM_CACHE") or home / "devicesim").absolute() / "cpp"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make the build cache {folder}: {error.strerror}; set DEVICESIM_CACHE") from None
-    return folder
+def _files_in(rule: bytes) -> list[str]:
+    """Those of a rule for make. g++ escapes only a space, a tab, `#` and `$`."""
+    words = re.split(rb"(?<!\\) +", rule.removesuffix(b"\n").replace(b" \\\n ", b" "))[1:]
+    plain = (re.sub(rb"(\\*)\1\\([ \t])|\\(#)|\$(\$)", rb"\1\2\3\4", word) for word in words)
+    return [str(Path.cwd() / os.fsdecode(each)) for each in plain]
 
 
-def digest(*parts: object) -> str:
-    return hashlib.sha256(b"\0".join(p if isinstance(p, bytes) else str(p).encode() for p in parts)).hexdigest()[:32]
-
-
-def tool(name: str) -> str:
-    wanted = os.environ.get("DEVICESIM_CXX", name) if name == "g++" else name
-    if found := shutil.which(wanted):
-        return found
-    raise EngineError(f"C++ operators need {wanted}, which was not found; {_INSTALL}, or name one in DEVICESIM_CXX")
-
-
-def execute(name: str, *arguments: object, stdin: str = "") -> str:
-    command = [tool(name), *map(str, arguments)]
-    try:
-        done = subprocess.run(
-            command,
-            input=stdin,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            env=os.environ | {"LC_ALL": "C"},
-            timeout=_SECONDS,
-            check=False,
-        )
-    except subprocess.TimeoutExpired:
-        raise EngineError(f"{name} did not finish in {_SECONDS} s") from None
-    if done.returncode:
-        raise CompileError(done.stderr)
-    return done.stdout
-
-
-def cached(name: str, make: Callable[[Path], object]) -> Path:
-    """The entry of that name, which `make` writes if it is absent."""
-    path = cache() / name
-    if not path.exists():
-        draft = path.with_name(f"draft-{uuid.uuid4().hex}{path.suffix}")
+def _looked_at(read: Sequence[str], searched: Sequence[Path]) -> Dependencies:
+    """The files, and each place where a new header would be found before one of them, or by `__has_include`."""
+    seen, folders = Dependencies(), [f"{each}/" for each in dict.fromkeys(searched)]
+    names = {name for file in read for name in _possible_names(file, folders)}
+    places: list[str] = []
+    for file in read:
         try:
-            make(draft)
-            draft.replace(path)
-        except OSError as error:
-            if not path.exists():  # a folder cannot replace the one that another process has just made
-                raise InputError(f"cannot write to {path.parent}: {error.strerror}; set DEVICESIM_CACHE") from None
-        finally:
-            shutil.rmtree(draft) if draft.is_dir() else draft.unlink(missing_ok=True)
-    return path
+            text = Path(file).read_bytes()
+        except OSError:
+            continue
+        seen[Fact(Aspect.CONTENT, file)] = digest(text)
+        if not is_installed(file):
+            quoted, asked = ({*map(os.fsdecode, each.findall(text))} for each in (_QUOTED_NAME, _ASKED_FOR))
+            # A name in quotes is looked for beside the file first, and any name may be what a macro stands for.
+            places += [str(Path(file).parent / name) for name in (names if _COMPUTED.search(text) else quoted)]
+            names |= asked | {name for name in quoted if name.startswith(".")}
+    places += [folder + name for name in names for folder in folders]
+    for place in sorted(set(places).difference(read)):
+        fact = Fact(Aspect.PRESENCE, place)
+        seen[fact] = fact.now()
+    return seen
 
 
-def stored(data: bytes, suffix: str) -> Path:
-    """A file with this content, which may be run."""
-
-    def write(path: Path) -> None:
-        path.write_bytes(data)
-        path.chmod(0o755)
-
-    return cached(digest(data) + suffix, write)
+def _possible_names(file: str, folders: Sequence[str]) -> Iterator[str]:
+    """What an #include may have called it."""
+    yield from (file.removeprefix(folder) for folder in folders if file.startswith(folder))
+    if system := re.fullmatch(r"/usr/.*?include/(?:\w+-linux-\w+/)?(?:c\+\+/[\d.]+/)?(.*)", file):
+        yield system[1]
 
 
-def identity() -> str:
-    compiler = Path(tool("g++")).resolve()
-    return f"{compiler} {compiler.stat().st_mtime_ns}"
+def _lasting(seen: Dependencies, workshop: Path) -> Dependencies:
+    """Without the workshop's own files, which the recipe stands for. Its links lead to the user's."""
+    kept = Dependencies()
+    for fact, state in seen.items():
+        path = os.path.realpath(fact.subject) if fact.subject.startswith(str(workshop)) else fact.subject
+        if not path.startswith((str(workshop.parent), os.path.realpath(workshop.parent))):
+            kept[fact._replace(subject=path)] = state
+    return kept
 
 
-def _state(files: Sequence[str]) -> str:
+def _last_change(path: str) -> int | None:
+    """Unlike the time of modification, no program can set this back."""
     try:
-        return digest(*(Path(file).read_bytes() for file in files))
+        return max(os.stat(path).st_ctime_ns, os.lstat(path).st_ctime_ns)  # noqa: PTH116 (there are hundreds)
     except OSError:
-        return "gone"
+        return None
 
 
-def compiled(source: Path, flags: Sequence[object], suffix: str) -> Path:
-    """What the compiler makes of `source`, made again if that or a header has changed."""
-    key = digest(identity(), source, *flags)
-    manifest = cache() / f"{key}.json"
-    try:
-        path = cache() / (digest(key, _state(json.loads(manifest.read_text()))) + suffix)
-        if path.exists():
-            return path
-    except (OSError, ValueError):
-        pass
-    draft = cache() / f"draft-{uuid.uuid4().hex}"
-    rules = draft.with_suffix(".d")
-    try:
-        execute("g++", *flags, "-MMD", "-MF", rules, "-MT", "target", source, "-o", draft)
-        words = re.findall(r"(?:\\[ #]|[^\s\\])+", rules.read_text().replace("$$", "$"))[1:]
-        files = [re.sub(r"\\(.)", r"\1", word) for word in words]
-        path = draft.replace(cache() / (digest(key, _state(files)) + suffix))
-        rules.write_text(json.dumps(files))
-        rules.replace(manifest)
-    except OSError as error:
-        raise InputError(f"cannot write to {draft.parent}: {error.strerror}; set DEVICESIM_CACHE") from None
-    finally:
-        draft.unlink(missing_ok=True)
-        rules.unlink(missing_ok=True)
-    return path
-
-
-def _folder_of(headers: Mapping[str, str]) -> Path:
-    def write(folder: Path) -> None:
-        folder.mkdir()
-        for name, text in headers.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_text(text)
-
-    return cached(f"sdk-{digest(headers)}", write)
-
-
-def stand_ins() -> Path:
-    """A folder with the toolkit's header names. Most are empty, since our own header comes before every source."""
-    return _folder_of(sdk.HEADERS | {"devicesim_host.h": sdk.host_macros()})
-
-
-def outlines(headers: Iterable[str]) -> Path:
-    return _folder_of({name: sdk.OUTLINE for name in headers if ".." not in name})
+def _since(stamp: int | None, started: int) -> bool:
+    """A file system's clock lags by a tick, and some count only whole seconds."""
+    return stamp is None or stamp >= started - (20_000_000 if stamp % 10**9 else 2 * 10**9)
 
 
 def first_cause(error: CompileError, lacking: Iterable[CompileError]) -> CompileError:
@@ -159,4 +107,4 @@ def first_cause(error: CompileError, lacking: Iterable[CompileError]) -> Compile
 
 
 def explained(error: CompileError) -> Exception:
-    return refusal(str(error), (str(HERE), str(cache())))
+    return refusal(str(error), (str(HERE), str(cache.folder())))

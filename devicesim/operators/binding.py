@@ -13,7 +13,7 @@ from ..cases.case import Case, InputSpec, TensorSpec, checked_shape, input_spec
 from ..dtypes import Array, DataType
 from ..errors import InputError, unknown
 from .definition import Attribute, Operator, Tensor
-from .registry import user_code_failed
+from .user_code import user_code
 
 _BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
 
@@ -192,12 +192,8 @@ def _with_values(name: str, given: InputSpec | None, values: list[float]) -> Inp
 
 def _inferred(tensor: Tensor, so_far: Case, given: InputSpec | None) -> InputSpec:
     assert tensor.infer is not None
-    try:
+    with user_code(f"inferring {tensor.name}", passing=InputError):
         inferred = tensor.infer(so_far)
-    except InputError:
-        raise
-    except Exception as error:
-        raise user_code_failed(f"inferring {tensor.name}", error) from None
     if given is None:
         return inferred
     return replace(given, dtype=given.dtype or inferred.dtype, format=given.format or inferred.format)

@@ -11,6 +11,7 @@ from ..cases.draws import Draw, any_values
 from ..cases.native_file import Row
 from ..chips import A2, A5, Chip
 from ..core.steps import KernelType
+from ..dependencies import Dependencies
 from ..dtypes import Array, DataType
 from ..errors import unknown
 from ..tiling import StructRegistry, Template, TilingStruct
@@ -73,6 +74,7 @@ class Source:
     reference: str  # what names it on the command line
     files: tuple[Path, ...] = ()
     options: Mapping[str, Any] = field(default_factory=dict)  # the keywords that `load_operator` was given
+    dependencies: Dependencies = field(default_factory=Dependencies)  # they grow as it is built
 
 
 class FrontEnd(Protocol):
@@ -147,6 +149,11 @@ class Operator:
         return replace(variants[name].change(self), variant=name)
 
     @property
+    def file(self) -> str:
+        """Its main source, for a report that must put every finding somewhere."""
+        return str(self.source.files[0]) if self.source and self.source.files else ""
+
+    @property
     def words(self) -> tuple[str, ...]:
         """The command-line words that name it."""
         return (
@@ -158,7 +165,7 @@ class Operator:
 
 def option_words(options: Mapping[str, Any]) -> list[str]:
     """The command-line form of the keywords of `load_operator`."""
-    return [word for option in options.items() for word in _as_words(*option)]
+    return [word for option in options.items() if not callable(option[1]) for word in _as_words(*option)]
 
 
 def _as_words(option: str, value: Any) -> list[str]:

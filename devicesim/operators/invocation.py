@@ -28,7 +28,7 @@ from .crashes import HostCodeError
 from .definition import Operator, Tensor
 from .formula import Formula
 from .hints import arithmetic_hint
-from .registry import user_code_failed
+from .user_code import user_code
 
 # The toolkit gives a kernel that syncs across cores the MIX 1:0 type. It takes the same cores, so all are promoted.
 _PROMOTED = {KernelType.AIV_ONLY: KernelType.MIX_AIV_1_0, KernelType.AIC_ONLY: KernelType.MIX_AIC_1_0}
@@ -45,12 +45,8 @@ def tile(operator: Operator, case: Case, soc: str | os.PathLike[str] | Chip = DE
         raise InputError(
             f"{operator.name} exists only for Ascend {family} parts, and {chip.name} is not one; try --soc {part}"
         )
-    try:
+    with user_code(f"the tiling of {operator.name}", passing=DevicesimError):
         return run_templates(operator.templates, TilingContext(case, chip))
-    except DevicesimError:
-        raise
-    except Exception as error:
-        raise user_code_failed(f"the tiling of {operator.name}", error) from None
 
 
 def checked_tiling(operator: Operator, case: Case, chip: Chip) -> Tiling:
@@ -65,10 +61,8 @@ def make_inputs(operator: Operator, case: Case, seed: int) -> dict[str, Array]:
     inputs = {}
     for index, tensor in enumerate(operator.inputs):
         if spec := case.inputs.get(tensor.name):
-            try:
+            with user_code(f"drawing {tensor.name}"):
                 data = _drawn(tensor, case, np.random.default_rng([seed, index])) if spec.data is None else spec.data
-            except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError) as error:
-                raise user_code_failed(f"drawing {tensor.name}", error) from None
             inputs[tensor.name] = np.asarray(data).astype(spec.dtype.numpy, copy=False)
     return operator.front_end.inputs(case, seed, inputs) if operator.front_end else inputs
 
@@ -90,15 +84,13 @@ def expected_outputs(
         }
     if operator.front_end:
         return operator.front_end.expected(case, inputs)
-    try:
+    with user_code(f"the reference of {operator.name}"):
         whole = {"case": case} if "case" in inspect.signature(operator.reference).parameters else {}
         with np.errstate(all="ignore"):
             returned = operator.reference(
                 *(inputs.get(tensor.name) for tensor in operator.inputs), **case.attributes, **whole
             )
         arrays = [np.asarray(each) for each in (returned if isinstance(returned, tuple | list) else [returned])]
-    except Exception as error:
-        raise user_code_failed(f"the reference of {operator.name}", error) from None
     if len(arrays) != len(operator.outputs):
         names = ", ".join(each.name for each in operator.outputs)
         raise HostCodeError(
@@ -130,6 +122,12 @@ class Invocation:
     _ticket: Ticket
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # by output, once `check` has run
 
+    @property
+    def uncompared(self) -> list[str]:
+        """The outputs of which `check` has judged no element."""
+        judged = {name for name, verdict in self.verdicts.items() if verdict.judged or not verdict.unjudged}
+        return [each.name for each in self.operator.outputs if each.written(self.case) and each.name not in judged]
+
     def check(self, expected: Mapping[str, Array] | None = None) -> list[Finding]:
         """Wait for it, and compare with `expected` or the reference. Mismatches also go into the device's result."""
         self._ticket.done.synchronize()
@@ -144,6 +142,8 @@ class Invocation:
         ]
         for finding in filter(None, found):
             self.stream.device.log.add(finding)
+        if not self.uncompared:
+            self.stream.device.note_compared(self._ticket)
         return list(filter(None, found))
 
     def _mismatch(self, tensor: Tensor, expected: Array) -> Finding | None:
@@ -190,17 +190,21 @@ def provenance(operator: Operator, case: Case, tiling: Tiling, device: Device) -
 
 def launch(operator: Operator, case: Case, stream: Stream, inputs: Mapping[str, Array] | None = None) -> Invocation:
     """Queue the operator on a stream, and return at once. Arrays in the case, or `inputs`, are used in place."""
+    with stream.device.preparing():
+        if operator.front_end:
+            inputs = inputs or make_inputs(operator, case, stream.device.seed)
+            return operator.front_end.launch(operator, case, stream, inputs)
+        return _launch(operator, case, stream, inputs)
+
+
+def _launch(operator: Operator, case: Case, stream: Stream, inputs: Mapping[str, Array] | None) -> Invocation:
     device = stream.device
-    if operator.front_end:
-        return operator.front_end.launch(operator, case, stream, inputs or make_inputs(operator, case, device.seed))
     tiling = checked_tiling(operator, case, device.chip)
     if tiling.key not in operator.kernels:
         meaning = f" ({operator.describe_key(tiling.key)})" if operator.describe_key else ""
         message = f"the tiling of {operator.name} chose key {tiling.key}{meaning}, and there is no kernel for that key"
         details = (f"the kernels are for {', '.join(map(str, list(operator.kernels)[:24]))}",)
-        error = LaunchError(Finding(Kind.UNKNOWN_TILING_KEY, message, details=details))
-        device.log.add(error.finding)
-        raise error
+        raise LaunchError(Finding(Kind.UNKNOWN_TILING_KEY, message, details=details))
     if finding := check_registration(operator.name, operator.structs, tiling):
         device.log.add(finding)
     inputs = make_inputs(operator, case, device.seed) if inputs is None else inputs

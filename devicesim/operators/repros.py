@@ -9,7 +9,7 @@ from ..chips import DEFAULT_CHIP, Chip, load_chip
 from ..errors import InputError, unknown
 from ..findings import Kind
 from ..runtime.result import Result, Status
-from .registry import load_operator
+from .registry import installed_operator
 from .runs import RunOptions, checked_options, run
 
 
@@ -64,6 +64,6 @@ def repro(name: str, **options: Unpack[RunOptions]) -> ReproResult:
     options.setdefault("streams", chosen.streams)
     options.setdefault("perf", chosen.perf)
     inputs = chosen.inputs(load_chip(options.get("soc", DEFAULT_CHIP))) if callable(chosen.inputs) else chosen.inputs
-    operators = [load_operator(chosen.operator, variant) for variant in (chosen.variant, None)]
+    operators = [installed_operator(chosen.operator).with_variant(variant) for variant in (chosen.variant, None)]
     before, after = (run(each, each.case(inputs, chosen.attributes), **options) for each in operators)
     return ReproResult(chosen, before, after)

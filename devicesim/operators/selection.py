@@ -1,19 +1,21 @@
 """The cases that a user has picked, one that is typed or those of a file, and tiling or running each of them."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+import contextlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from ..cases.native_file import Row, read_case_file
 from ..chips import Chip
-from ..errors import InputError
+from ..errors import DevicesimError, InputError, InterruptError
 from ..runtime.result import Result
 from ..tiling import Tiling
 from .definition import Operator
 from .invocation import tile
 from .registry import installed_operator, load_operator, same_operator
-from .runs import RunOptions, run
+from .runs import RunOptions, attempt
+from .saving import require_savable
 
 
 @dataclass(frozen=True)
@@ -29,8 +31,18 @@ class Selection:
     def tilings(self) -> list[Tiling]:
         return [self._tile(row) for row in self.rows]
 
-    def results(self, options: RunOptions) -> list[Result]:
-        return [self._run(number, row, options.copy()) for number, row in enumerate(self.rows, 1)]
+    def results(self, options: RunOptions) -> Iterator[Result]:
+        """Without their outputs, so that many cases take no more memory than one. After Ctrl-C the rest are skipped."""
+        if self.from_file and (folder := options.get("save_outputs")):
+            for number in range(1, len(self.rows) + 1):
+                require_savable(Path(folder, str(number)), self.operator)
+        interrupted = False
+        for number, row in enumerate(self.rows, 1):
+            result = Result(engine=options.get("engine", ""), refusal=InterruptError(), name=row.name)
+            with contextlib.suppress(KeyboardInterrupt):
+                result = result if interrupted else replace(self._run(number, row, options.copy()), outputs={})
+            interrupted = isinstance(result.refusal, InterruptError)
+            yield result
 
     def _tile(self, row: Row) -> Tiling:
         try:
@@ -46,11 +58,11 @@ class Selection:
             options["save_outputs"] = Path(folder, str(number))
         try:
             case, options["soc"] = self.operator.resolve(row, self.chip)
-            return run(self.operator, case, **options)
-        except InputError as error:
+            return attempt(self.operator, case, options)
+        except DevicesimError as error:
             if not self.from_file:
                 raise
-            return Result(engine=options.get("engine", ""), refusal=error, name=row.name)
+            return Result(engine=options.get("engine", ""), refusal=error.with_traceback(None), name=row.name)
 
 
 def select(
@@ -72,5 +84,4 @@ def select(
     )
     if not same_operator(operator, file.operator):
         raise InputError(f"{cases} holds cases of {file.operator}, not of {operator.name}")
-    notes = (f"{cases}: ignoring the keys {', '.join(file.ignored_keys):.400}",) if file.ignored_keys else ()
-    return Selection(operator, file.rows, chip, from_file=True, notes=notes)
+    return Selection(operator, file.rows, chip, from_file=True, notes=tuple(f"{cases}: {each}" for each in file.notes))

@@ -1,38 +1,32 @@
-"""Running a script or a module as Python would, with `asc` provided and every launch checked."""
+"""Running a script or a module in a process of its own, and reporting its launches however that process ends."""
 
 import contextlib
-import importlib.util
-import runpy
+import io
+import os
+import pickle
 import shlex
+import signal
+import subprocess
 import sys
-import traceback
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..device.strategies.recorded import Replaying, ScheduleChangedError
-from ..errors import EngineError, InputError, LaunchError, UnsupportedError
-from ..findings import Kind
-from ..runtime.device import Device, device_listeners
-from ..runtime.replay_file import Replay, change_notes, digest, needs_replay, read_replay, with_replay, write_replay
+from ..chips import load_chip
+from ..dependencies import Dependencies
+from ..device.strategies.recorded import Replaying
+from ..errors import DevicesimError, EngineError, InputError, InterruptError, MachineError, UnsupportedError
+from ..exits import ending
+from ..findings import Kind, plural
+from ..runtime.replay_file import Replay, change_notes, needs_replay, read_replay, recorded, with_replay
 from ..runtime.result import Result
-from ..runtime.session import Session, Settings, activated, merged
+from ..runtime.session import PYASC_CHIP, Settings, merged
 from ..runtime.silencing import silenced
-from .imports import provide_asc
+from .child import Ending, Progress, Script
 
-_HIDDEN_FRAMES = (f"{Path(__file__).parent.parent}/", "<frozen ", runpy.__file__)
-_NO_LAUNCH = ("the program launched no kernel, so nothing was checked",)
-
-
-@dataclass(frozen=True)
-class Script:
-    target: str
-    arguments: Sequence[str] = ()
-    is_module: bool = False
-
-    @property
-    def words(self) -> list[str]:
-        return [*["-m"] * self.is_module, self.target, *self.arguments]
+_NO_LAUNCH = "the program launched no kernel, so nothing was checked"
+_NOT_COMPARED = "values were not compared by devicesim; that is the program's own job"
+_CRASHES = (signal.SIGSEGV, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGABRT)
 
 
 @dataclass(frozen=True)
@@ -41,112 +35,93 @@ class ScriptResult:
     exit_code: int  # the program's own
 
     def reported(self, ignore: Collection[Kind]) -> Result:
-        """With the findings that are ignored set aside, and a note if the program failed."""
-        result = silenced(self.result, ignore)
-        if not self.exit_code:
-            return result
-        return replace(result, notes=(*result.notes, f"the program failed, with exit code {self.exit_code}"))
+        """With the findings that are ignored set aside, and with what was not checked."""
+        result, notes = silenced(self.result, ignore), []
+        if not (result.launches or result.refusal):
+            notes.append(_NO_LAUNCH)
+            result = result if self.exit_code else replace(result, refusal=UnsupportedError(_NO_LAUNCH))
+        elif result.launches and not result.compared:
+            notes.append(_NOT_COMPARED)
+        if self.exit_code:
+            notes.append(f"the program failed, with exit code {self.exit_code}")
+        return replace(result, notes=(*result.notes, *notes))
 
 
 def run_script(script: Script, settings: Settings, replay_dir: Path | None) -> ScriptResult:
-    session = Session(settings)
-    outcome = _run(script, session)
-    if replay_dir is None or not needs_replay(outcome.result):
-        return outcome
+    ended = _run(script, settings)
+    if replay_dir is None or not needs_replay(ended.result) or not ended.soc:
+        return ScriptResult(ended.result, ended.exit_code)
     subject = {"command": "exec", "words": script.words, "streams": settings.streams, "own_chip": settings.chip is None}
-    digests = _digests({site.file for finding in outcome.result.findings for site in finding.sites})
-    replay = Replay(subject, session.chip, settings.seed, settings.work_limit, session.schedule.choices, digests)
-    return _with_replay(outcome, script, write_replay(replay, replay_dir))
+    subject["folder"], chip = str(script.folder), settings.chip or load_chip(ended.soc)
+    replay = Replay(subject, chip, settings.seed, settings.work_limit, ended.choices, {}, ended.dependencies)
+    result = recorded(ended.result, replay, replay_dir, lambda path: _command(script, path))
+    return ScriptResult(result, ended.exit_code)
 
 
 def replay_script(script: Script, settings: Settings, path: Path) -> ScriptResult:
-    recorded = read_replay(path)
-    if recorded.subject.get("command") != "exec":
+    """The user has named the program, so it runs even if it has changed."""
+    replay = read_replay(path)
+    if replay.subject.get("command") != "exec":
         raise InputError(f"{path} records an operator's run; use `devicesim replay {path}`")
     settings = replace(
         settings,
-        chip=None if recorded.subject.get("own_chip") else recorded.chip,
-        strategy=Replaying(recorded.seed, recorded.choices),
-        seed=recorded.seed,
-        streams=int(recorded.subject.get("streams", 1)),
-        work_limit=recorded.work_limit,
+        chip=None if replay.subject.get("own_chip") else replay.chip,
+        strategy=Replaying(replay.seed, replay.choices),
+        seed=replay.seed,
+        streams=int(replay.subject.get("streams", 1)),
+        work_limit=replay.work_limit,
     )
-    changes = recorded.changes(_digests(set(recorded.digests)))
-    changes += ["the command line"] * (recorded.subject.get("words") != script.words)
-    outcome = _run(script, Session(settings))
-    notes = (*change_notes(changes), *outcome.result.notes)
-    return _with_replay(replace(outcome, result=replace(outcome.result, notes=notes)), script, path)
+    rests_on = replay.dependencies.moved(Path(replay.subject.get("folder", script.folder)), script.folder)
+    notes = change_notes([*rests_on.changes(), *["the command line"] * (replay.subject.get("words") != script.words)])
+    ended = _run(script, settings)
+    result = with_replay(replace(ended.result, notes=notes), path, shlex.join(_command(script, path)))
+    return ScriptResult(result, ended.exit_code)
 
 
-def _with_replay(outcome: ScriptResult, script: Script, path: Path) -> ScriptResult:
-    command = shlex.join(["devicesim", "exec", "--replay", str(path), *script.words])
-    return replace(outcome, result=with_replay(outcome.result, path, command))
+def _command(script: Script, path: Path) -> list[str]:
+    return ["devicesim", "exec", "--replay", str(path), *script.words]
 
 
-def _digests(files: set[str]) -> dict[str, str]:
-    return {file: digest(Path(file).read_bytes()) for file in sorted(files) if Path(file).is_file()}
+def _run(script: Script, settings: Settings) -> Ending:
+    with open(os.memfd_create("devicesim-journal"), "w+b", buffering=0) as journal:  # noqa: PTH123 (a descriptor)
+        start = journal.write(pickle.dumps((script, settings)))
+        code = f"from {__package__}.child import main; main({journal.fileno()}, {os.getpid()})"
+        with subprocess.Popen([sys.executable, "-P", "-c", code], pass_fds=[journal.fileno()]) as child:
+            interrupted = _wait(child)
+        journal.seek(start)
+        data, entries = io.BytesIO(journal.readall()), list[Progress | Ending]()
+    with contextlib.suppress(EOFError, pickle.UnpicklingError):
+        while True:
+            entries.append(pickle.load(data))
+    ended = next((each for each in entries if isinstance(each, Ending)), None)
+    ended = ended or _cut_off([each for each in entries if isinstance(each, Progress)], child.returncode, settings)
+    refusal = InterruptError() if interrupted else ended.result.refusal
+    if isinstance(refusal, InputError) and not ended.result.launches and not ended.exit_code:
+        raise refusal
+    file = "" if script.is_module else str(Path(script.target).absolute())
+    return replace(ended, result=replace(ended.result, refusal=refusal, file=file))
 
 
-def _run(script: Script, session: Session) -> ScriptResult:
-    path = Path(script.target).absolute()
-    sys.path.insert(0, str(Path.cwd() if script.is_module else path.resolve().parent))
-    sys.argv = [script.target, *script.arguments]
-    provide_asc()
-    _require_found(script)
-    session.device()  # so that a bad option is refused before the program starts
-    devices: list[Device] = []  # the program's own among them
-    device_listeners.append(devices.append)
-    with activated(session), contextlib.chdir("."):
+def _wait(child: subprocess.Popen[bytes]) -> bool:
+    """Whether there was a Ctrl-C. The first is passed on, and the second ends the program."""
+    for interrupts, action in enumerate((signal.SIGINT, signal.SIGKILL)):
         try:
-            try:
-                if script.is_module:
-                    runpy.run_module(script.target, run_name="__main__", alter_sys=True)
-                else:
-                    runpy.run_path(str(path), run_name="__main__")
-                exit_code = 0
-            except SystemExit as stop:
-                exit_code = _exit_code(stop)
-            session.synchronize()
-        except (UnsupportedError, EngineError, ScheduleChangedError) as error:
-            session.refuse(error)
-            exit_code = 0
-        except Exception as error:
-            _print_traceback(error)
-            exit_code = 1
-        # What the program left queued when it failed may hold the cause.
-        with contextlib.suppress(LaunchError, UnsupportedError, EngineError, ScheduleChangedError):
-            session.synchronize()
-        session.take_result()
-    device_listeners.remove(devices.append)
-    result = merged([*(device.result() for device in devices), *session.taken])
-    return ScriptResult(result if result.launches or result.refusal else replace(result, notes=_NO_LAUNCH), exit_code)
+            child.wait()
+            return interrupts > 0
+        except KeyboardInterrupt:
+            child.send_signal(action)
+    return True
 
 
-def _require_found(script: Script) -> None:
-    if not script.is_module:
-        if not Path(script.target).is_file() and not Path(script.target, "__main__.py").is_file():
-            raise InputError(f"there is no script {script.target}")
-        return
-    try:
-        found = importlib.util.find_spec(script.target.partition(".")[0])
-    except (ImportError, ValueError):
-        found = None
-    if found is None:
-        raise InputError(f"there is no module {script.target}")
-
-
-def _exit_code(stop: SystemExit) -> int:
-    if stop.code is None or isinstance(stop.code, int):
-        return int(stop.code or 0)
-    print(stop.code, file=sys.stderr)
-    return 1
-
-
-def _print_traceback(error: Exception) -> None:
-    """As Python would, less our own frames. The details of a finding follow in the report."""
-    summary = traceback.TracebackException.from_exception(error)
-    summary.stack[:] = [frame for frame in summary.stack if not frame.filename.startswith(_HIDDEN_FRAMES)]
-    lines = list(summary.format())
-    if isinstance(error, LaunchError):
-        lines[-1] = lines[-1].partition("\n")[0] + "\n"
-    sys.stderr.write("".join(lines))
+def _cut_off(steps: Sequence[Progress], code: int, settings: Settings) -> Ending:
+    """The process has ended without Python's knowledge, as by a crash or by `exit` in C."""
+    chip = settings.chip.name if settings.chip else PYASC_CHIP
+    result = merged([*(each.news for each in steps), Result(chip=chip, engine=settings.engine)])
+    refusal: DevicesimError | None = None
+    if code < 0 and -code not in _CRASHES:
+        refusal, code = MachineError(f"the program's process {ending(code)}"), 0
+    elif code > 0 and settings.engine == "ray":
+        refusal, code = EngineError(f"the program's process {ending(code)}, as Ray ends one whose cluster fails"), 0
+    elif steps and steps[-1].pending:
+        refusal = UnsupportedError(f"the program {ending(code)} with {plural(steps[-1].pending, 'launch')} not yet run")
+    return Ending(replace(result, refusal=refusal), 128 - code if code < 0 else code, "", (), Dependencies())

@@ -76,15 +76,18 @@ def result(outcome: Result) -> Document:
         **({"message": str(outcome.refusal)} if outcome.refusal else {}),
         **({"sites": [{"file": site.file, "line": site.line}]} if site else {}),
         "findings": [finding(each) for each in outcome.findings],
+        "compared": outcome.compared,
         "rule": outcome.rule,
         "misses": outcome.misses,
+        "unjudged": outcome.unjudged,
+        "file": outcome.file,
         "ignored": [finding(each) for each in outcome.ignored],
         "launches": [launch(each) for each in outcome.launches],
         "soc": outcome.chip,
         "engine": {"name": outcome.engine, "actors": outcome.actors},
         "replay": outcome.replay and str(outcome.replay),
         "timeline": outcome.timeline,  # for the pictures; JSON leaves it out
-        "notes": [*outcome.notes, CYCLES_NOTE],
+        "notes": [*outcome.notes, *outcome.unsaved, CYCLES_NOTE],
     }
 
 

@@ -12,11 +12,10 @@ from ..findings import plural, ranges
 from ..runtime.source_lines import source_line
 from . import chart
 from .as_json import CYCLES_NOTE
-from .formats import flattened, itemised
+from .formats import MOST_SECTIONS, flattened, is_uncompared, itemised, remarks
 from .sweep_text import CHANGES, change, shrunk_shapes
 
 _CONTEXT_LINES = 2
-_MOST_SECTIONS = 20  # a run of more cases than this gets a sweep's table
 _Result = Mapping[str, Any]
 
 
@@ -40,8 +39,8 @@ def _verdict(result: _Result) -> tuple[str, str]:
         return "error", "the program failed"
     if result.get("message"):
         return result["status"], result["status"]
-    if "program_exit_code" in result and not result["launches"]:
-        return "warning", "nothing checked"
+    if is_uncompared(result) and "program_exit_code" not in result:
+        return "warning", f"{kinds or 'clean'}, but values were not compared"
     return result["status"], kinds or result["status"]
 
 
@@ -49,13 +48,11 @@ def _row(name: str, result: _Result) -> list[Any]:
     findings, launch = result.get("findings", ()), next(iter(result.get("launches", ())), result)
     status = "failed" if _errors(result) else "crashed" if result.get("crashed") else result["status"]
     kinds = " ".join(dict.fromkeys(each["kind"] for each in findings))
-    remarks = [each["message"] for each in (_errors(result) or findings)[:1]]
-    if result.get("misses") and not _errors(result):
-        remarks.append(f"the rule let {plural(result['misses'], 'element')} miss")
-    remarks += [each for each in result.get("notes", ()) if each != CYCLES_NOTE]
+    told = [each["message"] for each in (_errors(result) or findings)[:1]] + remarks(result)
+    told += [each for each in result.get("notes", ()) if each != CYCLES_NOTE]
     # A 64-bit key would lose digits as a JavaScript number.
     key, blocks = ("" if launch.get(each) is None else str(launch[each]) for each in ("tiling_key", "block_dim"))
-    return [name, result.get("operator", ""), status, key, blocks, kinds, result.get("message") or "; ".join(remarks)]
+    return [name, result.get("operator", ""), status, key, blocks, kinds, result.get("message") or "; ".join(told)]
 
 
 def _folded(launches: Sequence[_Result]) -> list[tuple[_Result, int]]:
@@ -77,11 +74,11 @@ def render(document: _Result) -> str:
     loader = jinja2.FunctionLoader(lambda name: (folder / name).read_text("utf-8"))
     environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.globals |= {"chart": chart, "source": _source, "verdict": _verdict, "plural": plural}
-    environment.globals |= {"changes": CHANGES, "change": change, "shrunk_shapes": shrunk_shapes}
+    environment.globals |= {"changes": CHANGES, "change": change, "shrunk_shapes": shrunk_shapes, "remarks": remarks}
     environment.filters |= {"ranges": ranges, "basename": lambda path: PurePath(path).name, "grouped": "{:,}".format}
     environment.filters |= {"flattened": flattened, "folded": _folded}
     results, audit = itemised(document), "undecided" in document
-    if "summary" in document or (len(results) > _MOST_SECTIONS and not audit):
+    if "summary" in document or (len(results) > MOST_SECTIONS and not audit):
         return environment.get_template("sweep.html").render(document=document, rows=[_row(*each) for each in results])
     # The two sides of a repro share a scale, so that a shorter bar means less time.
     end = max((each["timeline"].end for _, each in results if each.get("timeline")), default=0)

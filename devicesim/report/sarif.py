@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from .formats import named_results
+from .formats import is_uncompared, must_compare, named_results, remarks, unchecked
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
@@ -15,7 +15,8 @@ _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sa
 def render(document: Mapping[str, Any]) -> str:
     named = named_results(document)
     results = [each for name, result in named for each in _results(result, name if result is not document else "")]
-    notices = [each for _, result in named for each in _notices(result)]
+    strict = must_compare(document)
+    notices = [each for name, result in [*named, *unchecked(document)] for each in _notices(name, result, strict)]
     run = {
         "tool": {
             "driver": {
@@ -31,21 +32,24 @@ def render(document: Mapping[str, Any]) -> str:
             }
         ],
         "results": results,
+        "properties": {"compared": bool(named) and all(result.get("compared") for _, result in named)},
     }
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
 
 
 def _results(result: Mapping[str, Any], name: str) -> Iterator[dict[str, Any]]:
+    # Code scanning refuses a result with no location, and some findings are about a whole launch.
+    whole = {"file": result.get("file") or ".", "line": 1}
     for finding in result.get("findings", ()):
-        yield _result(finding, name)
+        yield _result(finding, name, whole)
     for finding in result.get("ignored", ()):
-        yield _result(finding, name) | {"suppressions": [{"kind": "external"}]}
+        yield _result(finding, name, whole) | {"suppressions": [{"kind": "external"}]}
 
 
-def _result(finding: Mapping[str, Any], name: str) -> dict[str, Any]:
+def _result(finding: Mapping[str, Any], name: str, whole: Mapping[str, Any]) -> dict[str, Any]:
     advice = [f"{label}: {finding[label]}" for label in ("fix", "again") if finding.get(label)]
     headline = f"{name}: {finding['message']}" if name else finding["message"]
-    places = [_location(site) for site in finding["sites"]]
+    places = [_location(site) for site in finding["sites"] or [whole]]
     return {
         "ruleId": finding["kind"],
         "level": finding["severity"],
@@ -56,11 +60,13 @@ def _result(finding: Mapping[str, Any], name: str) -> dict[str, Any]:
     }
 
 
-def _notices(result: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+def _notices(name: str, result: Mapping[str, Any], strict: bool) -> Iterator[dict[str, Any]]:
     """What has no verdict must not look like a pass."""
     if result.get("message"):
-        level = "note" if result.get("status") == "skipped" else "error"
+        level = "note" if result.get("status") == "skipped" and "source" in result else "error"
         yield _notice(level, result["message"], result)
+    for remark in remarks(result):
+        yield _notice("error" if strict and is_uncompared(result) else "warning", f"{name}: {remark}", result)
     for each in result.get("undecided", ()):
         yield _notice("warning", f"undecided: {each['operator']}: {each['kind']}: {each['message']}", each)
 

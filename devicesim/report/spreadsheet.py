@@ -5,7 +5,7 @@ import io
 from collections.abc import Mapping
 from typing import Any
 
-from .formats import itemised
+from .formats import itemised, remarks, unchecked
 
 _OF_RESULT = ("operator", "status", "soc", "rule", "source")
 _OF_LAUNCH = ("tiling_key", "block_dim", "schedule_mode", "workspace_bytes", "estimated_cycles")
@@ -19,11 +19,12 @@ def _cell(value: object) -> str:
 
 def render(document: Mapping[str, Any]) -> str:
     writer = csv.writer(text := io.StringIO())
-    writer.writerow(["name", *_OF_RESULT, *_OF_LAUNCH, "findings", "message"])
-    for name, result in itemised(document):
+    writer.writerow(["name", *_OF_RESULT, *_OF_LAUNCH, "findings", "message", "compared"])
+    for name, result in [*itemised(document), *unchecked(document)]:
         findings, launch = result.get("findings", ()), next(iter(result.get("launches", ())), result)
         kinds = " ".join(dict.fromkeys(each["kind"] for each in findings))
-        message = result.get("message") or (findings[0]["message"] if findings else "")
-        writer.writerow(map(_cell, [name, *map(result.get, _OF_RESULT), *map(launch.get, _OF_LAUNCH), kinds, message]))
+        message = result.get("message") or "; ".join([*(each["message"] for each in findings[:1]), *remarks(result)])
+        figures, compared = map(launch.get, _OF_LAUNCH), str(result.get("compared", "")).lower()
+        writer.writerow(map(_cell, [name, *map(result.get, _OF_RESULT), *figures, kinds, message, compared]))
     # Without the mark, Excel takes the file for the system's legacy encoding.
     return "\ufeff" + text.getvalue()

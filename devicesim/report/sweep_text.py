@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..findings import Finding, Kind, Site, plural, ranges
+from .formats import unjudged_words
 from .terminal import Terminal, show_finding
 
 _MOST_LINES = 12
@@ -80,6 +81,10 @@ def _show_totals(out: Terminal, summary: Mapping[str, Any]) -> None:
     counts |= {"crashed": summary["crashed"], "invalid": statuses.get("invalid", 0) - summary["crashed"]}
     counts |= {status: statuses.get(status) for status in ("unsupported", "skipped")}
     parts = [", ".join(f"{count} {label}" for label, count in counts.items() if count and count > 0)]
+    if summary["passed_uncompared"]:
+        parts.append(f"values were not compared in {summary['passed_uncompared']}")
+    if summary["unjudged_elements"]:
+        parts.append(unjudged_words(summary["unjudged_elements"]))
     if summary["passed_with_misses"]:
         parts.append(f"{summary['passed_with_misses']} passed by a rule that lets some elements miss")
     if summary["ignored_findings"]:
@@ -87,10 +92,10 @@ def _show_totals(out: Terminal, summary: Mapping[str, Any]) -> None:
     style = "bold red" if failed or summary["crashed"] else "bold"
     out.line((f"{plural(summary['cases'], 'case')}: ", style), "; ".join(parts))
     out.line((f"results: {summary['results_file']}", "dim"))
-    if not summary["judged"]:
-        out.line(("warning: NOTHING WAS JUDGED: no case ran, so this sweep says nothing of any kernel", "bold red"))
-    elif idle := [each["operator"] for each in summary["keys"] if not each["reached"]]:
-        out.line((f"warning: no case ran for {', '.join(idle)}", "bold red"))
+    for failure in summary["unsaved"]:
+        out.line(("error: ", "bold red"), failure)
+    for gap in summary["unchecked"]:
+        out.line((f"no verdict: {gap}", "bold red"))
 
 
 def _keys(keys: list[int]) -> str:

@@ -1,5 +1,7 @@
 """Findings and results for people."""
 
+import errno
+import os
 import re
 from dataclasses import replace
 from typing import TYPE_CHECKING, TextIO
@@ -12,6 +14,7 @@ from ..runtime.result import LaunchRecord, Result, Status
 from ..runtime.source_lines import source_line
 from .as_json import CYCLES_NOTE
 from .chart import text_chart
+from .formats import unjudged_words
 
 if TYPE_CHECKING:
     from ..operators.repros import ReproResult
@@ -20,11 +23,17 @@ _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _MOST_LAUNCHES = 6
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """Rich would exit with status 1, which means a finding."""
+        raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE))
+
+
 class Terminal:
     """Prints text as text: nothing in it is markup or a control sequence, and no line is wrapped."""
 
     def __init__(self, file: TextIO) -> None:
-        self._console = Console(file=file, soft_wrap=True, highlight=False)
+        self._console = _Console(file=file, soft_wrap=True, highlight=False)
 
     def line(self, *parts: str | tuple[str, str]) -> None:
         """Each part is text, or text and its style."""
@@ -56,8 +65,8 @@ def _show_site(out: Terminal, site: Site) -> None:
     out.line((f"  {site}" + (f" ({site.role})" if site.role else ""), "cyan"), (f"  {source}" if source else "", "dim"))
 
 
-def show_result(out: Terminal, result: Result, compared: bool = True) -> None:
-    for note in result.notes:
+def show_result(out: Terminal, result: Result) -> None:
+    for note in (each for each in result.notes if each != str(result.refusal)):
         out.line(("note: ", "bold"), note)
     for finding in result.findings:
         if finding.kind is Kind.DEADLOCK and result.timeline:
@@ -72,8 +81,10 @@ def show_result(out: Terminal, result: Result, compared: bool = True) -> None:
         out.line((_describe(launch), "dim"))
     if len(ended) > _MOST_LAUNCHES:
         out.line((f"and {len(ended) - _MOST_LAUNCHES} more launches", "dim"))
-    if result.status is not Status.INVALID:
-        _show_summary(out, result, compared and bool(result.rule))  # with no reference, no rule was applied
+    for failure in result.unsaved:
+        out.line(("error: ", "bold red"), failure)
+    if result.launches or result.status not in (Status.INVALID, Status.SKIPPED):
+        _show_summary(out, result)
 
 
 def _describe(launch: LaunchRecord) -> str:
@@ -83,20 +94,25 @@ def _describe(launch: LaunchRecord) -> str:
     return f"stream {launch.stream}  {launch.kernel}{key}, {blocks}, {launch.schedule_mode} mode: {end}"
 
 
-def _show_summary(out: Terminal, result: Result, compared: bool) -> None:
+def _show_summary(out: Terminal, result: Result) -> None:
     errors, warnings = len(result.errors), len(result.findings) - len(result.errors)
     counts = [plural(count, noun) for count, noun in ((errors, "error"), (warnings, "warning")) if count]
-    verdict = ", ".join(counts) or (
-        "unsupported" if result.refusal else "clean" if result.launches else "nothing checked"
-    )
+    verdict = ", ".join(counts) or (result.status if result.launches or result.refusal else "nothing checked")
     parts = [f"{plural(len(result.launches), 'launch')} on {result.chip}"]
     parts[0] += f", {plural(result.actors, 'Ray actor')}" if result.engine == "ray" else f", {result.engine} engine"
     if result.ignored:
         parts.append(f"{plural(len(result.ignored), 'finding')} ignored")
-    if compared and not errors and not result.refusal and all(f.kind is not Kind.MISMATCH for f in result.ignored):
+    if (
+        result.compared
+        and not errors
+        and not result.refusal
+        and all(f.kind is not Kind.MISMATCH for f in result.ignored)
+    ):
         parts.append(
             "outputs match the reference" + f" (the rule lets {result.misses} elements miss)" * bool(result.misses)
         )
+    if result.unjudged:
+        parts.append(unjudged_words(result.unjudged))
     if any(launch.ended for launch in result.launches):
         parts.append(CYCLES_NOTE)
     out.line(

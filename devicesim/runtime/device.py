@@ -4,7 +4,7 @@ import contextlib
 import itertools
 import os
 import sys
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from types import TracebackType
 from typing import Final, Self
@@ -38,6 +38,8 @@ MAX_STREAMS: Final = 512
 
 _entered: list["Device"] = []
 device_listeners: list[Callable[["Device"], None]] = []  # each is told of every new device
+# Each is told whenever a device has queued or run launches, with the findings and launches that are new.
+progress_listeners: list[Callable[["Device", Result], None]] = []
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,7 @@ class LaunchRequest:
 class Ticket:
     """What a front end keeps of a launch."""
 
+    number: int
     done: Event
     state: LaunchState | None = None  # once it has run
 
@@ -107,6 +110,7 @@ class Device:
         self._timeline = empty_timeline(self.chip)
         self._tickets: dict[int, Ticket] = {}
         self._refusal: DevicesimError | None = None
+        self._compared: set[int] = set()  # launches
         self.default_stream = Stream(self, 0)
         self.command: tuple[str, ...] = ()  # the command line that is running, for findings to quote
         for listener in device_listeners:
@@ -142,7 +146,8 @@ class Device:
         result = Result(
             findings, launches, self.chip.name, self._engine_name, self._engine.actors, refusal=self._refusal
         )
-        return silenced(replace(result, timeline=self._timeline), ignore)
+        compared = bool(launches) and self._records.keys() <= self._compared
+        return silenced(replace(result, timeline=self._timeline, compared=compared), ignore)
 
     def take_result(self) -> Result:
         """The result, which then starts afresh."""
@@ -155,6 +160,31 @@ class Device:
     def choices(self) -> Sequence[int]:
         """The schedule so far, as a replay file keeps it."""
         return self._strategy.choices
+
+    @property
+    def pending(self) -> int:
+        return len(self._pending)
+
+    def cancel(self) -> None:
+        """Drop the launches that have not run."""
+        self._pending, self._tickets = [], {}
+
+    @contextlib.contextmanager
+    def preparing(self) -> Iterator[None]:
+        """Around all that a front end does to launch. If that fails, the result is not clean, whoever catches it."""
+        try:
+            yield
+        except LaunchError as error:
+            self.log.add(error.finding)
+            raise
+        except Exception as error:
+            refusal = error if isinstance(error, DevicesimError) else InputError(f"a launch was refused: {error}")
+            self._refusal = self._refusal or refusal
+            raise
+
+    def note_compared(self, ticket: Ticket) -> None:
+        """Every output of that launch has been held against expected values."""
+        self._compared.add(ticket.number)
 
     def submit(self, stream: Stream, request: LaunchRequest) -> Ticket:
         if not 1 <= request.block_dim <= MAX_BLOCK_DIM:
@@ -181,7 +211,9 @@ class Device:
         self._pending.append(launch)
         self.host_memory.launched()
         self._explored = False
-        return self._tickets.setdefault(launch.number, Ticket(stream.record()))
+        for listener in progress_listeners:
+            listener(self, Result(chip=self.chip.name))
+        return self._tickets.setdefault(launch.number, Ticket(launch.number, stream.record()))
 
     def wait_for(self, work: Positions) -> None:
         """Run the launches up to these positions. Others stay pending, since later launches may overlap them."""
@@ -189,7 +221,7 @@ class Device:
         self._host_knows = latest(self._host_knows, work)
         if not needed:
             return
-        ran = self._pending
+        ran, found, recorded = self._pending, len(self.log), len(self._records)
         try:
             outcome = self._explore(needed)
             ran = ran if outcome.failure else [state.launch for state in outcome.states]
@@ -205,6 +237,9 @@ class Device:
             for launch in ran:
                 self._tickets.pop(launch.number, None)
             self._pending = [launch for launch in self._pending if launch.number in self._tickets]
+            for listener in progress_listeners:
+                launches = tuple(itertools.islice(self._records.values(), recorded, None))
+                listener(self, Result(self.log.findings(found), launches, self.chip.name, self._engine_name))
             if not self._pending:
                 self.host_memory.release()
 

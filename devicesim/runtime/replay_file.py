@@ -4,10 +4,12 @@ A file is three objects in a row: the text "devicesim replay", the format versio
 their SHA-256. The body is a map of the fields of `Replay`.
 """
 
+import contextlib
 import hashlib
+import os
 import shlex
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -15,7 +17,8 @@ from typing import Any
 import msgpack
 
 from ..chips import Chip, chip_from_fields
-from ..errors import InputError
+from ..dependencies import Aspect, Dependencies, describe
+from ..errors import DevicesimError, InputError
 from ..files import read_bytes, write_bytes
 from ..findings import Kind
 from .result import Result
@@ -23,6 +26,7 @@ from .result import Result
 FORMAT_VERSION = 1
 _MAGIC: bytes = msgpack.packb("devicesim replay")
 _FILE_LIMIT = 1 << 30
+_ANY_NAME = "surrogateescape"  # a folder's name need not be UTF-8
 _SCHEDULE_DEPENDENT = (Kind.DEADLOCK, Kind.RUNAWAY)
 
 
@@ -33,10 +37,11 @@ class Replay:
     seed: int
     work_limit: int
     choices: Sequence[int]
-    digests: Mapping[str, str]  # of sources and inputs, by name
+    digests: Mapping[str, str]  # of the inputs, by name
+    dependencies: Dependencies
+    folder: str = ""  # that it was written to, so that a copy of the project can be told
 
-    def changes(self, digests: Mapping[str, str]) -> list[str]:
-        """The names of the sources and inputs that are no longer as recorded."""
+    def changed_inputs(self, digests: Mapping[str, str]) -> list[str]:
         return sorted(name for name in {*digests, *self.digests} if digests.get(name) != self.digests.get(name))
 
 
@@ -44,8 +49,8 @@ def digest(data: Any) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def change_notes(changes: Sequence[str]) -> tuple[str, ...]:
-    return (f"changed since this was recorded: {', '.join(changes)}",) if changes else ()
+def change_notes(changes: Sequence[object]) -> tuple[str, ...]:
+    return (f"changed since this was recorded: {describe(changes)}",) if changes else ()
 
 
 def needs_replay(result: Result) -> bool:
@@ -67,17 +72,29 @@ def with_replay_options(result: Result, options: Sequence[str]) -> Result:
     return with_replay(result, result.replay, shlex.join([*words[:after], *options, *words[after:]]))
 
 
-def write_replay(replay: Replay, folder: Path) -> Path:
+def _write(replay: Replay, folder: Path) -> Path:
     """Write a file named after its content: in `folder`, or among the temporary files if that is not writable."""
-    body = msgpack.packb(asdict(replay))
+    fields = vars(replay) | {"chip": asdict(replay.chip), "dependencies": replay.dependencies.as_rows()}
+    body = msgpack.packb(fields | {"folder": os.path.realpath(folder)}, unicode_errors=_ANY_NAME)
     data = _MAGIC + msgpack.packb(FORMAT_VERSION) + msgpack.packb([body, digest(body)])
     path = folder / f"deadlock-{digest(body)[:8]}.replay"
     try:
         write_bytes(path, data)
-    except InputError:
-        path = Path(tempfile.mkdtemp(prefix="devicesim-")) / path.name
+    except DevicesimError:
+        path = Path(tempfile.gettempdir(), f"devicesim-{os.urandom(8).hex()}", path.name)
+        with contextlib.suppress(OSError):
+            path.parent.mkdir(0o700)
         write_bytes(path, data)
     return path
+
+
+def recorded(result: Result, replay: Replay, folder: Path, command: Callable[[Path], Sequence[str]]) -> Result:
+    """The result, with a replay file and the command that runs it; or with why there is none."""
+    try:
+        path = _write(replay, folder)
+    except DevicesimError as error:
+        return replace(result, unsaved=(*result.unsaved, str(error)))
+    return with_replay(result, path, shlex.join(command(path)))
 
 
 def read_replay(path: Path) -> Replay:
@@ -95,7 +112,8 @@ def read_replay(path: Path) -> Replay:
         body, checksum = unpacker.unpack()
         if digest(body) != checksum:
             raise InputError(f"{path} is damaged: its checksum does not match")
-        fields = msgpack.unpackb(body)
+        fields = msgpack.unpackb(body, unicode_errors=_ANY_NAME)
+        fields = fields if "dependencies" in fields else _migrated(fields)
         return Replay(
             dict(fields["subject"]),
             chip_from_fields(fields["chip"], str(path)),
@@ -103,10 +121,26 @@ def read_replay(path: Path) -> Replay:
             int(fields["work_limit"]),
             [int(choice) for choice in fields["choices"]],
             dict(fields["digests"]),
+            Dependencies.from_rows(fields["dependencies"]),
+            str(fields.get("folder", "")),
         )
     except msgpack.OutOfData:
         raise InputError(f"{path} is truncated") from None
     except InputError:
         raise
-    except (ValueError, TypeError, KeyError, msgpack.UnpackException):
+    except (ValueError, TypeError, KeyError, AttributeError, msgpack.UnpackException):
         raise InputError(f"{path} is damaged: it does not hold what a replay file holds") from None
+
+
+def _migrated(fields: dict[str, Any]) -> dict[str, Any]:
+    """The first files kept sources among the inputs: a program's by path, and an operator's by name alone."""
+    digests, operator = fields["digests"], Path(fields["subject"].get("operator", ""))
+    inputs = {name: each for name, each in digests.items() if name.startswith("input ")}
+    if operator.is_dir():
+        paths = {each.name: each for side in ("op_host", "op_kernel") for each in sorted((operator / side).rglob("*"))}
+    else:
+        paths = {each.name: each for each in (*operator.parent.glob("*/*.py"), *operator.parent.glob("*.py"))}
+    own = operator.is_absolute() or "operator" not in fields["subject"]  # a built-in one changes with devicesim
+    sources = {paths.get(name, operator.parent / name): digests[name] for name in digests.keys() - inputs if own}
+    rows = [[Aspect.CONTENT, str(path), "", each[:32]] for path, each in sources.items()]
+    return fields | {"digests": inputs, "dependencies": rows}

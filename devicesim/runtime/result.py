@@ -8,7 +8,7 @@ from pathlib import Path
 from ..device.launch import ScheduleMode
 from ..device.timeline import Timeline
 from ..dtypes import Array
-from ..errors import DevicesimError, InputError, UnsupportedError
+from ..errors import DevicesimError, InputError, InterruptError, UnsupportedError
 from ..findings import Finding, Severity, Site
 
 
@@ -46,12 +46,18 @@ class Result:
     name: str = ""
     rule: str = ""  # that judged the outputs, in words
     misses: int = 0  # elements outside its tolerance; some rules pass an output in spite of a few
+    compared: bool = False  # every output was held against expected values
+    unjudged: int = 0  # elements for which the reference's own formula leaves the range of the kernel's numbers
+    file: str = ""  # the operator's main source, or the program's
+    unsaved: tuple[str, ...] = ()  # why files that were asked for could not be written
     timeline: Timeline | None = field(default=None, repr=False, compare=False)
     ignored: tuple[Finding, ...] = ()
     outputs: Mapping[str, Array] = field(default_factory=dict, repr=False, compare=False)  # of an operator's run
 
     @property
     def status(self) -> Status:
+        if isinstance(self.refusal, InterruptError):
+            return Status.SKIPPED
         if self.refusal is not None:
             return Status.INVALID if isinstance(self.refusal, InputError) else Status.UNSUPPORTED
         return Status.FINDINGS if self.findings else Status.CLEAN

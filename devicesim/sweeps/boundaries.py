@@ -17,12 +17,14 @@ from ..cases.native_file import case_as_json
 from ..chips import Chip
 from ..device.launch import ScheduleMode
 from ..errors import InputError, UnsupportedError
+from ..limits import time_limit
 from ..operators.crashes import is_crash
 from ..operators.definition import Operator
 from ..operators.invocation import tile
 from ..report.as_json import Document
 from ..tiling import Tiling
 from .reasons import general
+from .settings import DEFAULT_TIME_LIMIT
 from .space import Family, Point, families
 
 _TILINGS_A_SECOND = 220  # of budget; that leaves most of the time for running the cases
@@ -44,6 +46,7 @@ class Boundary(NamedTuple):
     case: Document
     streams: int
     rank: int
+    stopped_after: float = 0  # seconds, if its host code did not end
 
 
 class _Probe(NamedTuple):
@@ -88,7 +91,8 @@ def _numbers(fields: dict[str, Any]) -> Iterator[int]:
 
 
 class _Search:
-    def __init__(self, operator: Operator, chip: Chip, max_elements: int) -> None:
+    def __init__(self, operator: Operator, chip: Chip, max_elements: int, patience: float) -> None:
+        self._patience = patience
         self._operator = operator
         self._chip = chip
         self._max_elements = max_elements
@@ -121,23 +125,27 @@ class _Search:
     def _tiled(self, family: Family, point: Point, cores: int | None = None) -> _Probe | None:
         """A refusal is the operator's right. A crash is kept, to become a case that fails."""
         case, platform = None, {"vector_cores": cores} if cores else {}
-        refusal: Exception | str
+        if any(each.stopped_after for _, each in self.crashes.values()):
+            raise _Exhausted  # every further call might take as long
+        refusal: Exception | str = "the host code does not end"
         try:
-            case = family.case(point)
-            tiling = tile(self._operator, case, self._chip.changed(platform, "platform") if cores else self._chip)
-            if not tiling.failure:
-                return _Probe(family, point, case, tiling)
-            refusal = tiling.failure
+            with time_limit(self._patience) as limit:
+                case = family.case(point)
+                tiling = tile(self._operator, case, self._chip.changed(platform, "platform") if cores else self._chip)
+                if not tiling.failure:
+                    return _Probe(family, point, case, tiling)
+                refusal = tiling.failure
         except (InputError, UnsupportedError) as error:
             refusal = error
         self.last_refusal = str(refusal)
         cause, size = general(str(refusal)), math.prod(point)
-        if is_crash(refusal) and (cause not in self.crashes or size < self.crashes[cause][0]):
+        if (limit.expired or is_crash(refusal)) and (cause not in self.crashes or size < self.crashes[cause][0]):
             row: Document = case_as_json(case) if case else family.row(point)
             row |= {"platform": platform} if cores else {}
             shapes = [f"{each['name']}={'x'.join(map(str, each['shape'])) or 'scalar'}" for each in row["inputs"]]
             name = " ".join([self._operator.name, *(_described(case, family, cores) if case else shapes)])
-            self.crashes[cause] = size, Boundary(name, "the search met a crash", row, 1, 0)
+            reason = f"the search met {'host code that does not end' if limit.expired else 'a crash'}"
+            self.crashes[cause] = size, Boundary(name, reason, row, 1, 0, self._patience * limit.expired)
         return None
 
     def key_at(self, family: Family, point: Point) -> int | None:
@@ -263,9 +271,14 @@ def _explore(search: _Search, operator: Operator, tilings: int) -> None:
             search.vary_chip(key, family)
 
 
-def boundary_cases(operator: Operator, chip: Chip, max_elements: int, budget: float, seeds: int) -> list[Boundary]:
-    """As many as should run in `budget` seconds, each with `seeds` seeds; the most telling first."""
-    search = _Search(operator, chip, max_elements)
+def boundary_cases(
+    operator: Operator, chip: Chip, max_elements: int, budget: float, seeds: int, patience: float = DEFAULT_TIME_LIMIT
+) -> list[Boundary]:
+    """As many as should run in `budget` seconds, each with `seeds` seeds; the most telling first.
+
+    A call of the host code may take `patience` seconds.
+    """
+    search = _Search(operator, chip, max_elements, patience)
     _explore(search, operator, int(budget * _TILINGS_A_SECOND))
     if not (search.smallest or search.crashes):
         raise InputError(f"no case was found that {operator.name} takes: {search.last_refusal}")

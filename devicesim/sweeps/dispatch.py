@@ -6,9 +6,10 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from ..limits import time_limit
 from ..runtime.result import Status
 from .jobs import out_of_time, without_run
-from .workers import BATCH_SECONDS, Done, Pool, Task
+from .workers import BATCH_SECONDS, Done, LocalPool, Pool, Task
 
 CRASHES_ALLOWED = 3
 _BATCH_TARGET = 0.25  # seconds: long enough that a message costs little beside it
@@ -44,7 +45,13 @@ class Dispatcher:
             self._fill(source)
             if not self._running:
                 return
-            for worker, outcome in self._pool.finished(_POLL_SECONDS):
+            finished = []
+            # A pool in this process runs its batch now, so only a signal can stop that at the deadline.
+            with time_limit(
+                deadline - time.monotonic() + _POLL_SECONDS if isinstance(self._pool, LocalPool) else math.inf
+            ):
+                finished = self._pool.finished(_POLL_SECONDS)
+            for worker, outcome in finished:
                 batch = self._running.pop(worker)
                 yield self._lost(batch, outcome) if isinstance(outcome, str) else self._ended(batch, outcome)
             for worker, batch in list(self._running.items()):

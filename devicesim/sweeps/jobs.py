@@ -5,23 +5,21 @@ import io
 import math
 import re
 import shlex
-import signal
-import threading
-import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..cases.case import Case
 from ..cases.native_file import read_row
 from ..chips import Chip
-from ..errors import DevicesimError, InputError, UnsupportedError
+from ..errors import DevicesimError, InputError, InterruptError, MachineError, UnsupportedError
 from ..findings import Kind
+from ..limits import time_limit
 from ..operators.crashes import is_crash
 from ..operators.definition import Operator
 from ..operators.invocation import checked_tiling
 from ..operators.registry import installed_operator
-from ..operators.runs import RunOptions, run
+from ..operators.runs import RunOptions, attempt
 from ..report import as_json
 from ..report.as_json import Document
 from ..runtime.device import MAX_STREAMS
@@ -71,10 +69,6 @@ class Context:
     sources: Mapping[str, str] = field(default_factory=dict)  # the text of those files
 
 
-class OutOfTime(BaseException):
-    """A kernel's own `except Exception` does not catch it."""
-
-
 def without_run(job: Job, status: Status, message: str, aborted: bool = False) -> Document:
     """The result of a job that was not run, or whose run did not end."""
     document = as_json.result(Result(chip=job.soc, engine="local")) | {"status": status, "message": message}
@@ -96,6 +90,7 @@ def labelled(job: Job, result: Document) -> Document:
 class JobRunner:
     def __init__(self, context: Context) -> None:
         self._context = context
+        self.time_limit = context.time_limit
         self._operators: dict[str, Operator] = {}
         for file, text in context.sources.items():
             # Comments that silence findings are read from here, and this machine may not have the file.
@@ -120,19 +115,28 @@ class JobRunner:
     def run(self, job: Job) -> Document:
         """Always a result. A launch that could deadlock on more streams is run on that many too."""
         try:
-            with time_limit(self._context.time_limit), contextlib.redirect_stdout(io.StringIO()):
+            with time_limit(self.time_limit), contextlib.redirect_stdout(io.StringIO()):
                 return self._run(job)
-        except OutOfTime:
-            return out_of_time(job, self._context.time_limit)
+            return out_of_time(job, self.time_limit)
         except MemoryError:
             return without_run(job, Status.UNSUPPORTED, "the worker ran out of memory", aborted=True)
-        except InputError as error:
-            if is_crash(error):
-                crash = without_run(job, Status.INVALID, str(error))
-                return crash | {"crashed": True, "operator": self.operator(job.operator).name}
-            return without_run(job, Status.INVALID, f"{job.source}: {_OPTION_ADVICE.sub('', str(error))}")
         except DevicesimError as error:
-            return without_run(job, Status.UNSUPPORTED, str(error))
+            return self._document(job, Result(chip=job.soc, engine="local", refusal=error))
+
+    def _document(self, job: Job, result: Result) -> Document:
+        error = result.refusal
+        if isinstance(error, InterruptError):
+            raise KeyboardInterrupt
+        # A finding's own command would lack the data ranges; the sweep writes a case file and a command for it.
+        findings = tuple(replace(finding, again="") for finding in result.findings)
+        document = labelled(job, as_json.result(replace(result, findings=findings)))
+        if isinstance(error, MachineError):
+            document |= {"aborted": True, "machine_fault": True}
+        elif isinstance(error, InputError) and is_crash(error):
+            document["crashed"] = True
+        elif isinstance(error, InputError):
+            document["message"] = f"{job.source}: {_OPTION_ADVICE.sub('', str(error))}"
+        return document | ({"operator": known.name} if (known := self._operators.get(job.operator)) else {})
 
     def _run(self, job: Job) -> Document:
         operator, case, chip = self.bind(job)
@@ -142,16 +146,14 @@ class JobRunner:
         job = job._replace(notes=(*job.notes, *outputs_amiss(job.case, operator, case)))
         options: RunOptions = {**self._context.options, "soc": chip, "seed": job.seed, "engine": "local"}
         options["streams"] = job.streams
-        result = run(operator, case, **options)
+        result = attempt(operator, case, options)
         if not result.errors and job.streams < (streams := _streams_to_hang(result)) <= MAX_STREAMS:
             options["streams"] = streams
             with contextlib.suppress(InputError, UnsupportedError):  # so many copies may not fit in memory
-                crowded = run(operator, case, **options)
-                result, job = (crowded, job._replace(streams=streams)) if crowded.errors else (result, job)
-        # A finding's own command would lack the data ranges; the sweep writes a case file and a command for it.
-        findings = tuple(replace(finding, again="") for finding in result.findings)
-        document = labelled(job, as_json.result(replace(result, findings=findings)))
-        return document | {"operator": operator.name}
+                crowded = attempt(operator, case, options)
+                if crowded.errors or isinstance(crowded.refusal, InterruptError):
+                    result, job = crowded, job._replace(streams=streams)
+        return self._document(job, result)
 
 
 def _streams_to_hang(result: Result) -> int:
@@ -169,22 +171,3 @@ def too_large(job: Job, elements: int, limit: int) -> Document:
 
 def out_of_time(job: Job, limit: float) -> Document:
     return without_run(job, Status.UNSUPPORTED, f"it was stopped at the time limit of {limit:g} s", aborted=True)
-
-
-@contextlib.contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    """Raises `OutOfTime` in the block. Only the main thread gets signals."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-
-    def expire(*_: Any) -> None:
-        raise OutOfTime
-
-    handler, started = signal.signal(signal.SIGALRM, expire), time.monotonic()
-    outer, _ = signal.setitimer(signal.ITIMER_REAL, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, outer and max(outer - (time.monotonic() - started), 0.001))
-        signal.signal(signal.SIGALRM, handler)

@@ -5,12 +5,13 @@ import functools
 import itertools
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from ..errors import InputError
 from ..report.as_json import Document
 from .request import Request
+from .resuming import refuse_if_changed, refuse_other_cases, take_up
 from .store import Store
 from .summary import changes_since
 from .sweep import Progress, Sweep
@@ -24,9 +25,11 @@ class OpenSweep:
     notes: tuple[str, ...] = ()
 
     def run(self, progress: Progress) -> Document:
-        """Returns the summary."""
+        """Returns the summary, also after Ctrl-C."""
         summary = self.sweep.run(self.store, progress)
-        return summary | ({"baseline": changes_since(self.baseline, self.store)} if self.baseline else {})
+        if self.baseline:
+            summary["baseline"] = changes_since(self.baseline, self.store, summary["interrupted"])
+        return summary
 
 
 @contextlib.contextmanager
@@ -51,18 +54,20 @@ def open_sweep(
 
         before = held(Store.open(Path(baseline), writing=False)) if baseline else None
         if not resume or (request.targets and not Path(resume).exists()):
-            sweep = sweep_of(request.settings(), planned=False)
-            yield OpenSweep(sweep, held(Store.create(Path(resume or results or _fresh_name()))), before)
+            sweep = sweep_of(settings := request.settings(), planned=False)
+            store = held(Store.create(Path(resume or results or _fresh_name()), asdict(settings)))
+            yield OpenSweep(sweep, store, before, sweep.notes)
             return
         store = held(Store.open(Path(resume), writing=True))
         settings, planned = request.resumed_settings(store), bool(store.get("planned"))
-        if request.targets and settings.folder != (here := str(Path.cwd())):
-            # The same words may name other files here.
-            sweep_of(replace(settings, folder=here), planned=planned).refuse_if_stale(store)
-        sweep = sweep_of(settings, planned=planned)
-        sweep.refuse_if_stale(store)
-        note = f"{resume} does not record what its results rest on, so changes since cannot be told"
-        yield OpenSweep(sweep, store, before, (note,) if planned and not store.get("sources") else ())
+        # The same words may name other files here.
+        folders = dict.fromkeys([*[str(Path.cwd())] * bool(request.targets), settings.folder])
+        for folder in folders:
+            refuse_if_changed(store, Path(settings.folder), Path(folder))
+        for folder in folders:
+            sweep = sweep_of(replace(settings, folder=folder), planned=planned)
+            refuse_other_cases(store, sweep.plan.case_files(), Path(settings.folder), Path(folder))
+        yield OpenSweep(sweep, store, before, (*sweep.notes, *take_up(store, sweep.dependencies)))
 
 
 def _fresh_name() -> Path:

@@ -13,21 +13,26 @@ from ..cases.foreign import ForeignCase
 from ..cases.native_file import FILE_LIMIT, case_file_of, parse_json
 from ..cases.ttk import read_ttk
 from ..chips import chip_from_fields
+from ..dependencies import Aspect, Dependencies, Fact
 from ..errors import DevicesimError, InputError, UnsupportedError, plain_name
-from ..files import read_text
+from ..files import decoded, read_bytes, read_text
+from ..limits import time_limit
 from ..operators.definition import Operator
 from ..operators.registry import installed_names, installed_operator, installed_operators, is_directory, load_operator
 from ..operators.runs import RunOptions
 from ..report.as_json import Document
+from ..report.formats import is_our_report
 from ..runtime.result import Status
 from .boundaries import boundary_cases
-from .jobs import CASE_KEYS, Context, Job, largest_input, too_large, without_run
+from .jobs import CASE_KEYS, Context, Job, largest_input, out_of_time, too_large, without_run
 from .settings import DEFAULT_BUDGET, SweepSettings
-from .sources import Sources
 from .translation import is_for_chip, translate
 
 _SLOWER_IN_CPP = 8  # there each tiling starts two processes
 _CASE_SUFFIXES = (".csv", ".tsv", ".json")
+_MAY_HOLD_CASES = (".txt", ".xlsx", ".xls", ".ods", ".yaml", ".yml", ".jsonl")
+# Whatever the limit for a case: loading an operator may import torch, and a first call a smaller library.
+_LOADING_SECONDS, _LEAST_PATIENCE = 15.0, 2.0
 
 
 class Planned(NamedTuple):
@@ -49,17 +54,14 @@ class Plan:
         self.chips = {name: chip_from_fields(fields, name) for name, fields in settings.chips.items()}
         self.files: dict[Path, str] = {}  # and how to show each
         self.operators: dict[str, Operator] = {}  # those whose boundaries are searched, by reference
-        self.sources = Sources()
+        self.passed_over: list[str] = []  # the other files of swept folders
         self._has_files = False
         for target in settings.targets:
             path = self._folder / target
             if target == "all":
                 self.operators |= {each.name: each for each in installed_operators() if self._runs_on_the_chips(each)}
-            elif is_directory(path):
-                operator = load_operator(path, **settings.directory)
-                self.operators[operator.words[0]] = operator
-            elif path.suffix == ".py" or _names_operator(target, path):
-                operator = load_operator(path if path.suffix == ".py" else target)
+            elif is_directory(path) or path.suffix == ".py" or _names_operator(target, path):
+                operator = self._load(target, path)
                 self.operators[operator.words[0]] = operator
             else:
                 self._has_files = True
@@ -69,10 +71,7 @@ class Plan:
             raise InputError("--output, --golden, --make-inputs and --auto-sync need a C++ operator's directory")
         for operator in self.operators.values():
             operator.with_variant(settings.variant)
-            self.sources.add_operator(operator)
-        for path, shown in [*self.files.items(), *((self._folder / soc, soc) for soc in self.chips)]:
-            if path.is_file():
-                self.sources.add_file(path, shown)
+        self.named = dict(self.operators)  # the sweep says nothing of one of these that no case runs
         self._by_name = {plain_name(each.name): each for each in self.operators.values()}
         self.own = {reference: each for reference, each in self.operators.items() if Path(reference).is_absolute()}
         if self._has_files:  # then an operator's file is there for their rows
@@ -81,6 +80,19 @@ class Plan:
             }
         self._installed = {plain_name(name) for name in installed_names()}
 
+    def _load(self, target: str, path: Path) -> Operator:
+        with time_limit(max(self._settings.time_limit, _LOADING_SECONDS)):
+            if is_directory(path):
+                return load_operator(path, **self._settings.directory)
+            return load_operator(path) if path.suffix == ".py" else installed_operator(target)
+        raise UnsupportedError(f"loading {target} was stopped at the time limit")
+
+    def case_files(self) -> Dependencies:
+        """What the jobs rest on: these files, and those of the chips."""
+        paths = [*self.files, *(self._folder / soc for soc in self.chips)]
+        readable = (path for path in paths if path.is_file() and path.stat().st_size <= FILE_LIMIT)
+        return Dependencies({(fact := Fact(Aspect.CONTENT, str(path.resolve()))): fact.now() for path in readable})
+
     @property
     def budget(self) -> float | None:
         return self._settings.budget or (DEFAULT_BUDGET if self.operators and not self._has_files else None)
@@ -88,12 +100,8 @@ class Plan:
     def context(self) -> Context:
         settings = self._settings
         own = self.own
-        files = [
-            file
-            for name, each in own.items()
-            for file in (each.source.files if each.front_end and each.source else [name])
-        ]
-        sources = {str(file): read_text(Path(file), FILE_LIMIT) for file in files}
+        files = [file for each in own.values() if each.source for file in each.source.files]
+        sources = {str(file): decoded(read_bytes(Path(file), FILE_LIMIT)) for file in files}
         return Context(
             self.chips,
             settings.variant,
@@ -110,12 +118,12 @@ class Plan:
         settings = self._settings
         searches = list(itertools.product(self.operators.items(), self.chips.items()))
         share = (settings.budget or DEFAULT_BUDGET) / max(1, len(searches))
+        patience = max(min(settings.time_limit, share), _LEAST_PATIENCE)
         for (reference, operator), (soc, chip) in searches:
             seconds = share / (_SLOWER_IN_CPP if operator.front_end else 1)
             try:
-                found = boundary_cases(
-                    operator.with_variant(settings.variant), chip, settings.max_elements, seconds, len(settings.seeds)
-                )
+                swept = operator.with_variant(settings.variant)
+                found = boundary_cases(swept, chip, settings.max_elements, seconds, len(settings.seeds), patience)
             except InputError as error:
                 job = Job(operator.name, "boundary search", reference, {}, soc)
                 yield Planned(job, without_run(job, Status.INVALID, str(error)))
@@ -123,7 +131,8 @@ class Plan:
             for each, seed in itertools.product(found, settings.seeds):
                 streams = max(settings.streams, each.streams)
                 job = Job(each.name, each.reason, reference, each.case, soc, seed, streams)
-                yield self._checked(job._replace(derived=True, rank=each.rank))
+                planned = self._checked(job._replace(derived=True, rank=each.rank))
+                yield planned._replace(result=out_of_time(job, each.stopped_after)) if each.stopped_after else planned
 
     def _runs_on_the_chips(self, operator: Operator) -> bool:
         return all(chip.architecture in operator.architectures for chip in self.chips.values())
@@ -131,21 +140,21 @@ class Plan:
     def _add_files(self, target: str) -> None:
         path = self._folder / target
         if path.is_dir():
-            found = [
-                each for each in sorted(path.rglob("*")) if each.suffix.lower() in _CASE_SUFFIXES and each.is_file()
-            ]
+            found = [each for each in sorted(path.rglob("*")) if each.is_file()]
             found = [each for each in found if not any(part.startswith(".") for part in each.relative_to(path).parts)]
-        elif path.exists():
-            found = [path]
         else:
-            matches = sorted(glob.glob(target, root_dir=self._folder, recursive=True))  # noqa: PTH207
-            found = [each for match in matches if (each := self._folder / match).suffix.lower() in _CASE_SUFFIXES]
-        if not found:
+            matches = [] if path.exists() else glob.glob(target, root_dir=self._folder, recursive=True)  # noqa: PTH207
+            found = [each for match in sorted(matches) if (each := self._folder / match).is_file()]
+
+        def shown(file: Path) -> str:
+            return str(file) if Path(target).is_absolute() else os.path.relpath(file, self._folder)
+
+        self.passed_over += [shown(each) for each in found if each.suffix.lower() in _MAY_HOLD_CASES]
+        found = [each for each in found if each.suffix.lower() in _CASE_SUFFIXES and not is_our_report(each)]
+        if not (found := [path] if path.exists() and not path.is_dir() else found):
             raise InputError(f"{target} holds no .csv or .json file" if path.is_dir() else f"there is no file {target}")
         for each in found:
-            self.files.setdefault(
-                each.resolve(), str(each) if Path(target).is_absolute() else os.path.relpath(each, self._folder)
-            )
+            self.files.setdefault(each.resolve(), shown(each))
 
     def operator_named(self, name: str) -> Operator:
         key = plain_name(name.strip())
@@ -153,7 +162,6 @@ class Plan:
             if key not in self._installed:
                 raise UnsupportedError(f"devicesim has no operator {name:.80}")
             self._by_name[key] = installed_operator(name)
-            self.sources.add_operator(self._by_name[key])
         return self._by_name[key]
 
     def _variations(self, job: Job) -> Iterator[Job]:
@@ -184,11 +192,11 @@ class Plan:
             file = case_file_of(document, path)
             for number, (row, entry) in enumerate(zip(file.rows, document["cases"], strict=True), 1):
                 for job in self._variations(Job(row.name, f"{shown}, case {number}", file.operator, entry, "")):
-                    yield self._native(job, row.problem)
+                    yield self._native(job._replace(notes=file.notes), row.problem)
             return
         for case in foreign:
             for job in self._variations(Job(case.name, f"{shown}, {case.place}", case.operator or case.api, {}, "")):
-                yield self._foreign(job, case)
+                yield self._foreign(job._replace(notes=case.notes), case)
 
     def _native(self, job: Job, problem: InputError | None) -> Planned:
         if problem:
@@ -212,7 +220,7 @@ class Plan:
             return Planned(job, without_run(job, Status.INVALID, f"{job.source}, {error}"))
         except UnsupportedError as error:
             return Planned(job, without_run(job, Status.UNSUPPORTED, str(error)))
-        return self._checked(job._replace(operator=operator.words[0], case=native, notes=notes))
+        return self._checked(job._replace(operator=operator.words[0], case=native, notes=(*job.notes, *notes)))
 
     def _checked(self, job: Job) -> Planned:
         settings, case = self._settings, job.case

@@ -5,24 +5,25 @@ import math
 import time
 from collections.abc import Hashable, Iterator
 
-from ..cases.native_file import case_as_json
+from ..cases.case import Case
 from ..errors import DevicesimError
+from ..limits import time_limit
 from ..report.as_json import Document
 from .jobs import Job, JobRunner, largest_input
 from .reasons import general
 
 _MOST_RUNS = 120
+_TILING_SECONDS = 5  # for a smaller case, which is passed over if its host code takes longer
 
 
 def causes(result: Document) -> list[Hashable]:
     """What each error finding has in common with its repeats: the operator, the kind and the lines."""
-    if result.get("crashed"):
-        return [(result["operator"], general(result["message"]))]
+    crash: list[Hashable] = [(result["operator"], general(result["message"]))] if result.get("crashed") else []
     return [
         (result["operator"], finding["kind"], *sorted({f"{site['file']}:{site['line']}" for site in finding["sites"]}))
         for finding in result["findings"]
         if finding["severity"] == "error"
-    ]
+    ] or crash
 
 
 def shrink(runner: JobRunner, job: Job, result: Document, seconds: float) -> tuple[Job, Document]:
@@ -61,10 +62,15 @@ def _smaller(runner: JobRunner, job: Job) -> Iterator[Document]:
         old = shapes[name][axis]
         for new in _shorter(old):
             for inputs in _with_length(runner, job, name, axis, new):
-                with contextlib.suppress(DevicesimError):
-                    runner.bind(job._replace(case=(changed := case | {"inputs": inputs})))
-                    yield changed
+                if _bound(runner, job, inputs):
+                    yield case | {"inputs": inputs}
                     break
+
+
+def _bound(runner: JobRunner, job: Job, inputs: list[Document]) -> Case | None:
+    with contextlib.suppress(DevicesimError), time_limit(min(runner.time_limit, _TILING_SECONDS)):
+        return runner.bind(job._replace(case=job.case | {"inputs": inputs}))[1]
+    return None
 
 
 def _with_length(runner: JobRunner, job: Job, name: str, axis: int, new: int) -> Iterator[list[Document]]:
@@ -73,10 +79,8 @@ def _with_length(runner: JobRunner, job: Job, name: str, axis: int, new: int) ->
     own = next(each for each in inputs if each["name"] == name)
     old, shape = own["shape"][axis], [new if at == axis else dim for at, dim in enumerate(own["shape"])]
     changed = own | {"shape": shape}
-    with contextlib.suppress(DevicesimError):
-        kept = [changed, *(each for each in inputs if "value" in each)]
-        inferred = case_as_json(runner.bind(job._replace(case=job.case | {"inputs": kept}))[1])
-        shapes = {each["name"]: each["shape"] for each in inferred["inputs"]}
+    if inferred := _bound(runner, job, [changed, *(each for each in inputs if "value" in each)]):
+        shapes = {name: list(spec.shape) for name, spec in inferred.inputs.items()}
         if all(math.prod(shapes.get(each["name"], ())) <= math.prod(each["shape"]) for each in inputs):
             yield [each | {"shape": shapes.get(each["name"], each["shape"])} for each in inputs]
 

@@ -7,11 +7,13 @@ JSON; the result is NULL until it has run. The format version is SQLite's `user_
 import contextlib
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Final, Self
 
-from ..errors import InputError
+from ..dependencies import Dependencies
+from ..errors import InputError, MachineError
+from ..files import cannot_write, require_writable
 from ..report.as_json import Document
 from .jobs import Job
 from .shrinking import causes
@@ -19,6 +21,7 @@ from .shrinking import causes
 FORMAT_VERSION: Final = 1
 _APPLICATION_ID = int.from_bytes(b"dsim")
 _PAGE = 500
+_REOPEN = "UPDATE cases SET status = NULL, failed = NULL, result = NULL WHERE"
 _SCHEMA = f"""
     BEGIN;
     PRAGMA application_id = {_APPLICATION_ID};
@@ -28,7 +31,6 @@ _SCHEMA = f"""
         id INTEGER PRIMARY KEY, identity TEXT NOT NULL, job TEXT NOT NULL, status TEXT, failed INTEGER, result TEXT
     );
     CREATE INDEX by_identity ON cases (identity);
-    COMMIT;
 """
 
 
@@ -49,19 +51,26 @@ class Store:
     def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
         self.path = path
         self._db = connection
+        self.failure: MachineError | None = None  # why the file could no longer be written
 
     @classmethod
-    def create(cls, path: Path) -> Self:
+    def create(cls, path: Path, settings: Mapping[str, Any]) -> Self:
+        """If it fails, there is no file."""
+        require_writable(path)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(exist_ok=False)
         except FileExistsError:
             raise InputError(f"{path} exists; go on with it by --resume, or name another file") from None
         except OSError as error:
-            raise InputError(f"cannot write {path}: {error.strerror}") from None
-        with _explained(path):
-            connection = _connect(path, writing=True)
+            raise cannot_write(path, error) from None
+        with _explained(path), contextlib.ExitStack() as on_failure:
+            on_failure.callback(path.unlink)
+            connection = on_failure.enter_context(contextlib.closing(_connect(path, writing=True)))
             connection.executescript(_SCHEMA)
+            connection.execute("INSERT INTO meta VALUES ('settings', ?)", (json.dumps(settings),))
+            connection.commit()
+            on_failure.pop_all()
         return cls(path, connection)
 
     @classmethod
@@ -91,11 +100,24 @@ class Store:
         return row and json.loads(row[0])
 
     def put(self, key: str, value: Any) -> None:
-        with _explained(self.path), self._db:
-            self._db.execute("REPLACE INTO meta VALUES (?, ?)", (key, json.dumps(value)))
+        self._write("REPLACE INTO meta VALUES (?, ?)", [(key, json.dumps(value))])
 
-    def plan(self, jobs: Iterable[tuple[Job, Document | None]], sources: Mapping[str, str]) -> None:
-        """All or none of the jobs are stored. `sources` may grow as the jobs are taken."""
+    def _write(self, statement: str, rows: Sequence[Sequence[Any]]) -> None:
+        """If the disk fails, the sweep goes on with a copy in memory, so that its reports lose nothing."""
+        try:
+            with _explained(self.path), self._db:
+                self._db.executemany(statement, rows)
+        except MachineError as error:
+            if self.failure:
+                raise
+            self.failure, copy = error, sqlite3.connect(":memory:")
+            with _explained(self.path), contextlib.closing(self._db):
+                self._db.backup(copy)
+            self._db = copy
+            self._write(statement, rows)
+
+    def plan(self, jobs: Iterable[tuple[Job, Document | None]], facts: Mapping[str, Dependencies]) -> None:
+        """All or none of the jobs are stored, with what they rest on, which may grow as the jobs are taken."""
         rows = (
             (
                 json.dumps([job.name, Path(job.operator).name, job.soc, job.seed]),
@@ -108,23 +130,24 @@ class Store:
             self._db.executemany(
                 "INSERT INTO cases (identity, job, status, failed, result) VALUES (?, ?, ?, ?, ?)", rows
             )
-            self._db.execute("REPLACE INTO meta VALUES ('planned', 'true')")
-            self._db.execute("REPLACE INTO meta VALUES ('sources', ?)", (json.dumps(sources),))
+            values = {name: each.as_rows() for name, each in facts.items()} | {"planned": True}
+            self._db.executemany("REPLACE INTO meta VALUES (?, ?)", [(k, json.dumps(v)) for k, v in values.items()])
 
-    def reopen_aborted(self) -> None:
-        """Cases whose runs did not end become pending again."""
-        with _explained(self.path), self._db:
-            self._db.execute(
-                "UPDATE cases SET status = NULL, failed = NULL, result = NULL WHERE json_extract(result, '$.aborted')"
-            )
+    def reopen(self, flag: str) -> None:
+        """The cases whose results have that flag become pending again."""
+        self._write(f"{_REOPEN} json_extract(result, ?)", [(f"$.{flag}",)])
+
+    def reopen_own(self) -> None:
+        """So do those of operators that were named by a path."""
+        self._write(f"{_REOPEN} json_extract(job, '$.operator') LIKE '/%' AND job LIKE '%\"inputs\"%'", [()])
+        self.put("shrunk", {})
 
     def record(self, results: Iterable[tuple[int, Document]]) -> None:
         """A case keeps its first result."""
-        with _explained(self.path), self._db:
-            self._db.executemany(
-                "UPDATE cases SET status = ?, failed = ?, result = ? WHERE id = ? AND result IS NULL",
-                ((*_columns(result), number) for number, result in results),
-            )
+        self._write(
+            "UPDATE cases SET status = ?, failed = ?, result = ? WHERE id = ? AND result IS NULL",
+            [(*_columns(result), number) for number, result in results],
+        )
 
     def count(self, pending: bool = False) -> int:
         counted: int = self._db.execute(
@@ -142,22 +165,24 @@ class Store:
     def rows(self, failed_only: bool = False) -> Iterator[tuple[int, str, Document | None]]:
         """Each case's number, its job as JSON, and its result."""
         query = "SELECT id, job, result FROM cases WHERE failed OR NOT ? ORDER BY id"
-        return (
-            (number, job, result and json.loads(result))
-            for number, job, result in self._db.execute(query, (failed_only,))
-        )
+        return ((number, job, _result(result)) for number, job, result in self._db.execute(query, (failed_only,)))
 
-    def counterpart(self, other: "Store", number: int) -> Document | None:
-        """This file's result for a case of `other`. Cases that share a name are matched in order."""
-        identity, earlier = other._db.execute(
-            "SELECT identity, (SELECT count(*) FROM cases WHERE identity = own.identity AND id < own.id) "
-            "FROM cases AS own WHERE id = ?",
-            (number,),
-        ).fetchone()
-        query = "SELECT result FROM cases WHERE identity = ? ORDER BY id LIMIT 1 OFFSET ?"
-        row = self._db.execute(query, (identity, earlier)).fetchone()
-        result: Document | None = json.loads(row[0]) if row and row[0] else None
-        return result
+    def counterparts(self, other: "Store") -> Iterator[Document | None]:
+        """This file's result for each case of `other`. Cases that share a name are matched in order."""
+        last: dict[str, int] = {}
+        query = "SELECT id, result FROM cases WHERE identity = ? AND id > ? ORDER BY id LIMIT 1"
+        for (identity,) in other._db.execute("SELECT identity FROM cases ORDER BY id"):
+            if row := self._db.execute(query, (identity, last.get(identity, 0))).fetchone():
+                last[identity] = row[0]
+            yield _result(row and row[1])
+
+
+def _result(text: str | None) -> Document | None:
+    result: Document | None = json.loads(text) if text else None
+    if result and "compared" not in result:  # the first files told it by the rule and a note
+        compared = bool(result.get("rule")) and not any("not compared" in each for each in result["notes"])
+        return result | {"compared": compared, "unjudged": 0, "file": ""}
+    return result
 
 
 def _connect(path: Path, writing: bool) -> sqlite3.Connection:
@@ -179,4 +204,5 @@ def _explained(path: Path) -> Iterator[None]:
             raise InputError(f"{path} is in use by another sweep") from None
         if error.sqlite_errorname == "SQLITE_NOTADB":
             raise InputError(f"{path} is not a devicesim results file") from None
-        raise InputError(f"cannot use {path}: {error}") from None
+        machines = error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_NOMEM", "SQLITE_CANTOPEN"))
+        raise (MachineError if machines else InputError)(f"cannot use {path}: {error}") from None

@@ -1,17 +1,17 @@
 """A whole sweep: plan it, run what has no result yet, and shrink what failed."""
 
-import contextlib
 import itertools
 import json
 import math
+import os
 import shlex
 import time
 from collections.abc import Callable
-from dataclasses import asdict
 from pathlib import Path
 from typing import Final, cast
 
 from ..cases.native_file import FORMAT_VERSION
+from ..dependencies import Aspect, Fact, describe, digest, recording
 from ..device.engine import engine_provider
 from ..errors import DevicesimError, InputError
 from ..files import write_bytes
@@ -21,12 +21,12 @@ from .dispatch import Dispatcher
 from .jobs import CASE_KEYS, Job
 from .ordering import CheapestFirst
 from .planning import Plan
+from .resuming import JOBS_REST_ON, RESULTS_REST_ON, SOURCES, this_version
 from .settings import SweepSettings
 from .shrinking import causes
-from .sources import operators_in
 from .store import Store
 from .summary import failures_by_cause, summarise
-from .workers import LocalPool, Pool, PoolProvider, Task
+from .workers import Done, LocalPool, Pool, PoolProvider, Task
 
 _MOST_SHRUNK: Final = 20
 _SHRINKING_SHARE = 0.2  # of the budget
@@ -42,53 +42,65 @@ class Sweep:
         """Checks the settings. With `planned`, the jobs are in the results file and the case files are not needed."""
         self._started = time.monotonic()
         self._settings = settings
-        self._plan = Plan(settings, with_files=not planned)
+        with recording() as self.dependencies:  # builds add to them
+            self.plan = Plan(settings, with_files=not planned)
         self._provider = engine_provider(engine)
         self._engine, self._workers, self._address = engine, workers, address
         if engine == "local" and (address or (workers or 1) > 1):
             raise InputError("--workers and --address need --engine ray")
         self._pool: Pool | None = None
+        self._stored_revision = -1
+        self._unsaved: list[DevicesimError] = []
 
-    def refuse_if_stale(self, store: Store) -> None:
-        """The file is left as it is, and can be the baseline of a new sweep."""
-        if (earlier := store.get("sources")) is None:
-            return
-        for name in operators_in(earlier):
-            with contextlib.suppress(DevicesimError):  # an operator in a file is loaded already
-                self._plan.operator_named(name)
-        shrunk = f"{store.path.stem}-case-"  # these may have been written into a folder that is swept
-        changes = [each for each in self._plan.sources.changed_since(earlier) if shrunk not in each]
-        if changes:
-            more = f", and {len(changes) - 3} more" if changes[3:] else ""
-            raise InputError(
-                f"the results in {store.path} are out of date: {'; '.join(changes[:3])}{more}; "
-                f"sweep again into another file, with --baseline {store.path} to compare"
-            )
+    @property
+    def notes(self) -> tuple[str, ...]:
+        others = describe(self.plan.passed_over)
+        return (f"passing over {others}; of a folder, only .csv, .tsv and .json files are read",) if others else ()
 
     def run(self, store: Store, progress: Progress) -> Document:
-        """Returns the summary."""
-        if (stored := store.get("settings")) is None:
-            store.put("settings", asdict(self._settings))
-        elif self._settings.time_limit > stored["time_limit"]:
-            store.reopen_aborted()
-            store.put("settings", stored | {"time_limit": self._settings.time_limit})
-        if not store.get("planned"):
-            store.plan(self._plan.jobs(), self._plan.sources)
-        budget = self._plan.budget
-        end = self._started + budget if budget else math.inf
+        """Returns the summary, also after Ctrl-C."""
+        interrupted = False
         try:
-            self._run_pending(store, end, progress)
-            self._shrink(store, end)
+            with recording(self.dependencies):
+                self._run(store, progress)
+        except KeyboardInterrupt:
+            interrupted = True
         finally:
             if self._pool:
                 self._pool.close()
-        searched = {each.name: each.with_variant(self._settings.variant) for each in self._plan.operators.values()}
-        summary = summarise(store, searched) | {"results_file": str(store.path)}
-        return summary | {"engine": {"name": self._engine, "workers": self._pool.size if self._pool else 0}}
+        variant, folder = self._settings.variant, Path(self._settings.folder)
+        searched = {each.name: each.with_variant(variant) for each in self.plan.operators.values()}
+        summary = summarise(store, searched, self.plan.named, folder, interrupted)
+        return summary | {
+            "results_file": str(store.path),
+            "unsaved": list(dict.fromkeys(map(str, filter(None, [store.failure, *self._unsaved])))),
+            "engine": {"name": self._engine, "workers": self._pool.size if self._pool else 0},
+        }
+
+    def _run(self, store: Store, progress: Progress) -> None:
+        if self._settings.time_limit > (stored := store.get("settings"))["time_limit"]:
+            store.reopen("aborted")
+            store.put("settings", stored | {"time_limit": self._settings.time_limit})
+        if not store.get("planned"):
+            store.put(SOURCES, this_version())
+            store.plan(self.plan.jobs(), {JOBS_REST_ON: self.plan.case_files(), RESULTS_REST_ON: self.dependencies})
+        budget = self.plan.budget
+        end = self._started + budget if budget else math.inf
+        self._run_pending(store, end, progress)
+        self._shrink(store, end)
+
+    def _record(self, store: Store, done: list[Done]) -> None:
+        """What the results rest on goes in first, so that the file never holds a result without that."""
+        for each in done:
+            self.dependencies.add(each.read or {})
+        if self.dependencies.revision != self._stored_revision:
+            store.put(RESULTS_REST_ON, self.dependencies.as_rows())
+            self._stored_revision = self.dependencies.revision
+        store.record((each.number, each.result) for each in done)
 
     def _dispatcher(self) -> Dispatcher:
         if self._pool is None:
-            context = self._plan.context()
+            context = self.plan.context()
             provider = cast("PoolProvider", self._provider)
             self._pool = (
                 LocalPool(context) if self._engine == "local" else provider.pool(context, self._workers, self._address)
@@ -101,17 +113,17 @@ class Sweep:
             return
         dispatcher = self._dispatcher()
         # However long planning and starting the cluster took, the cases get a part of the budget.
-        now, budget = time.monotonic(), self._plan.budget or math.inf
+        now, budget = time.monotonic(), self.plan.budget or math.inf
         deadline = max(end - _SHRINKING_SHARE * budget, now + budget / 2) if budget < math.inf else math.inf
         progress(total - left, total, failures)
         # Rows go in their own order, a page at a time. The budget bounds how many derived jobs there are.
         rows = (Task(number, job) for number, job in store.pending() if not job.derived)
-        derived = [Task(number, job) for number, job in store.pending() if job.derived] if self._plan.operators else []
+        derived = [Task(number, job) for number, job in store.pending() if job.derived] if self.plan.operators else []
         shapes = CheapestFirst(derived)
         for done in dispatcher.run(itertools.chain(rows, shapes), deadline):
             for each in done:
                 shapes.learn(each)
-            store.record((each.number, each.result) for each in done)
+            self._record(store, done)
             left -= len(done)
             failures += sum(bool(causes(each.result)) for each in done)
             progress(total - left, total, failures)
@@ -126,17 +138,24 @@ class Sweep:
         rounds = -(-len(waiting) // self._pool.size)
         seconds = min(_SHRINKING_SECONDS, max(1, (end - time.monotonic()) * 0.8 / rounds))
         for batch in dispatcher.run(Task(each.number, each.job, each.result, seconds) for each in waiting):
-            for number, job, result, _ in batch:
-                assert job is not None
-                path = store.path.with_name(f"{store.path.stem}-case-{number}.json")
-                shrunk[str(number)] = self._write_case(path, job, result)
+            for each in batch:
+                assert each.job is not None
+                try:
+                    shrunk[str(each.number)] = self._write_case(store.path, each.number, each.job, each.result)
+                except DevicesimError as error:
+                    self._unsaved.append(error)
                 store.put("shrunk", shrunk)
 
-    def _write_case(self, path: Path, job: Job, result: Document) -> Document:
+    def _write_case(self, results: Path, number: int, job: Job, result: Document) -> Document:
         settings = self._settings
         case = {"name": f"shrunk from {job.name}", **{key: each for key, each in job.case.items() if key in CASE_KEYS}}
         document = {"format_version": FORMAT_VERSION, "operator": result["operator"], "cases": [case]}
-        write_bytes(path, (json.dumps(document, indent=1) + "\n").encode())
+        data = (json.dumps(document, indent=1) + "\n").encode()
+        # An earlier one may have been kept, or edited, as a regression test.
+        endings = itertools.chain([""], (f"-{count}" for count in itertools.count(2)))
+        paths = (results.with_name(f"{results.stem}-case-{number}{ending}.json") for ending in endings)
+        path = next(each for each in paths if not os.path.lexists(each) or _holds(each, data))
+        write_bytes(path, data)
         options = {
             "variant": settings.variant,
             "soc": job.soc,
@@ -151,3 +170,7 @@ class Sweep:
         words += [word for kind in settings.options.get("ignore", ()) for word in ("--ignore", kind)]
         shapes = {each["name"]: each["shape"] for each in case["inputs"] if "value" not in each}
         return {"shrunk_to": shapes, "case_file": str(path), "again": shlex.join(words)}
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    return Fact(Aspect.CONTENT, str(path)).now() == digest(data)

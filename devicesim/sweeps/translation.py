@@ -14,7 +14,7 @@ from ..cases.native_file import range_as_json
 from ..cases.ranges import Uniform
 from ..chips import Chip, built_in_chips
 from ..dtypes import DataType
-from ..errors import InputError, UnsupportedError, plain_name, unknown
+from ..errors import InputError, UnsupportedError, plain_name, refuse_near_miss, unknown
 from ..operators.definition import Operator, Tensor
 from ..report.as_json import Document
 
@@ -112,6 +112,8 @@ def translate(case: ForeignCase, operator_named: Callable[[str], Operator]) -> T
             example = f"{{'{tensor.name}': [0, 1]}}"
             raise InputError(f"column attributes: the tiling reads the values of {tensor.name}; add them, as {example}")
     accepted = [*known, *(tensor.name for tensor in operator.inputs if tensor.on_host)]
+    for name in sorted(attributes.keys() - known):
+        refuse_near_miss(f"attribute of {operator.name}", name, tuple(sorted(set(accepted) - call.attributes.keys())))
     notes = [
         f"ignored: {unknown(f'attribute of {operator.name}', name, sorted(accepted))}"
         for name in attributes.keys() - known
@@ -157,6 +159,8 @@ def _generated_call(case: ForeignCase, operator: Operator) -> KernelCall:
 def _arguments_amiss(case: ForeignCase) -> Iterator[str]:
     for name in case.attributes:
         if plain_name(name) not in case.asked:
+            lacking = tuple(each for each, given in case.asked.items() if not given)
+            refuse_near_miss(f"argument of {case.api}", name, lacking)
             yield f"ignored: the argument {name!r:.40} of {case.api}"
     for name, given in case.asked.items():
         if not given:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple, Protocol
 
+from ..dependencies import Dependencies, recording
 from ..operators.budget import bytes_available
 from ..report.as_json import Document
 from .jobs import Context, Job, JobRunner
@@ -26,6 +27,7 @@ class Done(NamedTuple):
     job: Job | None  # the smaller one, from shrinking
     result: Document
     seconds: float = 0  # that the run took
+    read: Dependencies | None = None  # the user's files, such as a golden's, that the worker read for it
 
 
 class Worker:
@@ -38,7 +40,10 @@ class Worker:
         for task in tasks:
             if task.failure is None:
                 before = time.monotonic()
-                done.append(Done(task.number, None, self._runner.run(task.job), time.monotonic() - before))
+                with recording() as seen:
+                    result = self._runner.run(task.job)
+                read = Dependencies({fact: state for fact, state in seen.items() if state and fact.is_users})
+                done.append(Done(task.number, None, result, time.monotonic() - before, read or None))
             else:
                 done.append(Done(task.number, *shrink(self._runner, task.job, task.failure, task.seconds)))
             if time.monotonic() - started > BATCH_SECONDS:
@@ -94,7 +99,7 @@ class LocalPool:
         self._tasks = tasks
 
     def finished(self, timeout: float) -> list[tuple[int, list[Done] | str]]:
-        return [(0, self._worker.work(self._tasks))]
+        return [(0, self._worker.work(self._tasks[:1]))]  # one at a time, so that a stop loses no result
 
     def kill(self, worker: int) -> None:
         """Its batches end before `finished` returns."""

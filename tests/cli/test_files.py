@@ -157,13 +157,12 @@ def test_a_replay_says_what_has_changed():
     Path("op.py").write_text(source)
     path = cli("run", "op.py", "--input", "x=64", "--streams", 2, "--engine", "local", "--json").json["replay"]
     Path("op.py").write_text(source + "# a remark\n")
-    assert (
-        "note: changed since this was recorded: op.py\nerror: deadlock" in cli("replay", path, "--engine", "local").out
-    )
+    words = ("replay", path, "--engine", "local", "--allow-changes")
+    assert "note: changed since this was recorded: op.py has changed\nerror: deadlock" in cli(*words).out
     Path("op.py").write_text(
         source.replace("def post_tiling(self):", "def post_tiling(self):\n        self.context.set_schedule_mode(1)")
     )
-    ran = cli("replay", path, "--engine", "local")
+    ran = cli(*words)
     assert ran.status == 2
     assert "no longer fits" in ran.err
     assert "op.py" in ran.err

@@ -65,7 +65,7 @@ def test_ctrl_c_leaves_no_process_and_no_file_behind():
     with sleeping_run() as (driver, family):
         folder = Path(family[0].cwd())
         os.killpg(driver.pid, signal.SIGINT)
-        assert (driver.communicate(timeout=60)[0].strip(), driver.returncode) == ("interrupted", 130)
+        assert (driver.communicate(timeout=60)[0].strip(), driver.returncode) == ("no verdict: interrupted", 130)
     assert len(family) >= 4
     assert (alive(family), folder.exists()) == ([], False)
 

@@ -179,3 +179,50 @@ def test_launches_on_the_programs_own_device_are_reported():
 def test_launches_in_a_forked_child_are_no_pass():
     ran = run("import os\nif os.fork() == 0:\n" + textwrap.indent(OVERRUN, "    ") + "    os._exit(0)\nos.wait()")
     assert (ran.status, "child process" in ran.err) == (3, True)
+
+
+@pytest.mark.parametrize(
+    ("ending", "code"),
+    [
+        ("launch(); os._exit(0)", 0),
+        ("threading.Timer(0.3, launch).start()", 0),
+        ("atexit.register(launch)", 0),
+        ("launch(rt.create_stream()); os._exit(5)", 5),
+        ("launch(); ctypes.CDLL(None)._exit(0)", 0),
+        ("launch(); os.abort()", 134),
+        ("launch(); sys.stderr.close()", 0),
+    ],
+)
+def test_launches_are_reported_however_the_program_ends(ending, code):
+    launch = "def launch(stream=None):\n    double[1, stream](x, y, Shape(count=16))\n"
+    ran = run(f"import atexit, ctypes, os, sys, threading\n{GOOD}{launch}{ending}", "--json")
+    assert (ran.status, len(ran.json["launches"]), ran.json["program_exit_code"]) == (1, 2, code)
+    assert "error: out-of-bounds" in ran.err
+
+
+def test_launches_that_a_crash_leaves_unrun_are_no_pass():
+    ran = run(GOOD + "import ctypes\nbarrier[1, rt.create_stream()]()\nctypes.CDLL(None)._exit(0)")
+    assert (ran.status, "with 1 launch not yet run" in ran.err) == (3, True)
+
+
+def test_a_program_that_launches_nothing_is_no_pass():
+    assert run("", "--report", "r.xml").status == 3
+    assert 'errors="1"' in Path("r.xml").read_text()
+
+
+def test_an_exit_handler_may_launch_on_ray_and_another_address_is_refused():
+    body = """
+import atexit, devicesim, ray
+
+@atexit.register
+def last():
+    double[1](x, y, Shape(count=16))
+    sys.modules["devicesim_cluster.connection"]._pool = None  # as if the program had called ray.init itself
+    try:
+        with devicesim.Device(address="127.0.0.1:1"):
+            barrier[1]()
+    except devicesim.InputError as error:
+        print(error)
+"""
+    ran = run("import sys\n" + body.replace(", ray", "") + GOOD, "--engine", "ray")
+    assert (ran.status, "error: out-of-bounds" in ran.err, "cannot also join 127.0.0.1:1" in ran.out) == (1, True, True)

@@ -98,7 +98,7 @@ def test_a_chart_says_how_many_cores_are_held_or_idle():
     ("body", "seen"),
     [
         ("nothing[2]()\nraise SystemExit(7)", ["the program failed", "nothing"]),
-        ("", ["nothing checked"]),
+        ("", ["unsupported"]),
         ("for _ in range(300): nothing[2]()", ["clean", "nothing, 300 times"]),
     ],
 )
@@ -106,7 +106,8 @@ def test_a_program_is_green_only_if_it_launched_and_ended_well(body, seen):
     Path("main.py").write_text(f"import asc\n@asc.jit\ndef nothing(): pass\n{body}")
     ran = cli_process("exec", "--report", "page.html", "--report", "junit.xml", "main.py")
     assert texts("h2, .launches td:nth-child(2)") == seen
-    assert Path("junit.xml").read_text().count("<failure") == ran.status
+    junit = Path("junit.xml").read_text()
+    assert (junit.count("<failure"), junit.count("<error")) == (ran.status == 1, ran.status == 3)
 
 
 def test_a_tiling_page_has_the_templates_and_the_fields():
@@ -123,8 +124,8 @@ def test_a_sweep_page_shows_crashes_and_what_was_not_judged():
     cases = [{"name": name, "inputs": [{"name": "x", "shape": [size]}]} for name, size in (("five", 5), (MARKUP, 0))]
     Path("cases.json").write_text(json.dumps({"operator": "Scale", "cases": cases}))
     summary = cli("sweep", "op.py", "cases.json", *LOCAL, "--json", "--report", "page.html").json["summary"]
-    warning, crash, command, count, reason = texts("p.error, .finding h3, .finding code, #not-judged td")
-    assert warning.startswith("No case ran")
+    warning, unrun, crash, command, count, reason = texts("p.error, .finding h3, .finding code, #not-judged td")
+    assert (warning[:12], unrun[:21]) == ("no case ran,", "no case ran for Scale")
     assert ("ZeroDivisionError" in crash, command) == (True, summary["crashes"][0]["again"])
     assert (count, "x has 0 elements" in reason) == ("1 invalid", True)
 

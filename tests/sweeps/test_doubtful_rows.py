@@ -49,9 +49,14 @@ def test_a_malformed_atk_case_is_invalid(api, inputs, message):
     assert message in result["message"]
 
 
-def test_a_misspelt_argument_is_noted_and_so_is_the_default_in_its_place():
-    assert atk("Amax", X, [DIM | {"name": "dimm"}], KEEP)[0]["notes"][:2] == [
-        "ignored: the argument 'dimm' of aclnnAmax",
+def test_a_misspelt_argument_is_invalid():
+    result, _ = atk("Amax", X, [DIM | {"name": "dimm"}], KEEP)
+    assert (result["status"], "did you mean dim" in result["message"]) == ("invalid", True)
+
+
+def test_an_unknown_argument_is_noted_and_so_is_the_default_in_its_place():
+    assert atk("Amax", X, [DIM | {"name": "across"}], KEEP)[0]["notes"][:2] == [
+        "ignored: the argument 'across' of aclnnAmax",
         "the argument dim of aclnnAmax is not given, so it has its default",
     ]
 
@@ -81,8 +86,8 @@ def test_what_a_row_says_and_the_run_does_not_follow_is_on_the_terminal():
     row = {"op_name": "rms_norm", "input_shapes": "((2, 8), (8,))", "input_dtypes": "fp16", "attributes": ""}
     right = row | {"output_shapes": "((2, 8), (2, 1))", "output_dtypes": "(fp16, fp32)"}
     assert "note" not in shown(right, right | {"output_shapes": "ELEWISE"}).out
-    out = shown(right | {"attributes": "{'epsilom': 0.5}", "output_shapes": "((99,),)", "output_dtypes": "int8"}).out
-    assert "note: 1 case: rows.csv, row 2: ignored: unknown attribute of RmsNorm 'epsilom'; did you mean epsilon" in out
+    out = shown(right | {"attributes": "{'tile': 0.5}", "output_shapes": "((99,),)", "output_dtypes": "int8"}).out
+    assert "note: 1 case: rows.csv, row 2: ignored: unknown attribute of RmsNorm 'tile'" in out
     assert "gives y of RmsNorm the shape [99], and it is run with [2, 8]" in out
     assert "the dtype int8, and it is run with float16" in out
     assert "the input gamma of RmsNorm is not given" in shown(right | {"input_shapes": "((2, 8), None)"}).out
@@ -90,8 +95,8 @@ def test_what_a_row_says_and_the_run_does_not_follow_is_on_the_terminal():
 
 def test_a_sweep_that_judges_nothing_says_so_last():
     ran = shown(ROW, words=["--max-elements", 1])
-    assert (ran.status, ran.out.splitlines()[-1][:27]) == (0, "warning: NOTHING WAS JUDGED")
-    assert "warning" not in shown(ROW).out
+    assert (ran.status, ran.out.splitlines()[-1][:23]) == (3, "no verdict: no case ran")
+    assert "no verdict" not in shown(ROW).out
 
 
 def test_rows_with_one_cause_are_one_line():

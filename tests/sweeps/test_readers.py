@@ -209,7 +209,8 @@ def test_junit_tells_failures_errors_and_skips_apart():
     ]
     assert sweep(table(*rows), "--report", "r.xml")[0].status == 1
     suite = ElementTree.parse("r.xml").find("testsuite")
-    assert [[child.tag for child in case] for case in suite] == [[], ["error"], ["skipped"], ["failure"]]
+    endings = [[child.tag for child in case if child.tag != "properties"] for case in suite]
+    assert endings == [[], ["error"], ["skipped"], ["failure"]]
 
 
 def argument(name, kind, dtype, values, shape=None):

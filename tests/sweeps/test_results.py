@@ -127,8 +127,8 @@ def test_work_in_flight_is_bounded_in_memory_and_in_number():
 @pytest.mark.parametrize(
     ("edited", "cause"),
     [
-        ("op.py", "the operator op.py has changed"),
-        ("beside_op.py", "the operator op.py has changed"),
+        ("op.py", "op.py has changed"),
+        ("beside_op.py", "beside_op.py has changed"),
         ("rows/a.json", "rows/a.json has changed"),
         ("rows/b.json", "rows/b.json is new"),
     ],
@@ -144,7 +144,7 @@ def test_stale_results_are_refused_and_kept(edited, cause, targets):
         try:
             return cli("sweep", *words, *LOCAL, "--resume", "r.sqlite")
         finally:
-            del sys.modules["beside_op"]
+            sys.modules.pop("beside_op", None)  # a sweep that is refused has run no code
 
     assert (command("op.py", "rows", "--soc", A950).status, command(*targets).status) == (0, 0)
     before = Path("r.sqlite").read_bytes()

@@ -1,0 +1,110 @@
+"""The commands that a CMakeLists.txt comes to, without running CMake: variables are expanded and `if` is followed."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+_TOKEN = re.compile(r'#\[(=*)\[.*?\]\1\]|#[^\n]*|[()]|(?:"(?:\\.|[^"\\])*"|\\.|[^\s()#"\\])+', re.DOTALL)
+_VARIABLE = re.compile(r"\$\{([^${}]*)\}")
+_FALSE = re.compile(r"|0|OFF|NO|FALSE|N|IGNORE|(.*-)?NOTFOUND", re.IGNORECASE)
+_TRUE = re.compile(r"[1-9][0-9]*|ON|YES|TRUE|Y", re.IGNORECASE)
+_MOST_NESTING = 8
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str  # in lower case
+    arguments: tuple[str, ...]
+
+    def after(self, *keywords: str) -> list[str]:
+        """The arguments between one of these keywords and the next word in capitals."""
+        found, wanted = [], False
+        for word in self.arguments:
+            if re.fullmatch(r"[A-Z][A-Z_]{3,}", word) and word not in ("TRUE", "FALSE"):
+                wanted = word in keywords
+            elif wanted:
+                found.append(word)
+        return found
+
+
+def commands(text: str, variables: dict[str, str]) -> Iterator[Command]:
+    """Those that would run. `variables` follows `set`, `option` and `list(APPEND)`; one that it lacks is empty."""
+    blocks: list[tuple[bool, bool]] = []  # for each that is open: whether it runs, and whether a branch of it has
+    for name, words in _statements(text):
+        arguments = _expanded(words, variables)
+        if name in ("if", "function", "macro"):
+            blocks.append((runs := name == "if" and _holds(arguments, variables), runs))
+        elif name in ("elseif", "else") and blocks:
+            runs = not blocks[-1][1] and (name == "else" or _holds(arguments, variables))
+            blocks[-1] = runs, runs or blocks[-1][1]
+        elif name in ("endif", "endfunction", "endmacro"):
+            del blocks[-1:]
+        elif all(runs for runs, _ in blocks):
+            _assign(name, arguments, variables)
+            yield Command(name, tuple(arguments))
+
+
+def _statements(text: str) -> Iterator[tuple[str, list[str]]]:
+    name, words, depth = "", list[str](), 0
+    for token in (each[0] for each in _TOKEN.finditer(text) if each[0][0] != "#"):
+        inside = depth > 0
+        depth = max(0, depth + (token == "(") - (token == ")"))
+        if inside and depth:
+            words.append(token)
+        elif inside:
+            yield name, words
+        elif not depth:
+            name, words = token.lower(), []
+
+
+def _expanded(words: Sequence[str], variables: Mapping[str, str]) -> list[str]:
+    arguments: list[str] = []
+    for word in words:
+        quoted = word[0] == '"'
+        text = re.sub(r"\\\n|\\(.)", r"\1", word[1:-1] if quoted else word)
+        for _ in range(_MOST_NESTING):
+            text = _VARIABLE.sub(lambda found: variables.get(found[1], ""), text)
+        arguments += [text] if quoted else filter(None, text.split(";"))
+    return arguments
+
+
+def _assign(name: str, arguments: list[str], variables: dict[str, str]) -> None:
+    match name, arguments:
+        case "set", [variable, *values] if "CACHE" in values:
+            variables.setdefault(variable, ";".join(values[: values.index("CACHE")]))
+        case "set", [variable, *values]:
+            variables[variable] = ";".join(each for each in values if each != "PARENT_SCOPE")
+        case "option", [variable, _, *value]:
+            variables.setdefault(variable, "".join(value))
+        case "list", ["APPEND", variable, *values]:
+            variables[variable] = ";".join(filter(None, [variables.get(variable), *values]))
+        case "string", ["APPEND", variable, *values]:
+            variables[variable] = variables.get(variable, "") + "".join(values)
+
+
+def _holds(words: list[str], variables: Mapping[str, str]) -> bool:
+    """A test that is not known here, such as TARGET, is false."""
+    while ")" in words and "(" in (head := words[: words.index(")")]):
+        start = len(head) - 1 - head[::-1].index("(")
+        words = [*head[:start], str(int(_holds(head[start + 1 :], variables))), *words[len(head) + 1 :]]
+    # In CMake, AND and OR bind alike, from the left.
+    if joints := [at for at, word in enumerate(words) if word in ("AND", "OR")]:
+        sides = _holds(words[: joints[-1]], variables), _holds(words[joints[-1] + 1 :], variables)
+        return all(sides) if words[joints[-1]] == "AND" else any(sides)
+    match words:
+        case ["NOT", *rest]:
+            return not _holds(rest, variables)
+        case ["DEFINED", name]:
+            return name in variables
+        case [left, "STREQUAL" | "EQUAL", right]:
+            return variables.get(left, left) == variables.get(right, right)
+        case [left, "IN_LIST", name]:
+            return variables.get(left, left) in variables.get(name, "").split(";")
+        case [left, "MATCHES", pattern]:
+            try:
+                return bool(re.search(pattern, variables.get(left, left)))
+            except re.error:
+                return False
+        case [word]:
+            return bool(_TRUE.fullmatch(word)) or not _FALSE.fullmatch(variables.get(word, ""))
+    return False
