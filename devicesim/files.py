@@ -1,6 +1,7 @@
 """Reading the files that users give, and writing ours without losing what was there."""
 
 import errno
+import logging
 import os
 import shutil
 from pathlib import Path
@@ -10,6 +11,9 @@ from .errors import InputError, MachineError
 # After a byte-order mark, the first that fits: what editors save on Chinese and on Western systems. The last fits all.
 _ENCODINGS = ["utf-8", "gb18030", "windows-1252", "latin-1"]
 _WRONG_PATH = (errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EEXIST, errno.EACCES, errno.ENAMETOOLONG, errno.ELOOP)
+
+# The library takes an empty text for a failure, and its warning would go to standard error.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 def decoded(data: bytes) -> str:

@@ -183,3 +183,10 @@ def test_a_truncated_damaged_foreign_or_newer_replay_file():
     assert all("not a devicesim replay" in refused(other) for other in (b"", b"{}", msgpack.packb({"version": 1})))
     assert "format version 2" in refused(magic + b"\x02" + data[len(magic) + 1 :])
     assert "damaged" in refused(magic + msgpack.packb("one"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_an_empty_file_gets_one_message_which_names_it(encoding):
+    Path("empty.json").write_text("", encoding)
+    ran = cli_process("run", "--cases", "empty.json", "--engine", "local")
+    assert (ran.status, [line[:17] for line in ran.err.splitlines()]) == (2, ["error: empty.json"])
