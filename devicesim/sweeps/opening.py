@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from ..errors import InputError
+from ..files import same_file
 from ..report.as_json import Document
 from .request import Request
 from .resuming import refuse_if_changed, refuse_other_cases, take_up
@@ -46,6 +47,8 @@ def open_sweep(
     """No results file is made for a request that is refused."""
     if resume and results and Path(resume) != Path(results):
         raise InputError("--resume writes to the file that it names, so --results cannot go with it")
+    if baseline and same_file(baseline, resume or results or ""):
+        raise InputError(f"the sweep would write to its baseline {baseline}; give the results a file of their own")
     sweep_of = functools.partial(Sweep, engine=engine, workers=workers, address=address)
     with contextlib.ExitStack() as files:
 

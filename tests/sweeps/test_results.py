@@ -52,6 +52,34 @@ def test_a_results_file_is_never_overwritten_or_mixed():
     assert Path("r.sqlite").read_bytes() == before
 
 
+@pytest.mark.parametrize("flag", ["--resume", "--results"])
+def test_a_sweep_is_not_its_own_baseline(flag):
+    sweep("r.sqlite", "--max-elements", 1)
+    ran = cli("sweep", "cases.json", *LOCAL, flag, "r.sqlite", "--baseline", "./r.sqlite")
+    assert (ran.status, "would write to its baseline" in ran.err) == (2, True)
+
+
+def test_the_work_for_a_baseline_is_linear_in_rows_of_one_name(monkeypatch):
+    connect, steps = sqlite3.connect, []
+
+    def counted(*args, **options):
+        connection = connect(*args, **options)
+        connection.set_progress_handler(lambda: steps.append(1), 100)
+        return connection
+
+    monkeypatch.setattr(sqlite3, "connect", counted)
+    work = []
+    for rows in (50, 500):
+        cases = [{"name": "same", "inputs": [{"name": "x1", "shape": [2, 64]}]}] * rows
+        Path("cases.json").write_text(json.dumps({"operator": "AddRmsNormCast", "cases": cases}))
+        sweep(f"old{rows}.sqlite", "--max-elements", 1)
+        steps.clear()
+        ran = sweep(f"new{rows}.sqlite", "--max-elements", 1, "--baseline", f"old{rows}.sqlite")
+        assert ran.json["summary"]["baseline"]["cases_in_both"] == rows
+        work.append(len(steps))
+    assert work[1] < 15 * work[0]
+
+
 def test_a_baseline_tells_what_newly_fails_what_was_fixed_and_whose_tiling_changed():
     sweep("good.sqlite")
     broken = sweep("bad.sqlite", "--variant", "before-fix", "--baseline", "good.sqlite").json["summary"]["baseline"]
