@@ -88,10 +88,15 @@ def refuse_near_miss(what: str, name: str, known: tuple[str, ...]) -> None:
     plain = re.sub(r"[\W_]", "", name[:200].lower())
     ratios = {each: difflib.SequenceMatcher(None, plain, plain_name(each)).ratio() for each in known}
     for each in sorted(known, key=lambda each: -ratios[each]):
-        if ratios[each] >= _NEAR or _abbreviates(plain, plain_name(each)):
+        if ratios[each] >= _NEAR or _abbreviates(plain, plain_name(each)) or plain in _swaps(plain_name(each)):
             raise InputError(f"unknown {what} {name!r:.80}; did you mean {each}? If not, give it a less similar name")
 
 
 def _abbreviates(short: str, word: str) -> bool:
     """As attrs does attributes, and eps epsilon."""
     return len(stem := short.removesuffix("s")) >= 2 and len(short) >= 3 and word.startswith(stem)
+
+
+def _swaps(word: str) -> set[str]:
+    """With two neighbours exchanged, as dmi is dim; too little of so short a name agrees to count as near."""
+    return {word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1)}

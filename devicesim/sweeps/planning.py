@@ -189,7 +189,7 @@ class Plan:
         ):
             foreign = read_atk(document if isinstance(document, list) else [document], path)
         else:
-            file = case_file_of(document, path)
+            file = case_file_of(document, Path(shown))
             for number, (row, entry) in enumerate(zip(file.rows, document["cases"], strict=True), 1):
                 for job in self._variations(Job(row.name, f"{shown}, case {number}", file.operator, entry, "")):
                     yield self._native(job._replace(notes=file.notes), row.problem)

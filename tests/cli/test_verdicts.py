@@ -62,12 +62,12 @@ def test_a_fault_that_is_now_ignored_is_not_fixed():
 
 @pytest.mark.parametrize("words", [("sweep",), ("run", "--cases")])
 @pytest.mark.parametrize(
-    ("key", "meant"), [("attrs", "attributes"), ("Precision", "precision"), ("platfrom", "platform")]
+    ("key", "meant"), [("attrs", "attributes"), ("Precision", "precision"), ("platfrom", "platform"), ("nmae", "name")]
 )
 def test_a_misspelt_key_is_bad_input(words, key, meant):
     cases(8, name="RmsNorm", **{key: {}})
     ran = cli(*words, "cases.json", *LOCAL)
-    assert (ran.status, f"unknown key '{key}'; did you mean {meant}?" in ran.out) == (2, True)
+    assert (ran.status, f" cases.json, case 1: unknown key '{key}'; did you mean {meant}?" in ran.out) == (2, True)
 
 
 @pytest.mark.parametrize(
