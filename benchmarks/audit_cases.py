@@ -17,8 +17,8 @@ from typing import Any
 from devicesim.audit.index import Index
 from devicesim.audit.rules import Undecided
 from devicesim.audit.run import examine
-from devicesim.audit.trees import GitTree
 from devicesim.findings import Finding, Kind
+from devicesim.trees.files import GitTree
 
 VERDICTS = ("reported", "undecided", "passed")
 

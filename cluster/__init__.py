@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from devicesim.device.engine import ClusterStatus, Engine
+from devicesim.scheduler.engine import ClusterStatus, Engine
 
 if TYPE_CHECKING:
     from devicesim.sweeps.jobs import Context

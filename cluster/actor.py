@@ -10,10 +10,10 @@ import numpy as np
 import psutil
 from greenlet import getcurrent, greenlet
 
-from devicesim.core.global_memory import DEFINED, Buffer
-from devicesim.core.host import BlockHost, watchdog
+from devicesim.core.state.global_memory import DEFINED, Buffer
 from devicesim.core.steps import Step
 from devicesim.errors import InputError
+from devicesim.scheduler.block_runner import BlockRunner, watchdog
 
 from .messages import CHUNK, Need, Piece, Round, RunId, chunks_of
 from .shipping import require_version
@@ -56,16 +56,16 @@ class _Run:
 
     def __init__(self) -> None:
         self._mirror = _Mirror(self._ask)
-        self.host = BlockHost(self._mirror)
+        self.blocks = BlockRunner(self._mirror)
         self._caller = getcurrent()
         self._asking = self._caller
 
     def begin(self, message: Round) -> Any:
         self._mirror.update(message)
         # Both ends of this are ours, and Ray's own messages are pickles too.
-        self.host.kernels.update({launch: pickle.loads(packed) for launch, packed in message.kernels.items()})
+        self.blocks.kernels.update({launch: pickle.loads(packed) for launch, packed in message.kernels.items()})
         with watchdog():
-            return greenlet(self.host.run_round).switch(message.requests)
+            return greenlet(self.blocks.run_round).switch(message.requests)
 
     def resume(self, pieces: list[Piece]) -> Any:
         self._mirror.receive(pieces)
@@ -73,7 +73,7 @@ class _Run:
             return self._asking.switch()
 
     def close(self) -> None:
-        self.host.close()
+        self.blocks.close()
         vars(self).clear()  # the mirror refers back to this, and should not wait for the collector
 
     def _ask(self, need: Need) -> None:

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from devicesim.core.steps import BlockId, Kernel, Pause, Step, StepRequest
-from devicesim.device.engine import Runner
-from devicesim.device.memory import GlobalMemory
 from devicesim.dtypes import Array
+from devicesim.scheduler.engine import Runner
+from devicesim.scheduler.memory import GlobalMemory
 
 from .connection import connect
 from .messages import CHUNK, Need, Piece, Round, RunId, chunks_of

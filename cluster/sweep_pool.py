@@ -9,9 +9,9 @@ from ray.exceptions import ActorUnschedulableError, RayError, RayTaskError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from devicesim.errors import EngineError
-from devicesim.native.supplies import Wanted, receive
+from devicesim.native.build.on_request import Wanted, receive
 from devicesim.sweeps.jobs import Context
-from devicesim.sweeps.workers import Done, Host, Task, Worker
+from devicesim.sweeps.workers import Done, Machine, Task, Worker
 
 from .pool import ActorPool
 from .shipping import pack, require_version, source_version
@@ -54,16 +54,16 @@ class RayPool:
         self._builds: dict[Hashable, object] = {}
         self._owed: dict[int, Hashable] = {}  # the build that a worker has asked for
 
-    def host(self, worker: int) -> Host:
+    def machine(self, worker: int) -> Machine:
         if worker not in self._placed:
             taken = list(self._placed.values())
             self._placed[worker] = min(self._nodes, key=lambda n: (taken.count(n) + 1) / self._nodes[n].get("CPU", 1))
         node = self._placed[worker]
-        return Host(node, int(self._nodes.get(node, {}).get("memory", 0)))
+        return Machine(node, int(self._nodes.get(node, {}).get("memory", 0)))
 
     def start(self, worker: int, tasks: Sequence[Task]) -> None:
         if worker not in self._actors:
-            node = NodeAffinitySchedulingStrategy(str(self.host(worker).name), soft=False)
+            node = NodeAffinitySchedulingStrategy(str(self.machine(worker).name), soft=False)
             self._actors[worker] = _RemoteWorker.options(scheduling_strategy=node).remote(
                 source_version(), self._context
             )

@@ -1,7 +1,7 @@
 """The cluster that stays up between commands, with its core actors."""
 
-from devicesim.device.engine import ClusterStatus
 from devicesim.errors import EngineError
+from devicesim.scheduler.engine import ClusterStatus
 
 from .connection import connect_to
 from .head import Head, StartingHead

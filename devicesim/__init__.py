@@ -11,15 +11,15 @@ if TYPE_CHECKING:
     from .chips import Chip, load_chip
     from .errors import DeadlockError, DevicesimError, EngineError, InputError, LaunchError, UnsupportedError
     from .findings import Finding, Kind, Severity, Site
+    from .host.device import Device
+    from .host.result import Result, Status
+    from .host.streams import Event, Stream
     from .native import load_kernel
     from .operators.invocation import Invocation, launch, tile
     from .operators.registry import load_operator
     from .operators.replays import replay
     from .operators.repros import repro
     from .operators.runs import run
-    from .runtime.device import Device
-    from .runtime.result import Result, Status
-    from .runtime.streams import Event, Stream
 
 # Imported on first use, so that `devicesim --help` does not wait for NumPy.
 _HOMES = {
@@ -33,9 +33,9 @@ _HOMES = {
     "operators.repros": "repro",
     "operators.replays": "replay",
     "operators.runs": "run",
-    "runtime.device": "Device",
-    "runtime.result": "Result Status",
-    "runtime.streams": "Event Stream",
+    "host.device": "Device",
+    "host.result": "Result Status",
+    "host.streams": "Event Stream",
 }
 
 __all__ = [

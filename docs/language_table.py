@@ -6,8 +6,8 @@ from pathlib import Path
 
 from devicesim import asc
 from devicesim.asc.missing import UNSUPPORTED
-from devicesim.core import casts, reductions, selection, shuffles
-from devicesim.core.operations import OPERATIONS, Signature
+from devicesim.core.vector import casts, reductions, selection, shuffles
+from devicesim.core.vector.operations import OPERATIONS, Signature
 
 PAGE = Path(__file__).with_name("language.md")
 MARK = "<!-- The rest of this page is written by language_table.py. -->"
@@ -55,18 +55,18 @@ def spelled(signatures: frozenset[Signature]) -> str:
 
 
 def element_types() -> str:
-    types = {name: (each.on_a2, each.on_950) for name, each in OPERATIONS.items()}
+    types = {name: (each.on_910b, each.on_950) for name, each in OPERATIONS.items()}
     types |= {name: (signatures, signatures) for name, (_, signatures) in casts.FUSED.items()}
     calls = defaultdict(list)
-    for name, (on_a2, on_950) in (types | selection.TYPES | shuffles.TYPES | reductions.TYPES).items():
-        calls[spelled(on_a2), spelled(on_950 - on_a2)].append(name)
+    for name, (on_910b, on_950) in (types | selection.TYPES | shuffles.TYPES | reductions.TYPES).items():
+        calls[spelled(on_910b), spelled(on_950 - on_910b)].append(name)
     return table(("Calls", "A2 and A3", "The 950 adds"), ((code(names), *row) for row, names in calls.items()))
 
 
 def cast_pairs() -> str:
     rows = (
         (str(source), ", ".join(map(str, targets)), ", ".join(mode.name.removeprefix("CAST_") for mode in modes), chips)
-        for chips, listed in (("all", casts.A2_CASTS), ("950", casts.MORE_950_CASTS))
+        for chips, listed in (("all", casts.CASTS_OF_910B), ("950", casts.MORE_950_CASTS))
         for source, targets, modes in listed
     )
     return table(("From", "To", "Modes", "Chips"), rows)

@@ -8,8 +8,8 @@ import pytest
 import devicesim
 from devicesim import Device, InputError, UnsupportedError, asc
 from devicesim.files import read_text
-from tests.device.kernels import slots, syncing
 from tests.kit import A2, A950, BATCH, SYNCING, gm, kinds, launch
+from tests.scheduler.kernels import slots, syncing
 
 NAME = "SyncBatchNormGatherStatsFused"
 CASE = devicesim.load_operator(NAME).case({"mean": "2x2"})

@@ -1,9 +1,9 @@
 """The kernel language: the vector side of Huawei's pyasc, under its own names, and a few extensions."""
 
-from ..core.casts import RoundMode
-from ..core.reductions import ReduceOrder
-from ..core.selection import CMPMODE
 from ..core.steps import KernelType
+from ..core.vector.casts import RoundMode
+from ..core.vector.reductions import ReduceOrder
+from ..core.vector.selection import CMPMODE
 from ..dtypes import (
     DataType,
     bfloat16,

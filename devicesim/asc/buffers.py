@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from types import CodeType, FrameType
 from typing import Any
 
-from ..core.allocator import Queue, Slot
-from ..core.clocks import MTE2, MTE3, V
 from ..core.operands import BLOCK, Region, align_up
-from ..core.pipes import EVENT_IDS
+from ..core.state.allocator import Queue, Slot
+from ..core.state.clocks import MTE2, MTE3, V
+from ..core.state.flags import EVENT_IDS
 from ..dtypes import DataType, int8, int32, uint32
 from ..findings import Kind
 from ._enter import enter

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from ..core import copies
-from ..core.clocks import MTE2, MTE3, V
 from ..core.copies import Padding, Transfer, transfer_of
 from ..core.core import Core
 from ..core.operands import BLOCK, Operand
+from ..core.state.clocks import MTE2, MTE3, V
 from ..core.steps import Atomic, Origin
 from ..dtypes import DataType, float32
 from ._enter import enter

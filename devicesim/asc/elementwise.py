@@ -2,13 +2,13 @@
 
 from typing import Any, Protocol
 
-from ..core.casts import RoundMode, cast_operation, fused_cast_operation
-from ..core.clocks import V
 from ..core.core import Core
-from ..core.operations import OPERATIONS, Operation
-from ..core.repeats import Extent
+from ..core.state.clocks import V
 from ..core.steps import Origin
-from ..core.vector import Scalar, elementwise
+from ..core.vector.casts import RoundMode, cast_operation, fused_cast_operation
+from ..core.vector.elementwise import Scalar, elementwise
+from ..core.vector.operations import OPERATIONS, Operation
+from ..core.vector.repeats import Extent
 from ..dtypes import float16, int32
 from ._enter import enter
 from .masks import Mask, extent_of, repeated

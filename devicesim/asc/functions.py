@@ -15,13 +15,13 @@ import numpy as np
 from ..core.core import running
 from ..core.operands import Region
 from ..core.steps import KernelType
-from ..device.launch import Provenance, Role, ScheduleMode
 from ..dtypes import Array, DataType
 from ..errors import InputError, unknown
 from ..findings import Site
-from ..runtime.device import Device, LaunchRequest
-from ..runtime.session import current_device
-from ..runtime.streams import Stream
+from ..host.device import Device, LaunchRequest
+from ..host.session import current_device
+from ..host.streams import Stream
+from ..scheduler.launch import Provenance, Role, ScheduleMode
 from . import values
 from .structs import ConstExpr, Struct
 from .tensors import GlobalAddress
@@ -44,7 +44,7 @@ class TensorArgument:
 
 
 @dataclass(frozen=True)
-class Program:
+class PythonCall:
     """A kernel with its arguments."""
 
     function: Callable[..., Any]
@@ -157,7 +157,7 @@ class JitFunction:
         insert_sync = options.get("insert_sync")
         return LaunchRequest(
             self.__name__,
-            Program(self, bound.args, tuple(bound.kwargs.items())),
+            PythonCall(self, bound.args, tuple(bound.kwargs.items())),
             tuple(tensors),
             (Role.UNDECLARED,) * len(tensors),
             values.plain(options["core_num"], "a length"),

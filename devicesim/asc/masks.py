@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from ..chips import A2
+from ..chips import ARCH_910B
 from ..core.core import Core
-from ..core.modes import FULL_MASK
 from ..core.operands import REPEAT
-from ..core.repeats import Extent, Repeats, Strides
+from ..core.state.modes import FULL_MASK
+from ..core.vector.repeats import Extent, Repeats, Strides
 from ..dtypes import DataType
 from ._enter import enter
 from .enums import MaskMode
@@ -68,7 +68,7 @@ def extent_of(
         # In the count form, the argument after the count is is_set_mask.
         if times is not None and not isinstance(times, bool):
             raise TypeError("a repeat count needs repeat_params")
-        if core.modes.counter_since and (times is False or not is_set_mask) and core.chip.architecture == A2:
+        if core.modes.counter_since and (times is False or not is_set_mask) and core.chip.architecture == ARCH_910B:
             return core.modes.mask
         return counted(core, first)
     if times is None or not isinstance(params, kind):

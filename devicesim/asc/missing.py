@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 from ..core.core import running
 from ..errors import UnsupportedError
 from ..findings import Site
-from ..runtime.session import current_session
+from ..host.session import current_session
 
 UNSUPPORTED: dict[str, tuple[str, ...]] = {
     area: tuple(names.split())

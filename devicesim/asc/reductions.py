@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from ..core import reductions
-from ..core.clocks import V
-from ..core.reductions import ReduceOrder, Reduction
+from ..core.state.clocks import V
+from ..core.vector import reductions
+from ..core.vector.reductions import ReduceOrder, Reduction
 from ._enter import enter
 from .masks import Mask, counted, repeated
 from .tensors import LocalTensor, local

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ..core import selection
-from ..core.clocks import V
-from ..core.selection import CMPMODE
+from ..core.state.clocks import V
+from ..core.vector import selection
+from ..core.vector.selection import CMPMODE
 from ._enter import enter
 from .enums import SelMode
 from .masks import Mask, extent_of, repeated

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..core import shuffles
-from ..core.clocks import V
 from ..core.core import Core
 from ..core.operands import Operand
-from ..core.repeats import Extent, Strides
+from ..core.state.clocks import V
+from ..core.vector import shuffles
+from ..core.vector.repeats import Extent, Strides
 from ..dtypes import uint64
 from ._enter import enter
 from .enums import GatherMaskMode, TransposeType

@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from ..chips import A5
-from ..core.clocks import V
+from ..chips import ARCH_950
 from ..core.core import Core
-from ..core.local_memory import worst
 from ..core.operands import Operand
-from ..core.operations import divide
-from ..core.simt import ATOMIC, MAX_THREADS, WRITE, Column, Threads
+from ..core.state.clocks import V
+from ..core.state.local_memory import worst
 from ..core.steps import AccessKind
-from ..core.vector import scalar_operand
+from ..core.vector.elementwise import scalar_operand
+from ..core.vector.operations import divide
+from ..core.vector.simt import ATOMIC, MAX_THREADS, WRITE, Column, Threads
 from ..dtypes import Array, DataType, float32, int8, int32, int64
 from ._enter import enter
 from .tensors import GlobalAddress, GlobalTensor, LocalTensor, in_gm
@@ -172,7 +172,7 @@ def _made(threads: Threads, value: Operands, dtype: DataType) -> PerThread:
 def vf_call(function: Callable[..., None], thread_num: Int, *arguments: Any) -> None:
     """Run `function(*arguments)` in so many threads, on the vector pipe."""
     core, count = enter(), plain(thread_num, "a length")
-    if core.chip.architecture != A5:
+    if core.chip.architecture != ARCH_950:
         core.halt_invalid(f"{core.chip.name} has no SIMT unit; only the Ascend 950 does")
     if not 1 <= count <= MAX_THREADS:
         core.halt_invalid(f"vf_call is given {count} threads; it takes 1 to {MAX_THREADS}")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..core.clocks import PIPE_NAMES, S
+from ..core.state.clocks import PIPE_NAMES, S
 from ._enter import enter
 from .enums import CacheLine, DcciDst, HardEvent, MemDsbT, PipeID
 from .tensors import GlobalTensor, LocalTensor, in_gm

@@ -5,23 +5,23 @@ from typing import Any
 
 import numpy as np
 
-from ..chips import A2
-from ..core.casts import RoundMode, convert
-from ..core.modes import Modes
+from ..chips import ARCH_910B
 from ..core.operands import BLOCK
+from ..core.state.modes import Modes
+from ..core.vector.casts import RoundMode, convert
 from ..dtypes import DataType, int8, int16, int32, int64, uint64
 from ..findings import Kind
 from ._enter import enter
 from .values import Int, Number, Value, number, plain, scalar
 
-# Compile-time properties. Each is its value on A2 and on the 950.
+# Compile-time properties. Each is its value on the 910B and on the 950.
 DEFAULT_C0_SIZE = ONE_BLK_SIZE = (BLOCK, BLOCK)
 TOTAL_L1_SIZE = (512 << 10, 512 << 10)
 TOTAL_L0C_SIZE = (128 << 10, 256 << 10)
 
 
 def property(prop: tuple[int, int]) -> Value:
-    return number(prop[enter().chip.architecture != A2], int32)
+    return number(prop[enter().chip.architecture != ARCH_910B], int32)
 
 
 def get_block_idx() -> Value:
@@ -58,9 +58,9 @@ def get_data_block_size_in_bytes() -> Value:
 
 
 def get_system_cycle() -> Value:
-    """From the uncalibrated estimate, at the counter's rate: 50 MHz on A2 and 1 GHz on the 950."""
+    """From the uncalibrated estimate, at the counter's rate: 50 MHz on the 910B and 1 GHz on the 950."""
     core = enter()
-    rate = 50 if core.chip.architecture == A2 else 1000
+    rate = 50 if core.chip.architecture == ARCH_910B else 1000
     return Value((max(core.clocks.cycle) + core.calls) * rate // core.chip.mhz, int64)
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 from ..core import scalars
-from ..core.allocator import Slot
 from ..core.core import running
 from ..core.operands import BLOCK, Operand, Region, align_up
+from ..core.state.allocator import Slot
 from ..dtypes import DataType, int32, uint8, uint32, uint64
 from ._enter import enter
 from .enums import CacheMode, CacheRwMode, DataFormat, TPosition

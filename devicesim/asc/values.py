@@ -16,7 +16,7 @@ import numpy as np
 from ..core.core import running
 from ..core.events import Loaded, Mark, Wrapped
 from ..core.steps import Origin
-from ..core.vector import Scalar
+from ..core.vector.elementwise import Scalar
 from ..dtypes import DataType, float32, float64, int8, int32
 from ..findings import Kind
 from ._enter import enter, in_while_loop

@@ -14,8 +14,8 @@ from .conditions import EVER, NEVER, Condition
 from .declarations import Function
 from .exact import ExactWalk
 from .flow import Exit, Variable
-from .hosts import KEY_MACROS, SETTER, STEPS, Host, HostWalk
-from .kernels import READ_WORDS, DeviceWalk, Kernel, TemplateKey, parameters_given
+from .hosts import KEY_MACROS, SETTER, STEPS, HostSide, HostWalk
+from .kernels import READ_WORDS, DeviceWalk, KernelEntry, TemplateKey, parameters_given
 from .memory import PATH, new
 from .objects import Frame, Instance, instances
 from .symbols import Symbol
@@ -42,7 +42,7 @@ class _Arguments:
 
 
 class _Tiling(HostWalk, ExactWalk):
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: HostSide) -> None:
         super().__init__(host)
         self.state[_MODE] = known(0)
         self.start()
@@ -135,7 +135,7 @@ class _Tiling(HostWalk, ExactWalk):
 
 
 class _Kernel(DeviceWalk, ExactWalk):
-    def __init__(self, kernel: Kernel, tiling: _Tiling, key: Hashable, path: Condition) -> None:
+    def __init__(self, kernel: KernelEntry, tiling: _Tiling, key: Hashable, path: Condition) -> None:
         super().__init__(kernel)
         self.heap, self.unsteady = tiling.heap, {each for each in tiling.unsteady if each[0] < 0}
         self.state = {name: values for name, values in tiling.state.items() if name[0] < 0} | {PATH: known(path)}
@@ -184,7 +184,7 @@ class _Kernel(DeviceWalk, ExactWalk):
 class Coverage:
     """Raises UnsupportedError if the source is too much to work out."""
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: HostSide) -> None:
         self._tiling = tiling = _Tiling(host)
         self._symbols = symbols = tiling.heap.symbols
         self._key = known(symbols.fixed(tiling.load(_KEY)))
@@ -194,7 +194,7 @@ class Coverage:
             symbols.compared("==", tiling.load(_MODE), known(1)), symbols.compared("<=", tiling.load(_BLOCKS), known(1))
         )
         self._unsafe = symbols.without(tiling.path, safe)
-        self._walks: dict[tuple[Kernel, Hashable, Condition], _Kernel] = {}
+        self._walks: dict[tuple[KernelEntry, Hashable, Condition], _Kernel] = {}
 
     def _paths(self, others: Collection[Hashable]) -> Condition:
         """Those of all launches but the ones with these origins."""
@@ -205,7 +205,7 @@ class Coverage:
         return EVER if key is None else self._symbols.compared("==", self._key, known(key))
 
     def _uncovered(
-        self, kernel: Kernel, site: Site, key: int | None, paths: Condition
+        self, kernel: KernelEntry, site: Site, key: int | None, paths: Condition
     ) -> Iterator[tuple[Hashable, Condition]]:
         symbols = self._symbols
         unsafe = symbols.both(self._unsafe, paths)
@@ -223,13 +223,13 @@ class Coverage:
                 if (condition := symbols.either(reached[site], reached[None])) != NEVER:
                     yield value, condition
 
-    def covers(self, kernel: Kernel, site: Site, key: int | None, others: Collection[Hashable]) -> bool:
+    def covers(self, kernel: KernelEntry, site: Site, key: int | None, others: Collection[Hashable]) -> bool:
         """Whether every launch that comes to the sync, under that key if one is given, is in batch mode."""
         paths = self._paths(others)
         return paths != NEVER and not any(self._uncovered(kernel, site, key, paths))
 
     def bare_keys(
-        self, kernel: Kernel, site: Site, key: int | None, others: Collection[Hashable]
+        self, kernel: KernelEntry, site: Site, key: int | None, others: Collection[Hashable]
     ) -> Iterator[int | TemplateKey]:
         """Keys under which the sync may be reached, and batch mode is never set."""
         symbols, paths = self._symbols, self._paths(others)

@@ -15,7 +15,7 @@ from .declarations import Function, Parameter
 from .flow import Exit, State, Variable
 from .memory import INDIRECT, PATH, Address, Memory, is_fractional, new, path_of
 from .objects import Frame, instances
-from .program import Program
+from .program import ParsedSources
 from .relevance import Sieve
 from .syntax import UNSCOPED, Node
 from .values import ALWAYS, UNKNOWN, Route, Values, gather, known, single
@@ -33,7 +33,7 @@ def _has_effects(expression: Node) -> bool:
 
 
 class ExactWalk(Memory):
-    def __init__(self, program: Program, sieve: Sieve) -> None:
+    def __init__(self, program: ParsedSources, sieve: Sieve) -> None:
         super().__init__(program, sieve)
         self._depth = 0  # of scopes
         self._deferred = False  # in a lambda, which runs at some other time

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from ..findings import Site
 from .declarations import Function
 from .objects import Frame, Types, instances
-from .program import Program
+from .program import ParsedSources
 from .relevance import FAILURE, Sieve
 from .syntax import Node
 from .values import ALWAYS, UNKNOWN, Route, Values, binary, gather, known, truth, unary
@@ -41,7 +41,7 @@ class Exit:
 class Flow(Types, ABC):
     """Subclasses say which variables are worth following."""
 
-    def __init__(self, program: Program, sieve: Sieve) -> None:
+    def __init__(self, program: ParsedSources, sieve: Sieve) -> None:
         super().__init__(program)
         self._sieve = sieve
         self.tests: list[Test] = []

@@ -5,10 +5,10 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .architectures import SYNONYMS, Architecture, marked_regbase
+from ..trees.targets import SYNONYMS, Architecture, marked_regbase
 from .declarations import Constant, Function, Place
 from .objects import Frame, Instance, instances
-from .program import Program, nearest
+from .program import ParsedSources, nearest
 from .registrations import Reference, Registration, attachment_name
 from .relevance import TilingSlice
 from .syntax import Node, expression
@@ -33,10 +33,10 @@ _REGBASE_TEST = re.compile(r"(?i)is_?reg_?base(SocVersion\w*|NpuArch)?_?")
 
 
 @dataclass(frozen=True)
-class Host:
+class HostSide:
     """An operator's tiling, on one architecture."""
 
-    program: Program
+    program: ParsedSources
     name: str
     function: Reference | None  # the tiling function, if the operator's definition names it
     registered: Sequence[Registration]
@@ -45,7 +45,7 @@ class Host:
 
 
 class HostWalk(Walk):
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: HostSide) -> None:
         super().__init__(host.program, host.part.sieve)
         self.host, self._architecture = host, host.architecture
         settled = host.architecture.features

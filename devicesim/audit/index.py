@@ -8,12 +8,12 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from ..findings import Site
-from .architectures import ARCH22, ARCH35, ARCHITECTURES, Architecture, marked_regbase
+from ..trees.files import Tree, decode
+from ..trees.targets import ARCH22, ARCH35, ARCHITECTURES, Architecture, marked_regbase
 from .declarations import Declarations
 from .preprocessor import Piece, Preprocessor, pieces
-from .program import Program, shared_start
+from .program import ParsedSources, shared_start
 from .registrations import DEFINITION, MENTION, PROTOTYPE, Reference, Registration, registrations
-from .trees import Tree, decode
 
 _SIDE = re.compile(r"(?:^|/)(op_kernel|op_host|tests/ut/op_kernel|tests)/")
 # An include of another operator's header. The toolkit installs its own beside them, in inc/.
@@ -103,7 +103,7 @@ class Index:
             self.hiding.add(path)
         return pieces("")
 
-    def unread(self, program: Program) -> list[str]:
+    def unread(self, program: ParsedSources) -> list[str]:
         """Those of its files that were skipped, and may matter."""
         return [unit.path for unit in program.units if unit.path in self.hiding]
 
@@ -141,8 +141,8 @@ class Index:
     def preprocess(self, paths: Iterable[str], architecture: Architecture | None = None) -> Preprocessor:
         return Preprocessor(self.pieces, self.resolve, architecture).run(paths)
 
-    def program(self, paths: Iterable[str]) -> Program:
-        return Program(self.preprocess(paths).units, self.declare)
+    def program(self, paths: Iterable[str]) -> ParsedSources:
+        return ParsedSources(self.preprocess(paths).units, self.declare)
 
     @cached_property
     def registrars(self) -> dict[str, list[str]]:
@@ -160,7 +160,7 @@ class Operator:
     def __init__(self, index: Index, directory: str, member: str = "") -> None:
         """`member` names one operator type, in a directory that holds several."""
         self.index, self.directory, self.member = index, directory, member
-        self._kernels: dict[Architecture, list[Program]] = {}
+        self._kernels: dict[Architecture, list[ParsedSources]] = {}
         self.gaps: dict[str, Site | None] = {}  # parts of the kernels read so far that are not known
 
     def files(self, side: str) -> list[str]:
@@ -264,14 +264,14 @@ class Operator:
             paths += [each for each in dict.fromkeys(included) if each not in paths]
         return False
 
-    def kernels(self, architecture: Architecture) -> list[Program]:
+    def kernels(self, architecture: Architecture) -> list[ParsedSources]:
         """One for each entry file that is compiled for that architecture."""
         if architecture not in self._kernels:
             runs = [self.index.preprocess([path], architecture) for path in self.entry_files(architecture)]
             for path, line, name in (each for run in runs for each in run.missing):
                 if _belongs_in_tree(name, path):
                     self.gaps[f"{name} is not in the tree"] = Site(path, line)
-            programs = self._kernels[architecture] = [Program(run.units, self.index.declare) for run in runs]
+            programs = self._kernels[architecture] = [ParsedSources(run.units, self.index.declare) for run in runs]
             self.gaps |= {f"{path} was not read": None for each in programs for path in self.index.unread(each)}
         return self._kernels[architecture]
 
@@ -284,11 +284,11 @@ class Operator:
         ]
 
     @cached_property
-    def own_host(self) -> Program:
+    def own_host(self) -> ParsedSources:
         return self.index.program(self._tiling_files(self.directory))
 
     @cached_property
-    def registering_host(self) -> Program:
+    def registering_host(self) -> ParsedSources:
         """With the files elsewhere that register something for it, except those of a namesake."""
         borrowed = [
             path
@@ -300,7 +300,7 @@ class Operator:
         return self.index.program(self._tiling_files(self.directory) + borrowed) if borrowed else self.own_host
 
     @cached_property
-    def host(self) -> Program:
+    def host(self) -> ParsedSources:
         """With the sources that define what those files include from other directories."""
         program = self.registering_host
         while True:
@@ -326,6 +326,6 @@ class Operator:
             if any(each.directive == "include" and name in each.rest for each in self.index.pieces(path))
         ]
 
-    def registrations(self, program: Program) -> list[Registration]:
+    def registrations(self, program: ParsedSources) -> list[Registration]:
         own = re.compile(re.escape(self.name) + r"(_\d+)?")
         return [each for unit in program.units for each in registrations(unit) if own.fullmatch(each.operator)]

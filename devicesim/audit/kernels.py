@@ -9,7 +9,7 @@ from typing import TypeVar
 from .declarations import Class, Function
 from .macros import arguments
 from .objects import Frame, Instance, instances
-from .program import Program
+from .program import ParsedSources
 from .relevance import Sieve, callers
 from .syntax import Node, expression
 from .values import ALWAYS, UNKNOWN, Values, binary, known, single
@@ -42,10 +42,10 @@ class Sync:
     doubt: str = ""  # why it may not be one, or not be reached
 
 
-class Kernel:
+class KernelEntry:
     """One entry function."""
 
-    def __init__(self, program: Program, entry: Function, sought: Sequence[str]) -> None:
+    def __init__(self, program: ParsedSources, entry: Function, sought: Sequence[str]) -> None:
         self.program, self.entry = program, entry
         self._sought = sought
         self.polls = "SyncAll" in sought
@@ -121,10 +121,10 @@ class Kernel:
         return self._walks[key]
 
 
-def entries(program: Program, sought: Sequence[str]) -> list[Kernel]:
+def entries(program: ParsedSources, sought: Sequence[str]) -> list[KernelEntry]:
     found = [each for each in program.every(Function) if each.is_entry]
     own = [each for each in found if each.place.file == program.units[-1].path]
-    return [Kernel(program, each, sought) for each in own or found]
+    return [KernelEntry(program, each, sought) for each in own or found]
 
 
 def _signature(named: Mapping[str, Values]) -> Hashable:
@@ -148,7 +148,7 @@ def parameters_given(entry: Function, arguments: Sequence[T], last_only: bool) -
 class DeviceWalk(Walk):
     """Knows what a sync is, and the roundabout ways to one."""
 
-    def __init__(self, kernel: Kernel) -> None:
+    def __init__(self, kernel: KernelEntry) -> None:
         super().__init__(kernel.program, kernel.sieve)
         self.syncs: list[Sync] = []
         self.reads: list[Event] = []  # each names its struct, or nothing for the registered one
@@ -237,7 +237,7 @@ class DeviceWalk(Walk):
 
 
 class KernelWalk(DeviceWalk):
-    def __init__(self, kernel: Kernel, key: Hashable) -> None:
+    def __init__(self, kernel: KernelEntry, key: Hashable) -> None:
         super().__init__(kernel)
         self._key = known(key) if isinstance(key, int) else UNKNOWN
         self._guessed: set[Function] = set()

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from .conditions import EVER, Condition
 from .flow import State, Variable
 from .objects import Frame, Instance, instances
-from .program import Program
+from .program import ParsedSources
 from .relevance import Sieve
 from .symbols import Symbol, Symbols
 from .syntax import Node
@@ -46,7 +46,7 @@ class Heap:
 
 
 class Memory(Walk):
-    def __init__(self, program: Program, sieve: Sieve) -> None:
+    def __init__(self, program: ParsedSources, sieve: Sieve) -> None:
         super().__init__(program, sieve)
         self.heap = Heap()
         self.writes: set[Variable] = set()  # since the innermost loop began

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from .declarations import Class, Constant, Parameter, Place
-from .program import Program
+from .program import ParsedSources
 from .syntax import Node
 from .values import UNKNOWN, Values, constant, gather, truth
 
@@ -33,7 +33,7 @@ def instances(values: Values) -> Iterator[Instance]:
 
 
 class Types:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: ParsedSources) -> None:
         self.program = program
         self.mentioned: set[str] = set()
         self._nesting = 0

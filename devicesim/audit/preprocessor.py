@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from .architectures import UNDEFINED, Architecture
+from ..trees.targets import UNDEFINED, Architecture
 from .macros import WORD, Macro, definition, expand, words_of
 from .syntax import Guard, expression
 from .values import constant, truth

@@ -35,7 +35,7 @@ def nearest(candidates: Sequence[D], name: Node | None, origin: Place) -> list[D
     return [each for each, score in zip(candidates, scores, strict=True) if score == best]
 
 
-class Program:
+class ParsedSources:
     def __init__(self, units: Iterable[Unit], declare: Callable[[Unit], Declarations]) -> None:
         self.units = list(units)
         self._declare = declare
@@ -44,8 +44,8 @@ class Program:
         self._methods: dict[tuple[Class, str], list[Function]] = {}
         self._values: dict[Constant, Values] = {}
 
-    def of(self, units: Iterable[Unit]) -> "Program":
-        return Program(units, self._declare)
+    def of(self, units: Iterable[Unit]) -> "ParsedSources":
+        return ParsedSources(units, self._declare)
 
     def mentions(self, *words: str) -> bool:
         return any(word in unit.text for unit in self.units for word in words)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 
 from .declarations import Function
 from .macros import words_of
-from .program import Program
+from .program import ParsedSources
 from .syntax import Node
 
 _ASSIGNMENT = re.compile(r"\b(\w++) *+[-+*|&]?=(?!=)([^;]*)|\bset_(\w+)\(([^;]*)")
@@ -58,7 +58,7 @@ class Sieve:
         return tuple({each.word: each for each in names if each.kind == "name"}.values())
 
 
-def callers(program: Program, names: Iterable[str]) -> set[str]:
+def callers(program: ParsedSources, names: Iterable[str]) -> set[str]:
     """Those names, and every function from which one of them can be reached."""
     found, users = set(names), program.users
     pending = list(found)
@@ -72,7 +72,7 @@ def callers(program: Program, names: Iterable[str]) -> set[str]:
 class TilingSlice:
     """What the key, the mode and the choice of chip are computed from."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: ParsedSources) -> None:
         sources: dict[str, list[str]] = defaultdict(list)
         writers: dict[str, set[str]] = defaultdict(set)
         self.names = {"GetTilingKey"}

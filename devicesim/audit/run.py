@@ -13,12 +13,12 @@ from pathlib import Path
 
 from ..errors import InputError, UnsupportedError, unknown
 from ..findings import Finding, Kind, Site, plural
-from ..runtime.result import Result
-from ..runtime.silencing import silences
+from ..host.result import Result
+from ..host.silencing import silences
+from ..trees.files import is_bare, is_unborn, open_tree, top_of
 from .changes import affected
 from .index import Index, Operator
 from .rules import Undecided, sync_without_batch, tiling_layout_mismatch, unregistered_tiling_key
-from .trees import is_bare, is_unborn, open_tree, top_of
 
 _FEW = 24  # operators: too few to be worth a process, or a search for what changed
 _SHARE = 12

@@ -8,7 +8,7 @@ from ..dtypes import DataType
 from ..tiling.structs import StructField, TilingStruct
 from .declarations import Class, Constant, Place
 from .preprocessor import HOST_STRUCT_MARK
-from .program import Program
+from .program import ParsedSources
 from .syntax import Lowering, Node, innermost, text_of
 from .values import single
 
@@ -52,7 +52,7 @@ def _is_host(declared: Class) -> bool:
 class Layouts:
     """A struct of the toolkit's has an unknown size. It counts as one 8-byte field, and its name joins `opaque`."""
 
-    def __init__(self, program: Program, opaque: Collection[str] = ()) -> None:
+    def __init__(self, program: ParsedSources, opaque: Collection[str] = ()) -> None:
         self._program = program
         self.opaque = set(opaque)
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from enum import Enum
 
 from ..findings import Site
-from .architectures import marked_regbase
+from ..trees.targets import marked_regbase
 from .declarations import Function
 from .flow import Test
-from .hosts import KEY_MACROS, SETTER, STEPS, Host, HostWalk
+from .hosts import KEY_MACROS, SETTER, STEPS, HostSide, HostWalk
 from .kernels import TemplateKey
 from .objects import Frame, Instance, instances
 from .syntax import Node
@@ -42,7 +42,7 @@ class Launch:
 
 
 class TilingWalk(HostWalk):
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: HostSide) -> None:
         super().__init__(host)
         self._slice = host.part
         self.setters: list[Event] = []

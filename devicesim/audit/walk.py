@@ -9,7 +9,7 @@ from ..findings import Site
 from .declarations import Class, Function, Parameter
 from .flow import Exit, Flow
 from .objects import Frame, Instance, instances
-from .program import Program, nearest
+from .program import ParsedSources, nearest
 from .relevance import Sieve
 from .syntax import Node
 from .values import ALWAYS, UNKNOWN, Route, Values, gather
@@ -32,7 +32,7 @@ class Event:
 class Walk(Flow):
     """Subclasses say which calls matter."""
 
-    def __init__(self, program: Program, sieve: Sieve) -> None:
+    def __init__(self, program: ParsedSources, sieve: Sieve) -> None:
         super().__init__(program, sieve)
         self.entered: set[Function] = set()
         self._frames = itertools.count(1)

@@ -1,7 +1,7 @@
 """The checkers, one per file. They observe, and never change what a kernel does."""
 
 from ..core.events import BlockObserver
-from ..device.state import LaunchObserver
+from ..scheduler.state import LaunchObserver
 from .idle_cores import IdleCores
 from .launch_size import LaunchSize
 from .leaked_state import LeakedCrossCoreFlags, LeakedState

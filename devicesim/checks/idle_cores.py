@@ -1,8 +1,8 @@
 """`idle-cores`: a launch leaves much of the chip idle while one block does much of the work. It rests on estimates."""
 
-from ..device.admission import all_cores, groups_that_fit
-from ..device.state import LaunchObserver, LaunchState
 from ..findings import Finding, Kind, Severity, plural
+from ..scheduler.admission import all_cores, groups_that_fit
+from ..scheduler.state import LaunchObserver, LaunchState
 
 # Below this a launch's fixed cost outweighs its work, and fewer cores are quicker to start.
 _WORTH_SPREADING = 10_000

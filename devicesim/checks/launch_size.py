@@ -1,8 +1,8 @@
 """`invalid-instruction`: a mixed kernel with more blocks than the chip has AI cores."""
 
-from ..device.launch import Launch
-from ..device.state import LaunchObserver
 from ..findings import Finding, Kind
+from ..scheduler.launch import Launch
+from ..scheduler.state import LaunchObserver
 
 
 class LaunchSize(LaunchObserver):

@@ -1,9 +1,9 @@
 """`leaked-state`: a kernel leaves its core in a state that the next kernel will inherit."""
 
-from ..core.cross_core import FLAG_IDS, ORDERED_SECTION
 from ..core.events import BlockObserver
-from ..device.state import LaunchObserver, LaunchState
+from ..core.state.cross_core import FLAG_IDS, ORDERED_SECTION
 from ..findings import Finding, Kind, Severity, Site, Where
+from ..scheduler.state import LaunchObserver, LaunchState
 
 
 class LeakedState(BlockObserver):

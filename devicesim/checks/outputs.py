@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.global_memory import JUNK, UNWRITTEN
 from ..core.operands import LOCAL, Region
+from ..core.state.global_memory import JUNK, UNWRITTEN
 from ..core.steps import BlockId, Origin, Step
-from ..device.launch import OUTPUT_ROLES, Role
-from ..device.state import LaunchObserver, LaunchState, RunContext
 from ..dtypes import Array
 from ..findings import Finding, Kind, Severity, Site, Where
+from ..scheduler.launch import OUTPUT_ROLES, Role
+from ..scheduler.state import LaunchObserver, LaunchState, RunContext
 
 
 class _Suspect(NamedTuple):

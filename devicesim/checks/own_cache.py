@@ -4,11 +4,11 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from ..core.clocks import S
 from ..core.events import BlockObserver
 from ..core.operands import Bursts, Region, Shape
-from ..core.scalar_cache import LINE, line_of
 from ..core.scattered import Scattered
+from ..core.state.clocks import S
+from ..core.state.scalar_cache import LINE, line_of
 from ..core.steps import AccessKind
 from ..findings import Kind, Site, Where
 

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..chips import A5
-from ..core.clocks import PIPE_NAMES, S, V
+from ..chips import ARCH_950
 from ..core.events import BlockObserver
 from ..core.operands import LOCAL, Bursts, Region, Shape, first_overlap
 from ..core.scattered import Scattered
+from ..core.state.clocks import PIPE_NAMES, S, V
 from ..core.steps import AccessKind
 from ..dtypes import Array
 from ..findings import Kind, Site, Where
@@ -50,7 +50,9 @@ class PipeHazards(BlockObserver):
         self._whole: dict[Span, dict[object, _Use]] = {}
         self._issued, self._known = core.clocks.issued, core.clocks.known
         kernel = core.kernel
-        self._in_order = (S, V) if kernel.auto_sync or kernel.insert_sync or kernel.chip.architecture == A5 else (S,)
+        self._in_order = (
+            (S, V) if kernel.auto_sync or kernel.insert_sync or kernel.chip.architecture == ARCH_950 else (S,)
+        )
 
     def local_access(self, pipe: int, kind: AccessKind, region: Region, start: int, stop: int, shape: Shape) -> None:
         use = (pipe, self._issued[pipe], kind, self.core.site, start, stop, shape)

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from ..core.operands import first_overlap
 from ..core.scattered import Runs, rows_of
 from ..core.steps import AccessKind, Step
-from ..device.ordering import BlockAccess
-from ..device.state import LaunchObserver, RunContext
 from ..findings import Finding, Kind, Site
 from ..intervals import IntervalMap, Span
+from ..scheduler.ordering import BlockAccess
+from ..scheduler.state import LaunchObserver, RunContext
 
 READ, WRITE, ATOMIC, CACHED_READ, WRITE_BACK, LINE_WRITE_BACK = AccessKind
 _READS = (READ, CACHED_READ)

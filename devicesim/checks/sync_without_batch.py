@@ -3,14 +3,14 @@
 import functools
 
 from ..core.steps import Cores, Step
-from ..device.admission import all_cores
-from ..device.launch import ScheduleMode
-from ..device.search import Model, Task, find_deadlock
-from ..device.skeleton import Skeleton
-from ..device.state import LaunchObserver, LaunchState, RunContext
-from ..device.strategies.adversarial import Adversarial
 from ..errors import UnsupportedError
 from ..findings import Finding, Kind, Severity, Site
+from ..scheduler.admission import all_cores
+from ..scheduler.launch import ScheduleMode
+from ..scheduler.search import Model, Task, find_deadlock
+from ..scheduler.skeleton import Skeleton
+from ..scheduler.state import LaunchObserver, LaunchState, RunContext
+from ..scheduler.strategies.adversarial import Adversarial
 
 
 @functools.lru_cache(maxsize=256)

@@ -31,8 +31,8 @@ def audit(
     """
     from ..audit import run
     from ..audit.baseline import known_findings
+    from ..host.silencing import kinds_named
     from ..report import audit_text
-    from ..runtime.silencing import kinds_named
 
     atexit.register(gc.freeze)  # or Python would search the syntax trees for garbage as it exits
     known = known_findings(Path(baseline)) if baseline is not None else frozenset()

@@ -9,11 +9,11 @@ from . import options
 from .output import Outcome, reporting
 
 if TYPE_CHECKING:
-    from ..device.engine import ClusterControl, ClusterStatus
+    from ..scheduler.engine import ClusterControl, ClusterStatus
 
 
 def _control() -> "ClusterControl":
-    from ..device.engine import engine_provider
+    from ..scheduler.engine import engine_provider
 
     return cast("ClusterControl", engine_provider("ray"))
 

@@ -32,11 +32,11 @@ def exec_(
 ) -> Outcome:
     """Run a pyasc program unchanged, and check its kernels. Findings go to standard error."""
     from ..chips import load_chip
+    from ..host.session import Settings
+    from ..host.silencing import kinds_named
     from ..programs.child import Script
     from ..programs.script import replay_script, run_script
     from ..report import as_json, terminal
-    from ..runtime.session import Settings
-    from ..runtime.silencing import kinds_named
 
     program, kinds = Script(script, arguments, is_module), kinds_named(ignore)
     own_words = options.command_line("--streams", "--strategy", "--replay", before=len(arguments) + 1)

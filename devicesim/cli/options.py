@@ -10,8 +10,8 @@ from ..errors import InputError
 from .output import say
 
 if TYPE_CHECKING:
+    from ..host.result import Result
     from ..operators.selection import Selection
-    from ..runtime.result import Result
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -123,7 +123,7 @@ def take_selection(settings: dict[str, Any]) -> "Selection":
 
 def on_this_engine(result: "Result") -> "Result":
     """The result, with a replay command that picks the engine as the running command did."""
-    from ..runtime.replay_file import with_replay_options
+    from ..host.replay_file import with_replay_options
 
     context = click.get_current_context()
     defaults = {each.name: each.default for each in context.command.params}

@@ -19,8 +19,8 @@ from ..report.formats import has_results
 from .destinations import Destination, files_named, require_safe
 
 if TYPE_CHECKING:
+    from ..host.result import Result
     from ..report.terminal import Terminal
-    from ..runtime.result import Result
 
 OK, FAULT, BAD_INPUT, NO_VERDICT, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 3, 130, 141
 _TRACED = ("run", "exec_", "replay", "repro")
@@ -161,8 +161,8 @@ def _refusal_status(error: DevicesimError) -> int:
 
 def _refused(error: DevicesimError, command: str, options: dict[str, Any]) -> Outcome:
     """A report in the command's usual shape, for a command that did nothing."""
+    from ..host.result import Result
     from ..report import as_json
-    from ..runtime.result import Result
     from ..tiling import Tiling
 
     with contextlib.suppress(OSError):

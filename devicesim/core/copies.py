@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ..chips import A2
+from ..chips import ARCH_910B
 from ..dtypes import Array, DataType, bfloat16, float16, float32, int8, int16, int32
 from ..findings import Kind
-from .clocks import MTE2, MTE3, V
-from .local_memory import LITTER, Tags
 from .operands import BLOCK, REPEAT, Bursts, Operand, Region, align_up
 from .scalars import to_element
+from .state.clocks import MTE2, MTE3, V
+from .state.local_memory import LITTER, Tags
 from .steps import Atomic
 
 if TYPE_CHECKING:
@@ -123,7 +123,7 @@ def padded_transfer(
 ) -> Transfer | None:
     """The transfer for data_copy_pad: length and the GM gap in bytes, the UB gap in blocks. `padding` means inward."""
     pads = (padding.left * size, padding.right * size) if padding else (0, 0)
-    rereads = padding is not None and core.chip.architecture != A2 and -length <= gm_gap < 0
+    rereads = padding is not None and core.chip.architecture != ARCH_910B and -length <= gm_gap < 0
     valid = (
         core.in_range("block_count", bursts, MAX_BURSTS)
         and core.in_range("block_len", length, (1 << 21) - 1)

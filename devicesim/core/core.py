@@ -6,16 +6,16 @@ from typing import Any, NoReturn
 
 from ..errors import UnsupportedError
 from ..findings import Finding, Kind, Severity, Site, Where
-from .allocator import Allocator
-from .clocks import PipeClocks
-from .cross_core import CrossCore
 from .events import BlockObserver, Mark
-from .global_memory import GlobalView, Storage
-from .local_memory import LocalMemory
-from .modes import Modes
-from .pipes import Pipes
 from .progress import Progress
-from .scalar_cache import ScalarCache
+from .state.allocator import Allocator
+from .state.clocks import PipeClocks
+from .state.cross_core import CrossCore
+from .state.flags import Pipes
+from .state.global_memory import GlobalView, Storage
+from .state.local_memory import LocalMemory
+from .state.modes import Modes
+from .state.scalar_cache import ScalarCache
 from .steps import BlockId, Kernel, Pause, Step, StepRequest, Stop
 
 # Each greenlet has its own context, so each block sees its own core.

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Final, NamedTuple, NoReturn
 
 from ..findings import Kind
 from ..intervals import Span, merge_spans
-from .clocks import MTE2, S, V
 from .events import Loaded
 from .loops import branch_at
 from .operands import Operand
+from .state.clocks import MTE2, S, V
 from .steps import Pause, Step, Stop, Watch
 
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..dtypes import Array, DataType
-from .clocks import S
 from .events import Loaded, Mark
 from .operands import LOCAL, Operand
+from .state.clocks import S
 from .steps import Origin, Watch
 
 if TYPE_CHECKING:

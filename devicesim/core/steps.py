@@ -10,9 +10,9 @@ from ..dtypes import DataType
 from ..errors import UnsupportedError
 from ..findings import Finding, Where
 from ..intervals import Span
-from .clocks import Busy, Clock
 from .operands import Bursts, Region
 from .scattered import Runs, Scattered
+from .state.clocks import Busy, Clock
 
 if TYPE_CHECKING:
     from .events import BlockObserver

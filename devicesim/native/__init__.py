@@ -1,6 +1,6 @@
 """Unmodified C++ Ascend C operators and kernels, compiled with the system's compiler against our own headers."""
 
-from .direct import Kernel, load_kernel
-from .directory import load
+from .direct import CompiledKernel, load_kernel
+from .operator.directory import load
 
-__all__ = ["Kernel", "load", "load_kernel"]
+__all__ = ["CompiledKernel", "load", "load_kernel"]

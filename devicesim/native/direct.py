@@ -12,18 +12,19 @@ from typing import Any
 import numpy as np
 
 from ..asc.functions import _host_array as host_array
-from ..device.launch import Provenance, Role, ScheduleMode
 from ..dtypes import Array
 from ..errors import InputError
 from ..findings import Site
-from ..runtime.device import Device, LaunchRequest
-from ..runtime.session import current_device
-from ..runtime.streams import Stream
-from . import addresses, library
-from .bridge import Program
-from .build_options import Flags
-from .extras import Tiled
-from .tree import text_of
+from ..host.device import Device, LaunchRequest
+from ..host.session import current_device
+from ..host.streams import Stream
+from ..scheduler.launch import Provenance, Role, ScheduleMode
+from ..trees.build_options import Flags
+from ..trees.operator_folder import text_of
+from .build import library
+from .execution import addresses
+from .execution.bridge import CompiledCall
+from .execution.extras import Tiled
 
 _BATCH_FIX = "declare the entry with __schedmode__(1)"
 _WHOLE = re.compile(r"\b(u?int(\d+_t)?|size_t|long|short|unsigned|bool)\b")
@@ -39,7 +40,7 @@ def _by_value(value: Any) -> tuple[str, bytes] | None:
     return ("double", np.float64(value).tobytes()) if isinstance(value, float | np.floating) else None
 
 
-class Kernel:
+class CompiledKernel:
     """`kernel[blocks](...)` or `kernel[blocks, stream](...)` launches it. It is compiled at its first launch."""
 
     def __init__(
@@ -100,7 +101,7 @@ class Kernel:
         arrays = [(names[at], array) for at, array in tensors] + [(each.name, each.array()) for each in built.tables]
         return LaunchRequest(
             entry.name,
-            Program(built, tuple(data for _, data in arguments), Tiled(), workspace),
+            CompiledCall(built, tuple(data for _, data in arguments), Tiled(), workspace),
             tuple(device.host_memory.share(*each) for each in arrays),
             (Role.UNDECLARED,) * len(arrays),
             int(blocks),
@@ -118,7 +119,9 @@ def load_kernel(
     macros: Mapping[str, object] | None = None,
     include_dirs: Iterable[str | os.PathLike[str]] = (),
     auto_sync: bool = True,
-) -> Kernel:
+) -> CompiledKernel:
     """The `__global__` function of a C++ file. Name it if there are several, and a template as in `add<half>`."""
     text_of(Path(path))
-    return Kernel(Path(path).resolve(), entry, macros or {}, [Path(each).resolve() for each in include_dirs], auto_sync)
+    return CompiledKernel(
+        Path(path).resolve(), entry, macros or {}, [Path(each).resolve() for each in include_dirs], auto_sync
+    )

@@ -9,7 +9,7 @@ from ..cases.case import Case, InputSpec
 from ..cases.comparison import Tolerance
 from ..cases.draws import Draw, any_values
 from ..cases.native_file import Row
-from ..chips import A2, A5, Chip
+from ..chips import ARCH_910B, ARCH_950, Chip
 from ..core.steps import KernelType
 from ..dependencies import Dependencies
 from ..dtypes import Array, DataType
@@ -17,7 +17,7 @@ from ..errors import unknown
 from ..tiling import StructRegistry, Template, TilingStruct
 
 if TYPE_CHECKING:
-    from ..runtime.streams import Stream
+    from ..host.streams import Stream
     from .invocation import Invocation
 
 
@@ -114,7 +114,7 @@ class Operator:
     attributes: Sequence[Attribute] = ()
     summary: str = ""
     kernel_type: KernelType = KernelType.AIV_ONLY
-    architectures: Sequence[int] = (A2, A5)
+    architectures: Sequence[int] = (ARCH_910B, ARCH_950)
     variants: Sequence[Variant] = ()
     mirrors: Sequence[TilingStruct] = ()  # other copies of its structs, for `devicesim tiling --diff`
     describe_key: Callable[[int], str] | None = None

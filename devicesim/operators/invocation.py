@@ -9,18 +9,18 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..asc.functions import Program, TensorArgument
+from ..asc.functions import PythonCall, TensorArgument
 from ..cases.case import Case
 from ..cases.comparison import Verdict, compare
-from ..chips import A5, DEFAULT_CHIP, Chip, load_chip
+from ..chips import ARCH_950, DEFAULT_CHIP, Chip, load_chip
 from ..core.operands import Region
 from ..core.steps import KernelType
-from ..device.launch import Provenance, Role
 from ..dtypes import Array, uint8
 from ..errors import DevicesimError, InputError, LaunchError
 from ..findings import Finding, Kind, Site, plural
-from ..runtime.device import Device, LaunchRequest, Ticket
-from ..runtime.streams import Stream
+from ..host.device import Device, LaunchRequest, Ticket
+from ..host.streams import Stream
+from ..scheduler.launch import Provenance, Role
 from ..tiling import SYSTEM_WORKSPACE, Tiling, TilingContext, TilingData
 from ..tiling.checks import check_registration
 from ..tiling.templates import run_templates
@@ -41,7 +41,9 @@ def tile(operator: Operator, case: Case, soc: str | os.PathLike[str] | Chip = DE
         raise InputError("expected an operator from `load_operator`, and a case from its method `case`")
     chip = load_chip(soc)
     if chip.architecture not in operator.architectures:
-        family, part = ("950", DEFAULT_CHIP) if A5 in operator.architectures else ("910B and 910_93", "Ascend910B1")
+        family, part = (
+            ("950", DEFAULT_CHIP) if ARCH_950 in operator.architectures else ("910B and 910_93", "Ascend910B1")
+        )
         raise InputError(
             f"{operator.name} exists only for Ascend {family} parts, and {chip.name} is not one; try --soc {part}"
         )
@@ -223,7 +225,7 @@ def _launch(operator: Operator, case: Case, stream: Stream, inputs: Mapping[str,
     output_roles = [Role.OUTPUT if tensor.written(case) else Role.WORKSPACE for tensor in operator.outputs]
     request = LaunchRequest(
         operator.name,
-        Program(operator.kernels[tiling.key], (*pointers, TilingData(tiling.key, tiling.data, tiling.struct))),
+        PythonCall(operator.kernels[tiling.key], (*pointers, TilingData(tiling.key, tiling.data, tiling.struct))),
         (*regions, *output_regions.values(), workspace),
         (*[Role.INPUT] * len(regions), *output_roles, Role.WORKSPACE),
         tiling.block_dim,

@@ -12,11 +12,11 @@ import numpy as np
 from ..cases.case import Case, input_spec
 from ..cases.native_file import read_row
 from ..dependencies import describe
-from ..device.strategies.recorded import Replaying, ScheduleChangedError
 from ..dtypes import uint8
 from ..errors import InputError
-from ..runtime.replay_file import Replay, change_notes, read_replay, with_replay
-from ..runtime.result import Result
+from ..host.replay_file import Replay, change_notes, read_replay, with_replay
+from ..host.result import Result
+from ..scheduler.strategies.recorded import Replaying, ScheduleChangedError
 from .definition import Operator
 from .registry import installed_operator, load_operator
 from .runs import RunOptions, attempt, checked_inputs, digests, raising

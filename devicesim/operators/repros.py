@@ -8,7 +8,7 @@ from typing import Any, Unpack
 from ..chips import DEFAULT_CHIP, Chip, load_chip
 from ..errors import InputError, unknown
 from ..findings import Kind
-from ..runtime.result import Result, Status
+from ..host.result import Result, Status
 from .registry import installed_operator
 from .runs import RunOptions, checked_options, run
 

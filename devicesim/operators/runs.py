@@ -13,14 +13,14 @@ from ..cases.native_file import case_as_json
 from ..chips import DEFAULT_CHIP, Chip, load_chip
 from ..core.progress import DEFAULT_WORK_LIMIT
 from ..dependencies import Dependencies, recording
-from ..device.strategies.base import Strategy
 from ..dtypes import Array, int32, int64
 from ..errors import DevicesimError, InputError, InterruptError, LaunchError, unknown
 from ..findings import Kind
-from ..runtime.device import Device, check_streams
-from ..runtime.replay_file import Replay, digest, needs_replay, recorded
-from ..runtime.result import Result
-from ..runtime.silencing import kinds_named
+from ..host.device import Device, check_streams
+from ..host.replay_file import Replay, digest, needs_replay, recorded
+from ..host.result import Result
+from ..host.silencing import kinds_named
+from ..scheduler.strategies.base import Strategy
 from .budget import require_memory
 from .definition import Operator
 from .invocation import Invocation, checked_tiling, expected_outputs, launch, make_inputs

@@ -9,7 +9,7 @@ from typing import Any
 from ..cases.native_file import Row, read_case_file
 from ..chips import Chip
 from ..errors import DevicesimError, InputError, InterruptError
-from ..runtime.result import Result
+from ..host.result import Result
 from ..tiling import Tiling
 from .definition import Operator
 from .invocation import tile

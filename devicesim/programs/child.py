@@ -17,12 +17,12 @@ from pathlib import Path
 from typing import NoReturn
 
 from ..dependencies import Aspect, Dependencies, is_installed, look, recording
-from ..device.strategies.recorded import ScheduleChangedError
 from ..errors import DevicesimError, EngineError, InputError, InterruptError, LaunchError, UnsupportedError
 from ..exits import end_with_parent, exit_at_once, instead_of_exit, last_of_all, merge_interrupts
-from ..runtime.device import Device, device_listeners, progress_listeners
-from ..runtime.result import Result
-from ..runtime.session import Session, Settings, activated, merged
+from ..host.device import Device, device_listeners, progress_listeners
+from ..host.result import Result
+from ..host.session import Session, Settings, activated, merged
+from ..scheduler.strategies.recorded import ScheduleChangedError
 from .imports import provide_asc
 
 _HIDDEN_FRAMES = (f"{Path(__file__).parent.parent}/", "<frozen ", runpy.__file__)

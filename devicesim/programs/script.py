@@ -14,14 +14,14 @@ from pathlib import Path
 
 from ..chips import load_chip
 from ..dependencies import Dependencies
-from ..device.strategies.recorded import Replaying
 from ..errors import DevicesimError, EngineError, InputError, InterruptError, MachineError, UnsupportedError
 from ..exits import ending
 from ..findings import Kind, plural
-from ..runtime.replay_file import Replay, change_notes, needs_replay, read_replay, recorded, with_replay
-from ..runtime.result import Result
-from ..runtime.session import PYASC_CHIP, Settings, merged
-from ..runtime.silencing import silenced
+from ..host.replay_file import Replay, change_notes, needs_replay, read_replay, recorded, with_replay
+from ..host.result import Result
+from ..host.session import PYASC_CHIP, Settings, merged
+from ..host.silencing import silenced
+from ..scheduler.strategies.recorded import Replaying
 from .child import Ending, Progress, Script
 
 _NO_LAUNCH = "the program launched no kernel, so nothing was checked"

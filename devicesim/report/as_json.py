@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from ..chips import Chip
-from ..device.timeline import Timeline
 from ..findings import Finding
-from ..runtime.result import LaunchRecord, Result
+from ..host.result import LaunchRecord, Result
+from ..scheduler.timeline import Timeline
 
 if TYPE_CHECKING:  # these bring in the kernel language, which an audit has no use for
     from ..operators.definition import Operator, Tensor

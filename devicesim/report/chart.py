@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from ..device.timeline import Activity, Marker, Seat, Span, Timeline
 from ..findings import ranges
+from ..scheduler.timeline import Activity, Marker, Seat, Span, Timeline
 
 WIDTH = 1000
 COLOURS = ("#2f6fd6", "#e08a1e", "#2a9d7c", "#9b59c9", "#5f7d95", "#7d8b2a", "#3aa7c9", "#a0693a")

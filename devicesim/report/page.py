@@ -9,7 +9,7 @@ from typing import Any
 import jinja2
 
 from ..findings import plural, ranges
-from ..runtime.source_lines import source_line
+from ..host.source_lines import source_line
 from . import chart
 from .as_json import CYCLES_NOTE
 from .formats import MOST_SECTIONS, flattened, is_uncompared, itemised, remarks

@@ -12,10 +12,10 @@ import pytest
 from ..chips import load_chip
 from ..errors import DevicesimError, EngineError, InputError, LaunchError, UnsupportedError, unknown
 from ..findings import Finding, Kind, Severity, plural
+from ..host.result import Result
+from ..host.session import Session, Settings, activated, active_session
+from ..host.silencing import kinds_named, silenced
 from ..programs.imports import provide_asc
-from ..runtime.result import Result
-from ..runtime.session import Session, Settings, activated, active_session
-from ..runtime.silencing import kinds_named, silenced
 from .terminal import Terminal, show_finding
 
 _SETTINGS = ("soc", "seed", "streams", "strategy", "engine", "work_limit")

@@ -10,8 +10,8 @@ from rich.console import Console
 from rich.text import Text
 
 from ..findings import Finding, Kind, Severity, Site, plural
-from ..runtime.result import LaunchRecord, Result, Status
-from ..runtime.source_lines import source_line
+from ..host.result import LaunchRecord, Result, Status
+from ..host.source_lines import source_line
 from .as_json import CYCLES_NOTE
 from .chart import text_chart
 from .formats import unjudged_words

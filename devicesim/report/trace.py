@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ..core.clocks import PIPE_NAMES
-from ..device.timeline import Activity, Timeline
+from ..core.state.clocks import PIPE_NAMES
+from ..scheduler.timeline import Activity, Timeline
 from .as_json import CYCLES_NOTE
 from .chart import shown_markers, shown_seats
 from .formats import named_results

@@ -15,13 +15,13 @@ from typing import Any, NamedTuple
 from ..cases.case import Case
 from ..cases.native_file import case_as_json
 from ..chips import Chip
-from ..device.launch import ScheduleMode
 from ..errors import InputError, UnsupportedError
 from ..limits import time_limit
 from ..operators.crashes import is_crash
 from ..operators.definition import Operator
 from ..operators.invocation import tile
 from ..report.as_json import Document
+from ..scheduler.launch import ScheduleMode
 from ..tiling import Tiling
 from .reasons import general
 from .settings import DEFAULT_TIME_LIMIT

@@ -6,8 +6,8 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from ..host.result import Status
 from ..limits import time_limit
-from ..runtime.result import Status
 from .jobs import out_of_time, without_run
 from .workers import BATCH_SECONDS, Done, LocalPool, Pool, Task
 
@@ -70,8 +70,8 @@ class Dispatcher:
                 continue
             if not (tasks := self._next_batch(source)):
                 return
-            host, batch = self._pool.host(worker), _Batch(tasks, time.monotonic())
-            used = sum(each.memory for other, each in self._running.items() if self._pool.host(other) == host)
+            host, batch = self._pool.machine(worker), _Batch(tasks, time.monotonic())
+            used = sum(each.memory for other, each in self._running.items() if self._pool.machine(other) == host)
             if used and used + batch.memory > host.memory:
                 # It waits at the front, so that smaller cases cannot keep it out for ever.
                 self._returned.extendleft(reversed(tasks))

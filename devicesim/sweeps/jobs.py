@@ -14,6 +14,9 @@ from ..cases.native_file import read_row
 from ..chips import Chip
 from ..errors import DevicesimError, InputError, InterruptError, MachineError, UnsupportedError
 from ..findings import Kind
+from ..host.device import MAX_STREAMS
+from ..host.result import Result, Status
+from ..host.source_lines import remember_source
 from ..limits import time_limit
 from ..operators.crashes import is_crash
 from ..operators.definition import Operator
@@ -22,9 +25,6 @@ from ..operators.registry import installed_operator
 from ..operators.runs import RunOptions, attempt
 from ..report import as_json
 from ..report.as_json import Document
-from ..runtime.device import MAX_STREAMS
-from ..runtime.result import Result, Status
-from ..runtime.source_lines import remember_source
 from .translation import outputs_amiss
 
 CASE_KEYS = ("inputs", "attributes", "platform", "precision")  # a translated row has more, of our own

@@ -16,13 +16,13 @@ from ..chips import chip_from_fields
 from ..dependencies import Aspect, Dependencies, Fact
 from ..errors import DevicesimError, InputError, UnsupportedError, plain_name
 from ..files import decoded, read_bytes, read_text
+from ..host.result import Status
 from ..limits import time_limit
 from ..operators.definition import Operator
 from ..operators.registry import installed_names, installed_operator, installed_operators, is_directory, load_operator
 from ..operators.runs import RunOptions
 from ..report.as_json import Document
 from ..report.formats import is_our_report
-from ..runtime.result import Status
 from .boundaries import boundary_cases
 from .jobs import CASE_KEYS, Context, Job, largest_input, out_of_time, too_large, without_run
 from .settings import DEFAULT_BUDGET, SweepSettings

@@ -7,10 +7,10 @@ from typing import Any
 
 from ..cases.comparison import Precision
 from ..chips import DEFAULT_CHIP, load_chip
-from ..device.strategies import make_strategy
 from ..errors import InputError
-from ..runtime.device import check_streams
-from ..runtime.silencing import kinds_named
+from ..host.device import check_streams
+from ..host.silencing import kinds_named
+from ..scheduler.strategies import make_strategy
 from .settings import DEFAULT_MAX_ELEMENTS, DEFAULT_TIME_LIMIT, SweepSettings
 from .store import Store
 from .suites import suite_named

@@ -6,10 +6,10 @@ from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..host.result import Status
 from ..operators.definition import Operator
 from ..report.as_json import CYCLES_NOTE, Document
 from ..report.formats import is_uncompared
-from ..runtime.result import Status
 from .jobs import Job, without_run
 from .reasons import Reasons
 from .shrinking import causes

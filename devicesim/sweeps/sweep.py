@@ -12,11 +12,11 @@ from typing import Final, cast
 
 from ..cases.native_file import FORMAT_VERSION
 from ..dependencies import Aspect, Fact, describe, digest, recording
-from ..device.engine import engine_provider
 from ..errors import DevicesimError, InputError
 from ..files import write_bytes
 from ..operators.definition import option_words
 from ..report.as_json import Document
+from ..scheduler.engine import engine_provider
 from .dispatch import Dispatcher
 from .jobs import CASE_KEYS, Job
 from .ordering import CheapestFirst

@@ -51,7 +51,7 @@ class Worker:
         return done
 
 
-class Host(NamedTuple):
+class Machine(NamedTuple):
     """The machine that a worker is on."""
 
     name: Hashable
@@ -63,7 +63,7 @@ class Pool(Protocol):
 
     size: int
 
-    def host(self, worker: int) -> Host: ...
+    def machine(self, worker: int) -> Machine: ...
 
     def start(self, worker: int, tasks: Sequence[Task]) -> None: ...
 
@@ -89,11 +89,11 @@ class LocalPool:
 
     def __init__(self, context: Context) -> None:
         self._worker = Worker(context)
-        self._host = Host("", bytes_available())
+        self._machine = Machine("", bytes_available())
         self._tasks: Sequence[Task] = ()
 
-    def host(self, worker: int) -> Host:
-        return self._host
+    def machine(self, worker: int) -> Machine:
+        return self._machine
 
     def start(self, worker: int, tasks: Sequence[Task]) -> None:
         self._tasks = tasks

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from ..device.launch import ScheduleMode
 from ..findings import Site
+from ..scheduler.launch import ScheduleMode
 from .context import SYSTEM_WORKSPACE, TilingContext
 from .structs import TilingStruct
 

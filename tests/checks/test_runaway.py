@@ -5,7 +5,7 @@ import time
 import pytest
 
 from devicesim import Device, asc
-from devicesim.core import host
+from devicesim.scheduler import block_runner
 from tests.kit import A2, finish, gm, launch
 
 from .helpers import assert_clean, filled, only, ramp, ub, zeros
@@ -21,7 +21,7 @@ def limited(kernel, *args):
 
 @pytest.fixture
 def quick_watchdog(monkeypatch):
-    monkeypatch.setattr(host, "_TICK_SECONDS", 0.02)
+    monkeypatch.setattr(block_runner, "_TICK_SECONDS", 0.02)
 
 
 def test_an_endless_loop_of_instructions_meets_the_default_limit():

@@ -3,9 +3,9 @@
 from enum import Enum
 from typing import Any
 
-from ...runtime.session import current_device as _device
-from ...runtime.session import current_session
-from ...runtime.streams import Stream
+from ...host.session import current_device as _device
+from ...host.session import current_session
+from ...host.streams import Stream
 from ..missing import Missing, member_of, refuse
 from ..runtime import config
 

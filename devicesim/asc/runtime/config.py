@@ -5,7 +5,7 @@ from typing import Any
 
 from ...chips import built_in_chips, load_chip
 from ...core.steps import KernelType
-from ...runtime.session import PYASC_CHIP, current_session
+from ...host.session import PYASC_CHIP, current_session
 
 __all__ = ["Backend", "KernelType", "Platform", "set_platform"]
 

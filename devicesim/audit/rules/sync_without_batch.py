@@ -9,15 +9,15 @@ from functools import cached_property
 
 from ...errors import UnsupportedError
 from ...findings import Finding, Kind, Site
-from ...runtime.silencing import silences
-from ..architectures import Architecture
+from ...host.silencing import silences
+from ...trees.targets import Architecture
 from ..coverage import Coverage
 from ..declarations import Function
-from ..hosts import SETTER, Host
+from ..hosts import SETTER, HostSide
 from ..index import Operator
-from ..kernels import BARRIER_NAME, SYNC_WORDS, Kernel, Sync, TemplateKey, entries
+from ..kernels import BARRIER_NAME, SYNC_WORDS, KernelEntry, Sync, TemplateKey, entries
 from ..macros import WORD
-from ..program import Program
+from ..program import ParsedSources
 from ..relevance import TilingSlice
 from ..tilings import Launch, Mode, TilingWalk
 from ..values import AtLeast, compatible
@@ -45,8 +45,8 @@ class _Reach:
 class _Tests:
     """Works out the tests that lead to a mode and to a sync. That is slow, so it is done on demand."""
 
-    kernel: Kernel
-    host: Host
+    kernel: KernelEntry
+    host: HostSide
     launches: Sequence[Launch]
 
     @cached_property
@@ -86,7 +86,7 @@ def _giving_up() -> contextlib.AbstractContextManager[None]:
 
 
 def check(operator: Operator) -> Iterator[Finding | Undecided]:
-    syncing: dict[Architecture, list[Kernel]] = {}
+    syncing: dict[Architecture, list[KernelEntry]] = {}
     if not operator.kernel_may_match(_SIGNS):
         return
     for architecture in operator.architectures:
@@ -107,7 +107,7 @@ def check(operator: Operator) -> Iterator[Finding | Undecided]:
         yield _undecided(operator, f"the kernel syncs, and {unread[0]} was not read", None)
         return
     walks = {
-        each: TilingWalk(Host(operator.host, operator.name, operator.tiling_function, registered, each, part))
+        each: TilingWalk(HostSide(operator.host, operator.name, operator.tiling_function, registered, each, part))
         for each in syncing
         if syncing[each]
     }
@@ -124,14 +124,14 @@ def check(operator: Operator) -> Iterator[Finding | Undecided]:
         yield _finding(operator, group)
 
 
-def _may_sync(program: Program) -> bool:
+def _may_sync(program: ParsedSources) -> bool:
     polls = (unit.text for unit in program.units if "while" in unit.text)
     return program.mentions(*SYNC_WORDS) or any(
         BARRIER_NAME.search(name) for text in polls for name in re.findall(r"void (?:[\w<>, ]+::)?(\w+)\(", text)
     )
 
 
-def _stray_syncs(program: Program) -> Iterator[Site]:
+def _stray_syncs(program: ParsedSources) -> Iterator[Site]:
     """The first in each file that has one outside any function, where no walk can come to it."""
     for unit in program.units:
         if any(word in unit.text for word in SYNC_WORDS) and (calls := list(_SYNC_CALL.finditer(unit.text))):
@@ -158,7 +158,7 @@ def _unmet_setter(operator: Operator, walks: Sequence[TilingWalk]) -> Function |
 
 
 def _judge(
-    operator: Operator, architecture: Architecture, kernel: Kernel, walk: TilingWalk, unmet: Function | None
+    operator: Operator, architecture: Architecture, kernel: KernelEntry, walk: TilingWalk, unmet: Function | None
 ) -> Iterator[_Reach | Undecided]:
     launches = walk.launches()
     if architecture.regbase and any(each.regbase for each in launches):
@@ -223,13 +223,13 @@ def _is_conditional(sync: Sync) -> bool:
     return any(not re.search(r"(?i)_core\b|core_?type|workspace|userWS|nullptr", test) for test in sync.tests)
 
 
-def _is_key_of(kernel: Kernel, key: Hashable) -> bool:
+def _is_key_of(kernel: KernelEntry, key: Hashable) -> bool:
     if isinstance(key, TemplateKey):
         return bool(kernel.entry.generics) and (key.last_only or len(key.arguments) >= len(kernel.entry.generics))
     return key in kernel.keys
 
 
-def _reaches(kernel: Kernel, launch: Launch, launches: Sequence[Launch]) -> Iterator[_Reach]:
+def _reaches(kernel: KernelEntry, launch: Launch, launches: Sequence[Launch]) -> Iterator[_Reach]:
     key = launch.key
     if kernel.entry.generics and not kernel.keys:
         walk = kernel.under(key if isinstance(key, TemplateKey) else None)
@@ -247,7 +247,7 @@ def _reaches(kernel: Kernel, launch: Launch, launches: Sequence[Launch]) -> Iter
             yield from (_Reach(launch, sync, each, sure) for sync in kernel.under(each).syncs)
 
 
-def _candidate_keys(kernel: Kernel, key: Hashable, launches: Sequence[Launch]) -> tuple[list[int], bool]:
+def _candidate_keys(kernel: KernelEntry, key: Hashable, launches: Sequence[Launch]) -> tuple[list[int], bool]:
     """The kernel's keys that a launch may have, and whether one that syncs is surely among its own."""
     if isinstance(key, int):
         if any(each.key in kernel.keys or not isinstance(each.key, int) for each in launches):

@@ -8,7 +8,7 @@ from ...tiling.layouts import layout_difference
 from ...tiling.structs import TilingStruct
 from ..declarations import Class
 from ..index import Operator
-from ..program import Program
+from ..program import ParsedSources
 from ..structs import Layouts, PlacedStruct, UnknownLayoutError
 from . import Undecided
 
@@ -27,7 +27,7 @@ def check(operator: Operator) -> Iterator[Finding | Undecided]:
                 yield from _compare(operator, tests, mirror, *found)
 
 
-def _originals(operator: Operator, name: str) -> tuple[Program, list[Class]] | None:
+def _originals(operator: Operator, name: str) -> tuple[ParsedSources, list[Class]] | None:
     """The structs of that name that the host writes."""
     declaration = re.compile(rf"\b(?:struct|class)\s+{re.escape(name)}\s*[{{:]")
     for host in (operator.own_host, operator.registering_host if "Tiling" in name else operator.own_host):
@@ -41,7 +41,7 @@ def _originals(operator: Operator, name: str) -> tuple[Program, list[Class]] | N
 
 
 def _compare(
-    operator: Operator, tests: Program, mirror: Class, host: Program, originals: list[Class]
+    operator: Operator, tests: ParsedSources, mirror: Class, host: ParsedSources, originals: list[Class]
 ) -> Iterator[Finding | Undecided]:
     differences = []
     try:

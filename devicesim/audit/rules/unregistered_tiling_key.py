@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 from ...findings import Finding, Kind
 from ...tiling.layouts import layout_difference
-from ..architectures import Architecture
+from ...trees.targets import Architecture
 from ..declarations import Function
 from ..index import Operator
 from ..kernels import READ_WORDS, entries
-from ..program import Program
+from ..program import ParsedSources
 from ..registrations import Registration
 from ..structs import Layouts, UnknownLayoutError
 from ..walk import Event
@@ -59,7 +59,7 @@ def _registers_itself(operator: Operator, architecture: Architecture) -> bool:
     return all("WITH_STRUCT" not in code and any(word in code for word in _KERNEL_SIDE) for code in codes)
 
 
-def _reads(program: Program) -> list[_Read]:
+def _reads(program: ParsedSources) -> list[_Read]:
     """The files that dispatch or read are nearly always enough, and far quicker than all."""
     units = [each for each in program.units[:-1] if READ_WORDS[0] in each.text or "TILING_KEY_IS" in each.text]
     for part in (program.of([*units, program.units[-1]]), program):
@@ -76,7 +76,7 @@ def _reads(program: Program) -> list[_Read]:
     return reads
 
 
-def _registry(operator: Operator, host: Program) -> dict[int | None, list[Registration]]:
+def _registry(operator: Operator, host: ParsedSources) -> dict[int | None, list[Registration]]:
     """By key. None is the default."""
     found = defaultdict(list)
     for each in operator.registrations(host):
@@ -93,7 +93,7 @@ def _is_wrong(read: _Read, registry: dict[int | None, list[Registration]]) -> bo
     return bool(read.event.name) and read.event.name not in {each.arguments[0] for each in _resolved(read, registry)}
 
 
-def _nothing_registered(operator: Operator, programs: Sequence[Program]) -> Iterator[Finding | Undecided]:
+def _nothing_registered(operator: Operator, programs: Sequence[ParsedSources]) -> Iterator[Finding | Undecided]:
     kernels = [kernel for program in programs for kernel in entries(program, READ_WORDS)]
     reads = [each for kernel in kernels for each in kernel.under(None).reads]
     plain = [each for each in reads if not each.name]

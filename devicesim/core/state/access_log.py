@@ -1,0 +1,130 @@
+"""A step's accesses to global memory, merged as far as no other core could tell them apart."""
+
+from bisect import bisect_left, bisect_right
+from itertools import islice, pairwise
+from operator import itemgetter
+from typing import TYPE_CHECKING
+
+from ...findings import Where
+from ...intervals import Span, merge_spans
+from ..operands import Bursts, Region
+from ..scattered import Runs, Scattered
+from ..steps import Access, AccessKind, Signal
+from .clocks import ACQUIRED, Clock
+
+if TYPE_CHECKING:
+    from ..core import Core
+
+# Buffer, tensor, kind, pipe, site and acquires; then 0, or a number that sets the group apart.
+_Key = tuple[int, int, AccessKind, int, Where, int, int]
+_Entry = tuple[int, int, int, Bursts | Scattered | None]  # instruction number, start, stop, shape
+_NUMBER = itemgetter(0)
+_READS = (AccessKind.READ, AccessKind.CACHED_READ)
+_SEEN = (AccessKind.WRITE, AccessKind.ATOMIC, AccessKind.WRITE_BACK)
+
+_FLAG_BYTES = 64  # an access up to this size may be a flag that is polled
+_EXACT_FLAGS = 64  # so many such writes in a step keep a clock of their own; later ones share their line's last
+_SEARCHED_GROUPS = 32  # a poll is among the latest accesses
+
+
+class _Group:
+    __slots__ = ("entries", "published", "region")
+
+    def __init__(self, region: Region) -> None:
+        self.region = region
+        self.entries: list[_Entry] = []
+        self.published: Clock = (0, 0, 0, 0, 0, 0)
+
+
+def _bytes_of(entries: list[_Entry]) -> list[Span] | Runs:
+    """Only threads scatter, and they have a pipe to themselves, so a group never mixes the two."""
+    _, starts, stops, shapes = zip(*entries, strict=True)
+    if not any(shapes) and starts[1:] == stops[:-1]:
+        return [(starts[0], stops[-1])]
+    if scattered := [(start, shape) for _, start, _, shape in entries if isinstance(shape, Scattered)]:
+        return Runs.of(scattered)
+    spans: list[Span] = []
+    for _, start, stop, shape in entries:
+        spans += shape.spans(start) if shape else [(start, stop)]
+    return merge_spans(spans)
+
+
+class AccessLog:
+    def __init__(self, core: "Core") -> None:
+        self._core = core
+        self._clocks = core.clocks
+        self._groups: dict[_Key, _Group] = {}
+        self._set_apart = 0
+        self._withdrawn: dict[tuple[int, int], list[tuple[_Key, _Group]]] = {}  # by pipe and number
+
+    def add(
+        self,
+        pipe: int,
+        kind: AccessKind,
+        region: Region,
+        start: int,
+        stop: int,
+        shape: Bursts | Scattered | None = None,
+        acquired: int | None = None,
+    ) -> None:
+        """Log the pipe's last instruction. `acquired` dates its beginning earlier."""
+        clocks = self._clocks
+        if acquired is None:
+            acquired = clocks.known[pipe][ACQUIRED]
+        key = (region.buffer, region.start, kind, pipe, self._core.site, acquired, 0)
+        group = self._groups.get(key)
+        if group is None:
+            group = self._groups[key] = _Group(region)
+        elif stop - start <= _FLAG_BYTES and kind in _SEEN and self._set_apart < _EXACT_FLAGS:
+            self._keep_apart(key, group)
+            group = self._groups[key] = _Group(region)
+        group.entries.append((clocks.issued[pipe], start, stop, shape))
+        if kind not in _READS:
+            group.published = clocks.behind(pipe)
+
+    def withdraw(self, pipe: int, number: int) -> list[Span]:
+        """Take out a read that turned out to be a poll, with the other flags that its line read. Gives their bytes."""
+        taken = self._withdrawn[pipe, number] = []
+        for key, group in islice(reversed(self._groups.items()), _SEARCHED_GROUPS):
+            if key[3] != pipe or key[2] not in _READS or not any(each[0] == number for each in reversed(group.entries)):
+                continue
+            polls = _Group(group.region)
+            polls.entries = [each for each in group.entries if each[0] == number or each[2] - each[1] <= _FLAG_BYTES]
+            group.entries = [each for each in group.entries if each[0] != number and each[2] - each[1] > _FLAG_BYTES]
+            taken.append((key, polls))
+        for key, _ in taken:
+            if not self._groups[key].entries:
+                del self._groups[key]
+        return merge_spans(entry[1:3] for _, polls in taken for entry in polls.entries)
+
+    def restore(self, pipe: int, number: int) -> None:
+        """The read was no poll after all."""
+        for key, group in self._withdrawn.pop((pipe, number), []):
+            self._keep_apart(key, group)
+
+    def _keep_apart(self, key: _Key, group: _Group) -> None:
+        self._set_apart += 1
+        self._groups[(*key[:6], self._set_apart)] = group
+
+    def covered(self) -> list[tuple[int, Span]]:
+        """The buffer and the outer bounds of each access so far."""
+        return [(key[0], entry[1:3]) for key, group in self._groups.items() for entry in group.entries]
+
+    def take(self, signals: list[Signal]) -> list[Access]:
+        # Another core can learn only these clocks, so instructions between two of them are alike to it.
+        learnable = self._core.pipes.marks() + [signal.published for signal in signals]
+        learnable += [group.published for group in self._groups.values()]
+        cuts = [sorted({clock[pipe] for clock in learnable}) for pipe in range(ACQUIRED)]
+        accesses = []
+        for (_, _, kind, pipe, site, acquired, _), group in self._groups.items():
+            entries = group.entries
+            low, high = (bisect_left(cuts[pipe], entries[end][0]) for end in (0, -1))
+            ends = sorted({0, len(entries), *(bisect_right(entries, cut, key=_NUMBER) for cut in cuts[pipe][low:high])})
+            accesses += [
+                Access(group.region, kind, pipe, site, acquired, alike[-1][0], group.published, _bytes_of(alike))
+                for alike in (entries[first:last] for first, last in pairwise(ends))
+            ]
+        self._groups.clear()
+        self._withdrawn.clear()
+        self._set_apart = 0
+        return sorted(accesses, key=lambda access: (access.pipe, access.number))

@@ -1,0 +1,178 @@
+"""A block's side of synchronisation with other blocks."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Final
+
+import numpy as np
+
+from ...chips import ARCH_950
+from ...dtypes import Array, int32
+from ...findings import Kind, Severity
+from ..operands import BLOCK, Bursts, Operand
+from ..steps import AccessKind, KernelType, Pause, Scope, Signal, Stop, Watch
+from .clocks import MTE3, S
+
+if TYPE_CHECKING:
+    from ..core import Core
+
+FLAG_IDS: Final = 16
+# The flags that the hard SyncAll is built from.
+CUBES_MEET: Final = 11
+VECTORS_ARRIVE: Final = 12
+CUBE_RELEASES: Final = 13
+VECTORS_MEET: Final = 14
+# Ids beyond the hardware's keep these counters apart from the others.
+PEER_FLAGS: Final = 32
+ORDERED_SECTION: Final = 64
+
+_WORDS = BLOCK // int32.size
+
+
+class CrossCore:
+    def __init__(self, core: "Core") -> None:
+        self._core = core
+        self._sections = 0
+
+    def sync_all(self, vector_only: bool) -> None:
+        core = self._core
+        self._need_hardware_sync("sync_all")
+        core.pipes.drain()
+        if vector_only:
+            if core.block.cube and core.kernel.kernel_type.cores.vector:
+                return
+            self._signal(S, Scope.ALL, VECTORS_MEET)
+            self._wait(S, VECTORS_MEET, "sync_all")
+        elif core.block.cube:
+            self._wait(S, VECTORS_ARRIVE, "sync_all, for its vector cores")
+            self._signal(S, Scope.ALL, CUBES_MEET)
+            self._wait(S, CUBES_MEET, "sync_all")
+            self._signal(S, Scope.AI_CORE, CUBE_RELEASES)
+        else:
+            self._signal(S, Scope.AI_CORE, VECTORS_ARRIVE)
+            self._wait(S, CUBE_RELEASES, "sync_all(is_aiv_only=False), for a cube core")
+
+    def set_flag(self, flag: int, mode: int, pipe: int | None) -> None:
+        """`pipe` is None for PIPE_ALL."""
+        core = self._core
+        self._need_hardware_sync("cross_core_set_flag")
+        flag = self._counter(flag, mode)
+        if pipe is None or (pipe == S and mode != Scope.PEER):
+            core.invalid(f"cross_core_set_flag cannot be sent on {'PIPE_S' if pipe == S else 'PIPE_ALL'}")
+            core.pipes.drain()
+        if pipe in core.pipes.stalled:
+            core.pipes.hold(pipe, self._signal, (pipe, Scope(mode), flag))
+        else:
+            self._signal(pipe or S, Scope(mode), flag)
+
+    def wait_flag(self, flag: int, mode: int, pipe: int | None) -> None:
+        self._need_hardware_sync("cross_core_wait_flag")
+        on_950 = self._core.chip.architecture == ARCH_950
+        counter = self._counter(flag, mode if on_950 else Scope.ALL)
+        self._wait(pipe or S if on_950 else S, counter, f"cross_core_wait_flag({flag})")
+
+    def soft_sync_all(self, workspace: Operand, used_cores: int) -> None:
+        """Add 1 to the block's own slot, and wait until the slots sum to that many for every block."""
+        core = self._core
+        if core.block.cube:
+            return
+        blocks = used_cores or self._vector_blocks()
+        core.pipes.drain()
+        if not core.gm.inside(AccessKind.WRITE, workspace, max(blocks, core.block.number + 1) * BLOCK):
+            core.halt(Kind.OUT_OF_BOUNDS, f"sync_all needs {BLOCK} bytes of workspace for each of {blocks} blocks")
+        own = _slot(workspace, core.block.number)
+        turn = int(self._peek(own, 1)[0]) + 1
+        self._post(own, turn)
+        # Were the last block to run on, the others would see its next turn and take its next phase as done.
+        core.give_way("sync_all")
+        self._wait_until(workspace, blocks, lambda slots: int(slots.sum()) >= blocks * turn, "sync_all")
+
+    def mailbox(self, workspace: Operand, block: int, event: int, vector_only: bool, send: bool) -> None:
+        """ib_set waits for 0 and writes 1; ib_wait waits for 1 and writes 0."""
+        core = self._core
+        if core.block.cube:
+            return
+        core.pipes.drain()
+        slot = _slot(workspace, core.kernel.block_dim * (1 if vector_only else 2) * event + block)
+        call = f"{'ib_set' if send else 'ib_wait'}(block_idx={block}, event_id={event})"
+        if not core.gm.inside(AccessKind.WRITE, slot, BLOCK):
+            core.halt(Kind.OUT_OF_BOUNDS, f"the workspace has no slot for {call}")
+        self._wait_until(slot, 1, lambda slots: bool(slots[0] == (0 if send else 1)), call)
+        self._post(slot, int(send))
+
+    def wait_previous_block(self) -> None:
+        core = self._core
+        if core.block.cube:
+            return
+        core.pipes.drain()
+        self._sections += 1
+        if core.block.number or self._sections > 1:
+            self._wait(S, ORDERED_SECTION, "wait_pre_block")
+
+    def notify_next_block(self) -> None:
+        if not self._core.block.cube:
+            self._core.pipes.drain()
+            self._signal(S, Scope.NEXT_BLOCK, ORDERED_SECTION)
+
+    def _vector_blocks(self) -> int:
+        return self._core.kernel.block_dim * self._core.kernel.kernel_type.cores.vector
+
+    def _need_hardware_sync(self, call: str) -> None:
+        kernel_type = self._core.kernel.kernel_type
+        if kernel_type in (KernelType.AIV_ONLY, KernelType.AIC_ONLY):
+            promoted = "MIX_AIV_1_0" if kernel_type == KernelType.AIV_ONLY else "MIX_AIC_1_0"
+            self._core.report(
+                Kind.INVALID_INSTRUCTION,
+                f"{call} needs hardware that a kernel of type {kernel_type.name} is not given; it is emulated anyway",
+                severity=Severity.WARNING,
+                fix=f"pass kernel_type=KernelType.{promoted}",
+            )
+
+    def _counter(self, flag: int, mode: int) -> int:
+        core = self._core
+        cores = core.kernel.kernel_type.cores
+        if mode == Scope.PEER and core.chip.architecture == ARCH_950 and cores == (1, 2):
+            return PEER_FLAGS + flag % (2 * FLAG_IDS if core.block.cube else FLAG_IDS)
+        if mode not in (Scope.ALL, Scope.VECTOR_PAIR, Scope.AI_CORE):
+            core.halt(Kind.INVALID_INSTRUCTION, f"this chip and kernel type have no cross-core mode {mode}")
+        if mode != Scope.ALL and 0 in cores:
+            core.invalid(f"cross-core mode {mode} needs a MIX_AIC_1_1 or MIX_AIC_1_2 kernel")
+        return flag % FLAG_IDS
+
+    def _signal(self, pipe: int, scope: Scope, flag: int) -> None:
+        core = self._core
+        core.step.signals.append(Signal(scope, flag, core.clocks.published(pipe), core.site))
+
+    def _wait(self, pipe: int, flag: int, call: str) -> None:
+        core = self._core
+        woken = core.suspend(Stop(Pause.FLAG, core.site, call, flag))
+        core.clocks.acquire(pipe, woken.cycle)
+        # If the flag needed this block's own set, what came before that set is done too.
+        s, v, mte2, mte3, *_ = woken.heard
+        core.clocks.learn(pipe, (s, v, mte2, mte3, 0, 0))
+
+    def _peek(self, slots: Operand, count: int) -> Array:
+        core = self._core
+        data, tags = core.gm.load(slots.region, slots.address, Bursts(count, int32.size, BLOCK))
+        if tags is not None:
+            core.use(core.ub.origin(tags), 0, "a synchronisation counter")
+        return data.copy().view(np.int32).ravel()
+
+    def _post(self, slot: Operand, value: int) -> None:
+        core = self._core
+        core.clocks.start(MTE3, 1)
+        data = np.full((1, _WORDS), int32.wrap(value), np.int32).view(np.uint8)
+        core.gm.write(MTE3, slot, Bursts(1, BLOCK), data, None)
+        core.pipes.drain()
+
+    def _wait_until(self, slots: Operand, count: int, satisfied: Callable[[Array], bool], call: str) -> None:
+        core = self._core
+        watch = Watch(slots.region.buffer, slots.address, slots.address + count * BLOCK)
+        cycle = 0
+        while not satisfied(self._peek(slots, count)):
+            cycle = core.suspend(Stop(Pause.MEMORY, core.site, call, watch=watch)).cycle
+        core.step.polls.append(watch)
+        core.clocks.acquire(S, cycle)
+
+
+def _slot(workspace: Operand, index: int) -> Operand:
+    return Operand(workspace.region, workspace.address + index * BLOCK, int32)

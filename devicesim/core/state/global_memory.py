@@ -1,0 +1,262 @@
+"""Global memory as one step sees it: as it was when the round began, plus the step's own writes."""
+
+from typing import TYPE_CHECKING, Any, Final, Protocol
+
+import numpy as np
+
+from ...dtypes import Array
+from ...findings import Kind
+from ..operands import Bursts, Operand, Region
+from ..scattered import Scattered
+from ..steps import AccessKind, Atomic, Step, Write
+from .access_log import AccessLog
+from .local_memory import READ, WRITE, Tags
+
+if TYPE_CHECKING:
+    from ..core import Core
+
+# The states of a byte. JUNK has been written, with something computed from unwritten memory.
+DEFINED: Final = 0
+UNWRITTEN: Final = 1
+JUNK: Final = 2
+
+# A step ends early once it holds this much, which bounds both memory and the size of a message.
+STEP_WRITE_BYTES: Final = 16 << 20
+
+_COMBINE: dict[str, np.ufunc] = {"add": np.add, "max": np.maximum, "min": np.minimum}
+
+
+class Buffer:
+    """One allocation. `state` has one entry per byte, or is None while all of them are defined."""
+
+    __slots__ = ("data", "state")
+
+    def __init__(self, data: Array, state: Array | None = None) -> None:
+        self.data = data
+        self.state = state
+
+    def apply(self, write: Write) -> None:
+        bursts = write.bursts
+        if isinstance(bursts, Scattered):
+            self._scatter(write, bursts)
+            return
+        target = bursts.view(self.data, write.start)
+        data = np.frombuffer(write.data, np.uint8).reshape(target.shape)
+        if write.atomic:
+            dtype = write.atomic.dtype.numpy
+            with np.errstate(all="ignore"):
+                data = _COMBINE[write.atomic.operation](target.view(dtype), data.view(dtype)).view(np.uint8)
+        target[:] = data
+        if self.state is None:
+            if write.junk is None:
+                return
+            self.state = np.zeros(len(self.data), np.uint8)
+        state = bursts.view(self.state, write.start)
+        junk: Any = DEFINED if write.junk is None else np.frombuffer(write.junk, np.uint8).reshape(state.shape) * JUNK
+        state[:] = np.where(state == DEFINED, junk, JUNK) if write.atomic else junk
+
+    def _scatter(self, write: Write, shape: Scattered) -> None:
+        data = np.frombuffer(write.data, np.uint8)
+        if write.atomic:
+            dtype = write.atomic.dtype.numpy
+            elements = shape.elements(self.data, write.start).view(dtype)
+            with np.errstate(all="ignore"):
+                _COMBINE[write.atomic.operation].at(elements, shape.offsets, data.view(dtype))
+        else:
+            shape.put(self.data, write.start, data.reshape(-1, shape.size))
+        if self.state is None:
+            if write.junk is None:
+                return
+            self.state = np.zeros(len(self.data), np.uint8)
+        state = shape.elements(self.state, write.start)
+        junk = np.zeros(len(shape.offsets), bool) if write.junk is None else np.frombuffer(write.junk, state.dtype) != 0
+        if write.atomic:
+            junk |= state[shape.offsets] != DEFINED
+        state[shape.offsets] = DEFINED
+        state[shape.offsets[junk]] = np.full(shape.size, JUNK, np.uint8).view(state.dtype)
+
+
+class Storage(Protocol):
+    """Where an engine keeps global memory."""
+
+    def fetch(self, buffer: int, start: int, stop: int) -> Buffer:
+        """The buffer, with at least these bytes as they were when the round began."""
+        ...
+
+
+class _Unapplied:
+    """A step's writes to one buffer that no read has needed yet."""
+
+    __slots__ = ("start", "stop", "writes")
+
+    def __init__(self, start: int, stop: int) -> None:
+        self.start = start
+        self.stop = stop
+        self.writes: list[Write] = []
+
+
+class GlobalView:
+    """Writes go to a log. One is applied to the storage, and later undone, only if the step reads it back."""
+
+    def __init__(self, core: "Core", storage: Storage) -> None:
+        self._core = core
+        self._storage = storage
+        self._notify = core.notifier("global_access")
+        self._notify_with_cache = core.notifier("global_access", "cache_access")
+        self._unapplied: dict[int, _Unapplied] = {}
+        self._undo: list[tuple[Buffer, Write, Array, Array | None]] = []
+        self._written = 0
+        self.log = AccessLog(core)
+
+    def read(self, pipe: int, operand: Operand, bursts: Bursts) -> tuple[Array, Tags]:
+        """One row of bytes per burst, and their tags. What lies outside the tensor reads as zero."""
+        region, start = operand.region, operand.address
+        if region.start <= start and start + bursts.extent <= region.stop:
+            self.announce(pipe, READ, region, start, bursts)
+            return self.load(region, start, bursts)
+        data = np.zeros((bursts.number, bursts.length), np.uint8)
+        tags = np.zeros(data.shape, np.uint32)
+        for row, columns, at, part in self._parts_inside(READ, operand, bursts):
+            self.announce(pipe, READ, region, at, part)
+            data[row, columns], part_tags = self.load(region, at, part)
+            tags[row, columns] = 0 if part_tags is None else part_tags
+        return data, tags if tags.any() else None
+
+    def write(
+        self, pipe: int, operand: Operand, bursts: Bursts, data: Array, tags: Tags, atomic: Atomic | None = None
+    ) -> None:
+        """The reverse of `read`. What lies outside the tensor is dropped."""
+        region, start = operand.region, operand.address
+        kind = AccessKind.ATOMIC if atomic else WRITE
+        if region.start <= start and start + bursts.extent <= region.stop:
+            self.announce(pipe, kind, region, start, bursts)
+            self.store(region, start, bursts, data, tags, atomic)
+        else:
+            for row, columns, at, part in self._parts_inside(kind, operand, bursts):
+                self.announce(pipe, kind, region, at, part)
+                self.store(region, at, part, data[row, columns], None if tags is None else tags[row, columns], atomic)
+        if self._written > STEP_WRITE_BYTES:
+            self._core.give_way()
+
+    def scatter(
+        self,
+        pipe: int,
+        kind: AccessKind,
+        region: Region,
+        start: int,
+        shape: Scattered,
+        data: Array,
+        tags: Tags,
+        combined: Atomic | None,
+    ) -> None:
+        """Write elements that lie in their tensor. Only `kind` says whether `combined` is atomic."""
+        self.announce(pipe, kind, region, start, shape)
+        self.store(region, start, shape, data, tags, combined)
+        if self._written > STEP_WRITE_BYTES:
+            self._core.give_way()
+
+    def inside(self, kind: AccessKind, operand: Operand, length: int) -> bool:
+        """Whether `length` bytes at the operand lie in its tensor. If not, that is reported."""
+        region, start = operand.region, operand.address
+        if region.start <= start and start + length <= region.stop:
+            return True
+        verb = "read" if kind == READ else "write"
+        size, element = region.stop - region.start, operand.dtype.size
+        beyond = min(length, region.start - start if start < region.start else start + length - region.stop)
+        self._core.report(
+            Kind.OUT_OF_BOUNDS,
+            f"{verb} of {region.describe(start, start + length)}, which has {size} bytes: {-(-beyond // element)} x "
+            f"{operand.dtype} {'before its start' if start < region.start else 'past its end'}",
+            subject=region.name,
+        )
+        return False
+
+    def cache_in_use(self) -> None:
+        """From here on, accesses also concern the observers of the scalar data cache."""
+        self._notify = self._notify_with_cache
+
+    def announce(self, pipe: int, kind: AccessKind, region: Region, start: int, bursts: Bursts | Scattered) -> None:
+        shape = None if bursts.dense else bursts
+        stop = start + bursts.extent
+        self.log.add(pipe, kind, region, start, stop, shape)
+        self._notify(pipe, kind, region, start, stop, shape)
+
+    def load(self, region: Region, start: int, bursts: Bursts) -> tuple[Array, Tags]:
+        stop = start + bursts.extent
+        buffer = (self.current if region.buffer in self._unapplied else self._storage.fetch)(region.buffer, start, stop)
+        data = bursts.view(buffer.data, start)
+        if buffer.state is None or not (state := bursts.view(buffer.state, start)).any():
+            return data, None
+        rows, columns = np.nonzero(state)
+        first, last = (start + rows[[0, -1]] * bursts.pitch + columns[[0, -1]]).tolist()
+        return data, (state != DEFINED) * np.uint32(self._core.ub.tag(region, first, last + 1))
+
+    def current(self, buffer: int, start: int, stop: int) -> Buffer:
+        """The buffer, with these bytes as this step sees them."""
+        pending = self._unapplied.get(buffer)
+        if pending and pending.start < stop and start < pending.stop:
+            for write in self._unapplied.pop(buffer).writes:
+                self._apply(write)
+        return self._storage.fetch(buffer, start, stop)
+
+    def store(
+        self,
+        region: Region,
+        start: int,
+        bursts: Bursts | Scattered,
+        data: Array,
+        tags: Tags,
+        atomic: Atomic | None = None,
+    ) -> None:
+        stop, shape = start + bursts.extent, None if bursts.dense else bursts
+        self._written += data.size
+        pending = self._unapplied.get(region.buffer)
+        if pending is None:
+            pending = self._unapplied[region.buffer] = _Unapplied(start, stop)
+        else:
+            if start < pending.start:
+                pending.start = start
+            if stop > pending.stop:
+                pending.stop = stop
+            last = pending.writes[-1]
+            plain = shape is None and last.shape is None and tags is None and last.junk is None
+            if plain and start == last.start + len(last.data) and atomic == last.atomic:
+                last.data += np.ascontiguousarray(data).data
+                return
+        core = self._core
+        write = Write(region.buffer, start, shape, bytearray(data.tobytes()), core.site, atomic)
+        if tags is not None and tags.any():
+            write.junk, write.origin = (tags != 0).tobytes(), core.ub.origin(tags)
+        pending.writes.append(write)
+        core.step.writes.append(write)
+
+    def close(self, step: Step) -> None:
+        """End the step, and leave the storage as it was found."""
+        step.accesses = self.log.take(step.signals)
+        for buffer, write, data, state in reversed(self._undo):
+            write.bursts.put(buffer.data, write.start, data)
+            if buffer.state is not None:
+                write.bursts.put(buffer.state, write.start, DEFINED if state is None else state)
+        self._undo.clear()
+        self._unapplied.clear()
+        self._written = 0
+
+    def _apply(self, write: Write) -> None:
+        buffer = self._storage.fetch(write.buffer, write.start, write.start + write.bursts.extent)
+        state = None if buffer.state is None else write.bursts.view(buffer.state, write.start).copy()
+        self._undo.append((buffer, write, write.bursts.view(buffer.data, write.start).copy(), state))
+        buffer.apply(write)
+
+    def _parts_inside(
+        self, kind: AccessKind, operand: Operand, bursts: Bursts
+    ) -> list[tuple[slice, slice, int, Bursts]]:
+        """Report an access that leaves its tensor, and give the rows and columns that do not."""
+        self.inside(kind, operand, bursts.extent)
+        region, size, parts = operand.region, operand.dtype.size, []
+        for row in range(bursts.number):
+            start = operand.address + row * bursts.pitch
+            low = max(start, region.start)
+            length = (min(start + bursts.length, region.stop) - low) // size * size
+            if length > 0:
+                parts.append((slice(row, row + 1), slice(low - start, low - start + length), low, Bursts(1, length)))
+        return parts

@@ -1,0 +1,23 @@
+"""A core's sticky settings: each holds until it is set again, even into the next kernel."""
+
+from dataclasses import dataclass
+
+from ...dtypes import Array, DataType, uint16
+from ...findings import Where
+from ..steps import Atomic
+
+FULL_MASK = (1 << 256) - 1
+
+
+@dataclass(slots=True)
+class Modes:
+    mask: int = FULL_MASK  # one bit per lane; in counter mode, a number of elements
+    counter_since: Where | None = None  # where counter mode was turned on
+    atomic: Atomic | None = None
+    atomic_since: Where = ("", 0)
+    saturate: bool = False
+    pad_value: float | None = None
+    dequant_scale: float | None = None
+    compare_mask: tuple[Array, Array | None] | None = None  # the register's bytes, and their junk
+    addressed: DataType = uint16  # of the last tensor whose address was taken; a bare address is for this type
+    gathered: int = 0  # how many elements the last gather_mask kept

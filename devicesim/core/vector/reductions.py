@@ -1,0 +1,232 @@
+"""Vector reductions, in the hardware's order of summation."""
+
+from enum import IntEnum
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from ...chips import ARCH_910B
+from ...dtypes import Array, DataType, int16, int32, int64, uint16, uint32, uint64
+from ..operands import BLOCK, REPEAT, Lanes, Operand, Region, align_up, lanes_at
+from ..state.clocks import V
+from ..state.local_memory import Tags, spoil
+from .elementwise import check_extent, check_form, check_types, saturated
+from .operations import FLOATS, Signature, same
+from .repeats import MAX_REPEATS, Extent, grid_of, lanes_of
+
+if TYPE_CHECKING:
+    from ..core import Core
+
+_EXTREMES, _LONG = same(int16, uint16, int32, uint32), same(int64, uint64)
+_MORE_ON_950: dict[str, frozenset[Signature]] = {
+    **dict.fromkeys(("pair_reduce_sum", "block_reduce_sum", "block_reduce_max", "block_reduce_min"), frozenset()),
+    "whole_reduce_sum": same(int32, uint32) | {(int32, int16), (uint32, uint16)},
+    **dict.fromkeys(("whole_reduce_max", "whole_reduce_min"), _EXTREMES),
+    "reduce_sum": same(int32, uint32) | _LONG,
+    **dict.fromkeys(("reduce_max", "reduce_min"), _EXTREMES | _LONG),
+}
+# On the 910B, and on the 950.
+TYPES = {name: (FLOATS, FLOATS | more) for name, more in _MORE_ON_950.items()}
+_CYCLES = 7
+_MAX_STRIDE = 65535
+_LANE_WISE_BYTES = 1024  # up to here the 950 adds the repeats lane by lane first
+_SCRATCH = Region("what a reduction leaves in its temporary buffer", 0, 1 << 20)
+
+
+class ReduceOrder(IntEnum):
+    ORDER_VALUE_INDEX = 0
+    ORDER_INDEX_VALUE = 1
+    ORDER_ONLY_VALUE = 2
+    ORDER_ONLY_INDEX = 3
+
+
+class Reduction(NamedTuple):
+    name: str
+    combine: str  # sum, max or min
+    saturate: bool
+
+
+class _Rows(NamedTuple):
+    """One row per repeat, with the identity in masked-off lanes."""
+
+    values: Array
+    places: slice | Array  # of the active lanes, in the flattened rows
+    tags: Tags
+
+    @property
+    def active(self) -> Array:
+        return _spread(True, False, bool, self.values.shape, self.places)
+
+
+def _spread(
+    items: Array | bool, filler: float, kind: DTypeLike, shape: tuple[int, ...], places: slice | Array
+) -> Array:
+    rows = np.full(shape, filler, kind)
+    rows.reshape(-1)[places] = items
+    return rows
+
+
+def _identity(combine: str, dtype: DataType) -> float:
+    if combine == "sum":
+        return 0
+    low, high = (dtype.lowest, dtype.highest) if dtype.integral else (-np.inf, np.inf)
+    return low if combine == "max" else high
+
+
+def _read(
+    core: "Core", how: Reduction, target: Operand, source: Operand, extent: Extent, most: int = MAX_REPEATS
+) -> _Rows | None:
+    """`extent` has strides for the source alone."""
+    dtype = source.dtype
+    check_types(core, how.name, (target.dtype, dtype), *TYPES[how.name])
+    places: slice | Array
+    if isinstance(extent, int) and extent > 0:
+        lanes: Lanes = extent
+        times, places = -(-extent * dtype.size // REPEAT), slice(extent)
+    else:
+        check_form(core, how.name, dtype, extent)
+        check_extent(core, extent, _MAX_STRIDE, most)
+        if (lanes := lanes_of(extent, 0, dtype.size, dtype.size)) == 0:
+            return None
+        grid = grid_of(extent, dtype.size)
+        times, places = grid.times, grid.repeat * grid.width + grid.lane
+    core.clocks.start(V, times * _CYCLES)
+    values, tags = core.ub.read(V, source, lanes)
+    shape = (times, REPEAT // dtype.size)
+    if len(values) * dtype.size == times * REPEAT:
+        rows = values.astype(target.dtype.numpy).reshape(shape)
+    else:
+        rows = _spread(values, _identity(how.combine, target.dtype), target.dtype.numpy, shape, places)
+    return _Rows(rows, places, None if tags is None else _spread(tags, 0, np.uint32, shape, places))
+
+
+def _fold(how: Reduction, rows: Array) -> Array:
+    """One result per row. Sums are a binary tree over adjacent pairs."""
+    if how.combine != "sum":
+        extreme: Array = (np.maximum if how.combine == "max" else np.minimum).reduce(rows, axis=1)
+        return extreme
+    count, width = rows.shape
+    sums = rows.reshape(-1)
+    while width > 1:
+        if width % 2:
+            sums = np.concatenate([sums.reshape(count, width), np.zeros((count, 1), sums.dtype)], axis=1).reshape(-1)
+        sums, width = _add(how, sums[::2], sums[1::2]), (width + 1) // 2
+    return sums
+
+
+def _add(how: Reduction, left: Array, right: Array) -> Array:
+    return saturated(left + right) if how.saturate else left + right
+
+
+def _one_by_one(how: Reduction, rows: Array) -> Array:
+    if not how.saturate:
+        running: Array = np.add.accumulate(rows, dtype=rows.dtype)[-1]
+        return running
+    total: Array = rows[0]
+    for row in rows[1:]:
+        total = _add(how, total, row)
+    return total
+
+
+def _index_bits(how: Reduction, lanes: _Rows, rows: int, pitch: int = 0) -> Array:
+    """Where each row first has its extreme, as integer bits in the data's type. Repeats are `pitch` elements apart."""
+    values, active = lanes.values.reshape(rows, -1), lanes.active.reshape(rows, -1)
+    hits = active & ((values == _fold(how, values)[:, None]) | (values != values))
+    repeat, lane = np.divmod(hits.argmax(axis=1), lanes.values.shape[1])
+    bits: Array = (repeat * pitch + lane).astype(f"u{values.itemsize}").view(values.dtype)
+    return bits
+
+
+def _tags_of(lanes: _Rows, rows: int) -> Tags:
+    return None if lanes.tags is None else spoil(lanes.tags.reshape(rows, -1).max(axis=1))
+
+
+def _write(core: "Core", target: Operand, offsets: Array, values: Array, tags: Tags, alignment: int) -> None:
+    core.ub.write(V, target, lanes_at(offsets, target.dtype.size), values, tags, alignment)
+
+
+def reduce_groups(
+    core: "Core", how: Reduction, target: Operand, source: Operand, extent: Extent, target_stride: int, pairs: bool
+) -> None:
+    """One result per block, or per pair of lanes. `target_stride` is in units of a repeat's results."""
+    if not core.in_range("the destination's stride", target_stride, _MAX_STRIDE):
+        return
+    if (lanes := _read(core, how, target, source, extent)) is None:
+        return
+    times, width = lanes.values.shape
+    group = 2 if pairs else BLOCK // source.dtype.size
+    results = width // group
+    offsets = (np.arange(times)[:, None] * target_stride * results + np.arange(results)).ravel()
+    values, tags = _fold(how, lanes.values.reshape(-1, group)), _tags_of(lanes, times * results)
+    # A group that is wholly masked off keeps its old result on the 910B, and gets the identity on the 950.
+    kept = lanes.active.reshape(-1, group).any(axis=1) | (core.chip.architecture != ARCH_910B)
+    alignment = min(BLOCK, results * source.dtype.size)
+    _write(core, target, offsets[kept], values[kept], None if tags is None else tags[kept], alignment)
+
+
+def reduce_repeats(
+    core: "Core",
+    how: Reduction,
+    target: Operand,
+    source: Operand,
+    extent: Extent,
+    target_stride: int,
+    order: ReduceOrder,
+) -> None:
+    """One result per repeat. `target_stride` is in units of that result."""
+    if not core.in_range("the destination's stride", target_stride, _MAX_STRIDE):
+        return
+    if (lanes := _read(core, how, target, source, extent)) is None:
+        return
+    times = len(lanes.values)
+    columns = [_fold(how, lanes.values)]
+    if order is ReduceOrder.ORDER_ONLY_INDEX:
+        # The index alone takes 32 bits, also for a 16-bit type.
+        columns = [_index_bits(how, lanes, times)] + [np.zeros_like(columns[0])] * (source.dtype.size == 2)
+    elif order is not ReduceOrder.ORDER_ONLY_VALUE:
+        columns.insert(order is ReduceOrder.ORDER_VALUE_INDEX, _index_bits(how, lanes, times))
+    offsets = (np.arange(times)[:, None] * target_stride * len(columns) + np.arange(len(columns))).ravel()
+    tags = _tags_of(lanes, times)
+    values, alignment = np.stack(columns, axis=1).ravel(), len(columns) * target.dtype.size
+    _write(core, target, offsets, values, None if tags is None else np.repeat(tags, len(columns)), alignment)
+
+
+def reduce_all(
+    core: "Core", how: Reduction, target: Operand, source: Operand, scratch: Operand, extent: Extent, with_index: bool
+) -> None:
+    if (lanes := _read(core, how, target, source, extent, (1 << 31) - 1)) is None:
+        return
+    rows, size, on_910b = lanes.values, source.dtype.size, core.chip.architecture == ARCH_910B
+    total = extent if isinstance(extent, int) else extent.total
+    # The manual sizes the temporary buffer by whole repeats.
+    repeats = len(rows) if total is None else max(1, total * size // REPEAT)
+    used = 0
+    if how.combine != "sum":
+        result = _fold(how, rows.reshape(1, -1))
+        used = _scratch_of_extreme(repeats, size, with_index) if on_910b else 0
+    elif on_910b and isinstance(extent, int):
+        result = _one_by_one(how, _fold(how, rows)[:, None])
+    elif not on_910b and (size == 8 or (total is not None and total * size <= _LANE_WISE_BYTES)):
+        result = _fold(how, _one_by_one(how, rows)[None])
+    else:
+        result, used = _fold(how, _fold(how, rows)[None]), repeats * size
+    values = np.concatenate([result, _index_bits(how, lanes, 1, _pitch(extent, size))]) if with_index else result
+    tags = _tags_of(lanes, 1)
+    if used:
+        core.ub.litter(V, scratch, used, _SCRATCH)
+    core.ub.write(V, target, len(values), values, None if tags is None else np.repeat(tags, len(values)), values.nbytes)
+
+
+def _pitch(extent: Extent, size: int) -> int:
+    """Elements from the start of one repeat to the next."""
+    return (REPEAT if isinstance(extent, int) else extent.strides[0].repeat * BLOCK) // size
+
+
+def _scratch_of_extreme(repeats: int, size: int, with_index: bool) -> int:
+    """In bytes. Each round leaves a value and an index per repeat, and an index needs all rounds side by side."""
+    first = 2 * repeats * size
+    if not with_index:
+        return first
+    second = 2 * size * -(-first // REPEAT)
+    return align_up(first, BLOCK) + (second if second == 2 * size else align_up(second, BLOCK) + 2 * size)

@@ -1,0 +1,179 @@
+"""Compare, which makes one bit per lane, and select, which reads such bits."""
+
+from collections.abc import Callable
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ...chips import ARCH_910B
+from ...dtypes import Array, DataType, bfloat16, float64, int8, int16, int32, int64, uint8, uint16, uint32, uint64
+from ..operands import REPEAT, Operand, Region, align_up, bytes_at
+from ..state.clocks import V
+from ..state.local_memory import ALL_BITS, Tags, spoil, worst
+from ..state.modes import FULL_MASK
+from .elementwise import (
+    Scalar,
+    check_extent,
+    check_form,
+    check_overlap,
+    check_same_type,
+    check_target_stride,
+    check_types,
+    scalar_operand,
+)
+from .operations import FLOATS, Operation, Signature, same
+from .repeats import Extent, Grid, Repeats, grid_of, lanes_of
+
+if TYPE_CHECKING:
+    from ..core import Core
+
+REGISTER_BYTES = 16
+
+
+class CMPMODE(IntEnum):
+    LT = 0
+    GT = 1
+    EQ = 2
+    LE = 3
+    GE = 4
+    NE = 5
+
+
+_COMPARISONS: tuple[Callable[[Array, Array], Any], ...] = (
+    np.less, np.greater, np.equal, np.less_equal, np.greater_equal, np.not_equal
+)  # fmt: skip
+_ON_950 = FLOATS | same(bfloat16, int8, uint8, int16, uint16, int32, uint32, int64, uint64)
+_COMPARED_ON_950 = _ON_950 | same(float64)
+# On the 910B, and on the 950.
+TYPES: dict[str, tuple[frozenset[Signature], frozenset[Signature]]] = {
+    **{f"compare {mode.name}": (FLOATS, _COMPARED_ON_950) for mode in CMPMODE},
+    "compare EQ": (FLOATS | same(int32), _COMPARED_ON_950),
+    "select": (FLOATS, _ON_950),
+}
+_SELECT = Operation("select", np.where, *TYPES["select"])
+_MASKED_OFF = Region("the bits that compare leaves for masked-off lanes", 0, REPEAT)
+
+
+def _operand(core: "Core", source: Operand | Scalar, like: Operand, index: int, extent: Extent) -> tuple[Array, Tags]:
+    if isinstance(source, Scalar):
+        return scalar_operand(core, source, like.dtype)
+    check_same_type(core, "the instruction", (like, source))
+    return core.ub.read(V, source, lanes_of(extent, index, like.dtype.size, like.dtype.size))
+
+
+def _start(core: "Core", extent: Extent, size: int) -> Grid | None:
+    check_extent(core, extent)
+    grid = grid_of(extent, size)
+    core.clocks.start(V, grid.times)
+    return grid if len(grid.lane) else None
+
+
+def _whole_repeats(core: "Core", extent: Extent, dtype: DataType) -> Extent:
+    """The 910B compares into memory with no mask, and leaves out a last repeat that the count does not fill."""
+    if isinstance(extent, Repeats):
+        return extent._replace(mask=FULL_MASK)
+    width = REPEAT // dtype.size
+    if extent % width:
+        message = f"compare is given {extent} elements of {dtype}; {core.chip.name} needs a multiple of {REPEAT} bytes"
+        core.invalid(message, f"round the count up to a multiple of {width}")
+    return extent - extent % width
+
+
+def compare(
+    core: "Core", target: Operand | None, left: Operand, right: Operand | Scalar, mode: CMPMODE, extent: Extent
+) -> None:
+    """With no target the bits go to the compare register."""
+    dtype, name = left.dtype, f"compare {mode.name}"
+    check_types(core, name, (dtype, dtype), *TYPES[name])
+    check_form(core, name, dtype, extent)
+    if core.chip.architecture == ARCH_910B and target is not None:
+        extent = _whole_repeats(core, extent, dtype)
+    if (grid := _start(core, extent, dtype.size)) is None:
+        return
+    (ones, one_tags), (others, other_tags) = (
+        _operand(core, left, left, 1, extent),
+        _operand(core, right, left, 2, extent),
+    )
+    places = grid.repeat * grid.width + grid.lane
+    masked = isinstance(extent, Repeats) and extent.total is None
+    length = grid.times * grid.width if masked else align_up(len(places), 8)
+    bits, bit_tags = np.zeros(length, np.bool_), np.zeros(length, np.uint32)
+    bits[places] = _COMPARISONS[mode](ones, others)
+    # The 950 clears the bits of masked-off lanes. What the 910B leaves in them is not documented.
+    if len(places) < length and core.chip.architecture == ARCH_910B:
+        bit_tags[:] = core.ub.tag(_MASKED_OFF, 0, length // 8)
+    found = worst(one_tags, other_tags)
+    bit_tags[places] = 0 if found is None else found
+    data, tags = np.packbits(bits, bitorder="little"), None
+    if bit_tags.any():
+        tags = bit_tags.reshape(-1, 8).max(axis=1) >> 8 << 8 | np.packbits(bit_tags != 0, bitorder="little")
+    if target is None:
+        core.modes.compare_mask = (_to_register(data), None if tags is None else _to_register(tags))
+    else:
+        core.ub.write(V, bytes_at(target), len(data), data, tags)
+
+
+def _to_register(per_byte: Array) -> Array:
+    return np.pad(per_byte, (0, REGISTER_BYTES))[:REGISTER_BYTES]
+
+
+def select(
+    core: "Core",
+    target: Operand,
+    chooser: Operand | None,
+    where_set: Operand,
+    where_clear: Operand | Scalar | None,
+    extent: Extent,
+    same_bits_each_repeat: bool,
+) -> None:
+    """The compare register stands in for a missing `chooser`, or holds a missing scalar `where_clear`."""
+    dtype = target.dtype
+    check_types(core, _SELECT.name, (dtype, dtype), _SELECT.on_910b, _SELECT.on_950)
+    check_form(core, _SELECT.name, dtype, extent)
+    if (grid := _start(core, extent, dtype.size)) is None:
+        return
+    if isinstance(extent, Repeats):
+        check_target_stride(core, extent, dtype.size, dtype.size)
+    operands = [each for each in (target, where_set, where_clear) if isinstance(each, Operand)]
+    lanes = [lanes_of(extent, index, dtype.size, dtype.size) for index in range(len(operands))]
+    places = grid.lane if same_bits_each_repeat else grid.repeat * grid.width + grid.lane
+    needed = int(places.max()) // 8 + 1
+    if chooser is None and needed > REGISTER_BYTES:
+        core.halt_invalid(f"the compare register has too few bits for a repeat of {dtype}")
+    data, byte_tags = core.ub.read(V, bytes_at(chooser), needed) if chooser else _register(core)
+    chosen = np.unpackbits(data, bitorder="little")[places] != 0
+    ones, one_tags = _operand(core, where_set, target, 1, extent)
+    if where_clear is None:
+        held, held_tags = _register(core)
+        others = held[: dtype.size].view(dtype.numpy)
+        other_tags = None if held_tags is None else held_tags[: dtype.size].max(keepdims=True)
+    else:
+        others, other_tags = _operand(core, where_clear, target, 2, extent)
+    check_overlap(core, _SELECT, operands, lanes, extent, dtype.size)
+    tags = None
+    if one_tags is not None or other_tags is not None:
+        clean = np.zeros(1, np.uint32)
+        tags = np.where(chosen, clean if one_tags is None else one_tags, clean if other_tags is None else other_tags)
+    if byte_tags is not None:
+        of_lane = byte_tags[places // 8]
+        tags = worst(tags, np.where(of_lane >> places % 8 & 1, of_lane | ALL_BITS, 0).astype(np.uint32))
+    core.ub.write(V, target, lanes[0], _SELECT.compute(chosen, ones, others), spoil(tags))
+
+
+def load_register(core: "Core", source: Operand) -> None:
+    core.clocks.start(V, 1)
+    data, tags = core.ub.read(V, bytes_at(source), REGISTER_BYTES, REGISTER_BYTES)
+    core.modes.compare_mask = (data.copy(), tags)
+
+
+def store_register(core: "Core", target: Operand) -> None:
+    core.clocks.start(V, 1)
+    core.ub.write(V, bytes_at(target), REGISTER_BYTES, *_register(core), REGISTER_BYTES)
+
+
+def _register(core: "Core") -> tuple[Array, Tags]:
+    if core.modes.compare_mask is None:
+        tag = core.ub.tag(Region("the compare register", 0, REGISTER_BYTES), 0, REGISTER_BYTES)
+        return np.zeros(REGISTER_BYTES, np.uint8), np.full(REGISTER_BYTES, tag, np.uint32)
+    return core.modes.compare_mask

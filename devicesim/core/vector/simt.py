@@ -1,0 +1,257 @@
+"""The threads of one SIMT call. They run in step, as the lanes of one vector, on the vector pipe."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+import numpy as np
+
+from ...dtypes import Array, DataType, bfloat16, float16, float32, int32, int64, uint32, uint64
+from ...findings import Kind, Site, Where
+from ..operands import Operand, Region
+from ..scattered import Scattered
+from ..state.clocks import V
+from ..state.local_memory import Tags
+from ..steps import AccessKind, Atomic
+
+if TYPE_CHECKING:
+    from ..core import Core
+
+READ, WRITE, ATOMIC = AccessKind.READ, AccessKind.WRITE, AccessKind.ATOMIC
+
+MAX_THREADS: Final = 2048
+_LANES_A_CYCLE = 4 * 32  # four schedulers, each issuing for one warp
+_CACHE_LINE = 128
+_BATCH_LANES = 1 << 16
+_ATOMIC_TYPES = (int32, uint32, int64, uint64, float16, bfloat16, float32)
+_CONFLICTS = {READ: (WRITE, ATOMIC), WRITE: (WRITE, ATOMIC, READ), ATOMIC: (WRITE, READ)}
+_VERBS = {READ: "reads", WRITE: "writes", ATOMIC: "atomically updates"}
+
+
+class Column(NamedTuple):
+    """One value for each active lane."""
+
+    values: Array
+    tags: Tags = None
+
+    def pick(self, lanes: Array) -> "Column":
+        return Column(self.values[lanes], None if self.tags is None else self.tags[lanes])
+
+
+class _Clash(NamedTuple):
+    lane: int
+    other: int
+    kind: AccessKind  # of the other's access
+    site: Where
+
+
+class _Visits:
+    """Who has touched each byte of global memory: for each kind of access and line, up to two different visitors."""
+
+    def __init__(self) -> None:
+        self._units: dict[int, int] = {}  # by buffer: the bytes that one entry stands for
+        self._seen: dict[int, dict[tuple[AccessKind, Where], Array]] = {}
+
+    def visit(self, kind: AccessKind, site: Where, buffer: int, at: Array, size: int, who: Array) -> _Clash | None:
+        """Record that `who` touch `size` bytes each, and return the first conflict."""
+        seen, unit = self._seen.setdefault(buffer, {}), self._units.setdefault(buffer, size)
+        if size < unit:
+            seen.update({key: visitors.repeat(unit // size, axis=1) for key, visitors in seen.items()})
+            unit = self._units[buffer] = size
+        places, who, parts = at // unit, who + 1, size // unit  # 0 stands for nobody
+        if parts > 1:
+            places, who = (places[:, None] + np.arange(parts)).ravel(), who.repeat(parts)
+        length = int(places.max()) + 1
+        first, second = self._table(seen, (kind, site), length)
+        known = first[places]
+        first[places] = np.where(known, known, who)
+        others = first[places] != who
+        second[places[others]] = who[others]
+        for key in [key for key in seen if key[0] in _CONFLICTS[kind]]:
+            for visitors in self._table(seen, key, length):
+                found = visitors[places]
+                if (clashes := (found != 0) & (found != who)).any():
+                    place = int(clashes.argmax())
+                    return _Clash(place // parts, int(found[place]) - 1, *key)
+        return None
+
+    @staticmethod
+    def _table(seen: dict[tuple[AccessKind, Where], Array], key: tuple[AccessKind, Where], length: int) -> Array:
+        table = seen.get(key)
+        if table is None or table.shape[1] < length:
+            # Pages of zeros cost nothing until they are touched.
+            seen[key] = np.zeros((2, 2 * length), np.int32)
+            if table is not None:
+                seen[key][:, : table.shape[1]] = table
+        return seen[key]
+
+
+class ActiveThreads:
+    """Those that are active: some of the lanes of `outer`, each once, or once for each of `depth` iterations."""
+
+    def __init__(
+        self, threads: Array, outer: "ActiveThreads | None" = None, taken: Array | None = None, depth: int = 1
+    ):
+        self.threads = threads
+        self.outer = outer
+        self.taken = np.arange(len(threads)) if taken is None else taken
+        self.depth: int = depth * (outer.depth if outer else 1)
+        self.iterations: _Visits | None = None  # of an independent loop
+
+    def __len__(self) -> int:
+        return len(self.threads)
+
+    def within(self, other: "ActiveThreads") -> Array | None:
+        """Where each of these lanes is among `other`. None if that does not enclose them."""
+        if other is self:
+            return np.arange(len(self))
+        if self.outer is None or other is self.outer:
+            return self.taken if self.outer is not None else None
+        places = self.outer.within(other)
+        return None if places is None else places[self.taken]
+
+    def enclosing(self) -> Iterator["ActiveThreads"]:
+        """These, and then those around them."""
+        yield self
+        if self.outer is not None:
+            yield from self.outer.enclosing()
+
+
+class Threads:
+    def __init__(self, core: "Core", count: int) -> None:
+        self.core = core
+        self.all = self.lanes = ActiveThreads(np.arange(count, dtype=np.int32))
+        self.issued = 0
+        self._visits = _Visits()
+
+    def spend(self, cycles: int = 0) -> None:
+        """Issue one instruction for the active lanes. A thread's iterations follow each other."""
+        self.issued += 1
+        lanes = self.lanes
+        self.core.clocks.start(V, max(cycles, -(-len(lanes) // _LANES_A_CYCLE), lanes.depth if len(lanes) else 0))
+
+    def use(self, column: Column, purpose: str) -> Array:
+        """The values, which must not be junk."""
+        if column.tags is not None and column.tags.any():
+            self.core.use(self.core.ub.origin(column.tags), 0, purpose)
+        return column.values
+
+    @contextmanager
+    def narrowed(self, taken: Array, depth: int = 1) -> Iterator[ActiveThreads]:
+        outer = self.lanes
+        self.lanes = ActiveThreads(outer.threads[taken], outer, taken, depth)
+        try:
+            self.spend()
+            yield self.lanes
+        finally:
+            self.lanes = outer
+
+    def loop(self, start: Array, stop: Array, step: Array, independent: bool) -> Iterator[Array]:
+        """The index of the lanes that are still in the loop. Independent iterations get lanes of their own."""
+        if ((step <= 0) & (start < stop)).any():
+            self.core.halt(Kind.RUNAWAY, f"a thread's loop has step {step[start < stop].min()}, and never ends")
+        trips = np.where(start < stop, -((start - stop) // np.maximum(step, 1)), 0)
+        done, most = 0, int(trips.max(initial=0))
+        while done < most:
+            active = np.flatnonzero(trips > done)
+            depth = min(most - done, max(1, _BATCH_LANES // len(active))) if independent else 1
+            iteration, lane = np.nonzero(np.arange(done, done + depth)[:, None] < trips[active])
+            taken = active[lane]
+            with self.narrowed(taken, depth) as lanes:
+                lanes.iterations = _Visits() if independent else None
+                yield start[taken] + (done + iteration) * step[taken]
+            done += depth
+
+    def barrier(self) -> None:
+        if any(lanes.iterations for lanes in self.lanes.enclosing()):
+            self.core.unsupported("sync_threads in an independent loop")
+        if 0 < len(self.lanes) < len(self.all):
+            message = f"only {len(self.lanes)} of {len(self.all)} threads reach sync_threads"
+            self.core.invalid(message, "move it out of the branch or loop")
+        if len(self.lanes):
+            self.spend()
+            self._visits = _Visits()
+
+    def gather(self, tensor: Operand, index: Column) -> Column:
+        """What lies outside the tensor reads as zero."""
+        values, tags = np.zeros(len(self.lanes), tensor.dtype.numpy), None
+        if (access := self._access(READ, tensor, index)) is None:
+            return Column(values)
+        inside, start, shape = access
+        self.core.gm.announce(V, READ, tensor.region, start, shape)
+        buffer = self.core.gm.current(tensor.region.buffer, start, start + shape.extent)
+        values[inside] = shape.view(buffer.data, start).view(values.dtype).ravel()
+        if buffer.state is not None and (junk := shape.elements(buffer.state, start)[shape.offsets] != 0).any():
+            first, last = (start + int(end(shape.offsets[junk])) * shape.size for end in (np.min, np.max))
+            tags = np.zeros(len(values), np.uint32)
+            tags[inside] = junk * np.uint32(self.core.ub.tag(tensor.region, first, last + shape.size))
+        return Column(values, tags)
+
+    def scatter(self, kind: AccessKind, tensor: Operand, index: Column, data: Column, operation: str = "") -> None:
+        """With an `operation`, the lanes are combined with memory one by one. What lies outside is dropped."""
+        if kind is ATOMIC and tensor.dtype not in _ATOMIC_TYPES:
+            self.core.invalid(f"threads have no atomic {operation} on {tensor.dtype}")
+        if (access := self._access(kind, tensor, index, in_order=bool(operation))) is None:
+            return
+        inside, start, shape = access
+        values, tags = data.pick(inside)
+        combined = Atomic(operation, tensor.dtype) if operation else None
+        byte_tags = None if tags is None else tags.repeat(shape.size)
+        self.core.gm.scatter(V, kind, tensor.region, start, shape, values.view(np.uint8), byte_tags, combined)
+
+    def _access(
+        self, kind: AccessKind, tensor: Operand, index: Column, in_order: bool = False
+    ) -> tuple[Array, int, Scattered] | None:
+        """Check and count an access. Gives the lanes that stay in the tensor, and their elements."""
+        region, size = tensor.region, tensor.dtype.size
+        before, skew = divmod(tensor.address - region.start, size)
+        if skew:
+            message = f"threads access {tensor.dtype} from byte {before * size + skew} of {region.name}"
+            self.core.halt(Kind.MISALIGNED, f"{message}, inside an element")
+        elements = self.use(index, "an address").astype(np.int64) + before
+        within = (elements >= 0) & (elements < (region.stop - region.start) // size)
+        inside = np.flatnonzero(within)
+        if len(inside) < len(elements):
+            self._report_outside(kind, region, tensor.dtype, elements, ~within)
+        if not len(inside):
+            return None
+        elements = elements[inside]
+        # Neighbouring lanes that fall in one cache line share a transfer.
+        lines = 1 + int(np.count_nonzero(np.diff(elements // (_CACHE_LINE // size))))
+        self.spend(lines * _CACHE_LINE // self.core.chip.gm_bytes_per_cycle)
+        addresses = region.start + elements * size
+        self._check_threads(kind, region, addresses, size, inside)
+        self._check_iterations(ATOMIC if in_order else kind, region, addresses, size, inside)
+        lowest = int(elements.min())
+        return inside, region.start + lowest * size, Scattered(elements - lowest, size)
+
+    def _report_outside(self, kind: AccessKind, region: Region, dtype: DataType, elements: Array, out: Array) -> None:
+        lane, length = int(out.argmax()), (region.stop - region.start) // dtype.size
+        self.core.report(
+            Kind.OUT_OF_BOUNDS,
+            f"thread {self.lanes.threads[lane]} {_VERBS[kind]} element {elements[lane]} of {region.name}, "
+            f"which has {length} x {dtype}",
+            subject=region.name,
+        )
+
+    def _check_threads(self, kind: AccessKind, region: Region, addresses: Array, size: int, inside: Array) -> None:
+        core, threads = self.core, self.lanes.threads[inside]
+        if clash := self._visits.visit(kind, core.site, region.buffer, addresses, size, threads):
+            thread, at = threads[clash.lane], int(addresses[clash.lane])
+            core.report(
+                Kind.RACE,
+                f"thread {thread} {_VERBS[kind]} {region.describe(at, at + size)}, and thread {clash.other} "
+                f"{_VERBS[clash.kind]} them, with no sync between",
+                core.here("one thread"),
+                Site(*clash.site, "another thread"),
+                fix="give each thread elements of its own, use an atomic, or put sync_threads between the two",
+                subject=region.name,
+            )
+
+    def _check_iterations(self, kind: AccessKind, region: Region, addresses: Array, size: int, inside: Array) -> None:
+        """Iterations that run side by side give the right result only if no thread's depend on each other."""
+        for lanes in self.lanes.enclosing():
+            if lanes.iterations and lanes.depth > 1 and (places := self.lanes.within(lanes)) is not None:
+                clash = lanes.iterations.visit(kind, self.core.site, region.buffer, addresses, size, places[inside])
+                if clash and lanes.threads[clash.other] == self.lanes.threads[inside[clash.lane]]:
+                    self.core.unsupported(f"an independent loop whose iterations share an element of {region.name}")

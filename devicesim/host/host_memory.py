@@ -1,0 +1,98 @@
+"""Host arrays as tensors in global memory. They are used in place, so views of one array share a buffer."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.operands import Region
+from ..core.state.global_memory import UNWRITTEN, Buffer
+from ..core.state.local_memory import junk_bytes
+from ..dtypes import Array
+from ..errors import InputError, UnsupportedError
+from ..scheduler.memory import GlobalMemory
+
+
+def _address(array: Array) -> int:
+    address: int = array.__array_interface__["data"][0]
+    return address
+
+
+def _as_bytes(array: Array) -> Array:
+    return array.reshape(-1, order="A").view(np.uint8)
+
+
+class _Copy(NamedTuple):
+    """Of an array that is strided, read-only or in another byte order."""
+
+    name: str
+    original: Array
+    copy: Array
+    before: Array
+
+
+class HostMemory:
+    def __init__(self, memory: GlobalMemory, seed: int) -> None:
+        self._memory = memory
+        self._seed = seed
+        self._by_address: dict[tuple[int, int], int] = {}
+        self._copies: dict[Hashable, _Copy] = {}
+        self._staged: list[tuple[Array, bool]] = []
+        self._in_use: dict[bool, list[Array]] = {True: [], False: []}  # by whether they are used in place
+        self._fresh = 0
+
+    def share(self, name: str, array: Array) -> Region:
+        """The array's elements, in C order, as a tensor. What kernels write shows in the array once they have run."""
+        in_place = array.flags.c_contiguous and array.flags.writeable and array.dtype.isnative
+        view = (_address(array), array.shape, array.strides, array.dtype)
+        if view not in self._copies:
+            self._require_apart(name, array, in_place)
+            self._staged.append((array, in_place))
+            if not in_place:
+                copy = np.array(array, array.dtype.newbyteorder("="), order="C")
+                self._copies[view] = _Copy(name, array, copy, copy.copy())
+        array = self._copies[view].copy if view in self._copies else array
+        whole = array
+        while isinstance(whole.base, np.ndarray) and whole.base.flags.forc and whole.base.flags.writeable:
+            whole = whole.base
+        key = (_address(whole), whole.nbytes)
+        if key not in self._by_address:
+            self._by_address[key] = self._memory.add(Buffer(_as_bytes(whole)))
+        start = _address(array) - key[0] if array.size else 0
+        return Region(name, start, start + array.nbytes, self._by_address[key])
+
+    def allocate(self, name: str, size: int) -> tuple[Region, Array]:
+        """A tensor that nothing has written, and its bytes."""
+        self._fresh += 1
+        data = junk_bytes(size, self._seed, self._fresh)
+        number = self._by_address[_address(data), size] = self._memory.add(
+            Buffer(data, np.full(size, UNWRITTEN, np.uint8))
+        )
+        return Region(name, 0, size, number), data
+
+    def launched(self) -> None:
+        """The arrays shared since the last call are those of one launch."""
+        for array, in_place in self._staged:
+            self._in_use[in_place].append(array)
+        self._staged.clear()
+
+    def release(self) -> None:
+        """No launch is pending any more, so the arrays are the host's again."""
+        # An input is left alone, since it may overlap an output.
+        changed = [
+            each for each in self._copies.values() if not np.array_equal(_as_bytes(each.copy), _as_bytes(each.before))
+        ]
+        self._copies, self._by_address, self._in_use = {}, {}, {True: [], False: []}
+        self._memory.buffers.clear()
+        for each in changed:
+            if not each.original.flags.writeable:
+                raise InputError(f"a kernel wrote to {each.name}, which is a read-only array")
+            each.original[...] = each.copy
+
+    def _require_apart(self, name: str, array: Array, in_place: bool) -> None:
+        """A copy would not see what a pending launch writes to another view of the same memory, nor the reverse."""
+        others = self._in_use[False] + ([] if in_place else self._in_use[True])
+        if any((array.flags.writeable or each.flags.writeable) and np.shares_memory(array, each) for each in others):
+            raise UnsupportedError(
+                f"{name} overlaps a tensor of a pending launch, and one of them is not contiguous; synchronize first"
+            )

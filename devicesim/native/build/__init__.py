@@ -1,0 +1,1 @@
+"""Compiling C++: the toolchain, the cache, debug information and diagnostics."""

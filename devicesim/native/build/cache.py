@@ -1,0 +1,148 @@
+"""The build cache, which is private to its user and bounded in size. Processes may share it.
+
+A product is a file named after its own content, so damage shows. A manifest, named after how something is made, lists
+the products that this has given, each with what it rested on. Files are renamed into place.
+"""
+
+import contextlib
+import functools
+import json
+import os
+import re
+import shutil
+import stat
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from ...dependencies import Dependencies, digest, record, recording
+from ...errors import InputError, MachineError
+
+_DEFAULT_MIB = 1024
+_VERSIONS = 4  # in a manifest, so that going back and forth between branches builds nothing
+_IN_USE_SECONDS = 900  # longer than any build; what is younger is never evicted
+# Only such names are ever removed: DEVICESIM_CACHE may name a folder that holds other things.
+_OUR_NAME = re.compile(r"((draft|sdk|host|installed)-)?[0-9a-f]{32}(\.\w+)?")
+
+
+def folder() -> Path:
+    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    path = Path(os.environ.get("DEVICESIM_CACHE") or home / "devicesim").absolute() / "cpp"
+    with _explained(path):
+        if not path.is_dir():
+            path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            path.mkdir(0o700, exist_ok=True)
+        status = path.stat()
+        # It holds users' sources, and code that is run.
+        if status.st_uid != os.geteuid():
+            raise MachineError(f"the build cache {path} belongs to another user; set DEVICESIM_CACHE to another folder")
+        if status.st_mode & 0o077:
+            path.chmod(stat.S_IMODE(status.st_mode) & 0o700)
+    return path
+
+
+def draft_name() -> Path:
+    return folder() / f"draft-{os.urandom(16).hex()}"
+
+
+def stored(data: bytes, suffix: str) -> Path:
+    """A file with this content, which may be run."""
+    path = folder() / (digest(data) + suffix)
+    if not _is_whole(path):
+        _write(path, data)
+        _evict(path.parent)
+    return path
+
+
+def remembered(recipe: object, suffix: str, make: Callable[[], bytes]) -> Path:
+    """A file of what `make` returns. It is made again once `recipe` or anything that `make` has looked at changes."""
+    manifest = folder() / f"{digest(repr((_own_code(), recipe)).encode())}.json"
+    versions = _versions(manifest)
+    for name, rests_on in versions:
+        if rests_on.hold() and _is_whole(manifest.with_name(name)):
+            _touch(manifest)
+            record(rests_on)
+            return manifest.with_name(name)
+    with recording() as rests_on:
+        path = stored(make(), suffix)
+    rows = [(name, each.as_rows()) for name, each in [(path.name, rests_on), *versions][:_VERSIONS]]
+    _write(manifest, json.dumps(rows).encode())
+    return path
+
+
+@functools.cache
+def _own_code() -> str:
+    """It is part of every recipe."""
+    package = Path(__file__).parents[2]
+    files = [*package.glob("native/**/*.py"), *package.glob("trees/*.py")]
+    return digest(b"".join(file.read_bytes() for file in sorted(files)))
+
+
+def _versions(manifest: Path) -> list[tuple[str, Dependencies]]:
+    try:
+        versions = json.loads(manifest.read_bytes())
+        return [(name, Dependencies.from_rows(rows)) for name, rows in versions if _OUR_NAME.fullmatch(name)]
+    except (OSError, ValueError, TypeError):
+        return []
+
+
+def _is_whole(path: Path) -> bool:
+    try:
+        whole = digest(path.read_bytes()) == path.stem and bool(path.stat().st_mode & stat.S_IXUSR)
+    except OSError:
+        return False
+    _touch(path)
+    return whole
+
+
+def _touch(path: Path) -> None:
+    with contextlib.suppress(OSError):  # a read-only cache serves what it has
+        os.utime(path)
+
+
+def _write(path: Path, data: bytes) -> None:
+    draft = draft_name()
+    with _explained(path.parent):
+        try:
+            draft.touch(0o700)
+            draft.write_bytes(data)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _evict(cache: Path) -> None:
+    """The least recently used first. What a killed process has left goes whatever the size."""
+    entries = []
+    for entry in os.scandir(cache):
+        with contextlib.suppress(FileNotFoundError):  # another process may be doing the same
+            if _OUR_NAME.fullmatch(entry.name):
+                entries.append((entry.stat().st_mtime, entry.stat().st_size, entry.is_dir(), Path(entry.path)))
+    excess = sum(size for _, size, _, _ in entries) - _limit()
+    for used, size, is_folder, path in sorted(entries):
+        if used > time.time() - _IN_USE_SECONDS:
+            break
+        if is_folder:
+            shutil.rmtree(path, ignore_errors=True)
+        elif excess > 0 or path.name.startswith("draft-"):
+            path.unlink(missing_ok=True)
+            excess -= size
+
+
+def _limit() -> int:
+    given = os.environ.get("DEVICESIM_CACHE_MIB") or str(_DEFAULT_MIB)
+    if not re.fullmatch("[0-9]{1,12}", given):
+        raise InputError(f"DEVICESIM_CACHE_MIB is {given!r:.40}; expected a whole number")
+    return int(given) << 20
+
+
+def unusable(cache: Path, error: OSError) -> MachineError:
+    return MachineError(f"cannot write to the build cache {cache}: {error.strerror}; set DEVICESIM_CACHE to another")
+
+
+@contextlib.contextmanager
+def _explained(cache: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise unusable(cache, error) from None

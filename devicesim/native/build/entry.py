@@ -1,0 +1,122 @@
+"""A preprocessed kernel source: what its marks say, and the source that is compiled in its place.
+
+kernel_frame.h turns `__global__` and the toolkit's declarations into marks of the form `@name(text)@`.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ...core.steps import KernelType
+from ...dtypes import DataType
+from ...errors import InputError, UnsupportedError, unknown
+from .host_code import DEVICE, USER_SOURCE, declarations, host_half
+from .sdk import C_TYPES, KEY_MACROS, TYPE_NUMBERS
+from .workshop import CompileError
+
+_MARK = re.compile(r"@(global|device|mode|type|struct|fields|choices|tiling)\(([^@]*)\)@")
+_LINE_MARKER = re.compile(r"^# \d+ \".*$", re.MULTILINE)
+_SIGNATURE = re.compile(r"@global\(\)@((?:[^;{(]|\([^;{]*?\)(?=[^;{]*\bvoid\b))*?)\bvoid\s+(\w+)\s*\(([^{;]*)\)\s*\{")
+_LAUNCH = re.compile(r"\b[\w:]+\s*(<[^;<>]*>)?\s*<<<[^;]*>>>[^;]*")
+
+
+def _blank(text: str) -> str:
+    """Nothing but the lines of the text, so that those after it keep their numbers."""
+    return "\n".join(line if _LINE_MARKER.match(line) else "" for line in text.split("\n"))
+
+
+def _number(text: str) -> int:
+    word = text.strip("() \n").rstrip("uUlL")
+    try:
+        return int(word, 0) if word not in ("true", "false") else int(word == "true")
+    except ValueError:
+        raise UnsupportedError(f"{text.strip():.60} in a declaration of tiling keys is not supported") from None
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    namespace: str  # empty, or ending in `::`
+    parameters: tuple[str, ...]  # as declared
+    batch: bool
+    template: bool
+
+
+class Preprocessed:
+    def __init__(self, text: str, lacking: Sequence[CompileError]) -> None:
+        self.lacking = lacking  # about the toolkit's headers that were left out
+        found = list(declarations(text))
+        for each in reversed(host_half(found)):
+            text = text[: each.start] + _blank(text[each.start : each.stop]) + text[each.stop :]
+        self._text = text
+        self._marks = _MARK.findall(_LINE_MARKER.sub("", text[text.find(USER_SOURCE) :]))
+        self.entries = {}
+        for each in found:
+            if signature := _SIGNATURE.search(each.text.replace(DEVICE, "")):
+                head, name = signature.string[: signature.start(2)], signature[2]
+                parameters = tuple(part.strip() for part in re.split(r",(?![^<]*>)", signature[3]) if part.strip())
+                self.entries[name] = Entry(name, each.namespace, parameters, "@mode(1)@" in head, "template" in head)
+
+    def marked(self, name: str) -> list[str]:
+        return [text for mark, text in self._marks if mark == name]
+
+    def entry(self, name: str | None, file: str, exactly: bool = False) -> Entry:
+        """The entry of that name, or the only one. With `exactly`, a wrong name is refused even then."""
+        if not self.entries:
+            raise InputError(f"{file} has no __global__ function for this chip")
+        if name not in self.entries and (len(self.entries) > 1 or (name and exactly)):
+            if name is None:
+                raise InputError(f"{file} has several entries; name one of {', '.join(self.entries)}")
+            raise unknown(f"entry of {file}", name, self.entries)
+        return self.entries.get(name or "") or next(iter(self.entries.values()))
+
+    def kernel_type(self, key: int) -> KernelType:
+        stated = [[word.strip() for word in text.split(",")] for text in self.marked("type")]
+        names = [name for case, name in stated if case != "default" and _number(case) == key]
+        names += [name for case, name in stated if case == "default"]
+        name = names[0].removeprefix("KERNEL_TYPE_") if names else "AIV_ONLY"
+        # The toolkit gives a kernel that syncs the MIX 1:0 type, which takes the same cores.
+        # The other types are those of older chips, and sources that serve several chips state them for all.
+        if name in ("AIV_ONLY", "MIX_VECTOR_CORE", "MIX_AICORE", "AICORE", "VECTORCORE"):
+            name = "MIX_AIV_1_0"
+        if name not in KernelType.__members__:
+            raise UnsupportedError(f"the kernel type {name} is not supported")
+        return KernelType[name]
+
+    def template_arguments(self, key: int) -> list[str] | None:
+        """What a template key stands for, or None if it is none of the declared ones."""
+        arguments = []
+        declared = "".join(self.marked("fields")[:1])
+        for kind, text in re.findall(r"ASCENDC_TPL_(\w+)_DECL\s*\(((?:[^()]|\([^()]*\))*)\)", declared):
+            words = [word for word in text.split(",")[1:] if word.strip()]
+            bits = _number(words[0]) if kind == "UINT" else 1 if kind == "BOOL" else 8
+            key, code = divmod(key, 1 << bits)
+            if kind == "UINT":
+                values = _listed([_number(word) for word in words[1:]])
+                if code >= len(values):
+                    return None
+                code = values[code]
+            names = [name for name, number in TYPE_NUMBERS.items() if number == code]
+            arguments.append(C_TYPES[DataType(names[0]).name] if kind == "DATATYPE" and names else str(code))
+        return None if key and arguments else arguments
+
+    def source(self, call: str, struct: str) -> str:
+        """Without marks and launches, and with a function that makes `call` on the array `arguments`."""
+        struct = next(iter(self.marked("struct")), struct)
+        text = _MARK.sub(lambda mark: struct if mark[1] == "tiling" else _blank(mark[0]), self._text)
+        text = _LAUNCH.sub(lambda launch: _blank(launch[0]), text) if "<<<" in text else text
+        return f"""{text}
+# 1 "<entry>"
+extern "C" __attribute__((visibility("default"))) void devicesim_entry(void** arguments) {{
+    ::block_idx = AscendC::GetBlockIdx(), ::block_num = AscendC::GetBlockNum();
+    {call};
+}}
+"""
+
+
+def _listed(numbers: list[int]) -> list[int]:
+    form, *rest = numbers
+    if form == KEY_MACROS["ASCENDC_TPL_UI_LIST"]:
+        return rest
+    bounds, rest = rest[1 : 1 + 2 * rest[0]], rest[1 + 2 * rest[0] :]
+    return [value for low, high in zip(bounds[::2], bounds[1::2], strict=True) for value in range(low, high + 1)] + rest

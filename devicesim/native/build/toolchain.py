@@ -1,0 +1,110 @@
+"""Compiling a source, and recording exactly what the compiler read or would have read had it been there."""
+
+import os
+import re
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from ...dependencies import Aspect, Dependencies, Fact, digest, is_installed, record
+from ...errors import InputError, MachineError
+from . import cache
+from .diagnostics import refusal
+from .workshop import CompileError, Workshop, environment_includes
+
+HERE = Path(__file__).parents[1]
+INCLUDE = HERE / "include"
+_ATTEMPTS = 4
+_QUOTED_NAME = re.compile(rb'include\w*\s*\(?\s*"([^"\n]+)"')
+_ASKED_FOR = re.compile(rb'__has_include\w*\s*\(\s*["<]([^">\n]+)')
+_COMPUTED = re.compile(rb"#\s*include\s+[A-Za-z_]")
+
+
+def compile_source(shop: Workshop, source: Path, flags: Sequence[object], includes: Sequence[Path] = ()) -> bytes:
+    """What g++ makes of it. If a file is saved meanwhile, nobody knows which text it got, so it starts again."""
+    product, rules = shop.new_path(), shop.new_path(".d")
+    arguments = [*flags, *(f"-I{each}" for each in includes), "-MD", "-MF", rules, "-MT", "product", source]
+    searched = [*includes, *environment_includes(), Path("/usr/local/include")]
+    before: dict[str, int | None] = {}
+    for _ in range(_ATTEMPTS):
+        started = time.time_ns()
+        shop.run("g++", *arguments, "-o", product)
+        read = _files_in(rules.read_bytes())
+        seen = _lasting(_looked_at(read, searched), shop.folder)
+        stamps = {fact.subject: _last_change(fact.subject) for fact, state in seen.items() if state}
+        unsteady = [each for each, stamp in stamps.items() if stamp != before.get(each) and _since(stamp, started)]
+        unsteady += [each for each in read if _last_change(each) is None]
+        if not unsteady:
+            record(seen)
+            return product.read_bytes()
+        before = stamps
+    raise MachineError(f"{unsteady[0]} changed during each of {_ATTEMPTS} attempts to compile {source.name}")
+
+
+def _files_in(rule: bytes) -> list[str]:
+    """Those of a rule for make. g++ escapes only a space, a tab, `#` and `$`."""
+    words = re.split(rb"(?<!\\) +", rule.removesuffix(b"\n").replace(b" \\\n ", b" "))[1:]
+    plain = (re.sub(rb"(\\*)\1\\([ \t])|\\(#)|\$(\$)", rb"\1\2\3\4", word) for word in words)
+    return [str(Path.cwd() / os.fsdecode(each)) for each in plain]
+
+
+def _looked_at(read: Sequence[str], searched: Sequence[Path]) -> Dependencies:
+    """The files, and each place where a new header would be found before one of them, or by `__has_include`."""
+    seen, folders = Dependencies(), [f"{each}/" for each in dict.fromkeys(searched)]
+    names = {name for file in read for name in _possible_names(file, folders)}
+    places: list[str] = []
+    for file in read:
+        try:
+            text = Path(file).read_bytes()
+        except OSError:
+            continue
+        seen[Fact(Aspect.CONTENT, file)] = digest(text)
+        if not is_installed(file):
+            quoted, asked = ({*map(os.fsdecode, each.findall(text))} for each in (_QUOTED_NAME, _ASKED_FOR))
+            # A name in quotes is looked for beside the file first, and any name may be what a macro stands for.
+            places += [str(Path(file).parent / name) for name in (names if _COMPUTED.search(text) else quoted)]
+            names |= asked | {name for name in quoted if name.startswith(".")}
+    places += [folder + name for name in names for folder in folders]
+    for place in sorted(set(places).difference(read)):
+        fact = Fact(Aspect.PRESENCE, place)
+        seen[fact] = fact.now()
+    return seen
+
+
+def _possible_names(file: str, folders: Sequence[str]) -> Iterator[str]:
+    """What an #include may have called it."""
+    yield from (file.removeprefix(folder) for folder in folders if file.startswith(folder))
+    if system := re.fullmatch(r"/usr/.*?include/(?:\w+-linux-\w+/)?(?:c\+\+/[\d.]+/)?(.*)", file):
+        yield system[1]
+
+
+def _lasting(seen: Dependencies, workshop: Path) -> Dependencies:
+    """Without the workshop's own files, which the recipe stands for. Its links lead to the user's."""
+    kept = Dependencies()
+    for fact, state in seen.items():
+        path = os.path.realpath(fact.subject) if fact.subject.startswith(str(workshop)) else fact.subject
+        if not path.startswith((str(workshop.parent), os.path.realpath(workshop.parent))):
+            kept[fact._replace(subject=path)] = state
+    return kept
+
+
+def _last_change(path: str) -> int | None:
+    """Unlike the time of modification, no program can set this back."""
+    try:
+        return max(os.stat(path).st_ctime_ns, os.lstat(path).st_ctime_ns)  # noqa: PTH116 (there are hundreds)
+    except OSError:
+        return None
+
+
+def _since(stamp: int | None, started: int) -> bool:
+    """A file system's clock lags by a tick, and some count only whole seconds."""
+    return stamp is None or stamp >= started - (20_000_000 if stamp % 10**9 else 2 * 10**9)
+
+
+def first_cause(error: CompileError, lacking: Iterable[CompileError]) -> CompileError:
+    """After a header has been left out, an error that names no missing API is blamed on that header."""
+    return next(iter(lacking), error) if isinstance(explained(error), InputError) else error
+
+
+def explained(error: CompileError) -> Exception:
+    return refusal(str(error), (str(HERE), str(cache.folder())))

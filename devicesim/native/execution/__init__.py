@@ -1,0 +1,1 @@
+"""Running a block of a compiled kernel on a core."""

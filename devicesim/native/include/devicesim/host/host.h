@@ -1,0 +1,99 @@
+// Logging and small utilities. Every host source is compiled with this header in front of it.
+#pragma once
+#include "../half_types.h"
+#include "registry.h"
+
+namespace devicesim {
+// Errors are kept, to say why a case was rejected. Other logs are dropped.
+void LogError(const char* file, int line, const char* format, ...);
+inline void LogError(const char* file, int line, const std::string& text) { LogError(file, line, "%s", text.c_str()); }
+template <class... A> void LogInvalid(const char* file, int line, const char* what, const A&... parts) {
+    std::ostringstream text;
+    text << "invalid " << what;
+    ((text << ": " << parts), ...);
+    LogError(file, line, text.str());
+}
+}
+#define OP_LOGE(op, ...) devicesim::LogError(__FILE__, __LINE__, __VA_ARGS__)
+#define OP_LOGE_WITHOUT_REPORT OP_LOGE
+#define REPORT_INNER_ERR_MSG(...) ((void)0)
+#define OP_LOGD(...) ((void)0)
+#define OP_LOGI(...) ((void)0)
+#define OP_LOGW(...) ((void)0)
+#define D_OP_LOGE OP_LOGE
+#define D_OP_LOGD OP_LOGD
+#define D_OP_LOGI OP_LOGI
+#define D_OP_LOGW OP_LOGW
+#define OP_EVENT(...) ((void)0)
+#define DEVICESIM_INVALID(what, op, ...) devicesim::LogInvalid(__FILE__, __LINE__, what, __VA_ARGS__)
+#define OP_CHECK_IF(condition, log, leave) do { if (condition) { log; leave; } } while (0)
+#define OP_CHECK_NULL_WITH_CONTEXT(context, pointer) OP_CHECK_IF((pointer) == nullptr, OP_LOGE(context, "%s is null", #pointer), return ge::GRAPH_FAILED)
+#define likely(x) (x)
+#define unlikely(x) (x)
+enum { DLOG_DEBUG, DLOG_INFO, DLOG_WARN, DLOG_ERROR, OP = 63 };
+inline int CheckLogLevel(int, int) { return 0; }
+
+using errno_t = int;
+constexpr errno_t EOK = 0;
+inline errno_t memset_s(void* to, size_t room, int byte, size_t size) { return !to || size > room ? 34 : (memset(to, byte, size), EOK); }
+inline errno_t memcpy_s(void* to, size_t room, const void* from, size_t size) { return !to || size > room ? 34 : (memcpy(to, from, size), EOK); }
+inline errno_t strcat_s(char* to, size_t room, const char* from) { return strlen(to) + strlen(from) >= room ? 34 : (strcat(to, from), EOK); }
+inline errno_t strcpy_s(char* to, size_t room, const char* from) { return memcpy_s(to, room, from, strlen(from) + 1); }
+#define sprintf_s snprintf
+#define snprintf_s(to, room, count, ...) snprintf(to, std::min<size_t>(room, size_t(count) + 1), __VA_ARGS__)
+#define vsnprintf_s(to, room, count, ...) vsnprintf(to, std::min<size_t>(room, size_t(count) + 1), __VA_ARGS__)
+namespace AscendC {}
+using std::map, std::string, std::vector;
+
+namespace Ops::Base {
+template <class T> T FloorDiv(T a, T b) { return b ? a / b : a; }
+template <class T> T CeilDiv(T a, T b) { return b ? a / b + (a % b != 0 && (a < 0) == (b < 0)) : a; }
+template <class T> T CeilAlign(T a, T b) { return CeilDiv(a, b) * b; }
+template <class T> T FloorAlign(T a, T b) { return b ? a / b * b : 0; }
+template <class T> bool IsFloatEqual(T a, T b) { return std::abs(a - b) <= std::numeric_limits<T>::epsilon(); }
+template <class C> uint32_t GetUbBlockSize(C*) { return 32; }
+template <class C> uint32_t GetVRegSize(C*) { return 256; }
+template <class C> uint32_t GetCacheLineSize(C* context) { return context->GetPlatformInfo()->architecture == 2201 ? 512 : 256; }
+template <class C> uint32_t GetAivCoreNum(C* context) { return context->GetPlatformInfo()->vectorCores; }
+template <class C> uint32_t GetAicCoreNum(C* context) { return context->GetPlatformInfo()->cubeCores; }
+template <class C> uint32_t GetUbSize(C* context) { return context->GetPlatformInfo()->ubBytes; }
+template <class C> uint32_t GetWorkspaceSize(C*) { return 16 << 20; }
+template <class T> std::string GetOpInfo(const T&) { return ""; }
+inline const char* GetSafeStr(const std::string& text) { return text.c_str(); }
+inline bool IsUnknownRank(const gert::Shape& shape) { return shape == gert::Shape{ge::UNKNOWN_DIM_NUM}; }
+inline bool IsUnknownShape(const gert::Shape& shape) { return std::count(shape.dims_, shape.dims_ + shape.rank_, ge::UNKNOWN_DIM); }
+inline void SetUnknownRank(gert::Shape& shape) { shape = {ge::UNKNOWN_DIM_NUM}; }
+inline void SetUnknownShape(int64_t rank, gert::Shape& shape) { std::fill_n(shape.dims_, shape.rank_ = rank, ge::UNKNOWN_DIM); }
+inline std::string ToString(ge::DataType type) { return ge::TypeUtils::DataTypeToSerialString(type); }
+inline std::string ToString(ge::Format format) { return ge::TypeUtils::FormatToSerialString(format); }
+std::string ToString(const gert::Shape& shape);
+bool BroadcastShape(const gert::Shape* a, const gert::Shape* b, gert::Shape* result);
+inline bool BroadcastShape(const std::vector<const gert::Shape*>& shapes, gert::Shape* result) {
+    gert::Shape all;
+    return std::all_of(shapes.begin(), shapes.end(), [&](auto* each) { return BroadcastShape(&all, each, &all); }) && (*result = all, true);
+}
+ge::graphStatus InferShape4Elewise(gert::InferShapeContext* context);
+ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context);
+ge::graphStatus InferShape4Reduce(gert::InferShapeContext* context);
+ge::graphStatus ReduceDims_(const gert::Shape& shape, const std::vector<int64_t>& axes, bool keep, gert::Shape* result);
+template <class T> ge::graphStatus ReduceDimsWithKeepDims(const gert::Shape* shape, const T* axes, int32_t count, gert::Shape* result) {
+    return ReduceDims_(*shape, {axes, axes + count}, true, result);
+}
+template <class T> ge::graphStatus ReduceDimsWithoutKeepDims(const gert::Shape* shape, const T* axes, int32_t count, gert::Shape* result) {
+    return ReduceDims_(*shape, {axes, axes + count}, false, result);
+}
+template <class T> void GetValueToShape(const gert::Tensor* tensor, gert::Shape& shape) {
+    shape.SetScalar();
+    for (int64_t i = 0; i < tensor->GetShapeSize(); i++) shape.AppendDim(tensor->GetData<T>()[i]);
+}
+template <class Context> bool GetConstIntToShape(Context* context, int64_t input, gert::Shape& shape) {
+    const gert::Tensor* tensor = context->GetInputTensor(input);
+    if (!tensor || (!tensor->GetAddr() && tensor->GetShapeSize())) return false;
+    (ge::GetSizeByDataType(tensor->GetDataType()) == 4 ? GetValueToShape<int32_t> : GetValueToShape<int64_t>)(tensor, shape);
+    return true;
+}
+template <class T, class Context> bool GetConstInt(Context* context, int64_t input, T& value) {
+    gert::Shape values;
+    return GetConstIntToShape(context, input, values) && (value = values[0], true);
+}
+}

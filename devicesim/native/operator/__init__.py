@@ -1,0 +1,1 @@
+"""An operator's directory: its definition, tiling and golden, and launching its kernel."""

@@ -1,0 +1,235 @@
+"""An operator's host code as a program: building it, and asking it for the definition, the shapes or the tiling."""
+
+import contextlib
+import functools
+import json
+import os
+import re
+import signal
+import subprocess
+import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...cases.case import TensorSpec
+from ...chips import ARCH_910B, Chip
+from ...dependencies import Dependencies, record, recording
+from ...errors import InputError, MachineError, UnsupportedError
+from ...operators.crashes import HostCodeError
+from ...trees.build_options import Flags
+from ...trees.operator_folder import Tree, text_of
+from ..build import cache, sdk, toolchain
+from ..build.debug_info import source_lines
+from ..build.diagnostics import is_toolkits, missing_header
+from ..build.sdk import ge_name
+from ..build.toolchain import compile_source
+from ..build.workshop import CompileError, Workshop, compiler_identity
+
+_FLAGS = (
+    "-std=gnu++17",
+    "-O0",
+    "-gdwarf-4",
+    "-g1",
+    "-w",
+    "-fpermissive",
+    "-Wno-narrowing",
+    "-fmax-errors=20",
+    "-fno-pie",
+)
+_PRELUDE = "devicesim_host.h"
+_UNDEFINED = re.compile(r"undefined reference to `(?:\w+ for )?[\w:]*?(\w+(?:::\w+)?)(?:\[.*?\])?[('<]")
+_SECONDS = 60
+_MOST_COMPILERS = 8
+_ELEMENTS = {"Int": np.int64, "Float": np.float32, "Bool": np.bool_}
+_CRASHES = {signal.SIGVTALRM: "does not end", signal.SIGFPE: "divides an integer by zero", signal.SIGABRT: "aborts"}
+
+
+class _Builder:
+    """Builds one program. What is in the cache is not compiled again."""
+
+    def __init__(self, tree: Tree, architecture: int | None, shop: Workshop) -> None:
+        self._tree = tree
+        self._architecture = architecture
+        self._shop = shop
+        self._compiler = compiler_identity()
+        given = tree.host_flags(architecture)
+        self._flags = Flags(given.macros, (*tree.host_includes(), *given.includes))
+        self._lock = threading.Lock()
+        self._stand_ins: Path | None = None
+        self._prelude_rests_on = Dependencies()
+
+    def program(self, sources: list[Path]) -> bytes:
+        main = toolchain.HERE / "operator/host_main.cpp"
+        objects = [cache.remembered((self._compiler, main), ".o", lambda: self._compile(main, Flags()))]
+        with ThreadPoolExecutor(min(_MOST_COMPILERS, os.cpu_count() or 1)) as pool:
+            try:
+                jobs = [pool.submit(copy_context().run, self._user_object, each) for each in dict.fromkeys(sources)]
+                objects += [each.result() for each in jobs]
+            except BaseException:
+                self._shop.close()  # or leaving the pool would wait for its compilers
+                raise
+        return self._link(sources, objects)
+
+    def _compile(self, source: Path, flags: Flags) -> bytes:
+        with self._lock:
+            self._stand_ins = self._stand_ins or self._lay_out_stand_ins()
+        record(self._prelude_rests_on)  # g++ does not list what a precompiled header has read
+        words = [*_FLAGS, "-include", self._stand_ins / _PRELUDE, *flags.macros, "-c"]
+        return compile_source(self._shop, source, words, [toolchain.INCLUDE, *flags.includes, self._stand_ins])
+
+    def _lay_out_stand_ins(self) -> Path:
+        """The toolkit's header names, and our own header, precompiled, which comes before every source."""
+        folder = self._shop.lay_out(sdk.HEADERS | {_PRELUDE: sdk.host_macros()})
+        precompile = functools.partial(
+            compile_source, self._shop, folder / _PRELUDE, [*_FLAGS, "-x", "c++-header"], [toolchain.INCLUDE]
+        )
+        with recording(self._prelude_rests_on):
+            (folder / f"{_PRELUDE}.gch").symlink_to(cache.remembered((self._compiler, _PRELUDE), ".gch", precompile))
+        return folder
+
+    def _user_object(self, source: Path) -> Path:
+        recipe = self._compiler, source, self._tree, self._flags
+        return cache.remembered(recipe, ".o", lambda: self._compile_with_search(source))
+
+    def _compile_with_search(self, source: Path) -> bytes:
+        """A folder of the tree joins the include path when a missing header is found there."""
+        includes, lacking = list(self._flags.includes), dict[str, CompileError]()
+        while True:
+            outlines = [self._shop.lay_out(sdk.outlines(lacking))] if lacking else []
+            try:
+                return self._compile(source, Flags(self._flags.macros, (*includes, *outlines)))
+            except CompileError as error:
+                header = missing_header(str(error)) or ""
+                found = self._tree.host_folder_with(header)
+                if found is None and is_toolkits(header) and header not in lacking:
+                    lacking[header] = error  # many are included and not used, or only for another chip
+                elif found is None or found in includes:
+                    raise toolchain.first_cause(error, lacking.values()) from None
+                else:
+                    includes.append(found)
+
+    def _link(self, sources: list[Path], objects: list[Path]) -> bytes:
+        """Upstream links all operators together, so what is undefined is looked for in those that this one names."""
+        tree, program = self._tree, self._shop.new_path()
+        while True:
+            try:
+                self._shop.run("g++", "-no-pie", *objects, "-o", program)
+                return program.read_bytes()
+            except CompileError as error:
+                names = set(_UNDEFINED.findall(str(error)))
+                bases = re.findall(r"undefined reference to `vtable for [\w:]*?(\w+)'", str(error))
+                if not names:
+                    raise
+            defined = "|".join(sorted({name.rpartition("::")[2] for name in names}))
+            pattern = rf"(?m)^\w[^\n;(]*\b({defined})(::\w+)?\s*\([^;{{]*\{{"
+            # Another chip's template is still constructed, to be asked whether it is capable, and so needs its base.
+            found = [each for each in tree.files if any(f"{name}::" in text_of(each) for name in bases)]
+            found = [each for each in found if each.suffix == ".cpp"]
+            found += tree.borrowed_sources(self._architecture, pattern)
+            found = [each for each in found if each not in sources]
+            if not found:
+                # What remains is as a rule another chip's code, which is never called.
+                self._shop.run("g++", "-no-pie", "-Wl,--unresolved-symbols=ignore-all", *objects, "-o", program)
+                return program.read_bytes()
+            sources += found
+            objects += map(self._user_object, found)
+
+
+def build(tree: Tree, name: str | None = None, architecture: int | None = None) -> Path:
+    """The definition alone; with the operator's name also its shape inference, or its tiling for an architecture."""
+
+    def make() -> bytes:
+        with contextlib.closing(Workshop()) as shop:
+            return _Builder(tree, architecture, shop).program(_sources(tree, name, architecture))
+
+    try:
+        return cache.remembered((compiler_identity(), tree, name, architecture), ".host", make)
+    except CompileError as error:
+        raise toolchain.explained(error) from None
+
+
+def program_bytes(tree: Tree, name: str, architecture: int | None) -> bytes:
+    return build(tree, name, architecture).read_bytes()
+
+
+def _sources(tree: Tree, name: str | None, architecture: int | None) -> list[Path]:
+    sources = tree.definitions()
+    if name:
+        sources += tree.host_sources(architecture)
+        hook = rf"IMPL_OP(_{'OPTILING' if architecture else 'INFERSHAPE'})?\s*\(\s*{name}\s*\)"
+        setter = "SetTiling" if architecture else "SetInferShape"
+        if not any(re.search(rf"{hook}|\b{setter}\s*\(", text_of(file)) for file in sources):
+            own = [file for file in tree.host_sources(architecture or ARCH_910B) if re.search(hook, text_of(file))]
+            sources += own or tree.borrowed_sources(architecture, hook, anywhere=True)[:1]
+        if architecture:
+            sources += tree.borrowed_sources(architecture, rf"REGISTER_\w*TEMPLATE\w*\s*\(\s*\"?{name}\b")
+    return sources
+
+
+def ask(program: Path, command: str, case: str = "") -> dict[str, Any]:
+    """The program's answer. A rejection is its `failure`, and a crash raises `HostCodeError`.
+
+    If it asked in vain for an input's values, `wanted` has that input's number, and a crash is only a `failure`.
+    """
+    try:
+        done = subprocess.run(
+            [program, command], input=case.encode(), capture_output=True, timeout=_SECONDS, check=False
+        )
+        wanted, answer = json.loads(os.fsdecode(done.stdout))
+    except subprocess.TimeoutExpired:
+        raise HostCodeError(f"the host code does not end in {_SECONDS} s") from None
+    except OSError as error:
+        raise MachineError(f"cannot run {program}: {error.strerror}; set DEVICESIM_CACHE to another folder") from None
+    except ValueError:
+        if done.returncode in (-signal.SIGKILL, -signal.SIGTERM):
+            raise MachineError("the host code's process was killed, perhaps for want of memory") from None
+        raise HostCodeError(f"the host code ends its process, with status {done.returncode}") from None
+    if wanted >= 0:
+        return {"wanted": wanted} | ({"failure": []} if "signal" in answer else answer)
+    if "signal" not in answer:
+        return dict(answer)
+    try:
+        with contextlib.closing(Workshop()) as shop:
+            lines = source_lines(shop, program, answer["frames"])
+    except MachineError:  # a sweep's worker need not have binutils
+        lines = []
+    places = [f"{Path(file).name}:{line}" for file, line in filter(None, lines)]
+    if answer["frames"][1:2] == [0] or not answer["frames"][1:]:
+        raise UnsupportedError("the host code calls a function whose source was not found, which is not supported")
+    where = f" ({places[0]})" if places else ""
+    raise HostCodeError(f"the host code {_CRASHES.get(answer['signal'], 'crashes on a bad address')}{where}")
+
+
+def case_text(
+    name: str,
+    chip: Chip,
+    inputs: Sequence[Sequence[TensorSpec]],
+    outputs: Sequence[Sequence[TensorSpec]],
+    attributes: Sequence[tuple[str, Any]],
+) -> str:
+    """Each declared input and output is a list of tensors, and each attribute a declared type and a value."""
+    soc = "Ascend950" if chip.architecture != ARCH_910B else "Ascend910_93" if "910_93" in chip.name else "Ascend910B"
+    memory = (chip.ub_bytes - chip.ub_reserved_bytes, chip.l2_mib << 20)
+    words: list[object] = [name, soc, chip.architecture, chip.ai_cores, chip.vector_cores, *memory]
+    for groups in (inputs, outputs):
+        words.append(len(groups))
+        for group in groups:
+            words.append(len(group))
+            for spec in group:
+                data = b"" if spec.data is None else np.asarray(spec.data, spec.dtype.numpy).tobytes()
+                words += [ge_name(spec.dtype), spec.format, len(spec.shape), *spec.shape, f"x{data.hex()}"]
+    words.append(len(attributes))
+    for kind, value in attributes:
+        try:
+            data = (
+                value.encode() if kind == "String" else np.array(value, _ELEMENTS[kind.removeprefix("List")]).tobytes()
+            )
+        except OverflowError:
+            raise InputError(f"the attribute value {value!r:.60} does not fit 64 bits") from None
+        words += [len(value) if kind.startswith("List") else -1, f"x{data.hex()}"]
+    return " ".join(map(str, words))
