@@ -2,8 +2,12 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+HEADERS := devicesim/native/include/devicesim
+# The C++ that is formatted, and that must compile file by file with no warning.
+FORMATTED := $(shell find $(HEADERS)/kernel devicesim/native/runtime -name '*.h' -o -name '*.cpp')
+ALONE := $(FORMATTED) $(wildcard $(HEADERS)/isa/*.h)
 
-.PHONY: demo torch test test-slow smoke lint benchmarks clean
+.PHONY: demo torch test test-slow smoke format lint benchmarks clean
 
 demo: $(VENV)/.installed
 	$(BIN)/devicesim repro syncall-deadlock --soc Ascend950PR_950z
@@ -21,7 +25,13 @@ smoke: $(VENV)/.installed
 	rm -rf build/smoke
 	$(BIN)/devicesim sweep smoke --results build/smoke/results.sqlite --report build/smoke/junit.xml
 
+format:
+	clang-format -i $(FORMATTED)
+
 lint: $(VENV)/.lint
+	clang-format --dry-run -Werror $(FORMATTED)
+	echo $(ALONE) | xargs -n 1 -P 2 g++ -std=gnu++20 -Wall -Werror -fsyntax-only -D__NPU_ARCH__=3510 -xc++ /dev/null -include
+	echo 2201 3510 | xargs -n 1 -P 2 sh -c 'g++ -std=gnu++20 -Wall -Werror -fsyntax-only -D__NPU_ARCH__=$$0 -xc++ /dev/null -include $(HEADERS)/kernel/kernel.h'
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -11,15 +11,14 @@ from typing import Any
 
 from .errors import InputError, unknown
 from .files import read_text
+from .isa.architectures import ARCHITECTURES
 
 DEFAULT_CHIP = "Ascend950DT_950x"
 FORMAT_VERSION = 1
-ARCH_910B = 2201  # the architecture of the 910B and 910_93 parts
-ARCH_950 = 3510  # that of the 950 parts
 
 _FILE_LIMIT = 1 << 20
 _RANGES = {
-    "architecture": (ARCH_910B, ARCH_950),
+    "architecture": (min(ARCHITECTURES), max(ARCHITECTURES)),
     "ai_cores": (1, 256),
     "vector_cores": (1, 512),
     "ub_bytes": (1024, 16 << 20),
@@ -58,10 +57,9 @@ def chip_from_fields(given: Mapping[str, Any], source: str) -> Chip:
         if key not in _RANGES:
             raise InputError(f"{source}: {unknown('key', key, ['name', 'base', *_RANGES])}")
         low, high = _RANGES[key]
-        if key == "architecture" and (type(value) is not int or value not in (ARCH_910B, ARCH_950)):
-            raise InputError(
-                f"{source}: architecture is {value!r:.40}; expected {ARCH_910B} (910B, 910_93) or {ARCH_950} (950)"
-            )
+        if key == "architecture" and (type(value) is not int or value not in ARCHITECTURES):
+            expected = " or ".join(f"{number} ({each.name})" for number, each in ARCHITECTURES.items())
+            raise InputError(f"{source}: architecture is {value!r:.40}; expected {expected}")
         if type(value) is not int or not low <= value <= high:
             raise InputError(f"{source}: {key} is {value!r:.40}; expected a whole number from {low} to {high}")
     if "vector_cores" in values:

@@ -62,6 +62,7 @@ class Finding:
     count: int = 1  # how many blocks met it
     subject: str = ""  # keeps apart findings that share their lines, such as two tensors of one copy helper
     operator: str = ""  # its directory, in a finding of an audit
+    streams: int = 0  # how many that run its launch at once can deadlock, if it predicts that
     stopped: bool = False  # its launch could not go on
 
     @property

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from devicesim import asc
 from devicesim.asc.missing import UNSUPPORTED
-from devicesim.core.vector import casts, reductions, selection, shuffles
-from devicesim.core.vector.operations import OPERATIONS, Signature
+from devicesim.isa.architectures import ARCH_910B, ARCH_950
+from devicesim.isa.casts import CASTS
+from devicesim.isa.element_types import VECTOR_TYPES, Signatures
+from devicesim.isa.elementwise import ELEMENTWISE
 
 PAGE = Path(__file__).with_name("language.md")
 MARK = "<!-- The rest of this page is written by language_table.py. -->"
@@ -49,24 +51,22 @@ def supported() -> str:
     return table(("Area", "Names"), ((area, code(each)) for area, each in names.items() if each))
 
 
-def spelled(signatures: frozenset[Signature]) -> str:
+def spelled(signatures: Signatures) -> str:
     words = (str(source) if target is source else f"{source} to {target}" for target, source in signatures)
     return ", ".join(sorted(words)) or "none"
 
 
 def element_types() -> str:
-    types = {name: (each.on_910b, each.on_950) for name, each in OPERATIONS.items()}
-    types |= {name: (signatures, signatures) for name, (_, signatures) in casts.FUSED.items()}
     calls = defaultdict(list)
-    for name, (on_910b, on_950) in (types | selection.TYPES | shuffles.TYPES | reductions.TYPES).items():
-        calls[spelled(on_910b), spelled(on_950 - on_910b)].append(name)
+    for name, types in {**{name: row.types for name, row in ELEMENTWISE.items()}, **VECTOR_TYPES}.items():
+        calls[spelled(types[ARCH_910B]), spelled(types[ARCH_950] - types[ARCH_910B])].append(name)
     return table(("Calls", "A2 and A3", "The 950 adds"), ((code(names), *row) for row, names in calls.items()))
 
 
 def cast_pairs() -> str:
     rows = (
         (str(source), ", ".join(map(str, targets)), ", ".join(mode.name.removeprefix("CAST_") for mode in modes), chips)
-        for chips, listed in (("all", casts.CASTS_OF_910B), ("950", casts.MORE_950_CASTS))
+        for chips, listed in (("all", CASTS[ARCH_910B]), ("950", CASTS[ARCH_950][len(CASTS[ARCH_910B]) :]))
         for source, targets, modes in listed
     )
     return table(("From", "To", "Modes", "Chips"), rows)

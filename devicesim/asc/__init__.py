@@ -1,9 +1,6 @@
 """The kernel language: the vector side of Huawei's pyasc, under its own names, and a few extensions."""
 
 from ..core.steps import KernelType
-from ..core.vector.casts import RoundMode
-from ..core.vector.reductions import ReduceOrder
-from ..core.vector.selection import CMPMODE
 from ..dtypes import (
     DataType,
     bfloat16,
@@ -21,7 +18,27 @@ from ..dtypes import (
     uint32,
     uint64,
 )
-from . import adv, lib, runtime
+from ..isa.enums import (
+    CMPMODE,
+    BlockMode,
+    CacheLine,
+    CacheMode,
+    CacheRwMode,
+    DataFormat,
+    DcciDst,
+    GatherMaskMode,
+    HardEvent,
+    Hardware,
+    MaskMode,
+    MemDsbT,
+    PipeID,
+    ReduceOrder,
+    RoundMode,
+    SelMode,
+    TPosition,
+    TransposeType,
+)
+from . import adv, generated, lib, runtime
 from .buffers import (
     LocalMemAllocator,
     LocalTensorAuto,
@@ -43,63 +60,9 @@ from .copies import (
     set_atomic_type,
     set_pad_value,
 )
-from .elementwise import (
-    abs,
-    add,
-    add_deq_relu,
-    add_relu,
-    add_relu_cast,
-    adds,
-    axpy,
-    bitwise_and,
-    bitwise_not,
-    bitwise_or,
-    cast,
-    copy,
-    div,
-    duplicate,
-    exp,
-    fused_mul_add,
-    fused_mul_add_relu,
-    leaky_relu,
-    ln,
-    max,
-    maxs,
-    min,
-    mins,
-    mul,
-    mul_add_dst,
-    mul_cast,
-    muls,
-    reciprocal,
-    relu,
-    rsqrt,
-    set_deq_scale,
-    shift_left,
-    shift_right,
-    sqrt,
-    sub,
-    sub_relu,
-    sub_relu_cast,
-)
-from .enums import (
-    BlockMode,
-    CacheLine,
-    CacheMode,
-    CacheRwMode,
-    DataFormat,
-    DcciDst,
-    GatherMaskMode,
-    HardEvent,
-    Hardware,
-    MaskMode,
-    MemDsbT,
-    PipeID,
-    SelMode,
-    TPosition,
-    TransposeType,
-)
+from .elementwise import cast, copy, duplicate, set_deq_scale
 from .functions import jit
+from .generated import *  # noqa: F403
 from .masks import MASK_PLACEHOLDER, reset_mask, set_mask_count, set_mask_norm, set_saturation_flag, set_vector_mask
 from .missing import UNSUPPORTED as _UNSUPPORTED
 from .missing import missing as _missing
@@ -204,27 +167,25 @@ __all__ = [
     "MaskMode", "MemDsbT", "Nd2NzParams", "Nz2NdParamsFull", "ONE_BLK_SIZE", "PipeID", "ReduceOrder", "RoundMode",
     "SelMode", "ShapeInfo", "SliceInfo", "Struct", "StructField", "TBuf", "TOTAL_L0C_SIZE", "TOTAL_L1_SIZE", "TPipe",
     "TPosition", "TQue", "TQueBind", "TensorShape", "TransDataTo5HDParams", "TransposeParamsExt", "TransposeType",
-    "UnaryRepeatParams", "Value", "abs", "add", "add_deq_relu", "add_relu", "add_relu_cast", "adds", "adv", "array",
-    "ascend_is_aic", "ascend_is_aiv", "axpy", "bfloat16", "bitwise_and", "bitwise_not", "bitwise_or",
-    "block_reduce_max", "block_reduce_min", "block_reduce_sum", "bool_", "brcb", "cast", "ceildiv", "compare",
-    "compare_scalar", "copy", "count_bits_cnt_same_as_sign_bit", "cross_core_set_flag", "cross_core_wait_flag",
-    "data_cache_clean_and_invalid", "data_cache_preload", "data_copy", "data_copy_pad", "data_sync_barrier", "div",
-    "double", "dump_acc_chk_point", "dump_tensor", "duplicate", "exp", "float16", "float32", "float64", "float8_e4m3fn",
-    "float8_e5m2", "float_", "fused_mul_add", "fused_mul_add_relu", "gather", "gather_mask", "gatherb", "get_block_idx",
-    "get_block_num", "get_cmp_mask", "get_data_block_size_in_bytes", "get_gather_mask_remain_count", "get_shape_size",
-    "get_sub_block_idx", "get_sub_block_num", "get_system_cycle", "get_task_ratio", "get_tpipe_ptr", "half", "ib_set",
-    "ib_wait", "icache_preload", "init_soc_state", "int16", "int32", "int64", "int8", "int_", "jit", "leaky_relu",
-    "lib", "ln", "max", "maxs", "metrics_prof_start", "metrics_prof_stop", "min", "mins", "mul", "mul_add_dst",
-    "mul_cast", "muls", "notify_next_block", "number", "pair_reduce_sum", "pipe_barrier", "pop_stack_buffer",
-    "print_time_stamp", "printf", "property", "range", "reciprocal", "reduce_max", "reduce_min", "reduce_sum", "relu",
-    "repeat_reduce_sum", "reset_mask", "rsqrt", "runtime", "scalar_cast", "scalar_count_leading_zero",
-    "scalar_get_count_of_value", "scalar_get_sff_value", "scatter", "select", "set_atomic_add", "set_atomic_max",
-    "set_atomic_min", "set_atomic_none", "set_atomic_type", "set_cmp_mask", "set_deq_scale", "set_flag",
-    "set_mask_count", "set_mask_norm", "set_pad_value", "set_saturation_flag", "set_vector_mask", "shift_left",
-    "shift_right", "sqrt", "static_assert", "static_range", "sub", "sub_relu", "sub_relu_cast", "sync_all",
-    "trans_data_to_5hd", "transpose", "trap", "uint16", "uint32", "uint64", "uint8", "wait_flag", "wait_pre_block",
-    "whole_reduce_max", "whole_reduce_min", "whole_reduce_sum",
+    "UnaryRepeatParams", "Value", "adv", "array", "ascend_is_aic", "ascend_is_aiv", "bfloat16", "block_reduce_max",
+    "block_reduce_min", "block_reduce_sum", "bool_", "brcb", "cast", "ceildiv", "compare", "compare_scalar", "copy",
+    "count_bits_cnt_same_as_sign_bit", "cross_core_set_flag", "cross_core_wait_flag", "data_cache_clean_and_invalid",
+    "data_cache_preload", "data_copy", "data_copy_pad", "data_sync_barrier", "double", "dump_acc_chk_point",
+    "dump_tensor", "duplicate", "float16", "float32", "float64", "float8_e4m3fn", "float8_e5m2", "float_", "gather",
+    "gather_mask", "gatherb", "get_block_idx", "get_block_num", "get_cmp_mask", "get_data_block_size_in_bytes",
+    "get_gather_mask_remain_count", "get_shape_size", "get_sub_block_idx", "get_sub_block_num", "get_system_cycle",
+    "get_task_ratio", "get_tpipe_ptr", "half", "ib_set", "ib_wait", "icache_preload", "init_soc_state", "int16",
+    "int32", "int64", "int8", "int_", "jit", "lib", "metrics_prof_start", "metrics_prof_stop", "notify_next_block",
+    "number", "pair_reduce_sum", "pipe_barrier", "pop_stack_buffer", "print_time_stamp", "printf", "property", "range",
+    "reduce_max", "reduce_min", "reduce_sum", "repeat_reduce_sum", "reset_mask", "runtime", "scalar_cast",
+    "scalar_count_leading_zero", "scalar_get_count_of_value", "scalar_get_sff_value", "scatter", "select",
+    "set_atomic_add", "set_atomic_max", "set_atomic_min", "set_atomic_none", "set_atomic_type", "set_cmp_mask",
+    "set_deq_scale", "set_flag", "set_mask_count", "set_mask_norm", "set_pad_value", "set_saturation_flag",
+    "set_vector_mask", "static_assert", "static_range", "sync_all", "trans_data_to_5hd", "transpose", "trap", "uint16",
+    "uint32", "uint64", "uint8", "wait_flag", "wait_pre_block", "whole_reduce_max", "whole_reduce_min",
+    "whole_reduce_sum",
 ]  # fmt: skip
+__all__ += generated.__all__
 
 
 def __getattr__(name: str) -> type:

@@ -23,9 +23,7 @@ def enter(depth: int = 2) -> Core:
         core = _running()
         core.site = _sites[id(frame.f_code)][frame.f_lasti]
     except KeyError:
-        # The frame may be that of another front end, which knows the line in its own language.
-        if "SETS_ITS_OWN_SITES" not in frame.f_globals:
-            core.site = _new_site(frame)
+        core.site = _new_site(frame)
     except LookupError:
         name = _getframe(depth - 1).f_code.co_qualname
         raise RuntimeError(f"{name} works only inside a launched kernel") from None

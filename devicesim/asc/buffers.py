@@ -9,25 +9,16 @@ from dataclasses import dataclass, field
 from types import CodeType, FrameType
 from typing import Any
 
-from ..core.operands import BLOCK, Region, align_up
-from ..core.state.allocator import Queue, Slot
-from ..core.state.clocks import MTE2, MTE3, V
-from ..core.state.flags import EVENT_IDS
+from ..core.calls import buffers
+from ..core.operands import Region
+from ..core.state.allocator import Allocator
 from ..dtypes import DataType, int8, int32, uint32
-from ..findings import Kind
+from ..isa.enums import HardEvent, Hardware, TPosition
 from ._enter import enter
-from .enums import HardEvent, Hardware, TPosition
-from .tensors import LocalTensor, ShapeInfo, TensorShape, lent_tensor, require_ub
+from .tensors import LocalTensor, ShapeInfo, TensorShape, lent_tensor
 from .values import Int, Value, number, plain
 
-_GM, _IN, _OUT, _CALC = TPosition.GM, TPosition.VECIN, TPosition.VECOUT, TPosition.VECCALC
-# For a queue's two positions: where its buffers lie, the pipe that fills them and the pipe that empties them.
-_ROUTES = {
-    **dict.fromkeys([(_GM, _IN), (_IN, _IN)], (_IN, MTE2, V)),
-    **dict.fromkeys([(_OUT, _GM), (_OUT, _OUT)], (_OUT, V, MTE3)),
-    **dict.fromkeys([(_IN, _OUT), (_OUT, _IN)], (_IN, MTE2, MTE3)),
-    (_CALC, _CALC): (_CALC, V, V),
-}
+_IN, _CALC = TPosition.VECIN, TPosition.VECCALC
 
 
 @dataclass
@@ -54,25 +45,22 @@ def _note_line() -> None:
 class TQueBind:
     def __init__(self, src: TPosition = _IN, dst: TPosition = _IN, depth: Int = 0, mask: Int = 0) -> None:
         core = enter(2 if type(self) is TQueBind else 3)
-        if (src, dst) not in _ROUTES:
-            require_ub(dst if src in (_GM, _IN, _OUT, _CALC) else src)
-            core.unsupported(f"a queue from {src.name} to {dst.name}")
-        self.position, producer, consumer = _ROUTES[src, dst]
-        self.queue = Queue(core, producer, consumer, int(depth))
+        self.queue = buffers.make_queue(core, src, dst, int(depth))
 
     def alloc_tensor(
         self, dtype: DataType | LocalTensor | None = None, *, tensor: LocalTensor | None = None
     ) -> LocalTensor:
         enter()
-        return lent_tensor(self.queue.allocate(), dtype or tensor, self.position)
+        return lent_tensor(self.queue.allocate(), dtype or tensor)
 
     def enque(
         self, tensor: LocalTensor, src_user_pos: TPosition | None = None, dst_user_pos: TPosition | None = None
     ) -> None:
         core = enter()
-        if src_user_pos is not None or dst_user_pos is not None:
-            core.unsupported("enque with positions of its own")
-        self.queue.enqueue(tensor.slot)
+        if src_user_pos is None or dst_user_pos is None:
+            self.queue.enqueue(tensor.slot)
+        else:
+            buffers.enque_between(core, self.queue, tensor, src_user_pos, dst_user_pos)
 
     def deque(
         self,
@@ -81,16 +69,13 @@ class TQueBind:
         dst_user_pos: TPosition | None = None,
         tensor: LocalTensor | None = None,
     ) -> LocalTensor:
-        if src_user_pos is not None or dst_user_pos is not None:
-            enter().unsupported("deque with positions of its own")
-        return lent_tensor(self.queue.dequeue(_note_line), dtype or tensor, self.position)
+        return lent_tensor(self.queue.dequeue(_note_line), dtype or tensor)
 
     def free_tensor(self, tensor: LocalTensor) -> None:
         self.queue.release(tensor.slot, _note_line)
 
     def free_all_event(self) -> None:
-        enter()
-        self.queue.await_freed()
+        buffers.free_all_event(enter(), self.queue)
 
     def get_tensor_count_in_que(self) -> Value:
         return number(len(self.queue.waiting), int32)
@@ -99,7 +84,7 @@ class TQueBind:
         return number(bool(self.queue.waiting), int8)
 
     def has_idle_buffer(self) -> Value:
-        return number(any(slot.owned is None for slot in self.queue.slots), int8)
+        return number(buffers.has_idle_buffer(enter(), self.queue), int8)
 
     def vacant_in_que(self) -> Value:
         return number(len(self.queue.waiting) < self.queue.depth, int8)
@@ -115,7 +100,7 @@ class TBuf(TQueBind):
 
     def __init__(self, pos: TPosition = _CALC) -> None:
         super().__init__(_CALC, _CALC, 1)
-        require_ub(pos)
+        enter().memory_at(pos)
         self.position = pos
         self.region: Region | None = None
 
@@ -132,7 +117,7 @@ class TBuf(TQueBind):
     def _part(self, dtype: DataType, offset: Int, size: Int | None) -> LocalTensor:
         core = enter(3)
         if self.region is None:
-            core.halt(Kind.QUEUE_MISUSE, "get on a TBuf that has no memory", fix="call init_buffer first")
+            buffers.use_empty_buffer(core)
         tensor = LocalTensor.over(self.region, dtype, self.position)
         tensor.address += plain(offset, "an address")
         if size is not None:
@@ -142,66 +127,51 @@ class TBuf(TQueBind):
 
 class TPipe:
     def __init__(self) -> None:
-        self._core = enter()
-        self._event_ids: dict[HardEvent, set[int]] = {}
-        self._live = True
-        if earlier := _state().pipe:
-            if earlier._live:
-                self._core.invalid("a kernel can have one TPipe at a time", "pass the first one on, or destroy it")
-            self._tear_down()
+        core = enter()
+        if (earlier := _state().pipe) and core.live_pipes:
+            core.invalid("a kernel can have one TPipe at a time", "pass the first one on, or destroy it")
+            buffers.drop_pipe(core, earlier.allocator)
+        self.allocator: Allocator = buffers.make_pipe(core)
         _state().pipe = self
 
     def init_buffer(
         self, que: TQueBind | TBuf | None = None, num: Int = 0, len: Int | None = None, *, buf: TBuf | None = None
     ) -> None:
         """`init_buffer(queue, buffers, bytes)` or `init_buffer(buf, bytes)`."""
-        allocator, target = enter().allocator, que or buf
+        core, target = enter(), que or buf
         if isinstance(target, TBuf):
-            target.region = allocator.allocate("the TBuf", plain(num if len is None else len, "a length"))
-            target.queue.fill([Slot(target.region, V, V)])
+            length = plain(num if len is None else len, "a length")
+            slot = buffers.init_buffer(core, self.allocator, target.position, length)
+            target.region = slot.region
+            target.queue.fill([slot])
         elif isinstance(target, TQueBind):
-            allocator.make_queue(
-                target.queue, target.position.name, plain(num, "a length"), plain(len or 0, "a length")
-            )
+            buffers.init_queue(core, self.allocator, target.queue, plain(num, "a length"), plain(len or 0, "a length"))
         else:
             raise TypeError(f"init_buffer takes a TQue or a TBuf, and is given {type(target).__name__}")
 
     def init(self) -> None:
-        self._live = True
-        self.reset()
+        core = enter()
+        buffers.reset_pipe(core, self.allocator)
+        core.live_pipes = [self.allocator]
 
     def reset(self) -> None:
         """Give all buffers back. Only freed queue buffers are waited for."""
-        enter().allocator.reset()
-        self._event_ids.clear()
+        buffers.reset_pipe(enter(), self.allocator)
 
     def destroy(self) -> None:
-        enter()
-        self._live = False
-        self._tear_down()
+        core = enter()
+        buffers.destroy_pipe(core, self.allocator)
+        buffers.drop_pipe(core, self.allocator)
 
     def fetch_event_id(self, event: HardEvent = HardEvent.V_S) -> Value:
         """A free id. It is not reserved, so a second call returns the same one."""
-        return self._free_id(event)
+        return number(buffers.fetch_event_id(enter(), event, False), int32)
 
     def alloc_event_id(self, event: HardEvent = HardEvent.V_S) -> Value:
-        free = self._free_id(event)
-        self._event_ids[event].add(free.value)
-        return free
+        return number(buffers.fetch_event_id(enter(), event, True), int32)
 
     def release_event_id(self, id: Int, event: HardEvent = HardEvent.V_S) -> None:
-        self._event_ids.get(event, set()).discard(int(id))
-
-    def _free_id(self, event: HardEvent) -> Value:
-        core = enter(3)
-        free = set(range(EVENT_IDS)) - self._event_ids.setdefault(event, set())
-        if not free:
-            core.halt(Kind.QUEUE_MISUSE, f"all {EVENT_IDS} ids of {event.name} are taken", fix="call release_event_id")
-        return number(min(free), int32)
-
-    def _tear_down(self) -> None:
-        self._core.allocator.reset()
-        self._core.pipes.drain()
+        buffers.release_event_id(enter(), event, int(id))
 
 
 def get_tpipe_ptr() -> TPipe:
@@ -259,18 +229,14 @@ class LocalMemAllocator:
             core.unsupported(f"the cube's memory Hardware.{hard.name}")
 
     def get_cur_addr(self) -> Value:
-        return number(enter().allocator.top, uint32)
+        return number(enter().allocator.top(), uint32)
 
     def alloc(self, pos: TPosition, data_type: DataType, tile_size: Int) -> LocalTensor:
         core = enter()
-        require_ub(pos)
-        region = core.allocator.allocate("the local tensor", plain(tile_size, "a length") * data_type.size)
+        region = core.allocator.allocate("the local tensor", plain(tile_size, "a length") * data_type.size, pos)
         return LocalTensor.over(region, data_type, pos)
 
 
 def pop_stack_buffer(dtype: DataType, position: TPosition = _CALC) -> LocalTensor:
     """All of UB that no buffer has."""
-    core = enter()
-    require_ub(position)
-    start = align_up(core.allocator.top, BLOCK)
-    return LocalTensor.over(Region("the rest of UB", start, max(start, core.chip.ub_bytes)), dtype, position)
+    return LocalTensor.over(buffers.spare_memory(enter(), position).region, dtype, position)

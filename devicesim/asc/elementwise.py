@@ -1,20 +1,19 @@
-"""The element-wise vector calls. Each takes a count, or a mask, a repeat count and strides."""
+"""The element-wise vector calls. Each takes a count, or a mask, a repeat count and strides.
+
+generated.py makes most of them, from the instruction table.
+"""
 
 from typing import Any, Protocol
 
-from ..core.core import Core
-from ..core.state.clocks import V
-from ..core.steps import Origin
-from ..core.vector.casts import RoundMode, cast_operation, fused_cast_operation
-from ..core.vector.elementwise import Scalar, elementwise
-from ..core.vector.operations import OPERATIONS, Operation
-from ..core.vector.repeats import Extent
-from ..dtypes import float16, int32
+from ..core.calls import elementwise as calls
+from ..core.calls.masks import Form
+from ..isa.elementwise import CONVERTED, ELEMENTWISE
+from ..isa.enums import RoundMode
 from ._enter import enter
-from .masks import Mask, extent_of, repeated
+from .masks import Mask, form_of, repeated
 from .params import BinaryRepeatParams, CopyRepeatParams, UnaryRepeatParams
 from .tensors import LocalTensor, local
-from .values import Int, Number, number
+from .values import Int, Number
 from .values import scalar as as_scalar
 
 
@@ -30,34 +29,14 @@ class _WithScalar(Protocol):
     def __call__(self, dst: LocalTensor, src: LocalTensor, scalar: Number, *form: Any, **named: Any) -> None: ...
 
 
-def _issue(
-    core: Core, operation: Operation, dst: Any, sources: tuple[Any, ...], scalar: Scalar | None, extent: Extent
-) -> None:
-    for operand in (dst, *sources):
-        if type(operand) is not LocalTensor:
-            local(operand)
-    core.issue(V, elementwise, operation, dst, sources, scalar, extent, core.modes.saturate)
-
-
-def _scale(core: Core, dst: LocalTensor, src: LocalTensor) -> float | None:
-    """The factor of a conversion from int32 to float16; no other has one."""
-    if src.dtype is not int32 or dst.dtype is not float16:
-        return None
-    if core.modes.dequant_scale is None:
-        message = "a conversion from int32 to float16 multiplies by a factor that this kernel has not set"
-        core.invalid(message, "call set_deq_scale first")
-        return 1.0
-    return core.modes.dequant_scale
-
-
 def _named(name: str, call: Any) -> Any:
     call.__name__ = call.__qualname__ = name
     call.__code__ = call.__code__.replace(co_name=name, co_qualname=name)
     return call
 
 
-def _unary(name: str) -> _Unary:
-    operation = OPERATIONS[name]
+def unary(name: str) -> _Unary:
+    operation = ELEMENTWISE[name]
 
     def call(
         dst: LocalTensor,
@@ -70,14 +49,17 @@ def _unary(name: str) -> _Unary:
         mask: Mask | None = None,
     ) -> None:
         core = enter()
-        extent = extent_of(core, count, mask, repeat_times, repeat_params, is_set_mask, UnaryRepeatParams)
-        _issue(core, operation, dst, (src,), None, extent)
+        form = form_of(count, mask, repeat_times, repeat_params, is_set_mask, UnaryRepeatParams)
+        if not type(dst) is type(src) is LocalTensor:
+            dst, src = local(dst), local(src)
+        calls.unary(core, operation, dst, src, form)
 
     return _named(name, call)  # type: ignore[no-any-return]
 
 
-def _binary(name: str) -> _Binary:
-    fixed = OPERATIONS.get(name)
+def binary(name: str) -> _Binary:
+    operation = ELEMENTWISE[name]
+    handler = calls.binary_cast if operation.arguments is CONVERTED else calls.binary
 
     def call(
         dst: LocalTensor,
@@ -91,15 +73,16 @@ def _binary(name: str) -> _Binary:
         mask: Mask | None = None,
     ) -> None:
         core = enter()
-        extent = extent_of(core, count, mask, repeat_times, repeat_params, is_set_mask, BinaryRepeatParams)
-        operation = fixed or fused_cast_operation(name, dst.dtype, _scale(core, dst, src0))
-        _issue(core, operation, dst, (src0, src1), None, extent)
+        form = form_of(count, mask, repeat_times, repeat_params, is_set_mask, BinaryRepeatParams)
+        if not type(dst) is type(src0) is type(src1) is LocalTensor:
+            dst, src0, src1 = local(dst), local(src0), local(src1)
+        handler(core, operation, dst, src0, src1, form)
 
     return _named(name, call)  # type: ignore[no-any-return]
 
 
-def _with_scalar(name: str) -> _WithScalar:
-    operation = OPERATIONS[name]
+def with_scalar(name: str) -> _WithScalar:
+    operation = ELEMENTWISE[name]
 
     def call(
         dst: LocalTensor,
@@ -113,21 +96,12 @@ def _with_scalar(name: str) -> _WithScalar:
         mask: Mask | None = None,
     ) -> None:
         core = enter()
-        extent = extent_of(core, count, mask, repeat_times, repeat_params, is_set_mask, UnaryRepeatParams)
-        _issue(core, operation, dst, (src,), as_scalar(scalar), extent)
+        form = form_of(count, mask, repeat_times, repeat_params, is_set_mask, UnaryRepeatParams)
+        if not type(dst) is type(src) is LocalTensor:
+            dst, src = local(dst), local(src)
+        calls.with_scalar(core, operation, dst, src, as_scalar(scalar), form)
 
     return _named(name, call)  # type: ignore[no-any-return]
-
-
-abs, exp, ln, sqrt, rsqrt, reciprocal = map(_unary, ("abs", "exp", "ln", "sqrt", "rsqrt", "reciprocal"))
-relu, bitwise_not = map(_unary, ("relu", "bitwise_not"))
-add, sub, mul, div, max, min = map(_binary, ("add", "sub", "mul", "div", "max", "min"))
-add_relu, sub_relu, bitwise_and, bitwise_or = map(_binary, ("add_relu", "sub_relu", "bitwise_and", "bitwise_or"))
-mul_add_dst, fused_mul_add, fused_mul_add_relu = map(_binary, ("mul_add_dst", "fused_mul_add", "fused_mul_add_relu"))
-add_relu_cast, sub_relu_cast, mul_cast = map(_binary, ("add_relu_cast", "sub_relu_cast", "mul_cast"))
-add_deq_relu = _binary("add_deq_relu")
-adds, muls, maxs, mins, axpy = map(_with_scalar, ("adds", "muls", "maxs", "mins", "axpy"))
-leaky_relu, shift_left, shift_right = map(_with_scalar, ("leaky_relu", "shift_left", "shift_right"))
 
 
 def cast(
@@ -142,9 +116,8 @@ def cast(
     mask: Mask | None = None,
 ) -> None:
     core = enter()
-    operation = cast_operation(dst.dtype, src.dtype, RoundMode(round_mode), _scale(core, dst, src))
-    extent = extent_of(core, count, mask, repeat_times, repeat_params, is_set_mask, UnaryRepeatParams)
-    _issue(core, operation, dst, (src,), None, extent)
+    form = form_of(count, mask, repeat_times, repeat_params, is_set_mask, UnaryRepeatParams)
+    calls.cast(core, local(dst), local(src), RoundMode(round_mode), form)
 
 
 def set_deq_scale(scale: Any = None, *others: Any, **named: Any) -> None:
@@ -152,10 +125,7 @@ def set_deq_scale(scale: Any = None, *others: Any, **named: Any) -> None:
     core = enter()
     if others or named:
         core.unsupported("set_deq_scale with an offset or a tensor, which is for cast_deq,")
-    factor = number(scale, float16)
-    if isinstance(factor.mark, Origin):
-        core.use(factor.mark, factor.value, "the dequantisation factor")
-    core.modes.dequant_scale = factor.value
+    calls.set_deq_scale(core, as_scalar(scale))
 
 
 def duplicate(
@@ -170,12 +140,12 @@ def duplicate(
     mask: Mask | None = None,
 ) -> None:
     core, strides = enter(), [(dst_block_stride, dst_repeat_stride)]
-    extent: Extent
+    form: Form
     if repeat_times is None or isinstance(repeat_times, bool):
-        extent = extent_of(core, count, mask, repeat_times, None, is_set_mask, UnaryRepeatParams)
+        form = form_of(count, mask, repeat_times, None, is_set_mask, UnaryRepeatParams)
     else:
-        extent = repeated(core, count if mask is None else mask, repeat_times, strides, is_set_mask)
-    core.issue(V, elementwise, OPERATIONS["duplicate"], local(dst), (), as_scalar(scalar), extent, False)
+        form = repeated(count if mask is None else mask, repeat_times, strides, is_set_mask)
+    calls.duplicate(core, local(dst), as_scalar(scalar), form)
 
 
 def copy(
@@ -187,5 +157,5 @@ def copy(
     is_set_mask: bool = True,
 ) -> None:
     core = enter()
-    extent = repeated(core, mask, repeat_time, repeat_params.per_operand(), is_set_mask)
-    core.issue(V, elementwise, OPERATIONS["copy"], local(dst), (local(src),), None, extent, False)
+    form = repeated(mask, repeat_time, repeat_params.per_operand(), is_set_mask)
+    calls.copy_lanes(core, local(dst), local(src), form)

@@ -15,10 +15,11 @@ import numpy as np
 from ..core.core import running
 from ..core.operands import Region
 from ..core.steps import KernelType
-from ..dtypes import Array, DataType
+from ..dtypes import DataType
 from ..errors import InputError, unknown
 from ..findings import Site
 from ..host.device import Device, LaunchRequest
+from ..host.host_memory import host_array
 from ..host.session import current_device
 from ..host.streams import Stream
 from ..scheduler.launch import Provenance, Role, ScheduleMode
@@ -148,7 +149,7 @@ class JitFunction:
                 return _constant(name, annotation, value)
             if isinstance(value, int | float | np.generic | Struct):
                 return copy.copy(value) if isinstance(value, Struct) else values.materialized(value)
-            array = _host_array(name, value)
+            array = host_array(name, value)
             tensors.append(device.host_memory.share(name, array))
             return TensorArgument(len(tensors) - 1, DataType.of(array.dtype))
 
@@ -211,20 +212,6 @@ def _constant(name: str, annotation: Any, value: Any) -> Any:
         if isinstance(expected, type) and not isinstance(value, expected):
             raise TypeError(f"{name} is declared ConstExpr[{expected.__name__}], and is given a {type(value).__name__}")
     return value
-
-
-def _host_array(name: str, value: Any) -> Array:
-    """The memory of a NumPy array or a CPU torch tensor."""
-    if isinstance(value, np.ndarray):
-        return value
-    torch = sys.modules.get("torch")
-    if torch is None or not isinstance(value, torch.Tensor):
-        raise TypeError(f"{name} is a {type(value).__name__}; a kernel takes arrays, tensors, numbers and structs")
-    # Through the storage's bytes, so that views share a buffer and types that NumPy lacks get through.
-    storage = torch.empty(0, dtype=torch.uint8).set_(value.untyped_storage()).numpy()
-    dtype = DataType(str(value.dtype).removeprefix("torch."))
-    strides = [stride * dtype.size for stride in value.stride()]
-    return np.ndarray(tuple(value.shape), dtype.numpy, storage, value.storage_offset() * dtype.size, strides)
 
 
 def jit(fn: Any = None, **options: Any) -> Any:

@@ -1,11 +1,18 @@
 """The parameter objects of instructions. Strides count 32-byte blocks unless a class says otherwise."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from ..dtypes import DataType
-from .enums import BlockMode, TransposeType
-from .values import Int, Number
+from ..isa.enums import BlockMode, TransposeType
+from .values import Int, Number, plain
+
+_Struct = TypeVar("_Struct")
+
+
+def lengths(params: object, struct: type[_Struct]) -> _Struct:
+    """The parameters as a handler takes them."""
+    return struct(*[plain(getattr(params, name), "a length") for name in struct._fields])  # type: ignore[attr-defined]
 
 
 @dataclass

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 
-from ..core.state.clocks import V
-from ..core.vector import reductions
-from ..core.vector.reductions import ReduceOrder, Reduction
+from ..core.calls import reductions
+from ..core.calls.masks import Form
+from ..isa.enums import Combine, ReduceOrder
 from ._enter import enter
 from .masks import Mask, counted, repeated
 from .tensors import LocalTensor, local
 from .values import Int, plain
 
 
-def _per_block(combine: str) -> Callable[..., None]:
+def _per_block(combine: Combine) -> Callable[..., None]:
     def block_reduce(
         dst: LocalTensor,
         src: LocalTensor,
@@ -23,10 +23,9 @@ def _per_block(combine: str) -> Callable[..., None]:
         is_set_mask: bool = True,
     ) -> None:
         core = enter()
-        how = Reduction(f"block_reduce_{combine}", combine, core.modes.saturate)
-        extent = repeated(core, mask, repeat, [(src_blk_stride, src_rep_stride)], is_set_mask)
+        form = repeated(mask, repeat, [(src_blk_stride, src_rep_stride)], is_set_mask)
         stride = plain(dst_rep_stride, "a length")
-        core.issue(V, reductions.reduce_groups, how, local(dst), local(src), extent, stride, False)
+        reductions.reduce_blocks(core, combine, local(dst), local(src), form, stride)
 
     return block_reduce
 
@@ -42,15 +41,12 @@ def pair_reduce_sum(
     is_set_mask: bool = True,
 ) -> None:
     core = enter()
-    how = Reduction("pair_reduce_sum", "sum", core.modes.saturate)
-    extent = repeated(core, mask, repeat_time, [(src_blk_stride, src_rep_stride)], is_set_mask)
-    core.issue(
-        V, reductions.reduce_groups, how, local(dst), local(src), extent, plain(dst_rep_stride, "a length"), True
-    )
+    form = repeated(mask, repeat_time, [(src_blk_stride, src_rep_stride)], is_set_mask)
+    reductions.reduce_pairs(core, local(dst), local(src), form, plain(dst_rep_stride, "a length"))
 
 
 def _reduce_repeats(
-    combine: str,
+    combine: Combine,
     dst: LocalTensor,
     src: LocalTensor,
     mask: Mask,
@@ -60,10 +56,9 @@ def _reduce_repeats(
     is_set_mask: bool,
 ) -> None:
     core = enter(3)
-    how = Reduction(f"whole_reduce_{combine}", combine, core.modes.saturate)
-    extent = repeated(core, mask, times, [strides[1:]], is_set_mask)
+    form = repeated(mask, times, [strides[1:]], is_set_mask)
     stride = plain(strides[0], "a length")
-    core.issue(V, reductions.reduce_repeats, how, local(dst), local(src), extent, stride, ReduceOrder(order))
+    reductions.reduce_repeats(core, combine, local(dst), local(src), form, stride, ReduceOrder(order))
 
 
 def whole_reduce_sum(
@@ -77,7 +72,7 @@ def whole_reduce_sum(
     is_set_mask: bool = True,
 ) -> None:
     strides = (dst_rep_stride, src_blk_stride, src_rep_stride)
-    _reduce_repeats("sum", dst, src, mask, repeat_time, strides, ReduceOrder.ORDER_ONLY_VALUE, is_set_mask)
+    _reduce_repeats(Combine.SUM, dst, src, mask, repeat_time, strides, ReduceOrder.ORDER_ONLY_VALUE, is_set_mask)
 
 
 def repeat_reduce_sum(
@@ -92,10 +87,10 @@ def repeat_reduce_sum(
     is_set_mask: bool = True,
 ) -> None:
     strides = (dst_rep_stride, src_blk_stride, src_rep_stride)
-    _reduce_repeats("sum", dst, src, mask, repeat_time, strides, ReduceOrder.ORDER_ONLY_VALUE, is_set_mask)
+    _reduce_repeats(Combine.SUM, dst, src, mask, repeat_time, strides, ReduceOrder.ORDER_ONLY_VALUE, is_set_mask)
 
 
-def _extreme_per_repeat(combine: str) -> Callable[..., None]:
+def _extreme_per_repeat(combine: Combine) -> Callable[..., None]:
     def whole_reduce(
         dst: LocalTensor,
         src: LocalTensor,
@@ -113,7 +108,7 @@ def _extreme_per_repeat(combine: str) -> Callable[..., None]:
     return whole_reduce
 
 
-def _over_all(combine: str) -> Callable[..., None]:
+def _over_all(combine: Combine) -> Callable[..., None]:
     def reduce(
         dst: LocalTensor,
         src: LocalTensor,
@@ -126,20 +121,23 @@ def _over_all(combine: str) -> Callable[..., None]:
         mask: Mask | None = None,
     ) -> None:
         core = enter()
-        how = Reduction(f"reduce_{combine}", combine, core.modes.saturate)
         operands = (local(dst), local(src), local(shared_tmp_buffer))
-        if combine == "sum" and (cal_index or (repeat_time is not None and src_rep_stride is None)):
+        if combine is Combine.SUM and (cal_index or (repeat_time is not None and src_rep_stride is None)):
             raise TypeError("reduce_sum takes a count, or else a mask, a repeat count and a stride")
+        form: Form
         if repeat_time is None or src_rep_stride is None:
             # In the count form, the argument after the count is cal_index.
-            core.issue(V, reductions.reduce_all, how, *operands, counted(core, count), bool(cal_index or repeat_time))
+            form, with_index = counted(count), bool(cal_index or repeat_time)
         else:
-            extent = repeated(core, count if mask is None else mask, repeat_time, [(1, src_rep_stride)])
-            core.issue(V, reductions.reduce_all, how, *operands, extent, bool(cal_index))
+            form, with_index = (
+                repeated(count if mask is None else mask, repeat_time, [(1, src_rep_stride)]),
+                bool(cal_index),
+            )
+        reductions.reduce_all(core, combine, *operands, form, with_index)
 
     return reduce
 
 
-block_reduce_sum, block_reduce_max, block_reduce_min = map(_per_block, ("sum", "max", "min"))
-whole_reduce_max, whole_reduce_min = map(_extreme_per_repeat, ("max", "min"))
-reduce_sum, reduce_max, reduce_min = map(_over_all, ("sum", "max", "min"))
+block_reduce_sum, block_reduce_max, block_reduce_min = map(_per_block, Combine)
+whole_reduce_max, whole_reduce_min = map(_extreme_per_repeat, (Combine.MAX, Combine.MIN))
+reduce_sum, reduce_max, reduce_min = map(_over_all, Combine)

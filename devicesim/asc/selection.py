@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from ..core.state.clocks import V
-from ..core.vector import selection
-from ..core.vector.selection import CMPMODE
+from ..core.calls import selection
+from ..core.calls.masks import Form
+from ..isa.enums import CMPMODE, SelMode
 from ._enter import enter
-from .enums import SelMode
-from .masks import Mask, extent_of, repeated
+from .masks import Mask, form_of, repeated
 from .params import BinaryRepeatParams, UnaryRepeatParams
 from .tensors import LocalTensor, local
 from .values import Int, Number, scalar
@@ -32,12 +31,8 @@ def compare(*args: Any, **named: Any) -> None:
     else:
         call = _bound("src0 src1 cmp_mode mask repeat_params is_set_mask", args, named)
         target, times = None, 1
-    extent = extent_of(
-        core, call["count"], call["mask"], times, call["repeat_params"], call["is_set_mask"], BinaryRepeatParams
-    )
-    core.issue(
-        V, selection.compare, target, local(call["src0"]), local(call["src1"]), CMPMODE(call["cmp_mode"]), extent
-    )
+    form = form_of(call["count"], call["mask"], times, call["repeat_params"], call["is_set_mask"], BinaryRepeatParams)
+    selection.compare(core, target, local(call["src0"]), local(call["src1"]), CMPMODE(call["cmp_mode"]), form)
 
 
 def compare_scalar(
@@ -53,8 +48,8 @@ def compare_scalar(
     mask: Mask | None = None,
 ) -> None:
     core = enter()
-    extent = extent_of(core, count, mask, repeat_times, repeat_params, is_set_mask, UnaryRepeatParams)
-    core.issue(V, selection.compare, local(dst), local(src0), scalar(src1_scalar), CMPMODE(cmp_mode), extent)
+    form = form_of(count, mask, repeat_times, repeat_params, is_set_mask, UnaryRepeatParams)
+    selection.compare(core, local(dst), local(src0), scalar(src1_scalar), CMPMODE(cmp_mode), form)
 
 
 def select(*args: Any, **named: Any) -> None:
@@ -64,12 +59,13 @@ def select(*args: Any, **named: Any) -> None:
     """
     core = enter()
     values = (*args, *named.values())
+    form: Form
     given_mode = any(isinstance(each, SelMode) for each in values)
     if "count" in named or "mask" in named or (len(args) > 4 and isinstance(args[4], SelMode)):
         call = _bound("dst sel_mask src0 src1 sel_mode count repeat_times repeat_params is_set_mask", args, named)
         params: BinaryRepeatParams = call["repeat_params"]
-        extent = extent_of(
-            core, call["count"], call["mask"], call["repeat_times"], params, call["is_set_mask"], BinaryRepeatParams
+        form = form_of(
+            call["count"], call["mask"], call["repeat_times"], params, call["is_set_mask"], BinaryRepeatParams
         )
     else:
         names = (
@@ -78,22 +74,17 @@ def select(*args: Any, **named: Any) -> None:
             else "dst sel_mask src0 repeat_times repeat_params"
         )
         call = _bound(names, args, named)
-        if given_mode and call["sel_mode"] is not SelMode.VSEL_CMPMASK_SPR:
-            core.unsupported("select with the address of its bits in the compare register")
-        extent = repeated(core, None, call["repeat_times"], call["repeat_params"].per_operand(), False)
+        form = repeated(None, call["repeat_times"], call["repeat_params"].per_operand(), False)
     mode, other = call.get("sel_mode", SelMode.VSEL_TENSOR_SCALAR_MODE), call.get("src1")
-    if isinstance(other, LocalTensor) == (mode is SelMode.VSEL_TENSOR_SCALAR_MODE):
-        raise TypeError("src1 of select is a scalar in VSEL_TENSOR_SCALAR_MODE, and a tensor in the other modes")
     if other is not None and not isinstance(other, LocalTensor):
         other = scalar(other)
     chooser = local(call["sel_mask"]) if "sel_mask" in call else None
-    same_bits = mode is SelMode.VSEL_CMPMASK_SPR
-    core.issue(V, selection.select, local(call["dst"]), chooser, local(call["src0"]), other, extent, same_bits)
+    selection.select(core, local(call["dst"]), chooser, local(call["src0"]), other, mode, form)
 
 
 def get_cmp_mask(dst: LocalTensor) -> None:
-    enter().issue(V, selection.store_register, local(dst))
+    selection.get_cmp_mask(enter(), local(dst))
 
 
 def set_cmp_mask(src: LocalTensor) -> None:
-    enter().issue(V, selection.load_register, local(src))
+    selection.set_cmp_mask(enter(), local(src))

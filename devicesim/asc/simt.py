@@ -9,16 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from ..chips import ARCH_950
 from ..core.core import Core
 from ..core.operands import Operand
-from ..core.state.clocks import V
-from ..core.state.local_memory import worst
+from ..core.state.junk import worst
 from ..core.steps import AccessKind
 from ..core.vector.elementwise import scalar_operand
 from ..core.vector.operations import divide
 from ..core.vector.simt import ATOMIC, MAX_THREADS, WRITE, Column, Threads
 from ..dtypes import Array, DataType, float32, int8, int32, int64
+from ..isa.pipes import V
 from ._enter import enter
 from .tensors import GlobalAddress, GlobalTensor, LocalTensor, in_gm
 from .values import Int, Number, Value, materialized, plain, scalar
@@ -172,7 +171,7 @@ def _made(threads: Threads, value: Operands, dtype: DataType) -> PerThread:
 def vf_call(function: Callable[..., None], thread_num: Int, *arguments: Any) -> None:
     """Run `function(*arguments)` in so many threads, on the vector pipe."""
     core, count = enter(), plain(thread_num, "a length")
-    if core.chip.architecture != ARCH_950:
+    if not core.architecture.has_simt:
         core.halt_invalid(f"{core.chip.name} has no SIMT unit; only the Ascend 950 does")
     if not 1 <= count <= MAX_THREADS:
         core.halt_invalid(f"vf_call is given {count} threads; it takes 1 to {MAX_THREADS}")

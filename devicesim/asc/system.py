@@ -1,48 +1,44 @@
 """What a block can ask about itself and its core, and the scalar unit's own instructions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
-from ..chips import ARCH_910B
+from ..core.calls import system
 from ..core.operands import BLOCK
-from ..core.state.modes import Modes
-from ..core.vector.casts import RoundMode, convert
 from ..dtypes import DataType, int8, int16, int32, int64, uint64
 from ..findings import Kind
+from ..isa.architectures import ARCH_910B, ARCH_950, ARCHITECTURES
+from ..isa.enums import RoundMode
 from ._enter import enter
 from .values import Int, Number, Value, number, plain, scalar
 
-# Compile-time properties. Each is its value on the 910B and on the 950.
-DEFAULT_C0_SIZE = ONE_BLK_SIZE = (BLOCK, BLOCK)
-TOTAL_L1_SIZE = (512 << 10, 512 << 10)
-TOTAL_L0C_SIZE = (128 << 10, 256 << 10)
+# Compile-time properties, by architecture.
+DEFAULT_C0_SIZE = ONE_BLK_SIZE = dict.fromkeys(ARCHITECTURES, BLOCK)
+TOTAL_L1_SIZE = dict.fromkeys(ARCHITECTURES, 512 << 10)
+TOTAL_L0C_SIZE = {ARCH_910B: 128 << 10, ARCH_950: 256 << 10}
 
 
-def property(prop: tuple[int, int]) -> Value:
-    return number(prop[enter().chip.architecture != ARCH_910B], int32)
+def property(prop: Mapping[int, int]) -> Value:
+    return number(prop[enter().chip.architecture], int32)
 
 
 def get_block_idx() -> Value:
-    return Value(enter().block.number, int32)
+    return Value(system.block_index(enter()), int32)
 
 
 def get_block_num() -> Value:
-    return Value(enter().kernel.block_dim, int32)
+    return Value(system.block_count(enter()), int32)
 
 
 def get_task_ratio() -> Value:
-    core = enter()
-    return Value(1 if core.block.cube else core.kernel.kernel_type.cores.vector, int32)
+    return Value(system.sub_block_count(enter()), int32)
 
 
 get_sub_block_num = get_task_ratio
 
 
 def get_sub_block_idx() -> Value:
-    core = enter()
-    return Value(0 if core.block.cube else core.block.number % core.kernel.kernel_type.cores.vector, int32)
+    return Value(system.sub_block_index(enter()), int32)
 
 
 def ascend_is_aic() -> Value:
@@ -58,18 +54,15 @@ def get_data_block_size_in_bytes() -> Value:
 
 
 def get_system_cycle() -> Value:
-    """From the uncalibrated estimate, at the counter's rate: 50 MHz on the 910B and 1 GHz on the 950."""
-    core = enter()
-    rate = 50 if core.chip.architecture == ARCH_910B else 1000
-    return Value((max(core.clocks.cycle) + core.calls) * rate // core.chip.mhz, int64)
+    return Value(system.system_cycle(enter()), int64)
 
 
 def init_soc_state() -> None:
-    enter().modes = Modes()
+    system.init_soc_state(enter())
 
 
 def trap() -> None:
-    enter().halt(Kind.INVALID_INSTRUCTION, "the kernel called trap")
+    system.trap(enter())
 
 
 def _hint(*args: Any, **named: Any) -> None:
@@ -80,8 +73,7 @@ icache_preload = data_cache_preload = metrics_prof_start = metrics_prof_stop = p
 
 
 def scalar_cast(value_in: Number, dtype: DataType, round_mode: RoundMode) -> Value:
-    value, mark = scalar(value_in)
-    converted = convert(np.array([value], np.float32), dtype, RoundMode(round_mode))[0]
+    converted, mark, _ = system.scalar_cast(enter(), scalar(value_in), dtype, RoundMode(round_mode))
     return Value(int(converted) if dtype.integral else float(converted), dtype, mark)
 
 

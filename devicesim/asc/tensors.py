@@ -6,23 +6,17 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 from ..core import scalars
-from ..core.core import running
-from ..core.operands import BLOCK, Operand, Region, align_up
-from ..core.state.allocator import Slot
+from ..core.calls import buffers
+from ..core.operands import Operand, Region, Tensor
+from ..core.state.queues import Slot
 from ..dtypes import DataType, int32, uint8, uint32, uint64
+from ..isa.enums import CacheMode, CacheRwMode, DataFormat, TPosition
 from ._enter import enter
-from .enums import CacheMode, CacheRwMode, DataFormat, TPosition
 from .values import Int, Number, Value, number, plain, scalar
 
-UB_POSITIONS = (TPosition.VECIN, TPosition.VECOUT, TPosition.VECCALC)
 _NOT_A_VALUE = "t[k] is a view of a tensor, not an element; use t.get_value(k)"
 _new = object.__new__
 UNBOUND = Region("a tensor that was given no memory", 0, 0)
-
-
-def require_ub(position: TPosition | None) -> None:
-    if position not in UB_POSITIONS:
-        running.get().unsupported(f"the cube's memory at TPosition.{position.name if position is not None else None}")
 
 
 class TensorShape(tuple[int, ...]):
@@ -69,12 +63,10 @@ class GlobalAddress(Operand):
         return GlobalAddress(self.region, self.address, dtype)
 
 
-class _Tensor(Operand):
-    __slots__ = ("_shape_info", "_stop", "position", "slot")
+class _Tensor(Tensor):
+    __slots__ = ("_shape_info", "position")
     position: TPosition
-    slot: Slot | None  # the queue buffer that it lies in
     _shape_info: ShapeInfo
-    _stop: int  # where the tensor says that it ends; bounds are checked against the region
 
     def __getitem__(self, index: Int | slice) -> Self:
         if type(index) is slice:
@@ -85,7 +77,7 @@ class _Tensor(Operand):
         view.region = self.region
         view.dtype = dtype = self.dtype
         view.address = self.address + plain(index, "an address", 3) * dtype.size
-        view._stop = self._stop
+        view.stop = self.stop
         view.position = self.position
         view.slot = self.slot
         return view
@@ -109,7 +101,7 @@ class _Tensor(Operand):
         return self._get(index)
 
     def get_size(self) -> Value:
-        return number(max(0, self._stop - self.address) // self.dtype.size, uint32)
+        return number(max(0, self.stop - self.address) // self.dtype.size, uint32)
 
     def get_shape_info(self) -> ShapeInfo:
         return getattr(self, "_shape_info", None) or ShapeInfo()
@@ -124,11 +116,11 @@ class _Tensor(Operand):
 
     def _get(self, index: Int) -> Value:
         core = enter(3)
-        value, mark = scalars.get_value(core, self._element(index))
+        value, mark, _ = scalars.get_value(core, self._element(index))
         return Value(value, self.dtype, mark)
 
     def _set(self, index: Int, value: Number) -> None:
-        scalars.set_value(enter(3), self._element(index), *scalar(value))
+        scalars.set_value(enter(3), self._element(index), scalar(value))
 
 
 class GlobalTensor(_Tensor):
@@ -136,14 +128,14 @@ class GlobalTensor(_Tensor):
 
     def __init__(self) -> None:
         super().__init__(UNBOUND, 0, uint8)
-        self._stop, self.position, self.slot = 0, TPosition.GM, None
+        self.stop, self.position, self.slot = 0, TPosition.GM, None
 
     def set_global_buffer(self, buffer: GlobalAddress, buffer_size: Int | None = None) -> None:
         enter()
         if not isinstance(buffer, GlobalAddress):
             raise TypeError(f"set_global_buffer takes a tensor argument of the kernel, not {type(buffer).__name__}")
         self.region, self.address, self.dtype = buffer.region, buffer.address, buffer.dtype
-        self._stop = buffer.address + (0 if buffer_size is None else int(buffer_size) * self.dtype.size)
+        self.stop = buffer.address + (0 if buffer_size is None else int(buffer_size) * self.dtype.size)
 
     def get_phy_addr(self, offset: Int = 0) -> GlobalAddress:
         return GlobalAddress(self.region, self.address + plain(offset, "an address", 3) * self.dtype.size, self.dtype)
@@ -172,24 +164,21 @@ class LocalTensor(_Tensor):
         core = enter()
         if not isinstance(pos, TPosition):
             pos, addr = TPosition.VECIN, pos
-        require_ub(pos)
         start, length = plain(addr, "an address"), plain(tile_size, "a length") * dtype.size
-        stop = min(start + align_up(length, BLOCK), core.chip.ub_bytes) if length else core.chip.ub_bytes
-        first = max(start, 0)
-        super().__init__(Region(f"the local tensor from {core.here()}", first, max(first, stop)), start, dtype)
+        super().__init__(buffers.slot_of_bytes(core, pos, start, length).region, start, dtype)
         self.position, self.slot = pos, None
-        self._stop = start + length
+        self.stop = start + length
 
     @staticmethod
     def over(region: Region, dtype: DataType, position: TPosition, slot: Slot | None = None) -> "LocalTensor":
         tensor = _new(LocalTensor)
-        tensor.region, tensor.address, tensor._stop = region, region.start, region.stop
+        tensor.region, tensor.address, tensor.stop = region, region.start, region.stop
         tensor.dtype, tensor.position, tensor.slot = dtype, position, slot
         return tensor
 
     def move_to(self, other: "LocalTensor") -> None:
         """Lie where `other` does, and keep the type."""
-        self.region, self.address, self._stop = other.region, other.address, other._stop
+        self.region, self.address, self.stop = other.region, other.address, other.stop
         self.position, self.slot = other.position, other.slot
 
     @property
@@ -208,13 +197,13 @@ class LocalTensor(_Tensor):
         return view
 
     def get_length(self) -> Value:
-        return number(self._stop - self.address, uint32)
+        return number(self.stop - self.address, uint32)
 
     def set_size(self, size: Int = 0) -> None:
-        self._stop = self.address + int(size) * self.dtype.size
+        self.stop = self.address + int(size) * self.dtype.size
 
     def set_buffer_len(self, data_len: Int) -> None:
-        self._stop = self.address + int(data_len)
+        self.stop = self.address + int(data_len)
 
     def get_phy_addr(self, offset: Int = 0) -> Value:
         enter().modes.addressed = self.dtype
@@ -236,7 +225,7 @@ class LocalTensor(_Tensor):
             self.slot.user_tag = int(tag)
 
 
-def lent_tensor(slot: Slot, wanted: DataType | LocalTensor | None, position: TPosition) -> LocalTensor:
+def lent_tensor(slot: Slot, wanted: DataType | LocalTensor | None) -> LocalTensor:
     """A queue's buffer, as a new tensor of the type given or as the tensor given."""
     if type(wanted) is DataType:
         tensor = _new(LocalTensor)
@@ -245,8 +234,8 @@ def lent_tensor(slot: Slot, wanted: DataType | LocalTensor | None, position: TPo
         tensor = local(wanted)
     tensor.region = region = slot.region
     tensor.address = region.start
-    tensor._stop = region.stop
-    tensor.position = position
+    tensor.stop = region.stop
+    tensor.position = slot.position
     tensor.slot = slot
     return tensor
 

@@ -14,13 +14,14 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..core.core import running
-from ..core.events import Loaded, Mark, Wrapped
+from ..core.events import Loaded, Mark, Scalar, Wrapped
+from ..core.loops import branch_at
 from ..core.steps import Origin
-from ..core.vector.elementwise import Scalar
 from ..dtypes import DataType, float32, float64, int8, int32
 from ..findings import Kind
 from ._enter import enter, in_while_loop
 
+_new = tuple.__new__
 _FLOAT32 = struct.Struct("f")
 _CONSTANT_TYPES: dict[type, DataType] = {int: int32, float: float32, bool: int8}
 
@@ -197,7 +198,7 @@ class Value:
             if not isinstance(self.mark, Loaded):
                 core.use(self.mark, self.value, "a branch")
             elif in_while_loop(sys._getframe(1)):
-                core.progress.poll(self.mark)
+                core.progress.poll(self.mark, branch_at(core.site))
         return bool(self.value)
 
     def __index__(self) -> int:
@@ -246,7 +247,7 @@ def plain(value: Int, purpose: str, depth: int = 0) -> int:
 
 
 def scalar(value: Number) -> Scalar:
-    return Scalar(value.value, value.mark) if isinstance(value, Value) else Scalar(value)
+    return _new(Scalar, (value.value, value.mark, -1) if isinstance(value, Value) else (value, None, -1))
 
 
 def ceildiv(dividend: Int, divisor: Int) -> Int:

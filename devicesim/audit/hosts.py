@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..trees.targets import SYNONYMS, Architecture, marked_regbase
+from ..trees.targets import SYNONYMS, Target, marked_regbase
 from .declarations import Constant, Function, Place
 from .objects import Frame, Instance, instances
 from .program import ParsedSources, nearest
@@ -40,7 +40,7 @@ class HostSide:
     name: str
     function: Reference | None  # the tiling function, if the operator's definition names it
     registered: Sequence[Registration]
-    architecture: Architecture
+    architecture: Target
     part: TilingSlice
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from ..findings import Site
 from ..trees.files import Tree, decode
-from ..trees.targets import ARCH22, ARCH35, ARCHITECTURES, Architecture, marked_regbase
+from ..trees.targets import ARCH22, ARCH35, TARGETS, Target, marked_regbase
 from .declarations import Declarations
 from .preprocessor import Piece, Preprocessor, pieces
 from .program import ParsedSources, shared_start
@@ -138,7 +138,7 @@ class Index:
         lost = any(_belongs_in_tree(name, path) and not target for name, target in targets.items())
         return lost or bool(signs.search(data)), [each for each in targets.values() if each]
 
-    def preprocess(self, paths: Iterable[str], architecture: Architecture | None = None) -> Preprocessor:
+    def preprocess(self, paths: Iterable[str], architecture: Target | None = None) -> Preprocessor:
         return Preprocessor(self.pieces, self.resolve, architecture).run(paths)
 
     def program(self, paths: Iterable[str]) -> ParsedSources:
@@ -160,7 +160,7 @@ class Operator:
     def __init__(self, index: Index, directory: str, member: str = "") -> None:
         """`member` names one operator type, in a directory that holds several."""
         self.index, self.directory, self.member = index, directory, member
-        self._kernels: dict[Architecture, list[ParsedSources]] = {}
+        self._kernels: dict[Target, list[ParsedSources]] = {}
         self.gaps: dict[str, Site | None] = {}  # parts of the kernels read so far that are not known
 
     def files(self, side: str) -> list[str]:
@@ -239,15 +239,15 @@ class Operator:
         return [path for path in sources if "__global__" in self.code(path)] or sources
 
     @cached_property
-    def architectures(self) -> list[Architecture]:
+    def architectures(self) -> list[Target]:
         configs = set(re.findall(r'"(\w+)"', self._definition))
-        if listed := [each for each in ARCHITECTURES if configs.intersection(each.configs)]:
+        if listed := [each for each in TARGETS if configs.intersection(each.configs)]:
             return listed
         regbase = any(map(marked_regbase, self.files("op_kernel") + self.files("op_host")))
         older = not regbase or len({marked_regbase(path) for path in self._entry_files}) > 1
         return [ARCH35] * regbase + [ARCH22] * older
 
-    def entry_files(self, architecture: Architecture) -> list[str]:
+    def entry_files(self, architecture: Target) -> list[str]:
         paths = [path for path in self._entry_files if architecture.admits(path)]
         if architecture.regbase:
             paths = list(filter(marked_regbase, paths)) or paths
@@ -264,7 +264,7 @@ class Operator:
             paths += [each for each in dict.fromkeys(included) if each not in paths]
         return False
 
-    def kernels(self, architecture: Architecture) -> list[ParsedSources]:
+    def kernels(self, architecture: Target) -> list[ParsedSources]:
         """One for each entry file that is compiled for that architecture."""
         if architecture not in self._kernels:
             runs = [self.index.preprocess([path], architecture) for path in self.entry_files(architecture)]

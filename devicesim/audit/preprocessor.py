@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from ..trees.targets import UNDEFINED, Architecture
+from ..trees.targets import UNDEFINED, Target
 from .macros import WORD, Macro, definition, expand, words_of
 from .syntax import Guard, expression
 from .values import constant, truth
@@ -123,7 +123,7 @@ class Preprocessor:
         self,
         read: Callable[[str], list[Piece]],
         resolve: Callable[[str, str], str | None],
-        architecture: Architecture | None = None,
+        architecture: Target | None = None,
     ) -> None:
         self._read, self._resolve = read, resolve
         self._macros = _TOOLKIT | {

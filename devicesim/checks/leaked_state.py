@@ -9,10 +9,10 @@ from ..scheduler.state import LaunchObserver, LaunchState
 class LeakedState(BlockObserver):
     def block_ended(self) -> None:
         modes = self.core.modes
-        for flag in self.core.pipes.named.values():
+        for flag in self.core.flags.named.values():
             if flag.mark is not None:
                 self._report(f"{flag} is still up", flag.site, "wait for it before the kernel returns")
-        for flag in (slot.ready for queue in self.core.allocator.queues for slot in queue.waiting):
+        for flag in (slot.ready for queue in self.core.queues for slot in queue.waiting):
             if flag.source != flag.target:
                 self._report(f"the flag {flag} is still up", flag.site, "deque every tensor that is enqued")
         if modes.atomic:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.operands import LOCAL, Region
+from ..core.operands import Region
 from ..core.state.global_memory import JUNK, UNWRITTEN
 from ..core.steps import BlockId, Origin, Step
 from ..dtypes import Array
@@ -67,7 +67,7 @@ class Outputs(LaunchObserver):
         sites, source = [Site(*suspect.site, "written")], suspect
         for _ in range(8):  # through workspaces, back to where the junk began
             origin = source.origin
-            earlier = self._suspect(origin.region, origin.start) if origin and origin.region.buffer != LOCAL else None
+            earlier = self._suspect(origin.region, origin.start) if origin and not origin.region.is_local else None
             if origin is None or earlier is None or earlier == source:
                 break
             source = earlier

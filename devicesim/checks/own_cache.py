@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from ..core.events import BlockObserver
 from ..core.operands import Bursts, Region, Shape
 from ..core.scattered import Scattered
-from ..core.state.clocks import S
 from ..core.state.scalar_cache import LINE, line_of
 from ..core.steps import AccessKind
 from ..findings import Kind, Site, Where
+from ..isa.pipes import S
 
 if TYPE_CHECKING:
     from ..core.core import Core
@@ -55,9 +55,10 @@ class OwnCache(BlockObserver):
             for byte in range(start, stop):
                 line.dirty[byte] = self.core.site
                 line.outdated.pop(byte, None)
-        elif start in line.outdated:
-            message = f"get_value reads {region.describe(start, stop)} from a line cached before a copy overwrote them"
-            self._report(message, self.core.here("get_value"), Site(*line.outdated[start], "copy"))
+        elif line.outdated and (stale := [byte for byte in range(start, stop) if byte in line.outdated]):
+            where = region.describe(stale[0], stale[-1] + 1)
+            message = f"get_value reads {where} from a line cached before a copy overwrote them"
+            self._report(message, self.core.here("get_value"), Site(*line.outdated[stale[0]], "copy"))
 
     def _copy(self, kind: AccessKind, line: _Line, covered: range) -> None:
         if kind is not AccessKind.READ:

@@ -1,10 +1,8 @@
 """`uninitialized-read` and `integer-overflow`: a bad scalar decides an address, a length or a branch."""
 
-from ..core.events import BlockObserver, Mark, Wrapped
+from ..core.events import BRANCH, BlockObserver, Mark, Wrapped
 from ..core.steps import Origin
 from ..findings import Kind, Site
-
-BRANCH = "a branch"
 
 
 class ScalarUse(BlockObserver):

@@ -53,5 +53,7 @@ class SyncWithoutBatch(LaunchObserver):
         sites = (self._first_wait[launch.number], *filter(None, [origin.batch_site]))
         again = origin.command_on(streams)
         self.run.log.add(
-            Finding(Kind.SYNC_WITHOUT_BATCH, message, sites, Severity.WARNING, fix=origin.fix, again=again)
+            Finding(
+                Kind.SYNC_WITHOUT_BATCH, message, sites, Severity.WARNING, fix=origin.fix, again=again, streams=streams
+            )
         )

@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ..errors import InputError
 from . import options
 from .output import Outcome, exit_status, reporting, result_outcome
 
@@ -35,6 +36,8 @@ def run(strict: bool, **settings: Any) -> Outcome:
         for each in selection.results(options.given(settings))
     ]
     if not selection.from_file:
+        if isinstance(results[0].refusal, InputError) and not results[0].findings:
+            raise results[0].refusal  # there is nothing else to tell
         return result_outcome(results[0], strict)
 
     def show(out: "Terminal") -> None:

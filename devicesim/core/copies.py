@@ -5,13 +5,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ..chips import ARCH_910B
 from ..dtypes import Array, DataType, bfloat16, float16, float32, int8, int16, int32
 from ..findings import Kind
+from ..isa.pipes import MTE2, MTE3, V
 from .operands import BLOCK, REPEAT, Bursts, Operand, Region, align_up
 from .scalars import to_element
-from .state.clocks import MTE2, MTE3, V
-from .state.local_memory import LITTER, Tags
+from .state.junk import LITTER, Tags
 from .steps import Atomic
 
 if TYPE_CHECKING:
@@ -49,7 +48,7 @@ def copy_in(core: "Core", target: Operand, source: Operand, transfer: Transfer, 
     if padding and (padding.left or padding.right or in_gm.length % BLOCK):
         data, tags = _padded(core, data, tags, padding, source.dtype)
         in_ub = Bursts(in_ub.number, data.shape[1], in_ub.pitch)
-    core.ub.write_bursts(MTE2, target, in_ub, data, tags)
+    core.memories[target.region.buffer].write_bursts(MTE2, target, in_ub, data, tags)
     core.progress.loads.appendleft((target.address, in_ub.extent, source, in_gm.extent, core.clocks.issued[MTE2]))
 
 
@@ -63,7 +62,7 @@ def _padded(core: "Core", data: Array, tags: Tags, padding: Padding, dtype: Data
         filler_tags = 0 if tags is None else tags[:, : dtype.size].max(axis=1, keepdims=True)
     elif padding.value is None:
         padded[:] = LITTER
-        filler_tags = core.ub.tag(_PADDING, 0, padded.shape[1] - length)
+        filler_tags = core.junk.tag(_PADDING, 0, padded.shape[1] - length)
     else:
         padded.view(dtype.numpy)[:] = to_element(padding.value, dtype)
     padded[:, left : left + length] = data
@@ -84,7 +83,7 @@ def copy_out(core: "Core", target: Operand, source: Operand, transfer: Transfer,
     elif atomic and atomic.dtype is not target.dtype:
         message = f"the atomic mode is for {atomic.dtype}, and this copies {target.dtype}"
         core.invalid(message, fix="call set_atomic_none before copies that are not meant to be atomic")
-    data, tags = core.ub.read_bursts(MTE3, source, in_ub)
+    data, tags = core.memories[source.region.buffer].read_bursts(MTE3, source, in_ub)
     core.gm.write(MTE3, target, in_gm, data, tags, atomic)
 
 
@@ -95,7 +94,9 @@ def copy_local(core: "Core", target: Operand, source: Operand, transfer: Transfe
 
 
 def _start(core: "Core", pipe: int, in_gm: Operand, bursts: Bursts) -> None:
-    core.clocks.start(pipe, bursts.moved // core.chip.gm_bytes_per_cycle)
+    clocks = core.clocks
+    clocks.issued[pipe] += 1
+    clocks.cycle[pipe] += bursts.moved // core.chip.gm_bytes_per_cycle
     if (in_gm.address - in_gm.region.start) % in_gm.dtype.size:
         where = f"byte {in_gm.address - in_gm.region.start} of {in_gm.region.name}"
         core.report(Kind.MISALIGNED, f"a copy of {in_gm.dtype} starts at {where}, inside an element")
@@ -123,7 +124,7 @@ def padded_transfer(
 ) -> Transfer | None:
     """The transfer for data_copy_pad: length and the GM gap in bytes, the UB gap in blocks. `padding` means inward."""
     pads = (padding.left * size, padding.right * size) if padding else (0, 0)
-    rereads = padding is not None and core.chip.architecture != ARCH_910B and -length <= gm_gap < 0
+    rereads = padding is not None and core.architecture.copies_may_reread and -length <= gm_gap < 0
     valid = (
         core.in_range("block_count", bursts, MAX_BURSTS)
         and core.in_range("block_len", length, (1 << 21) - 1)

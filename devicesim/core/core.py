@@ -6,15 +6,21 @@ from typing import Any, NoReturn
 
 from ..errors import UnsupportedError
 from ..findings import Finding, Kind, Severity, Site, Where
+from ..isa.architectures import ARCHITECTURES
+from ..isa.enums import TPosition
+from ..isa.memories import MEMORIES, UB, Memory, memory_at
 from .events import BlockObserver, Mark
+from .operands import Region
 from .progress import Progress
 from .state.allocator import Allocator
-from .state.clocks import PipeClocks
+from .state.clocks import Clock, PipeClocks
 from .state.cross_core import CrossCore
-from .state.flags import Pipes
+from .state.flags import Flags
 from .state.global_memory import GlobalView, Storage
+from .state.junk import Origins
 from .state.local_memory import LocalMemory
 from .state.modes import Modes
+from .state.queues import Queue, Slot
 from .state.scalar_cache import ScalarCache
 from .steps import BlockId, Kernel, Pause, Step, StepRequest, Stop
 
@@ -29,23 +35,40 @@ class Halt(BaseException):
         self.failure = failure
 
 
+class _Memories(dict[int, LocalMemory]):
+    """By number. Each is made when it is first used."""
+
+    def __init__(self, core: "Core") -> None:
+        self._core = core
+
+    def __missing__(self, number: int) -> LocalMemory:
+        return self.setdefault(number, LocalMemory(self._core, MEMORIES[number]))
+
+
 class Core:
     def __init__(
         self, kernel: Kernel, block: BlockId, storage: Storage, suspend: Callable[[Stop], StepRequest]
     ) -> None:
         self.kernel = kernel
         self.block = block
+        self._cube = block.cube
         self.chip = kernel.chip
         self.suspend = suspend  # ends the step, and returns when the next one begins
         self.site: Where = ("", 0)  # front ends set it before each call
         self.calls = 0  # and count their calls here
         self.step = Step(block)
         self._reported: set[Hashable] = set()
-        self.clocks = PipeClocks()
+        self.architecture = ARCHITECTURES[self.chip.architecture]
+        self.clocks = PipeClocks(block.cube)
         self.observers = [observer(self) for observer in kernel.observers]
-        self.pipes = Pipes(self)
-        self.ub = LocalMemory(self)
-        self.allocator = Allocator(self)
+        self.flags = Flags(self)
+        self.junk = Origins(self)
+        self.memories = _Memories(self)
+        self.ub = self.memories[UB.number]
+        self.allocator = Allocator(self)  # that of the TPipe which has allocated last
+        self.live_pipes: list[Allocator] | None = None  # None until the kernel makes a TPipe
+        self.queues: dict[Queue, None] = {}  # those that have buffers
+        self.fixed_slots: dict[tuple[Region, TPosition], Slot] = {}  # buffers that no allocator has made
         self.gm = GlobalView(self, storage)
         self.cache = ScalarCache(self)
         self.modes = Modes()
@@ -54,18 +77,31 @@ class Core:
 
     def issue(self, pipe: int, instruction: Callable[..., None], *operands: Any) -> None:
         """Run `instruction(core, *operands)` on a vector core's `pipe`: now, or once that pipe has its flag."""
-        if self.block.cube:
+        if self._cube:
             # One source serves both kinds of core, and vector work compiles to nothing on a cube core.
             if not self.kernel.kernel_type.cores.vector:
                 self.invalid(f"a kernel of type {self.kernel.kernel_type.name} has no vector core for this instruction")
-        elif pipe in self.pipes.stalled:
-            self.pipes.hold(pipe, instruction, (self, *operands))
+        elif pipe in self.flags.stalled:
+            self.flags.hold(pipe, instruction, (self, *operands))
         else:
             instruction(self, *operands)
 
-    def notifier(self, *events: str) -> Callable[..., None]:
-        """One call that tells of `events` all the observers that do not ignore them."""
-        listeners = [
+    def memory_at(self, position: TPosition) -> Memory:
+        return memory_at(position) or self.unsupported(f"the cube's memory at TPosition.{position.name}")
+
+    def has(self, region: Region) -> bool:
+        """Whether this kind of core has the memory of a local region."""
+        return MEMORIES[region.buffer].on_cube_core == self._cube
+
+    def learnable(self) -> list[Clock]:
+        """Every clock that a pipe has now, or may still learn from a flag."""
+        in_queues = (flag for queue in self.queues for slot in queue.slots for flag in (slot.ready, slot.free))
+        flags = [*self.flags.named.values(), *in_queues]
+        return [*self.clocks.known, *(flag.mark for flag in flags if flag.mark is not None)]
+
+    def notifier(self, first: Callable[..., None], *events: str) -> Callable[..., None]:
+        """One call that tells of `events` to `first`, and to all the observers that do not ignore them."""
+        listeners = [first] + [
             getattr(each, event)
             for each in self.observers
             for event in events
@@ -125,7 +161,7 @@ class Core:
 
     def finish(self) -> None:
         """What the device does when the kernel returns."""
-        self.pipes.finish()
+        self.flags.finish()
         self.cache.clean_all()
         for observer in self.observers:
             observer.block_ended()

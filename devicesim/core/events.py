@@ -1,9 +1,10 @@
 """What a core announces as it runs. Checkers of one block subclass `BlockObserver`."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..dtypes import DataType
 from ..findings import Where
+from ..intervals import Span
 from .operands import Region, Shape
 from .steps import AccessKind, Origin, Watch
 
@@ -31,6 +32,27 @@ class Loaded(NamedTuple):
 Mark = Origin | Wrapped | Loaded
 
 
+BRANCH = "a branch"  # as the purpose of a scalar
+
+
+class Scalar(NamedTuple):
+    value: Any
+    mark: Mark | None = None
+    junk_bits: int = -1  # if the mark is an `Origin`
+
+
+class Use(NamedTuple):
+    """One operand of instruction `number` of `pipe`: all bytes from `start` to `stop`, or the runs of `shape`."""
+
+    pipe: int
+    number: int
+    kind: AccessKind
+    site: Where
+    start: int
+    stop: int
+    shape: Shape
+
+
 class BlockObserver:
     """One is made for each block. The instruction in question is at `core.site`, and is the last one of its pipe."""
 
@@ -38,13 +60,16 @@ class BlockObserver:
         self.core = core
 
     def local_access(self, pipe: int, kind: AccessKind, region: Region, start: int, stop: int, shape: Shape) -> None:
-        """Bytes of UB between `start` and `stop` are touched: all of them, or the runs of `shape`."""
+        """Bytes of the region's memory between `start` and `stop` are touched: all of them, or the runs of `shape`."""
 
     def global_access(self, pipe: int, kind: AccessKind, region: Region, start: int, stop: int, shape: Shape) -> None:
         """The same for global memory. Accesses on the scalar pipe go through the data cache."""
 
     def cache_access(self, pipe: int, kind: AccessKind, region: Region, start: int, stop: int, shape: Shape) -> None:
         """As `global_access`, but only from the block's first use of the data cache."""
+
+    def unordered(self, earlier: Use, later: Use, region: Region, shared: Span) -> None:
+        """Nothing makes the current instruction wait for one that it depends on."""
 
     def line_dropped(self, buffer: int, line: int, written_back: bool) -> None:
         """The cache line that starts at byte `line` leaves the scalar data cache."""

@@ -1,4 +1,4 @@
-"""Telling a `while` loop, which may poll or never end, from a `for` loop, which its range bounds."""
+"""In a Python kernel: telling a `while` loop, which may poll or never end, from a `for` loop with its range."""
 
 import dis
 import functools
@@ -6,9 +6,9 @@ import itertools
 import sys
 from collections.abc import Hashable
 from types import CodeType, FrameType
-from typing import NamedTuple
 
 from ..findings import Where
+from .progress import Branch
 
 
 def in_while_loop(frame: FrameType | None) -> bool:
@@ -35,13 +35,8 @@ def _while_lines(code: CodeType) -> frozenset[int]:
     return frozenset(lines)
 
 
-class Branch(NamedTuple):
-    place: Hashable  # of its condition, which Python compiles twice for a `while` loop
-    numbers: tuple[object, ...]  # what the function's variables hold
-
-
 def branch_at(site: Where) -> Branch:
-    """The branch that a caller is about to take on this line."""
+    """The branch that a caller is about to take on this line. Python compiles a `while` loop's condition twice."""
     frame: FrameType | None = sys._getframe(1)
     while frame and (frame.f_code.co_filename, frame.f_lineno) != site:
         frame = frame.f_back

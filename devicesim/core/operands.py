@@ -2,17 +2,20 @@
 
 import functools
 from dataclasses import dataclass
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 import numpy as np
 
 from ..dtypes import Array, DataType, uint8
 from ..intervals import Span
+from ..isa.memories import UB
 from .scattered import Scattered
+
+if TYPE_CHECKING:
+    from .state.queues import Slot
 
 BLOCK: Final = 32  # bytes: the unit of UB alignment and of strides
 REPEAT: Final = 256  # bytes that one repeat of a vector instruction covers
-LOCAL: Final = -1  # the `buffer` of a region in UB
 _SMALLEST_TRANSFER = 128  # bytes: a burst to or from global memory takes as long as a multiple of this
 
 
@@ -22,14 +25,20 @@ def align_up(number: int, multiple: int) -> int:
 
 @dataclass(frozen=True, slots=True, order=True)
 class Region:
-    """The bytes that an operand may touch: a buffer in UB, or a tensor within a buffer of global memory."""
+    """The bytes that an operand may touch: a buffer in a core's own memory, or a tensor in global memory."""
 
     name: str
     start: int
     stop: int
-    buffer: int = LOCAL
+    buffer: int = UB.number  # the number of a core's memory, or from 0 up that of an allocation in global memory
+
+    @property
+    def is_local(self) -> bool:
+        return self.buffer < 0
 
     def describe(self, start: int, stop: int) -> str:
+        if start == stop == self.stop == 0:  # it is no memory, and has only a name
+            return self.name
         return f"bytes {start - self.start} to {stop - self.start - 1} of {self.name}"
 
 
@@ -40,6 +49,14 @@ class Operand:
         self.region = region
         self.address = address
         self.dtype = dtype
+
+
+class Tensor(Operand):
+    """An operand as a kernel holds it."""
+
+    __slots__ = ("slot", "stop")
+    slot: "Slot | None"  # the buffer of a queue that it lies in
+    stop: int  # where it says that it ends; bounds are checked against the region
 
 
 def bytes_at(operand: Operand, offset: int = 0) -> Operand:

@@ -1,8 +1,8 @@
 """Telling a block that works from one that polls, and both from one that will never end.
 
-A branch inside a `while` loop on a value from global memory is a poll: the block gives way when it finds the same
-bytes again, and it acquires what their writer had done. A block that does `work_limit` units of work without reaching
-any new byte of global memory is a runaway. Work outside `while` loops is bounded by its ranges, and counts for less.
+A front end says which reads of global memory are polls. A polling block gives way when it finds the same bytes again,
+and it acquires what their writer had done. A block that does `work_limit` units of work without reaching any new byte
+of global memory is a runaway. In Python, work outside `while` loops is bounded by its ranges, and counts for less.
 """
 
 from collections import deque
@@ -11,10 +11,9 @@ from typing import TYPE_CHECKING, Final, NamedTuple, NoReturn
 
 from ..findings import Kind
 from ..intervals import Span, merge_spans
+from ..isa.pipes import MTE2, S, V
 from .events import Loaded
-from .loops import branch_at
 from .operands import Operand
-from .state.clocks import MTE2, S, V
 from .steps import Pause, Step, Stop, Watch
 
 if TYPE_CHECKING:
@@ -30,7 +29,13 @@ _INSTRUCTION_COST = 3  # of a vector instruction or a copy, beyond that of any c
 _REPEATS_BEFORE_WAITING = 3  # one flag may well be tested twice, and found set both times
 # For so many steps a loop polls on, if it counts and so may end by itself, or if it polls more than one tensor.
 _STEPS_AWAKE = 1024
+_new = tuple.__new__  # a third of the cost of calling the class
 _POLLING = "a polling loop"
+
+
+class Branch(NamedTuple):
+    place: Hashable  # of its condition
+    numbers: tuple[object, ...]  # what the kernel's variables hold, which tells a loop that counts
 
 
 class _Poll(NamedTuple):
@@ -69,12 +74,12 @@ class Progress:
             load = self.loads[0]
         _, _, source, extent, number = load
         start, stop = max(source.address, source.region.start), min(source.address + extent, source.region.stop)
-        return Loaded(Watch(source.region.buffer, start, stop), MTE2, number) if start < stop else None
+        return _new(Loaded, (_new(Watch, (source.region.buffer, start, stop)), MTE2, number)) if start < stop else None
 
-    def poll(self, load: Loaded) -> None:
-        """A branch in a `while` loop depends on `load`."""
+    def poll(self, load: Loaded, branch: Branch) -> None:
+        """A loop that may wait for another core depends on `load`."""
         core, watch = self._core, load.watch
-        earlier, branch = self._polled.get(watch), branch_at(core.site)
+        earlier = self._polled.get(watch)
         if earlier and earlier.load == load:
             if earlier.tested.get(branch.place) is load:
                 # The loop has come round without reading again, so it is not waiting: this is its bound.

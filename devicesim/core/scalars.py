@@ -1,48 +1,80 @@
 """Single elements, read and written by the scalar unit."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..dtypes import Array, DataType
-from .events import Loaded, Mark
-from .operands import LOCAL, Operand
-from .state.clocks import S
-from .steps import Origin, Watch
+from ..dtypes import Array, DataType, uint8
+from ..intervals import Span
+from ..isa.pipes import S
+from .events import Loaded, Scalar
+from .operands import Operand, Pattern, Region, bytes_at
+from .state.junk import ALL_BITS, Tags, with_bits
+from .steps import AccessKind, Origin, Watch
 
 if TYPE_CHECKING:
     from .core import Core
 
+_new = tuple.__new__  # a third of the cost of calling the class
+_FEW_SPANS = 16  # more of them are checked as one access with holes
 
-def to_element(value: float, dtype: DataType) -> Array:
-    """`value` as an array of one element, converted as C would."""
+
+def to_element(value: Any, dtype: DataType) -> Array:
+    """`value` as an array of one element, converted as C would. A NumPy number of that type keeps its bits."""
     if not dtype.integral:
-        return np.array([float(value)], dtype.numpy)
+        return np.array([value if type(value) is dtype.numpy.type else float(value)], dtype.numpy)
     return np.array([dtype.wrap(int(value)) if value - value == 0 else 0], dtype.numpy)
 
 
-def get_value(core: "Core", operand: Operand) -> tuple[float, Mark | None]:
-    dtype, mark = operand.dtype, None
-    if operand.region.buffer != LOCAL:
+def get_value(core: "Core", operand: Operand) -> Scalar:
+    dtype, region, mark = operand.dtype, operand.region, None
+    if not region.is_local:
         data, tags = core.cache.read(operand)
         element = data.view(dtype.numpy)
-        watch = Watch(operand.region.buffer, operand.address, operand.address + dtype.size)
-        mark = Loaded(watch, S, core.clocks.issued[S])
-    elif core.block.cube:
-        return 0, None
+        mark = Loaded(Watch(region.buffer, operand.address, operand.address + dtype.size), S, core.clocks.issued[S])
+    elif not core.has(region):
+        return Scalar(0)
     else:
         core.clocks.start(S, 1)
-        element, tags = core.ub.read(S, operand, 1, dtype.size)
+        memory = core.memories[region.buffer]
+        element, tags = memory.read(S, operand, 1, dtype.size)
+        if tags is not None:
+            tags = memory.load(bytes_at(operand), dtype.size)[1]
         mark = core.progress.source_of(operand.address)
     value = int(element[0]) if dtype.integral else float(element[0])
-    return value, mark if tags is None else core.ub.origin(tags)
+    if tags is None:
+        return _new(Scalar, (value, mark, -1))
+    return Scalar(value, core.junk.origin(tags), int.from_bytes((tags & ALL_BITS).astype(np.uint8).tobytes(), "little"))
 
 
-def set_value(core: "Core", operand: Operand, value: float, mark: Mark | None) -> None:
-    element = to_element(value, operand.dtype)
-    tag = core.ub.tag_of(mark) if isinstance(mark, Origin) else 0
-    if operand.region.buffer != LOCAL:
-        core.cache.write(operand, element.view(np.uint8), tag)
-    elif not core.block.cube:
+def set_value(core: "Core", operand: Operand, scalar: Scalar) -> None:
+    size, region = operand.dtype.size, operand.region
+    data, tags = to_element(scalar.value, operand.dtype).view(np.uint8), _byte_tags(core, scalar, size)
+    if not region.is_local:
+        core.cache.write(operand, data, tags)
+    elif core.has(region):
         core.clocks.start(S, 1)
-        core.ub.write(S, operand, 1, element, np.array([tag], np.uint32) if tag else None, operand.dtype.size)
+        memory = core.memories[region.buffer]
+        memory.touch(S, AccessKind.WRITE, operand, 1, size)
+        memory.store(bytes_at(operand), size, data, tags)
+
+
+def _byte_tags(core: "Core", scalar: Scalar, size: int) -> Tags:
+    if not isinstance(scalar.mark, Origin):
+        return None
+    bits = (scalar.junk_bits % (1 << 8 * size)).to_bytes(size, "little")
+    return with_bits(core.junk.tag_of(scalar.mark), np.frombuffer(bits, np.uint8))
+
+
+def announce_run(core: "Core", kind: AccessKind, region: Region, spans: Sequence[Span]) -> None:
+    """Check accesses to a core's own memory that compiled code has made by itself, with nothing else between them."""
+    memory = core.memories[region.buffer]
+    if len(spans) <= _FEW_SPANS:
+        for start, stop in spans:
+            memory.touch(S, kind, Operand(region, start, uint8), stop - start, 1)
+        return
+    starts, stops = np.array(spans).T
+    lengths = stops - starts
+    offsets = np.repeat(starts - starts[0] - (lengths.cumsum() - lengths), lengths) + np.arange(lengths.sum())
+    memory.touch(S, kind, Operand(region, spans[0][0], uint8), Pattern(offsets, 1), 1)

@@ -77,7 +77,7 @@ class StepRequest(NamedTuple):
     block: BlockId
     ai_core: int
     cycle: int = 0  # when what the block waited for arrived, by estimate
-    heard: tuple[int, ...] = (0, 0, 0, 0)  # the block's own instructions that were done by then, for each pipe
+    heard: Sequence[int] = ()  # the block's own instructions that were done by then, for each pipe
     alone: bool = False  # nothing else can run, so a polling block need not give way
 
 

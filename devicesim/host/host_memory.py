@@ -1,16 +1,31 @@
 """Host arrays as tensors in global memory. They are used in place, so views of one array share a buffer."""
 
+import sys
 from collections.abc import Hashable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..core.operands import Region
 from ..core.state.global_memory import UNWRITTEN, Buffer
-from ..core.state.local_memory import junk_bytes
-from ..dtypes import Array
+from ..core.state.junk import junk_bytes
+from ..dtypes import Array, DataType
 from ..errors import InputError, UnsupportedError
 from ..scheduler.memory import GlobalMemory
+
+
+def host_array(name: str, value: Any) -> Array:
+    """The memory of a NumPy array or a CPU torch tensor."""
+    if isinstance(value, np.ndarray):
+        return value
+    torch = sys.modules.get("torch")
+    if torch is None or not isinstance(value, torch.Tensor):
+        raise TypeError(f"{name} is a {type(value).__name__}; a kernel takes arrays, tensors, numbers and structs")
+    # Through the storage's bytes, so that views share a buffer and types that NumPy lacks get through.
+    storage = torch.empty(0, dtype=torch.uint8).set_(value.untyped_storage()).numpy()
+    dtype = DataType(str(value.dtype).removeprefix("torch."))
+    strides = [stride * dtype.size for stride in value.stride()]
+    return np.ndarray(tuple(value.shape), dtype.numpy, storage, value.storage_offset() * dtype.size, strides)
 
 
 def _address(array: Array) -> int:

@@ -57,19 +57,19 @@ def needs_replay(result: Result) -> bool:
     return any(finding.kind in _SCHEDULE_DEPENDENT for finding in result.findings)
 
 
-def with_replay(result: Result, path: Path, command: str) -> Result:
+def with_replay(result: Result, path: Path, command: Sequence[str]) -> Result:
     """The result, with its schedule-dependent findings ending in `command`."""
-    findings = [replace(each, again=command) if each.kind in _SCHEDULE_DEPENDENT else each for each in result.findings]
-    return replace(result, findings=tuple(findings), replay=path)
+    again = shlex.join(command)
+    findings = [replace(each, again=again) if each.kind in _SCHEDULE_DEPENDENT else each for each in result.findings]
+    return replace(result, findings=tuple(findings), replay=path, replay_command=tuple(command))
 
 
 def with_replay_options(result: Result, options: Sequence[str]) -> Result:
     """The result, with `options` after the file in the command that replays it."""
-    if result.replay is None or not needs_replay(result):
+    if result.replay is None or not (words := result.replay_command):
         return result
-    words = shlex.split(next(each.again for each in result.findings if each.kind in _SCHEDULE_DEPENDENT))
     after = words.index(str(result.replay), 2) + 1
-    return with_replay(result, result.replay, shlex.join([*words[:after], *options, *words[after:]]))
+    return with_replay(result, result.replay, [*words[:after], *options, *words[after:]])
 
 
 def _write(replay: Replay, folder: Path) -> Path:
@@ -94,7 +94,7 @@ def recorded(result: Result, replay: Replay, folder: Path, command: Callable[[Pa
         path = _write(replay, folder)
     except DevicesimError as error:
         return replace(result, unsaved=(*result.unsaved, str(error)))
-    return with_replay(result, path, shlex.join(command(path)))
+    return with_replay(result, path, command(path))
 
 
 def read_replay(path: Path) -> Replay:

@@ -41,6 +41,7 @@ class Result:
     engine: str = ""
     actors: int = 0
     replay: Path | None = None
+    replay_command: tuple[str, ...] = ()
     refusal: DevicesimError | None = None  # why there is no verdict
     notes: tuple[str, ...] = ()
     name: str = ""

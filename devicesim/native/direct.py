@@ -11,20 +11,21 @@ from typing import Any
 
 import numpy as np
 
-from ..asc.functions import _host_array as host_array
 from ..dtypes import Array
 from ..errors import InputError
 from ..findings import Site
 from ..host.device import Device, LaunchRequest
+from ..host.host_memory import host_array
 from ..host.session import current_device
 from ..host.streams import Stream
 from ..scheduler.launch import Provenance, Role, ScheduleMode
 from ..trees.build_options import Flags
 from ..trees.operator_folder import text_of
 from .build import library
+from .build.preprocessing import KernelSource
 from .execution import addresses
-from .execution.bridge import CompiledCall
-from .execution.extras import Tiled
+from .execution.block import CompiledCall
+from .execution.launch_calls import Tiled
 
 _BATCH_FIX = "declare the entry with __schedmode__(1)"
 _WHOLE = re.compile(r"\b(u?int(\d+_t)?|size_t|long|short|unsigned|bool)\b")
@@ -34,7 +35,7 @@ def _by_value(value: Any) -> tuple[str, bytes] | None:
     """The C++ type through which a number or a struct is passed, and its bytes."""
     if isinstance(value, ctypes.Structure | bytes | np.void):
         data = value.tobytes() if isinstance(value, np.void) else bytes(value)
-        return f"devicesim::Bytes<{len(data)}>", data
+        return f"devicesim::isa::Bytes<{len(data)}>", data
     if isinstance(value, int | np.integer | np.bool_):
         return "int64_t", (int(value) % (1 << 64)).to_bytes(8, "little")
     return ("double", np.float64(value).tobytes()) if isinstance(value, float | np.floating) else None
@@ -58,9 +59,9 @@ class CompiledKernel:
         return functools.partial(self._launch, blocks, stream)
 
     def _build(self, architecture: int, types: list[str]) -> Any:
-        source = library.preprocess(self._path, architecture, self._macros, Flags(includes=tuple(self._includes)))
+        source = KernelSource(self._path, architecture, self._macros, Flags(includes=tuple(self._includes)))
         name, bracket, chosen = (self._entry or "").partition("<")
-        entry = source.entry(name.rpartition("::")[2] or None, self._path.name, exactly=True)
+        entry = source.main.entry(name.rpartition("::")[2] or None, self._path.name, exactly=True)
         if entry.template and not bracket:
             raise InputError(f"{entry.name} is a template; give its arguments, as in {entry.name}<float>")
         if len(entry.parameters) != len(types):
@@ -70,7 +71,7 @@ class CompiledKernel:
                 raise InputError(f"argument {at} of {entry.name} is a float, and its parameter is {declared}")
         values = ", ".join(f"*({kind}*)arguments[{at}]" for at, kind in enumerate(types))
         call = f"{entry.namespace}{entry.name}{bracket}{chosen}({values})"
-        return entry, source.kernel_type(0), library.build(source, call, "the_kernel_registers_no_tiling_struct")
+        return entry, library.build(source, 0, call, "the_kernel_registers_no_tiling_struct")
 
     def _launch(self, blocks: int, stream: Stream | None, *values: Any) -> None:
         stream = stream or current_device().default_stream
@@ -88,12 +89,12 @@ class CompiledKernel:
                 if value is not None:
                     pointer = addresses.pointer_to(len(tensors))
                     tensors.append((at, host_array(f"argument {at + 1}", value)))
-                argument = "devicesim::Pointer", pointer.to_bytes(8, "little")
+                argument = "devicesim::isa::Pointer", pointer.to_bytes(8, "little")
             arguments.append(argument)
         types = [kind for kind, _ in arguments]
         if (key := (device.chip.architecture, *types)) not in self._built:
             self._built[key] = self._build(device.chip.architecture, types)
-        entry, kernel_type, built = self._built[key]
+        entry, built = self._built[key]
         names = [each.replace("*", " ").split()[-1] for each in entry.parameters]
         workspace = next(
             (addresses.pointer_to(n) for n, (at, _) in enumerate(tensors) if "workspace" in names[at].lower()), 0
@@ -105,7 +106,7 @@ class CompiledKernel:
             tuple(device.host_memory.share(*each) for each in arrays),
             (Role.UNDECLARED,) * len(arrays),
             int(blocks),
-            kernel_type,
+            built.kernel_type,
             ScheduleMode.BATCH if entry.batch else ScheduleMode.NORMAL,
             Provenance(_BATCH_FIX, site, command=device.command),
             self._auto_sync,

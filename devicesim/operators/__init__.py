@@ -4,7 +4,8 @@ from ..cases.case import InputSpec, TensorSpec
 from ..cases.comparison import Tolerance
 from ..cases.draws import uniform, whole_numbers
 from ..cases.foreign import ForeignCase, ForeignTensor, KernelCall
-from .definition import Attribute, Operator, Tensor, Variant
+from .attributes import Attribute
+from .definition import Operator, Tensor, Variant
 from .repros import Repro
 
 __all__ = [

@@ -1,21 +1,23 @@
 """From what the user gave to a whole case, through the operator's symbolic shapes and types."""
 
+from __future__ import annotations
+
 import contextlib
-import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..cases.case import Case, InputSpec, TensorSpec, checked_shape, input_spec
 from ..dtypes import Array, DataType
 from ..errors import InputError, unknown
-from .definition import Attribute, Operator, Tensor
+from .attributes import Attribute, typed_value
 from .user_code import user_code
 
-_BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
+if TYPE_CHECKING:
+    from .definition import Operator, Tensor
 
 
 class _Bindings:
@@ -81,29 +83,6 @@ def _split(tensor: Tensor, shape: tuple[int, ...]) -> list[tuple[int, ...]]:
     return [*((dim,) for dim in shape[:star]), shape[star : star + spare], *((dim,) for dim in shape[star + spare :])]
 
 
-def _attribute(attribute: Attribute, given: Any) -> Any:
-    """Text is parsed, and anything else must already have the attribute's type."""
-    kind, value = attribute.type, given
-    try:
-        if kind is bool:
-            return _BOOLEANS[str(given).strip().lower()]
-        if isinstance(given, str) and kind is not str:
-            value = json.loads(f"[{given.lower().strip().strip('[]()').rstrip(',')}]") if kind is list else kind(given)
-        if kind is list:
-            items = value.tolist() if isinstance(value, np.ndarray) else value
-            items = [items] if isinstance(items, int) else items
-            if all(type(item) in (int, float, bool) for item in items):
-                return list(items)
-        elif not isinstance(value, bool) and (isinstance(value, kind) or kind(value) == value):
-            return kind(value)
-    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
-        pass
-    raise InputError(f"attribute {attribute.name} is {given!r:.60}; expected {_TYPE_NAMES[kind]}")
-
-
-_TYPE_NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "text", list: "a list of numbers"}
-
-
 def given_case(
     operator: Operator, inputs: Mapping[str, InputSpec | Array | str | Sequence[int]], attributes: Mapping[str, Any]
 ) -> tuple[dict[str, InputSpec], dict[str, Any], list[str]]:
@@ -121,7 +100,7 @@ def given_case(
         with _about(each):
             given[each] = input_spec(spec)
     for each in on_host & attributes.keys():
-        values[each] = _attribute(Attribute(each, list), attributes[each])
+        values[each] = typed_value(Attribute(each, list), attributes[each])
         given[each] = _with_values(each, given.get(each), values[each])
     words = [word for each in attributes for word in ("--attr", f"{each}={values[each]}")]
     return given, {each: value for each, value in values.items() if each in declared}, words
@@ -180,7 +159,7 @@ def _about(name: str) -> Iterator[None]:
 def _value_of(attribute: Attribute, given: Any) -> Any:
     if given is None and attribute.default is None:
         raise InputError(f"the attribute {attribute.name} has no default; give it")
-    return attribute.default if given is None else _attribute(attribute, given)
+    return attribute.default if given is None else typed_value(attribute, given)
 
 
 def _with_values(name: str, given: InputSpec | None, values: list[float]) -> InputSpec:

@@ -9,12 +9,15 @@ from ..cases.case import Case, InputSpec
 from ..cases.comparison import Tolerance
 from ..cases.draws import Draw, any_values
 from ..cases.native_file import Row
-from ..chips import ARCH_910B, ARCH_950, Chip
+from ..chips import Chip
 from ..core.steps import KernelType
 from ..dependencies import Dependencies
 from ..dtypes import Array, DataType
 from ..errors import unknown
+from ..isa.architectures import ARCH_910B, ARCH_950
 from ..tiling import StructRegistry, Template, TilingStruct
+from .attributes import Attribute
+from .binding import bind_case
 
 if TYPE_CHECKING:
     from ..host.streams import Stream
@@ -43,19 +46,6 @@ class Tensor:
     written: Callable[[Case], bool] = lambda case: True  # whether the case writes this output
     tolerance: Callable[[Case], Tolerance | None] = lambda case: None  # for an output, if not that of its type
     summed: bool = False  # an output that is a sum of inputs or of their products, which may cancel
-
-
-@dataclass(frozen=True)
-class Attribute:
-    name: str
-    type: type  # int, float, bool, str or list
-    default: Any = None  # None if a case must give it
-    choices: Sequence[Any] = ()  # values that a sweep should try, beside the default
-
-    def values_to_try(self) -> list[Any]:
-        others = (False, True) if self.type is bool else self.choices
-        # With nothing to go by, 1 is the likeliest to be accepted.
-        return list(dict.fromkeys(each for each in (self.default, *others) if each is not None)) or [self.type(1)]
 
 
 @dataclass(frozen=True)
@@ -129,8 +119,6 @@ class Operator:
         name: str = "",
     ) -> Case:
         """An input is an array, a shape or text like `4x256:float16`. Those that follow from others may be left out."""
-        from .binding import bind_case
-
         return (self.front_end.case if self.front_end else bind_case)(self, inputs, attributes or {}, name)
 
     def resolve(self, row: Row, chip: Chip) -> tuple[Case, Chip]:

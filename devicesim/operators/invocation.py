@@ -12,7 +12,7 @@ import numpy as np
 from ..asc.functions import PythonCall, TensorArgument
 from ..cases.case import Case
 from ..cases.comparison import Verdict, compare
-from ..chips import ARCH_950, DEFAULT_CHIP, Chip, load_chip
+from ..chips import DEFAULT_CHIP, Chip, load_chip
 from ..core.operands import Region
 from ..core.steps import KernelType
 from ..dtypes import Array, uint8
@@ -20,6 +20,7 @@ from ..errors import DevicesimError, InputError, LaunchError
 from ..findings import Finding, Kind, Site, plural
 from ..host.device import Device, LaunchRequest, Ticket
 from ..host.streams import Stream
+from ..isa.architectures import ARCH_950
 from ..scheduler.launch import Provenance, Role
 from ..tiling import SYSTEM_WORKSPACE, Tiling, TilingContext, TilingData
 from ..tiling.checks import check_registration

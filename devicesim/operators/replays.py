@@ -57,7 +57,7 @@ def replay(
         result = raising(attempt(operator, case, options))
     except ScheduleChangedError as error:
         raise InputError("; ".join([str(error), *notes, "use `devicesim run` to look for a deadlock afresh"])) from None
-    command = shlex.join(["devicesim", "replay", str(path), *["--allow-changes"] * bool(own)])
+    command = ["devicesim", "replay", str(path), *["--allow-changes"] * bool(own)]
     return with_replay(replace(result, notes=(*notes, *result.notes)), path, command)
 
 

@@ -4,7 +4,6 @@ import contextlib
 import io
 import os
 import pickle
-import shlex
 import signal
 import subprocess
 import sys
@@ -74,7 +73,7 @@ def replay_script(script: Script, settings: Settings, path: Path) -> ScriptResul
     rests_on = replay.dependencies.moved(Path(replay.subject.get("folder", script.folder)), script.folder)
     notes = change_notes([*rests_on.changes(), *["the command line"] * (replay.subject.get("words") != script.words)])
     ended = _run(script, settings)
-    result = with_replay(replace(ended.result, notes=notes), path, shlex.join(_command(script, path)))
+    result = with_replay(replace(ended.result, notes=notes), path, _command(script, path))
     return ScriptResult(result, ended.exit_code)
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ..core.state.clocks import PIPE_NAMES
+from ..isa.pipes import PIPE_NAMES
 from ..scheduler.timeline import Activity, Timeline
 from .as_json import CYCLES_NOTE
 from .chart import shown_markers, shown_seats

@@ -8,9 +8,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from ..core.state.clocks import ACQUIRED, MTE3, Clock
+from ..core.state.clocks import ACQUIRED, Clock
 from ..core.steps import Access, AccessKind, BlockId, Step, Watch
 from ..intervals import IntervalMap
+from ..isa.pipes import MTE3
 from .launch import Launch
 
 # For each block, the last instruction of each pipe that is known to be done, and then its last copy out that a poll

@@ -174,13 +174,11 @@ class Scheduler:
             stop = resident.stop
             if stop and stop.reason is Pause.FLAG and (token := state.flags.take(block, stop.flag)):
                 self._run.ordering.acquire(block, token.knowledge)
-                self._wake(resident, token.cycle, heard=token.knowledge.get(block, (0, 0, 0, 0)))
+                self._wake(resident, token.cycle, heard=token.knowledge.get(block, ()))
             elif stop and stop.watch and (writers := _writers(steps, stop.watch)):
                 self._wake(resident, max(step.cycle for step in writers))
 
-    def _wake(
-        self, resident: Resident, cycle: int = 0, alone: bool = False, heard: tuple[int, ...] = (0, 0, 0, 0)
-    ) -> None:
+    def _wake(self, resident: Resident, cycle: int = 0, alone: bool = False, heard: tuple[int, ...] = ()) -> None:
         self._recorder.woken(resident.request.block, cycle)
         resident.stop, resident.cycle = None, max(cycle, resident.cycle)
         self._runnable.append(resident.request._replace(cycle=cycle, alone=alone, heard=heard))

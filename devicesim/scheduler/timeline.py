@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Final, NamedTuple
 
-from ..core.state.clocks import PIPE_NAMES
 from ..core.steps import BlockId, Pause, Step
 from ..findings import Site
+from ..isa.pipes import PIPE_NAMES
 from .launch import Launch, Provenance
 
 MOST_SPANS: Final = 50_000

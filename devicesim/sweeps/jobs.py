@@ -4,7 +4,6 @@ import contextlib
 import io
 import math
 import re
-import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -13,7 +12,6 @@ from ..cases.case import Case
 from ..cases.native_file import read_row
 from ..chips import Chip
 from ..errors import DevicesimError, InputError, InterruptError, MachineError, UnsupportedError
-from ..findings import Kind
 from ..host.device import MAX_STREAMS
 from ..host.result import Result, Status
 from ..host.source_lines import remember_source
@@ -157,8 +155,7 @@ class JobRunner:
 
 
 def _streams_to_hang(result: Result) -> int:
-    commands = [shlex.split(each.again) for each in result.findings if each.kind is Kind.SYNC_WITHOUT_BATCH]
-    return max((int(words[words.index("--streams") + 1]) for words in commands if "--streams" in words), default=0)
+    return max((each.streams for each in result.findings), default=0)
 
 
 def largest_input(case: Document) -> int:

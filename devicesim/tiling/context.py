@@ -1,7 +1,7 @@
 """What a tiling function reads, and where it leaves its result."""
 
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from enum import Enum
 from typing import Any, Final
 
@@ -42,6 +42,7 @@ class TilingContext:
         self.data = b""
         self.block_dim_site: Site | None = None
         self.data_site: Site | None = None
+        self.host_answer: Mapping[str, Any] = {}
         self.failure: str | None = None
         self._without = without
 

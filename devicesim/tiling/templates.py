@@ -1,8 +1,8 @@
 """Tiling templates, and the search among them by priority."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from ..findings import Site
@@ -69,6 +69,7 @@ class Tiling:
     struct: TilingStruct | None = None  # the one that the host wrote
     block_dim_site: Site | None = None
     data_site: Site | None = None
+    host_answer: Mapping[str, Any] = field(default_factory=dict)  # all that a tiling in C++ has said
 
     @property
     def fields(self) -> dict[str, Any]:
@@ -100,6 +101,7 @@ def run_templates(templates: Iterable[type[Template]], context: TilingContext) -
                 context.struct,
                 context.block_dim_site,
                 context.data_site,
+                context.host_answer,
             )
     return Tiling(
         tuple(attempts), "no template takes the case: " + "; ".join(f"{a.template}: {a.declined}" for a in attempts)

@@ -6,17 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .. import dependencies
-from ..chips import ARCH_910B, ARCH_950, Chip
+from ..chips import Chip
 from ..dependencies import exists, listing
 from ..errors import InputError
 from ..files import decoded
+from ..isa.architectures import ARCH_910B, ARCH_950, ARCHITECTURES
 from . import build_options
+from .targets import TARGET_OF
 
-SOCS = {ARCH_910B: ("ascend910b", "ascend910_93"), ARCH_950: ("ascend950", "ascend910_95")}
-_OTHER_ARCHITECTURE = {
-    ARCH_910B: re.compile(r"arch35|regbase|(^|/)v35/"),
-    ARCH_950: re.compile(r"(^|/)arch(20|22|32)/"),
-}
+SOCS = {architecture: TARGET_OF[architecture].socs for architecture in ARCHITECTURES}
 _NOT_HOST = {"op_api", "tests", "examples", "op_kernel", "framework"}
 _FILE_LIMIT = 64 << 20
 
@@ -36,7 +34,7 @@ def socs_of(chip: Chip) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True)
-class Tree:
+class OperatorFolder:
     folder: Path
 
     @property
@@ -89,7 +87,8 @@ class Tree:
         return [file for file in self._for(architecture or ARCH_910B, files) if re.search(pattern, text_of(file))]
 
     def _for(self, architecture: int, files: list[Path]) -> list[Path]:
-        return [each for each in files if not _OTHER_ARCHITECTURE[architecture].search(str(each).split("op_host/")[-1])]
+        admits = TARGET_OF[architecture].admits
+        return [each for each in files if admits(f"/op_host/{str(each).rpartition('op_host/')[2]}")]
 
     def sibling(self, name: str) -> Path | None:
         """The operator of that name, in the same category if there is one."""

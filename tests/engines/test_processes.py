@@ -63,7 +63,7 @@ def sleeping_run():
 
 def test_ctrl_c_leaves_no_process_and_no_file_behind():
     with sleeping_run() as (driver, family):
-        folder = Path(family[0].cwd())
+        (folder,) = {Path(each.cwd()) for each in family if each.cmdline()[-1].endswith("keeper")}
         os.killpg(driver.pid, signal.SIGINT)
         assert (driver.communicate(timeout=60)[0].strip(), driver.returncode) == ("no verdict: interrupted", 130)
     assert len(family) >= 4

@@ -10,7 +10,7 @@ import pytest
 
 from devicesim.sweeps.dispatch import Dispatcher
 from devicesim.sweeps.jobs import Job
-from devicesim.sweeps.workers import Done, Host, Task
+from devicesim.sweeps.workers import Done, Machine, Task
 from tests.kit import A950, ROOT, cli
 
 LOCAL = ["--engine", "local"]
@@ -129,8 +129,8 @@ class RecordingPool:
     def __init__(self, memory):
         self.memory, self.running, self.most_memory, self.most_tasks = memory, {}, 0, 0
 
-    def host(self, worker):
-        return Host("one", self.memory)
+    def machine(self, worker):
+        return Machine("one", self.memory)
 
     def start(self, worker, tasks):
         self.running[worker] = tasks

@@ -10,7 +10,7 @@ from functools import cached_property
 from ...errors import UnsupportedError
 from ...findings import Finding, Kind, Site
 from ...host.silencing import silences
-from ...trees.targets import Architecture
+from ...trees.targets import Target
 from ..coverage import Coverage
 from ..declarations import Function
 from ..hosts import SETTER, HostSide
@@ -86,7 +86,7 @@ def _giving_up() -> contextlib.AbstractContextManager[None]:
 
 
 def check(operator: Operator) -> Iterator[Finding | Undecided]:
-    syncing: dict[Architecture, list[KernelEntry]] = {}
+    syncing: dict[Target, list[KernelEntry]] = {}
     if not operator.kernel_may_match(_SIGNS):
         return
     for architecture in operator.architectures:
@@ -112,7 +112,7 @@ def check(operator: Operator) -> Iterator[Finding | Undecided]:
         if syncing[each]
     }
     unmet = _unmet_setter(operator, list(walks.values()))
-    faults: dict[str, list[tuple[Architecture, _Reach]]] = defaultdict(list)
+    faults: dict[str, list[tuple[Target, _Reach]]] = defaultdict(list)
     for architecture, kernels in syncing.items():
         for kernel in kernels:
             for outcome in _judge(operator, architecture, kernel, walks[architecture], unmet):
@@ -158,7 +158,7 @@ def _unmet_setter(operator: Operator, walks: Sequence[TilingWalk]) -> Function |
 
 
 def _judge(
-    operator: Operator, architecture: Architecture, kernel: KernelEntry, walk: TilingWalk, unmet: Function | None
+    operator: Operator, architecture: Target, kernel: KernelEntry, walk: TilingWalk, unmet: Function | None
 ) -> Iterator[_Reach | Undecided]:
     launches = walk.launches()
     if architecture.regbase and any(each.regbase for each in launches):
@@ -263,7 +263,7 @@ def _candidate_keys(kernel: KernelEntry, key: Hashable, launches: Sequence[Launc
     return keys, all(kernel.under(each).syncs for each in keys)
 
 
-def _finding(operator: Operator, group: Sequence[tuple[Architecture, _Reach]]) -> Finding:
+def _finding(operator: Operator, group: Sequence[tuple[Target, _Reach]]) -> Finding:
     def obscurity(each: _Reach) -> tuple[bool, bool, int]:
         # A comment on one sync must not hide the others.
         return silences(operator.index.line(each.sync.event.site), KIND), not each.sure, len(each.sync.tests)

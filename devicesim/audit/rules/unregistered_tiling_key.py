@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from ...findings import Finding, Kind
 from ...tiling.layouts import layout_difference
-from ...trees.targets import Architecture
+from ...trees.targets import Target
 from ..declarations import Function
 from ..index import Operator
 from ..kernels import READ_WORDS, entries
@@ -53,7 +53,7 @@ def check(operator: Operator) -> Iterator[Finding | Undecided]:
             yield outcome
 
 
-def _registers_itself(operator: Operator, architecture: Architecture) -> bool:
+def _registers_itself(operator: Operator, architecture: Target) -> bool:
     """A quick look, which spares reading the headers."""
     codes = [operator.code(path) for path in operator.entry_files(architecture)]
     return all("WITH_STRUCT" not in code and any(word in code for word in _KERNEL_SIDE) for code in codes)

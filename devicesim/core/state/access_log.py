@@ -10,7 +10,7 @@ from ...intervals import Span, merge_spans
 from ..operands import Bursts, Region
 from ..scattered import Runs, Scattered
 from ..steps import Access, AccessKind, Signal
-from .clocks import ACQUIRED, Clock
+from .clocks import ACQUIRED, NOTHING_DONE, Clock
 
 if TYPE_CHECKING:
     from ..core import Core
@@ -33,7 +33,7 @@ class _Group:
     def __init__(self, region: Region) -> None:
         self.region = region
         self.entries: list[_Entry] = []
-        self.published: Clock = (0, 0, 0, 0, 0, 0)
+        self.published: Clock = NOTHING_DONE
 
 
 def _bytes_of(entries: list[_Entry]) -> list[Span] | Runs:
@@ -112,9 +112,9 @@ class AccessLog:
 
     def take(self, signals: list[Signal]) -> list[Access]:
         # Another core can learn only these clocks, so instructions between two of them are alike to it.
-        learnable = self._core.pipes.marks() + [signal.published for signal in signals]
+        learnable = self._core.learnable() + [signal.published for signal in signals]
         learnable += [group.published for group in self._groups.values()]
-        cuts = [sorted({clock[pipe] for clock in learnable}) for pipe in range(ACQUIRED)]
+        cuts = {pipe: sorted({clock[pipe] for clock in learnable}) for pipe in {key[3] for key in self._groups}}
         accesses = []
         for (_, _, kind, pipe, site, acquired, _), group in self._groups.items():
             entries = group.entries

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Final
 
 import numpy as np
 
-from ...chips import ARCH_950
 from ...dtypes import Array, int32
 from ...findings import Kind, Severity
+from ...isa.pipes import MTE3, S
 from ..operands import BLOCK, Bursts, Operand
 from ..steps import AccessKind, KernelType, Pause, Scope, Signal, Stop, Watch
-from .clocks import MTE3, S
+from .clocks import ACQUIRED
 
 if TYPE_CHECKING:
     from ..core import Core
@@ -36,7 +36,7 @@ class CrossCore:
     def sync_all(self, vector_only: bool) -> None:
         core = self._core
         self._need_hardware_sync("sync_all")
-        core.pipes.drain()
+        core.flags.drain()
         if vector_only:
             if core.block.cube and core.kernel.kernel_type.cores.vector:
                 return
@@ -58,17 +58,17 @@ class CrossCore:
         flag = self._counter(flag, mode)
         if pipe is None or (pipe == S and mode != Scope.PEER):
             core.invalid(f"cross_core_set_flag cannot be sent on {'PIPE_S' if pipe == S else 'PIPE_ALL'}")
-            core.pipes.drain()
-        if pipe in core.pipes.stalled:
-            core.pipes.hold(pipe, self._signal, (pipe, Scope(mode), flag))
+            core.flags.drain()
+        if pipe in core.flags.stalled:
+            core.flags.hold(pipe, self._signal, (pipe, Scope(mode), flag))
         else:
             self._signal(pipe or S, Scope(mode), flag)
 
     def wait_flag(self, flag: int, mode: int, pipe: int | None) -> None:
         self._need_hardware_sync("cross_core_wait_flag")
-        on_950 = self._core.chip.architecture == ARCH_950
-        counter = self._counter(flag, mode if on_950 else Scope.ALL)
-        self._wait(pipe or S if on_950 else S, counter, f"cross_core_wait_flag({flag})")
+        if not self._core.architecture.has_peer_flags:
+            mode, pipe = Scope.ALL, S
+        self._wait(pipe or S, self._counter(flag, mode), f"cross_core_wait_flag({flag})")
 
     def soft_sync_all(self, workspace: Operand, used_cores: int) -> None:
         """Add 1 to the block's own slot, and wait until the slots sum to that many for every block."""
@@ -76,7 +76,7 @@ class CrossCore:
         if core.block.cube:
             return
         blocks = used_cores or self._vector_blocks()
-        core.pipes.drain()
+        core.flags.drain()
         if not core.gm.inside(AccessKind.WRITE, workspace, max(blocks, core.block.number + 1) * BLOCK):
             core.halt(Kind.OUT_OF_BOUNDS, f"sync_all needs {BLOCK} bytes of workspace for each of {blocks} blocks")
         own = _slot(workspace, core.block.number)
@@ -91,7 +91,7 @@ class CrossCore:
         core = self._core
         if core.block.cube:
             return
-        core.pipes.drain()
+        core.flags.drain()
         slot = _slot(workspace, core.kernel.block_dim * (1 if vector_only else 2) * event + block)
         call = f"{'ib_set' if send else 'ib_wait'}(block_idx={block}, event_id={event})"
         if not core.gm.inside(AccessKind.WRITE, slot, BLOCK):
@@ -103,14 +103,14 @@ class CrossCore:
         core = self._core
         if core.block.cube:
             return
-        core.pipes.drain()
+        core.flags.drain()
         self._sections += 1
         if core.block.number or self._sections > 1:
             self._wait(S, ORDERED_SECTION, "wait_pre_block")
 
     def notify_next_block(self) -> None:
         if not self._core.block.cube:
-            self._core.pipes.drain()
+            self._core.flags.drain()
             self._signal(S, Scope.NEXT_BLOCK, ORDERED_SECTION)
 
     def _vector_blocks(self) -> int:
@@ -130,7 +130,7 @@ class CrossCore:
     def _counter(self, flag: int, mode: int) -> int:
         core = self._core
         cores = core.kernel.kernel_type.cores
-        if mode == Scope.PEER and core.chip.architecture == ARCH_950 and cores == (1, 2):
+        if mode == Scope.PEER and core.architecture.has_peer_flags and cores == (1, 2):
             return PEER_FLAGS + flag % (2 * FLAG_IDS if core.block.cube else FLAG_IDS)
         if mode not in (Scope.ALL, Scope.VECTOR_PAIR, Scope.AI_CORE):
             core.halt(Kind.INVALID_INSTRUCTION, f"this chip and kernel type have no cross-core mode {mode}")
@@ -147,14 +147,14 @@ class CrossCore:
         woken = core.suspend(Stop(Pause.FLAG, core.site, call, flag))
         core.clocks.acquire(pipe, woken.cycle)
         # If the flag needed this block's own set, what came before that set is done too.
-        s, v, mte2, mte3, *_ = woken.heard
-        core.clocks.learn(pipe, (s, v, mte2, mte3, 0, 0))
+        if woken.heard:
+            core.clocks.learn(pipe, (*woken.heard[:ACQUIRED], 0, 0))
 
     def _peek(self, slots: Operand, count: int) -> Array:
         core = self._core
         data, tags = core.gm.load(slots.region, slots.address, Bursts(count, int32.size, BLOCK))
         if tags is not None:
-            core.use(core.ub.origin(tags), 0, "a synchronisation counter")
+            core.use(core.junk.origin(tags), 0, "a synchronisation counter")
         return data.copy().view(np.int32).ravel()
 
     def _post(self, slot: Operand, value: int) -> None:
@@ -162,7 +162,7 @@ class CrossCore:
         core.clocks.start(MTE3, 1)
         data = np.full((1, _WORDS), int32.wrap(value), np.int32).view(np.uint8)
         core.gm.write(MTE3, slot, Bursts(1, BLOCK), data, None)
-        core.pipes.drain()
+        core.flags.drain()
 
     def _wait_until(self, slots: Operand, count: int, satisfied: Callable[[Array], bool], call: str) -> None:
         core = self._core

@@ -5,16 +5,17 @@ flag is set. If the scalar unit itself must wait, nothing can set a flag any mor
 """
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from ...findings import Kind, Site, Where, plural
-from .clocks import PIPE_NAMES, Clock, S, V
+from ...isa.enums import HardEvent
+from ...isa.pipes import EVENT_IDS, PIPE_NAMES, S, V
+from .clocks import Clock
 
 if TYPE_CHECKING:
     from ..core import Core
 
-EVENT_IDS = 8
 _NOT_HELD = 1 << 63
 
 _Held = tuple[Where, int, Callable[..., None], tuple[Any, ...]]
@@ -38,13 +39,13 @@ class Flag:
         return f"{PIPE_NAMES[self.source]}_{PIPE_NAMES[self.target]} {self.label}"
 
 
-class Pipes:
+class Flags:
     def __init__(self, core: "Core") -> None:
         self._core = core
         self._clocks = core.clocks
         self.named: dict[tuple[int, int, int], Flag] = {}
         self.stalled: dict[int, tuple[Flag, Where]] = {}
-        self.in_queues: list[Flag] = []
+        self.reserved_ids: dict[HardEvent, set[int]] = {}
         self.issued_at = _NOT_HELD  # while a held instruction runs: how many scalar accesses came before it
         self._held: list[deque[_Held]] = [deque() for _ in PIPE_NAMES]
         self._set_twice: dict[Flag, tuple[Site, Site]] = {}
@@ -56,6 +57,17 @@ class Pipes:
         if key not in self.named:
             self.named[key] = Flag(source, target, f"flag {event_id}")
         return self.named[key]
+
+    def free_id(self, event: HardEvent, reserve: bool) -> int:
+        """The lowest. Unless it is reserved, a second call returns the same one."""
+        reserved = self.reserved_ids.setdefault(event, set())
+        free = next((each for each in range(EVENT_IDS) if each not in reserved), None)
+        if free is None:
+            message = f"all {EVENT_IDS} ids of {event.name} are taken"
+            self._core.halt(Kind.QUEUE_MISUSE, message, fix="call release_event_id")
+        if reserve:
+            reserved.add(free)
+        return free
 
     def hold(self, pipe: int, action: Callable[..., None], arguments: tuple[Any, ...]) -> None:
         self._held[pipe].append((self._core.site, self._clocks.issued[S], action, arguments))
@@ -113,11 +125,6 @@ class Pipes:
         for flag in list(self._set_twice):
             self._report_set_twice(flag)
         self.drain()
-
-    def marks(self) -> list[Sequence[int]]:
-        """Every clock that a pipe has now, or may still learn from a flag."""
-        flags = [*self.named.values(), *self.in_queues]
-        return [*self._clocks.known, *(flag.mark for flag in flags if flag.mark is not None)]
 
     def _release(self, flag: Flag) -> None:
         core, pipe = self._core, flag.target

@@ -10,7 +10,9 @@ from ..operands import Bursts, Operand, Region
 from ..scattered import Scattered
 from ..steps import AccessKind, Atomic, Step, Write
 from .access_log import AccessLog
-from .local_memory import READ, WRITE, Tags
+from .dependences import GlobalUses
+from .junk import Tags
+from .local_memory import READ, WRITE
 
 if TYPE_CHECKING:
     from ..core import Core
@@ -101,8 +103,9 @@ class GlobalView:
     def __init__(self, core: "Core", storage: Storage) -> None:
         self._core = core
         self._storage = storage
-        self._notify = core.notifier("global_access")
-        self._notify_with_cache = core.notifier("global_access", "cache_access")
+        track = GlobalUses(core).access
+        self._notify = core.notifier(track, "global_access")
+        self._notify_with_cache = core.notifier(track, "global_access", "cache_access")
         self._unapplied: dict[int, _Unapplied] = {}
         self._undo: list[tuple[Buffer, Write, Array, Array | None]] = []
         self._written = 0
@@ -184,12 +187,12 @@ class GlobalView:
     def load(self, region: Region, start: int, bursts: Bursts) -> tuple[Array, Tags]:
         stop = start + bursts.extent
         buffer = (self.current if region.buffer in self._unapplied else self._storage.fetch)(region.buffer, start, stop)
-        data = bursts.view(buffer.data, start)
+        data = buffer.data[None, start:stop] if bursts.number == 1 else bursts.view(buffer.data, start)
         if buffer.state is None or not (state := bursts.view(buffer.state, start)).any():
             return data, None
         rows, columns = np.nonzero(state)
         first, last = (start + rows[[0, -1]] * bursts.pitch + columns[[0, -1]]).tolist()
-        return data, (state != DEFINED) * np.uint32(self._core.ub.tag(region, first, last + 1))
+        return data, (state != DEFINED) * np.uint32(self._core.junk.tag(region, first, last + 1))
 
     def current(self, buffer: int, start: int, stop: int) -> Buffer:
         """The buffer, with these bytes as this step sees them."""
@@ -221,12 +224,12 @@ class GlobalView:
             last = pending.writes[-1]
             plain = shape is None and last.shape is None and tags is None and last.junk is None
             if plain and start == last.start + len(last.data) and atomic == last.atomic:
-                last.data += np.ascontiguousarray(data).data
+                last.data += data.data if data.flags.c_contiguous else data.tobytes()
                 return
         core = self._core
         write = Write(region.buffer, start, shape, bytearray(data.tobytes()), core.site, atomic)
         if tags is not None and tags.any():
-            write.junk, write.origin = (tags != 0).tobytes(), core.ub.origin(tags)
+            write.junk, write.origin = (tags != 0).tobytes(), core.junk.origin(tags)
         pending.writes.append(write)
         core.step.writes.append(write)
 

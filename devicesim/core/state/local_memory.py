@@ -1,83 +1,62 @@
-"""A vector core's unified buffer (UB): flat bytes, and for each one whether it is junk.
+"""One of a core's own memories, such as UB: flat bytes, and for each one whether it is junk.
 
-A byte is junk until it is written, and so is whatever is computed from junk. A junk byte has a tag: the number of the
-`Origin` where unwritten memory was first read, shifted left by 8, and below that the bits that are junk. Tag 0 on a
-junk byte means that nothing has read it yet. Instructions pass tags around as arrays, or None when all is well.
+A byte is junk until it is written. Tag 0 on a junk byte means that nothing has read it yet.
 """
 
 import functools
-import zlib
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...dtypes import Array
-from ...findings import Kind, Where
+from ...findings import Kind
+from ...isa.memories import UB, Memory
 from ..operands import BLOCK, Bursts, Lanes, Operand, Region, Shape, align_up, bytes_of
-from ..steps import AccessKind, Origin
+from ..steps import AccessKind
+from .dependences import LocalUses
+from .junk import LITTER, Tags, junk_bytes
 
 if TYPE_CHECKING:
     from ..core import Core
 
-Tags = Array | None
-ALL_BITS = 0xFF
-LITTER = 0xA5  # the value of junk that an instruction leaves
 READ, WRITE = AccessKind.READ, AccessKind.WRITE
-
-_POOL_BYTES = 1 << 20
 _Views = Callable[..., Array]
 _kept = functools.lru_cache(maxsize=256)
 
 
-@functools.lru_cache(maxsize=4)
-def _junk_pool(seed: int) -> Array:
-    return np.random.PCG64(seed).random_raw(_POOL_BYTES // 8).view(np.uint8)
-
-
-def junk_bytes(size: int, seed: int, *owner: int) -> Array:
-    """Arbitrary bytes that depend only on the arguments and the address."""
-    pool = _junk_pool(seed)
-    start = zlib.crc32(repr(owner).encode()) % (_POOL_BYTES // 2)
-    return pool[start : start + size].copy() if start + size <= _POOL_BYTES else np.resize(np.roll(pool, -start), size)
-
-
-def worst(tags: Tags, others: Tags) -> Tags:
-    """The tags of a result that depends on both."""
-    if tags is None or others is None:
-        return others if tags is None else tags
-    return np.asarray(np.maximum(tags, others) | ((tags | others) & ALL_BITS))
-
-
 class LocalMemory:
-    def __init__(self, core: "Core") -> None:
+    def __init__(self, core: "Core", memory: Memory) -> None:
         self._core = core
-        self._notify = core.notifier("local_access")
-        self._origins: list[Origin] = []
-        self._origin_tags: dict[tuple[Where, Region], int] = {}
+        self._notify = core.notifier(LocalUses(core).access, "local_access")
+        self._owner = core.block if memory is UB else (*core.block, memory.number)
         self._junk = bytearray()  # 1 for a junk byte: `find` clears a range faster than NumPy can
         self.bytes: Array = np.empty(0, np.uint8)
         self._tags: Array = np.empty(0, np.uint32)
-        self.size = 0
-        self.grow(core.chip.ub_bytes)
-        self.whole = Region("UB", 0, core.chip.ub_bytes)
+        self.size = 0  # more than the chip has, after an overflow
+        size = memory.sizes[core.chip.architecture] if memory.sizes else core.chip.ub_bytes
+        self.whole = Region(memory.name, 0, size, memory.number)
+        self.grow(size)
 
     def grow(self, size: int) -> None:
         size = align_up(size, BLOCK)
         if size <= self.size:
             return
-        data, tags = junk_bytes(size, self._core.kernel.seed, *self._core.block), np.zeros(size, np.uint32)
+        data, tags = junk_bytes(size, self._core.kernel.seed, *self._owner), np.zeros(size, np.uint32)
         data[: self.size], tags[: self.size] = self.bytes, self._tags
         self.bytes, self._tags = data, tags
         self._junk = self._junk.ljust(size, b"\1")
-        self._is_junk: Array = np.frombuffer(self._junk, np.uint8)
+        self.is_junk: Array = np.frombuffer(self._junk, np.uint8)
         self.size = size
         # Making a view costs as much as adding a thousand floats, and a kernel's loops use the same few.
         self._elements: _Views = _kept(lambda start, stop, dtype: data[start:stop].view(dtype.numpy))
         self._rows: _Views = _kept(lambda start, *bursts: Bursts(*bursts).view(data, start))
 
     def read(self, pipe: int, operand: Operand, lanes: Lanes, alignment: int = BLOCK) -> tuple[Array, Tags]:
-        self.touch(pipe, READ, operand, lanes, alignment)
+        if type(lanes) is int:
+            self._announce(pipe, READ, operand, lanes * operand.dtype.size, None, alignment)
+        else:
+            self.touch(pipe, READ, operand, lanes, alignment)
         return self.load(operand, lanes)
 
     def write(
@@ -97,14 +76,14 @@ class LocalMemory:
             self._check_place(kind, operand, stop, BLOCK)
         self._notify(pipe, kind, region, start, stop, None)
         if kind is WRITE and self._junk.find(1, start, stop) >= 0:
-            self._is_junk[start:stop] = 0
+            self.is_junk[start:stop] = 0
         return self._elements(start, stop, operand.dtype)
 
     def litter(self, pipe: int, operand: Operand, length: int, source: Region) -> None:
         """Leave junk in `length` bytes, as if it had been read from `source`."""
         self._announce(pipe, WRITE, operand, length, None, BLOCK)
         where = slice(operand.address, operand.address + length)
-        self.bytes[where], self._is_junk[where], self._tags[where] = LITTER, 1, self.tag(source, 0, length)
+        self.bytes[where], self.is_junk[where], self._tags[where] = LITTER, 1, self._core.junk.tag(source, 0, length)
 
     def touch(self, pipe: int, kind: AccessKind, operand: Operand, lanes: Lanes, alignment: int = BLOCK) -> None:
         """Check and announce an access, without making it."""
@@ -116,7 +95,7 @@ class LocalMemory:
             self._announce(pipe, kind, operand, lanes.extent, lanes, alignment)
 
     def load(self, operand: Operand, lanes: Lanes) -> tuple[Array, Tags]:
-        """The elements, which may be a view of UB, and one tag for each."""
+        """The elements, which may be a view of the memory, and one tag for each."""
         start, size = operand.address, operand.dtype.size
         if isinstance(lanes, int):
             stop = start + lanes * size
@@ -141,7 +120,7 @@ class LocalMemory:
             if tags is not None:
                 self._set_tags(slice(start, stop), np.repeat(tags, size))
             elif self._junk.find(1, start, stop) >= 0:
-                self._is_junk[start:stop] = 0
+                self.is_junk[start:stop] = 0
         else:
             stop = start + lanes.extent
             self._elements(start, stop, operand.dtype)[lanes.offsets] = values
@@ -155,36 +134,27 @@ class LocalMemory:
         start, extent = operand.address, bursts.extent
         self._announce(pipe, READ, operand, extent, None if bursts.dense else bursts, BLOCK)
         data = self._rows(start, bursts.number, bursts.length, bursts.pitch)
-        if self._junk.find(1, start, start + extent) < 0 or not bursts.view(self._is_junk, start).any():
+        if self._junk.find(1, start, start + extent) < 0 or not bursts.view(self.is_junk, start).any():
             return data, None
         addresses = (start + bursts.runs[:, :1] + np.arange(bursts.length)).ravel()
         return data, self._tags_at(operand.region, addresses).reshape(data.shape)
 
     def write_bursts(self, pipe: int, operand: Operand, bursts: Bursts, data: Array, tags: Tags) -> None:
         start, extent = operand.address, bursts.extent
-        self._announce(pipe, WRITE, operand, extent, None if bursts.dense else bursts, BLOCK)
+        stop, region = start + extent, operand.region
+        if start % BLOCK or start < region.start or stop > region.stop or stop > self.size:
+            self._check_place(WRITE, operand, stop, BLOCK)
+        self._notify(pipe, WRITE, region, start, stop, None if bursts.dense else bursts)
         self._rows(start, bursts.number, bursts.length, bursts.pitch)[...] = data
         if tags is not None:
-            bursts.view(self._is_junk, start)[:] = tags != 0
+            bursts.view(self.is_junk, start)[:] = tags != 0
             bursts.view(self._tags, start)[:] = tags
         elif self._junk.find(1, start, start + extent) >= 0:
-            bursts.view(self._is_junk, start)[:] = 0
+            bursts.view(self.is_junk, start)[:] = 0
 
-    def tag(self, region: Region, start: int, stop: int) -> int:
-        """The tag for unwritten bytes that the current instruction reads."""
-        key = (self._core.site, region)
-        if key not in self._origin_tags:
-            self._origins.append(Origin(self._core.site, region, start, stop))
-            self._origin_tags[key] = len(self._origins) << 8 | ALL_BITS
-        return self._origin_tags[key]
-
-    def tag_of(self, origin: Origin) -> int:
-        return (self._origins.index(origin) + 1) << 8 | ALL_BITS
-
-    def origin(self, tags: Array) -> Origin:
-        """Where the first junk among `tags` came from."""
-        flat = tags.ravel()
-        return self._origins[(int(flat[np.flatnonzero(flat)[0]]) >> 8) - 1]
+    def spoil(self, addresses: Array, tags: Array) -> None:
+        """Bytes that have been written turn out to be junk."""
+        self._set_tags(addresses, tags)
 
     def _announce(self, pipe: int, kind: AccessKind, operand: Operand, extent: int, shape: Shape, align: int) -> None:
         start, region = operand.address, operand.region
@@ -207,37 +177,27 @@ class LocalMemory:
     def _check_bounds(self, kind: AccessKind, region: Region, start: int, stop: int) -> None:
         message = f"{kind.name.lower()} of {region.describe(start, stop)}, which has {region.stop - region.start} bytes"
         if start < 0 or stop > self.size:
-            self._core.halt(Kind.OUT_OF_BOUNDS, f"{message}; that is outside UB, so the core stops with an exception")
+            message += f"; that is outside {self.whole.name}, so the core stops with an exception"
+            self._core.halt(Kind.OUT_OF_BOUNDS, message)
         if start < region.start or stop > region.stop:
             self._core.report(Kind.OUT_OF_BOUNDS, message)
 
     def _flags(self, start: int, stop: int, size: int) -> Array:
-        return self._is_junk[start:stop].view(f"u{size}")
+        return self.is_junk[start:stop].view(f"u{size}")
 
     def _tags_at(self, region: Region, addresses: Array) -> Array:
-        junk = self._is_junk[addresses] != 0
+        junk = self.is_junk[addresses] != 0
         tags: Array = np.where(junk, self._tags[addresses], 0)
         unread = junk & (tags == 0)
         if unread.any():
             first_read = addresses[unread]
-            tags[unread] = self.tag(region, int(first_read.min()), int(first_read.max()) + 1)
+            tags[unread] = self._core.junk.tag(region, int(first_read.min()), int(first_read.max()) + 1)
         return tags
 
     def _set_tags(self, where: slice | Array, tags: Array) -> None:
-        self._is_junk[where] = tags != 0
+        self.is_junk[where] = tags != 0
         self._tags[where] = tags
 
 
 def _per_element(tags: Array, size: int) -> Array:
     return functools.reduce(np.maximum, (tags[byte::size] for byte in range(size)))
-
-
-def spoil(tags: Tags) -> Tags:
-    """Arithmetic spreads one junk bit over the whole element."""
-    return None if tags is None else np.where(tags != 0, tags | ALL_BITS, 0)
-
-
-def masked(tags: Array, mask: Array, mask_tags: Tags) -> Array:
-    """The junk in some bytes that gets through the bits of `mask` that are set, or are junk themselves."""
-    bits = tags & (mask if mask_tags is None else mask | mask_tags) & ALL_BITS
-    return np.where(bits != 0, tags >> 8 << 8 | bits, 0)

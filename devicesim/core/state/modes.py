@@ -1,6 +1,6 @@
 """A core's sticky settings: each holds until it is set again, even into the next kernel."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ...dtypes import Array, DataType, uint16
 from ...findings import Where
@@ -21,3 +21,5 @@ class Modes:
     compare_mask: tuple[Array, Array | None] | None = None  # the register's bytes, and their junk
     addressed: DataType = uint16  # of the last tensor whose address was taken; a bare address is for this type
     gathered: int = 0  # how many elements the last gather_mask kept
+    merged: list[int] = field(default_factory=list)  # how many records the last merge took from each list
+    accumulator: tuple[Array, Array | None] | None = None  # the last sum over a whole tensor, and its junk

@@ -4,6 +4,7 @@ Nothing keeps it coherent. A line stays until it is cleaned or the kernel ends: 
 eviction, so none is modelled.
 """
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Final
 
 import numpy as np
@@ -11,11 +12,12 @@ import numpy as np
 from ...dtypes import Array
 from ...findings import Where
 from ...intervals import Span, merge_spans
+from ...isa.pipes import S
 from ..operands import Bursts, Operand, Region
 from ..steps import AccessKind, Step
-from .clocks import ACQUIRED, S
+from .clocks import ACQUIRED
 from .global_memory import DEFINED
-from .local_memory import Tags
+from .junk import Tags
 
 if TYPE_CHECKING:
     from ..core import Core
@@ -28,6 +30,10 @@ def line_of(region: Region, address: int) -> int:
     return address - (address - region.start) % LINE
 
 
+def _by_line(region: Region, start: int, stop: int) -> Iterator[Span]:
+    return ((max(at, start), min(at + LINE, stop)) for at in range(line_of(region, start), stop, LINE))
+
+
 class _Line:
     __slots__ = ("acquired", "data", "dirty", "region", "step", "tags", "unwritten")
 
@@ -38,7 +44,7 @@ class _Line:
         self.tags: Tags = None  # of junk that the block itself has stored
         self.acquired = acquired  # when it was filled
         self.step = step
-        self.dirty: dict[Where, set[tuple[int, int]]] = {}
+        self.dirty: dict[Where, set[Span]] = {}
 
 
 class ScalarCache:
@@ -47,31 +53,52 @@ class ScalarCache:
         self._lines: dict[tuple[int, int], _Line] = {}
 
     def read(self, operand: Operand) -> tuple[Array, Tags]:
-        """The bytes of one element."""
-        core, region, start, size = self._core, operand.region, operand.address, operand.dtype.size
-        found = self._access(AccessKind.READ, operand)
-        if found is None:
-            return np.zeros(size, np.uint8), None
-        line, part = found
-        if line.acquired != core.clocks.known[S][ACQUIRED]:
-            core.gm.log.add(S, AccessKind.CACHED_READ, region, start, start + size, acquired=line.acquired)
+        """The bytes of one element, and their tags."""
+        region, start, stop = operand.region, operand.address, operand.address + operand.dtype.size
+        if not self._begin(AccessKind.READ, operand):
+            return np.zeros(stop - start, np.uint8), None
+        line, part = self._read(region, start, stop)
+        tags = line.tags[part] if line.tags is not None and line.tags[part].any() else None
         if line.unwritten is not None and line.unwritten[part].any():
-            return line.data[part], np.array([core.ub.tag(region, start, start + size)])
-        return line.data[part], line.tags[part] if line.tags is not None and line.tags[part].any() else None
+            unwritten = np.uint32(self._core.junk.tag(region, start, stop))
+            tags = np.where(line.unwritten[part], unwritten, 0 if tags is None else tags)
+        return line.data[part], tags
 
-    def write(self, operand: Operand, data: Array, tag: int) -> None:
-        found = self._access(AccessKind.WRITE, operand)
-        if found is None:
-            return
-        line, part = found
-        line.data[part] = data
-        if line.unwritten is not None:
-            line.unwritten[part] = False
-        if tag and line.tags is None:
-            line.tags = np.zeros(len(line.data), np.uint32)
-        if line.tags is not None:
-            line.tags[part] = tag
-        line.dirty.setdefault(self._core.site, set()).add((part.start, part.stop))
+    def write(self, operand: Operand, data: Array, tags: Tags) -> None:
+        if self._begin(AccessKind.WRITE, operand):
+            self._write(operand.region, operand.address, data, tags)
+
+    def peek(self, region: Region, start: int, stop: int) -> tuple[Array, Array]:
+        """What reads of these whole lines would give, and which bytes of that are junk. It fills no line."""
+        buffer = self._core.gm.current(region.buffer, start, stop)
+        data = buffer.data[start:stop].copy()
+        junk = np.zeros(stop - start, np.bool_) if buffer.state is None else buffer.state[start:stop] != DEFINED
+        for at in range(start, stop, LINE):
+            if line := self._lines.get((region.buffer, at)):
+                length = min(len(line.data), stop - at)
+                part = slice(at - start, at - start + length)
+                data[part] = line.data[:length]
+                junk[part] = False if line.unwritten is None else line.unwritten[:length]
+                if line.tags is not None:
+                    junk[part] |= line.tags[:length] != 0
+        return data, junk
+
+    def announce_reads(self, region: Region, start: int, stop: int) -> None:
+        """Compiled code has read these bytes from what `peek` gave."""
+        for span in _by_line(region, start, stop):
+            self._read(region, *span)
+
+    def announce_writes(self, region: Region, start: int, data: Array) -> None:
+        for low, high in _by_line(region, start, start + len(data)):
+            self._write(region, low, data[low - start : high - start], None)
+
+    def spoil(self, region: Region, address: int, tag: int) -> None:
+        """A byte that the block has just written turns out to be junk."""
+        start = line_of(region, address)
+        if line := self._lines.get((region.buffer, start)):
+            if line.tags is None:
+                line.tags = np.zeros(len(line.data), np.uint32)
+            line.tags[address - start] = tag
 
     def polled(self, buffer: int, spans: list[Span]) -> None:
         """The block has acquired from the writers of these bytes, so the lines that it saw them in are no older."""
@@ -92,16 +119,37 @@ class ScalarCache:
         for buffer, start in list(self._lines):
             self._drop(buffer, start)
 
-    def _access(self, kind: AccessKind, operand: Operand) -> tuple[_Line, slice] | None:
-        core, region, address, size = self._core, operand.region, operand.address, operand.dtype.size
+    def _begin(self, kind: AccessKind, operand: Operand) -> bool:
+        """False if the element lies outside its tensor."""
+        core, address, size = self._core, operand.address, operand.dtype.size
         core.clocks.start(S, 1)
         if not core.gm.inside(kind, operand, size):
-            return None
-        start = line_of(region, address)
-        if address + size > start + LINE:
+            return False
+        if address + size > line_of(operand.region, address) + LINE:
             core.unsupported("a scalar access that straddles two cache lines")
+        return True
+
+    def _read(self, region: Region, start: int, stop: int) -> tuple[_Line, slice]:
+        line, part = self._access(AccessKind.READ, region, start, stop)
+        if line.acquired != self._core.clocks.known[S][ACQUIRED]:
+            self._core.gm.log.add(S, AccessKind.CACHED_READ, region, start, stop, acquired=line.acquired)
+        return line, part
+
+    def _write(self, region: Region, start: int, data: Array, tags: Tags) -> None:
+        line, part = self._access(AccessKind.WRITE, region, start, start + len(data))
+        line.data[part] = data
+        if line.unwritten is not None:
+            line.unwritten[part] = False
+        if tags is not None and line.tags is None:
+            line.tags = np.zeros(len(line.data), np.uint32)
+        if line.tags is not None:
+            line.tags[part] = 0 if tags is None else tags
+        line.dirty.setdefault(self._core.site, set()).add((part.start, part.stop))
+
+    def _access(self, kind: AccessKind, region: Region, low: int, high: int) -> tuple[_Line, slice]:
+        core, start = self._core, line_of(region, low)
         core.gm.cache_in_use()
-        core.gm.announce(S, kind, region, address, Bursts(1, size))
+        core.gm.announce(S, kind, region, low, Bursts(1, high - low))
         line = self._lines.get((region.buffer, start))
         if line is None:
             stop = min(start + LINE, region.stop)
@@ -109,7 +157,7 @@ class ScalarCache:
             unwritten = None if buffer.state is None else buffer.state[start:stop] != DEFINED
             line = _Line(region, buffer.data[start:stop].copy(), unwritten, core.clocks.known[S][ACQUIRED], core.step)
             self._lines[region.buffer, start] = line
-        return line, slice(address - start, address - start + size)
+        return line, slice(low - start, high - start)
 
     def _drop(self, buffer: int, start: int) -> None:
         core = self._core

@@ -1,19 +1,20 @@
 """Element-wise vector instructions, and the checks that all vector instructions share."""
 
-from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...chips import ARCH_910B
 from ...dtypes import Array, DataType, float16, float32, int32, uint8
-from ..events import Mark
+from ...isa.element_types import VECTOR_TYPES, Signature, Types
+from ...isa.pipes import V
+from ..events import Scalar
 from ..operands import BLOCK, REPEAT, Lanes, Operand, Pattern, bytes_at, count_of, in_bytes, offsets_of
 from ..scalars import to_element
-from ..state.clocks import V
-from ..state.local_memory import READ, WRITE, Tags, masked, spoil, worst
+from ..state.junk import Tags, masked, spoil, worst
+from ..state.local_memory import READ, WRITE
 from ..steps import Origin
-from .operations import Operation, Signature
+from .operations import Operation
 from .repeats import MAX_REPEATS, Extent, Overlap, Repeats, grid_of, lanes_of, overlap
 
 if TYPE_CHECKING:
@@ -24,19 +25,12 @@ _HALF_MAX = 65504
 _SENSIBLE_COUNT, _SENSIBLE_REPEATS = 1 << 24, 1 << 13
 
 
-class Scalar(NamedTuple):
-    value: float
-    mark: Mark | None = None
-
-
-def check_types(
-    core: "Core", name: str, signature: Signature, on_910b: Collection[Signature], on_950: Collection[Signature]
-) -> None:
-    if signature not in (on_910b if core.chip.architecture == ARCH_910B else on_950):
+def check_types(core: "Core", name: str, signature: Signature, types: Types | None = None) -> None:
+    if signature not in (types or VECTOR_TYPES[name])[core.chip.architecture]:
         target, source = signature
-        types = f"on {target}" if target is source else f"from {source} to {target}"
+        which = f"on {target}" if target is source else f"from {source} to {target}"
         fix = "cast to float32 first" if target is source and not source.integral else ""
-        core.invalid(f"{core.chip.name} has no {name} {types}", fix)
+        core.invalid(f"{core.chip.name} has no {name} {which}", fix)
 
 
 def check_same_type(core: "Core", name: str, operands: Sequence[Operand]) -> None:
@@ -64,7 +58,7 @@ def check_extent(core: "Core", extent: Extent, max_repeat_stride: int = 255, max
 
 
 def check_form(core: "Core", name: str, dtype: DataType, extent: Extent) -> None:
-    if dtype.size in (1, 8) and isinstance(extent, Repeats) and core.chip.architecture != ARCH_910B:
+    if dtype.size in (1, 8) and isinstance(extent, Repeats) and core.architecture.odd_widths_need_count:
         core.invalid(f"{name} takes {dtype} only with a count", "give a count in place of the mask and the repeats")
 
 
@@ -73,9 +67,12 @@ def check_target_stride(core: "Core", extent: Repeats, size: int, widest: int) -
         core.invalid("the destination's block stride is 0, which is undefined")
 
 
+def scalar_tags(core: "Core", scalar: Scalar) -> Tags:
+    return np.array([core.junk.tag_of(scalar.mark)], np.uint32) if isinstance(scalar.mark, Origin) else None
+
+
 def scalar_operand(core: "Core", scalar: Scalar, dtype: DataType) -> tuple[Array, Tags]:
-    junk = isinstance(scalar.mark, Origin) and core.ub.tag_of(scalar.mark)
-    return to_element(scalar.value, dtype), np.array([junk], np.uint32) if junk else None
+    return to_element(scalar.value, dtype), scalar_tags(core, scalar)
 
 
 def saturated(values: Array) -> Array:
@@ -95,7 +92,7 @@ def elementwise(
     if type(extent) is int and not saturate and _did_in_place(core, operation, target, sources, scalar, extent):
         return
     dtype = sources[0].dtype if sources else target.dtype
-    check_types(core, operation.name, (target.dtype, dtype), operation.on_910b, operation.on_950)
+    check_types(core, operation.name, (target.dtype, dtype), operation.types)
     if len(sources) == 2 and sources[1].dtype is not dtype:
         check_same_type(core, operation.name, sources)
     widest = max(dtype.size, target.dtype.size)
@@ -122,9 +119,8 @@ def elementwise(
     ub.touch(V, WRITE, target, lanes[0])
     constant = scalar_operand(core, scalar, dtype) if scalar else None
     if scalar and operation.shifts and not isinstance(scalar.mark, Origin):
-        core.in_range(
-            "the shift", int(scalar.value), dtype.bitwidth if core.chip.architecture == ARCH_910B else dtype.highest
-        )
+        highest = dtype.highest if core.architecture.shifts_past_width else dtype.bitwidth
+        core.in_range("the shift", int(scalar.value), highest)
     apart = isinstance(extent, int) and dtype is target.dtype
     for source in sources:
         apart = apart and not 0 < abs(source.address - target.address) < repeats * REPEAT
@@ -148,7 +144,7 @@ def _did_in_place(
     """Run the commonest sort of instruction: one valid type, no junk, and operands that coincide or lie apart."""
     ub, dtype = core.ub, target.dtype
     length = count * dtype.size
-    if length <= 0 or dtype not in operation.simple_types[core.chip.architecture == ARCH_910B]:
+    if length <= 0 or dtype not in operation.simple_types[core.chip.architecture]:
         return False
     if scalar and type(scalar.mark) is Origin:
         return False

@@ -1,49 +1,30 @@
 """Vector reductions, in the hardware's order of summation."""
 
-from enum import IntEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ...chips import ARCH_910B
-from ...dtypes import Array, DataType, int16, int32, int64, uint16, uint32, uint64
+from ...dtypes import Array, DataType
+from ...isa.enums import Combine, ReduceOrder
+from ...isa.pipes import V
 from ..operands import BLOCK, REPEAT, Lanes, Operand, Region, align_up, lanes_at
-from ..state.clocks import V
-from ..state.local_memory import Tags, spoil
+from ..state.junk import Tags, spoil
 from .elementwise import check_extent, check_form, check_types, saturated
-from .operations import FLOATS, Signature, same
 from .repeats import MAX_REPEATS, Extent, grid_of, lanes_of
 
 if TYPE_CHECKING:
     from ..core import Core
 
-_EXTREMES, _LONG = same(int16, uint16, int32, uint32), same(int64, uint64)
-_MORE_ON_950: dict[str, frozenset[Signature]] = {
-    **dict.fromkeys(("pair_reduce_sum", "block_reduce_sum", "block_reduce_max", "block_reduce_min"), frozenset()),
-    "whole_reduce_sum": same(int32, uint32) | {(int32, int16), (uint32, uint16)},
-    **dict.fromkeys(("whole_reduce_max", "whole_reduce_min"), _EXTREMES),
-    "reduce_sum": same(int32, uint32) | _LONG,
-    **dict.fromkeys(("reduce_max", "reduce_min"), _EXTREMES | _LONG),
-}
-# On the 910B, and on the 950.
-TYPES = {name: (FLOATS, FLOATS | more) for name, more in _MORE_ON_950.items()}
 _CYCLES = 7
 _MAX_STRIDE = 65535
 _LANE_WISE_BYTES = 1024  # up to here the 950 adds the repeats lane by lane first
 _SCRATCH = Region("what a reduction leaves in its temporary buffer", 0, 1 << 20)
 
 
-class ReduceOrder(IntEnum):
-    ORDER_VALUE_INDEX = 0
-    ORDER_INDEX_VALUE = 1
-    ORDER_ONLY_VALUE = 2
-    ORDER_ONLY_INDEX = 3
-
-
 class Reduction(NamedTuple):
     name: str
-    combine: str  # sum, max or min
+    combine: Combine
     saturate: bool
 
 
@@ -67,11 +48,11 @@ def _spread(
     return rows
 
 
-def _identity(combine: str, dtype: DataType) -> float:
-    if combine == "sum":
+def _identity(combine: Combine, dtype: DataType) -> float:
+    if combine is Combine.SUM:
         return 0
     low, high = (dtype.lowest, dtype.highest) if dtype.integral else (-np.inf, np.inf)
-    return low if combine == "max" else high
+    return low if combine is Combine.MAX else high
 
 
 def _read(
@@ -79,7 +60,7 @@ def _read(
 ) -> _Rows | None:
     """`extent` has strides for the source alone."""
     dtype = source.dtype
-    check_types(core, how.name, (target.dtype, dtype), *TYPES[how.name])
+    check_types(core, how.name, (target.dtype, dtype))
     places: slice | Array
     if isinstance(extent, int) and extent > 0:
         lanes: Lanes = extent
@@ -103,8 +84,8 @@ def _read(
 
 def _fold(how: Reduction, rows: Array) -> Array:
     """One result per row. Sums are a binary tree over adjacent pairs."""
-    if how.combine != "sum":
-        extreme: Array = (np.maximum if how.combine == "max" else np.minimum).reduce(rows, axis=1)
+    if how.combine is not Combine.SUM:
+        extreme: Array = (np.maximum if how.combine is Combine.MAX else np.minimum).reduce(rows, axis=1)
         return extreme
     count, width = rows.shape
     sums = rows.reshape(-1)
@@ -160,7 +141,7 @@ def reduce_groups(
     offsets = (np.arange(times)[:, None] * target_stride * results + np.arange(results)).ravel()
     values, tags = _fold(how, lanes.values.reshape(-1, group)), _tags_of(lanes, times * results)
     # A group that is wholly masked off keeps its old result on the 910B, and gets the identity on the 950.
-    kept = lanes.active.reshape(-1, group).any(axis=1) | (core.chip.architecture != ARCH_910B)
+    kept = lanes.active.reshape(-1, group).any(axis=1) | core.architecture.clears_masked_results
     alignment = min(BLOCK, results * source.dtype.size)
     _write(core, target, offsets[kept], values[kept], None if tags is None else tags[kept], alignment)
 
@@ -197,22 +178,24 @@ def reduce_all(
 ) -> None:
     if (lanes := _read(core, how, target, source, extent, (1 << 31) - 1)) is None:
         return
-    rows, size, on_910b = lanes.values, source.dtype.size, core.chip.architecture == ARCH_910B
+    rows, size, in_rounds = lanes.values, source.dtype.size, core.architecture.reduces_through_scratch
     total = extent if isinstance(extent, int) else extent.total
     # The manual sizes the temporary buffer by whole repeats.
     repeats = len(rows) if total is None else max(1, total * size // REPEAT)
     used = 0
-    if how.combine != "sum":
+    if how.combine is not Combine.SUM:
         result = _fold(how, rows.reshape(1, -1))
-        used = _scratch_of_extreme(repeats, size, with_index) if on_910b else 0
-    elif on_910b and isinstance(extent, int):
+        used = _scratch_of_extreme(repeats, size, with_index) if in_rounds else 0
+    elif in_rounds and isinstance(extent, int):
         result = _one_by_one(how, _fold(how, rows)[:, None])
-    elif not on_910b and (size == 8 or (total is not None and total * size <= _LANE_WISE_BYTES)):
+    elif not in_rounds and (size == 8 or (total is not None and total * size <= _LANE_WISE_BYTES)):
         result = _fold(how, _one_by_one(how, rows)[None])
     else:
         result, used = _fold(how, _fold(how, rows)[None]), repeats * size
     values = np.concatenate([result, _index_bits(how, lanes, 1, _pitch(extent, size))]) if with_index else result
     tags = _tags_of(lanes, 1)
+    if how.combine is Combine.SUM:
+        core.modes.accumulator = result, tags
     if used:
         core.ub.litter(V, scratch, used, _SCRATCH)
     core.ub.write(V, target, len(values), values, None if tags is None else np.repeat(tags, len(values)), values.nbytes)

@@ -8,10 +8,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ...dtypes import Array
+from ...isa.library import Routine
+from ...isa.pipes import MTE3, V
 from .. import scalars
+from ..events import Scalar
 from ..operands import BLOCK, REPEAT, Bursts, Lanes, Operand, count_of, lanes_at
-from ..state.clocks import MTE3, V
-from ..state.local_memory import Tags, spoil, worst
+from ..state.junk import Tags, spoil, worst
+from ..steps import Atomic
+from .elementwise import scalar_tags
 
 if TYPE_CHECKING:
     from ..core import Core
@@ -50,7 +54,7 @@ _MATH: dict[str, Callable[..., Any]] = {
     "ClampMin": np.maximum,
 }
 _REDUCTIONS: dict[str, Callable[..., Any]] = {
-    name: getattr(np, name.lower()) for name in ("Sum", "Mean", "Max", "Min", "Prod", "Any", "All")
+    f"Reduce{name}": getattr(np, name.lower()) for name in ("Sum", "Mean", "Max", "Min", "Prod", "Any", "All")
 }
 
 
@@ -80,7 +84,12 @@ def _read(core: "Core", src: Operand, matrix: Matrix) -> tuple[Array, Array]:
     return values.astype(np.float64).reshape(matrix[:2]), tags.reshape(matrix[:2])
 
 
-def broadcast(core: "Core", dst: Operand, src: Operand, wide: list[int], narrow: list[int]) -> None:
+def _constant(core: "Core", scalar: Scalar, defined: Tags = None) -> tuple[Array, Tags]:
+    tags = scalar_tags(core, scalar)
+    return np.array([scalar.value], np.float64), defined if tags is None else tags
+
+
+def broadcast(core: "Core", dst: Operand, src: Operand, wide: Sequence[int], narrow: Sequence[int]) -> None:
     _start(core, dst, math.prod(wide))
     values, tags = core.ub.read(V, src, math.prod(narrow))
 
@@ -90,22 +99,25 @@ def broadcast(core: "Core", dst: Operand, src: Operand, wide: list[int], narrow:
     core.ub.write(V, dst, math.prod(wide), spread(values), None if tags is None else spread(tags))
 
 
-def progression(core: "Core", dst: Operand, first: float, step: float, count: int) -> None:
+def progression(core: "Core", dst: Operand, first: Scalar, step: Scalar, count: int) -> None:
     _start(core, dst, count)
-    _write(core, dst, count, first + step * np.arange(count), None)
+    start, stride = (int(each.value) if dst.dtype.integral else float(each.value) for each in (first, step))
+    tags = worst(scalar_tags(core, first), scalar_tags(core, step))
+    _write(core, dst, count, start + stride * np.arange(count), None if tags is None else tags.repeat(count))
 
 
-def elementwise(core: "Core", name: str, dst: Operand, sources: Sequence[Operand | float], count: int) -> None:
+def elementwise(core: "Core", routine: Routine, dst: Operand, sources: Sequence[Operand | Scalar], count: int) -> None:
     _start(core, dst, count)
-    read = [core.ub.read(V, each, count) if isinstance(each, Operand) else (np.array(each), None) for each in sources]
-    result = _MATH[name](*(values.astype(np.float64) for values, _ in read))
-    _write(core, dst, count, result, functools.reduce(worst, (tags for _, tags in read)))
+    read = [core.ub.read(V, each, count) if isinstance(each, Operand) else _constant(core, each) for each in sources]
+    result = _MATH[routine.cpp](*(values.astype(np.float64) for values, _ in read))
+    tags = functools.reduce(worst, (tags for _, tags in read))
+    _write(core, dst, count, result, None if tags is None else np.broadcast_to(tags, count))
 
 
-def reduce(core: "Core", name: str, dst: Operand, src: Operand, matrix: Matrix, axis: int) -> None:
+def reduce(core: "Core", routine: Routine, dst: Operand, src: Operand, matrix: Matrix, axis: int) -> None:
     _start(core, src, matrix.rows * matrix.columns)
     values, tags = _read(core, src, matrix)
-    result = _REDUCTIONS[name](values, axis)
+    result = _REDUCTIONS[routine.cpp](values, axis)
     # The library gathers the results of rows with an instruction that needs no alignment.
     _write(core, dst, len(result), result, tags.max(axis), dst.dtype.size if axis else BLOCK)
 
@@ -147,23 +159,26 @@ def _write_blocks(core: "Core", dst: Operand, column: Array, tags: Array) -> Non
 
 
 def select_by_bytes(
-    core: "Core", dst: Operand, sources: Sequence[Operand | float], mask: Operand, matrix: Matrix
+    core: "Core", dst: Operand, sources: Sequence[Operand | Scalar], mask: Operand, matrix: Matrix
 ) -> None:
     """The first source where the mask is 0, and elsewhere the second. Only the mask has the matrix's pitch."""
     count = count_of(matrix.lanes(mask))
     _start(core, dst, count)
     chosen, tags = (each.ravel() for each in _read(core, mask, matrix))
     one, other = list[tuple[Any, Any]](
-        _read(core, each, Matrix(1, count, 0)) if isinstance(each, Operand) else (each, np.uint32(0))
+        _read(core, each, Matrix(1, count, 0))
+        if isinstance(each, Operand)
+        else _constant(core, each, np.zeros(1, np.uint32))
         for each in sources
     )
     values, taken = (np.where(chosen == 0, a, b) for a, b in zip(one, other, strict=True))
     _write(core, dst, count, values, np.maximum(tags, taken))
 
 
-def fill(core: "Core", dst: Operand, count: int, value: float) -> None:
+def fill(core: "Core", dst: Operand, count: int, value: Scalar, atomic: Atomic | None) -> None:
     core.clocks.start(MTE3, -(-count * dst.dtype.size // core.chip.gm_bytes_per_cycle))
     # Only one element past the end is needed to report an overrun, however large the count.
     count = min(count, max(0, dst.region.stop - dst.address) // dst.dtype.size + 1)
-    data = np.repeat(scalars.to_element(value, dst.dtype), count).view(np.uint8).reshape(1, -1)
-    core.gm.write(MTE3, dst, Bursts(1, data.size), data, None, core.modes.atomic)
+    data = np.repeat(scalars.to_element(value.value, dst.dtype), count).view(np.uint8).reshape(1, -1)
+    tags = scalar_tags(core, value)
+    core.gm.write(MTE3, dst, Bursts(1, data.size), data, None if tags is None else np.resize(tags, data.shape), atomic)

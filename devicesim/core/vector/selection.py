@@ -1,19 +1,20 @@
 """Compare, which makes one bit per lane, and select, which reads such bits."""
 
 from collections.abc import Callable
-from enum import IntEnum
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ...chips import ARCH_910B
-from ...dtypes import Array, DataType, bfloat16, float64, int8, int16, int32, int64, uint8, uint16, uint32, uint64
+from ...dtypes import Array, DataType
+from ...isa.element_types import VECTOR_TYPES
+from ...isa.elementwise import OWN
+from ...isa.enums import CMPMODE
+from ...isa.pipes import V
+from ..events import Scalar
 from ..operands import REPEAT, Operand, Region, align_up, bytes_at
-from ..state.clocks import V
-from ..state.local_memory import ALL_BITS, Tags, spoil, worst
+from ..state.junk import ALL_BITS, Tags, spoil, worst
 from ..state.modes import FULL_MASK
 from .elementwise import (
-    Scalar,
     check_extent,
     check_form,
     check_overlap,
@@ -22,7 +23,7 @@ from .elementwise import (
     check_types,
     scalar_operand,
 )
-from .operations import FLOATS, Operation, Signature, same
+from .operations import Operation
 from .repeats import Extent, Grid, Repeats, grid_of, lanes_of
 
 if TYPE_CHECKING:
@@ -31,27 +32,10 @@ if TYPE_CHECKING:
 REGISTER_BYTES = 16
 
 
-class CMPMODE(IntEnum):
-    LT = 0
-    GT = 1
-    EQ = 2
-    LE = 3
-    GE = 4
-    NE = 5
-
-
 _COMPARISONS: tuple[Callable[[Array, Array], Any], ...] = (
     np.less, np.greater, np.equal, np.less_equal, np.greater_equal, np.not_equal
 )  # fmt: skip
-_ON_950 = FLOATS | same(bfloat16, int8, uint8, int16, uint16, int32, uint32, int64, uint64)
-_COMPARED_ON_950 = _ON_950 | same(float64)
-# On the 910B, and on the 950.
-TYPES: dict[str, tuple[frozenset[Signature], frozenset[Signature]]] = {
-    **{f"compare {mode.name}": (FLOATS, _COMPARED_ON_950) for mode in CMPMODE},
-    "compare EQ": (FLOATS | same(int32), _COMPARED_ON_950),
-    "select": (FLOATS, _ON_950),
-}
-_SELECT = Operation("select", np.where, *TYPES["select"])
+_SELECT = Operation("select", "Select", OWN, VECTOR_TYPES["select"], compute=np.where)
 _MASKED_OFF = Region("the bits that compare leaves for masked-off lanes", 0, REPEAT)
 
 
@@ -85,9 +69,9 @@ def compare(
 ) -> None:
     """With no target the bits go to the compare register."""
     dtype, name = left.dtype, f"compare {mode.name}"
-    check_types(core, name, (dtype, dtype), *TYPES[name])
+    check_types(core, name, (dtype, dtype))
     check_form(core, name, dtype, extent)
-    if core.chip.architecture == ARCH_910B and target is not None:
+    if core.architecture.compares_whole_repeats and target is not None:
         extent = _whole_repeats(core, extent, dtype)
     if (grid := _start(core, extent, dtype.size)) is None:
         return
@@ -101,8 +85,8 @@ def compare(
     bits, bit_tags = np.zeros(length, np.bool_), np.zeros(length, np.uint32)
     bits[places] = _COMPARISONS[mode](ones, others)
     # The 950 clears the bits of masked-off lanes. What the 910B leaves in them is not documented.
-    if len(places) < length and core.chip.architecture == ARCH_910B:
-        bit_tags[:] = core.ub.tag(_MASKED_OFF, 0, length // 8)
+    if len(places) < length and not core.architecture.clears_masked_results:
+        bit_tags[:] = core.junk.tag(_MASKED_OFF, 0, length // 8)
     found = worst(one_tags, other_tags)
     bit_tags[places] = 0 if found is None else found
     data, tags = np.packbits(bits, bitorder="little"), None
@@ -129,7 +113,7 @@ def select(
 ) -> None:
     """The compare register stands in for a missing `chooser`, or holds a missing scalar `where_clear`."""
     dtype = target.dtype
-    check_types(core, _SELECT.name, (dtype, dtype), _SELECT.on_910b, _SELECT.on_950)
+    check_types(core, _SELECT.name, (dtype, dtype))
     check_form(core, _SELECT.name, dtype, extent)
     if (grid := _start(core, extent, dtype.size)) is None:
         return
@@ -174,6 +158,6 @@ def store_register(core: "Core", target: Operand) -> None:
 
 def _register(core: "Core") -> tuple[Array, Tags]:
     if core.modes.compare_mask is None:
-        tag = core.ub.tag(Region("the compare register", 0, REGISTER_BYTES), 0, REGISTER_BYTES)
+        tag = core.junk.tag(Region("the compare register", 0, REGISTER_BYTES), 0, REGISTER_BYTES)
         return np.zeros(REGISTER_BYTES, np.uint8), np.full(REGISTER_BYTES, tag, np.uint32)
     return core.modes.compare_mask

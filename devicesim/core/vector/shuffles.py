@@ -9,43 +9,20 @@ import numpy as np
 from ...dtypes import (
     Array,
     DataType,
-    bfloat16,
-    float16,
-    float32,
-    int8,
-    int16,
-    int32,
-    int64,
-    uint8,
-    uint16,
-    uint32,
-    uint64,
 )
 from ...findings import Kind
+from ...isa.pipes import V
 from ..operands import BLOCK, REPEAT, Lanes, Operand, Pattern, bytes_at, count_of, lanes_at, offsets_of
-from ..state.clocks import V
 from .elementwise import check_extent, check_same_type, check_types
-from .operations import Signature, same
 from .repeats import Extent, Repeats, Strides, grid_of, lanes_of
 
 if TYPE_CHECKING:
     from ..core import Core
 
-_ON_910B = same(int16, uint16, float16, bfloat16, int32, uint32, float32)
-_BYTES = same(int8, uint8)
-_ON_950 = _ON_910B | _BYTES | same(int64, uint64)
-# On the 910B, and on the 950.
-TYPES: dict[str, tuple[frozenset[Signature], frozenset[Signature]]] = {
-    "brcb": (_ON_910B, _ON_950),
-    "gather": (_ON_910B, _ON_950),
-    "gatherb": (_ON_910B, _ON_950),
-    "gather_mask": (_ON_910B, _ON_910B | _BYTES),
-    "scatter": (frozenset(), _ON_950),
-    "trans_data_to_5hd": ((_ON_910B | _BYTES) - same(bfloat16), _ON_910B | _BYTES),
-}
 _MAX_FIELD = 65535
 _GATHERED_A_CYCLE = 5
 _ALL_LANES = (1 << REPEAT) - 1
+ADDRESSES = 1 << 32  # an address in UB is the low half of a pointer
 ROWS = 16  # of the tile that the transposing instructions turn
 # The built-in patterns of gather_mask, as a step and a first lane.
 _GATHER_PATTERNS = {1: (2, 0), 2: (2, 1), 3: (4, 0), 4: (4, 1), 5: (4, 2), 6: (4, 3), 7: (1, 0)}
@@ -53,7 +30,7 @@ _GATHER_PATTERNS = {1: (2, 0), 2: (2, 1), 3: (4, 0), 4: (4, 1), 5: (4, 2), 6: (4
 
 def _begin(core: "Core", name: str, target: Operand, source: Operand, extent: Extent) -> None:
     check_same_type(core, name, (target, source))
-    check_types(core, name, (target.dtype, target.dtype), *TYPES[name])
+    check_types(core, name, (target.dtype, target.dtype))
     check_extent(core, extent, _MAX_FIELD)
     core.clocks.start(V, 1)
 
@@ -74,7 +51,7 @@ def _addresses(core: "Core", table: Operand, lanes: Lanes, purpose: str = "an ad
     """A tensor of byte offsets or of mask bits. Junk among them is reported, and taken as 0."""
     values, tags = core.ub.read(V, table, lanes)
     if tags is not None and tags.any():
-        core.use(core.ub.origin(tags), 0, purpose)
+        core.use(core.junk.origin(tags), 0, purpose)
         values = np.where(tags != 0, 0, values)
     return values.view(f"u{table.dtype.size}").astype(np.int64)
 
@@ -154,7 +131,7 @@ def gather_mask(
         places = Pattern(repeat * pattern_stride * BLOCK + lane // 8, 1)
         data, tags = core.ub.read(V, bytes_at(pattern), places)
         if tags is not None and (junk := tags * (tags >> lane % 8 & 1)).any():
-            core.use(core.ub.origin(junk), 0, "the mask of gather_mask")
+            core.use(core.junk.origin(junk), 0, "the mask of gather_mask")
         kept = data >> lane % 8 & 1 != 0
     else:
         kept = lane > 0
@@ -197,7 +174,7 @@ def transpose_blocks(
     sides = [_rows(core, side, addressed) for side in (targets, sources)]
     dtype = sides[1][0].dtype
     check_same_type(core, "trans_data_to_5hd", [*sides[0], *sides[1]])
-    check_types(core, "trans_data_to_5hd", (dtype, dtype), *TYPES["trans_data_to_5hd"])
+    check_types(core, "trans_data_to_5hd", (dtype, dtype))
     size = dtype.size
     # Bytes use half of each block.
     length = ROWS if size == 1 else BLOCK // size
@@ -224,7 +201,7 @@ def transpose_blocks(
 
 def _rows(core: "Core", side: Sequence[Operand] | Operand, addressed: DataType) -> Sequence[Operand]:
     if isinstance(side, Operand):
-        return [Operand(core.ub.whole, int(address), addressed) for address in _addresses(core, side, ROWS)]
+        return [Operand(core.ub.whole, int(address) % ADDRESSES, addressed) for address in _addresses(core, side, ROWS)]
     if len(side) != ROWS:
         core.halt_invalid(f"trans_data_to_5hd takes {ROWS} blocks on each side, and is given {len(side)}")
     return side

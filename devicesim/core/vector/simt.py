@@ -8,10 +8,10 @@ import numpy as np
 
 from ...dtypes import Array, DataType, bfloat16, float16, float32, int32, int64, uint32, uint64
 from ...findings import Kind, Site, Where
+from ...isa.pipes import V
 from ..operands import Operand, Region
 from ..scattered import Scattered
-from ..state.clocks import V
-from ..state.local_memory import Tags
+from ..state.junk import Tags
 from ..steps import AccessKind, Atomic
 
 if TYPE_CHECKING:
@@ -133,7 +133,7 @@ class Threads:
     def use(self, column: Column, purpose: str) -> Array:
         """The values, which must not be junk."""
         if column.tags is not None and column.tags.any():
-            self.core.use(self.core.ub.origin(column.tags), 0, purpose)
+            self.core.use(self.core.junk.origin(column.tags), 0, purpose)
         return column.values
 
     @contextmanager
@@ -184,7 +184,7 @@ class Threads:
         if buffer.state is not None and (junk := shape.elements(buffer.state, start)[shape.offsets] != 0).any():
             first, last = (start + int(end(shape.offsets[junk])) * shape.size for end in (np.min, np.max))
             tags = np.zeros(len(values), np.uint32)
-            tags[inside] = junk * np.uint32(self.core.ub.tag(tensor.region, first, last + shape.size))
+            tags[inside] = junk * np.uint32(self.core.junk.tag(tensor.region, first, last + shape.size))
         return Column(values, tags)
 
     def scatter(self, kind: AccessKind, tensor: Operand, index: Column, data: Column, operation: str = "") -> None:

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Final
 import numpy as np
 
 from ...dtypes import Array, DataType, float16, float32, uint32
+from ...isa.pipes import V
 from ..operands import Operand, bytes_at
-from ..state.clocks import V
-from ..state.local_memory import ALL_BITS
+from ..state.junk import ALL_BITS
 
 if TYPE_CHECKING:
     from ..core import Core

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from .workshop import CompileError
 
-# As kernel_frame.h expands them, always on one line.
+# As kernel/assertions.h expands them, always on one line.
 _ASSERTION = re.compile(r'do \{ using devicesim_assertion = void;.*?; \} while \(!"devicesim_assertion"\)')
 _LINE_MARKER = re.compile(r'# (\d+) "(.*)"')
 _BLAMED = re.compile(r"^(.+?):(\d+):(?:\d+:)? +(?:error:|required from here)", re.MULTILINE)

@@ -56,7 +56,12 @@ def stored(data: bytes, suffix: str) -> Path:
 
 def remembered(recipe: object, suffix: str, make: Callable[[], bytes]) -> Path:
     """A file of what `make` returns. It is made again once `recipe` or anything that `make` has looked at changes."""
-    manifest = folder() / f"{digest(repr((_own_code(), recipe)).encode())}.json"
+    return remembered_as_given((_own_code(), recipe), suffix, make)
+
+
+def remembered_as_given(recipe: object, suffix: str, make: Callable[[], bytes]) -> Path:
+    """For what the tools alone make from a recipe that says all, so that it outlasts a change to our Python."""
+    manifest = folder() / f"{digest(repr(recipe).encode())}.json"
     versions = _versions(manifest)
     for name, rests_on in versions:
         if rests_on.hold() and _is_whole(manifest.with_name(name)):
@@ -72,9 +77,13 @@ def remembered(recipe: object, suffix: str, make: Callable[[], bytes]) -> Path:
 
 @functools.cache
 def _own_code() -> str:
-    """It is part of every recipe."""
+    """That which steers a build."""
     package = Path(__file__).parents[2]
-    files = [*package.glob("native/**/*.py"), *package.glob("trees/*.py")]
+    files = [
+        *package.glob("native/build/*.py"),
+        package / "native/operator/host_program.py",
+        *package.glob("trees/*.py"),
+    ]
     return digest(b"".join(file.read_bytes() for file in sorted(files)))
 
 

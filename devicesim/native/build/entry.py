@@ -1,13 +1,15 @@
 """A preprocessed kernel source: what its marks say, and the source that is compiled in its place.
 
-kernel_frame.h turns `__global__` and the toolkit's declarations into marks of the form `@name(text)@`.
+Our headers turn `__global__` and the toolkit's declarations into marks of the form `@name(text)@`.
 """
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from ...core.steps import KernelType
+from ...dependencies import is_installed
 from ...dtypes import DataType
 from ...errors import InputError, UnsupportedError, unknown
 from .host_code import DEVICE, USER_SOURCE, declarations, host_half
@@ -49,7 +51,8 @@ class Preprocessed:
         for each in reversed(host_half(found)):
             text = text[: each.start] + _blank(text[each.start : each.stop]) + text[each.stop :]
         self._text = text
-        self._marks = _MARK.findall(_LINE_MARKER.sub("", text[text.find(USER_SOURCE) :]))
+        self.user_text = text[text.find(USER_SOURCE) :]
+        self._marks = _MARK.findall(_LINE_MARKER.sub("", self.user_text))
         self.entries = {}
         for each in found:
             if signature := _SIGNATURE.search(each.text.replace(DEVICE, "")):
@@ -70,12 +73,19 @@ class Preprocessed:
             raise unknown(f"entry of {file}", name, self.entries)
         return self.entries.get(name or "") or next(iter(self.entries.values()))
 
-    def kernel_type(self, key: int) -> KernelType:
+    def user_files(self) -> list[Path]:
+        markers = re.findall(r'^# \d+ "(/.*)"[ 12]*$', self.user_text, re.MULTILINE)
+        names = (re.sub(r"\\(.)", lambda found: "\n" if found[1] == "n" else found[1], each) for each in set(markers))
+        return sorted(Path(each) for each in names if not is_installed(each) and Path(each).is_file())
+
+    def kernel_type(self, key: int) -> KernelType | None:
+        """The one that the source states."""
         stated = [[word.strip() for word in text.split(",")] for text in self.marked("type")]
         names = [name for case, name in stated if case != "default" and _number(case) == key]
         names += [name for case, name in stated if case == "default"]
-        name = names[0].removeprefix("KERNEL_TYPE_") if names else "AIV_ONLY"
-        # The toolkit gives a kernel that syncs the MIX 1:0 type, which takes the same cores.
+        if not names:
+            return None
+        name = names[0].removeprefix("KERNEL_TYPE_")
         # The other types are those of older chips, and sources that serve several chips state them for all.
         if name in ("AIV_ONLY", "MIX_VECTOR_CORE", "MIX_AICORE", "AICORE", "VECTORCORE"):
             name = "MIX_AIV_1_0"
@@ -107,7 +117,9 @@ class Preprocessed:
         text = _LAUNCH.sub(lambda launch: _blank(launch[0]), text) if "<<<" in text else text
         return f"""{text}
 # 1 "<entry>"
-extern "C" __attribute__((visibility("default"))) void devicesim_entry(void** arguments) {{
+extern "C" [[gnu::visibility("hidden")]] void (*devicesim_first_constructor[])(), (*devicesim_last_constructor[])();
+extern "C" [[gnu::visibility("default")]] void devicesim_entry(void** arguments) {{
+    for (auto each = devicesim_first_constructor; each < devicesim_last_constructor; each++) (*each)();
     ::block_idx = AscendC::GetBlockIdx(), ::block_num = AscendC::GetBlockNum();
     {call};
 }}

@@ -35,7 +35,7 @@ HEADERS = {
     "kernel_tiling/kernel_tiling.h": '#include "devicesim/library_tilings.h"\n',
     "tiling/tiling_api.h": _HOST_LIBRARY,
     **{form.format(name): _HOST_LIBRARY for form in _TILING_HEADERS for name in _MATH.split()},
-    **{f"op_kernel/{name}_util.h": '#include "devicesim/kernel_utilities.h"\n' for name in ("math", "platform")},
+    **{f"op_kernel/{name}_util.h": '#include "devicesim/kernel/op_utilities.h"\n' for name in ("math", "platform")},
     **{form.format(name): "" for form in _MATH_HEADERS for name in _MATH.split()},
     **dict.fromkeys(_EMPTY.split(), ""),
     **{f"{top}runtime/{name}.h": "" for top in ("", "exe_graph/") for name in _CONTEXTS.split()},
@@ -80,7 +80,7 @@ LACKING = re.compile(
     r"""(MicroAPI|Reg|Simt|RegTensor|MaskReg|matmul|Matmul\w*|Mmad\w*|Fixpipe\w*|LoadData\w*|TCubeTiling|CubeFormat|TSCM
     |MrgSort4|RpSort16|TopK\w*|Proposal\w+|SoftMax\w+|Softmax\w+|SimpleSoftMax|LogSoftMax\w*|LayerNorm\w*|Welford\w+
     |Normalize\w*|RmsNorm\w*|FasterGeluV2|SwiGLU|GeGLU|ReGlu|Digamma|Clamp|Ascend(Anti|De)?[qQ]uant\w*|CastDeq|DropOut\w*
-    |(Un)?Pad|TBuffAddr|ShapeInfo|Nd2NzParams|Nz2Nd\w+|SliceInfo|MultiCopy\w+|NdDma\w+|LoopModeParams
+    |(Un)?Pad|TBuffAddr|ShapeInfo|Nz2Nd\w+|SliceInfo|MultiCopy\w+|NdDma\w+|LoopModeParams
     |[GS]etCtrlSpr|GetReduce\w+|Get\w+TmpSize|Divs|Subs|Ands|Ors|Neg|Interleave|DeInterleave
     |Atomic(Add|Max|Min|Cas|Exch)|(Read|Write)GmByPassDCache|InitDetermine\w+|Hccl\w*
     |complex(32|64)|fp[48]_\w+|__\w+|LAUNCH_BOUND|COPY_TILING_\w+|ASCENDC_\w+|OP_LOG\w+|DataCopy\w+|acl\w+|asc_\w+

@@ -14,6 +14,8 @@ from .workshop import CompileError, Workshop, environment_includes
 
 HERE = Path(__file__).parents[1]
 INCLUDE = HERE / "include"
+LANGUAGE = ("-std=gnu++20", "-w", "-fpermissive", "-Wno-narrowing", "-fmax-errors=20", "-ftrack-macro-expansion=0")
+
 _ATTEMPTS = 4
 _QUOTED_NAME = re.compile(rb'include\w*\s*\(?\s*"([^"\n]+)"')
 _ASKED_FOR = re.compile(rb'__has_include\w*\s*\(\s*["<]([^">\n]+)')

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ...chips import Chip
 from ...dtypes import DataType
 from ...errors import InputError, UnsupportedError
-from ...operators.definition import Attribute
+from ...operators.attributes import Attribute
 from ...trees.operator_folder import SOCS, socs_of
 from ..build.sdk import C_TYPES
 

@@ -10,12 +10,13 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ...cases.case import Case, InputSpec, TensorSpec, checked_shape, input_spec
-from ...chips import ARCH_910B, DEFAULT_CHIP, Chip, load_chip
+from ...chips import DEFAULT_CHIP, Chip, load_chip
 from ...dependencies import Dependencies, recording
 from ...dtypes import Array, DataType, uint8
 from ...errors import InputError, UnsupportedError, plain_name, unknown
 from ...findings import Site
 from ...host.streams import Stream
+from ...isa.architectures import ARCH_910B
 from ...limits import not_counted
 from ...operators.binding import given_case, input_words
 from ...operators.definition import Operator, Source, Tensor
@@ -23,7 +24,7 @@ from ...operators.invocation import Invocation, expected_outputs
 from ...operators.registry import installed_operator
 from ...tiling import StructRegistry, Template
 from ...tiling.templates import TilingFailed
-from ...trees.operator_folder import Tree
+from ...trees.operator_folder import OperatorFolder
 from ..build.cache import stored
 from ..build.on_request import supplied
 from ..build.sdk import ge_name
@@ -41,7 +42,7 @@ _ALWAYS_SENT = 64  # elements; the values of a larger input go to the host code 
 class Directory:
     """The front end of such an operator. Its tiling and its kernels are built when they are first needed."""
 
-    tree: Tree
+    tree: OperatorFolder
     definition: Definition
     twin: Operator | None  # the built-in operator of the same name and parameters
     outputs: Mapping[str, InputSpec]
@@ -239,6 +240,7 @@ def _template(directory: Directory) -> type[Template]:
             if "failure" in answer:
                 raise TilingFailed(_why(answer))
             context.data, context.struct = bytes(answer["data"]), answer["written"] and layout(answer["written"])
+            context.host_answer = answer
             context.data_site = _site(answer["saved_at"], "tiling data written")
 
         def workspace_bytes(self) -> int:
@@ -309,7 +311,7 @@ def load(
     auto_sync: bool | None = None,
 ) -> Operator:
     """The operator in a directory with `op_host` and `op_kernel`. The keywords are the options of `devicesim run`."""
-    tree = Tree(folder.resolve())
+    tree = OperatorFolder(folder.resolve())
     if not tree.definitions():
         raise InputError(f"{folder} is not an operator's directory: no source in op_host defines one with OP_ADD")
     with not_counted():

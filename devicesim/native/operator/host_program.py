@@ -17,12 +17,13 @@ from typing import Any
 import numpy as np
 
 from ...cases.case import TensorSpec
-from ...chips import ARCH_910B, Chip
+from ...chips import Chip
 from ...dependencies import Dependencies, record, recording
 from ...errors import InputError, MachineError, UnsupportedError
+from ...isa.architectures import ARCH_910B
 from ...operators.crashes import HostCodeError
 from ...trees.build_options import Flags
-from ...trees.operator_folder import Tree, text_of
+from ...trees.operator_folder import OperatorFolder, text_of
 from ..build import cache, sdk, toolchain
 from ..build.debug_info import source_lines
 from ..build.diagnostics import is_toolkits, missing_header
@@ -52,11 +53,12 @@ _CRASHES = {signal.SIGVTALRM: "does not end", signal.SIGFPE: "divides an integer
 class _Builder:
     """Builds one program. What is in the cache is not compiled again."""
 
-    def __init__(self, tree: Tree, architecture: int | None, shop: Workshop) -> None:
+    def __init__(self, tree: OperatorFolder, architecture: int | None, shop: Workshop) -> None:
         self._tree = tree
         self._architecture = architecture
         self._shop = shop
         self._compiler = compiler_identity()
+        self._prelude_recipe = self._compiler, _FLAGS, toolchain.INCLUDE, sdk.host_macros()
         given = tree.host_flags(architecture)
         self._flags = Flags(given.macros, (*tree.host_includes(), *given.includes))
         self._lock = threading.Lock()
@@ -65,7 +67,7 @@ class _Builder:
 
     def program(self, sources: list[Path]) -> bytes:
         main = toolchain.HERE / "operator/host_main.cpp"
-        objects = [cache.remembered((self._compiler, main), ".o", lambda: self._compile(main, Flags()))]
+        objects = [cache.remembered_as_given((*self._prelude_recipe, main), ".o", lambda: self._compile(main, Flags()))]
         with ThreadPoolExecutor(min(_MOST_COMPILERS, os.cpu_count() or 1)) as pool:
             try:
                 jobs = [pool.submit(copy_context().run, self._user_object, each) for each in dict.fromkeys(sources)]
@@ -89,7 +91,7 @@ class _Builder:
             compile_source, self._shop, folder / _PRELUDE, [*_FLAGS, "-x", "c++-header"], [toolchain.INCLUDE]
         )
         with recording(self._prelude_rests_on):
-            (folder / f"{_PRELUDE}.gch").symlink_to(cache.remembered((self._compiler, _PRELUDE), ".gch", precompile))
+            (folder / f"{_PRELUDE}.gch").symlink_to(cache.remembered_as_given(self._prelude_recipe, ".gch", precompile))
         return folder
 
     def _user_object(self, source: Path) -> Path:
@@ -140,7 +142,7 @@ class _Builder:
             objects += map(self._user_object, found)
 
 
-def build(tree: Tree, name: str | None = None, architecture: int | None = None) -> Path:
+def build(tree: OperatorFolder, name: str | None = None, architecture: int | None = None) -> Path:
     """The definition alone; with the operator's name also its shape inference, or its tiling for an architecture."""
 
     def make() -> bytes:
@@ -153,11 +155,11 @@ def build(tree: Tree, name: str | None = None, architecture: int | None = None) 
         raise toolchain.explained(error) from None
 
 
-def program_bytes(tree: Tree, name: str, architecture: int | None) -> bytes:
+def program_bytes(tree: OperatorFolder, name: str, architecture: int | None) -> bytes:
     return build(tree, name, architecture).read_bytes()
 
 
-def _sources(tree: Tree, name: str | None, architecture: int | None) -> list[Path]:
+def _sources(tree: OperatorFolder, name: str | None, architecture: int | None) -> list[Path]:
     sources = tree.definitions()
     if name:
         sources += tree.host_sources(architecture)

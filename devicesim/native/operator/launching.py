@@ -11,7 +11,6 @@ import numpy as np
 from ...cases.case import Case
 from ...chips import Chip
 from ...core.operands import Region
-from ...core.steps import KernelType
 from ...dtypes import Array, DataType
 from ...errors import InputError, LaunchError
 from ...findings import Finding, Kind
@@ -23,12 +22,13 @@ from ...scheduler.launch import Role
 from ...tiling import SYSTEM_WORKSPACE, StructRegistry, TilingStruct
 from ...tiling.checks import check_registration
 from ...tiling.structs import StructField
-from ...trees.operator_folder import Tree, socs_of, text_of
+from ...trees.operator_folder import OperatorFolder, socs_of, text_of
 from ..build import library
+from ..build.preprocessing import KernelSource
 from ..build.sdk import C_TYPES, LIBRARY_STRUCTS, ge_name
 from ..execution import addresses
-from ..execution.bridge import CompiledCall
-from ..execution.extras import Tiled
+from ..execution.block import CompiledCall
+from ..execution.launch_calls import Tiled
 from . import cases
 from .definition import Definition, Parameter, Signature
 
@@ -72,9 +72,14 @@ def _declare(struct: TilingStruct, done: dict[str, str]) -> None:
 
 
 def _kernel(
-    tree: Tree, definition: Definition, signature: Signature, chip: Chip, answer: Mapping[str, Any], count: int
-) -> tuple[library.Library, KernelType, bool]:
-    """The library, the kernel's type, and whether its build options ask for auto-sync."""
+    tree: OperatorFolder,
+    definition: Definition,
+    signature: Signature,
+    chip: Chip,
+    answer: Mapping[str, Any],
+    count: int,
+) -> tuple[library.Binaries, bool]:
+    """The kernel, and whether its build options ask for auto-sync."""
     key = answer["key"]
     macros: dict[str, object] = {"HIGH_PERFORMANCE": 1}
     for parameter, (dtype, layout_name) in zip((*definition.inputs, *definition.outputs), signature, strict=True):
@@ -95,10 +100,10 @@ def _kernel(
         _declare(struct, declarations)
     options = tree.kernel_options(definition.name, chip)
     file = tree.kernel_source(chip, definition.setting(chip, "opFile"), options.sources)
-    source = library.preprocess(file, chip.architecture, macros, options.flags, "\n".join(declarations.values()))
+    source = KernelSource(file, chip.architecture, macros, options.flags, "\n".join(declarations.values()))
     snake = re.sub(r"(?<!^)(?=[A-Z])", "_", definition.name).lower()
-    entry = source.entry(
-        definition.setting(chip, "opInterface") or (snake if snake in source.entries else tree.folder.name),
+    entry = source.main.entry(
+        definition.setting(chip, "opInterface") or (snake if snake in source.main.entries else tree.folder.name),
         file.name,
     )
     if len(entry.parameters) != count:
@@ -106,7 +111,7 @@ def _kernel(
             f"{entry.name} in {file.name} has {len(entry.parameters)} parameters, "
             f"and the def file gives it {count}, with the workspace and the tiling"
         )
-    chosen = source.template_arguments(key)
+    chosen = source.main.template_arguments(key)
     if chosen is None:
         raise LaunchError(
             Finding(
@@ -116,8 +121,7 @@ def _kernel(
         )
     call = entry.namespace + entry.name + (f"<{', '.join(chosen)}>" if chosen else "")
     call += f"({', '.join(f'*(uint8_t**)arguments[{at}]' for at in range(count))})"
-    built = library.build(source, call, registry.lookup(key).name)
-    return built, source.kernel_type(key), options.auto_sync
+    return library.build(source, key, call, registry.lookup(key).name), options.auto_sync
 
 
 class _Arguments:
@@ -174,7 +178,7 @@ def launch(
 ) -> Invocation:
     device, definition, arguments = stream.device, directory.definition, _Arguments(stream)
     tiling = checked_tiling(operator, case, device.chip)
-    answer = directory.ask("tile", case, device.chip)
+    answer = tiling.host_answer
     indices = {
         name: arguments.share(name, inputs[name], Role.UNDECLARED if name in case.outputs else Role.INPUT)
         for name in case.inputs
@@ -214,7 +218,7 @@ def launch(
     signature = cases.matching(definition, definition.signatures(chip), case.inputs, case.outputs)[0]
     key = (directory.tree, socs_of(chip), tiling.key, *signature)
     make = functools.partial(_kernel, directory.tree, definition, signature, chip, answer, len(pointers))
-    built, kernel_type, auto_sync = directory.build(key, make, chip.architecture)
+    built, auto_sync = directory.build(key, make, chip.architecture)
     for table in built.tables:
         arguments.share(table.name, table.array(), Role.INPUT)
     registry = _registry(definition, answer)
@@ -222,14 +226,14 @@ def launch(
         finding := check_registration(operator.name, registry, tiling)
     ):
         device.log.add(finding)
-    tiled = Tiled(tiling.key, tiling.struct, _structs(registry))
+    tiled = Tiled(tiling.key, tiling.struct, _structs(registry), pointers[-1])
     request = LaunchRequest(
         operator.name,
         CompiledCall(built, tuple(each.to_bytes(8, "little") for each in pointers), tiled, pointers[-2]),
         tuple(arguments.regions),
         tuple(arguments.roles),
         tiling.block_dim,
-        kernel_type,
+        built.kernel_type,
         tiling.schedule_mode,
         provenance(operator, case, tiling, device),
         auto_sync if directory.auto_sync is None else directory.auto_sync,

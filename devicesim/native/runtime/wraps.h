@@ -1,16 +1,11 @@
-// Signed arithmetic that wraps, for runtime.cpp. wraps.py reads `Wraps`, and says what this is for.
+// Exact values for signed arithmetic that wraps.
 #pragma once
 #include <cstdint>
 #include <numeric>
 
-namespace devicesim {
-constexpr int FRAMES = 12, MOST_WRAPS = 32;
+namespace devicesim::runtime {
 using Exact = __int128;
 enum Operation : int64_t { ADD, SUBTRACT, MULTIPLY };
-
-// The first wrap at each place in a block.
-struct Wrap { int64_t operation, bits, left, right; uintptr_t frames[FRAMES]; };
-struct Wraps { int64_t count; Wrap first[MOST_WRAPS]; };
 
 // False if the result has wrapped.
 template <class T> bool Compute(Operation operation, T left, T right, T* result) {
@@ -19,7 +14,7 @@ template <class T> bool Compute(Operation operation, T left, T right, T* result)
                                      : __builtin_mul_overflow(left, right, result));
 }
 
-// In a shadow, a result that does not fit is replaced by a stand-in, whose exact value is remembered here for later
+// In a twin, a result that does not fit is replaced by a stand-in, whose exact value is remembered here for later
 // sums and products. For all other operations it is as like that value as it can be: it has its sign, is huge, and
 // differs from it only in the top byte, so a comparison or a small mask gives what exact arithmetic would.
 class StandIns {
@@ -43,7 +38,10 @@ public:
     }
 
 private:
-    struct Entry { int64_t standIn; Exact exact; };
+    struct Entry {
+        int64_t standIn;
+        Exact exact;
+    };
     static constexpr int INDEX_BITS = 12;
     static int Index(uint64_t number) { return number * 0x9e3779b97f4a7c15 >> (64 - INDEX_BITS); }
     Entry entries_[1 << INDEX_BITS];

@@ -1,0 +1,8 @@
+"""The handler of each row of `isa/instructions`. It has the row's name, and takes the core and then the row's fields.
+
+This is what the scalar unit does with a call: it applies the sticky modes, and issues the rest to a pipe.
+"""
+
+from . import buffers, copies, elementwise, library, masks, printing, reductions, selection, shuffles, sync, system
+
+FAMILIES = (buffers, copies, elementwise, library, masks, printing, reductions, selection, shuffles, sync, system)

@@ -1,0 +1,165 @@
+"""TPipe, pools, queues and the other ways in which a kernel gets memory."""
+
+from typing import NoReturn
+
+from ...findings import Kind
+from ...isa.enums import HardEvent, TPosition
+from ...isa.memories import ROUTES, Route
+from ..core import Core
+from ..operands import BLOCK, Region, Tensor, align_up
+from ..state.allocator import Allocator
+from ..state.queues import Queue, Slot
+
+
+def make_pipe(core: Core) -> Allocator:
+    """While another is live, each lays its buffers out from the start. Otherwise the last one's are gone."""
+    if core.live_pipes:
+        core.allocator = Allocator(core)
+    else:
+        if core.live_pipes is not None:
+            destroy_pipe(core, core.allocator)
+        core.live_pipes = []
+    core.live_pipes.append(core.allocator)
+    return core.allocator
+
+
+def copy_pipe(core: Core, pipe: Allocator) -> Allocator:
+    return pipe.copy()
+
+
+def drop_pipe(core: Core, pipe: Allocator) -> None:
+    if core.live_pipes and pipe in core.live_pipes:
+        core.live_pipes.remove(pipe)
+
+
+def reset_pipe(core: Core, pipe: Allocator) -> None:
+    pipe.reset()
+    core.flags.reserved_ids.clear()
+
+
+def destroy_pipe(core: Core, pipe: Allocator) -> None:
+    reset_pipe(core, pipe)
+    core.flags.drain()
+
+
+def make_pool(core: Core, owner: Allocator, position: TPosition, length: int) -> Allocator:
+    return Allocator(core, _using(core, owner).allocate("the TBufPool", length, position))
+
+
+def share_pool(core: Core, pool: Allocator, length: int) -> Allocator:
+    """Another pool in the same bytes."""
+    shared = pool.pool or core.halt_invalid("only a TBufPool can share its memory")
+    if length > (room := shared.stop - shared.start):
+        core.report(Kind.BUFFER_OVERFLOW, f"a TBufPool of {length} bytes shares the memory of one that has {room}")
+    return Allocator(core, Region(shared.name, shared.start, shared.start + align_up(length, BLOCK), shared.buffer))
+
+
+def reset_pool(core: Core, pool: Allocator) -> None:
+    pool.reset()
+
+
+def _using(core: Core, owner: Allocator) -> Allocator:
+    if owner.pool is None:
+        core.allocator = owner
+    return owner
+
+
+def _route(core: Core, source: TPosition, target: TPosition, what: str) -> Route:
+    if (source, target) not in ROUTES:
+        for position in (source, target):
+            if position is not TPosition.GM:
+                core.memory_at(position)
+        core.unsupported(f"{what} from {source.name} to {target.name}")
+    return ROUTES[source, target]
+
+
+def make_queue(core: Core, source: TPosition, target: TPosition, depth: int) -> Queue:
+    return Queue(core, _route(core, source, target, "a queue"), depth)
+
+
+def init_queue(core: Core, owner: Allocator, queue: Queue, buffers: int, length: int) -> None:
+    _using(core, owner).make_queue(queue, buffers, length)
+
+
+def init_buffer(core: Core, owner: Allocator, position: TPosition, length: int) -> Slot:
+    return Slot(_using(core, owner).allocate("the TBuf", length, position), position)
+
+
+def use_empty_buffer(core: Core) -> NoReturn:
+    core.halt(Kind.QUEUE_MISUSE, "get on a TBuf that has no memory", fix="call init_buffer first")
+
+
+def fixed_slot(core: Core, region: Region, position: TPosition) -> Slot:
+    """The same one each time, so that a loop makes no more."""
+    if (region, position) not in core.fixed_slots:
+        core.fixed_slots[region, position] = Slot(region, position)
+    return core.fixed_slots[region, position]
+
+
+def slot_of_bytes(core: Core, position: TPosition, address: int, length: int) -> Slot:
+    """With a length of 0 it reaches to the end of the memory."""
+    memory = core.memory_at(position)
+    size, start = core.memories[memory.number].whole.stop, max(address, 0)
+    stop = min(address + align_up(length, memory.alignment), size) if length else size
+    region = Region(f"the local tensor from {core.here()}", start, max(start, stop), memory.number)
+    return fixed_slot(core, region, position)
+
+
+def spare_memory(core: Core, position: TPosition) -> Slot:
+    """All of a memory that no buffer has."""
+    memory = core.memory_at(position)
+    start, size = core.allocator.top(memory), core.memories[memory.number].whole.stop
+    return fixed_slot(core, Region(f"the rest of {memory.name}", start, max(start, size), memory.number), position)
+
+
+def alloc_tensor(core: Core, queue: Queue) -> Slot:
+    return queue.allocate()
+
+
+def enque(core: Core, queue: Queue, tensor: Tensor) -> None:
+    queue.enqueue(tensor.slot)
+
+
+def enque_between(core: Core, queue: Queue, tensor: Tensor, source: TPosition, target: TPosition) -> None:
+    queue.enqueue(tensor.slot, _route(core, source, target, "enque"))
+
+
+def deque(core: Core, queue: Queue) -> Slot:
+    return queue.dequeue()
+
+
+def free_tensor(core: Core, queue: Queue, tensor: Tensor) -> None:
+    queue.release(tensor.slot)
+
+
+def free_all_event(core: Core, queue: Queue) -> None:
+    queue.await_freed()
+
+
+def tensors_in_queue(core: Core, queue: Queue) -> int:
+    return len(queue.waiting)
+
+
+def has_idle_buffer(core: Core, queue: Queue) -> int:
+    return any(slot.owned is None for slot in queue.slots)
+
+
+def position_of(core: Core, tensor: Tensor) -> int:
+    return tensor.slot.position if tensor.slot else TPosition.GM
+
+
+def user_tag(core: Core, tensor: Tensor) -> int:
+    return tensor.slot.user_tag if tensor.slot else 0
+
+
+def set_user_tag(core: Core, tensor: Tensor, tag: int) -> None:
+    if tensor.slot:
+        tensor.slot.user_tag = tag
+
+
+def fetch_event_id(core: Core, event: HardEvent, reserve: bool) -> int:
+    return core.flags.free_id(event, reserve)
+
+
+def release_event_id(core: Core, event: HardEvent, event_id: int) -> None:
+    core.flags.reserved_ids.get(event, set()).discard(event_id)

@@ -1,0 +1,95 @@
+"""Ordering: between the pipes of a core, between cores, and for the scalar data cache.
+
+With insert_sync the compiler deletes the author's flags and barriers, and generates its own.
+"""
+
+from ...isa.enums import CacheLine, DcciDst, HardEvent, PipeID
+from ...isa.pipes import PIPE_OF, PIPES_OF_EVENT, S
+from ..core import Core
+from ..operands import Operand
+
+_EVENT_BETWEEN = {pipes: event for event, pipes in PIPES_OF_EVENT.items()}
+
+
+def set_flag(core: Core, event: HardEvent, event_id: int) -> None:
+    if not core.kernel.insert_sync:
+        source, target = PIPES_OF_EVENT[event]
+        core.flags.set(core.flags.flag(source, target, event_id))
+
+
+def wait_flag(core: Core, event: HardEvent, event_id: int) -> None:
+    if not core.kernel.insert_sync:
+        source, target = PIPES_OF_EVENT[event]
+        core.flags.wait(core.flags.flag(source, target, event_id))
+
+
+def set_flag_between(core: Core, source: PipeID, target: PipeID, event_id: int) -> None:
+    set_flag(core, _event(core, source, target), event_id)
+
+
+def wait_flag_between(core: Core, source: PipeID, target: PipeID, event_id: int) -> None:
+    wait_flag(core, _event(core, source, target), event_id)
+
+
+def _event(core: Core, source: PipeID, target: PipeID) -> HardEvent:
+    event = _EVENT_BETWEEN.get((PIPE_OF[source], PIPE_OF[target]))  # type: ignore[arg-type]
+    if event is None:
+        core.halt_invalid(f"there is no flag from {source.name} to {target.name}")
+    return event
+
+
+def pipe_barrier(core: Core, pipe: PipeID) -> None:
+    number = PIPE_OF[pipe]
+    if core.kernel.insert_sync:
+        return
+    if number is None:
+        core.flags.drain()
+    elif number == S:
+        core.invalid("pipe_barrier does not take PIPE_S", "remove it: the scalar unit runs in order")
+    else:
+        core.flags.barrier(number)
+
+
+def data_sync_barrier(core: Core) -> None:
+    """Later instructions wait for the scalar unit's earlier accesses."""
+    core.clocks.learn(S, core.clocks.mark(S))
+
+
+def sync_all(core: Core, vector_only: bool) -> None:
+    core.cross_core.sync_all(vector_only)
+
+
+def soft_sync_all(core: Core, workspace: Operand, scratch: Operand | None, used_cores: int) -> None:
+    core.cross_core.soft_sync_all(workspace, used_cores)
+
+
+def cross_core_set_flag(core: Core, flag: int, mode: int, pipe: PipeID) -> None:
+    core.cross_core.set_flag(flag, mode, PIPE_OF[pipe])
+
+
+def cross_core_wait_flag(core: Core, flag: int, mode: int, pipe: PipeID) -> None:
+    core.cross_core.wait_flag(flag, mode, PIPE_OF[pipe])
+
+
+def mailbox(
+    core: Core, workspace: Operand, scratch: Operand | None, block: int, event: int, vector_only: bool, send: bool
+) -> None:
+    core.cross_core.mailbox(workspace, block, event, vector_only, send)
+
+
+def wait_previous_block(core: Core, workspace: Operand, scratch: Operand | None) -> None:
+    core.cross_core.wait_previous_block()
+
+
+def notify_next_block(core: Core, workspace: Operand, scratch: Operand | None) -> None:
+    core.cross_core.notify_next_block()
+
+
+def clean_cache(core: Core, lines: CacheLine, where: DcciDst, dst: Operand | None) -> None:
+    """Cleaning the whole cache needs no `dst`."""
+    if where is DcciDst.CACHELINE_UB:
+        return
+    if dst is None or lines is CacheLine.ENTIRE_DATA_CACHE:
+        core.cache.clean_all()
+    else:
+        core.cache.clean(dst)

@@ -1,0 +1,43 @@
+"""What a block can ask about itself and its core, and the scalar unit's own instructions."""
+
+import numpy as np
+
+from ...dtypes import DataType
+from ...isa.enums import RoundMode
+from ..core import Core
+from ..events import Scalar
+from ..state.modes import Modes
+from ..vector.casts import convert
+
+
+def block_index(core: Core) -> int:
+    return core.block.number
+
+
+def block_count(core: Core) -> int:
+    return core.kernel.block_dim
+
+
+def sub_block_count(core: Core) -> int:
+    return 1 if core.block.cube else core.kernel.kernel_type.cores.vector
+
+
+def sub_block_index(core: Core) -> int:
+    return core.block.number % sub_block_count(core)
+
+
+def system_cycle(core: Core) -> int:
+    """From the uncalibrated estimate, at the counter's rate."""
+    return (max(core.clocks.cycle) + core.calls) * core.architecture.counter_mhz // core.chip.mhz
+
+
+def init_soc_state(core: Core) -> None:
+    core.modes = Modes()
+
+
+def trap(core: Core) -> None:
+    core.halt_invalid("the kernel called trap")
+
+
+def scalar_cast(core: Core, value: Scalar, dtype: DataType, mode: RoundMode) -> Scalar:
+    return Scalar(convert(np.array([value.value], np.float32), dtype, mode)[0], value.mark)

@@ -1,0 +1,210 @@
+"""Which earlier accesses of a core each new one depends on: they share bytes, and one of the two writes.
+
+A dependence that no flag covers gets one from auto-sync, or is announced as unordered.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import TYPE_CHECKING, Final
+
+import numpy as np
+
+from ...dtypes import Array
+from ...findings import Where
+from ...intervals import IntervalMap, Span
+from ...isa.pipes import S, V
+from ..events import Use
+from ..operands import Bursts, Region, Shape, first_overlap
+from ..scattered import Scattered
+from ..steps import AccessKind
+from .auto_sync import insert_flag, pipes_in_order
+
+if TYPE_CHECKING:
+    from ..core import Core
+
+READ, WRITE = AccessKind.READ, AccessKind.WRITE
+
+# The fields of a `Use` as a bare tuple, which is far cheaper, and one is made for every operand.
+_Use = tuple[int, int, AccessKind, Where, int, int, Shape]
+PIPE: Final = 0
+NUMBER: Final = 1
+KIND: Final = 2
+_Latest = dict[tuple[int, AccessKind], _Use]  # of some bytes: the last use of each kind on each pipe
+
+
+class _Uses:
+    def __init__(self, core: "Core") -> None:
+        self._core = core
+        self._issued, self._known = core.clocks.issued, core.clocks.known
+        self._in_order = pipes_in_order(core)
+
+    def _index(self, segments: IntervalMap[_Latest], use: _Use, checked: Region | None) -> None:
+        pipe, _, kind, _, start, stop, _ = use
+        first, last = segments.cover(start, stop)
+        covered = segments.values[first:last]
+        if checked:
+            self._check(covered, use, checked)
+        if kind is WRITE:
+            segments.replace(first, last, {(pipe, WRITE): use})
+        else:
+            for latest in covered:
+                latest[pipe, kind] = use
+
+    def _check(self, segments: Iterable[_Latest], use: _Use, region: Region) -> None:
+        pipe, kind, done = use[PIPE], use[KIND], self._known[use[PIPE]]
+        for latest in segments:
+            for earlier in latest.values():
+                if (
+                    earlier[NUMBER] > done[earlier[PIPE]]
+                    and (kind is WRITE or earlier[KIND] is not kind)
+                    and not (earlier[PIPE] == pipe and pipe in self._in_order)
+                ):
+                    self._uncovered(earlier, use, region)
+
+    def _uncovered(self, one: _Use, other: _Use, region: Region) -> None:
+        if one[PIPE] == other[PIPE] and one[NUMBER] == other[NUMBER]:  # two operands of one instruction
+            return
+        earlier, later = tuple.__new__(Use, one), tuple.__new__(Use, other)
+        shared = _shared(earlier, later)
+        if shared is None or insert_flag(self._core, earlier, later, region):
+            return
+        if earlier.pipe == S and earlier.kind is READ:
+            return  # the scalar unit has its value before it issues anything else (inferred)
+        for observer in self._core.observers:
+            observer.unordered(earlier, later, region, shared)
+
+
+class LocalUses(_Uses):
+    """Those of one of the core's own memories."""
+
+    def __init__(self, core: "Core") -> None:
+        super().__init__(core)
+        self._segments: IntervalMap[_Latest] = IntervalMap({}, dict.copy)
+        # The segments that were last touched whole: most accesses repeat the bounds of an earlier one.
+        self._whole: dict[Span, _Latest] = {}
+        # Accesses with holes in them, by pipe and kind, oldest first. Many can span the same bytes.
+        self._sparse: dict[tuple[int, AccessKind], dict[tuple[int, Shape], _Use]] = defaultdict(dict)
+
+    def access(self, pipe: int, kind: AccessKind, region: Region, start: int, stop: int, shape: Shape) -> None:
+        use = (pipe, self._issued[pipe], kind, self._core.site, start, stop, shape)
+        if self._sparse:
+            self._check_against_sparse(use, region)
+        if shape is not None:
+            self._check(self._segments.overlapping(start, stop), use, region)
+            alike = self._sparse[pipe, kind]
+            alike.pop((start, shape), None)
+            alike[start, shape] = use
+        elif latest := self._whole.get((start, stop)):
+            done = self._known[pipe]
+            for earlier in latest.values():
+                if earlier[NUMBER] > done[earlier[PIPE]] and not (earlier[PIPE] == pipe and pipe in self._in_order):
+                    self._check((latest,), use, region)
+                    break
+            if kind is WRITE:
+                latest.clear()
+            latest[pipe, kind] = use
+        else:
+            self._new_bounds(use, region)
+
+    def _new_bounds(self, use: _Use, region: Region) -> None:
+        _, _, kind, _, start, stop, _ = use
+        starts = self._segments.starts
+        around = starts[bisect_right(starts, start) - 1 : bisect_left(starts, stop) + 1]
+        if kind is WRITE or around[0] != start or around[-1] != stop:
+            for changed in pairwise(around):
+                self._whole.pop(changed, None)
+        self._index(self._segments, use, region)
+        at = bisect_left(starts, start)
+        if starts[at + 1] == stop:
+            self._whole[start, stop] = self._segments.values[at]
+
+    def _check_against_sparse(self, use: _Use, region: Region) -> None:
+        pipe, _, kind, _, start, stop, shape = use
+        done = self._known[pipe]
+        for (other, other_kind), uses in self._sparse.items():
+            if WRITE in (kind, other_kind) and not (other == pipe and pipe in self._in_order):
+                for earlier in reversed(uses.values()):
+                    _, number, _, _, low, high, other_shape = earlier
+                    if number <= done[other]:
+                        break
+                    if low < stop and start < high and not _interleaved(other_shape, shape, start - low):
+                        self._uncovered(earlier, use, region)
+
+
+class _BufferUses:
+    """While accesses only move upward none can overlap, so they wait here unindexed."""
+
+    def __init__(self) -> None:
+        self.segments: IntervalMap[_Latest] = IntervalMap({}, dict.copy)
+        self.unindexed: list[_Use] = []
+        self.scattered: list[_Use] = []  # by threads, oldest first
+        self.touched_to = 0
+        self.written_to = 0
+
+
+class GlobalUses(_Uses):
+    """The core's own uses of global memory. Those of other cores are the race checker's concern."""
+
+    def __init__(self, core: "Core") -> None:
+        super().__init__(core)
+        self._buffers: dict[int, _BufferUses] = defaultdict(_BufferUses)
+
+    def access(self, pipe: int, kind: AccessKind, region: Region, start: int, stop: int, shape: Shape) -> None:
+        buffer = self._buffers[region.buffer]
+        use = (pipe, self._issued[pipe], kind, self._core.site, start, stop, shape)
+        if shape and isinstance(shape, Scattered):
+            self._catch_up(buffer)
+            self._check(buffer.segments.overlapping(start, stop), use, region)
+            buffer.scattered.append(use)
+            return
+        if buffer.scattered:
+            self._check_against_scattered(buffer, use, region)
+        if start >= (buffer.written_to if kind is READ else buffer.touched_to):
+            buffer.unindexed.append(use)
+        else:
+            self._catch_up(buffer)
+            self._index_bursts(buffer.segments, use, region)
+        if stop > buffer.touched_to:
+            buffer.touched_to = stop
+        if kind is not READ and stop > buffer.written_to:
+            buffer.written_to = stop
+
+    def _check_against_scattered(self, buffer: _BufferUses, use: _Use, region: Region) -> None:
+        for earlier in reversed(buffer.scattered):
+            if earlier[NUMBER] <= self._known[use[PIPE]][V]:
+                break
+            self._check([{(V, earlier[KIND]): earlier}], use, region)
+
+    def _catch_up(self, buffer: _BufferUses) -> None:
+        for earlier in buffer.unindexed:
+            self._index_bursts(buffer.segments, earlier, None)
+        buffer.unindexed.clear()
+
+    def _index_bursts(self, segments: IntervalMap[_Latest], use: _Use, checked: Region | None) -> None:
+        """One by one: the columns of a matrix all span the same bytes, and would each be checked against the rest."""
+        pipe, number, kind, site, start, _, shape = use
+        if not isinstance(shape, Bursts):
+            self._index(segments, use, checked)
+            return
+        for low, high in shape.spans(start):
+            self._index(segments, (pipe, number, kind, site, low, high, None), checked)
+
+
+def _interleaved(first: Shape, second: Shape, distance: int) -> bool:
+    """Whether two copies take different columns of the same rows, which is quicker to tell than an overlap."""
+    if not (isinstance(first, Bursts) and isinstance(second, Bursts) and first.pitch == second.pitch > 0):
+        return False
+    return first.length <= distance % first.pitch <= first.pitch - second.length
+
+
+def _shared(one: Use, other: Use) -> Span | None:
+    if one.shape or other.shape:
+        return first_overlap(_runs(one), _runs(other))
+    start, stop = max(one.start, other.start), min(one.stop, other.stop)
+    return (start, stop) if start < stop else None
+
+
+def _runs(use: Use) -> Array:
+    return np.array([[use.start, use.stop]]) if use.shape is None else use.shape.runs + use.start

@@ -1,0 +1,71 @@
+"""The element types that C++ can name, and those that each instruction takes on each chip."""
+
+from collections.abc import Mapping
+from typing import Final
+
+from ..dtypes import (
+    DataType,
+    bfloat16,
+    float16,
+    float32,
+    float64,
+    int8,
+    int16,
+    int32,
+    int64,
+    uint8,
+    uint16,
+    uint32,
+    uint64,
+)
+from .architectures import ARCH_910B, ARCH_950
+from .enums import CMPMODE
+
+# A record holds a type as its place here, counted from 1. Other integer types count as those of their size and sign.
+CPP_TYPES: Final = {
+    **{f"{kind}{bits}": f"{kind}{bits}_t" for kind in ("int", "uint") for bits in (8, 16, 32, 64)},
+    "float16": "half",
+    "float32": "float",
+    "float64": "double",
+    "bfloat16": "bfloat16_t",
+    "float8_e4m3fn": "fp8_e4m3fn_t",
+    "float8_e5m2": "fp8_e5m2_t",
+    "hifloat8": "hifloat8_t",
+    "int4": "int4b_t",
+}
+
+Signature = tuple[DataType, DataType]  # the type of the destination, and that of the sources
+Signatures = frozenset[Signature]
+Types = Mapping[int, Signatures]  # by architecture
+
+
+def same(*dtypes: DataType) -> Signatures:
+    return frozenset((dtype, dtype) for dtype in dtypes)
+
+
+def by_chip(on_910b: Signatures, more_on_950: Signatures = frozenset()) -> Types:
+    return {ARCH_910B: on_910b, ARCH_950: on_910b | more_on_950}
+
+
+FLOATS: Final = same(float16, float32)
+BYTES: Final = same(int8, uint8)
+LONG: Final = same(int64, uint64)
+WORDS: Final = same(int16, uint16, int32, uint32)
+MOVABLE: Final = WORDS | FLOATS | same(bfloat16)
+_SELECTABLE = MOVABLE | BYTES | LONG
+
+# The element-wise instructions have theirs in their own table.
+VECTOR_TYPES: Final[Mapping[str, Types]] = {
+    **{f"compare {mode.name}": by_chip(FLOATS, _SELECTABLE | same(float64)) for mode in CMPMODE},
+    "compare EQ": by_chip(FLOATS | same(int32), _SELECTABLE | same(float64)),
+    "select": by_chip(FLOATS, _SELECTABLE),
+    **dict.fromkeys(("brcb", "gather", "gatherb"), by_chip(MOVABLE, BYTES | LONG)),
+    "gather_mask": by_chip(MOVABLE, BYTES),
+    "scatter": by_chip(frozenset(), _SELECTABLE),
+    "trans_data_to_5hd": by_chip(WORDS | FLOATS | BYTES, same(bfloat16)),
+    **dict.fromkeys(("pair_reduce_sum", "block_reduce_sum", "block_reduce_max", "block_reduce_min"), by_chip(FLOATS)),
+    "whole_reduce_sum": by_chip(FLOATS, same(int32, uint32) | {(int32, int16), (uint32, uint16)}),
+    **dict.fromkeys(("whole_reduce_max", "whole_reduce_min"), by_chip(FLOATS, WORDS)),
+    "reduce_sum": by_chip(FLOATS, same(int32, uint32) | LONG),
+    **dict.fromkeys(("reduce_max", "reduce_min"), by_chip(FLOATS, WORDS | LONG)),
+}

@@ -1,0 +1,125 @@
+"""The enumerations of both languages, with pyasc's names and numbers."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+
+class PipeID(IntEnum):
+    PIPE_S = 0
+    PIPE_V = 1
+    PIPE_M = 2
+    PIPE_MTE1 = 3
+    PIPE_MTE2 = 4
+    PIPE_MTE3 = 5
+    PIPE_ALL = 6
+    PIPE_FIX = 10
+
+
+class TPosition(IntEnum):
+    GM, A1, A2, B1, B2, C1, C2, CO1, CO2, VECIN, VECOUT, VECCALC, MAX = range(13)
+
+
+class HardEvent(IntEnum):
+    """Named after the pipe that sets and the pipe that waits."""
+
+    MTE2_MTE1, MTE1_MTE2, MTE1_M, M_MTE1, MTE2_V, V_MTE2, MTE3_V, V_MTE3, M_V, V_M, V_V = range(11)
+    MTE3_MTE1, MTE1_MTE3, MTE1_V, MTE2_M, M_MTE2, V_MTE1, M_FIX, FIX_M, MTE3_MTE2, MTE2_MTE3 = range(11, 21)
+    S_V, V_S, S_MTE2, MTE2_S, S_MTE3, MTE3_S = range(21, 27)
+    MTE2_FIX, FIX_MTE2, FIX_S, M_S, FIX_MTE3, MTE1_FIX, FIX_MTE1, FIX_FIX = range(27, 35)
+
+
+class Hardware(IntEnum):
+    GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX = range(9)
+
+
+class SelMode(IntEnum):
+    VSEL_CMPMASK_SPR, VSEL_TENSOR_SCALAR_MODE, VSEL_TENSOR_TENSOR_MODE = range(3)
+
+
+class MaskMode(IntEnum):
+    NORMAL, COUNTER = range(2)
+
+
+class GatherMaskMode(IntEnum):
+    DEFAULT = 0
+
+
+class TransposeType(IntEnum):
+    TRANSPOSE_TYPE_NONE, TRANSPOSE_NZ2ND_0213, TRANSPOSE_NZ2NZ_0213, TRANSPOSE_NZ2NZ_012_WITH_N = range(4)
+    TRANSPOSE_NZ2ND_012_WITH_N, TRANSPOSE_NZ2ND_012_WITHOUT_N, TRANSPOSE_NZ2NZ_012_WITHOUT_N = range(4, 7)
+    TRANSPOSE_ND2ND_ONLY, TRANSPOSE_ND_UB_GM, TRANSPOSE_GRAD_ND_UB_GM = range(7, 10)
+    TRANSPOSE_ND2ND_B16, TRANSPOSE_NCHW2NHWC, TRANSPOSE_NHWC2NCHW = range(10, 13)
+
+
+class CacheLine(IntEnum):
+    SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE = range(2)
+
+
+class DcciDst(IntEnum):
+    CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC = range(4)
+
+
+class CacheMode(IntEnum):
+    CACHE_MODE_NORMAL, CACHE_MODE_DISABLE, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT = 0, 1, 2, 4
+
+
+class CacheRwMode(IntEnum):
+    READ, WRITE, RW = range(1, 4)
+
+
+class MemDsbT(IntEnum):
+    ALL, DDR, UB, SEQ = range(4)
+
+
+class DataFormat(IntEnum):
+    ND, NZ, NCHW, NC1HWC0, NHWC = range(5)
+
+
+class BlockMode(IntEnum):
+    BLOCK_MODE_NORMAL, BLOCK_MODE_MATRIX, BLOCK_MODE_VECTOR, BLOCK_MODE_SMALL_CHANNEL, BLOCK_MODE_DEPTHWISE = range(5)
+
+
+class RoundMode(IntEnum):
+    CAST_NONE, CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND, CAST_TRUNC, CAST_ODD = range(7)
+
+
+class CMPMODE(IntEnum):
+    LT, GT, EQ, LE, GE, NE = range(6)
+
+
+class ReduceOrder(IntEnum):
+    ORDER_VALUE_INDEX, ORDER_INDEX_VALUE, ORDER_ONLY_VALUE, ORDER_ONLY_INDEX = range(4)
+
+
+class Combine(IntEnum):
+    """How a reduction or an atomic update joins two values. The toolkit has a call for each instead."""
+
+    SUM, MAX, MIN = range(3)
+
+
+class CppEnum(NamedTuple):
+    enum: type[IntEnum]
+    name: str  # with its namespace
+    base: str = "int32_t"
+    scoped: bool = True
+    aliases: tuple[str, ...] = ()
+
+
+CPP_ENUMS = (
+    CppEnum(PipeID, "::pipe_t", scoped=False),
+    CppEnum(TPosition, "AscendC::TPosition", aliases=("LCM = VECCALC",)),
+    CppEnum(HardEvent, "AscendC::HardEvent", "uint8_t"),
+    CppEnum(Hardware, "AscendC::Hardware", "uint8_t"),
+    CppEnum(SelMode, "AscendC::SELMODE", "uint8_t"),
+    CppEnum(MaskMode, "AscendC::MaskMode", "uint8_t"),
+    CppEnum(TransposeType, "AscendC::TransposeType", "uint8_t"),
+    CppEnum(CacheLine, "AscendC::CacheLine"),
+    CppEnum(DcciDst, "AscendC::DcciDst"),
+    CppEnum(CacheMode, "AscendC::CacheMode"),
+    CppEnum(CacheRwMode, "AscendC::CacheRwMode"),
+    CppEnum(MemDsbT, "AscendC::MemDsbT", "uint8_t"),
+    CppEnum(RoundMode, "AscendC::RoundMode", "uint8_t"),
+    CppEnum(CMPMODE, "AscendC::CMPMODE", "uint8_t"),
+    CppEnum(ReduceOrder, "AscendC::ReduceOrder"),
+    CppEnum(Combine, "devicesim::isa::Combine"),
+)

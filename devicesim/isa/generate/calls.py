@@ -1,0 +1,143 @@
+"""The calls that users write, where they differ only by a row of a table."""
+
+from string import Template
+
+from .. import elementwise, library
+from ..enums import Combine
+from .declarations import within
+
+_T, _U = "const LocalTensor<T>&", "const LocalTensor<U>&"
+_SCALAR = "const std::type_identity_t<{}>&"
+
+
+def _forms(types: str, operands: str, record: str, params: str, count_sets_mask: bool = False) -> str:
+    """The count form, and the form with repeats."""
+    widest = "(sizeof(T) > sizeof(U) ? sizeof(T) : sizeof(U))" if "U" in types else "sizeof(T)"
+    flag = ", bool setMask = true"
+    text = f"""template <{types}{flag * count_sets_mask}> void $cpp({operands}, const int32_t& count) {{
+    isa_::{record}, isa_::Count(count{", setMask" * count_sets_mask}));
+}}
+"""
+    # Kernels take the addresses of these, so the form with a number of lanes also exists with its exact signature.
+    for mask in (f"isa_::Mask<{widest}>", *["uint64_t"] * ("U" not in types)):
+        text += f"""template <{types}{flag}>
+void $cpp({operands}, {mask} mask, uint8_t times, const {params}& params) {{
+    isa_::{record}, isa_::Repeats(mask, times, isa_::StridesOf(params), setMask));
+}}
+"""
+    return text
+
+
+def _record(name: str, operands: str) -> str:
+    return f"{name}(isa_::Operation::$name, dst, {operands}"
+
+
+_ONE, _TWO = "class T", "class T, class U"
+_UNARY, _BINARY = "UnaryRepeatParams", "BinaryRepeatParams"
+_SCALED = _record("with_scalar", "src, isa_::Scalar(value)")
+_ELEMENTWISE = {
+    elementwise.UNARY: _forms(_ONE, f"{_T} dst, {_T} src", _record("unary", "src"), _UNARY),
+    elementwise.BINARY: _forms(_ONE, f"{_T} dst, {_T} a, {_T} b", _record("binary", "a, b"), _BINARY),
+    elementwise.MIXED: _forms(_TWO, f"{_T} dst, {_U} a, {_U} b", _record("binary", "a, b"), _BINARY),
+    elementwise.CONVERTED: _forms(_TWO, f"{_T} dst, {_U} a, {_U} b", _record("binary_cast", "a, b"), _BINARY),
+    elementwise.WITH_SCALAR: _forms(_ONE, f"{_T} dst, {_T} src, {_SCALAR.format('T')} value", _SCALED, _UNARY, True),
+    elementwise.MIXED_WITH_SCALAR: _forms(_TWO, f"{_T} dst, {_U} src, {_SCALAR.format('U')} value", _SCALED, _UNARY),
+}
+_PYTHON_MAKERS = {
+    elementwise.UNARY: "unary",
+    **dict.fromkeys((elementwise.BINARY, elementwise.MIXED, elementwise.CONVERTED), "binary"),
+    **dict.fromkeys((elementwise.WITH_SCALAR, elementwise.MIXED_WITH_SCALAR), "with_scalar"),
+}
+
+
+def elementwise_in_cpp() -> str:
+    rows = [row for row in elementwise.ELEMENTWISE.values() if row.arguments in _ELEMENTWISE]
+    text = "\n".join(Template(_ELEMENTWISE[row.arguments]).substitute(cpp=row.cpp, name=row.name) for row in rows)
+    return '#include "../kernel/basic/masks.h"\n\n' + within("AscendC", text)
+
+
+def elementwise_in_python() -> str:
+    rows = [row for row in elementwise.ELEMENTWISE.values() if row.arguments in _PYTHON_MAKERS]
+    lines = ["from .elementwise import binary, unary, with_scalar", ""]
+    lines += [f'{row.name} = {_PYTHON_MAKERS[row.arguments]}("{row.name}")' for row in rows]
+    return "\n".join([*lines, "", "__all__ = [", *(f'    "{row.name}",' for row in rows), "]", ""])
+
+
+_WORK = "const LocalTensor<uint8_t>& work"
+_VALUE = _SCALAR.format("T")
+
+
+def _math(template: str, arguments: str, sources: str, work: str, count: str) -> str:
+    return f"""template <class T, {template}> void $cpp({_T} dst, {arguments}) {{
+    isa_::library_math(isa_::Routine::$cpp, dst, {sources}, {work}, {count});
+}}
+"""
+
+
+def _mapping(operands: str, sources: str, whole: str, template: str = "bool = false") -> str:
+    return (
+        _math(template, f"{operands}, uint32_t count", sources, "{}", "count")
+        + _math(template, f"{operands}, {_WORK}, uint32_t count", sources, "work", "count")
+        + _math("bool = false", operands, sources, "{}", f"{whole}.GetSize()")
+        + _math("bool = false", f"{operands}, {_WORK}", sources, "work", f"{whole}.GetSize()")
+    )
+
+
+def _over_axis(arguments: str, work: str) -> str:
+    return f"""template <class T, class Pattern, bool = false>
+void $cpp({_T} dst, {_T} src, {arguments}const uint32_t* shape, bool padded) {{
+    isa_::reduce_axis(isa_::Routine::$cpp, dst, src, {work}, shape[0], shape[1], padded, Pattern::axis);
+}}
+"""
+
+
+_OF_TWO = _mapping(f"{_T} a, {_T} b", "a, b", "a")
+_LIMITED = "src, isa_::Scalar(limit)"
+_LIBRARY = {
+    library.OF_ONE: _mapping(f"{_T} src", "src, {}", "src", "bool = false, bool = false"),
+    library.OF_TWO: _OF_TWO,
+    library.OF_TWO_OR_SCALAR: _OF_TWO
+    + _mapping(f"{_T} a, {_VALUE} b", "a, isa_::Scalar(b)", "a")
+    + _mapping(f"{_VALUE} a, {_T} b", "isa_::Scalar(a), b", "b"),
+    library.WITH_LIMIT: _math("bool = false", f"{_T} src, {_VALUE} limit, uint32_t count", _LIMITED, "{}", "count")
+    + _math("bool = false", f"{_T} src, {_WORK}, {_VALUE} limit, uint32_t count", _LIMITED, "work", "count"),
+    library.OVER_AXIS: _over_axis("", "{}") + _over_axis(f"{_WORK}, ", "work"),
+}
+
+
+def library_in_cpp() -> str:
+    rows = [row for row in library.ROUTINES.values() if row.arguments in _LIBRARY]
+    text = "\n".join(Template(_LIBRARY[row.arguments]).substitute(cpp=row.cpp) for row in rows)
+    return '#include "../kernel/basic/tensors.h"\n#include "vector_records.h"\n\n' + within("AscendC", text)
+
+
+_REPEATED = "isa_::Mask<sizeof(T)> mask"
+_STRIDES = "int32_t dstRepeat, int32_t srcBlock, int32_t srcRepeat"
+_STRIDED = "isa_::Repeats(mask, times, isa_::StridesOf(srcBlock, srcRepeat), setMask), dstRepeat"
+_PER_BLOCK = f"""template <class T, bool setMask = true>
+void BlockReduce$cpp({_T} dst, {_T} src, int32_t times, {_REPEATED}, {_STRIDES}) {{
+    isa_::reduce_blocks($combine, dst, src, {_STRIDED});
+}}
+"""
+_EXTREMES = f"""template <class T, bool setMask = true>
+void WholeReduce$cpp({_T} dst, {_T} src, {_REPEATED}, int32_t times, {_STRIDES},
+        ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {{
+    isa_::reduce_repeats($combine, dst, src, {_STRIDED}, order);
+}}
+template <class T> void Reduce$cpp({_T} dst, {_T} src, {_T} work, int32_t count, bool index = false) {{
+    isa_::reduce_all($combine, dst, src, work, isa_::Count(count), index);
+}}
+template <class T>
+void Reduce$cpp({_T} dst, {_T} src, {_T} work, {_REPEATED}, int32_t times, int32_t stride, bool index = false) {{
+    isa_::reduce_all($combine, dst, src, work, isa_::Repeats(mask, times, isa_::StridesOf(1, stride)), index);
+}}
+"""
+
+
+def reductions_in_cpp() -> str:
+    texts = {each: _PER_BLOCK + _EXTREMES * (each is not Combine.SUM) for each in Combine}
+    calls = (
+        Template(text).substitute(cpp=each.name.title(), combine=f"isa_::Combine::{each.name}")
+        for each, text in texts.items()
+    )
+    return '#include "../kernel/basic/masks.h"\n\n' + within("AscendC", "\n".join(calls))

@@ -1,0 +1,42 @@
+"""A core's own memories, the positions that lie in them, and the routes that data takes between positions."""
+
+from collections.abc import Mapping
+from typing import Final, NamedTuple
+
+from .enums import TPosition
+from .pipes import MTE2, MTE3, V
+
+
+class Memory(NamedTuple):
+    name: str
+    number: int  # below 0, where the buffers of global memory count up from 0
+    positions: tuple[TPosition, ...]
+    on_cube_core: bool
+    alignment: int  # of a buffer, in bytes
+    sizes: Mapping[int, int] | None  # in bytes, by architecture; None if the chip's file says
+
+
+_GM, _IN, _OUT, _CALC = TPosition.GM, TPosition.VECIN, TPosition.VECOUT, TPosition.VECCALC
+
+UB: Final = Memory("UB", -1, (_IN, _OUT, _CALC), on_cube_core=False, alignment=32, sizes=None)
+
+MEMORIES: Final = {memory.number: memory for memory in (UB,)}
+
+
+def memory_at(position: TPosition) -> Memory | None:
+    return next((memory for memory in MEMORIES.values() if position in memory.positions), None)
+
+
+class Route(NamedTuple):
+    position: TPosition  # of the buffers
+    producer: int  # the pipe that fills them
+    consumer: int
+
+
+# By the two positions of a queue.
+ROUTES: Final = {
+    **dict.fromkeys([(_GM, _IN), (_IN, _IN)], Route(_IN, MTE2, V)),
+    **dict.fromkeys([(_OUT, _GM), (_OUT, _OUT)], Route(_OUT, V, MTE3)),
+    **dict.fromkeys([(_IN, _OUT), (_OUT, _IN)], Route(_IN, MTE2, MTE3)),
+    (_CALC, _CALC): Route(_CALC, V, V),
+}

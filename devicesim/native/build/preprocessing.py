@@ -1,0 +1,128 @@
+"""A kernel's source as each kind of core sees it."""
+
+import contextlib
+import functools
+import json
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ...core.steps import KernelType
+from ...trees.build_options import Flags
+from ...trees.operator_folder import OperatorFolder, text_of
+from ...trees.targets import TARGET_OF
+from . import sdk, toolchain
+from .cache import remembered
+from .diagnostics import is_toolkits, missing_header
+from .entry import Preprocessed
+from .host_code import HOST_HEADER, USER_SOURCE
+from .toolchain import LANGUAGE, compile_source
+from .workshop import CompileError, Workshop, compiler_identity
+
+_PRELUDE = "devicesim_kernel.h"
+_KIND_OF_CORE = re.compile(r"__DAV_\w*(CUBE|VEC)__|SPLIT_CORE_")
+
+
+@dataclass(frozen=True)
+class KernelSource:
+    path: Path
+    architecture: int
+    macros: Mapping[str, object]
+    flags: Flags
+    declarations: str = ""  # they come before the source
+    _seen: dict[bool, Preprocessed] = field(default_factory=dict)
+
+    def on(self, cube: bool) -> Preprocessed:
+        if cube not in self._seen:
+            self._seen[cube] = self._preprocessed(cube)
+        return self._seen[cube]
+
+    @functools.cached_property
+    def tests_kind_of_core(self) -> bool:
+        """Whether the preprocessor may leave a cube core other code than a vector core."""
+        return any(_KIND_OF_CORE.search(text_of(each)) for each in self.on(False).user_files())
+
+    @property
+    def main(self) -> Preprocessed:
+        """The one that has the entries."""
+        return self.on(not self.on(False).entries and self.tests_kind_of_core)
+
+    def kernel_type(self, key: int) -> KernelType:
+        """The toolkit gives a kernel that syncs the MIX 1:0 type, which takes the same cores as the plain one."""
+        stated = self.main.kernel_type(key)
+        if stated is None and self.tests_kind_of_core:
+            stated = self.on(True).kernel_type(key)
+        if stated is not None:
+            return stated
+        return KernelType.MIX_AIV_1_0 if self.on(False).entries else KernelType.MIX_AIC_1_0
+
+    def _preprocessed(self, cube: bool) -> Preprocessed:
+        target = TARGET_OF[self.architecture]
+        defined = {**target.macros_on(cube), **sdk.KEY_MACROS, **sdk.TYPE_NUMBERS, **sdk.FORMAT_NUMBERS, **self.macros}
+        lines = [f"#define {name} {value}" for name, value in defined.items()]
+        prelude = "\n".join(
+            [*lines, '#include "devicesim/kernel/kernel.h"', self.declarations, f"struct {USER_SOURCE};", ""]
+        )
+
+        def make() -> bytes:
+            with contextlib.closing(Workshop()) as shop:
+                return json.dumps(_preprocess(shop, self.path, prelude, self.flags)).encode()
+
+        recipe = compiler_identity(), self.path, prelude, self.flags
+        text, lacking = json.loads(remembered(recipe, ".ii", make).read_bytes())
+        return Preprocessed(text, list(map(CompileError, lacking)))
+
+
+def _preprocess(shop: Workshop, source: Path, prelude: str, flags: Flags) -> tuple[str, list[str]]:
+    """The text, and the errors about the toolkit's headers that had to be left out."""
+    tree = OperatorFolder(next((each.parent for each in source.parents if each.name == "op_kernel"), source.parent))
+    common, stand_ins = tree.root / "common/inc", shop.lay_out(sdk.HEADERS | {_PRELUDE: prelude})
+    words = [*LANGUAGE, *flags.macros, "-include", stand_ins / _PRELUDE, "-fno-working-directory", "-E", "-x", "c++"]
+    links: dict[str, Path] = {}
+    empty: dict[str, str] = {}
+    lacking: dict[str, CompileError] = {}
+    while True:
+        # Installed, each op_kernel lies beside the others under its operator's name. Links stand in for that tree.
+        installed = shop.lay_out({"_/_/_": "", **links})
+        includes = [source.parent, *flags.includes, tree.folder / "op_kernel", installed / "_", installed / "_/_"]
+        includes += [installed, common, tree.root, toolchain.INCLUDE, stand_ins]
+        includes.append(shop.lay_out(empty | sdk.outlines(lacking)))
+        try:
+            text = os.fsdecode(compile_source(shop, source, words, includes))
+            return _without_workshop(text, shop), [str(each) for each in lacking.values()]
+        except CompileError as error:
+            header = missing_header(str(error)) or ""
+            name = header.lstrip("./").partition("/")[0]
+            if HOST_HEADER.fullmatch(header) and header not in empty:
+                empty[header] = ""  # what it would declare is used only by host code, which is cut
+            elif name not in links and (target := _installed_as(name, tree)):
+                links[name] = target
+            elif is_toolkits(header) and header not in lacking:
+                lacking[header] = error
+            else:
+                raise toolchain.explained(toolchain.first_cause(error, lacking.values())) from None
+
+
+def _installed_as(name: str, tree: OperatorFolder) -> Path | None:
+    if name == "inc":
+        return tree.root / "common/inc/op_kernel"
+    sibling = tree.sibling(name) if name.isidentifier() else None
+    return sibling and sibling / "op_kernel"
+
+
+def _without_workshop(text: str, shop: Workshop) -> str:
+    """That folder is gone after the build. A name in it becomes that of the user's file that it led to, or of none."""
+
+    @functools.cache
+    def lasting(quoted: str) -> str:
+        path = os.path.realpath(re.sub(r"\\(.)", lambda found: "\n" if found[1] == "n" else found[1], quoted))
+        return "<toolkit>" if path.startswith(os.path.realpath(shop.folder)) else _quoted(path)
+
+    name = re.compile(rf'(?<="){re.escape(_quoted(str(shop.folder)))}(?:\\.|[^"\\])*')
+    return name.sub(lambda found: lasting(found[0]), text)
+
+
+def _quoted(path: str) -> str:
+    return path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")

@@ -1,0 +1,250 @@
+"""Running a block of a compiled kernel: the runtime makes a batch of records, and each goes to its handler."""
+
+import ctypes
+import functools
+import signal
+import struct
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from operator import call
+from typing import Any
+
+import numpy as np
+
+from ...core import calls
+from ...core.core import Core, running
+from ...core.events import Scalar
+from ...core.operands import Region
+from ...core.progress import CHECK_EVERY
+from ...core.state.queues import Slot
+from ...core.steps import Origin
+from ...errors import MachineError
+from ...findings import Kind, Where
+from ...isa.instructions import INSTRUCTIONS
+from ...isa.records import Answer, Instruction
+from ..build.library import Binaries
+from .differences import Differences
+from .exchange import Difference, Ending, Exchange
+from .launch_calls import LaunchCalls, Tiled
+from .loaded import Loaded, load
+from .pointers import Pointers
+from .records import WORD, Decoder, SetAside, layout
+from .scalar_access import ScalarAccess
+
+_HANDLERS = {
+    name: each
+    for family in calls.FAMILIES
+    for name, each in vars(family).items()
+    if getattr(each, "__module__", None) == family.__name__
+}
+_SIZES = [layout(row).size for row in INSTRUCTIONS]
+_HEAD = struct.Struct("ii").unpack_from  # an opcode and a site
+_ANSWER = struct.Struct("QqqQ")  # a value, a start, a stop, and the value's junk bits
+_ALL_WORD = (1 << 64) - 1
+_WITH_NOTES = 1 << 32  # in what `run_batch` returns, above the numbers of records and of words
+_MOST_PREPARED = 4096
+
+_BASIC_BLOCKS_PER_WORK = 400  # between two events, for each unit of the work limit
+# A loop of C++ has no range that bounds it, but is less likely to be endless than a `while` loop in Python.
+_RECORDS_PER_WORK, _ACCESSES_PER_RECORD = 4, 8
+
+_BAD_ADDRESS = (Kind.OUT_OF_BOUNDS, "the kernel crashes on an address that is in no tensor, buffer or variable")
+_ENDINGS: dict[int, tuple[Kind, str]] = {
+    Ending.ENDLESS: (Kind.RUNAWAY, "a loop goes on and on without issuing an instruction"),
+    Ending.TOO_DEEP: (Kind.BUFFER_OVERFLOW, "the kernel's stack grows past 2 MiB"),
+    Ending.WILD_STORE: (Kind.OUT_OF_BOUNDS, "the kernel writes to an address that is in no tensor, buffer or variable"),
+    Ending.PAST_FRAME: (Kind.OUT_OF_BOUNDS, "a write runs past the end of a variable on the kernel's stack"),
+    signal.SIGSEGV: _BAD_ADDRESS,
+    signal.SIGBUS: _BAD_ADDRESS,
+    signal.SIGFPE: (Kind.INVALID_INSTRUCTION, "an integer is divided by zero"),
+}
+
+
+@dataclass(frozen=True)
+class CompiledCall:
+    """A compiled kernel with its arguments, each as the bytes of its value."""
+
+    binaries: Binaries
+    arguments: tuple[bytes, ...]
+    tiled: Tiled
+    workspace: int  # its pointer
+
+    def __call__(self, tensors: Sequence[Region]) -> None:
+        core = running.get()
+        library = self.binaries.for_core(core.block.cube)
+        loaded, tables = load(library), self.binaries.tables_of(library, tensors)
+        values = [ctypes.create_string_buffer(each) for each in self.arguments]
+        arguments = (ctypes.c_void_p * len(values))(*map(ctypes.addressof, values))
+        patience = min(core.kernel.work_limit * _BASIC_BLOCKS_PER_WORK, 1 << 62)
+        if not (handle := loaded.runtime.devicesim_open(loaded.handle, arguments, patience)):
+            raise MachineError("there is no address space left for a kernel's stack")
+        try:
+            _Block(
+                core, self, loaded, handle, Pointers(core, tensors, dict(zip(loaded.tables, tables, strict=True)))
+            ).run()
+        except (TypeError, ValueError) as error:  # a handler has refused its arguments
+            core.halt_invalid(str(error))
+        finally:
+            loaded.runtime.devicesim_close(handle)
+
+
+_Answer = Callable[[Any], None] | None  # what passes a handler's result back
+# These are bare tuples, since one is unpacked for each record.
+_Dispatch = tuple[Callable[[bytes], tuple[Any, ...]], list[Callable[[Any], Any]], Callable[..., Any], _Answer, bool]
+_Prepared = tuple[Callable[..., Any], tuple[Any, ...], _Answer, Where]
+
+
+class _Block:
+    def __init__(self, core: Core, launch: CompiledCall, loaded: Loaded, handle: int, pointers: Pointers) -> None:
+        self._core = core
+        self._loaded = loaded
+        self._run_batch = functools.partial(loaded.runtime.devicesim_run_batch, ctypes.c_void_p(handle))
+        self._exchange: Exchange = loaded.runtime.devicesim_exchange(handle).contents
+        self._shared = memoryview(self._exchange).cast("B")
+        self._answer = self._shared[: _ANSWER.size]
+        self._words = self._shared[Exchange.words.offset :].cast("q")
+        self._opcodes = self._shared[Exchange.words.offset :].cast("i")
+        self._copy_pointers = self._shared[Exchange.pointers.offset :].cast("q")
+        self._decoder = Decoder(core, loaded, pointers)
+        self._launch = LaunchCalls(core, pointers, launch.tiled, launch.workspace)
+        tiling_data = pointers.locate(launch.tiled.pointer)[0] if launch.tiled.pointer else None
+        self._scalars = ScalarAccess(core, self._exchange, self._decoder, pointers, tiling_data)
+        dismiss = functools.partial(loaded.runtime.devicesim_dismiss_twins, handle)
+        self._differences = Differences(core, self._exchange, loaded.line_of, dismiss)
+        self._own_handlers = (self._launch, self._scalars, pointers)
+        self._dispatch: dict[int, _Dispatch] = {}
+        self._prepared: dict[bytes, _Prepared] = {}
+        self._slot_answers: dict[Slot, bytes] = {}
+        self._next_check = CHECK_EVERY * _RECORDS_PER_WORK  # of progress, in records
+
+    def run(self) -> None:
+        try:
+            self._run_batches()
+        finally:
+            self._launch.report_misread()
+        self._launch.finish()
+
+    def _run_batches(self) -> None:
+        core, words, run_batch = self._core, self._words, self._run_batch
+        known: dict[bytes, list[_Prepared]] = {}  # whole batches, of which a loop makes the same few
+        while True:
+            batch = run_batch()
+            core.calls += batch >> 16 & 0xFFFF
+            if core.calls >= self._next_check:
+                self._next_check = core.calls + CHECK_EVERY * _RECORDS_PER_WORK
+                core.progress.check(True)
+            data = words[: batch & 0xFFFF].tobytes()
+            if batch >= _WITH_NOTES:
+                if self._run_with_notes(data):
+                    return
+                continue
+            for handler, arguments, answer, core.site in known.get(data) or self._records(data, known):
+                if answer:
+                    answer(handler(*arguments))
+                else:
+                    handler(*arguments)
+
+    def _records(self, data: bytes, known: dict[bytes, list[_Prepared]]) -> Iterator[_Prepared]:
+        """Each is decoded in its turn, since that can end the block."""
+        at, records = 0, []
+        while at < len(data):
+            record = data[at : (at := at + _SIZES[self._opcodes[at >> 2]])]
+            records.append(self._prepared.get(record) or self._prepare(record))
+            if record not in self._prepared:
+                known = {}
+            yield records[-1]
+        if len(known) == _MOST_PREPARED:
+            known.clear()
+        known[data] = records
+
+    def _run_with_notes(self, data: bytes) -> bool:
+        """A batch that also has accesses under leases, differences or an ending. True if the kernel has returned."""
+        core, exchange = self._core, self._exchange
+        differences: dict[int, list[Difference]] = defaultdict(list)
+        for each in exchange.differences.all():
+            differences[each.record * WORD].append(each)
+        self._differences.report(differences[-WORD], None, b"", [])
+        self._check_leased()
+        at, end = 0, len(data)
+        while at < end:
+            row, found = INSTRUCTIONS[self._opcodes[at >> 2]], differences.get(at)
+            record = data[at : (at := at + layout(row).size)]
+            handler, arguments, answer, core.site = self._prepared.get(record) or self._prepare(record)
+            if found:
+                self._differences.report(found, row, record[WORD:], fields := [*arguments[1:]])
+                arguments = (core, *fields)
+            result = handler(*arguments)
+            if answer:
+                answer(result)
+        self._differences.report(differences[end], None, b"", [])
+        if exchange.ending not in (Ending.RUNNING, Ending.RETURNED):
+            core.site = self._loaded.line_of(exchange.ending_site) or core.site
+            kind, message = _ENDINGS.get(exchange.ending, (Kind.INVALID_INSTRUCTION, "the kernel aborts"))
+            core.halt(kind, message, fix="if the loop does end, raise --work-limit" * (kind is Kind.RUNAWAY))
+        return bool(exchange.ending)
+
+    def _check_leased(self) -> None:
+        core, exchange = self._core, self._exchange
+        spans = [(start, stop) for start, stop in exchange.spans.all()]
+        for run in exchange.runs.all():
+            core.site = self._loaded.line_of(run.site) or core.site
+            self._scalars.check(run, spans[run.first_span : run.first_span + run.spans])
+            self._next_check -= -(-run.count // _ACCESSES_PER_RECORD)
+        for byte in sorted(exchange.spoiled.all(), key=lambda each: each.pointer):
+            core.site = self._loaded.line_of(byte.site) or core.site
+            self._scalars.spoil(byte.pointer, byte.bits, core.junk.tag_of(self._differences.junk()))
+
+    def _prepare(self, record: bytes) -> _Prepared:
+        opcode, site = _HEAD(record)
+        unpack, decoders, handler, answer, recurs = self._dispatch.get(opcode) or self._learn(opcode)
+        core = self._core
+        core.site = where = self._loaded.line_of(site) or core.site
+        fields = [*map(call, decoders, unpack(record))]
+        for side in fields[:2]:
+            if type(side) is SetAside:
+                handler = side.completing(handler, self._copy_pointers)
+        prepared = handler, (core, *fields), answer, where
+        if recurs:
+            if len(self._prepared) == _MOST_PREPARED:
+                self._prepared.clear()
+            self._prepared[record] = prepared
+        return prepared
+
+    def _learn(self, opcode: int) -> _Dispatch:
+        row = INSTRUCTIONS[opcode]
+        answers: dict[Answer, _Answer] = {
+            Answer.NUMBER: self._answer_number,
+            Answer.OBJECT: self._answer_object,
+            Answer.SLOT: self._answer_slot,
+        }
+        decoders = [*map(self._decoder.of, row.fields.values())]
+        recurs = not hasattr(self._scalars, row.name)  # what a pointer points into depends on the records before it
+        dispatch = layout(row).unpack, decoders, self._handler(row), answers.get(row.answer), recurs
+        return self._dispatch.setdefault(opcode, dispatch)
+
+    def _handler(self, row: Instruction) -> Callable[..., Any]:
+        handler: Callable[..., Any] | None = _HANDLERS.get(row.name)
+        if handler:
+            return handler
+        method = next(getattr(each, row.name) for each in self._own_handlers if hasattr(each, row.name))
+        return lambda _, *fields: method(*fields)
+
+    def _answer_number(self, result: int | Scalar) -> None:
+        junk_bits = 0
+        if isinstance(result, Scalar):
+            if type(result.mark) is Origin:
+                self._differences.last_junk, junk_bits = result.mark, result.junk_bits
+            result = result.value
+        bits = int.from_bytes(result.tobytes(), "little") if isinstance(result, np.generic) else result
+        _ANSWER.pack_into(self._shared, 0, bits & _ALL_WORD, 0, 0, junk_bits & _ALL_WORD)
+
+    def _answer_object(self, result: object) -> None:
+        _ANSWER.pack_into(self._shared, 0, self._decoder.handle_of(result), 0, 0, 0)
+
+    def _answer_slot(self, slot: Slot) -> None:
+        if not (answer := self._slot_answers.get(slot)):
+            answer = self._slot_answers[slot] = _ANSWER.pack(
+                self._decoder.handle_of(slot), slot.region.start, slot.region.stop, 0
+            )
+        self._answer[:] = answer

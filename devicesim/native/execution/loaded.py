@@ -1,0 +1,43 @@
+"""A compiled kernel in this process."""
+
+import ctypes
+import functools
+
+from ...errors import UnsupportedError
+from ...findings import Where
+from ..build.cache import stored
+from ..build.library import Library
+from . import addresses
+from .exchange import runtime_of
+
+
+class Loaded:
+    def __init__(self, library: Library) -> None:
+        addresses.reserve()
+        try:
+            self.runtime = runtime_of(library.runtime)
+            entry = ctypes.cast(ctypes.CDLL(str(stored(library.code, ".so"))).devicesim_entry, ctypes.c_void_p)
+        except OSError as error:
+            raise UnsupportedError(f"this machine cannot load the compiled kernel: {error}") from None
+        self.handle = self.runtime.devicesim_library(entry)
+        self.tables = [(entry.value or 0) + each.offset for each in library.tables]  # their addresses
+        self._library = library
+        self.line_of = functools.cache(self._line_of)
+
+    def _line_of(self, site: int) -> Where | None:
+        """The innermost line of the user's."""
+        frames = self.runtime.devicesim_frames(self.handle, site).contents
+        return next(filter(None, (self._library.line_at(address - 1) for address in frames)), None)
+
+    def text(self, number: int) -> str:
+        text: bytes = self.runtime.devicesim_text_at(self.handle, number)
+        return text.decode(errors="replace")
+
+
+_loaded: dict[bytes, Loaded] = {}
+
+
+def load(library: Library) -> Loaded:
+    if library.code not in _loaded:
+        _loaded[library.code] = Loaded(library)
+    return _loaded[library.code]

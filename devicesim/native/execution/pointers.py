@@ -1,0 +1,57 @@
+"""What the pointers of one block point into."""
+
+from collections.abc import Mapping, Sequence
+
+from ...core.calls.buffers import fixed_slot
+from ...core.core import Core
+from ...core.operands import Region, Tensor
+from ...core.state.queues import Slot
+from ...findings import Kind
+from ...isa.enums import TPosition
+from . import addresses
+
+
+class Pointers:
+    def __init__(self, core: Core, tensors: Sequence[Region], tables: Mapping[int, Region]) -> None:
+        """`tables` stand for the constants of the kernel's at those addresses."""
+        self._core = core
+        self._tensors = tensors
+        self._tables = tables
+        self._firsts: dict[Region, int] = {}
+        self._exposed: dict[Region, Slot] = {}  # the buffers whose addresses the kernel has taken, the latest last
+
+    def in_global(self, pointer: int, origin: int) -> tuple[Region, int]:
+        """The tensor that `origin` points into, and the address there of `pointer`."""
+        found = addresses.locate(pointer, origin, self._tensors)
+        if found is None:
+            for start, table in self._tables.items():
+                if 0 <= origin - start < table.stop - table.start:
+                    return table, table.start + pointer - start
+            what = "is in none of the kernel's tensors" if origin else "is null: it is absent, or was never set"
+            self._core.halt(Kind.OUT_OF_BOUNDS, f"an address in global memory {what}")
+        return found
+
+    def locate(self, pointer: int) -> tuple[Region, int]:
+        if addresses.in_ub(pointer):
+            return self.slot_at(pointer).region, pointer - addresses.WINDOW
+        return self.in_global(pointer, pointer)
+
+    def pointer_to(self, tensor: Tensor) -> int:
+        assert tensor.slot
+        self._exposed.pop(tensor.region, None)
+        self._exposed[tensor.region] = tensor.slot
+        return addresses.WINDOW + tensor.address
+
+    def slot_at(self, pointer: int) -> Slot:
+        address = pointer % (1 << 32)
+        for region in reversed(self._exposed):
+            if region.start <= address < region.stop:
+                return self._exposed[region]
+        return fixed_slot(self._core, self._core.ub.whole, TPosition.VECCALC)
+
+    def pointer_into(self, region: Region, address: int) -> int:
+        """The reverse of `in_global`."""
+        if region not in self._firsts:
+            tables = (start for start, table in self._tables.items() if table is region)
+            self._firsts[region] = next(tables, None) or addresses.pointer_to(self._tensors.index(region))
+        return self._firsts[region] + address - region.start

@@ -1,0 +1,79 @@
+// TPipe, TBufPool and the other ways in which a kernel lays its memory out.
+#pragma once
+#include <utility>
+
+#include "../scalars.h"
+#include "queues.h"
+
+namespace AscendC {
+using TEventID = int8_t;
+
+// What a TPipe and a TBufPool have in common.
+struct Allocator_ {
+    isa_::Object self_;
+
+    template <class Queue> bool InitBuffer(Queue& queue, uint8_t buffers, uint32_t length) {
+        return isa_::init_queue(self_, queue.Self_(), buffers, length), true;
+    }
+    template <TPosition position> bool InitBuffer(TBuf<position>& buffer, uint32_t length) {
+        return buffer.slot_ = isa_::init_buffer(self_, position, length), true;
+    }
+    template <class Pool> bool InitBufPool(Pool& pool, uint32_t length) {
+        return pool.self_ = isa_::make_pool(self_, Pool::poolPos, length), true;
+    }
+    template <class Pool, class Shared> bool InitBufPool(Pool& pool, uint32_t length, Shared& shared) {
+        return pool.self_ = isa_::share_pool(shared.self_, length), true;
+    }
+};
+
+template <TPosition position, uint32_t buffers = 4> struct TBufPool : Allocator_ {
+    static constexpr TPosition poolPos = position;
+    void Reset() { isa_::reset_pool(self_); }
+};
+
+// Kernels make several of these and copy them. A copy goes on from the same addresses.
+struct TPipe : Allocator_ {
+    static inline TPipe* current_;
+    TPipe* outer_ = current_;
+
+    TPipe() : Allocator_{isa_::make_pipe()} { current_ = this; }
+    TPipe(const TPipe& other) : Allocator_{isa_::copy_pipe(other.self_)} {}
+    TPipe& operator=(const TPipe& other) {
+        isa_::drop_pipe(std::exchange(self_, isa_::copy_pipe(other.self_)));
+        return *this;
+    }
+    ~TPipe() {
+        isa_::drop_pipe(self_);
+        if (current_ == this) current_ = outer_;
+    }
+
+    void Init() { Reset(); }
+    void Reset() { isa_::reset_pipe(self_); }
+    void Destroy() { isa_::destroy_pipe(self_); }
+
+    TEventID FetchEventID(HardEvent event) { return isa_::fetch_event_id(event, false); }
+    template <HardEvent event> TEventID FetchEventID() { return FetchEventID(event); }
+    template <HardEvent event> TEventID AllocEventID() { return isa_::fetch_event_id(event, true); }
+    template <HardEvent event> void ReleaseEventID(TEventID id) { isa_::release_event_id(event, id); }
+};
+
+template <Hardware = Hardware::UB> struct LocalMemAllocator {
+    uint32_t top_ = 0;
+    uint32_t GetCurAddr() const { return top_; }
+    template <TPosition position, class T> LocalTensor<T> Alloc(uint32_t size) {
+        return LocalTensor<T>(position, std::exchange(top_, top_ + AlignUp(size * sizeof(T), 32)), size);
+    }
+    template <TPosition position, class T, uint32_t size> LocalTensor<T> Alloc() { return Alloc<position, T>(size); }
+    template <class T> LocalTensor<T> Alloc(uint32_t size) { return Alloc<TPosition::VECCALC, T>(size); }
+    template <class T, uint32_t size> LocalTensor<T> Alloc() { return Alloc<T>(size); }
+};
+
+template <class T, TPosition position> bool PopStackBuffer(LocalTensor<T>& tensor) {
+    return tensor = LocalTensor<T>(isa_::spare_memory(position)), true;
+}
+}
+
+inline AscendC::TPipe* GetTPipePtr() { return AscendC::TPipe::current_; }
+namespace AscendC {
+using ::GetTPipePtr;
+}

@@ -1,0 +1,58 @@
+// The element-wise calls that isa/elementwise.h does not have.
+#pragma once
+#include "../../isa/elementwise.h"
+
+namespace AscendC {
+enum class DivAlgo {
+    INTRINSIC,
+    DIFF_COMPENSATION,
+    PRECISION_1ULP_FTZ_TRUE,
+    PRECISION_0ULP_FTZ_TRUE,
+    PRECISION_0ULP_FTZ_FALSE,
+    PRECISION_1ULP_FTZ_FALSE
+};
+struct DivConfig {
+    DivAlgo algo = DivAlgo::INTRINSIC;
+};
+
+// Division is always correctly rounded here, whichever algorithm is asked for.
+template <class T, DivConfig>
+void Div(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b, const int32_t& count) {
+    Div(dst, a, b, count);
+}
+
+template <bool setMask>
+void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& a, const LocalTensor<int32_t>& b,
+                isa_::Mask<4> mask, uint8_t times, const BinaryRepeatParams& params) {
+    AddDeqRelu<half, int32_t, setMask>(dst, a, b, mask, times, params);
+}
+
+template <class T, class U>
+void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, const RoundMode& mode, uint32_t count) {
+    isa_::cast(dst, src, mode, isa_::Count(count));
+}
+template <class T, class U, bool setMask = true>
+void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, const RoundMode& mode,
+          isa_::Mask<(sizeof(T) > sizeof(U) ? sizeof(T) : sizeof(U))> mask, uint8_t times,
+          const UnaryRepeatParams& params) {
+    isa_::cast(dst, src, mode, isa_::Repeats(mask, times, isa_::StridesOf(params), setMask));
+}
+inline void SetDeqScale(half scale) { isa_::set_deq_scale(isa_::Scalar(scale)); }
+
+template <class T>
+void Duplicate(const LocalTensor<T>& dst, const std::type_identity_t<T>& value, const int32_t& count) {
+    isa_::duplicate(dst, isa_::Scalar(value), isa_::Count(count));
+}
+template <class T, bool setMask = true>
+void Duplicate(const LocalTensor<T>& dst, const std::type_identity_t<T>& value, isa_::Mask<sizeof(T)> mask,
+               uint8_t times, uint16_t blockStride, uint8_t repeatStride) {
+    isa_::duplicate(dst, isa_::Scalar(value),
+                    isa_::Repeats(mask, times, isa_::StridesOf(blockStride, repeatStride), setMask));
+}
+
+template <class T, bool setMask = true>
+void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, isa_::Mask<sizeof(T)> mask, uint8_t times,
+          const CopyRepeatParams& params) {
+    isa_::copy_lanes(dst, src, isa_::Repeats(mask, times, isa_::StridesOf(params), setMask));
+}
+}

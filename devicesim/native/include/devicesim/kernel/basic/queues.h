@@ -1,0 +1,59 @@
+// Queues and plain buffers.
+#pragma once
+#include "tensors.h"
+
+namespace AscendC {
+// It only lets the toolkit work things out sooner.
+struct TQueConfig {
+    bool nd2nz = false, nz2nd = false, scmBlockGroup = false;
+    uint32_t bufferLen = 0, bufferNumber = 0, consumerSize = 0;
+    TPosition consumer[8] = {};
+    bool enableStaticEvtId = false, enableLoopQueue = false;
+};
+
+template <TPosition from, TPosition to, int32_t depth, auto mask = 0> struct TQueBind {
+    mutable isa_::Object self_;
+    isa_::Object Self_() const { return self_.handle ? self_ : self_ = isa_::make_queue(from, to, depth); }
+
+    template <class T> LocalTensor<T> AllocTensor() { return LocalTensor<T>(isa_::alloc_tensor(Self_())); }
+    template <class T> void AllocTensor(LocalTensor<T>& tensor) { tensor = AllocTensor<T>(); }
+    template <class T> bool EnQue(const LocalTensor<T>& tensor) { return isa_::enque(Self_(), tensor), true; }
+    template <TPosition src, TPosition dst, class T> bool EnQue(const LocalTensor<T>& tensor) {
+        return isa_::enque_between(Self_(), tensor, src, dst), true;
+    }
+    template <class T> LocalTensor<T> DeQue() { return LocalTensor<T>(isa_::deque(Self_())); }
+    template <class T> void DeQue(LocalTensor<T>& tensor) { tensor = DeQue<T>(); }
+    template <TPosition, TPosition, class T> LocalTensor<T> DeQue() { return DeQue<T>(); }
+    void DeQue() { isa_::deque(Self_()); }
+    template <class T> void FreeTensor(const LocalTensor<T>& tensor) { isa_::free_tensor(Self_(), tensor); }
+    void FreeAllEvent() { isa_::free_all_event(Self_()); }
+
+    int32_t GetTensorCountInQue() { return isa_::tensors_in_queue(Self_()); }
+    bool HasTensorInQue() { return GetTensorCountInQue(); }
+    bool VacantInQue() { return GetTensorCountInQue() < depth; }
+    bool HasIdleBuffer() { return isa_::has_idle_buffer(Self_()); }
+};
+
+template <TPosition position, int32_t depth, auto mask = 0> struct TQue : TQueBind<position, position, depth, mask> {};
+
+template <TPosition position = TPosition::VECCALC> struct TBuf {
+    isa_::Slot slot_ = {};
+
+    template <class T> LocalTensor<T> Get() const {
+        if (!slot_.value) isa_::use_empty_buffer();
+        return LocalTensor<T>(slot_);
+    }
+    template <class T> LocalTensor<T> Get(uint32_t size) const { return GetWithOffset<T>(size, 0); }
+    template <class T> LocalTensor<T> GetWithOffset(uint32_t size, uint32_t offset) const {
+        auto tensor = Get<uint8_t>()[offset].template ReinterpretCast<T>();
+        tensor.SetSize(size);
+        return tensor;
+    }
+
+    // A TBuf has one buffer and no flags, so the queue's calls only hand that out.
+    template <class T> LocalTensor<T> AllocTensor() const { return Get<T>(); }
+    template <class T> LocalTensor<T> DeQue() const { return Get<T>(); }
+    template <class T> void EnQue(const LocalTensor<T>&) const {}
+    template <class T> void FreeTensor(const LocalTensor<T>&) const {}
+};
+}

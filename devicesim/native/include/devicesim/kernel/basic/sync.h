@@ -1,0 +1,50 @@
+// Ordering: between the pipes of a core, between cores, and for the scalar data cache.
+#pragma once
+#include "../../isa/system_records.h"
+#include "tensors.h"
+
+inline void pipe_barrier(pipe_t pipe) { devicesim::isa::pipe_barrier(pipe); }
+inline void set_flag(pipe_t from, pipe_t to, int id) { devicesim::isa::set_flag_between(from, to, id); }
+inline void wait_flag(pipe_t from, pipe_t to, int id) { devicesim::isa::wait_flag_between(from, to, id); }
+
+namespace AscendC {
+template <HardEvent event> void SetFlag(int32_t id) { isa_::set_flag(event, id); }
+template <HardEvent event> void WaitFlag(int32_t id) { isa_::wait_flag(event, id); }
+template <pipe_t pipe> void PipeBarrier() { isa_::pipe_barrier(pipe); }
+template <MemDsbT> void DataSyncBarrier() { isa_::data_sync_barrier(); }
+
+template <pipe_t from, pipe_t to> struct TQueSync {
+    void SetFlag(int8_t id) { set_flag(from, to, id); }
+    void WaitFlag(int8_t id) { wait_flag(from, to, id); }
+};
+
+template <bool vectorOnly = true> void SyncAll() { isa_::sync_all(vectorOnly); }
+template <bool vectorOnly = true>
+void SyncAll(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub, int32_t cores = 0) {
+    isa_::soft_sync_all(gm, ub, cores);
+}
+template <uint8_t mode, pipe_t pipe> void CrossCoreSetFlag(uint16_t id) { isa_::cross_core_set_flag(id, mode, pipe); }
+template <uint8_t mode = 0, pipe_t pipe = PIPE_S> void CrossCoreWaitFlag(uint16_t id) {
+    isa_::cross_core_wait_flag(id, mode, pipe);
+}
+
+template <bool vectorOnly = true>
+void IBSet(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub, int32_t block, int32_t id) {
+    isa_::mailbox(gm, ub, block, id, vectorOnly, true);
+}
+template <bool vectorOnly = true>
+void IBWait(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub, int32_t block, int32_t id) {
+    isa_::mailbox(gm, ub, block, id, vectorOnly, false);
+}
+inline void WaitPreBlock(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub) {
+    isa_::wait_previous_block(gm, ub);
+}
+inline void NotifyNextBlock(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub) {
+    isa_::notify_next_block(gm, ub);
+}
+
+template <class T, CacheLine lines, DcciDst where = DcciDst::CACHELINE_OUT>
+void DataCacheCleanAndInvalid(const GlobalTensor<T>& dst) {
+    isa_::clean_cache(lines, where, lines == CacheLine::ENTIRE_DATA_CACHE ? isa_::Operand{} : isa_::Operand(dst));
+}
+}

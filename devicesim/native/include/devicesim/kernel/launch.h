@@ -1,0 +1,58 @@
+// What a kernel gets from its launch: arguments, tiling data, the tiling key and the workspace.
+#pragma once
+#include <cstring>
+
+#include "../isa/compiled_records.h"
+#include "language.h"
+
+// build/entry.py reads the marks.
+// clang-format off
+#define REGISTER_TILING_DEFAULT(...) @struct(__VA_ARGS__)@
+#define ASCENDC_TPL_ARGS_DECL(name, ...) @fields(__VA_ARGS__)@
+#define ASCENDC_TPL_SEL(...) @choices(__VA_ARGS__)@
+#define GET_TILING_DATA(name, pointer) GET_TILING_DATA_WITH_STRUCT(@tiling()@, name, pointer)
+// clang-format on
+#define REGISTER_TILING_FOR_TILINGKEY(...)
+#define REGISTER_NONE_TILING
+#define GET_TILING_DATA_WITH_STRUCT(type, name, pointer) \
+    type name;                                           \
+    devicesim::isa::ReadTiling(name, pointer, true)
+#define GET_TILING_DATA_PTR_WITH_STRUCT(type, name, pointer) \
+    GET_TILING_DATA_WITH_STRUCT(type, name##Copy, pointer);  \
+    type* name = &name##Copy
+#define GET_TILING_DATA_MEMBER(type, member, name, pointer)  \
+    type name##Whole;                                        \
+    devicesim::isa::ReadTiling(name##Whole, pointer, false); \
+    auto& name = name##Whole.member
+#define TILING_KEY_IS(key) devicesim::isa::tiling_key_is(key)
+
+namespace devicesim::isa {
+// The structs that operator/launching.py declares for the host's have a `layoutName_`.
+template <class T> void ReadTiling(const T& to, const void* from, bool whole) {
+    const char* name = "";
+    if constexpr (requires { T::layoutName_; }) name = whole ? T::layoutName_ : name;
+    memcpy((void*)&to, (const void*)read_tiling(int64_t(from), sizeof(T), devicesim_text(name)), sizeof(T));
+}
+
+// The arguments of a launch from Python, which become whatever the entry declares.
+struct Pointer {
+    void* value;
+    template <class T> operator T*() const { return (T*)value; }
+};
+
+template <size_t size> struct Bytes {
+    char bytes[size];
+    template <class T, class = std::enable_if_t<std::is_class_v<T>>> operator T() const {
+        static_assert(sizeof(T) == size, "the struct given in Python has another size than the entry's parameter");
+        return *(const T*)bytes;
+    }
+};
+}
+
+namespace AscendC {
+inline GM_ADDR GetUserWorkspace(GM_ADDR) { return (GM_ADDR)isa_::user_workspace(); }
+inline GM_ADDR GetSysWorkSpacePtr() { return GetUserWorkspace(nullptr) - (16 << 20); }
+inline void SetSysWorkspace(GM_ADDR) {}
+inline void SetSysWorkspaceForce(GM_ADDR) {}
+}
+using AscendC::GetSysWorkSpacePtr;

@@ -1,0 +1,25 @@
+// printf and DumpTensor.
+#pragma once
+#include "../isa/system_records.h"
+
+namespace devicesim::isa {
+template <class T> Operand Shown(T value) {
+    if constexpr (std::is_convertible_v<T, const char*>) return {0, devicesim_text(value).number, 0, OperandKind::TEXT};
+    else if constexpr (std::is_pointer_v<T>) return Scalar(uint64_t(value));
+    else if constexpr (requires { typename T::PrimType; }) return value;
+    else if constexpr (requires { value.Read_(); }) return Scalar(value.Read_());
+    else return Scalar(value);
+}
+}
+
+namespace AscendC {
+template <class... A> void printf(const char* format, const A&... values) {
+    const isa_::Operand shown[] = {isa_::Shown(values)..., {}};
+    isa_::print_text(devicesim_text(format), {shown, sizeof...(A)});
+}
+template <class... A> void PRINTF(const char* format, const A&... values) { AscendC::printf(format, values...); }
+
+template <class Tensor> void DumpTensor(const Tensor& tensor, uint32_t label, uint32_t count) {
+    isa_::dump_tensor(tensor, label, count, {});
+}
+}

@@ -1,0 +1,33 @@
+// What the scalar unit computes: rounding up, conversions and counts of bits.
+#pragma once
+#include "../isa/system_records.h"
+#include "language.h"
+
+namespace AscendC {
+constexpr uint32_t DivCeil(uint32_t a, uint32_t b) { return (a + b - 1) / b; }
+constexpr uint32_t Ceil(uint32_t a, uint32_t b) { return DivCeil(a, b); }
+constexpr uint32_t AlignUp(uint32_t a, uint32_t b) { return DivCeil(a, b) * b; }
+constexpr int32_t CeilDivision(int32_t a, int32_t b) { return b ? (a + b - 1) / b : 0; }
+
+template <class T> constexpr float ToFloat(const T& value) { return value; }
+constexpr bfloat16_t ToBfloat16(float value) { return value; }
+constexpr float Cast(bfloat16_t value) { return value; }
+constexpr bfloat16_t Cast(float value) { return value; }
+template <class From, class To, RoundMode mode> To ScalarCast(From value) {
+    return isa_::FromBits<To>(isa_::scalar_cast(isa_::Scalar(value), isa_::TypeOf<To>(), mode));
+}
+
+template <class T> T GetScalarBitcodeValue(T value) { return value; }
+template <class T, class U> U GetScalarBitcodeValue(T value) {
+    U bits{};
+    memcpy((void*)&bits, &value, min(sizeof(T), sizeof(U)));
+    return bits;
+}
+
+template <int bit> int64_t ScalarGetCountOfValue(uint64_t value) { return __builtin_popcountll(bit ? value : ~value); }
+template <int bit> int64_t ScalarGetSFFValue(uint64_t value) { return __builtin_ffsll(bit ? value : ~value) - 1; }
+inline int64_t ScalarCountLeadingZero(uint64_t value) { return value ? __builtin_clzll(value) : 64; }
+inline int64_t CountBitsCntSameAsSignBit(int64_t value) {
+    return value == 0 || value == -1 ? -1 : __builtin_clrsbll(value);
+}
+}

@@ -1,0 +1,69 @@
+// Telling a poll from any other load, by what the kernel would do if it read something else.
+//
+// A poll that succeeds at once looks like a plain load, yet it orders the block after the writer. So a site's first
+// load is tried in forks, which pretend to read the same value for ever. It is a poll if one of them keeps coming back
+// to that address, in rounds that are all alike and that no other core could see.
+#pragma once
+#include "block.h"
+
+namespace devicesim::runtime {
+constexpr int ROUNDS_OF_A_POLL = 4;
+constexpr int LONGEST_ROUND = 600;  // in events: a few for each core's flag
+constexpr uint64_t TRIAL_PATIENCE = 100'000;
+
+inline void TryEvent(Trial& trial, const void* data, size_t size) {
+    if (++trial.events > LONGEST_ROUND) End(RETURNED, 0);
+    trial.round = Digest(trial.round, data, size);
+}
+
+inline isa::Slot TryRecord(Block& block, const Record& record) {
+    isa::Effect effect = record.effect;
+    if (effect == isa::Effect::COPIES) {
+        const isa::Operand* sides = (const isa::Operand*)record.fields;
+        if (sides[0].kind == isa::OperandKind::GLOBAL) effect = isa::Effect::SHARES;
+        if (sides[1].kind == isa::OperandKind::GLOBAL) effect = isa::Effect::REFRESHES;
+    }
+    if (effect == isa::Effect::SHARES) End(RETURNED, 0);
+    block.trial.refreshed |= effect == isa::Effect::REFRESHES;
+    TryEvent(block.trial, record.fields, effect == isa::Effect::SHOWS ? 0 : record.size);
+    const SiteMemory& memory = block.MemoryOf(record.site);
+    return memory.answered ? memory.answer : block.lastAnswers[int32_t(record.opcode)];
+}
+
+inline void TryStore(Block& block, const Element& element) {
+    if (element.pointer - WINDOW >= WINDOW_SIZE / 256) End(RETURNED, 0);  // it is in global memory
+    TryEvent(block.trial, &element.pointer, 8);
+}
+
+inline uint64_t TryLoad(Block& block, const Element& element, int32_t site, uintptr_t frame) {
+    Trial& trial = block.trial;
+    TryEvent(trial, &element.pointer, 8);
+    if (element.pointer != trial.pointer) {
+        const SiteMemory& memory = block.MemoryOf(site);
+        return site != trial.site && memory.answered ? memory.answer.value : trial.value;
+    }
+    // A round may read the address at several sites, and ends at the one that first saw it after a refresh.
+    if (trial.refreshed && trial.endingSite < 0) trial.endingSite = site;
+    if (site != (trial.endingSite < 0 ? trial.site : trial.endingSite)) return trial.value;
+    // A loop that never reads afresh still polls, in vain, if nothing at all changes in it.
+    uint64_t state = StateDigest(*current, frame);
+    bool alike = trial.round == trial.lastRound && (trial.refreshed || state == trial.lastState);
+    if (++trial.rounds > 2 && !alike) End(RETURNED, 0);  // the first round may start outside the loop
+    if ((trial.polls = trial.rounds == ROUNDS_OF_A_POLL)) End(RETURNED, 0);
+    trial.lastRound = trial.round, trial.lastState = state, trial.round = trial.events = trial.refreshed = 0;
+    return trial.value;
+}
+
+// The block's own execution has just loaded `block.trial.value`.
+inline bool IsPoll(Block& block, void (*start)()) {
+    const Trial real = block.trial;
+    for (uint64_t pretended : {real.value, real.value ? 0 : uint64_t(1), ~real.value}) {
+        block.trial = {real.pointer, real.site, pretended};
+        Owned trial = Fork(*block.own, Role::TRIAL);
+        trial->patience = TRIAL_PATIENCE;
+        Continue(*trial, start);
+        if (block.trial.polls) return true;
+    }
+    return false;
+}
+}
