@@ -1,6 +1,7 @@
 """Options that several commands share, and their values as the API takes them."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -46,6 +47,11 @@ case = _together(
     click.option("--cases", metavar="FILE", help="A JSON file of cases, which names the operator itself."),
     click.option("--variant", metavar="NAME", help="A variant of the operator, such as before-fix."),
 )
+compiler = _together(
+    click.option("-D", "macros", multiple=True, metavar="NAME[=VALUE]", help="A macro for C++ sources. Repeats."),
+    click.option("-I", "include_dirs", multiple=True, metavar="DIR", help="A folder of C++ headers. Repeats."),
+    click.option("--library", "libraries", multiple=True, metavar="DIR", help="A checkout of opbase. Repeats."),
+)
 directory = _together(
     click.option(
         "--output", "outputs", multiple=True, metavar="NAME=SHAPE[:DTYPE]", help="An output of a C++ operator. Repeats."
@@ -53,6 +59,8 @@ directory = _together(
     click.option("--golden", metavar="FILE:FUNCTION", help="What gives a C++ operator's expected values."),
     click.option("--make-inputs", metavar="FILE:FUNCTION", help="What makes valid inputs for a C++ operator."),
     click.option("--auto-sync/--no-auto-sync", default=None, help="Override a C++ operator's build option."),
+    click.option("--deterministic", is_flag=True, default=None, help="Ask a C++ operator for deterministic results."),
+    compiler,
 )
 
 
@@ -102,10 +110,20 @@ def _pairs(flag: str, items: tuple[str, ...]) -> dict[str, str]:
     return pairs
 
 
+def take_compiler(settings: dict[str, Any]) -> Any:
+    """Removes the `compiler` options from `settings`. Returns those given, as keywords that hold from any folder."""
+    macros = (each.partition("=") for each in settings.pop("macros"))
+    taken = {
+        "macros": {name: value if equals else "1" for name, equals, value in macros},
+        **{name: [str(Path(each).resolve()) for each in settings.pop(name)] for name in ("include_dirs", "libraries")},
+    }
+    return {name: value for name, value in taken.items() if value}
+
+
 def take_directory(settings: dict[str, Any]) -> Any:
     """Removes the `directory` options from `settings`. Returns those given, as keywords for `load_operator`."""
-    taken = {name: settings.pop(name) for name in ("golden", "make_inputs", "auto_sync")}
-    return given(taken | {"outputs": _pairs("--output", settings.pop("outputs")) or None})
+    taken = {name: settings.pop(name) for name in ("golden", "make_inputs", "auto_sync", "deterministic")}
+    return given(taken | {"outputs": _pairs("--output", settings.pop("outputs")) or None}) | take_compiler(settings)
 
 
 def take_selection(settings: dict[str, Any]) -> "Selection":

@@ -71,6 +71,7 @@ class Kernel:
     work_limit: int
     auto_sync: bool = True
     insert_sync: bool = False
+    declared_ub: int | None = None  # bytes, if the tiling has called SetLocalMemorySize
 
 
 class StepRequest(NamedTuple):

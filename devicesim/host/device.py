@@ -56,6 +56,7 @@ class LaunchRequest:
     provenance: Provenance
     auto_sync: bool = True
     insert_sync: bool = False
+    declared_ub: int | None = None  # bytes, if the tiling has called SetLocalMemorySize
 
 
 @dataclass
@@ -201,6 +202,7 @@ class Device:
             self._work_limit,
             request.auto_sync,
             request.insert_sync,
+            request.declared_ub,
         )
         after = latest(stream.work, self._host_knows)
         position = after.get(stream.number, 0) + 1

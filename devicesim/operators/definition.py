@@ -151,13 +151,22 @@ class Operator:
         )
 
 
+_FLAGS = {"outputs": "--output", "macros": "-D", "include_dirs": "-I", "libraries": "--library"}
+
+
 def option_words(options: Mapping[str, Any]) -> list[str]:
     """The command-line form of the keywords of `load_operator`."""
     return [word for option in options.items() if not callable(option[1]) for word in _as_words(*option)]
 
 
+def option_flag(option: str) -> str:
+    return _FLAGS.get(option, f"--{option.replace('_', '-')}")
+
+
 def _as_words(option: str, value: Any) -> list[str]:
-    flag = option.replace("_", "-")
+    flag = option_flag(option)
+    if isinstance(value, bool):
+        return [flag if value else f"--no-{flag[2:]}"]
     if isinstance(value, Mapping):
-        return [word for name, text in value.items() for word in (f"--{flag.removesuffix('s')}", f"{name}={text}")]
-    return [f"--{flag}" if value else f"--no-{flag}"] if isinstance(value, bool) else [f"--{flag}", value]
+        value = [f"{name}={text}" for name, text in value.items()]
+    return [word for each in (value if isinstance(value, list | tuple) else [value]) for word in (flag, each)]

@@ -9,7 +9,7 @@ from typing import Any
 
 from .. import dependencies
 from ..errors import InputError, plain_name, unknown
-from .definition import Operator, Source
+from .definition import Operator, Source, option_flag
 from .user_code import FILE_LIMIT, module_of, user_code
 
 
@@ -24,8 +24,8 @@ def installed_operators() -> list[Operator]:
 def load_operator(name: str | os.PathLike[str], variant: str | None = None, **options: Any) -> Operator:
     """An operator by name (`RmsNorm` or `rms_norm`), the one that a Python file defines, or a directory in C++.
 
-    Only a directory takes `options`: `outputs`, `golden`, `make_inputs` and `auto_sync`. The two functions are
-    given as FILE:FUNCTION, or as they are.
+    Only a directory takes `options`: `outputs`, `golden`, `make_inputs`, `auto_sync`, `deterministic`, `macros`,
+    `include_dirs` and `libraries`. The two functions are given as FILE:FUNCTION, or as they are.
     """
     if is_directory(Path(name)) or (Path(name).is_dir() and not str(name).isidentifier()):
         with dependencies.recording() as seen:
@@ -34,7 +34,7 @@ def load_operator(name: str | os.PathLike[str], variant: str | None = None, **op
         operator.source.dependencies.add(seen)
         return operator.with_variant(variant)
     if options:
-        raise InputError(f"--output, --golden, --make-inputs and --auto-sync are for a directory; {name} is not one")
+        raise InputError(f"{option_flag(next(iter(options)))} is for a C++ operator's directory; {name} is not one")
     if Path(name).suffix == ".py" or len(Path(name).parts) > 1:
         return _from_file(Path(name)).with_variant(variant)
     return installed_operator(str(name)).with_variant(variant)

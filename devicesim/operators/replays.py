@@ -75,6 +75,8 @@ def _in_this_copy(recorded: Replay, path: Path) -> Replay:
     def moved(value: Any) -> Any:
         if isinstance(value, Mapping):
             return {name: moved(each) for name, each in value.items()}
+        if isinstance(value, list | tuple):
+            return [moved(each) for each in value]
         inside = isinstance(value, str) and Path(value).is_relative_to(old)
         return str(new / Path(value).relative_to(old)) if inside else value
 

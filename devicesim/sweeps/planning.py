@@ -18,7 +18,7 @@ from ..errors import DevicesimError, InputError, UnsupportedError, plain_name
 from ..files import decoded, read_bytes, read_text
 from ..host.result import Status
 from ..limits import time_limit
-from ..operators.definition import Operator
+from ..operators.definition import Operator, option_flag
 from ..operators.registry import installed_names, installed_operator, installed_operators, is_directory, load_operator
 from ..operators.runs import RunOptions
 from ..report.as_json import Document
@@ -68,7 +68,7 @@ class Plan:
                 with contextlib.nullcontext() if with_files else contextlib.suppress(InputError):
                     self._add_files(target)
         if settings.directory and not any(each.front_end for each in self.operators.values()):
-            raise InputError("--output, --golden, --make-inputs and --auto-sync need a C++ operator's directory")
+            raise InputError(f"{option_flag(next(iter(settings.directory)))} needs a C++ operator's directory")
         for operator in self.operators.values():
             operator.with_variant(settings.variant)
         self.named = dict(self.operators)  # the sweep says nothing of one of these that no case runs

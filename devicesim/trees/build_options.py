@@ -1,8 +1,9 @@
 """What an operator's CMakeLists.txt files, and its tree's ascendc_config.json, say of how it is built."""
 
 import json
+import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ _FILE_LIMIT = 16 << 20
 _CONFIG = "scripts/kernel/binary_config/ascendc_config.json"
 _KERNEL_OPTIONS = ("add_ops_compile_options", "npu_op_kernel_options")
 _PLAIN_OPTIONS = re.compile(r"add_definitions|(add|target|ascendc)_compile_(options|definitions)")
+_MACRO_NAME = re.compile(r"[A-Za-z_]\w*(\([\w, .]*\))?", re.ASCII)
 _SCOPES = ("PRIVATE", "PUBLIC", "INTERFACE", "BEFORE")
 
 
@@ -25,6 +27,33 @@ class Flags:
 
     macros: tuple[str, ...] = ()  # -D, -U and -include, as words for g++
     includes: tuple[Path, ...] = ()
+    libraries: tuple[Path, ...] = ()  # checkouts, such as opbase
+
+    @classmethod
+    def given(
+        cls,
+        macros: Mapping[str, object] | None = None,
+        include_dirs: Iterable[str | os.PathLike[str]] = (),
+        libraries: Iterable[str | os.PathLike[str]] = (),
+    ) -> "Flags":
+        """From the user's -D, -I and --library."""
+        words: list[str] = []
+        for name, value in (macros or {}).items():
+            if not _MACRO_NAME.fullmatch(name) or "\n" in str(value):
+                raise InputError(f"-D {name!r:.60}: expected NAME or NAME=VALUE, on one line")
+            words += ["-D", f"{name}={value}"]
+        return cls(tuple(words), _folders("-I", include_dirs), _folders("--library", libraries))
+
+    def with_users(self, given: "Flags") -> "Flags":
+        """The user's macros override the build's, and the user's folders are searched first."""
+        return Flags(self.macros + given.macros, given.includes + self.includes, given.libraries + self.libraries)
+
+
+def _folders(option: str, given: Iterable[str | os.PathLike[str]]) -> tuple[Path, ...]:
+    folders = tuple(Path(os.path.realpath(each)) for each in given)
+    if wrong := [each for each in folders if not os.path.isdir(each)]:  # noqa: PTH112 (it does not raise)
+        raise InputError(f"{option} {wrong[0]}: there is no such folder")
+    return folders
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import glob
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from .. import dependencies
@@ -36,6 +36,7 @@ def socs_of(chip: Chip) -> tuple[str, ...]:
 @dataclass(frozen=True)
 class OperatorFolder:
     folder: Path
+    given: build_options.Flags = field(default_factory=build_options.Flags)  # the user's own
 
     @property
     def root(self) -> Path:
@@ -101,10 +102,13 @@ class OperatorFolder:
         return [found for name in names if (found := self.sibling(name))]
 
     def host_flags(self, architecture: int | None) -> build_options.Flags:
-        return build_options.host_flags(self.folder, self.root, SOCS[architecture or ARCH_910B][0])
+        return build_options.host_flags(self.folder, self.root, SOCS[architecture or ARCH_910B][0]).with_users(
+            self.given
+        )
 
     def kernel_options(self, name: str, chip: Chip) -> build_options.KernelOptions:
-        return build_options.kernel_options(self.folder, self.root, name, socs_of(chip))
+        options = build_options.kernel_options(self.folder, self.root, name, socs_of(chip))
+        return replace(options, flags=options.flags.with_users(self.given))
 
     def kernel_source(self, chip: Chip, stem: str | None, named: tuple[str, ...]) -> Path:
         kernels, stem = self.folder / "op_kernel", stem or self.folder.name

@@ -2,7 +2,8 @@
 
 import contextlib
 import functools
-from collections.abc import Callable, Hashable, Mapping, Sequence
+import os
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -24,6 +25,7 @@ from ...operators.invocation import Invocation, expected_outputs
 from ...operators.registry import installed_operator
 from ...tiling import StructRegistry, Template
 from ...tiling.templates import TilingFailed
+from ...trees.build_options import Flags
 from ...trees.operator_folder import OperatorFolder
 from ..build.cache import stored
 from ..build.on_request import supplied
@@ -49,6 +51,7 @@ class Directory:
     golden: UserFunction | None
     maker: UserFunction | None
     auto_sync: bool | None
+    deterministic: bool
     dependencies: Dependencies  # each build adds to them
     built: dict[Hashable, Any] = field(default_factory=dict)
 
@@ -309,9 +312,13 @@ def load(
     golden: FunctionGiven | None = None,
     make_inputs: FunctionGiven | None = None,
     auto_sync: bool | None = None,
+    deterministic: bool = False,
+    macros: Mapping[str, object] | None = None,
+    include_dirs: Iterable[str | os.PathLike[str]] = (),
+    libraries: Iterable[str | os.PathLike[str]] = (),
 ) -> Operator:
     """The operator in a directory with `op_host` and `op_kernel`. The keywords are the options of `devicesim run`."""
-    tree = OperatorFolder(folder.resolve())
+    tree = OperatorFolder(folder.resolve(), Flags.given(macros, include_dirs, libraries))
     if not tree.definitions():
         raise InputError(f"{folder} is not an operator's directory: no source in op_host defines one with OP_ADD")
     with not_counted():
@@ -329,12 +336,18 @@ def load(
     reference = UserFunction.given(golden, "__golden__") if golden else None
     maker = UserFunction.given(make_inputs, "__input__") if make_inputs else None
     shapes = {name: input_spec(text) for name, text in (outputs or {}).items()}
-    directory = Directory(tree, definition, twin, shapes, reference, maker, auto_sync, seen := Dependencies())
+    directory = Directory(
+        tree, definition, twin, shapes, reference, maker, auto_sync, deterministic, seen := Dependencies()
+    )
     options = {
         "outputs": dict(outputs or {}) or None,
         "golden": reference and reference.option,
         "make_inputs": maker and maker.option,
         "auto_sync": auto_sync,
+        "deterministic": deterministic or None,
+        "macros": {name: str(value) for name, value in (macros or {}).items()} or None,
+        "include_dirs": [*map(str, tree.given.includes)] or None,
+        "libraries": [*map(str, tree.given.libraries)] or None,
     }
     files = tuple(sorted(tree.files, key=lambda file: file.parts[-2:] != ("op_kernel", f"{tree.folder.name}.cpp")))
     return Operator(
