@@ -15,6 +15,7 @@ from .progress import Progress
 from .state.allocator import Allocator
 from .state.clocks import Clock, PipeClocks
 from .state.cross_core import CrossCore
+from .state.doubts import Doubt
 from .state.flags import Flags
 from .state.global_memory import GlobalView, Storage
 from .state.junk import Origins
@@ -136,6 +137,17 @@ class Core:
         if (kind, sites, subject) not in self._reported:
             self._reported.add((kind, sites, subject))
             self.step.findings.append(Finding(kind, message, sites, severity, details, fix, subject=subject))
+
+    def doubt(
+        self, kind: Kind, message: str, *sites: Site, fix: str = "", details: tuple[str, ...] = (), subject: str = ""
+    ) -> Doubt:
+        """Record a broken rule that does harm only through some bytes. Name them each time, whether it is new or not.
+
+        As in `core.doubt(kind, "the scratch overlaps the source").holds(dst.region, (start, stop))`, once the result
+        is stored. Compute values as a device most likely would. A fault that can hang or trap is for `report`.
+        """
+        self.report(kind, message, *sites, fix=fix, details=details, subject=subject)
+        return Doubt(self, (kind, frozenset(sites or (self.here(),)), subject))
 
     def invalid(self, message: str, fix: str = "") -> None:
         self.report(Kind.INVALID_INSTRUCTION, message, fix=fix)
