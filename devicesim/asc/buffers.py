@@ -12,13 +12,16 @@ from typing import Any
 from ..core.calls import buffers
 from ..core.operands import Region
 from ..core.state.allocator import Allocator
+from ..core.state.queues import Queue, Slot
 from ..dtypes import DataType, int8, int32, uint32
 from ..isa.enums import HardEvent, Hardware, TPosition
+from ..isa.memories import Route
+from ..isa.pipes import V
 from ._enter import enter
 from .tensors import LocalTensor, ShapeInfo, TensorShape, lent_tensor
 from .values import Int, Value, number, plain
 
-_IN, _CALC = TPosition.VECIN, TPosition.VECCALC
+_GM, _IN, _CALC = TPosition.GM, TPosition.VECIN, TPosition.VECCALC
 
 
 @dataclass
@@ -69,10 +72,17 @@ class TQueBind:
         dst_user_pos: TPosition | None = None,
         tensor: LocalTensor | None = None,
     ) -> LocalTensor:
-        return lent_tensor(self.queue.dequeue(_note_line), dtype or tensor)
+        wanted = dtype or tensor
+        if src_user_pos is not None and dst_user_pos is not None:
+            return lent_tensor(buffers.deque_between(enter(), self.queue, src_user_pos, dst_user_pos), wanted)
+        if not self.queue.depth and isinstance(wanted, LocalTensor):
+            buffers.deque_in_place(enter(), self.queue, wanted)
+            return wanted
+        return lent_tensor(self.queue.dequeue(_note_line), wanted)
 
     def free_tensor(self, tensor: LocalTensor) -> None:
-        self.queue.release(tensor.slot, _note_line)
+        enter()
+        self.queue.release(tensor.slot)
 
     def free_all_event(self) -> None:
         buffers.free_all_event(enter(), self.queue)
@@ -92,17 +102,18 @@ class TQueBind:
 
 class TQue(TQueBind):
     def __init__(self, pos: TPosition = _IN, depth: Int = 1) -> None:
-        super().__init__(pos, pos, depth)
+        super().__init__(_GM if pos is _IN else pos, _GM if pos is TPosition.VECOUT else pos, depth)
 
 
 class TBuf(TQueBind):
     """Scratch memory. It implies no flag between pipes, even when it is used as a queue of one buffer."""
 
     def __init__(self, pos: TPosition = _CALC) -> None:
-        super().__init__(_CALC, _CALC, 1)
-        enter().memory_at(pos)
+        core = enter()
+        core.memory_at(pos)
+        self.queue = Queue(core, Route(pos, V, V), 1)
         self.position = pos
-        self.region: Region | None = None
+        self.slot: Slot | None = None
 
     def get(self, dtype: DataType, len: Int | None = None, shape: TensorShape | None = None) -> LocalTensor:
         tensor = self._part(dtype, 0, len)
@@ -116,9 +127,9 @@ class TBuf(TQueBind):
 
     def _part(self, dtype: DataType, offset: Int, size: Int | None) -> LocalTensor:
         core = enter(3)
-        if self.region is None:
+        if self.slot is None:
             buffers.use_empty_buffer(core)
-        tensor = LocalTensor.over(self.region, dtype, self.position)
+        tensor = LocalTensor.over(self.slot.region, dtype, self.position, self.slot)
         tensor.address += plain(offset, "an address")
         if size is not None:
             tensor.set_size(size)
@@ -141,9 +152,8 @@ class TPipe:
         core, target = enter(), que or buf
         if isinstance(target, TBuf):
             length = plain(num if len is None else len, "a length")
-            slot = buffers.init_buffer(core, self.allocator, target.position, length)
-            target.region = slot.region
-            target.queue.fill([slot])
+            target.slot = buffers.init_buffer(core, self.allocator, target.position, length)
+            target.queue.fill([Slot(target.slot.region, target.position)])
         elif isinstance(target, TQueBind):
             buffers.init_queue(core, self.allocator, target.queue, plain(num, "a length"), plain(len or 0, "a length"))
         else:
@@ -151,7 +161,7 @@ class TPipe:
 
     def init(self) -> None:
         core = enter()
-        buffers.reset_pipe(core, self.allocator)
+        buffers.init_pipe(core, self.allocator)
         core.live_pipes = [self.allocator]
 
     def reset(self) -> None:

@@ -9,12 +9,13 @@ from ..scheduler.state import LaunchObserver, LaunchState
 class LeakedState(BlockObserver):
     def block_ended(self) -> None:
         modes = self.core.modes
+        enqued = [slot.flag for queue in self.core.queues for slot in queue.waiting if slot.flag]
         for flag in self.core.flags.named.values():
-            if flag.mark is not None:
+            if flag.mark is not None and flag not in enqued:
                 self._report(f"{flag} is still up", flag.site, "wait for it before the kernel returns")
-        for flag in (slot.ready for queue in self.core.queues for slot in queue.waiting):
+        for flag in enqued:
             if flag.source != flag.target:
-                self._report(f"the flag {flag} is still up", flag.site, "deque every tensor that is enqued")
+                self._report(f"{flag} is still up", flag.site, "deque every tensor that is enqued")
         if modes.atomic:
             self._report(f"atomic {modes.atomic.operation} is still on", modes.atomic_since, "call set_atomic_none")
         if modes.counter_since:

@@ -26,11 +26,12 @@ class Transfer(NamedTuple):
 
     source: Bursts
     target: Bursts
+    bytewise: bool = False  # it may start inside an element of global memory
 
 
 @functools.lru_cache(maxsize=256)
-def transfer_of(bursts: int, length: int, source_pitch: int, target_pitch: int) -> Transfer:
-    return Transfer(Bursts(bursts, length, source_pitch), Bursts(bursts, length, target_pitch))
+def transfer_of(bursts: int, length: int, source_pitch: int, target_pitch: int, bytewise: bool = False) -> Transfer:
+    return Transfer(Bursts(bursts, length, source_pitch), Bursts(bursts, length, target_pitch), bytewise)
 
 
 class Padding(NamedTuple):
@@ -42,8 +43,8 @@ class Padding(NamedTuple):
 
 
 def copy_in(core: "Core", target: Operand, source: Operand, transfer: Transfer, padding: Padding | None) -> None:
-    in_gm, in_ub = transfer
-    _start(core, MTE2, source, in_gm)
+    in_gm, in_ub, bytewise = transfer
+    _start(core, MTE2, source, in_gm, bytewise)
     data, tags = core.gm.read(MTE2, source, in_gm)
     if padding and (padding.left or padding.right or in_gm.length % BLOCK):
         data, tags = _padded(core, data, tags, padding, source.dtype)
@@ -74,9 +75,9 @@ def _padded(core: "Core", data: Array, tags: Tags, padding: Padding, dtype: Data
 
 
 def copy_out(core: "Core", target: Operand, source: Operand, transfer: Transfer, atomic: Atomic | None) -> None:
-    in_ub, in_gm = transfer
+    in_ub, in_gm, bytewise = transfer
     length = in_gm.length
-    _start(core, MTE3, target, in_gm)
+    _start(core, MTE3, target, in_gm, bytewise and not atomic)
     if atomic and (atomic.dtype not in _ATOMIC_TYPES or length % atomic.dtype.size):
         core.invalid(f"there is no atomic {atomic.operation} of {length} bytes as {atomic.dtype}")
         atomic = None
@@ -93,11 +94,11 @@ def copy_local(core: "Core", target: Operand, source: Operand, transfer: Transfe
     core.ub.write_bursts(V, target, transfer.target, data.copy(), tags)
 
 
-def _start(core: "Core", pipe: int, in_gm: Operand, bursts: Bursts) -> None:
+def _start(core: "Core", pipe: int, in_gm: Operand, bursts: Bursts, bytewise: bool) -> None:
     clocks = core.clocks
     clocks.issued[pipe] += 1
     clocks.cycle[pipe] += bursts.moved // core.chip.gm_bytes_per_cycle
-    if (in_gm.address - in_gm.region.start) % in_gm.dtype.size:
+    if (in_gm.address - in_gm.region.start) % in_gm.dtype.size and not bytewise:
         where = f"byte {in_gm.address - in_gm.region.start} of {in_gm.region.name}"
         core.report(Kind.MISALIGNED, f"a copy of {in_gm.dtype} starts at {where}, inside an element")
 
@@ -138,4 +139,4 @@ def padded_transfer(
     if not (valid and bursts and length):
         return None
     gm_pitch, ub_pitch = length + gm_gap, align_up(length + sum(pads), BLOCK) + ub_gap * BLOCK
-    return transfer_of(bursts, length, *((gm_pitch, ub_pitch) if padding else (ub_pitch, gm_pitch)))
+    return transfer_of(bursts, length, *((gm_pitch, ub_pitch) if padding else (ub_pitch, gm_pitch)), True)

@@ -16,6 +16,7 @@ from .state.allocator import Allocator
 from .state.clocks import Clock, PipeClocks
 from .state.cross_core import CrossCore
 from .state.doubts import Doubt
+from .state.event_ids import EventPool
 from .state.flags import Flags
 from .state.global_memory import GlobalView, Storage
 from .state.junk import Origins
@@ -63,6 +64,7 @@ class Core:
         self.clocks = PipeClocks(block.cube)
         self.observers = [observer(self) for observer in kernel.observers]
         self.flags = Flags(self)
+        self.events = EventPool(self)
         self.junk = Origins(self)
         self.memories = _Memories(self)
         self.ub = self.memories[UB.number]
@@ -96,7 +98,7 @@ class Core:
 
     def learnable(self) -> list[Clock]:
         """Every clock that a pipe has now, or may still learn from a flag."""
-        in_queues = (flag for queue in self.queues for slot in queue.slots for flag in (slot.ready, slot.free))
+        in_queues = (slot.flag for queue in self.queues for slot in queue.slots if slot.flag)
         flags = [*self.flags.named.values(), *in_queues]
         return [*self.clocks.known, *(flag.mark for flag in flags if flag.mark is not None)]
 
@@ -173,7 +175,11 @@ class Core:
 
     def finish(self) -> None:
         """What the device does when the kernel returns."""
+        for queue in self.queues:  # as the TPipe's destructor does
+            queue.await_freed()
         self.flags.finish()
+        for queue in self.queues:
+            queue.report_unfreed()
         self.cache.clean_all()
         for observer in self.observers:
             observer.block_ended()

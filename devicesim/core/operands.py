@@ -44,6 +44,9 @@ class Region:
 
 class Operand:
     __slots__ = ("address", "dtype", "region")
+    # A bare address has neither of these, and a `Tensor` has its own.
+    slot: "Slot | None" = None  # the buffer that it lies in
+    stop: int = 1 << 62  # where it says that it ends. To pass that is a warning; to leave the region, an error
 
     def __init__(self, region: Region, address: int, dtype: DataType) -> None:
         self.region = region
@@ -55,12 +58,17 @@ class Tensor(Operand):
     """An operand as a kernel holds it."""
 
     __slots__ = ("slot", "stop")
-    slot: "Slot | None"  # the buffer of a queue that it lies in
-    stop: int  # where it says that it ends; bounds are checked against the region
+
+
+def viewed_as(operand: Operand, dtype: DataType, offset: int = 0) -> Operand:
+    """The same tensor as another type, from `offset` bytes on."""
+    view = Tensor(operand.region, operand.address + offset, dtype)
+    view.slot, view.stop = operand.slot, operand.stop
+    return view
 
 
 def bytes_at(operand: Operand, offset: int = 0) -> Operand:
-    return Operand(operand.region, operand.address + offset, uint8)
+    return viewed_as(operand, uint8, offset)
 
 
 class Bursts:

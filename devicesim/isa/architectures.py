@@ -21,6 +21,11 @@ class Architecture:
     reduces_through_scratch: bool
     odd_widths_need_count: bool  # 8-bit and 64-bit types have no form with a mask
     shifts_past_width: bool
+    queue_mutexes: int  # each buffer of a queue takes one. With none, queues draw event ids as they run
+    spare_ub_from: int | None  # where Select and AddDeqRelu keep their temporaries, whatever buffer lies there
+    stack_margin: int  # bytes at the end of UB that the stack buffer leaves out
+    first_dequant_scale: float | None  # what a TPipe sets
+    logic_counts_halves: bool  # And and Or take 32-bit types with a count, which is of 16-bit units
     copies_may_reread: bool  # the gap between the bursts that a padded copy reads may be negative
 
 
@@ -40,6 +45,11 @@ ARCHITECTURES: Final = {
             reduces_through_scratch=True,
             odd_widths_need_count=False,
             shifts_past_width=False,
+            queue_mutexes=0,
+            spare_ub_from=184 << 10,
+            stack_margin=128,
+            first_dequant_scale=None,
+            logic_counts_halves=True,
             copies_may_reread=False,
         ),
         Architecture(
@@ -55,6 +65,11 @@ ARCHITECTURES: Final = {
             reduces_through_scratch=False,
             odd_widths_need_count=True,
             shifts_past_width=True,
+            queue_mutexes=28,
+            spare_ub_from=None,
+            stack_margin=0,
+            first_dequant_scale=1.0,
+            logic_counts_halves=False,
             copies_may_reread=True,
         ),
     )

@@ -33,10 +33,16 @@ class Route(NamedTuple):
     consumer: int
 
 
-# By the two positions of a queue.
+# By the two positions of a queue. Only their memories count, so one within UB is for data that passes straight through.
 ROUTES: Final = {
-    **dict.fromkeys([(_GM, _IN), (_IN, _IN)], Route(_IN, MTE2, V)),
-    **dict.fromkeys([(_OUT, _GM), (_OUT, _OUT)], Route(_OUT, V, MTE3)),
-    **dict.fromkeys([(_IN, _OUT), (_OUT, _IN)], Route(_IN, MTE2, MTE3)),
-    (_CALC, _CALC): Route(_CALC, V, V),
+    **{(_GM, target): Route(target, MTE2, V) for target in UB.positions},
+    **{(source, _GM): Route(source, V, MTE3) for source in UB.positions},
+    **{(source, target): Route(target, MTE2, MTE3) for source in UB.positions for target in UB.positions},
 }
+
+
+def pipe_at(position: TPosition, other_end: TPosition) -> int:
+    """Where queues use mutexes: the pipe that one of the positions of an enque or a deque stands for."""
+    if position is _GM:
+        return MTE2 if other_end is _IN else MTE3
+    return V if position is _CALC or other_end is _GM else MTE2 if position is _IN else MTE3

@@ -34,5 +34,16 @@ _NUMBERS = {name: number for number, name in enumerate(PIPE_NAMES)}
 # None stands for all pipes.
 PIPE_OF: Final = {each: _NUMBERS.get(each.name.removeprefix("PIPE_")) for each in PipeID}
 # The pipe that sets, and the pipe that waits.
-PIPES_OF_EVENT: Final = {each: tuple(_NUMBERS[name] for name in each.name.split("_")) for each in HardEvent}
+PIPES_OF_EVENT: Final = {
+    each: (_NUMBERS[each.name.split("_")[0]], _NUMBERS[each.name.split("_")[1]]) for each in HardEvent
+}
 EVENT_IDS: Final = 8  # for each event
+
+
+def _events(names: str) -> frozenset[HardEvent]:
+    return frozenset(HardEvent[name] for name in names.split())
+
+
+# One source serves both kinds of core, so each compiles the other's events to nothing.
+ONLY_ON_CUBE_CORE: Final = _events("MTE2_MTE1 MTE1_MTE2 MTE1_M M_MTE1 M_FIX FIX_M")
+ONLY_ON_VECTOR_CORE: Final = _events("MTE2_V V_MTE2 MTE3_V V_MTE3 V_V S_V V_S")

@@ -297,6 +297,11 @@ def test_a_block_that_hangs_by_itself_is_the_only_one_drawn_as_stuck():
     assert [each.block.number for each in spans if each.activity.name == "STUCK"] == [0]
 
 
+def take_every_id(event):
+    for _ in range(8):
+        asc.get_tpipe_ptr().alloc_event_id(event)
+
+
 @pytest.mark.parametrize(
     ("misuse", "says"),
     [
@@ -306,7 +311,7 @@ def test_a_block_that_hangs_by_itself_is_the_only_one_drawn_as_stuck():
         (lambda q, other, a: (q.enque(a), q.free_tensor(a), q.deque(F32)), "still in the queue"),
         (lambda q, other, a: (q.enque(a), q.enque(q.alloc_tensor(F32)), q.deque(F32), q.deque(F32)), "depth is 1"),
         (lambda q, other, a: asc.TQue(IN, 1).alloc_tensor(F32), "call init_buffer first"),
-        (lambda q, other, a: asc.get_tpipe_ptr().init_buffer(asc.TQue(IN, 1), 7, 32), "8 event ids"),
+        (lambda q, other, a: (take_every_id(E.V_MTE2), q.free_tensor(a)), "8 event ids"),
     ],
 )
 def test_queue_misuse(misuse, says):

@@ -131,8 +131,10 @@ def test_27_a_queue_runs_out_of_buffers():
     @asc.jit
     def kernel(buffers):
         inward = queue(asc.TPipe(), IN, buffers)
-        inward.alloc_tensor(asc.float32)  # first
-        inward.alloc_tensor(asc.float32)  # second
+        one = inward.alloc_tensor(asc.float32)  # first
+        other = inward.alloc_tensor(asc.float32)  # second
+        inward.free_tensor(one)
+        inward.free_tensor(other)
 
     assert only(launch(kernel, 1, 1), "queue-misuse", "second", "first", says="waits for ever").stopped
     assert_clean(launch(kernel, 1, 2))

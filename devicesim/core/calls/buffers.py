@@ -4,11 +4,13 @@ from typing import NoReturn
 
 from ...findings import Kind
 from ...isa.enums import HardEvent, TPosition
-from ...isa.memories import ROUTES, Route
+from ...isa.memories import ROUTES, UB, Route, pipe_at
+from ...isa.pipes import MTE2, MTE3, PIPES_OF_EVENT, V
 from ..core import Core
 from ..operands import BLOCK, Region, Tensor, align_up
 from ..state.allocator import Allocator
 from ..state.queues import Queue, Slot
+from .system import init_soc_state
 
 
 def make_pipe(core: Core) -> Allocator:
@@ -20,6 +22,7 @@ def make_pipe(core: Core) -> Allocator:
             destroy_pipe(core, core.allocator)
         core.live_pipes = []
     core.live_pipes.append(core.allocator)
+    init_soc_state(core)
     return core.allocator
 
 
@@ -32,13 +35,22 @@ def drop_pipe(core: Core, pipe: Allocator) -> None:
         core.live_pipes.remove(pipe)
 
 
-def reset_pipe(core: Core, pipe: Allocator) -> None:
+def init_pipe(core: Core, pipe: Allocator) -> None:
     pipe.reset()
-    core.flags.reserved_ids.clear()
+    core.events.clear()
+
+
+def reset_pipe(core: Core, pipe: Allocator) -> None:
+    init_pipe(core, pipe)
+    init_soc_state(core)
+    if core.architecture.queue_mutexes:
+        core.events.order(V, MTE3)
+        core.flags.barrier(MTE2)
+        core.flags.barrier(MTE3)
 
 
 def destroy_pipe(core: Core, pipe: Allocator) -> None:
-    reset_pipe(core, pipe)
+    init_pipe(core, pipe)
     core.flags.drain()
 
 
@@ -77,12 +89,19 @@ def make_queue(core: Core, source: TPosition, target: TPosition, depth: int) -> 
     return Queue(core, _route(core, source, target, "a queue"), depth)
 
 
+def _route_of_call(core: Core, source: TPosition, target: TPosition, call: str) -> Route:
+    route = _route(core, source, target, call)
+    if core.architecture.queue_mutexes:
+        return Route(route.position, pipe_at(source, target), pipe_at(target, source))
+    return route
+
+
 def init_queue(core: Core, owner: Allocator, queue: Queue, buffers: int, length: int) -> None:
     _using(core, owner).make_queue(queue, buffers, length)
 
 
 def init_buffer(core: Core, owner: Allocator, position: TPosition, length: int) -> Slot:
-    return Slot(_using(core, owner).allocate("the TBuf", length, position), position)
+    return _using(core, owner).make_buffer(position, length)
 
 
 def use_empty_buffer(core: Core) -> NoReturn:
@@ -109,6 +128,8 @@ def spare_memory(core: Core, position: TPosition) -> Slot:
     """All of a memory that no buffer has."""
     memory = core.memory_at(position)
     start, size = core.allocator.top(memory), core.memories[memory.number].whole.stop
+    if memory is UB:
+        size -= core.architecture.stack_margin
     return fixed_slot(core, Region(f"the rest of {memory.name}", start, max(start, size), memory.number), position)
 
 
@@ -121,11 +142,20 @@ def enque(core: Core, queue: Queue, tensor: Tensor) -> None:
 
 
 def enque_between(core: Core, queue: Queue, tensor: Tensor, source: TPosition, target: TPosition) -> None:
-    queue.enqueue(tensor.slot, _route(core, source, target, "enque"))
+    queue.enqueue(tensor.slot, _route_of_call(core, source, target, "enque"))
 
 
 def deque(core: Core, queue: Queue) -> Slot:
     return queue.dequeue()
+
+
+def deque_between(core: Core, queue: Queue, source: TPosition, target: TPosition) -> Slot:
+    return queue.dequeue(route=_route_of_call(core, source, target, "deque"))
+
+
+def deque_in_place(core: Core, queue: Queue, tensor: Tensor) -> None:
+    queue.bring_to_front(tensor.slot)
+    queue.dequeue()
 
 
 def free_tensor(core: Core, queue: Queue, tensor: Tensor) -> None:
@@ -133,7 +163,8 @@ def free_tensor(core: Core, queue: Queue, tensor: Tensor) -> None:
 
 
 def free_all_event(core: Core, queue: Queue) -> None:
-    queue.await_freed()
+    if not core.architecture.queue_mutexes:
+        queue.await_freed()
 
 
 def tensors_in_queue(core: Core, queue: Queue) -> int:
@@ -158,8 +189,9 @@ def set_user_tag(core: Core, tensor: Tensor, tag: int) -> None:
 
 
 def fetch_event_id(core: Core, event: HardEvent, reserve: bool) -> int:
-    return core.flags.free_id(event, reserve)
+    ids = core.events[PIPES_OF_EVENT[event]]
+    return ids.reserve() if reserve else ids.fetch()
 
 
 def release_event_id(core: Core, event: HardEvent, event_id: int) -> None:
-    core.flags.reserved_ids.get(event, set()).discard(event_id)
+    core.events[PIPES_OF_EVENT[event]].release(event_id)

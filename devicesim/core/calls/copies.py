@@ -4,6 +4,8 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from ...dtypes import DataType
 from ...isa.enums import Combine
 from ...isa.parameters import DataCopyParams, Nd2NzParams, Nz2NdParamsFull
@@ -13,6 +15,7 @@ from ..copies import Padding, Transfer, transfer_of
 from ..core import Core
 from ..events import Scalar
 from ..operands import BLOCK, Operand
+from ..scalars import to_element
 from ..steps import Atomic, Origin
 
 # The highest value of each field.
@@ -142,8 +145,13 @@ def copy_padded_in(
     right: int,
     filler: Scalar | None,
 ) -> None:
-    """Without a `filler` the pads get what `set_pad_value` gave."""
-    value = core.modes.pad_value if filler is None else _defined(filler)
+    """A `filler` stays in the pad register, which is what a copy without one uses."""
+    if filler is not None:
+        value = _defined(filler)
+        core.modes.pad_value = None if value is None else to_element(value, src.dtype)[0]
+    value = core.modes.pad_value
+    if isinstance(value, np.generic) and value.dtype != src.dtype.numpy:  # the register holds bits
+        value = np.frombuffer(value.tobytes().ljust(8, b"\0"), src.dtype.numpy)[0]
     if filler is not None and src.dtype.size == 8 and value:
         core.invalid(f"{src.dtype} can be padded only with 0")
     padding = Padding(left, right, value)

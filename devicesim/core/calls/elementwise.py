@@ -1,18 +1,22 @@
 """Element-wise calls."""
 
-from ...dtypes import float16, int32
+from collections.abc import Sequence
+
+from ...dtypes import float16, int16, int32, uint32
+from ...findings import Kind, Severity
 from ...isa.elementwise import ELEMENTWISE, Elementwise
 from ...isa.enums import RoundMode
 from ...isa.pipes import V
 from ..core import Core
 from ..events import Scalar
-from ..operands import Operand
+from ..operands import Operand, viewed_as
 from ..scalars import to_element
 from ..steps import Origin
 from ..vector.casts import cast_operation, fused_cast_operation
 from ..vector.elementwise import elementwise
 from ..vector.operations import OPERATIONS
-from .masks import Form, extent_of
+from ..vector.repeats import Repeats
+from .masks import Form, Repeated, extent_of
 
 _DUPLICATE, _COPY = (OPERATIONS[ELEMENTWISE[name]] for name in ("duplicate", "copy"))
 
@@ -23,7 +27,23 @@ def unary(core: Core, operation: Elementwise, dst: Operand, src: Operand, form: 
 
 def binary(core: Core, operation: Elementwise, dst: Operand, src0: Operand, src1: Operand, form: Form) -> None:
     extent = extent_of(core, form)
+    if operation.bitwise and type(form) is int and core.architecture.logic_counts_halves:
+        dst, src0, src1 = _as_halves(core, operation, form, (dst, src0, src1))
     core.issue(V, elementwise, OPERATIONS[operation], dst, (src0, src1), None, extent, core.modes.saturate)
+
+
+def _as_halves(core: Core, operation: Elementwise, count: int, operands: Sequence[Operand]) -> Sequence[Operand]:
+    dtype = operands[0].dtype
+    if dtype not in (int32, uint32) or any(each.dtype is not dtype for each in operands):
+        return operands
+    core.report(
+        Kind.INVALID_INSTRUCTION,
+        f"{operation.name} on {dtype} counts 16-bit units on {core.chip.name}, so it computes {count // 2} elements; "
+        "that is only a warning, since the manual allows it",
+        severity=Severity.WARNING,
+        fix="reinterpret the tensors as int16, and give twice the number of elements",
+    )
+    return [viewed_as(each, int16) for each in operands]
 
 
 def binary_cast(core: Core, operation: Elementwise, dst: Operand, src0: Operand, src1: Operand, form: Form) -> None:
@@ -46,7 +66,11 @@ def duplicate(core: Core, dst: Operand, scalar: Scalar, form: Form) -> None:
 
 
 def copy_lanes(core: Core, dst: Operand, src: Operand, form: Form) -> None:
-    core.issue(V, elementwise, _COPY, dst, (src,), None, extent_of(core, form), False)
+    """Alone among the vector calls, it takes a counter as the length of each repeat."""
+    extent = extent_of(core, form)
+    if isinstance(form, Repeated) and isinstance(extent, Repeats) and extent.total is not None:
+        extent = Repeats(form.times, 0, form.strides, length=extent.total)
+    core.issue(V, elementwise, _COPY, dst, (src,), None, extent, False)
 
 
 def set_deq_scale(core: Core, scale: Scalar) -> None:

@@ -3,12 +3,13 @@
 import functools
 
 from ...isa.enums import Combine, ReduceOrder
-from ...isa.pipes import V
+from ...isa.pipes import S, V
 from ..core import Core
 from ..events import Scalar
-from ..operands import Operand
+from ..operands import REPEAT, Operand
 from ..vector import reductions
 from ..vector.reductions import Reduction
+from ..vector.repeats import Extent, Repeats
 from .masks import Form, extent_of
 
 
@@ -38,7 +39,22 @@ def reduce_all(
     core: Core, combine: Combine, dst: Operand, src: Operand, scratch: Operand, form: Form, with_index: bool
 ) -> None:
     how = _how("reduce", combine, core.modes.saturate)
-    core.issue(V, reductions.reduce_all, how, dst, src, scratch, extent_of(core, form), with_index)
+    extent = extent_of(core, form)
+    core.issue(V, reductions.reduce_all, how, dst, src, scratch, extent, with_index)
+    in_rounds = core.architecture.reduces_through_scratch and not core.block.cube
+    if in_rounds and _ends_on_scalar_unit(combine, extent, REPEAT // src.dtype.size, with_index):
+        core.events.order(V, S)
+
+
+def _ends_on_scalar_unit(combine: Combine, extent: Extent, width: int, with_index: bool) -> bool:
+    """Whether the scalar unit waits for the result and stores it, so that every pipe may use it at once."""
+    if isinstance(extent, int):
+        repeats = -(-extent // width)
+    else:
+        repeats = extent.times * bool(extent.mask) if extent.total is None else -(-extent.total // width)
+    if combine is Combine.SUM and isinstance(extent, Repeats):
+        return 0 < repeats <= width
+    return repeats > with_index
 
 
 def accumulator(core: Core) -> Scalar:

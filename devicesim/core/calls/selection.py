@@ -28,7 +28,13 @@ def select(
         core.unsupported("select with the address of its bits in the compare register")
     if isinstance(src1, Operand) == (mode is SelMode.VSEL_TENSOR_SCALAR_MODE):
         raise TypeError("src1 of select is a scalar in VSEL_TENSOR_SCALAR_MODE, and a tensor in the other modes")
+    # The forms that leave something in the compare register are the bare instruction.
+    spare = core.architecture.spare_ub_from
+    if spare is not None and bits is not None and src1 is not None:
+        core.issue(V, selection.prepare_register, bits, src1, dst.dtype, mode, spare)
     core.issue(V, selection.select, dst, bits, src0, src1, extent_of(core, form), mode is SelMode.VSEL_CMPMASK_SPR)
+    if spare is not None and isinstance(form, int) and isinstance(src1, Operand):
+        core.flags.barrier(V)
 
 
 def get_cmp_mask(core: Core, dst: Operand) -> None:

@@ -4,21 +4,29 @@ With insert_sync the compiler deletes the author's flags and barriers, and gener
 """
 
 from ...isa.enums import CacheLine, DcciDst, HardEvent, PipeID
-from ...isa.pipes import PIPE_OF, PIPES_OF_EVENT, S
+from ...isa.pipes import ONLY_ON_CUBE_CORE, ONLY_ON_VECTOR_CORE, PIPE_OF, PIPES_OF_EVENT, S, V
 from ..core import Core
 from ..operands import Operand
 
 _EVENT_BETWEEN = {pipes: event for event, pipes in PIPES_OF_EVENT.items()}
 
 
+def _is_compiled(core: Core, event: HardEvent) -> bool:
+    return not (core.kernel.insert_sync or event in (ONLY_ON_VECTOR_CORE if core.block.cube else ONLY_ON_CUBE_CORE))
+
+
 def set_flag(core: Core, event: HardEvent, event_id: int) -> None:
-    if not core.kernel.insert_sync:
+    """That of V_V is a barrier, and its wait does nothing."""
+    if _is_compiled(core, event):
         source, target = PIPES_OF_EVENT[event]
-        core.flags.set(core.flags.flag(source, target, event_id))
+        if event is HardEvent.V_V:
+            core.flags.barrier(V)
+        else:
+            core.flags.set(core.flags.flag(source, target, event_id))
 
 
 def wait_flag(core: Core, event: HardEvent, event_id: int) -> None:
-    if not core.kernel.insert_sync:
+    if _is_compiled(core, event) and event is not HardEvent.V_V:
         source, target = PIPES_OF_EVENT[event]
         core.flags.wait(core.flags.flag(source, target, event_id))
 

@@ -6,7 +6,7 @@ from ...dtypes import DataType
 from ...isa.enums import RoundMode
 from ..core import Core
 from ..events import Scalar
-from ..state.modes import Modes
+from ..state.modes import FULL_MASK
 from ..vector.casts import convert
 
 
@@ -32,7 +32,10 @@ def system_cycle(core: Core) -> int:
 
 
 def init_soc_state(core: Core) -> None:
-    core.modes = Modes()
+    """Saturation and the pad value stay as they are."""
+    modes = core.modes
+    modes.mask, modes.counter_since, modes.atomic = FULL_MASK, None, None
+    modes.dequant_scale = core.architecture.first_dequant_scale or modes.dequant_scale
 
 
 def trap(core: Core) -> None:

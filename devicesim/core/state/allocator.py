@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Final
 from ...findings import Kind, Site
 from ...isa.enums import TPosition
 from ...isa.memories import UB, Memory
-from ...isa.pipes import EVENT_IDS
 from ..operands import Region, align_up
 from .queues import Queue, Slot
 
@@ -26,7 +25,7 @@ class Allocator:
         self.queues: list[Queue] = []
         self._tops: dict[int, int] = {}  # by memory
         self._buffers: list[tuple[Memory, Site, int]] = []
-        self._queue_buffers: Counter[tuple[int, int]] = Counter()
+        self._plain: list[Slot] = []  # those of TBufs
 
     def top(self, memory: Memory = UB) -> int:
         return self._tops.get(memory.number, self.pool.start if self.pool else 0)
@@ -56,29 +55,32 @@ class Allocator:
         return Region(f"{name} from {core.here()}", start, stop, memory.number)
 
     def make_queue(self, queue: Queue, buffers: int, length: int) -> None:
-        core, (position, producer, consumer) = self._core, queue.route
+        core, position = self._core, queue.route.position
         if not 1 <= buffers <= MAX_BUFFERS:
             core.halt(Kind.QUEUE_MISUSE, f"a queue is given {buffers} buffers; it takes 1 to {MAX_BUFFERS}")
-        if producer != consumer:
-            self._queue_buffers[producer, consumer] += buffers
-            if (total := self._queue_buffers[producer, consumer]) > EVENT_IDS:
-                message = f"the {position.name} queues have {total} buffers, and only {EVENT_IDS} event ids"
-                core.report(Kind.QUEUE_MISUSE, message, fix="merge queues, or use a TBuf with flags")
         regions = [self.allocate(f"the {position.name} buffer", length, position) for _ in range(buffers)]
-        queue.fill([Slot(region, *queue.route) for region in regions])
+        queue.fill([Slot(region, position) for region in regions])
         self.queues.append(queue)
         core.queues[queue] = None
+        if (most := core.architecture.queue_mutexes) and (total := sum(len(each.slots) for each in core.queues)) > most:
+            message = f"the queues have {total} buffers; each needs a mutex, and {core.chip.name} has {most}"
+            core.report(Kind.QUEUE_MISUSE, message, fix="merge queues, or use a TBuf with flags")
+
+    def make_buffer(self, position: TPosition, length: int) -> Slot:
+        self._plain.append(Slot(self.allocate("the TBuf", length, position), position))
+        return self._plain[-1]
 
     def reset(self) -> None:
         """Give all buffers back. Only freed queue buffers are waited for; the pipes are not drained."""
         for queue in self.queues:
-            queue.await_freed()
             queue.fill([])
             self._core.queues.pop(queue, None)
+        for slot in self._plain:
+            slot.holder = None
         self._tops.clear()
         self.queues.clear()
         self._buffers.clear()
-        self._queue_buffers.clear()
+        self._plain.clear()
 
     def _overflow(self, memory: Memory, size: int, first: bool) -> None:
         core, top = self._core, self.top(memory)

@@ -9,7 +9,6 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from ...findings import Kind, Site, Where, plural
-from ...isa.enums import HardEvent
 from ...isa.pipes import EVENT_IDS, PIPE_NAMES, S, V
 from .clocks import Clock
 
@@ -45,7 +44,6 @@ class Flags:
         self._clocks = core.clocks
         self.named: dict[tuple[int, int, int], Flag] = {}
         self.stalled: dict[int, tuple[Flag, Where]] = {}
-        self.reserved_ids: dict[HardEvent, set[int]] = {}
         self.issued_at = _NOT_HELD  # while a held instruction runs: how many scalar accesses came before it
         self._held: list[deque[_Held]] = [deque() for _ in PIPE_NAMES]
         self._set_twice: dict[Flag, tuple[Site, Site]] = {}
@@ -57,17 +55,6 @@ class Flags:
         if key not in self.named:
             self.named[key] = Flag(source, target, f"flag {event_id}")
         return self.named[key]
-
-    def free_id(self, event: HardEvent, reserve: bool) -> int:
-        """The lowest. Unless it is reserved, a second call returns the same one."""
-        reserved = self.reserved_ids.setdefault(event, set())
-        free = next((each for each in range(EVENT_IDS) if each not in reserved), None)
-        if free is None:
-            message = f"all {EVENT_IDS} ids of {event.name} are taken"
-            self._core.halt(Kind.QUEUE_MISUSE, message, fix="call release_event_id")
-        if reserve:
-            reserved.add(free)
-        return free
 
     def hold(self, pipe: int, action: Callable[..., None], arguments: tuple[Any, ...]) -> None:
         self._held[pipe].append((self._core.site, self._clocks.issued[S], action, arguments))

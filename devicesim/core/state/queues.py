@@ -3,13 +3,14 @@
 import itertools
 from collections import deque
 from collections.abc import Callable
+from heapq import heappop, heappush
 from typing import TYPE_CHECKING, NoReturn
 
-from ...findings import Kind, Site, plural
+from ...findings import Kind, Severity, Site, Where, plural
 from ...isa.enums import TPosition
 from ...isa.memories import Route
-from ...isa.pipes import V
 from ..operands import Region
+from .event_ids import EventIds
 from .flags import Flag
 
 if TYPE_CHECKING:
@@ -23,21 +24,25 @@ def _line_is_known() -> None:
 class Slot:
     """One buffer, as a rule of a queue."""
 
-    __slots__ = ("free", "freed", "lent_by", "owned", "position", "ready", "region", "user_tag")
+    __slots__ = ("event_id", "flag", "holder", "ids", "own_flags", "owned", "position", "region", "user_tag")
 
-    def __init__(self, region: Region, position: TPosition, producer: int = V, consumer: int = V) -> None:
+    def __init__(self, region: Region, position: TPosition) -> None:
         self.region = region
         self.position = position
-        self.ready = Flag(producer, consumer, "of a queue")
-        self.free = Flag(consumer, producer, "of a queue")
-        self.owned: tuple[str, int] | None = None  # where it was allocated, until it is freed
-        self.lent_by: Queue | None = None  # while the kernel has it: allocated, and not in the queue
-        self.freed = False  # the next owner has a flag to wait for
+        self.owned: Where | None = None  # where it was allocated, until it is freed
+        self.holder: object = self  # None while the kernel may not use it; else the queue that has lent it, if any
+        self.flag: Flag | None = None  # what the next deque or allocation waits for
+        self.ids: EventIds | None = None  # where the `event_id` of that flag goes back to
+        self.event_id = 0
+        self.own_flags: tuple[Flag, ...] = ()  # ready and free, if they are not drawn from the pool each time
         self.user_tag = 0
 
 
 class Queue:
-    """Its flags follow from its position, whatever pipes really use the buffers."""
+    """Its flags follow from its position, whatever pipes really use the buffers.
+
+    Drawing and returning an id is written out in each method, since these are the commonest calls of all.
+    """
 
     def __init__(self, core: "Core", route: Route, depth: int) -> None:
         self._core = core
@@ -46,30 +51,57 @@ class Queue:
         self.depth = depth
         self.slots: list[Slot] = []
         self.waiting: deque[Slot] = deque()
+        self._misused = False  # what only follows from a misuse is not reported
         self.fill([])
 
     def fill(self, slots: list[Slot]) -> None:
+        """Take these buffers in place of any earlier ones."""
+        self.await_freed()
+        self.report_unfreed()
         for slot in self.slots:
-            slot.lent_by = None
+            slot.holder = slot.owned = None
+        core, (_, producer, consumer) = self._core, self.route
         self.slots = slots
         self.waiting.clear()
         self._in_turn = itertools.cycle(slots)
         self._room = self.depth or len(slots)
+        self._ready_ids, self._free_ids = core.events[producer, consumer], core.events[consumer, producer]
+        for slot in slots:
+            slot.holder = None
+            if producer == consumer or core.architecture.queue_mutexes:
+                slot.own_flags = Flag(producer, consumer, "of a queue"), Flag(consumer, producer, "of a queue")
+            elif not self.depth:
+                both = (self._ready_ids, self._free_ids)
+                slot.own_flags = tuple(ids[heappop(ids.free)] if ids.free else ids.overdraw() for ids in both)
 
     def await_freed(self) -> None:
         for slot in self.slots:
-            if slot.freed:
-                slot.freed = False
-                self._flags.wait(slot.free)
+            if slot.flag and slot.owned is None:
+                self._flags.wait(slot.flag)
+                if slot.ids is not None:
+                    heappush(slot.ids.free, slot.event_id)
+                slot.flag = None
+
+    def report_unfreed(self) -> None:
+        for slot in self.slots:
+            if slot.owned and slot.holder is self and not self._misused and self.route.producer != self.route.consumer:
+                self._core.report(
+                    Kind.QUEUE_MISUSE,
+                    "a tensor is never freed; that is only a warning, since its queue did not run out of buffers",
+                    Site(*slot.owned, "allocated"),
+                    severity=Severity.WARNING,
+                    fix="call free_tensor, or use a TBuf for memory that is kept to the end",
+                )
 
     def allocate(self) -> Slot:
         for _ in self.slots:
             slot = next(self._in_turn)
             if slot.owned is None:
-                slot.owned, slot.lent_by = self._core.site, self
-                if slot.freed:
-                    slot.freed = False
-                    self._flags.wait(slot.free)
+                slot.owned, slot.holder = self._core.site, self
+                if slot.flag:
+                    self._flags.wait(slot.flag)
+                    if slot.ids is not None:
+                        heappush(slot.ids.free, slot.event_id)
                 return slot
         return self._exhausted()
 
@@ -86,40 +118,84 @@ class Queue:
         )
 
     def enqueue(self, slot: Slot | None, route: Route | None = None) -> None:
-        """A `route` chooses the pipes of the flag that the next `dequeue` waits for."""
-        if slot is None or slot.lent_by is not self:
+        """A `route` chooses other pipes for the flag. The `dequeue` must choose the same."""
+        if slot is None or slot.holder is not self:
             self._misuse("enque", slot)
             return
         if self.waiting and len(self.waiting) >= self._room:
+            self._misused = True
             message = f"enque on a full queue: its depth is {self.depth}"
             self._core.report(Kind.QUEUE_MISUSE, message, fix="deque first, or raise the depth")
-        if route and (route.producer, route.consumer) != (slot.ready.source, slot.ready.target):
-            slot.ready = Flag(route.producer, route.consumer, "of a queue")
-        slot.lent_by = None
+        ids = self._core.events[route.producer, route.consumer] if route else self._ready_ids
+        if slot.own_flags:
+            flag = Flag(ids.source, ids.target, "of a queue") if route else slot.own_flags[0]
+        elif ids.free:
+            slot.ids, slot.event_id = ids, heappop(ids.free)
+            flag = ids[slot.event_id]
+        else:
+            slot.ids, flag = None, ids.overdraw()
+        slot.holder, slot.flag = None, flag
         self.waiting.append(slot)
-        self._flags.set(slot.ready)
+        self._flags.set(flag)
 
-    def dequeue(self, note_line: Callable[[], None] = _line_is_known) -> Slot:
-        if self._flags.stalled:
+    def dequeue(self, note_line: Callable[[], None] = _line_is_known, route: Route | None = None) -> Slot:
+        if self._flags.stalled or not self.waiting:
             note_line()
-        if not self.waiting:
-            note_line()
-            self._core.halt(Kind.QUEUE_MISUSE, "deque on an empty queue", fix="enque the tensor first")
+            if not self.waiting:
+                self._core.halt(Kind.QUEUE_MISUSE, "deque on an empty queue", fix="enque the tensor first")
         slot = self.waiting.popleft()
-        slot.lent_by = self
-        self._flags.wait(slot.ready)
+        slot.holder, flag = self, slot.flag
+        assert flag
+        if route or flag.target != self.route.consumer or flag.source != self.route.producer:
+            note_line()
+            self._take_route(slot, flag, route or self.route)
+        self._flags.wait(flag)
+        if slot.ids is not None:
+            heappush(slot.ids.free, slot.event_id)
         return slot
 
-    def release(self, slot: Slot | None, note_line: Callable[[], None] = _line_is_known) -> None:
-        if slot is None or slot.lent_by is not self:
-            note_line()
+    def bring_to_front(self, slot: Slot | None) -> None:
+        """A queue of depth 0 keeps no order: its deque names the tensor to wait for."""
+        if slot is None or slot not in self.waiting:
+            self._core.halt(Kind.QUEUE_MISUSE, "deque of a tensor that is not in the queue", fix="enque it first")
+        self.waiting.remove(slot)
+        self.waiting.appendleft(slot)
+
+    def _take_route(self, slot: Slot, flag: Flag, route: Route) -> None:
+        if (flag.source, flag.target) == (route.producer, route.consumer):
+            return
+        if self._core.architecture.queue_mutexes:  # any pipe can wait for a mutex
+            slot.own_flags = Flag(self.route.producer, self.route.consumer, flag.label), slot.own_flags[1]
+            flag.target = route.consumer
+            return
+        self._core.report(
+            Kind.QUEUE_MISUSE,
+            f"deque waits for ever for {self._core.events[route.producer, route.consumer]}: the enque has set {flag}",
+            self._core.here("waits"),
+            Site(*flag.site, "enqued"),
+            fix="give enque and deque the same positions",
+        )
+
+    def release(self, slot: Slot | None) -> None:
+        if slot is None or slot.holder is not self:
             self._misuse("free_tensor", slot)
             return
-        slot.owned = slot.lent_by = None
-        slot.freed = True
-        self._flags.set(slot.free)
+        ids = self._free_ids
+        if slot.own_flags:
+            flag = slot.own_flags[1]
+        elif ids.free:
+            slot.ids, slot.event_id = ids, heappop(ids.free)
+            flag = ids[slot.event_id]
+        else:
+            slot.ids, flag = None, ids.overdraw()
+        slot.owned = slot.holder = None
+        slot.flag = flag
+        self._flags.set(flag)
 
     def _misuse(self, call: str, slot: Slot | None) -> None:
+        for queue in (self, slot and slot.holder):
+            if isinstance(queue, Queue):
+                queue._misused = True
         if slot is None or slot not in self.slots:
             problem = "that this queue did not allocate"
         else:

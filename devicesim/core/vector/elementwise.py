@@ -44,7 +44,8 @@ def check_extent(core: "Core", extent: Extent, max_repeat_stride: int = 255, max
     if isinstance(extent, int):
         numbers = [extent]
     else:
-        numbers = [extent.total or 0, extent.times, *(stride for strides in extent.strides for stride in strides)]
+        total = extent.total or extent.times * (extent.length or 0)
+        numbers = [total, extent.times, *(stride for strides in extent.strides for stride in strides)]
         if extent.total is None:
             core.in_range("the repeat count", extent.times, max_times)
         if extent.times > _SENSIBLE_REPEATS:

@@ -66,7 +66,7 @@ _COMPUTE: dict[str, Callable[..., Any]] = {
     "ln": _rounded_once(np.log),
     "sqrt": np.sqrt,
     "rsqrt": _rounded_once(lambda x: 1 / np.sqrt(x)),
-    "reciprocal": _rounded_once(lambda x: 1 / x),
+    "reciprocal": lambda x: divide(np.ones_like(x), x if x.dtype.kind in "iu" else x.astype(np.float64)),
     **dict.fromkeys(("axpy", "mul_add_dst"), _multiply_add),
     "fused_mul_add": lambda a, b, old: _multiply_add(a, old, b),
     "fused_mul_add_relu": lambda a, b, old: _relu(_multiply_add(a, old, b)),

@@ -24,6 +24,7 @@ class Repeats(NamedTuple):
     mask: int  # one bit per lane, the same in every repeat
     strides: tuple[Strides, ...]  # per operand, the destination first
     total: int | None = None  # counter mode: this many elements in all, whatever `times` and `mask` say
+    length: int | None = None  # Copy in counter mode: each repeat has this many elements, whatever `mask` says
 
 
 # The first so many elements, or repeats.
@@ -46,6 +47,9 @@ def grid_of(extent: Extent, widest: int) -> Grid:
     if total is not None:
         return _counted_grid(total, width)
     assert isinstance(extent, Repeats)
+    if extent.length is not None:
+        repeat, lane = np.divmod(np.arange(extent.times * extent.length), max(extent.length, 1))
+        return Grid(repeat, lane, extent.times, width)
     return _masked_grid(extent.times, extent.mask, width)
 
 

@@ -8,11 +8,12 @@ import numpy as np
 from ...dtypes import Array, DataType
 from ...isa.element_types import VECTOR_TYPES
 from ...isa.elementwise import OWN
-from ...isa.enums import CMPMODE
+from ...isa.enums import CMPMODE, SelMode
 from ...isa.pipes import V
 from ..events import Scalar
-from ..operands import REPEAT, Operand, Region, align_up, bytes_at
+from ..operands import BLOCK, REPEAT, Operand, Region, align_up, bytes_at
 from ..state.junk import ALL_BITS, Tags, spoil, worst
+from ..state.local_memory import READ
 from ..state.modes import FULL_MASK
 from .elementwise import (
     check_extent,
@@ -36,6 +37,7 @@ _COMPARISONS: tuple[Callable[[Array, Array], Any], ...] = (
     np.less, np.greater, np.equal, np.less_equal, np.greater_equal, np.not_equal
 )  # fmt: skip
 _SELECT = Operation("select", "Select", OWN, VECTOR_TYPES["select"], compute=np.where)
+_SPARE = Region("what Select leaves at 184 KiB of UB", 0, REPEAT)
 _MASKED_OFF = Region("the bits that compare leaves for masked-off lanes", 0, REPEAT)
 
 
@@ -143,6 +145,29 @@ def select(
         of_lane = byte_tags[places // 8]
         tags = worst(tags, np.where(of_lane >> places % 8 & 1, of_lane | ALL_BITS, 0).astype(np.uint32))
     core.ub.write(V, target, lanes[0], _SELECT.compute(chosen, ones, others), spoil(tags))
+
+
+def prepare_register(
+    core: "Core", bits: Operand, where_clear: Operand | Scalar, dtype: DataType, mode: SelMode, spare: int
+) -> None:
+    """How the 910B's Select starts: it loads the bits, their address or the scalar, the last two by way of UB."""
+    core.clocks.start(V, 1)
+    if mode is SelMode.VSEL_CMPMASK_SPR:
+        if 0 <= bits.address <= core.ub.size - REGISTER_BYTES:
+            core.ub.touch(V, READ, bytes_at(bits), 1)  # before the barrier, so it needs one of the caller's
+            data, tags = core.ub.load(bytes_at(bits), REGISTER_BYTES)
+            core.modes.compare_mask = data.copy(), tags
+        core.flags.barrier(V)
+        return
+    size = dtype.size if isinstance(where_clear, Scalar) else 4
+    if spare + BLOCK * size <= core.ub.size:
+        core.ub.litter(V, Operand(core.ub.whole, spare, dtype), BLOCK * size, _SPARE)
+    core.flags.barrier(V)
+    core.modes.compare_mask = None
+    if isinstance(where_clear, Scalar):
+        value, tags = scalar_operand(core, where_clear, dtype)
+        held = np.resize(value.view(np.uint8), REGISTER_BYTES)
+        core.modes.compare_mask = held, None if tags is None else np.resize(tags, REGISTER_BYTES)
 
 
 def load_register(core: "Core", source: Operand) -> None:

@@ -24,6 +24,11 @@ namespace devicesim::isa {
     devicesim_issue(Opcode::drop_pipe, Effect::PRIVATE, &record, sizeof record);
 }
 
+[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void init_pipe(Object pipe_) {
+    struct { Object m0; } record = {pipe_};
+    devicesim_issue(Opcode::init_pipe, Effect::PRIVATE, &record, sizeof record);
+}
+
 [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void reset_pipe(Object pipe_) {
     struct { Object m0; } record = {pipe_};
     devicesim_issue(Opcode::reset_pipe, Effect::PRIVATE, &record, sizeof record);
@@ -112,6 +117,18 @@ namespace devicesim::isa {
     Slot answer;
     devicesim_ask(Opcode::deque, Effect::PRIVATE, &record, sizeof record, &answer);
     return answer;
+}
+
+[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline Slot deque_between(Object queue_, AscendC::TPosition source_, AscendC::TPosition target_) {
+    struct { Object m0; int64_t m1; int64_t m2; } record = {queue_, int64_t(source_), int64_t(target_)};
+    Slot answer;
+    devicesim_ask(Opcode::deque_between, Effect::PRIVATE, &record, sizeof record, &answer);
+    return answer;
+}
+
+[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void deque_in_place(Object queue_, Operand tensor_) {
+    struct { Object m0; Operand m1; } record = {queue_, tensor_};
+    devicesim_issue(Opcode::deque_in_place, Effect::PRIVATE, &record, sizeof record);
 }
 
 [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void free_tensor(Object queue_, Operand tensor_) {

@@ -47,7 +47,7 @@ struct TPipe : Allocator_ {
         if (current_ == this) current_ = outer_;
     }
 
-    void Init() { Reset(); }
+    void Init() { isa_::init_pipe(self_); }
     void Reset() { isa_::reset_pipe(self_); }
     void Destroy() { isa_::destroy_pipe(self_); }
 

@@ -22,8 +22,13 @@ template <TPosition from, TPosition to, int32_t depth, auto mask = 0> struct TQu
         return isa_::enque_between(Self_(), tensor, src, dst), true;
     }
     template <class T> LocalTensor<T> DeQue() { return LocalTensor<T>(isa_::deque(Self_())); }
-    template <class T> void DeQue(LocalTensor<T>& tensor) { tensor = DeQue<T>(); }
-    template <TPosition, TPosition, class T> LocalTensor<T> DeQue() { return DeQue<T>(); }
+    template <class T> void DeQue(LocalTensor<T>& tensor) {
+        if constexpr (depth == 0) isa_::deque_in_place(Self_(), tensor);
+        else tensor = DeQue<T>();
+    }
+    template <TPosition src, TPosition dst, class T> LocalTensor<T> DeQue() {
+        return LocalTensor<T>(isa_::deque_between(Self_(), src, dst));
+    }
     void DeQue() { isa_::deque(Self_()); }
     template <class T> void FreeTensor(const LocalTensor<T>& tensor) { isa_::free_tensor(Self_(), tensor); }
     void FreeAllEvent() { isa_::free_all_event(Self_()); }
@@ -34,7 +39,9 @@ template <TPosition from, TPosition to, int32_t depth, auto mask = 0> struct TQu
     bool HasIdleBuffer() { return isa_::has_idle_buffer(Self_()); }
 };
 
-template <TPosition position, int32_t depth, auto mask = 0> struct TQue : TQueBind<position, position, depth, mask> {};
+template <TPosition position, int32_t depth, auto mask = 0>
+struct TQue : TQueBind<position == TPosition::VECIN ? TPosition::GM : position,
+                       position == TPosition::VECOUT ? TPosition::GM : position, depth, mask> {};
 
 template <TPosition position = TPosition::VECCALC> struct TBuf {
     isa_::Slot slot_ = {};

@@ -21,9 +21,9 @@ void RepeatReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32
     WholeReduceSum<T, setMask>(dst, src, mask, times, dstRepeat, srcBlock, srcRepeat);
 }
 
-template <class T, bool = true>
+template <class T, bool setMask = true>
 void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work, int32_t count) {
-    isa_::reduce_all(isa_::Combine::SUM, dst, src, work, isa_::Count(count), false);
+    isa_::reduce_all(isa_::Combine::SUM, dst, src, work, isa_::Count(count, setMask), false);
 }
 template <class T>
 void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work,
