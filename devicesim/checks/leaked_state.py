@@ -18,6 +18,10 @@ class LeakedState(BlockObserver):
                 self._report(f"{flag} is still up", flag.site, "deque every tensor that is enqued")
         if modes.atomic:
             self._report(f"atomic {modes.atomic.operation} is still on", modes.atomic_since, "call set_atomic_none")
+        for loops in modes.loops.values():
+            self._report("copies are still in loop mode", loops.since, "call ResetLoopModePara")
+        for number, lock in self.core.mutexes.locked.items():
+            self._report(f"mutex {number} is still locked", lock.site, "unlock it before the kernel returns")
         if modes.counter_since:
             self._report("the mask is still in counter mode", modes.counter_since, "call set_mask_norm and reset_mask")
 

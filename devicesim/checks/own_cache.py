@@ -29,7 +29,7 @@ class OwnCache(BlockObserver):
         self._lines: dict[int, dict[int, _Line]] = defaultdict(dict)
 
     def cache_access(self, pipe: int, kind: AccessKind, region: Region, start: int, stop: int, shape: Shape) -> None:
-        if pipe == S:
+        if pipe == S and not self.core.uncached.active:
             self._scalar(kind, region, start, stop)
         elif lines := self._lines.get(region.buffer):
             for low, high in shape.spans(start) if isinstance(shape, Bursts | Scattered) else [(start, stop)]:

@@ -44,7 +44,7 @@ class Padding(NamedTuple):
 
 def copy_in(core: "Core", target: Operand, source: Operand, transfer: Transfer, padding: Padding | None) -> None:
     in_gm, in_ub, bytewise = transfer
-    _start(core, MTE2, source, in_gm, bytewise)
+    start_copy(core, MTE2, source, in_gm, bytewise)
     data, tags = core.gm.read(MTE2, source, in_gm)
     if padding and (padding.left or padding.right or in_gm.length % BLOCK):
         data, tags = _padded(core, data, tags, padding, source.dtype)
@@ -77,7 +77,7 @@ def _padded(core: "Core", data: Array, tags: Tags, padding: Padding, dtype: Data
 def copy_out(core: "Core", target: Operand, source: Operand, transfer: Transfer, atomic: Atomic | None) -> None:
     in_ub, in_gm, bytewise = transfer
     length = in_gm.length
-    _start(core, MTE3, target, in_gm, bytewise and not atomic)
+    start_copy(core, MTE3, target, in_gm, bytewise and not atomic)
     if atomic and (atomic.dtype not in _ATOMIC_TYPES or length % atomic.dtype.size):
         core.invalid(f"there is no atomic {atomic.operation} of {length} bytes as {atomic.dtype}")
         atomic = None
@@ -94,7 +94,7 @@ def copy_local(core: "Core", target: Operand, source: Operand, transfer: Transfe
     core.ub.write_bursts(V, target, transfer.target, data.copy(), tags)
 
 
-def _start(core: "Core", pipe: int, in_gm: Operand, bursts: Bursts, bytewise: bool) -> None:
+def start_copy(core: "Core", pipe: int, in_gm: Operand, bursts: Bursts, bytewise: bool) -> None:
     clocks = core.clocks
     clocks.issued[pipe] += 1
     clocks.cycle[pipe] += bursts.moved // core.chip.gm_bytes_per_cycle

@@ -22,8 +22,10 @@ from .state.global_memory import GlobalView, Storage
 from .state.junk import Origins
 from .state.local_memory import LocalMemory
 from .state.modes import Modes
+from .state.mutexes import Mutexes
 from .state.queues import Queue, Slot
 from .state.scalar_cache import ScalarCache
+from .state.uncached import Uncached
 from .steps import BlockId, Kernel, Pause, Step, StepRequest, Stop
 
 # Each greenlet has its own context, so each block sees its own core.
@@ -65,6 +67,7 @@ class Core:
         self.observers = [observer(self) for observer in kernel.observers]
         self.flags = Flags(self)
         self.events = EventPool(self)
+        self.mutexes = Mutexes(self)
         self.junk = Origins(self)
         self.memories = _Memories(self)
         self.ub = self.memories[UB.number]
@@ -74,6 +77,7 @@ class Core:
         self.fixed_slots: dict[tuple[Region, TPosition], Slot] = {}  # buffers that no allocator has made
         self.gm = GlobalView(self, storage)
         self.cache = ScalarCache(self)
+        self.uncached = Uncached(self)
         self.modes = Modes()
         self.cross_core = CrossCore(self)
         self.progress = Progress(self)
@@ -99,7 +103,7 @@ class Core:
     def learnable(self) -> list[Clock]:
         """Every clock that a pipe has now, or may still learn from a flag."""
         in_queues = (slot.flag for queue in self.queues for slot in queue.slots if slot.flag)
-        flags = [*self.flags.named.values(), *in_queues]
+        flags = [*self.flags.named.values(), *in_queues, *self.mutexes.unlocks.values()]
         return [*self.clocks.known, *(flag.mark for flag in flags if flag.mark is not None)]
 
     def notifier(self, first: Callable[..., None], *events: str) -> Callable[..., None]:

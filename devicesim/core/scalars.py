@@ -30,7 +30,7 @@ def to_element(value: Any, dtype: DataType) -> Array:
 def get_value(core: "Core", operand: Operand) -> Scalar:
     dtype, region, mark = operand.dtype, operand.region, None
     if not region.is_local:
-        data, tags = core.cache.read(operand)
+        data, tags = (core.uncached if core.uncached.active else core.cache).read(operand)
         element = data.view(dtype.numpy)
         mark = Loaded(Watch(region.buffer, operand.address, operand.address + dtype.size), S, core.clocks.issued[S])
     elif not core.has(region):
@@ -52,7 +52,7 @@ def set_value(core: "Core", operand: Operand, scalar: Scalar) -> None:
     size, region = operand.dtype.size, operand.region
     data, tags = to_element(scalar.value, operand.dtype).view(np.uint8), _byte_tags(core, scalar, size)
     if not region.is_local:
-        core.cache.write(operand, data, tags)
+        (core.uncached if core.uncached.active else core.cache).write(operand, data, tags)
     elif core.has(region):
         core.clocks.start(S, 1)
         memory = core.memories[region.buffer]

@@ -165,6 +165,7 @@ class Pause(Enum):
     FULL = "full"  # it can go on at once: it has written as much as one step carries, or lets the others catch up
     FLAG = "flag"  # it waits for the cross-core `flag`
     MEMORY = "memory"  # it waits for a write to `watch`
+    TURN = "turn"  # it waits to be the only block of a round whose atomic updates give back values
     POLLING = "polling"  # it has read `watch` again and found it unchanged
 
 

@@ -58,6 +58,10 @@ _SELECTABLE = MOVABLE | BYTES | LONG
 VECTOR_TYPES: Final[Mapping[str, Types]] = {
     **{f"compare {mode.name}": by_chip(FLOATS, _SELECTABLE | same(float64)) for mode in CMPMODE},
     "compare EQ": by_chip(FLOATS | same(int32), _SELECTABLE | same(float64)),
+    "truncate": by_chip(frozenset(), FLOATS | same(bfloat16)),
+    "muls_cast": by_chip(frozenset(), frozenset([(float16, float32)])),
+    "multiply_long": by_chip(frozenset(), same(int32, uint32)),
+    **dict.fromkeys(("interleave", "deinterleave"), by_chip(frozenset(), _SELECTABLE)),
     "select": by_chip(FLOATS, _SELECTABLE),
     **dict.fromkeys(("brcb", "gather", "gatherb"), by_chip(MOVABLE, BYTES | LONG)),
     "gather_mask": by_chip(MOVABLE, BYTES),

@@ -64,6 +64,10 @@ def _arithmetic(more_on_950: Signatures = frozenset()) -> Types:
     return by_chip(FLOATS | same(int16, int32), _WIDE | more_on_950)
 
 
+def _on_950(signatures: Signatures) -> Types:
+    return by_chip(frozenset(), signatures)
+
+
 _ROWS = (
     Elementwise("add", "Add", BINARY, _arithmetic(BYTES | _UNSIGNED), accumulates=True),
     Elementwise("sub", "Sub", BINARY, _arithmetic(BYTES | _UNSIGNED), accumulates=True),
@@ -100,5 +104,15 @@ _ROWS = (
     Elementwise("sub_relu_cast", "SubReluCast", CONVERTED, _RELU_CASTS),
     Elementwise("mul_cast", "MulCast", CONVERTED, by_chip(frozenset([(int8, float16), (uint8, float16)]))),
     Elementwise("add_deq_relu", "AddDeqRelu", CONVERTED, by_chip(frozenset([(float16, int32)]))),
+    Elementwise("subs", "Subs", OWN, _on_950(FLOATS | same(int16, int32) | _WIDE)),
+    Elementwise("divs", "Divs", OWN, _on_950(FLOATS | LONG), _SLOW),
+    Elementwise("ands", "Ands", OWN, _on_950(same(int16, uint16) | LONG)),
+    Elementwise("ors", "Ors", OWN, _on_950(same(int16, uint16) | LONG)),
+    Elementwise("neg", "Neg", OWN, _on_950(FLOATS | same(int8, int16, int32, int64))),
+    Elementwise("prelu", "Prelu", OWN, _on_950(FLOATS)),
+    Elementwise("abs_sub", "AbsSub", OWN, _on_950(FLOATS)),
+    Elementwise("exp_sub", "ExpSub", OWN, _on_950(_WIDENING), _SLOW),
+    Elementwise("shift_left_each", "ShiftLeft", OWN, _on_950(_INTEGERS)),
+    Elementwise("shift_right_each", "ShiftRight", OWN, _on_950(_INTEGERS)),
 )
 ELEMENTWISE: Final = {row.name: row for row in _ROWS}

@@ -97,6 +97,16 @@ class Combine(IntEnum):
     SUM, MAX, MIN = range(3)
 
 
+class Update(IntEnum):
+    """What a scalar atomic does to an element. The toolkit has a call for each instead."""
+
+    ADD, MAX, MIN, EXCHANGE = range(4)
+
+
+class DataCopyMVType(IntEnum):
+    UB_TO_OUT, OUT_TO_UB = range(2)
+
+
 class CppEnum(NamedTuple):
     enum: type[IntEnum]
     name: str  # with its namespace
@@ -113,6 +123,8 @@ CPP_ENUMS = (
     CppEnum(SelMode, "AscendC::SELMODE", "uint8_t"),
     CppEnum(MaskMode, "AscendC::MaskMode", "uint8_t"),
     CppEnum(TransposeType, "AscendC::TransposeType", "uint8_t"),
+    CppEnum(DataCopyMVType, "AscendC::DataCopyMVType", "uint8_t"),
+    CppEnum(Update, "devicesim::isa::Update"),
     CppEnum(CacheLine, "AscendC::CacheLine"),
     CppEnum(DcciDst, "AscendC::DcciDst"),
     CppEnum(CacheMode, "AscendC::CacheMode"),

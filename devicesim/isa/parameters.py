@@ -133,6 +133,17 @@ class Nz2NdParamsFull(NamedTuple):
     dst_nd_matrix_stride: U16 = 1
 
 
+class LoopModeParams(NamedTuple):
+    """Loop 1 is the inner one. The strides are in bytes, from start to start."""
+
+    loop1_size: U32 = 0
+    loop2_size: U32 = 0
+    loop1_src_stride: U64 = 0
+    loop1_dst_stride: U64 = 0
+    loop2_src_stride: U64 = 0
+    loop2_dst_stride: U64 = 0
+
+
 STRUCTS: Final = (
     UnaryRepeatParams,
     BinaryRepeatParams,
@@ -145,6 +156,7 @@ STRUCTS: Final = (
     DataCopyParams,
     DataCopyExtParams,
     DataCopyPadParams,
+    LoopModeParams,
     Nd2NzParams,
     Nz2NdParamsFull,
 )

@@ -3,6 +3,38 @@
 This is what the scalar unit does with a call: it applies the sticky modes, and issues the rest to a pipe.
 """
 
-from . import buffers, copies, elementwise, library, masks, printing, reductions, selection, shuffles, sync, system
+from . import (
+    ascend950,
+    buffers,
+    copies,
+    elementwise,
+    library,
+    masks,
+    mutexes,
+    printing,
+    reductions,
+    selection,
+    shuffles,
+    strided_copies,
+    sync,
+    system,
+    uncached,
+)
 
-FAMILIES = (buffers, copies, elementwise, library, masks, printing, reductions, selection, shuffles, sync, system)
+FAMILIES = (
+    buffers,
+    copies,
+    elementwise,
+    library,
+    masks,
+    printing,
+    reductions,
+    selection,
+    shuffles,
+    sync,
+    system,
+    ascend950,
+    mutexes,
+    strided_copies,
+    uncached,
+)

@@ -17,6 +17,7 @@ from ..events import Scalar
 from ..operands import BLOCK, Operand
 from ..scalars import to_element
 from ..steps import Atomic, Origin
+from ..strided_copies import issue_in_loops
 
 # The highest value of each field.
 _ND_TO_NZ_LIMITS = Nd2NzParams(4095, 16384, 65535, 65535, 65535, 16384, 16384, 65535)
@@ -45,10 +46,11 @@ class SlicedAxis(NamedTuple):
 def _issue(core: Core, dst: Operand, src: Operand, transfer: Transfer | None, padding: Padding | None = None) -> None:
     if transfer is None:
         return
+    issue = issue_in_loops if core.modes.loops else Core.issue
     if src.region.buffer >= 0:
-        core.issue(MTE2, copies.copy_in, dst, src, transfer, padding)
+        issue(core, MTE2, copies.copy_in, dst, src, transfer, padding)
     elif dst.region.buffer >= 0:
-        core.issue(MTE3, copies.copy_out, dst, src, transfer, core.modes.atomic)
+        issue(core, MTE3, copies.copy_out, dst, src, transfer, core.modes.atomic)
     else:
         core.issue(V, copies.copy_local, dst, src, transfer)
 

@@ -1,12 +1,31 @@
 """A core's sticky settings: each holds until it is set again, even into the next kernel."""
 
+from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ...dtypes import Array, DataType, uint16
 from ...findings import Where
+from ...isa.parameters import LoopModeParams
 from ..steps import Atomic
 
 FULL_MASK = (1 << 256) - 1
+
+
+class Loops(NamedTuple):
+    params: LoopModeParams
+    since: Where
+
+
+class AxesRead(NamedTuple):
+    """What a copy over axes has read."""
+
+    buffer: int
+    addresses: Callable[[], Array]  # of each byte of `data`
+    data: Array
+    acquired: int
+    site: Where
 
 
 @dataclass(slots=True)
@@ -16,6 +35,8 @@ class Modes:
     atomic: Atomic | None = None
     atomic_since: Where = ("", 0)
     saturate: bool = False
+    loops: dict[int, Loops] = field(default_factory=dict)  # around the copies of a pipe
+    axes_cache: deque[AxesRead] = field(default_factory=deque)  # the latest first
     pad_value: float | None = None
     dequant_scale: float | None = None
     compare_mask: tuple[Array, Array | None] | None = None  # the register's bytes, and their junk

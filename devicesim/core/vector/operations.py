@@ -71,6 +71,16 @@ _COMPUTE: dict[str, Callable[..., Any]] = {
     "fused_mul_add": lambda a, b, old: _multiply_add(a, old, b),
     "fused_mul_add_relu": lambda a, b, old: _relu(_multiply_add(a, old, b)),
     **dict.fromkeys(("duplicate", "copy"), lambda values: values),
+    "subs": np.subtract,
+    "divs": divide,
+    "ands": np.bitwise_and,
+    "ors": np.bitwise_or,
+    "neg": np.negative,
+    "prelu": lambda x, slope: np.where(x < 0, x * slope, x),
+    "abs_sub": lambda a, b: np.abs(a - b),
+    "exp_sub": lambda a, b: np.exp((a.astype(np.float32) - b).astype(np.float64)),
+    "shift_left_each": np.left_shift,
+    "shift_right_each": np.right_shift,
 }
 
 OPERATIONS: Final = {row: Operation(**vars(row), compute=_COMPUTE[name]) for name, row in ELEMENTWISE.items()}

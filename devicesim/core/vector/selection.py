@@ -108,7 +108,7 @@ def select(
     core: "Core",
     target: Operand,
     chooser: Operand | None,
-    where_set: Operand,
+    where_set: Operand | Scalar,
     where_clear: Operand | Scalar | None,
     extent: Extent,
     same_bits_each_repeat: bool,

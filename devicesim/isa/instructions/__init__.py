@@ -2,8 +2,14 @@
 
 from typing import Final
 
-from . import compiled, memory, system, vector
+from . import ascend950, compiled, memory, system, vector
 
 # Each family becomes a C++ header of its name. A record's opcode is its place in all of them together.
-FAMILIES: Final = {"compiled": compiled.ROWS, "memory": memory.ROWS, "system": system.ROWS, "vector": vector.ROWS}
+FAMILIES: Final = {
+    "compiled": compiled.ROWS,
+    "memory": memory.ROWS,
+    "system": system.ROWS,
+    "vector": vector.ROWS,
+    "ascend950": ascend950.ROWS,
+}
 INSTRUCTIONS: Final = tuple(row for rows in FAMILIES.values() for row in rows)

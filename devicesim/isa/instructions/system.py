@@ -53,6 +53,7 @@ ROWS = (
     query("system_cycle"),
     row("init_soc_state"),
     row("trap"),
+    with_effect("bypass_cache", Effect.REFRESHES),
     query("scalar_cast", value=OPERAND, dtype=TYPE, mode=choice(RoundMode)),
     with_effect("print_text", Effect.SHOWS, template=TEXT, values=many(OPERAND, 24)),
     with_effect("dump_tensor", Effect.SHOWS, tensor=OPERAND, label=NUMBER, count=LENGTH, shape=many(LENGTH, 8)),

@@ -10,9 +10,9 @@ from tests.native.conftest import build_cache  # noqa: F401
 
 from ..harness import ARENA, Bench
 from ..model import Memory
-from . import arithmetic, moves
+from . import arithmetic, ascend950, moves
 
-EXAMPLES = [each for family in (*arithmetic.FAMILIES, *moves.FAMILIES) for each in family()]
+EXAMPLES = [each for family in (*arithmetic.FAMILIES, *moves.FAMILIES, *ascend950.FAMILIES) for each in family()]
 
 
 class CppBench(Bench):

@@ -121,6 +121,22 @@ enum class TransposeType : uint8_t {
 }
 
 namespace AscendC {
+enum class DataCopyMVType : uint8_t {
+    UB_TO_OUT = 0,
+    OUT_TO_UB = 1,
+};
+}
+
+namespace devicesim::isa {
+enum class Update : int32_t {
+    ADD = 0,
+    MAX = 1,
+    MIN = 2,
+    EXCHANGE = 3,
+};
+}
+
+namespace AscendC {
 enum class CacheLine : int32_t {
     SINGLE_CACHE_LINE = 0,
     ENTIRE_DATA_CACHE = 1,

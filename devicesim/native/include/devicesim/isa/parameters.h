@@ -124,6 +124,18 @@ struct DataCopyPadParams {
         : isPad(isPad), leftPadding(leftPadding), rightPadding(rightPadding), paddingValue(paddingValue) {}
 };
 
+struct LoopModeParams {
+    uint32_t loop1Size = 0;
+    uint32_t loop2Size = 0;
+    uint64_t loop1SrcStride = 0;
+    uint64_t loop1DstStride = 0;
+    uint64_t loop2SrcStride = 0;
+    uint64_t loop2DstStride = 0;
+    constexpr LoopModeParams() = default;
+    constexpr LoopModeParams(uint32_t loop1Size, uint32_t loop2Size, uint64_t loop1SrcStride, uint64_t loop1DstStride, uint64_t loop2SrcStride, uint64_t loop2DstStride)
+        : loop1Size(loop1Size), loop2Size(loop2Size), loop1SrcStride(loop1SrcStride), loop1DstStride(loop1DstStride), loop2SrcStride(loop2SrcStride), loop2DstStride(loop2DstStride) {}
+};
+
 struct Nd2NzParams {
     uint16_t ndNum = 0;
     uint16_t nValue = 0;

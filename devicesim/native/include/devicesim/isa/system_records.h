@@ -108,6 +108,10 @@ namespace devicesim::isa {
     devicesim_issue(Opcode::trap, Effect::PRIVATE, nullptr, 0);
 }
 
+[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void bypass_cache() {
+    devicesim_issue(Opcode::bypass_cache, Effect::REFRESHES, nullptr, 0);
+}
+
 [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline int64_t scalar_cast(Operand value_, Type dtype_, AscendC::RoundMode mode_) {
     struct { Operand m0; int64_t m1; int64_t m2; } record = {value_, int64_t(dtype_), int64_t(mode_)};
     Slot answer;

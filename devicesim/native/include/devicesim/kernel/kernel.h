@@ -14,6 +14,7 @@
 #include "basic/sync.h"
 #include "basic/tensor_lists.h"
 #include "basic/tensors.h"
+#include "basic/uncached.h"
 #include "constants.h"
 #include "language.h"
 #include "launch.h"
@@ -21,7 +22,15 @@
 #include "library/math.h"
 #include "library/softmax.h"
 #include "library/sums.h"
+#include "limits.h"
 #include "printing.h"
 #include "scalars.h"
 #include "system.h"
 #include "traits.h"
+
+#if __NPU_ARCH__ == 3510
+#include "ascend950/any_scalar.h"
+#include "ascend950/copies.h"
+#include "ascend950/elementwise.h"
+#include "ascend950/sync.h"
+#endif

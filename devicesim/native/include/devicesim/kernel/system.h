@@ -1,6 +1,7 @@
 // What a block can ask about itself and its core.
 #pragma once
 #include "../isa/system_records.h"
+#include "constants.h"
 
 #define PRELOAD(length) AscendC::ICachePreLoad(length)
 
@@ -12,6 +13,8 @@ inline int64_t GetSubBlockNum() { return isa_::sub_block_count(); }
 inline int64_t GetTaskRation() { return GetSubBlockNum(); }
 inline int64_t GetSystemCycle() { return isa_::system_cycle(); }
 constexpr int16_t GetDataBlockSizeInBytes() { return 32; }
+constexpr uint32_t GetVecLen() { return __NPU_ARCH__ == 3510 ? VECTOR_REG_WIDTH : 0; }
+constexpr uint32_t GetUBSizeInBytes() { return __NPU_ARCH__ == 3510 ? TOTAL_UB_SIZE : 0; }
 inline void InitSocState() { isa_::init_soc_state(); }
 inline void Trap() { isa_::trap(); }
 

@@ -1,10 +1,11 @@
 // Copies, and the settings that affect them.
 #pragma once
+#include "../../isa/ascend950_records.h"
 #include "../../isa/system_records.h"
 #include "tensors.h"
 
 namespace AscendC {
-enum class PaddingMode { Normal };
+enum class PaddingMode { Normal, Compact };
 
 template <class T> struct DataCopyPadExtParams {
     bool isPad = false;
@@ -45,33 +46,41 @@ template <class T> isa_::Operand Filler_(const DataCopyPadParams& pad) {
 }
 template <class T> isa_::Operand Filler_(const DataCopyPadExtParams<T>& pad) { return isa_::Scalar(pad.paddingValue); }
 
-template <class T, class Params, class Pad>
+template <PaddingMode mode = PaddingMode::Normal, class T, class Params, class Pad>
 void PadIn_(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Params& params, const Pad& pad) {
-    isa_::copy_padded_in(dst, src, params.blockCount, params.blockLen, params.srcStride, params.dstStride,
-                         pad.leftPadding, pad.rightPadding, pad.isPad ? Filler_<T>(pad) : isa_::Operand{});
+    static_assert(mode == PaddingMode::Normal || __NPU_ARCH__ == 3510, "only the 950 has compact copies");
+    isa_::Operand filler = pad.isPad ? Filler_<T>(pad) : isa_::Operand{};
+    if constexpr (mode == PaddingMode::Compact)
+        isa_::copy_compact_in(dst, src, params.blockCount, params.blockLen, params.srcStride, filler);
+    else
+        isa_::copy_padded_in(dst, src, params.blockCount, params.blockLen, params.srcStride, params.dstStride,
+                             pad.leftPadding, pad.rightPadding, filler);
 }
-template <class T, class Params>
+template <PaddingMode mode = PaddingMode::Normal, class T, class Params>
 void PadOut_(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Params& params) {
-    isa_::copy_padded_out(dst, src, params.blockCount, params.blockLen, params.srcStride, params.dstStride);
+    static_assert(mode == PaddingMode::Normal || __NPU_ARCH__ == 3510, "only the 950 has compact copies");
+    if constexpr (mode == PaddingMode::Compact)
+        isa_::copy_compact_out(dst, src, params.blockCount, params.blockLen, params.dstStride);
+    else isa_::copy_padded_out(dst, src, params.blockCount, params.blockLen, params.srcStride, params.dstStride);
 }
 
-template <class T, PaddingMode = PaddingMode::Normal>
+template <class T, PaddingMode mode = PaddingMode::Normal>
 void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& params,
                  const DataCopyPadParams& pad) {
-    PadIn_(dst, src, params, pad);
+    PadIn_<mode>(dst, src, params, pad);
 }
-template <class T, PaddingMode = PaddingMode::Normal>
+template <class T, PaddingMode mode = PaddingMode::Normal>
 void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& params,
                  const DataCopyPadExtParams<T>& pad) {
-    PadIn_(dst, src, params, pad);
+    PadIn_<mode>(dst, src, params, pad);
 }
-template <class T, PaddingMode = PaddingMode::Normal>
+template <class T, PaddingMode mode = PaddingMode::Normal>
 void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params) {
-    PadOut_(dst, src, params);
+    PadOut_<mode>(dst, src, params);
 }
-template <class T, PaddingMode = PaddingMode::Normal>
+template <class T, PaddingMode mode = PaddingMode::Normal>
 void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& params) {
-    PadOut_(dst, src, params);
+    PadOut_<mode>(dst, src, params);
 }
 
 // The toolkit's inner forms, on pointers, which some operators call.
