@@ -62,6 +62,7 @@ class Case:
     name: str = ""
     words: tuple[str, ...] = field(default=(), repr=False)  # the command-line options that give this case
     precision: Precision = field(default_factory=Precision)
+    in_place: Mapping[str, str] = field(default_factory=dict)  # outputs, and the input whose memory each has
 
 
 def checked_shape(dims: Any) -> tuple[int, ...]:

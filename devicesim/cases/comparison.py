@@ -59,12 +59,15 @@ _STANDARDS = {
 
 @dataclass(frozen=True)
 class Precision:
-    """A case's rule. Only `close` reads the figures, which are per output; the last stands for those that follow."""
+    """A case's rule. Only `close` reads the figures, which are per output; the last stands for those that follow.
+
+    None is the default of the output's type.
+    """
 
     rule: str = "element"
-    rtol: Sequence[float] = ()
-    ptol: Sequence[float] = ()  # the share of the elements that may miss
-    atol: Sequence[float] = ()
+    rtol: Sequence[float | None] = ()
+    ptol: Sequence[float | None] = ()  # the share of the elements that may miss
+    atol: Sequence[float | None] = ()
 
     def __post_init__(self) -> None:
         if self.rule not in RULES:
@@ -260,7 +263,8 @@ def _rule(name: str, precision: Precision, output: int, own: Tolerance | None) -
         return _Rule(standard.element, words, _MIXED_SHARE, capped_by=standard)
     if precision.rule == "close":
         defaults = ((precision.rtol, standard.close), (precision.ptol, standard.close), (precision.atol, 1e-8))
-        rtol, ptol, atol = (given[min(output, len(given) - 1)] if given else default for given, default in defaults)
+        stated = ((given[min(output, len(given) - 1)] if given else None, default) for given, default in defaults)
+        rtol, ptol, atol = (default if figure is None else figure for figure, default in stated)
         tolerance = Tolerance(rtol, atol)
         return _Rule(tolerance, f"close: all but {ptol:g} of the {name} elements {tolerance}", ptol)
     limit = standard.mean_relative

@@ -45,6 +45,7 @@ class ForeignCase:
     attributes: Mapping[str, Any] = field(default_factory=dict)  # in order; one without a name has its number
     output_shapes: Sequence[tuple[int, ...] | None] = ()  # as the row states them; None where it does not
     output_dtypes: Sequence[str | None] = ()
+    in_place: Sequence[int | None] = ()  # for each output, the input whose memory it has
     precision: Precision = field(default_factory=Precision)
     enabled: bool = True
     socs: Sequence[str] = ()  # the chips that it is for; one that starts with - is excluded

@@ -30,6 +30,7 @@ class Row:
     platform: Mapping[str, Any] = field(default_factory=dict)  # figures that override the chip's
     precision: Precision = field(default_factory=Precision)
     problem: InputError | None = None
+    in_place: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,9 @@ def _known(entry: Any, what: str, prefix: str, keys: tuple[str, ...], ignored: d
 
 
 def read_row(name: str, entry: Any, ignored: dict[str, None]) -> Row:
-    case = _known(entry, "a case", "cases.", ("name", "inputs", "attributes", "platform", "precision"), ignored)
+    case = _known(
+        entry, "a case", "cases.", ("name", "inputs", "attributes", "platform", "precision", "in_place"), ignored
+    )
     platform = _known(case.get("platform", {}), "platform", "platform.", ("vector_cores", "ub_bytes"), ignored)
     if "ub_bytes" in platform:
         platform["ub_reserved_bytes"] = 0  # the figure is what tiling is told
@@ -112,7 +115,8 @@ def read_row(name: str, entry: Any, ignored: dict[str, None]) -> Row:
             inputs[tensor["name"]] = _input(tensor)
         except InputError as error:
             raise InputError(f"input {tensor['name']}: {error}") from None
-    return Row(name, inputs, case.get("attributes", {}), platform, _precision(case.get("precision", {})))
+    precision, in_place = _precision(case.get("precision", {})), _in_place(case.get("in_place", {}))
+    return Row(name, inputs, case.get("attributes", {}), platform, precision, in_place=in_place)
 
 
 def _input(tensor: dict[str, Any]) -> InputSpec:
@@ -147,10 +151,21 @@ def _range(given: Any) -> DataRange:
     raise InputError('its range is neither [low, high, extra...] nor {"mean": [low, high], "std": [low, high]}')
 
 
+def _in_place(given: Any) -> dict[str, str]:
+    if not isinstance(given, dict) or not all(isinstance(each, str) for each in given.values()):
+        raise InputError('"in_place" must be an object that names an input for an output, as in {"y": "x"}')
+    return given
+
+
 def _precision(given: Any) -> Precision:
     try:
-        figures = {key: [float(each) for each in given.get(key, ())] for key in ("rtol", "ptol", "atol")}
-        if given.keys() <= {"rule", *figures} and all(each >= 0 for values in figures.values() for each in values):
+        figures = {
+            key: [None if each is None else float(each) for each in given.get(key, ())]
+            for key in ("rtol", "ptol", "atol")
+        }
+        if given.keys() <= {"rule", *figures} and all(
+            (each or 0) >= 0 for values in figures.values() for each in values
+        ):
             return Precision(str(given.get("rule", "element")), **figures)
     except (AttributeError, TypeError, OverflowError):
         pass
@@ -175,4 +190,5 @@ def case_as_json(case: Case, with_values: bool = True) -> dict[str, Any]:
         for name, spec in case.inputs.items()
     ]
     precision = {name: value for name, value in asdict(case.precision).items() if value}
-    return {"inputs": inputs, "attributes": dict(case.attributes), "precision": precision}
+    in_place = {"in_place": dict(case.in_place)} if case.in_place else {}
+    return {"inputs": inputs, "attributes": dict(case.attributes), "precision": precision, **in_place}

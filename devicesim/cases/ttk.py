@@ -30,11 +30,12 @@ _READ = (
     *(*_SHAPES, *_OUTPUT_SHAPES, *_DTYPES, *_FORMATS, *_ATTRIBUTES, *_NOT_MODELLED),
     *("testcase_name", "op_name", "api_name", "is_enabled", "soc_series", "input_data_ranges", "output_dtypes"),
     *("precision_tolerances", "absolute_precision", "const_input_indexes", "output_tensor_indexes", "dyn_inputs"),
+    "output_inplace_indexes",
 )
 # The kit's other columns, which change nothing here.
 _PASSED_OVER = re.compile(
     r"(dyn|dump|batch|scalar)_\w+|stc_(op_name|ori_outputs|input_ori_formats)|(stc_)?input_as_list_distribution"
-    r"|output_(ori_shapes|ori_formats|formats|inplace_indexes|shape_unknown_indexes)|input_ori_dtypes|golden_api"
+    r"|output_(ori_shapes|ori_formats|formats|shape_unknown_indexes)|input_ori_dtypes|golden_api"
     r"|tensor_(storage_shapes|view_strides|view_offsets)|manual_\w+_build_config|network_name|remark|priority"
     r"|shape_check|strict_precision_mode|"
 )
@@ -114,6 +115,7 @@ def _case(named: ForeignCase, row: TableRow) -> ForeignCase:
         attributes={name: value for column in _ATTRIBUTES for name, value in _read(row, (column,), _mapping).items()},
         output_shapes=_stated_outputs(row),
         output_dtypes=_read(row, ("output_dtypes",), _names),
+        in_place=() if api else _read(row, ("output_inplace_indexes",), _places),
         precision=_precision(row),
         socs=re.findall(r"-?\w+", "" if cells.get("soc_series") == "None" else cells.get("soc_series", "")),
         lacking=next(iter(["tensor lists"] * (_TENSOR_LIST in shapes) + lacking), ""),
@@ -190,6 +192,12 @@ def _indices(value: Any) -> list[int]:
     return list(_sequence(value))
 
 
+def _places(value: Any) -> list[int | None]:
+    if not all(each is None or (type(each) is int and each >= 0) for each in _sequence(value)):
+        raise InputError(f"{value!r:.60} is not a list of inputs' numbers")
+    return list(_sequence(value))
+
+
 def _mapping(value: Any) -> dict[str, Any]:
     if value not in (None, ()) and not isinstance(value, dict):
         raise InputError(f"{value!r:.60} is not a dict")
@@ -217,21 +225,27 @@ def _ranges(value: Any) -> list[Uniform]:
         low, high, *extras = pair * 2 if len(pair) == 1 else pair or (None, None)
         bounds = (_DEFAULT_RANGE.low if low is None else low, _DEFAULT_RANGE.high if high is None else high)
         ranges.append(Uniform(*bounds, tuple(each for each in extras if each is not None)))
-    return ranges or [_DEFAULT_RANGE]
+    return _then(ranges, _DEFAULT_RANGE) or [_DEFAULT_RANGE]
 
 
-def _tolerances(value: Any) -> list[tuple[float, ...]]:
-    pairs = [pair for pair in _pairs(value, "(rtol, ptol) pairs") if any(each is not None for each in pair)]
+def _then(items: list[T], default: T) -> list[T]:
+    """The last item stands for all that follow. In TTK only a lone one does; more go on with defaults."""
+    return [*items, default] if items[1:] else items
+
+
+def _tolerances(value: Any) -> list[tuple[float | None, ...]]:
+    listed = [pair if any(each is not None for each in pair) else () for pair in _pairs(value, "(rtol, ptol) pairs")]
+    pairs = [pair for pair in listed if pair]
     if any(len(pair) != 2 or not all(each is not None and each >= 0 for each in pair) for pair in pairs):
         refusal = UnreadableError if any(len(pair) > 2 for pair in pairs) else InputError
         raise refusal(f"{value!r:.60} is not a list of (rtol, ptol) pairs, each 0 or more")
-    return pairs
+    return [pair or (None, None) for pair in _then(listed, ())] if pairs else []
 
 
-def _absolute(value: Any) -> list[float]:
+def _absolute(value: Any) -> list[float | None]:
     if not all(_is_number(each) and 0 <= each < 1e300 for each in _sequence(value)):
         raise InputError(f"{value!r:.60} is not a number of 0 or more, nor one for each output")
-    return [float(each) for each in _sequence(value)]
+    return _then([float(each) for each in _sequence(value)], None)
 
 
 def _precision(row: TableRow) -> Precision:

@@ -13,7 +13,7 @@ from ..chips import Chip
 from ..core.steps import KernelType
 from ..dependencies import Dependencies
 from ..dtypes import Array, DataType
-from ..errors import unknown
+from ..errors import InputError, UnsupportedError, unknown
 from ..isa.architectures import ARCH_910B, ARCH_950
 from ..tiling import StructRegistry, Template, TilingStruct
 from .attributes import Attribute
@@ -126,7 +126,20 @@ class Operator:
         if row.problem:
             raise row.problem
         case = replace(self.case(row.inputs, row.attributes, row.name), precision=row.precision)
-        return case, chip.changed(row.platform, "platform") if row.platform else chip
+        return self.in_place(case, row.in_place), chip.changed(row.platform, "platform") if row.platform else chip
+
+    def in_place(self, case: Case, shared: Mapping[str, str]) -> Case:
+        """The case, with each of these outputs in the memory of that input."""
+        if shared and not self.front_end:
+            raise UnsupportedError("only an operator in C++ can be run in place")
+        for output, name in shared.items():
+            for side, each, specs in (("output", output, case.outputs), ("input", name, case.inputs)):
+                if each not in specs:
+                    raise unknown(f"{side} of this case", each, specs)
+            ours, theirs = case.outputs[output], case.inputs[name]
+            if (ours.size, ours.dtype) != (theirs.size, theirs.dtype):
+                raise InputError(f"{output} cannot have the memory of {name}, whose size or dtype is another")
+        return replace(case, in_place=shared)
 
     def with_variant(self, name: str | None) -> "Operator":
         if name is None:

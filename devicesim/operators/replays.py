@@ -98,7 +98,7 @@ def _from_subject(subject: Mapping[str, Any], path: Path) -> tuple[Operator, Cas
             dtype = inputs[name].dtype or uint8
             inputs[name] = replace(inputs[name], data=np.frombuffer(data, dtype.numpy).reshape(inputs[name].shape))
         case = replace(operator.case(inputs, row.attributes, row.name), precision=row.precision)
-        return operator, case, int(subject["streams"])
+        return operator, operator.in_place(case, row.in_place), int(subject["streams"])
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except (KeyError, TypeError, ValueError, AttributeError):

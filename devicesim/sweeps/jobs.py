@@ -25,7 +25,7 @@ from ..report import as_json
 from ..report.as_json import Document
 from .translation import outputs_amiss
 
-CASE_KEYS = ("inputs", "attributes", "platform", "precision")  # a translated row has more, of our own
+CASE_KEYS = ("inputs", "attributes", "platform", "precision", "in_place")  # a translated row has more, of our own
 # Inputs as float64 for the reference, its temporaries, and the outputs with their shadows; and a core's own memories.
 _BYTES_AN_ELEMENT = 64
 _BYTES_A_CASE = 128 << 20

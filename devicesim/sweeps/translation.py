@@ -119,13 +119,30 @@ def translate(case: ForeignCase, operator_named: Callable[[str], Operator]) -> T
         for name in attributes.keys() - known
     ]
     notes += _arguments_amiss(case) if case.api else _inputs_made_up(operator, inputs)
+    in_place = _in_place(case, operator, inputs)
+    if not operator.front_end:
+        notes += [
+            f"the row gives {each} the memory of {name}, and it is run out of place" for each, name in in_place.items()
+        ]
     document = {
+        **({"in_place": in_place} if in_place and operator.front_end else {}),
         "inputs": [{"name": name, **fields} for name, fields in inputs.items()],
         "attributes": {name: value for name, value in attributes.items() if name in known},
         "precision": {name: value for name, value in asdict(case.precision).items() if value},
         **({"api": case.api} if case.api else {"stated": {"shapes": case.output_shapes, "dtypes": case.output_dtypes}}),
     }
     return Translated(operator, document, tuple(sorted(notes)))
+
+
+def _in_place(case: ForeignCase, operator: Operator, given: Mapping[str, Document]) -> dict[str, str]:
+    """What the row adds to the def file, in which an output that is named as an input has its memory anyway."""
+    inputs, outputs = (
+        [each.name for each in side if "." not in each.name] for side in (operator.inputs, operator.outputs)
+    )
+    pairs = [(name, index) for name, index in zip(outputs, case.in_place, strict=False) if index is not None]
+    if beyond := [index for _, index in pairs if index >= len(inputs)]:
+        raise InputError(f"column output_inplace_indexes: {operator.name} has no input number {beyond[0]}")
+    return {name: inputs[index] for name, index in pairs if name not in inputs and inputs[index] in given}
 
 
 def _own_operator(api: str, operator_named: Callable[[str], Operator]) -> Operator | None:

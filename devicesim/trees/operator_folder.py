@@ -112,8 +112,9 @@ class OperatorFolder:
 
     def kernel_source(self, chip: Chip, stem: str | None, named: tuple[str, ...]) -> Path:
         kernels, stem = self.folder / "op_kernel", stem or self.folder.name
-        newer = [f"arch35/{stem}.cpp"] if chip.architecture == ARCH_950 else []
-        for name in (*named, f"{stem}.cpp", *newer, f"arch22/{stem}.cpp"):
+        newer = chip.architecture == ARCH_950
+        usual = (f"arch35/{stem}.cpp", f"{stem}.cpp", f"{stem}_apt.cpp") if newer else (f"{stem}.cpp",)
+        for name in (*named, *usual, f"arch22/{stem}.cpp"):
             if exists(kernels / name):
                 return kernels / name
         if len(found := listing(kernels, "*.cpp")) == 1:

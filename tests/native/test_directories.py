@@ -181,7 +181,7 @@ def test_a_header_of_another_chip_may_be_included_but_not_used(folder, change):
     change(TILING, "namespace optiling {", '#include "atvoss/elewise/elewise_tiling.h"\nnamespace optiling {')
     assert kinds(run(folder)) == []
     change(TILING, "context->SetScheduleMode(1);", "Ops::Base::ElewiseBaseTiling(context).DoTiling();")
-    with pytest.raises(devicesim.UnsupportedError, match=r"the header atvoss/elewise.*--soc Ascend910B1"):
+    with pytest.raises(devicesim.UnsupportedError, match=r"the header atvoss/elewise.*git clone.*--soc Ascend910B1"):
         devicesim.tile(operator := devicesim.load_operator(folder), operator.case({"x": "5x7"}))
 
 

@@ -136,7 +136,14 @@ def test_a_polling_loop_waits_for_the_other_block():
     ("statement", "error", "text"),
     [
         ("AscendC::Mmad(x);", devicesim.UnsupportedError, r"AscendC::Mmad is not supported.*k.cpp:3"),
-        ("TopK(x);", devicesim.UnsupportedError, r"TopK is not supported.*k.cpp:3"),
+        ("Fixpipe(x);", devicesim.UnsupportedError, r"Fixpipe is not supported.*k.cpp:3"),
+        ("vcmax(x);", devicesim.UnsupportedError, r"vcmax is not supported.*k.cpp:3"),
+        ("MatmulType<int> y;", devicesim.UnsupportedError, r"MatmulType is not supported.*k.cpp:3"),
+        ("struct S { S(TCubeTiling y); };", devicesim.UnsupportedError, r"TCubeTiling is not supported.*k.cpp:3"),
+        ("TPipe forgotItsNamespace;", devicesim.InputError, "'TPipe' was not declared"),
+        ("DataCopyy(x);", devicesim.InputError, "'DataCopyy' was not declared"),
+        ('\n#include "adv_api/matmul/matmul.h"\nmisspelt();', devicesim.InputError, "'misspelt' was not declared"),
+        ('\n#include "kernel_mine.h"', devicesim.InputError, "kernel_mine.h: No such file"),
         ("int y = misspelt;", devicesim.InputError, r"k.cpp:3:\d+: error: 'misspelt' was not declared"),
     ],
 )

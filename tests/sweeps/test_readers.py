@@ -13,6 +13,7 @@ import pytest
 from devicesim import asc
 from devicesim.cases.comparison import Precision, compare
 from devicesim.cases.ranges import Normal, Uniform
+from devicesim.cases.ttk import read_ttk
 from tests.kit import A950, cli
 
 ROW = {
@@ -305,3 +306,16 @@ def test_every_row_of_upstreams_files_is_accounted_for(upstream_data):
     ).json["cases"]
     assert (len(cases), len({case["source"].rpartition(", ")[0] for case in cases})) == (2806, 30)
     assert [case["message"] for case in cases if case["status"] == "invalid"] == []
+
+
+def test_a_short_list_goes_on_with_defaults_and_a_lone_entry_stands_for_all():
+    def read(ranges, tolerances):
+        row = ROW | {"input_shapes": "((8,), (8,), (8,))", "input_dtypes": "('float32',)", "input_formats": ""}
+        text = table(row | {"input_data_ranges": ranges, "precision_tolerances": tolerances})
+        case = next(read_ttk(text, Path("rows.csv")))
+        values = np.ones(4, np.float32)
+        passes = [compare(values, values * 1.01, case.precision, output, None).passed for output in range(3)]
+        return [each.range.high for each in case.tensors], passes
+
+    assert read("((0, 1), (100, 200))", "(None, (0.1, 0))") == ([1, 200, 2], [False, True, False])
+    assert read("((0, 1),)", "((0.1, 0),)") == ([1, 1, 1], [True, True, True])

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import TYPE_CHECKING, Final
 
-from ...findings import Kind, Site
+from ...findings import Kind, Severity, Site
 from ...isa.enums import TPosition
 from ...isa.memories import UB, Memory
 from ..operands import Region, align_up
@@ -48,6 +48,10 @@ class Allocator:
             core.report(Kind.BUFFER_OVERFLOW, f"a kernel can have {MAX_BUFFERS} buffers at a time; this is one more")
         if stop > (size := core.memories[memory.number].whole.stop):
             self._overflow(memory, size, first=start <= size)
+        elif memory is UB and (declared := core.kernel.declared_ub) and start <= declared < stop:
+            # Only SIMT code uses the rest, as its data cache.
+            message = f"the buffers need {stop} bytes of UB, and the tiling declares {declared} with SetLocalMemorySize"
+            core.report(Kind.BUFFER_OVERFLOW, message, fix="declare all that is used", severity=Severity.WARNING)
         if self.pool and stop > self.pool.stop:
             needed, room = stop - self.pool.start, self.pool.stop - self.pool.start
             message = f"the buffers need {needed} bytes of a TBufPool that has {room}"

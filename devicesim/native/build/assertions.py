@@ -14,6 +14,11 @@ _LINE_MARKER = re.compile(r'# (\d+) "(.*)"')
 _BLAMED = re.compile(r"^(.+?):(\d+):(?:\d+:)? +(?:error:|required from here)", re.MULTILINE)
 
 
+def droppable(statements: str) -> str:
+    """Statements of our own that are left out in the same way. They need a line to themselves."""
+    return f'do {{ using devicesim_assertion = void; {statements}; }} while (!"devicesim_assertion")'
+
+
 def compile_leniently(source: str, run_compiler: Callable[[str], object]) -> None:
     """Compiles a preprocessed source, without those of its assertions that would stop it."""
     try:

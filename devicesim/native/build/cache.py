@@ -81,6 +81,7 @@ def _own_code() -> str:
     package = Path(__file__).parents[2]
     files = [
         *package.glob("native/build/*.py"),
+        *package.glob("native/build/toolkit/*.*"),
         package / "native/operator/host_program.py",
         *package.glob("trees/*.py"),
     ]

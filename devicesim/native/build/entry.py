@@ -3,6 +3,7 @@
 Our headers turn `__global__` and the toolkit's declarations into marks of the form `@name(text)@`.
 """
 
+import contextlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,13 +11,13 @@ from pathlib import Path
 
 from ...core.steps import KernelType
 from ...dependencies import is_installed
-from ...dtypes import DataType
 from ...errors import InputError, UnsupportedError, unknown
+from ...findings import Site
+from . import rewrites, template_keys
 from .host_code import DEVICE, USER_SOURCE, declarations, host_half
-from .sdk import C_TYPES, KEY_MACROS, TYPE_NUMBERS
 from .workshop import CompileError
 
-_MARK = re.compile(r"@(global|device|mode|type|struct|fields|choices|tiling)\(([^@]*)\)@")
+_MARK = re.compile(r"@(global|device|mode|type|struct|keyed|unsized|fields|choices|tiling)\(([^@]*)\)@")
 _LINE_MARKER = re.compile(r"^# \d+ \".*$", re.MULTILINE)
 _SIGNATURE = re.compile(r"@global\(\)@((?:[^;{(]|\([^;{]*?\)(?=[^;{]*\bvoid\b))*?)\bvoid\s+(\w+)\s*\(([^{;]*)\)\s*\{")
 _LAUNCH = re.compile(r"\b[\w:]+\s*(<[^;<>]*>)?\s*<<<[^;]*>>>[^;]*")
@@ -27,12 +28,10 @@ def _blank(text: str) -> str:
     return "\n".join(line if _LINE_MARKER.match(line) else "" for line in text.split("\n"))
 
 
-def _number(text: str) -> int:
-    word = text.strip("() \n").rstrip("uUlL")
-    try:
-        return int(word, 0) if word not in ("true", "false") else int(word == "true")
-    except ValueError:
-        raise UnsupportedError(f"{text.strip():.60} in a declaration of tiling keys is not supported") from None
+def _site(text: str, offset: int) -> Site:
+    start = text.rfind("\n# ", 0, offset) + 1
+    _, line, file = text[start : text.index("\n", start)].rpartition('"')[0].split(" ", 2)
+    return Site(re.sub(r"\\(.)", r"\1", file[1:]), int(line) + text.count("\n", start, offset) - 1, "the entry")
 
 
 @dataclass(frozen=True)
@@ -42,12 +41,13 @@ class Entry:
     parameters: tuple[str, ...]  # as declared
     batch: bool
     template: bool
+    site: Site
 
 
 class Preprocessed:
     def __init__(self, text: str, lacking: Sequence[CompileError]) -> None:
         self.lacking = lacking  # about the toolkit's headers that were left out
-        found = list(declarations(text))
+        found, whole = list(declarations(text)), text
         for each in reversed(host_half(found)):
             text = text[: each.start] + _blank(text[each.start : each.stop]) + text[each.stop :]
         self._text = text
@@ -58,7 +58,10 @@ class Preprocessed:
             if signature := _SIGNATURE.search(each.text.replace(DEVICE, "")):
                 head, name = signature.string[: signature.start(2)], signature[2]
                 parameters = tuple(part.strip() for part in re.split(r",(?![^<]*>)", signature[3]) if part.strip())
-                self.entries[name] = Entry(name, each.namespace, parameters, "@mode(1)@" in head, "template" in head)
+                site = _site(whole, whole.find("@global", each.start))
+                self.entries[name] = Entry(
+                    name, each.namespace, parameters, "@mode(1)@" in head, "template" in head, site
+                )
 
     def marked(self, name: str) -> list[str]:
         return [text for mark, text in self._marks if mark == name]
@@ -81,7 +84,9 @@ class Preprocessed:
     def kernel_type(self, key: int) -> KernelType | None:
         """The one that the source states."""
         stated = [[word.strip() for word in text.split(",")] for text in self.marked("type")]
-        names = [name for case, name in stated if case != "default" and _number(case) == key]
+        names = [name for case, name in stated if case != "default" and template_keys.number(case) == key]
+        with contextlib.suppress(template_keys.UnknownKeyError):  # a kernel that is launched by hand has no key
+            names += filter(None, [self.instance(key).kernel_type])
         names += [name for case, name in stated if case == "default"]
         if not names:
             return None
@@ -93,27 +98,25 @@ class Preprocessed:
             raise UnsupportedError(f"the kernel type {name} is not supported")
         return KernelType[name]
 
-    def template_arguments(self, key: int) -> list[str] | None:
-        """What a template key stands for, or None if it is none of the declared ones."""
-        arguments = []
-        declared = "".join(self.marked("fields")[:1])
-        for kind, text in re.findall(r"ASCENDC_TPL_(\w+)_DECL\s*\(((?:[^()]|\([^()]*\))*)\)", declared):
-            words = [word for word in text.split(",")[1:] if word.strip()]
-            bits = _number(words[0]) if kind == "UINT" else 1 if kind == "BOOL" else 8
-            key, code = divmod(key, 1 << bits)
-            if kind == "UINT":
-                values = _listed([_number(word) for word in words[1:]])
-                if code >= len(values):
-                    return None
-                code = values[code]
-            names = [name for name, number in TYPE_NUMBERS.items() if number == code]
-            arguments.append(C_TYPES[DataType(names[0]).name] if kind == "DATATYPE" and names else str(code))
-        return None if key and arguments else arguments
+    def instance(self, key: int) -> template_keys.Instance:
+        """What a template key stands for. Raises `UnknownKeyError` if the toolkit would build no kernel for it."""
+        return template_keys.instance("".join(self.marked("fields")[:1]), ",".join(self.marked("choices")), key)
+
+    @property
+    def tiling_structs(self) -> list[str]:
+        """Those that the kernel registers, for any key."""
+        selected = template_keys.selected_structs(",".join(self.marked("choices")))
+        return list(
+            dict.fromkeys(" ".join(each.split()) for each in (*self.marked("struct"), *self.marked("keyed"), *selected))
+        )
 
     def source(self, call: str, struct: str) -> str:
         """Without marks and launches, and with a function that makes `call` on the array `arguments`."""
         struct = next(iter(self.marked("struct")), struct)
-        text = _MARK.sub(lambda mark: struct if mark[1] == "tiling" else _blank(mark[0]), self._text)
+        prelude = self._text.removesuffix(self.user_text)
+        plain = [name for name, entry in self.entries.items() if not entry.template]
+        text = prelude + rewrites.for_gcc(prelude, self.user_text, plain)
+        text = _MARK.sub(lambda mark: struct if mark[1] == "tiling" else _blank(mark[0]), text)
         text = _LAUNCH.sub(lambda launch: _blank(launch[0]), text) if "<<<" in text else text
         return f"""{text}
 # 1 "<entry>"
@@ -124,11 +127,3 @@ extern "C" [[gnu::visibility("default")]] void devicesim_entry(void** arguments)
     {call};
 }}
 """
-
-
-def _listed(numbers: list[int]) -> list[int]:
-    form, *rest = numbers
-    if form == KEY_MACROS["ASCENDC_TPL_UI_LIST"]:
-        return rest
-    bounds, rest = rest[1 : 1 + 2 * rest[0]], rest[1 + 2 * rest[0] :]
-    return [value for low, high in zip(bounds[::2], bounds[1::2], strict=True) for value in range(low, high + 1)] + rest

@@ -17,7 +17,8 @@ _HOST_NAMES = re.compile(
 )
 _CONTAINERS = re.compile(r"\bstd::(?:vector|string|tuple|map|unordered_map|optional|function|mutex|\w+_ptr)\b")
 _SYSTEM_OR_LITERAL = re.compile(
-    r'^# \d+ "[^\n]*" (?:\d )?3[^\n]*(?:\n(?!# \d)[^\n]*)*|^#[^\n]*|@(?:fields|choices|struct|type)\([^@]*\)@'
+    r'^# \d+ "[^\n]*" (?:\d )?3[^\n]*(?:\n(?!# \d)[^\n]*)*|^#[^\n]*'
+    r"|@(?:fields|choices|struct|keyed|unsized|type)\([^@]*\)@"
     r"""|R"(\w*)\([\s\S]*?\)\1"|"(?:\\.|[^"\\\n])*"|(?<!\w)'(?:\\.|[^'\\\n])+'""",
     re.MULTILINE,
 )

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ...core.steps import KernelType
 from ...trees.build_options import Flags
+from ...trees.libraries import Libraries
 from ...trees.operator_folder import OperatorFolder, text_of
 from ...trees.targets import TARGET_OF
 from . import sdk, toolchain
@@ -88,6 +89,7 @@ def _preprocess(shop: Workshop, source: Path, prelude: str, flags: Flags) -> tup
         installed = shop.lay_out({"_/_/_": "", **links})
         includes = [source.parent, *flags.includes, tree.folder / "op_kernel", installed / "_", installed / "_/_"]
         includes += [installed, common, tree.root, toolchain.INCLUDE, stand_ins]
+        includes += Libraries.of(tree.root, flags.libraries).includes
         includes.append(shop.lay_out(empty | sdk.outlines(lacking)))
         try:
             text = os.fsdecode(compile_source(shop, source, words, includes))

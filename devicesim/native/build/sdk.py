@@ -1,10 +1,11 @@
-"""Names of the toolkit: the headers that we stand in for, the macros that its build defines, and what we lack."""
+"""Names of the toolkit: the headers that we stand in for, and the macros that its build defines."""
 
 import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from ...dtypes import DataType
+from . import toolkit
 
 _EMPTY = """
     kernel_operator.h kernel_operator_intf.h kernel_operator_list_tensor_intf.h
@@ -16,7 +17,7 @@ _EMPTY = """
     platform/platform_ascendc.h platform/platform_infos_def.h platform/platform_info_def.h platform/soc_spec.h
     platform/platform_info.h graph/utils/type_utils.h graph/operator.h graph/types.h graph/ge_error_codes.h
     graph/c_types.h adv_api/pad/broadcast.h lib/sigmoid/kernel_operator_sigmoid_intf.h
-    adv_api/activation/softmax.h lib/activation/softmax.h
+    adv_api/reduce/reduce.h adv_api/activation/softmax.h lib/activation/softmax.h
     torch/all.h torch/library.h torch/extension.h ATen/ATen.h ATen/Operators.h pybind11/pybind11.h
     torch_npu/csrc/core/npu/NPUStream.h torch_npu/csrc/framework/OpCommand.h
     graph/tensor.h error_manager/error_manager.h base/err_msg.h infershape_elewise_util.h infershape_broadcast_util.h
@@ -25,10 +26,10 @@ _MATH_HEADERS = ("lib/math/kernel_operator_{}_intf.h", "adv_api/math/{}.h", "lib
 _TILING_HEADERS = ("lib/math/{}_tiling.h", "tiling/math/{}_tiling.h", "tiling/{0}/{0}_tiling.h")
 _CONTEXTS = "tiling_context tiling_parse_context infer_shape_context infer_datatype_context shape storage_shape tensor"
 _UTILITIES = """
-    util/math_util util/platform_util util/shape_util util/const_util util/fp16 util/bfloat16 infershape_elewise_util
+    util/math_util util/platform_util util/shape_util util/const_util util/opbase_export infershape_elewise_util
     infershape_broadcast_util infershape_reduce_util
 """
-_MATH = "sin cos tan asin acos atan sinh cosh tanh erf power log sign asinh broadcast"
+_MATH = "sin cos tan asin acos atan sinh cosh tanh erf power log sign asinh broadcast exp erfc fmod axpy"
 _HOST_LIBRARY = '#ifndef __NPU_ARCH__\n#include "devicesim/host/library.h"\n#endif\n'
 HEADERS = {
     "graph/operator_reg.h": '#include "devicesim/host/prototypes.h"\n',
@@ -40,10 +41,15 @@ HEADERS = {
     **dict.fromkeys(_EMPTY.split(), ""),
     **{f"{top}runtime/{name}.h": "" for top in ("", "exe_graph/") for name in _CONTEXTS.split()},
     **{f"{top}{name}.h": "" for top in ("", "op_host/", "op_common/op_host/") for name in _UTILITIES.split()},
-    **{f"op_host/tiling_base_{name}.h": '#include "devicesim/host/templates.h"\n' for name in ("class", "util")},
+    **{
+        f"{top}op_host/tiling_base_{name}.h": '#include "devicesim/host/templates.h"\n'
+        for top in ("", "op_common/")
+        for name in ("class", "util")
+    },
 }
 
-# What takes the place of a header that we lack. It does for code that only names these types, or needs nothing from it.
+# What takes the place of a header of opbase, if there is no checkout.
+# It does for code that only names these types, or needs nothing from it.
 _OUTLINE = """#ifndef DEVICESIM_OUTLINE
 #define DEVICESIM_OUTLINE
 namespace Ops::Base {
@@ -54,11 +60,24 @@ struct ReduceOpTilingData {}; struct ReduceTilingKey {};
 """
 
 # What a template key's declaration may use, on the host and in the kernel.
+KEY_KERNEL_TYPES = {
+    "AIV_ONLY": 0,
+    "AIC_ONLY": 1,
+    "MIX_AIV_1_0": 4,
+    "MIX_AIC_1_0": 5,
+    "MIX_AIC_1_1": 6,
+    "MIX_AIC_1_2": 7,
+    "AICORE": 8,
+    "VECTORCORE": 9,
+    "MIX_AICORE": 10,
+    "MIX_VECTOR_CORE": 11,
+}
 KEY_MACROS = {
+    **{f"ASCENDC_TPL_{name}": number for name, number in KEY_KERNEL_TYPES.items()},
     **{f"ASCENDC_TPL_{bits}_BW": bits for bits in (1, 2, 4, 8)},
     **{f"ASCENDC_TPL_UI_{form}": number for number, form in enumerate(("RANGE", "LIST", "MIX"))},
 }
-_INVALID = "VALUE DTYPE SHAPE SHAPEDIM SHAPESIZE LISTSIZE FORMAT TENSORNUM CONFIG STRIDE ARGUMENT"
+_INVALID = "VALUE DTYPE SHAPE SHAPEDIM SHAPESIZE LISTSIZE FORMAT TENSORNUM CONFIG STRIDE ARGUMENT GRAPH_NODE"
 _INVALID_PARTS = "ATTR ATTR_SIZE INPUT INPUT_DTYPE INPUT_SHAPE INPUT_SHAPEDIM INPUT_FORMAT INPUT_SHAPESIZE"
 
 C_TYPES = {
@@ -74,21 +93,6 @@ _GE_NAMES = {"float32": "FLOAT", "float64": "DOUBLE", "bfloat16": "BF16"}
 _TABLES = (Path(__file__).parents[1] / "include/devicesim/data_types.h").read_text()
 TYPE_NUMBERS = {f"DT_{name}": int(number) for name, number in re.findall(r"X\((\w+), (\d+), ", _TABLES)}
 FORMAT_NUMBERS = {f"FORMAT_{name}": int(number) for name, number in re.findall(r"X\((\w+), (\d+)\)", _TABLES)}
-
-# Names that we lack and that kernels use without a namespace. Any other undeclared name is the user's own mistake.
-LACKING = re.compile(
-    r"""(MicroAPI|Reg|Simt|RegTensor|MaskReg|matmul|Matmul\w*|Mmad\w*|Fixpipe\w*|LoadData\w*|TCubeTiling|CubeFormat|TSCM
-    |MrgSort4|RpSort16|TopK\w*|Proposal\w+|SoftMax\w+|Softmax\w+|SimpleSoftMax|LogSoftMax\w*|LayerNorm\w*|Welford\w+
-    |Normalize\w*|RmsNorm\w*|FasterGeluV2|SwiGLU|GeGLU|ReGlu|Digamma|Clamp|Ascend(Anti|De)?[qQ]uant\w*|CastDeq|DropOut\w*
-    |(Un)?Pad|TBuffAddr|ShapeInfo|Nz2Nd\w+|SliceInfo|MultiCopy\w+|NdDma\w+|LoopModeParams
-    |[GS]etCtrlSpr|GetReduce\w+|Get\w+TmpSize|Divs|Subs|Ands|Ors|Neg|Interleave|DeInterleave
-    |Atomic(Add|Max|Min|Cas|Exch)|(Read|Write)GmByPassDCache|InitDetermine\w+|Hccl\w*
-    |complex(32|64)|fp[48]_\w+|__\w+|LAUNCH_BOUND|COPY_TILING_\w+|ASCENDC_\w+|OP_LOG\w+|DataCopy\w+|acl\w+|asc_\w+
-    |[gs]et_(ctrl|vector_mask|mask_\w+|atomic_\w+|acc_val|\w+_cnt|cmpmask|ffts\w+|subblock\w+)|copy_\w+_to_\w+|dcci|dsb
-    |v(c?g?(add|max|min)s?|sub|muls?|div|exp|ln|abs|sel|brcb|conv_\w+|cmp\w+|reducev2|ector_dup)|ffts_\w+
-    |get_para_base|Order_t|TMP_UB_OFFSET)""",
-    re.VERBOSE,
-)
 
 
 def ge_name(dtype: DataType) -> str:
@@ -113,4 +117,4 @@ def host_macros() -> str:
 
 
 def outlines(headers: Iterable[str]) -> dict[str, str]:
-    return {name: _OUTLINE for name in headers if ".." not in name}
+    return {name: _OUTLINE if toolkit.is_opbases(name) else "" for name in headers if ".." not in name}

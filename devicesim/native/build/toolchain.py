@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ...dependencies import Aspect, Dependencies, Fact, digest, is_installed, record
 from ...errors import InputError, MachineError
-from . import cache
-from .diagnostics import refusal
+from . import cache, toolkit
+from .diagnostics import missing_header, refusal
 from .workshop import CompileError, Workshop, environment_includes
 
 HERE = Path(__file__).parents[1]
@@ -104,8 +104,17 @@ def _since(stamp: int | None, started: int) -> bool:
 
 
 def first_cause(error: CompileError, lacking: Iterable[CompileError]) -> CompileError:
-    """After a header has been left out, an error that names no missing API is blamed on that header."""
-    return next(iter(lacking), error) if isinstance(explained(error), InputError) else error
+    """After a header has been left out, an error that names no missing API is blamed on that header.
+
+    But not on one whose names are all known. Opbase's go first, since nothing else matters until it is there.
+    """
+    suspects = {header: each for each in lacking if not toolkit.is_listed(header := missing_header(str(each)) or "")}
+    opbase = [each for header, each in suspects.items() if toolkit.is_opbases(header)]
+    errors = re.findall(r"(?m)^\S.*error:.*", str(error))
+    first = explained(CompileError("".join(errors[:1])))
+    if opbase and (isinstance(first, InputError) or "Ops::Base" in str(first)):
+        return opbase[0]
+    return next(iter(suspects.values()), error) if isinstance(explained(error), InputError) else error
 
 
 def explained(error: CompileError) -> Exception:

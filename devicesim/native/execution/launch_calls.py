@@ -54,6 +54,11 @@ class LaunchCalls:
 
     def read_tiling(self, pointer: int, size: int, name: str) -> int:
         """A pointer to a copy. The device checks no length, so what the host did not write reads as zero."""
+        if self._tiled.pointer and pointer == self._workspace and not any(self._core.clocks.issued[V:]):
+            message = "the kernel reads its tiling data from the workspace, so the two are swapped"
+            self._core.halt(
+                Kind.TILING_LAYOUT_MISMATCH, message, fix="end the entry's parameters with workspace, tiling"
+            )
         region, start = self._pointers.in_global(pointer, pointer)
         data = self._core.gm.current(region.buffer, region.start, region.stop).data[start : region.stop]
         read = next((each for each in self._tiled.registered if each.name == name), None)

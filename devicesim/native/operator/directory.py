@@ -33,7 +33,8 @@ from ..build.sdk import ge_name
 from . import cases, host_program
 from .definition import Definition, Parameter
 from .golden import FunctionGiven, UserFunction, by_name
-from .launching import NO_STRUCT, launch, layout
+from .kernels import NO_STRUCT, layout
+from .launching import launch
 
 T = TypeVar("T")
 
@@ -96,7 +97,7 @@ class Directory:
             zip(definition.attribute_types, (case.attributes[each.name] for each in definition.attributes), strict=True)
         )
         sides = cases.grouped(definition.inputs, inputs), cases.grouped(definition.outputs, outputs)
-        return host_program.case_text(definition.name, chip, *sides, attributes)
+        return host_program.case_text(definition.name, chip, *sides, attributes, self.deterministic)
 
     def case(self, operator: Operator, inputs: Mapping[str, Any], attributes: Mapping[str, Any], name: str) -> Case:
         definition, split = self.definition, len(self.definition.inputs)

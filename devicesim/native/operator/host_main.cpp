@@ -18,6 +18,7 @@ size_t savedSize;
 std::string savedLayout = "null", savedAt = "[\"\", 0]";  // of the struct at the start of the tiling data
 int wanted = -1;  // an input whose values were asked for, and not given
 int answer = 1;
+int deterministic;
 
 template <class T> auto& Registry() { static std::map<std::string, T> items; return items; }
 
@@ -92,7 +93,7 @@ void ReadTensors(std::vector<gert::Tensor>& tensors, std::vector<gert::AnchorIns
 }
 gert::ComputeNodeInfo ReadCase() {
     gert::ComputeNodeInfo node;
-    std::cin >> node.name_ >> chip.soc >> chip.architecture >> chip.cubeCores >> chip.vectorCores >> chip.ubBytes >> chip.l2Bytes;
+    std::cin >> node.name_ >> chip.soc >> chip.architecture >> chip.cubeCores >> chip.vectorCores >> chip.ubBytes >> chip.l2Bytes >> deterministic;
     ReadTensors(node.inputs_, node.inputPlaces_);
     for (size_t i = 0; i < node.inputs_.size(); i++) node.inputs_[i].number_ = i;
     ReadTensors(node.outputs_, node.outputPlaces_);
@@ -129,6 +130,7 @@ std::string Tile(const gert::ComputeNodeInfo& node) {
     auto* context = With<gert::TilingContext>(node);
     if (!hooks.tiling) return "{}";
     tilingData = context->data_.bytes_;
+    context->deterministic_ = deterministic;
     if (hooks.parse) context->compileInfo_ = parse->compileInfo_ = hooks.makeCompileInfo();
     std::map<std::string, std::string> structs;
     for (auto& [key, make] : Registry<optiling::TilingDef* (*)()>()) structs[key] = Layout(*make());
@@ -138,7 +140,7 @@ std::string Tile(const gert::ComputeNodeInfo& node) {
     return Map({{"key", std::to_string(context->key_)}, {"block_dim", Whole(context->blockDim_)}, {"mode", Whole(context->mode_)},
                 {"workspace", std::to_string(context->workspaces_[0])}, {"data", List(data, [](uint8_t byte) { return Whole(byte); })},
                 {"block_dim_at", Place(context->blockDimFile_, context->blockDimLine_)}, {"need_atomic", Whole(context->needAtomic_)},
-                {"written", savedLayout}, {"saved_at", savedAt}, {"structs", Map(structs)}});
+                {"declared_ub", Whole(context->declaredUb_)}, {"written", savedLayout}, {"saved_at", savedAt}, {"structs", Map(structs)}});
 }
 
 void OnSignal(int number) {
@@ -188,11 +190,11 @@ std::string ge::TypeUtils::FormatToSerialString(Format format) { switch (int(for
 
 bool fe::PlatFormInfos::GetPlatformRes(const std::string&, const std::string& key, std::string& value) const {
     const std::map<std::string, std::string> known = {{"Short_SoC_version", soc}, {"NpuArch", Whole(architecture)}, {"ai_core_cnt", Whole(cubeCores)},
-        {"cube_core_cnt", Whole(cubeCores)}, {"vector_core_cnt", Whole(vectorCores)}, {"ub_size", Whole(ubBytes)}, {"ubblock_size", "32"}};
+        {"cube_core_cnt", Whole(cubeCores)}, {"vector_core_cnt", Whole(vectorCores)}, {"ub_size", Whole(ubBytes + KeptForMessages_())}, {"ubblock_size", "32"}};
     return known.count(key) && (value = known.at(key), true);
 }
 uint32_t fe::PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& info, OptionalInfo& optional) {
-    info = {{chip.soc}, {chip.cubeCores, chip.vectorCores, chip.l2Bytes}, {chip.ubBytes}}, optional = {chip.soc};
+    info = {{chip.soc}, {chip.cubeCores, chip.vectorCores, chip.l2Bytes}, {chip.ubBytes + chip.KeptForMessages_()}}, optional = {chip.soc};
     return ge::GRAPH_SUCCESS;
 }
 platform_ascendc::PlatformAscendC* platform_ascendc::PlatformAscendCManager::GetInstance(const char*) { return new PlatformAscendC(&chip); }
@@ -259,8 +261,8 @@ void devicesim::LogError(const char* file, int line, const char* format, ...) {
 }
 uint64_t devicesim::EncodeKey(const std::vector<KeyField>& fields, const std::vector<uint64_t>& values) {
     uint64_t key = 0, shift = 0;
-    if (fields.size() != values.size()) return UINT64_MAX;
-    for (size_t i = 0; i < fields.size(); shift += fields[i++].bits) {
+    // As in the toolkit's release build, a surplus value is ignored, and a field without one stays 0.
+    for (size_t i = 0; i < std::min(fields.size(), values.size()); shift += fields[i++].bits) {
         uint64_t code = values[i];
         if (fields[i].listed) {
             // The form comes first. Unless it is a plain list, a number of ranges and their bounds follow.
@@ -269,13 +271,13 @@ uint64_t devicesim::EncodeKey(const std::vector<KeyField>& fields, const std::ve
             size_t at = given[0] == ASCENDC_TPL_UI_LIST ? 1 : 2;
             for (size_t ranges = at == 2 ? given[1] : 0; ranges--; at += 2)
                 for (uint64_t value = given[at]; value <= given[at + 1]; value++) all.push_back(value);
-            all.insert(all.end(), given.begin() + at, given.end());
+            if (given[0] != ASCENDC_TPL_UI_RANGE) all.insert(all.end(), given.begin() + at, given.end());
             code = std::find(all.begin(), all.end(), code) - all.begin();
             if (code == all.size()) return UINT64_MAX;
         }
-        key |= code << shift;
+        key |= shift < 64 ? code << shift : 0;
     }
-    return key;
+    return shift > 64 ? UINT64_MAX : key;
 }
 
 namespace Ops::Base {
@@ -297,7 +299,7 @@ ge::graphStatus ReduceDims_(const gert::Shape& shape, const std::vector<int64_t>
     for (int64_t axis : axes)
         if (axis < -std::max<int64_t>(rank, 1) || axis >= std::max<int64_t>(rank, 1)) return ge::GRAPH_FAILED;
     for (int64_t i = 0; i < rank; i++) {
-        bool gone = axes.empty() || std::count(axes.begin(), axes.end(), i) || std::count(axes.begin(), axes.end(), i - rank);
+        bool gone = std::count(axes.begin(), axes.end(), i) || std::count(axes.begin(), axes.end(), i - rank);
         if (keep || !gone) reduced.AppendDim(gone ? 1 : shape[i]);
     }
     *result = reduced;
@@ -310,14 +312,21 @@ ge::graphStatus InferShape4Reduce(gert::InferShapeContext* context) {
     return ReduceDims_(*context->GetInputShape(0), {axes.dims_, axes.dims_ + axes.rank_}, *keep, context->GetOutputShape(0));
 }
 ge::graphStatus InferShape4Elewise(gert::InferShapeContext* context) {
-    for (auto& output : context->outputs_) output.shape_ = *context->GetInputShape(0);
+    *context->GetOutputShape(0) = *context->GetInputShape(0);
     return ge::GRAPH_SUCCESS;
 }
-ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context) {
-    gert::Shape* result = context->GetOutputShape(0);
-    result->SetScalar();
-    for (auto& input : context->inputs_)
-        if (!BroadcastShape(result, &input.shape_, result)) return ge::GRAPH_FAILED;
-    return ge::GRAPH_SUCCESS;
+ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context) { return InferShape4Broadcast(context, 2); }
+ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context, size_t inputs) {
+    std::vector<const gert::Shape*> shapes;
+    for (size_t i = 0; i < inputs; i++) shapes.push_back(context->GetInputShape(i));
+    if (!inputs || !shapes.back()) return ge::GRAPH_FAILED;
+    if (BroadcastShape(shapes, context->GetOutputShape(0))) return ge::GRAPH_SUCCESS;
+    OP_LOGE(context, "the shapes %s do not broadcast", ToString(shapes).c_str());
+    return ge::GRAPH_FAILED;
+}
+std::string ToString(const std::vector<const gert::Shape*>& shapes) { return List(shapes, [](auto* each) { return ToString(*each); }); }
+[[gnu::weak]] const gert::Shape& EnsureNotScalar(const gert::Shape& shape) {
+    static const gert::Shape one{1};
+    return shape.IsScalar() ? one : shape;
 }
 }

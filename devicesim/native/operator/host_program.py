@@ -23,6 +23,7 @@ from ...errors import InputError, MachineError, UnsupportedError
 from ...isa.architectures import ARCH_910B
 from ...operators.crashes import HostCodeError
 from ...trees.build_options import Flags
+from ...trees.libraries import Libraries
 from ...trees.operator_folder import OperatorFolder, text_of
 from ..build import cache, sdk, toolchain
 from ..build.debug_info import source_lines
@@ -61,6 +62,7 @@ class _Builder:
         self._prelude_recipe = self._compiler, _FLAGS, toolchain.INCLUDE, sdk.host_macros()
         given = tree.host_flags(architecture)
         self._flags = Flags(given.macros, (*tree.host_includes(), *given.includes))
+        self._libraries = Libraries.of(tree.root, given.libraries)
         self._lock = threading.Lock()
         self._stand_ins: Path | None = None
         self._prelude_rests_on = Dependencies()
@@ -77,12 +79,13 @@ class _Builder:
                 raise
         return self._link(sources, objects)
 
-    def _compile(self, source: Path, flags: Flags) -> bytes:
+    def _compile(self, source: Path, flags: Flags, last: Sequence[Path] = ()) -> bytes:
         with self._lock:
             self._stand_ins = self._stand_ins or self._lay_out_stand_ins()
         record(self._prelude_rests_on)  # g++ does not list what a precompiled header has read
         words = [*_FLAGS, "-include", self._stand_ins / _PRELUDE, *flags.macros, "-c"]
-        return compile_source(self._shop, source, words, [toolchain.INCLUDE, *flags.includes, self._stand_ins])
+        includes = [toolchain.INCLUDE, *flags.includes, self._stand_ins, *last]
+        return compile_source(self._shop, source, words, includes)
 
     def _lay_out_stand_ins(self) -> Path:
         """The toolkit's header names, and our own header, precompiled, which comes before every source."""
@@ -95,8 +98,13 @@ class _Builder:
         return folder
 
     def _user_object(self, source: Path) -> Path:
-        recipe = self._compiler, source, self._tree, self._flags
+        recipe = self._compiler, source, self._tree, self._flags, self._libraries
         return cache.remembered(recipe, ".o", lambda: self._compile_with_search(source))
+
+    def _library_object(self, source: Path) -> Path:
+        """It has none of the operator's options, so all operators share it."""
+        make = functools.partial(self._compile, source, Flags(), self._libraries.includes)
+        return cache.remembered_as_given((*self._prelude_recipe, source, self._libraries), ".o", make)
 
     def _compile_with_search(self, source: Path) -> bytes:
         """A folder of the tree joins the include path when a missing header is found there."""
@@ -104,7 +112,9 @@ class _Builder:
         while True:
             outlines = [self._shop.lay_out(sdk.outlines(lacking))] if lacking else []
             try:
-                return self._compile(source, Flags(self._flags.macros, (*includes, *outlines)))
+                return self._compile(
+                    source, Flags(self._flags.macros, tuple(includes)), [*self._libraries.includes, *outlines]
+                )
             except CompileError as error:
                 header = missing_header(str(error)) or ""
                 found = self._tree.host_folder_with(header)
@@ -134,6 +144,11 @@ class _Builder:
             found = [each for each in found if each.suffix == ".cpp"]
             found += tree.borrowed_sources(self._architecture, pattern)
             found = [each for each in found if each not in sources]
+            shared = [each for each in self._libraries.host_sources if each not in sources]
+            if shared := [each for each in shared if re.search(pattern, text_of(each))]:
+                sources += shared
+                objects += map(self._library_object, shared)
+                continue
             if not found:
                 # What remains is as a rule another chip's code, which is never called.
                 self._shop.run("g++", "-no-pie", "-Wl,--unresolved-symbols=ignore-all", *objects, "-o", program)
@@ -213,11 +228,12 @@ def case_text(
     inputs: Sequence[Sequence[TensorSpec]],
     outputs: Sequence[Sequence[TensorSpec]],
     attributes: Sequence[tuple[str, Any]],
+    deterministic: bool,
 ) -> str:
     """Each declared input and output is a list of tensors, and each attribute a declared type and a value."""
     soc = "Ascend950" if chip.architecture != ARCH_910B else "Ascend910_93" if "910_93" in chip.name else "Ascend910B"
     memory = (chip.ub_bytes - chip.ub_reserved_bytes, chip.l2_mib << 20)
-    words: list[object] = [name, soc, chip.architecture, chip.ai_cores, chip.vector_cores, *memory]
+    words: list[object] = [name, soc, chip.architecture, chip.ai_cores, chip.vector_cores, *memory, int(deterministic)]
     for groups in (inputs, outputs):
         words.append(len(groups))
         for group in groups:

@@ -1,127 +1,36 @@
 """One launch of a C++ operator: what the toolkit's build and its runtime would supply to the kernel."""
 
 import functools
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...cases.case import Case
-from ...chips import Chip
 from ...core.operands import Region
-from ...dtypes import Array, DataType
-from ...errors import InputError, LaunchError
+from ...dtypes import Array
 from ...findings import Finding, Kind
 from ...host.device import LaunchRequest
 from ...host.streams import Stream
 from ...operators.definition import Operator, Tensor
 from ...operators.invocation import Invocation, checked_tiling, provenance
 from ...scheduler.launch import Role
-from ...tiling import SYSTEM_WORKSPACE, StructRegistry, TilingStruct
+from ...tiling import SYSTEM_WORKSPACE, Tiling
 from ...tiling.checks import check_registration
-from ...tiling.structs import StructField
-from ...trees.operator_folder import OperatorFolder, socs_of, text_of
-from ..build import library
-from ..build.preprocessing import KernelSource
-from ..build.sdk import C_TYPES, LIBRARY_STRUCTS, ge_name
+from ...trees.operator_folder import socs_of
 from ..execution import addresses
 from ..execution.block import CompiledCall
 from ..execution.launch_calls import Tiled
 from . import cases
-from .definition import Definition, Parameter, Signature
+from .definition import Parameter
+from .kernels import NO_STRUCT, build_kernel, registry_of, structs_of
 
 if TYPE_CHECKING:
     from .directory import Directory
 
 _SHAPE_WORDS = 9  # in which a kernel writes an output's rank and dims
-NO_STRUCT = TilingStruct("the_host_registers_no_tiling_struct")
-
-
-def layout(described: Sequence[Any]) -> TilingStruct:
-    name, fields = described
-    typed = [
-        (field, DataType(kind) if isinstance(kind, str) else layout(kind), length) for field, kind, length in fields
-    ]
-    return TilingStruct(name, [StructField(field, kind, length or None) for field, kind, length in typed])
-
-
-def _registry(definition: Definition, answer: Mapping[str, Any]) -> StructRegistry:
-    found = {
-        registered[1]: layout(each)
-        for name, each in answer["structs"].items()
-        if (registered := re.fullmatch(rf"{definition.name}(?:_(\d+))?", name))
-    }
-    default = found.pop(None, NO_STRUCT)
-    return StructRegistry(default, {int(key): struct for key, struct in found.items()})
-
-
-def _structs(registry: StructRegistry) -> tuple[TilingStruct, ...]:
-    return tuple(each for each in (registry.default, *registry.by_key.values()) if each is not NO_STRUCT)
-
-
-def _declare(struct: TilingStruct, done: dict[str, str]) -> None:
-    lines = [f'static constexpr const char* layoutName_ = "{struct.name}";']
-    for each in struct.fields.values():
-        if isinstance(each.type, TilingStruct) and each.type.name not in LIBRARY_STRUCTS:
-            _declare(each.type, done)
-        kind = each.type.name if isinstance(each.type, TilingStruct) else C_TYPES[each.type.name]
-        lines.append(f"{kind} {each.name}{f'[{each.length}]' if each.length else ''};")
-    done.setdefault(struct.name, f"struct alignas(8) {struct.name} {{ {' '.join(lines)} }};")
-
-
-def _kernel(
-    tree: OperatorFolder,
-    definition: Definition,
-    signature: Signature,
-    chip: Chip,
-    answer: Mapping[str, Any],
-    count: int,
-) -> tuple[library.Binaries, bool]:
-    """The kernel, and whether its build options ask for auto-sync."""
-    key = answer["key"]
-    macros: dict[str, object] = {"HIGH_PERFORMANCE": 1}
-    for parameter, (dtype, layout_name) in zip((*definition.inputs, *definition.outputs), signature, strict=True):
-        name = parameter.name.upper()
-        name += "_REF" * (f"DTYPE_{name}" in macros)
-        if dtype:
-            macros |= {
-                f"DTYPE_{name}": C_TYPES[dtype.name],
-                f"ORIG_DTYPE_{name}": ge_name(dtype),
-                f"FORMAT_{name}": f"FORMAT_{layout_name}",
-            }
-    # Most kernels test the key as they run, and one library then serves all keys.
-    if any("TILING_KEY_VAR" in text_of(file) for file in tree.files):
-        macros["TILING_KEY_VAR"] = f"{key}UL"
-    registry = _registry(definition, answer)
-    declarations: dict[str, str] = {}
-    for struct in _structs(registry):
-        _declare(struct, declarations)
-    options = tree.kernel_options(definition.name, chip)
-    file = tree.kernel_source(chip, definition.setting(chip, "opFile"), options.sources)
-    source = KernelSource(file, chip.architecture, macros, options.flags, "\n".join(declarations.values()))
-    snake = re.sub(r"(?<!^)(?=[A-Z])", "_", definition.name).lower()
-    entry = source.main.entry(
-        definition.setting(chip, "opInterface") or (snake if snake in source.main.entries else tree.folder.name),
-        file.name,
-    )
-    if len(entry.parameters) != count:
-        raise InputError(
-            f"{entry.name} in {file.name} has {len(entry.parameters)} parameters, "
-            f"and the def file gives it {count}, with the workspace and the tiling"
-        )
-    chosen = source.main.template_arguments(key)
-    if chosen is None:
-        raise LaunchError(
-            Finding(
-                Kind.UNKNOWN_TILING_KEY,
-                f"the tiling of {definition.name} chose key {key}, which ASCENDC_TPL_ARGS_DECL does not declare",
-            )
-        )
-    call = entry.namespace + entry.name + (f"<{', '.join(chosen)}>" if chosen else "")
-    call += f"({', '.join(f'*(uint8_t**)arguments[{at}]' for at in range(count))})"
-    return library.build(source, key, call, registry.lookup(key).name), options.auto_sync
+_TILING_SLACK = 8  # bytes that the build adds to the largest tiling struct
 
 
 class _Arguments:
@@ -173,14 +82,27 @@ class _ShapedInvocation(Invocation):
         return replace(self, outputs=outputs, shapes=None)._mismatch(tensor, expected)
 
 
+def _past_capacity(operator: str, tiling: Tiling, largest_struct: int) -> Finding:
+    message = (
+        f"{operator}, key {tiling.key}: the host writes {len(tiling.data)} bytes of tiling data, and the build "
+        f"makes room for {largest_struct + _TILING_SLACK}, as the largest registered struct has {largest_struct}"
+    )
+    details = ("on a device GetTilingData gives null, and SaveToBuffer and Append write nothing",)
+    sites = (tiling.data_site,) if tiling.data_site else ()
+    return Finding(
+        Kind.TILING_LAYOUT_MISMATCH, message, sites, details=details, fix="register the struct that is written"
+    )
+
+
 def launch(
     directory: "Directory", operator: Operator, case: Case, stream: Stream, inputs: Mapping[str, Array]
 ) -> Invocation:
     device, definition, arguments = stream.device, directory.definition, _Arguments(stream)
     tiling = checked_tiling(operator, case, device.chip)
     answer = tiling.host_answer
+    overwritten = {name: name for name in case.outputs if name in case.inputs} | dict(case.in_place)
     indices = {
-        name: arguments.share(name, inputs[name], Role.UNDECLARED if name in case.outputs else Role.INPUT)
+        name: arguments.share(name, inputs[name], Role.UNDECLARED if name in overwritten.values() else Role.INPUT)
         for name in case.inputs
     }
     for parameter in definition.inputs:
@@ -190,8 +112,9 @@ def launch(
         for name in (name for name in parameter.names if name in case.outputs):
             spec = case.outputs[name]
             initial = spec.data if spec.data is not None else parameter.initial if answer["need_atomic"] else None
-            if name in indices:
-                written[name], outputs[name] = indices[name], inputs[name]
+            if (shared := overwritten.get(name)) is not None:
+                written[name] = indices[shared]
+                outputs[name] = inputs[shared] if shared == name else inputs[shared].reshape(spec.shape)
             elif initial is not None:
                 outputs[name] = np.full(spec.shape, initial, spec.dtype.numpy)
                 written[name] = arguments.share(name, outputs[name], Role.UNDECLARED)
@@ -217,16 +140,18 @@ def launch(
     chip = device.chip
     signature = cases.matching(definition, definition.signatures(chip), case.inputs, case.outputs)[0]
     key = (directory.tree, socs_of(chip), tiling.key, *signature)
-    make = functools.partial(_kernel, directory.tree, definition, signature, chip, answer, len(pointers))
-    built, auto_sync = directory.build(key, make, chip.architecture)
+    make = functools.partial(build_kernel, directory.tree, definition, signature, chip, answer, len(pointers))
+    built, auto_sync, largest_struct = directory.build(key, make, chip.architecture)
     for table in built.tables:
         arguments.share(table.name, table.array(), Role.INPUT)
-    registry = _registry(definition, answer)
+    registry = registry_of(definition, answer)
     if registry.lookup(tiling.key) is not NO_STRUCT and (
         finding := check_registration(operator.name, registry, tiling)
     ):
         device.log.add(finding)
-    tiled = Tiled(tiling.key, tiling.struct, _structs(registry), pointers[-1])
+    elif largest_struct is not None and len(tiling.data) > largest_struct + _TILING_SLACK:
+        device.log.add(_past_capacity(operator.name, tiling, largest_struct))
+    tiled = Tiled(tiling.key, tiling.struct, structs_of(registry), pointers[-1])
     request = LaunchRequest(
         operator.name,
         CompiledCall(built, tuple(each.to_bytes(8, "little") for each in pointers), tiled, pointers[-2]),
@@ -237,6 +162,7 @@ def launch(
         tiling.schedule_mode,
         provenance(operator, case, tiling, device),
         auto_sync if directory.auto_sync is None else directory.auto_sync,
+        declared_ub=answer["declared_ub"] or None,
     )
     regions = {name: arguments.regions[index] for name, index in written.items()}
     ticket = device.submit(stream, request)

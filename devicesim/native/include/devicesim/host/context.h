@@ -1,4 +1,4 @@
-// What shape inference and tiling read and write: the `ge` and `gert` namespaces, and the platform.
+// What shape inference and tiling read and write: the `ge` and `gert` namespaces.
 #pragma once
 #include <algorithm>
 #include <array>
@@ -21,6 +21,7 @@
 #include <unordered_set>
 #include <vector>
 #include "../data_types.h"
+#include "platform.h"
 
 namespace ge {
 using graphStatus = uint32_t;
@@ -82,58 +83,6 @@ public:
 };
 }
 
-enum class NpuArch : uint32_t { DAV_1001 = 1001, DAV_2002 = 2002, DAV_2201 = 2201, DAV_3002 = 3002, DAV_3003 = 3003, DAV_3004 = 3004,
-                                DAV_3102 = 3102, DAV_3113 = 3113, DAV_3510 = 3510, DAV_5102 = 5102, DAV_RESV = 0xFFFF };
-namespace fe {
-enum class LocalMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM };
-struct PlatFormInfos {
-    uint32_t architecture, cubeCores, vectorCores;
-    uint64_t ubBytes, l2Bytes;
-    std::string soc;
-    uint32_t GetCoreNum() const { return vectorCores; }
-    uint32_t GetCoreNumByType(const std::string& type) const { return type == "AiCore" ? cubeCores : vectorCores; }
-    void GetLocalMemSize(LocalMemType type, uint64_t& size) const {
-        const uint64_t sizes[] = {64 << 10, 64 << 10, architecture == 2201 ? 128u << 10 : 256u << 10, 512 << 10, l2Bytes, ubBytes, 64ull << 30};
-        size = sizes[int(type)];
-    }
-    bool GetPlatformRes(const std::string& label, const std::string& key, std::string& value) const;
-    bool GetPlatformResWithLock(const std::string& label, const std::string& key, std::string& value) const { return GetPlatformRes(label, key, value); }
-};
-struct PlatformInfo {
-    struct { std::string short_soc_version; } str_info;
-    struct { uint32_t ai_core_cnt, vector_core_cnt; uint64_t l2_size; } soc_info;
-    struct { uint64_t ub_size; } ai_core_spec;
-};
-struct OptionalInfo { std::string soc_version; };
-struct PlatformInfoManager {
-    static PlatformInfoManager& Instance() { static PlatformInfoManager only; return only; }
-    uint32_t GetPlatformInfoWithOutSocVersion(PlatformInfo& info, OptionalInfo& optional);
-};
-}
-namespace platform_ascendc {
-using CoreMemType = fe::LocalMemType;
-enum class SocVersion { ASCEND910, ASCEND910B, ASCEND310P, ASCEND310B, ASCEND950, ASCEND910_95 = ASCEND950, ASCEND910_55, AS31XM1,
-                        ASCEND031, ASCEND035, ASCEND310, ASCEND610, ASCEND610Lite, ASCEND910_93, BS9SX1A, MC61AM21A, MC62CM12A,
-                        KIRINX90, KIRIN9030, ASCEND350, RESERVED_VERSION = 99999 };
-struct PlatformAscendC {
-    const fe::PlatFormInfos* chip;
-    PlatformAscendC(const fe::PlatFormInfos* chip) : chip(chip) {}
-    uint32_t GetCoreNum() const { return chip->vectorCores; }
-    uint32_t GetCoreNumAiv() const { return chip->vectorCores; }
-    uint32_t GetCoreNumAic() const { return chip->cubeCores; }
-    uint32_t GetCoreNumVector() const { return 0; }
-    uint32_t GetVecRegLen() const { return 256; }
-    void GetCoreMemSize(CoreMemType type, uint64_t& size) const { chip->GetLocalMemSize(type, size); }
-    uint32_t GetLibApiWorkSpaceSize() const { return 16 << 20; }
-    NpuArch GetCurNpuArch() const { return NpuArch(chip->architecture); }
-    SocVersion GetSocVersion() const { return chip->architecture == 2201 ? SocVersion::ASCEND910B : SocVersion::ASCEND950; }
-    uint32_t CalcTschBlockDim(uint32_t slices, uint32_t cube, uint32_t vector) const {
-        return cube && vector >= cube ? (slices + vector / cube - 1) / (vector / cube) : slices;
-    }
-};
-struct PlatformAscendCManager { static PlatformAscendC* GetInstance(const char* = nullptr); };
-}
-
 namespace gert {
 struct Shape {
     static constexpr size_t kMaxDimNum = 25;
@@ -146,9 +95,15 @@ struct Shape {
     size_t GetDimNum() const { return rank_; }
     void SetDimNum(size_t rank) { rank_ = rank, blank_ = false; }
     int64_t GetDim(size_t axis) const { return axis < kMaxDimNum ? dims_[axis] : kInvalidDimValue; }
-    void SetDim(size_t axis, int64_t dim) { if (axis < kMaxDimNum) dims_[axis] = dim, rank_ = std::max(rank_, axis + 1); }
-    Shape& AppendDim(int64_t dim) { SetDim(rank_, dim); return *this; }
-    int64_t GetShapeSize() const { int64_t size = 1; for (size_t i = 0; i < rank_; i++) size *= dims_[i]; return size; }
+    // As the toolkit's, this raises the rank to `axis` and not past it, so it is no substitute for SetDimNum.
+    void SetDim(size_t axis, int64_t dim) { if (axis < kMaxDimNum) dims_[axis] = dim, SetDimNum(std::max(rank_, axis)); }
+    Shape& AppendDim(int64_t dim) { if (rank_ < kMaxDimNum) dims_[rank_++] = dim; return *this; }
+    int64_t GetShapeSize() const {
+        int64_t size = 1;
+        for (size_t i = 0; i < rank_; i++)
+            if (__builtin_mul_overflow(size, dims_[i], &size)) return kInvalidDimValue;
+        return size;
+    }
     bool IsScalar() const { return !rank_; }
     void SetScalar() { SetDimNum(0); }
     int64_t& operator[](size_t axis) { return dims_[axis]; }
@@ -156,7 +111,12 @@ struct Shape {
     bool operator==(const Shape& other) const { return rank_ == other.rank_ && !memcmp(dims_, other.dims_, rank_ * 8); }
     bool operator!=(const Shape& other) const { return !(*this == other); }
 };
-struct Stride : Shape { int64_t GetStride(size_t axis) const { return GetDim(axis); } };
+struct Stride : Shape {
+    using Shape::Shape;
+    int64_t GetStride(size_t axis) const { return GetDim(axis); }
+    void SetStride(size_t axis, int64_t stride) { SetDim(axis, stride); }
+    Stride& AppendStride(int64_t stride) { return AppendDim(stride), *this; }
+};
 struct StorageShape {
     Shape shape_;
     StorageShape() = default;
@@ -293,7 +253,8 @@ struct TilingParseContext : ExtendedKernelContext {
 struct TilingContext : ExtendedKernelContext {
     void* compileInfo_ = nullptr;
     uint64_t key_ = 0;
-    uint32_t blockDim_ = 0, mode_ = 0, blockDimLine_ = 0;
+    uint32_t blockDim_ = 0, mode_ = 0, blockDimLine_ = 0, declaredUb_ = 0;
+    int32_t deterministic_ = 0, condition_ = 0;
     const char* blockDimFile_ = "";
     bool needAtomic_ = false;
     size_t workspaces_[16] = {}, workspaceCount_ = 0;
@@ -304,9 +265,15 @@ struct TilingContext : ExtendedKernelContext {
     const void* GetCompileInfo() const { return compileInfo_; }
     template <class T> const T* GetCompileInfo() const { return (const T*)compileInfo_; }
     // Tensors are contiguous here.
-    bool InputIsView(size_t) const { return false; }
-    const Stride* GetInputStride(size_t) const { return nullptr; }
-    int32_t GetDeterministic() const { return 0; }
+#define DEVICESIM_NO_VIEW(Which) \
+    bool Which##IsView(size_t, size_t = 0) const { return false; } \
+    const Stride* Get##Which##Stride(size_t, size_t = 0) const { return nullptr; } \
+    int64_t Get##Which##Offset(size_t, size_t = 0) const { return -1; }
+    DEVICESIM_NO_VIEW(Input) DEVICESIM_NO_VIEW(Output) DEVICESIM_NO_VIEW(OptionalInput) DEVICESIM_NO_VIEW(RequiredInput)
+    DEVICESIM_NO_VIEW(DynamicInput)
+#undef DEVICESIM_NO_VIEW
+    int32_t GetDeterministic() const { return deterministic_; }
+    int32_t GetDeterministicLevel() const { return deterministic_; }
     TilingData* GetRawTilingData() const { return &data_; }
     template <class T> T* GetTilingData() { return sizeof(T) > data_.capacity_ ? nullptr : (data_.size_ = sizeof(T), (T*)data_.bytes_); }
     size_t* GetWorkspaceSizes(size_t count) { return count > 16 ? nullptr : (workspaceCount_ = count, workspaces_); }
@@ -317,7 +284,17 @@ struct TilingContext : ExtendedKernelContext {
     ge::graphStatus SetTilingKey(uint64_t key) { key_ = key; return ge::GRAPH_SUCCESS; }
     ge::graphStatus SetScheduleMode(uint32_t mode) { mode_ = mode; return ge::GRAPH_SUCCESS; }
     ge::graphStatus SetNeedAtomic(bool need) { needAtomic_ = need; return ge::GRAPH_SUCCESS; }
-    ge::graphStatus SetLocalMemorySize(uint32_t) { return ge::GRAPH_SUCCESS; }
+    bool NeedAtomic() const { return needAtomic_; }
+    ge::graphStatus SetTilingCond(int32_t condition) { condition_ = condition; return ge::GRAPH_SUCCESS; }
+    int32_t GetTilingCond() const { return condition_; }
+    ge::graphStatus SetDynUBufSize(uint32_t size) { declaredUb_ = size; return ge::GRAPH_SUCCESS; }
+    ge::graphStatus SetLocalMemorySize(uint32_t size) { return SetDynUBufSize(size); }
+    uint32_t GetDynUBufSize() const { return declaredUb_; }
+    uint32_t GetLocalMemorySize() const { return declaredUb_; }
+    uint32_t GetSimdNumBlocks() const { return blockDim_; }
+    ge::graphStatus SetSimdNumBlocks(uint32_t blocks, const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+        return SetBlockDim(blocks, file, line);
+    }
     ge::graphStatus SetBlockDim(uint32_t blocks, const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
         blockDim_ = blocks, blockDimFile_ = file, blockDimLine_ = line;
         return ge::GRAPH_SUCCESS;

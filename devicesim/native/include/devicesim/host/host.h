@@ -42,18 +42,44 @@ inline errno_t strcpy_s(char* to, size_t room, const char* from) { return memcpy
 #define sprintf_s snprintf
 #define snprintf_s(to, room, count, ...) snprintf(to, std::min<size_t>(room, size_t(count) + 1), __VA_ARGS__)
 #define vsnprintf_s(to, room, count, ...) vsnprintf(to, std::min<size_t>(room, size_t(count) + 1), __VA_ARGS__)
+#define OPBASE_API
 namespace AscendC {}
+namespace matmul_tiling {}
 using std::map, std::string, std::vector;
 
 namespace Ops::Base {
 template <class T> T FloorDiv(T a, T b) { return b ? a / b : a; }
 template <class T> T CeilDiv(T a, T b) { return b ? a / b + (a % b != 0 && (a < 0) == (b < 0)) : a; }
-template <class T> T CeilAlign(T a, T b) { return CeilDiv(a, b) * b; }
+template <class T> T CeilAlign(T a, T b) {
+    constexpr T most = std::numeric_limits<T>::max();
+    return !b ? 0 : CeilDiv(a, b) > most / b ? most : CeilDiv(a, b) * b;
+}
 template <class T> T FloorAlign(T a, T b) { return b ? a / b * b : 0; }
-template <class T> bool IsFloatEqual(T a, T b) { return std::abs(a - b) <= std::numeric_limits<T>::epsilon(); }
+template <class T> bool IsFloatEqual(T a, T b) {
+    if (std::isnan(a) || std::isnan(b)) return false;
+    // Opbase compares only the signs if either is infinite.
+    return std::isinf(a) || std::isinf(b) ? std::signbit(a) == std::signbit(b) : std::abs(a - b) <= std::numeric_limits<T>::epsilon();
+}
+inline uint64_t LastPow2(uint64_t n) { return n ? uint64_t(1) << (63 - __builtin_clzll(n)) : 1; }
+struct SplitResult { int32_t splitCount = 0; int64_t splitFactor = 0, splitTailFactor = 0; };
+inline bool SplitIntoEqualByParts(int64_t length, int32_t parts, SplitResult& result) {
+    if (length <= 0 || parts <= 0) return false;
+    int64_t factor = CeilDiv<int64_t>(length, parts), count = CeilDiv(length, factor);
+    return result = {int32_t(count), factor, length - (count - 1) * factor}, true;
+}
+inline bool SplitIntoEqualByFactor(int64_t length, int32_t factor, SplitResult& result) {
+    if (length <= 0 || factor <= 0) return false;
+    int64_t count = CeilDiv<int64_t>(length, factor);
+    return result = {int32_t(count), count == 1 ? 0 : factor, length - (count - 1) * factor}, true;
+}
+template <class R, class A> bool CheckAxisBounds(R rank, A axis) { return rank ? axis >= -int64_t(rank) && axis < int64_t(rank) : axis == 0; }
 template <class C> uint32_t GetUbBlockSize(C*) { return 32; }
 template <class C> uint32_t GetVRegSize(C*) { return 256; }
-template <class C> uint32_t GetCacheLineSize(C* context) { return context->GetPlatformInfo()->architecture == 2201 ? 512 : 256; }
+template <class C> uint32_t GetCacheLineSize(C*) { return 256; }
+template <class C> uint32_t GetSectorCacheLineSize(C*) { return 128; }
+template <class C> uint32_t GetNddmaDcacheSize(C*) { return 8192; }
+template <class C> uint32_t GetSimtMaxThreadNum(C*) { return 2048; }
+template <class C> uint32_t GetSimtMaxDCacheSize(C*) { return 128 << 10; }
 template <class C> uint32_t GetAivCoreNum(C* context) { return context->GetPlatformInfo()->vectorCores; }
 template <class C> uint32_t GetAicCoreNum(C* context) { return context->GetPlatformInfo()->cubeCores; }
 template <class C> uint32_t GetUbSize(C* context) { return context->GetPlatformInfo()->ubBytes; }
@@ -67,6 +93,7 @@ inline void SetUnknownShape(int64_t rank, gert::Shape& shape) { std::fill_n(shap
 inline std::string ToString(ge::DataType type) { return ge::TypeUtils::DataTypeToSerialString(type); }
 inline std::string ToString(ge::Format format) { return ge::TypeUtils::FormatToSerialString(format); }
 std::string ToString(const gert::Shape& shape);
+std::string ToString(const std::vector<const gert::Shape*>& shapes);
 bool BroadcastShape(const gert::Shape* a, const gert::Shape* b, gert::Shape* result);
 inline bool BroadcastShape(const std::vector<const gert::Shape*>& shapes, gert::Shape* result) {
     gert::Shape all;
@@ -74,6 +101,7 @@ inline bool BroadcastShape(const std::vector<const gert::Shape*>& shapes, gert::
 }
 ge::graphStatus InferShape4Elewise(gert::InferShapeContext* context);
 ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context);
+ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context, size_t inputs);
 ge::graphStatus InferShape4Reduce(gert::InferShapeContext* context);
 ge::graphStatus ReduceDims_(const gert::Shape& shape, const std::vector<int64_t>& axes, bool keep, gert::Shape* result);
 template <class T> ge::graphStatus ReduceDimsWithKeepDims(const gert::Shape* shape, const T* axes, int32_t count, gert::Shape* result) {
@@ -81,6 +109,9 @@ template <class T> ge::graphStatus ReduceDimsWithKeepDims(const gert::Shape* sha
 }
 template <class T> ge::graphStatus ReduceDimsWithoutKeepDims(const gert::Shape* shape, const T* axes, int32_t count, gert::Shape* result) {
     return ReduceDims_(*shape, {axes, axes + count}, false, result);
+}
+template <class T> ge::graphStatus ReduceDims(const gert::Shape* shape, const gert::Tensor* axes, int32_t count, bool keep, gert::Shape* result) {
+    return ReduceDims_(*shape, {axes->GetData<T>(), axes->GetData<T>() + count}, keep, result);
 }
 template <class T> void GetValueToShape(const gert::Tensor* tensor, gert::Shape& shape) {
     shape.SetScalar();

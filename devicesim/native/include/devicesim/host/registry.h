@@ -161,7 +161,7 @@ template <class T> const char* FieldType_() {
     static bool DEVICESIM_UNIQUE = ::optiling::AddTilingStruct(#key, []() -> ::optiling::TilingDef* { return new Name; });
 
 namespace devicesim {
-// One field of a template key. With `listed`, the key holds a value's index and not the value. entry.py decodes it.
+// One field of a template key. With `listed`, the key holds a value's index and not the value. build/template_keys.py decodes it.
 struct KeyField { int bits; bool listed; std::vector<uint64_t> values; };
 uint64_t EncodeKey(const std::vector<KeyField>& fields, const std::vector<uint64_t>& values);
 }
@@ -177,4 +177,7 @@ uint64_t EncodeKey(const std::vector<KeyField>& fields, const std::vector<uint64
 #define ASCENDC_TPL_SEL_PARAM(context, ...) (context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__))
 #define DEVICESIM_ITEM(name, number, size) C_DT_##name = number,
 enum { DEVICESIM_DATA_TYPES(DEVICESIM_ITEM) };
+#undef DEVICESIM_ITEM
+#define DEVICESIM_ITEM(name, number) C_FORMAT_##name = number,
+enum { DEVICESIM_FORMATS(DEVICESIM_ITEM) };
 #undef DEVICESIM_ITEM

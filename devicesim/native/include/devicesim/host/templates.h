@@ -4,10 +4,7 @@
 namespace Ops::Base {
 inline bool IsRegbaseSocVersion(const gert::TilingContext* context) { return context->GetPlatformInfo()->architecture == 3510; }
 inline bool IsRegbaseSocVersion(const gert::TilingParseContext* context) { return context->GetPlatformInfo()->architecture == 3510; }
-inline const gert::Shape& EnsureNotScalar(const gert::Shape& shape) {
-    static const gert::Shape one{1};
-    return shape.IsScalar() ? one : shape;
-}
+const gert::Shape& EnsureNotScalar(const gert::Shape& shape);  // atvoss may define it too
 struct AiCoreParams { uint64_t ubSize, blockDim, numBlocks, aicNum, l1Size, l0aSize, l0bSize, l0cSize; };
 struct CompileInfoCommon {
     uint32_t aivNum, aicNum;

@@ -10,10 +10,10 @@
 #define REGISTER_TILING_DEFAULT(...) @struct(__VA_ARGS__)@
 #define ASCENDC_TPL_ARGS_DECL(name, ...) @fields(__VA_ARGS__)@
 #define ASCENDC_TPL_SEL(...) @choices(__VA_ARGS__)@
+#define REGISTER_TILING_FOR_TILINGKEY(keys, ...) @keyed(__VA_ARGS__)@
+#define REGISTER_NONE_TILING @unsized()@
 #define GET_TILING_DATA(name, pointer) GET_TILING_DATA_WITH_STRUCT(@tiling()@, name, pointer)
 // clang-format on
-#define REGISTER_TILING_FOR_TILINGKEY(...)
-#define REGISTER_NONE_TILING
 #define GET_TILING_DATA_WITH_STRUCT(type, name, pointer) \
     type name;                                           \
     devicesim::isa::ReadTiling(name, pointer, true)
@@ -24,6 +24,14 @@
     type name##Whole;                                        \
     devicesim::isa::ReadTiling(name##Whole, pointer, false); \
     auto& name = name##Whole.member
+#define COPY_TILING_WITH_STRUCT(type, pointer, name)        \
+    type name##Copy;                                        \
+    memcpy((void*)&name##Copy, pointer, sizeof name##Copy); \
+    type* name = &name##Copy;
+#define COPY_TILING_WITH_ARRAY(type, count, pointer, name) \
+    type name##Copy[count];                                \
+    memcpy((void*)name##Copy, pointer, sizeof name##Copy); \
+    type(*name)[count] = &name##Copy;
 #define TILING_KEY_IS(key) devicesim::isa::tiling_key_is(key)
 
 namespace devicesim::isa {
@@ -33,6 +41,9 @@ template <class T> void ReadTiling(const T& to, const void* from, bool whole) {
     if constexpr (requires { T::layoutName_; }) name = whole ? T::layoutName_ : name;
     memcpy((void*)&to, (const void*)read_tiling(int64_t(from), sizeof(T), devicesim_text(name)), sizeof(T));
 }
+
+// operator/kernels.py reads the sizes of the registered structs from the names of this function's instances.
+template <size_t size> void RegisteredTilingSize() {}
 
 // The arguments of a launch from Python, which become whatever the entry declares.
 struct Pointer {
@@ -56,3 +67,4 @@ inline void SetSysWorkspace(GM_ADDR) {}
 inline void SetSysWorkspaceForce(GM_ADDR) {}
 }
 using AscendC::GetSysWorkSpacePtr;
+namespace matmul = AscendC;

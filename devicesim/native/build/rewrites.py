@@ -1,0 +1,54 @@
+"""What the toolkit's compiler takes and g++ does not, mended in the preprocessed source. No line moves."""
+
+import re
+from collections.abc import Iterable
+
+from . import toolkit
+
+_TEMPLATE_HEAD = re.compile(r"\btemplate\s*<[^;{}]*")
+_REFERENCE_PARAMETER = re.compile(r"(?<=[<,])(\s*)const(\s+(?:\w+\s*::\s*)*(\w+(?:Trait|Config))\s*)&")
+_CLANG_VECTOR = re.compile(
+    r"\btypedef +([\w ]+?) +(\w+) *__attribute__ *\(\( *(?:__)?ext_vector_type(?:__)? *\((\w+)\) *\)\) *;"
+)
+
+
+def for_gcc(prelude: str, user_text: str, entries: Iterable[str]) -> str:
+    """The user's text, which comes after the prelude's. `entries` are those that are no templates."""
+    for name in entries:
+        if re.search(rf"\bextern [\w *]+\b{name} \(", prelude + user_text):
+            user_text = _with_cpp_linkage(user_text, name)
+    if "ext_vector_type" in user_text:
+        user_text = _CLANG_VECTOR.sub(lambda found: _vector(found, prelude), user_text)
+    return _TEMPLATE_HEAD.sub(_by_value, user_text)
+
+
+def _with_cpp_linkage(text: str, name: str) -> str:
+    """An entry named as a function of the C library, such as `floor`, becomes an overload of it."""
+    linkage, marks = r'(?:extern *"C"( *\n?\s*))?', r"(?:@\w+\([^@]*\)@\s*)+"
+    entry = re.compile(rf"{linkage}({marks}){linkage}(?=[^;{{(]*\bvoid\s+{name}\s*\()")
+    return entry.sub(r'extern "C++" \1\2\3', text)
+
+
+def _vector(found: re.Match[str], prelude: str) -> str:
+    """g++ would ignore the attribute, and leave a scalar."""
+    element, name, count = found.groups()
+    if re.search(rf"\b(struct (alignas\(\w+\) )?{name}\b|using {name} =)", prelude):
+        return ""  # it is built into the toolkit's compiler, and so ours
+    size = f"sizeof({element})"
+    return f"typedef {element} {name} __attribute__((vector_size({size} * {count}), aligned({size})));"
+
+
+def _by_value(head: re.Match[str]) -> str:
+    """g++ 12 crashes if a reference parameter's argument is a static member of a class template."""
+    text, depth = head[0], 0
+    if "&" not in text:
+        return text
+    for sign in re.finditer("[<>]", text):
+        depth += 1 if sign[0] == "<" else -1
+        if not depth:
+            parameters = _REFERENCE_PARAMETER.sub(
+                lambda found: f"{found[1]}{found[2]} " if toolkit.namespaces_of(found[3]) else found[0],
+                text[: sign.end()],
+            )
+            return parameters + _TEMPLATE_HEAD.sub(_by_value, text[sign.end() :])
+    return text
