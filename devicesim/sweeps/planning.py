@@ -83,7 +83,9 @@ class Plan:
     def _load(self, target: str, path: Path) -> Operator:
         with time_limit(max(self._settings.time_limit, _LOADING_SECONDS)):
             if is_directory(path):
-                return load_operator(path, **self._settings.directory)
+                given = self._settings.directory  # a sweep may be resumed from another folder
+                files = {name: str(self._folder / given[name]) for name in ("golden", "make_inputs") if name in given}
+                return load_operator(path, **{**given, **files})
             return load_operator(path) if path.suffix == ".py" else installed_operator(target)
         raise UnsupportedError(f"loading {target} was stopped at the time limit")
 

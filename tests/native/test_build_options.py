@@ -35,7 +35,7 @@ def test_a_macro_or_a_folder_reaches_the_kernel_and_a_resumed_sweep(options, mon
     execute("r.sqlite", "UPDATE cases SET result = NULL")
     monkeypatch.chdir("mine")
     resumed = cli("sweep", "--resume", "../r.sqlite", "--engine", "local", "--json")
-    assert [each["status"] for each in resumed.json["cases"]] == ["clean", "clean"]
+    assert [each["status"] for each in resumed.json["cases"]] == ["clean", "clean"], resumed.err
 
 
 def test_a_macro_reaches_the_tiling_and_a_replay():
