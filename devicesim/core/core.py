@@ -61,6 +61,7 @@ class Core:
         self.site: Where = ("", 0)  # front ends set it before each call
         self.calls = 0  # and count their calls here
         self.step = Step(block)
+        self._turn: Step | None = None  # the last step that had a round to itself
         self._reported: set[Hashable] = set()
         self.architecture = ARCHITECTURES[self.chip.architecture]
         self.clocks = PipeClocks(block.cube)
@@ -176,6 +177,12 @@ class Core:
     def give_way(self, waiting_in: str = "") -> None:
         """End the step, and go on in the next round."""
         self.suspend(Stop(Pause.FULL, self.site, waiting_in))
+
+    def take_turn(self) -> None:
+        """Go on in a step beside which no other block runs, so that an atomic update can return the true old value."""
+        if self._turn is not self.step:
+            self.suspend(Stop(Pause.TURN, self.site))
+            self._turn = self.step
 
     def finish(self) -> None:
         """What the device does when the kernel returns."""

@@ -163,6 +163,7 @@ class Pause(Enum):
     ENDED = "ended"
     HALTED = "halted"  # the block cannot go on, and `failure` says why
     FULL = "full"  # it can go on at once: it has written as much as one step carries, or lets the others catch up
+    TURN = "turn"  # it can go on in a round of its own, where an atomic update sees all those before it
     FLAG = "flag"  # it waits for the cross-core `flag`
     MEMORY = "memory"  # it waits for a write to `watch`
     TURN = "turn"  # it waits to be the only block of a round whose atomic updates give back values

@@ -9,6 +9,7 @@ import hashlib
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from heapq import heappop, heappush
 
 from ..chips import Chip
 from ..core.state.cross_core import PEER_FLAGS
@@ -50,6 +51,7 @@ class Scheduler:
             self._streams.setdefault(state.launch.stream, deque()).append(state)
         self._heads = self._find_heads()
         self._runnable: list[StepRequest] = []
+        self._turns: list[StepRequest] = []  # each runs in a round of its own
         self._rounds = 0
         self._recorder = TimelineRecorder(empty_timeline(chip))
         self._printed: list[tuple[int, str]] = []
@@ -67,7 +69,7 @@ class Scheduler:
 
     def _advance(self) -> None:
         options = [state.launch.number for state in self._heads if self._groups_to_start(state)]
-        if self._runnable:
+        if self._runnable or self._turns:
             options.append(RUN)
         if options:
             choice = self._strategy.choose(options)
@@ -112,7 +114,10 @@ class Scheduler:
         self._recorder.started(state.launch, seated)
 
     def _run_round(self) -> None:
-        requests, self._runnable = sorted(self._runnable), []
+        if self._turns:
+            requests = [heappop(self._turns)]
+        else:
+            requests, self._runnable = sorted(self._runnable), []
         steps = self._runner.run_round(requests)
         self._rounds += 1
         for step in steps:
@@ -163,6 +168,9 @@ class Scheduler:
         resident.stop, resident.cycle = step.stop, step.cycle
         if step.stop.reason is Pause.FULL:
             self._wake(resident)
+        elif step.stop.reason is Pause.TURN:
+            self._wake(resident)
+            heappush(self._turns, self._runnable.pop())
         elif step.stop.reason is Pause.ENDED:
             del state.resident[block]
             self._seats.give_back(block)

@@ -37,11 +37,11 @@ class _Group:
 
 
 def _bytes_of(entries: list[_Entry]) -> list[Span] | Runs:
-    """Only threads scatter, and they have a pipe to themselves, so a group never mixes the two."""
     _, starts, stops, shapes = zip(*entries, strict=True)
     if not any(shapes) and starts[1:] == stops[:-1]:
         return [(starts[0], stops[-1])]
-    if scattered := [(start, shape) for _, start, _, shape in entries if isinstance(shape, Scattered)]:
+    scattered = [(start, shape) for _, start, _, shape in entries if isinstance(shape, Scattered)]
+    if len(scattered) == len(entries):
         return Runs.of(scattered)
     spans: list[Span] = []
     for _, start, stop, shape in entries:

@@ -48,7 +48,12 @@ _ISOLATED = (
     "-fstack-clash-protection",
     *(f"-fno-builtin-{name}" for name in ("memcpy", "memmove", "memset", "printf")),
 )
-_WATCHED = ("-fsanitize=thread,bounds", "--param=tsan-instrument-func-entry-exit=0", "-fsanitize-coverage=trace-pc")
+_WATCHED = (
+    "-fsanitize=thread,bounds",
+    "--param=tsan-instrument-func-entry-exit=0",
+    "--param=tsan-distinguish-volatile=1",
+    "-fsanitize-coverage=trace-pc",
+)
 _AT_EACH_ENTRY = ("-pg", "-mfentry") if platform.machine() == "x86_64" else ()
 # The runtime has these under other names, since a library that is already loaded would win a contest for the same name.
 _SIGNED = ("__addv{}3", "__subv{}3", "__mulv{}3", "__negv{}2", "__absv{}2")

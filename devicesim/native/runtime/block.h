@@ -79,6 +79,15 @@ struct Record {
     int64_t Head() const { return int64_t(site) << 32 | int64_t(opcode); }
 };
 
+// Where the events of an execution go that is no block's own, nor one of its forks.
+struct Detour {
+    isa::Slot (*record)(const Record&);
+    uint64_t (*load)(const Element&, int32_t site);
+    void (*store)(const Element&, int32_t site, uint64_t value);
+    // Before an access that is misaligned, or a volatile load.
+    void (*remark)(uintptr_t pointer, size_t size, int32_t site, uintptr_t frame);
+};
+
 inline uint64_t Digest(uint64_t digest, const void* data, size_t size) {
     for (size_t at = 0; at + 8 <= size; at += 8) {
         uint64_t word;

@@ -18,6 +18,7 @@ inline void Append(Block& block, const Record& record) {
 
 inline void Issue(const Record& record) {
     Execution& self = *current;
+    if (self.detour) return void(self.detour->record(record));
     self.quiet = 0;
     if (self.role == Role::TRIAL) return void(TryRecord(*self.block, record));
     if (self.role != Role::OWN) return RepeatRecord(self, record);
@@ -27,6 +28,7 @@ inline void Issue(const Record& record) {
 
 inline isa::Slot Ask(const Record& record) {
     Execution& self = *current;
+    if (self.detour) return self.detour->record(record);
     Block& block = *self.block;
     self.quiet = 0;
     if (self.role == Role::TRIAL) return TryRecord(block, record);
@@ -105,6 +107,7 @@ inline uint64_t OwnLoad(Block& block, const Element& element, int32_t site, uint
 
 inline uint64_t Load(const Element& element, int32_t site, uintptr_t frame) {
     Execution& self = *current;
+    if (self.detour) return self.detour->load(element, site);
     self.quiet = 0;
     if (self.role == Role::OWN) return OwnLoad(*self.block, element, site, frame);
     if (self.role == Role::TRIAL) return TryLoad(*self.block, element, site, frame);
@@ -114,6 +117,7 @@ inline uint64_t Load(const Element& element, int32_t site, uintptr_t frame) {
 
 inline void Store(const Element& element, int32_t site, uint64_t value) {
     Execution& self = *current;
+    if (self.detour) return self.detour->store(element, site, value);
     Block& block = *self.block;
     self.quiet = 0;
     if (self.role == Role::TRIAL) return TryStore(block, element);

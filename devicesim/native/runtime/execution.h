@@ -14,6 +14,7 @@
 
 namespace devicesim::runtime {
 struct Block;
+struct Detour;
 
 // Only the block's own execution reaches the emulator.
 enum class Role {
@@ -21,6 +22,7 @@ enum class Role {
     JUNK_TWIN,  // repeats it with every junk bit flipped, and with other values in variables that were never set
     WRAP_TWIN,  // repeats it with stand-ins for the exact values of signed arithmetic that wraps
     TRIAL,      // runs ahead of it, to see whether a load is a poll
+    THREAD,     // of a SIMT call, whose events take a detour
 };
 
 // Why an execution that has not ended gives control back.
@@ -53,6 +55,10 @@ struct Execution {
     bool parted = false;
     int64_t firstWrap = -1;
     std::shared_ptr<StandIns> standIns;
+
+    // For a thread.
+    const Detour* detour = nullptr;
+    void (*trace)(uintptr_t frame) = nullptr;  // at each basic block
 
     jmp_buf context;
     bool started = false;

@@ -39,6 +39,16 @@ uintptr_t PointerTo(isa::OperandKind kind, int64_t address) {
     else CheckStore(*current, uintptr_t(pointer), size, uintptr_t(__builtin_frame_address(0)));
 }
 
+// For an access of a type whose alignment is its size, up to 8 bytes.
+[[gnu::always_inline]] inline void Remark(const void* pointer, size_t size, bool volatileLoad) {
+    uintptr_t at = uintptr_t(pointer);
+    if ((volatileLoad || at & (size - 1) & 7) && at - WINDOW < WINDOW_SIZE && current->detour) {
+        uintptr_t frame = Enter();
+        PassOnStore();
+        current->detour->remark(at, size, SiteOf(frame), frame);
+    }
+}
+
 // The compiler's description of an array's index: a source location, and then the two types.
 struct TypeDescription {
     uint16_t kind, size;
@@ -71,6 +81,11 @@ void devicesim_close(Block* block) { Close(block); }
 void devicesim_dismiss_twins(Block* block, bool ofWraps) {
     for (Owned& twin : block->twins) twin->parted |= (twin->role == Role::WRAP_TWIN) == ofWraps;
 }
+
+// For the library of SIMT threads.
+
+void devicesim_continue(Execution& next, void (*start)()) { Continue(next, start); }
+void devicesim_yield() { Yield(Request::BATCH); }
 
 // For our headers.
 
@@ -111,6 +126,7 @@ void __sanitizer_cov_trace_pc() {
         self.stack->deepest = frame;
         if (self.stack->top - frame > Stack::LIMIT) End(TOO_DEEP, frame);
     }
+    if (self.trace) self.trace(frame);
 }
 
 void __ubsan_handle_out_of_bounds(const Indexing* indexing, int64_t index) {
@@ -131,9 +147,11 @@ void __ubsan_handle_out_of_bounds(const Indexing* indexing, int64_t index) {
 SIGNED_ARITHMETIC(int32_t, si)
 SIGNED_ARITHMETIC(int64_t, di)
 
-#define HOOKS(size)                                            \
-    void __tsan_read##size(void* at) { BeforeLoad(at, size); } \
-    void __tsan_write##size(void* at) { BeforeStore(at, size); }
+#define HOOKS(size)                                                                             \
+    void __tsan_read##size(void* at) { Remark(at, size, false), BeforeLoad(at, size); }         \
+    void __tsan_volatile_read##size(void* at) { Remark(at, size, true), BeforeLoad(at, size); } \
+    void __tsan_write##size(void* at) { Remark(at, size, false), BeforeStore(at, size); }       \
+    [[gnu::alias("__tsan_write" #size)]] void __tsan_volatile_write##size(void* at);
 HOOKS(1)
 HOOKS(2)
 HOOKS(4)
