@@ -23,7 +23,7 @@ from ..scheduler.memory import GlobalMemory
 from ..scheduler.ordering import Ordering
 from ..scheduler.scheduler import Outcome, Scheduler
 from ..scheduler.search import Model, Task
-from ..scheduler.state import LaunchState, RunContext
+from ..scheduler.state import LaunchObserver, LaunchState, RunContext
 from ..scheduler.strategies import make_strategy
 from ..scheduler.strategies.base import Strategy
 from ..scheduler.strategies.recorded import Recording
@@ -95,7 +95,7 @@ class Device:
         self.chip = load_chip(soc)
         self.seed = seed
         self._work_limit = work_limit
-        self._checks = LAUNCH_CHECKS + PERFORMANCE_CHECKS * perf
+        self._checks: Sequence[Callable[[RunContext], LaunchObserver]] = LAUNCH_CHECKS + PERFORMANCE_CHECKS * perf
         self._strategy = Recording(make_strategy(strategy, seed) if isinstance(strategy, str) else strategy)
         self._engine_name = engine
         self._engine = engine_provider(engine).open(address)
@@ -165,6 +165,13 @@ class Device:
     @property
     def pending(self) -> int:
         return len(self._pending)
+
+    def is_pending(self, launch: int) -> bool:
+        return launch in self._tickets
+
+    def observe(self, observer: Callable[[RunContext], LaunchObserver]) -> None:
+        """One is made for each run of the scheduler from now on, as the checkers are."""
+        self._checks = (*self._checks, observer)
 
     def cancel(self) -> None:
         """Drop the launches that have not run."""

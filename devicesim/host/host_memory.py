@@ -85,6 +85,13 @@ class HostMemory:
         )
         return Region(name, 0, size, number), data
 
+    def hold(self, name: str, buffer: Buffer) -> Region:
+        """Memory whose owner keeps it, and the states of its bytes, from launch to launch."""
+        key = (_address(buffer.data), len(buffer.data))
+        if key not in self._by_address:
+            self._by_address[key] = self._memory.add(buffer)
+        return Region(name, 0, len(buffer.data), self._by_address[key])
+
     def launched(self) -> None:
         """The arrays shared since the last call are those of one launch."""
         for array, in_place in self._staged:

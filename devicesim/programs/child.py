@@ -33,10 +33,11 @@ class Script:
     target: str
     arguments: Sequence[str] = ()
     is_module: bool = False
+    options: Sequence[str] = ()  # of the command's, those that change what is run
 
     @property
     def words(self) -> list[str]:
-        return [*["-m"] * self.is_module, self.target, *self.arguments]
+        return [*self.options, *["-m"] * self.is_module, self.target, *self.arguments]
 
     @property
     def folder(self) -> Path:

@@ -7,7 +7,7 @@ import pickle
 import signal
 import subprocess
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -26,6 +26,8 @@ from .child import Ending, Progress, Script
 _NO_LAUNCH = "the program launched no kernel, so nothing was checked"
 _NOT_COMPARED = "values were not compared by devicesim; that is the program's own job"
 _CRASHES = (signal.SIGSEGV, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGABRT)
+
+Runner = Callable[[Script, Settings], Ending]  # for a program that is not in Python
 
 
 @dataclass(frozen=True)
@@ -46,8 +48,8 @@ class ScriptResult:
         return replace(result, notes=(*result.notes, *notes))
 
 
-def run_script(script: Script, settings: Settings, replay_dir: Path | None) -> ScriptResult:
-    ended = _run(script, settings)
+def run_script(script: Script, settings: Settings, replay_dir: Path | None, run: Runner | None = None) -> ScriptResult:
+    ended = (run or _run)(script, settings)
     if replay_dir is None or not needs_replay(ended.result) or not ended.soc:
         return ScriptResult(ended.result, ended.exit_code)
     subject = {"command": "exec", "words": script.words, "streams": settings.streams, "own_chip": settings.chip is None}
@@ -57,7 +59,7 @@ def run_script(script: Script, settings: Settings, replay_dir: Path | None) -> S
     return ScriptResult(result, ended.exit_code)
 
 
-def replay_script(script: Script, settings: Settings, path: Path) -> ScriptResult:
+def replay_script(script: Script, settings: Settings, path: Path, run: Runner | None = None) -> ScriptResult:
     """The user has named the program, so it runs even if it has changed."""
     replay = read_replay(path)
     if replay.subject.get("command") != "exec":
@@ -72,8 +74,8 @@ def replay_script(script: Script, settings: Settings, path: Path) -> ScriptResul
     )
     rests_on = replay.dependencies.moved(Path(replay.subject.get("folder", script.folder)), script.folder)
     notes = change_notes([*rests_on.changes(), *["the command line"] * (replay.subject.get("words") != script.words)])
-    ended = _run(script, settings)
-    result = with_replay(replace(ended.result, notes=notes), path, _command(script, path))
+    ended = (run or _run)(script, settings)
+    result = with_replay(replace(ended.result, notes=(*notes, *ended.result.notes)), path, _command(script, path))
     return ScriptResult(result, ended.exit_code)
 
 

@@ -7,7 +7,7 @@ returns, also while it waits. Which launch gets a free core is the strategy's ch
 
 import hashlib
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from heapq import heappop, heappush
 
@@ -37,7 +37,12 @@ class Outcome:
 
 class Scheduler:
     def __init__(
-        self, chip: Chip, run: RunContext, runner: Runner, strategy: Strategy, checks: Sequence[type[LaunchObserver]]
+        self,
+        chip: Chip,
+        run: RunContext,
+        runner: Runner,
+        strategy: Strategy,
+        checks: Sequence[Callable[[RunContext], LaunchObserver]],
     ) -> None:
         self._chip = chip
         self._run = run

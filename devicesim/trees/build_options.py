@@ -82,7 +82,7 @@ def borrowed_operators(folder: Path, root: Path, socs: Iterable[str]) -> list[st
 
 
 def host_flags(folder: Path, root: Path, soc: str) -> Flags:
-    return _flags(_plain_options(_commands(folder, root, soc), "op_host"), folder / "op_host")
+    return flags_in(_plain_options(_commands(folder, root, soc), "op_host"), folder / "op_host")
 
 
 def kernel_options(folder: Path, root: Path, name: str, socs: Sequence[str]) -> KernelOptions:
@@ -97,7 +97,7 @@ def kernel_options(folder: Path, root: Path, name: str, socs: Sequence[str]) -> 
     words += call.after("OPTIONS")
     stated = [*re.findall(r"--cce-auto-sync=(\w+)", " ".join(words)), *call.after("AUTO_SYNC")]
     auto_sync = stated[-1].lower() in ("true", "on") if stated else listed_sync
-    return KernelOptions(_flags(words, folder / "op_kernel"), auto_sync, tuple(call.after("KERNEL_SRC")))
+    return KernelOptions(flags_in(words, folder / "op_kernel"), auto_sync, tuple(call.after("KERNEL_SRC")))
 
 
 def _is_for(command: Command, names: Iterable[str], socs: Sequence[str]) -> bool:
@@ -135,7 +135,7 @@ def _listed(config: Path, name: str, socs: Sequence[str]) -> tuple[bool, list[st
     return True, []
 
 
-def _flags(options: Iterable[str], folder: Path) -> Flags:
+def flags_in(options: Iterable[str], folder: Path) -> Flags:
     # One argument may hold several options, and an option's value may be the next argument.
     text = "\0".join(re.sub(r"[\s;]+(?=-)", "\0", each.removeprefix("SHELL:").strip()) for each in options)
     macros, includes = list[str](), []

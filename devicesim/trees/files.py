@@ -15,6 +15,7 @@ from ..errors import InputError, UnsupportedError
 from ..files import decoded, read_bytes
 
 FILE_LIMIT = 64 << 20
+PROGRAM_SUFFIXES = (".asc", ".cpp", ".cc", ".cxx", ".cce")
 SIDES = ("op_kernel", "op_host")
 _SUFFIXES = (".h", ".hpp", ".inl", ".inc", ".cpp", ".cc", ".asc")
 _SKIPPED = re.compile(

@@ -83,6 +83,7 @@ def _own_code() -> str:
         *package.glob("native/build/*.py"),
         *package.glob("native/build/toolkit/*.*"),
         package / "native/operator/host_program.py",
+        *package.glob("native/program/*.py"),
         *package.glob("trees/*.py"),
     ]
     return digest(b"".join(file.read_bytes() for file in sorted(files)))

@@ -51,10 +51,15 @@ def _squeezed(text: str) -> str:
     return " ".join(text.split())
 
 
+def code_only(source: str) -> str:
+    """With spaces in place of system headers, directives and literals."""
+    return _SYSTEM_OR_LITERAL.sub(lambda found: " " * len(found[0]), source)
+
+
 def declarations(source: str) -> Iterator[Declaration]:
     """Those of the user's files that lie directly in a namespace."""
     offset = source.find("\n", source.find(USER_SOURCE))
-    text = _SYSTEM_OR_LITERAL.sub(lambda found: " " * len(found[0]), source[offset:])
+    text = code_only(source[offset:])
     start, depth, scopes = 0, 0, list[str]()
     for found in re.finditer(r"[{}();]", text):
         sign, stop = found[0], found.end()

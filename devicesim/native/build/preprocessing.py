@@ -13,7 +13,7 @@ from ...core.steps import KernelType
 from ...trees.build_options import Flags
 from ...trees.libraries import Libraries
 from ...trees.operator_folder import OperatorFolder, text_of
-from ...trees.targets import TARGET_OF
+from ...trees.targets import TARGET_OF, Target
 from . import sdk, toolchain
 from .cache import remembered
 from .diagnostics import is_toolkits, missing_header
@@ -59,21 +59,31 @@ class KernelSource:
             return stated
         return KernelType.MIX_AIV_1_0 if self.on(False).entries else KernelType.MIX_AIC_1_0
 
-    def _preprocessed(self, cube: bool) -> Preprocessed:
-        target = TARGET_OF[self.architecture]
-        defined = {**target.macros_on(cube), **sdk.KEY_MACROS, **sdk.TYPE_NUMBERS, **sdk.FORMAT_NUMBERS, **self.macros}
+    def text_on(self, cube: bool) -> tuple[str, list[CompileError]]:
+        defined = {**chip_macros(TARGET_OF[self.architecture], cube), **self.macros}
         lines = [f"#define {name} {value}" for name, value in defined.items()]
         prelude = "\n".join(
             [*lines, '#include "devicesim/kernel/kernel.h"', self.declarations, f"struct {USER_SOURCE};", ""]
         )
+        return preprocessed_text(self.path, prelude, self.flags)
 
-        def make() -> bytes:
-            with contextlib.closing(Workshop()) as shop:
-                return json.dumps(_preprocess(shop, self.path, prelude, self.flags)).encode()
+    def _preprocessed(self, cube: bool) -> Preprocessed:
+        return Preprocessed(*self.text_on(cube))
 
-        recipe = compiler_identity(), self.path, prelude, self.flags
-        text, lacking = json.loads(remembered(recipe, ".ii", make).read_bytes())
-        return Preprocessed(text, list(map(CompileError, lacking)))
+
+def chip_macros(target: Target, cube: bool) -> dict[str, object]:
+    return {**target.macros_on(cube), **sdk.KEY_MACROS, **sdk.TYPE_NUMBERS, **sdk.FORMAT_NUMBERS}
+
+
+def preprocessed_text(path: Path, prelude: str, flags: Flags) -> tuple[str, list[CompileError]]:
+    """With the errors about the toolkit's headers that had to be left out."""
+
+    def make() -> bytes:
+        with contextlib.closing(Workshop()) as shop:
+            return json.dumps(_preprocess(shop, path, prelude, flags)).encode()
+
+    text, lacking = json.loads(remembered((compiler_identity(), path, prelude, flags), ".ii", make).read_bytes())
+    return text, list(map(CompileError, lacking))
 
 
 def _preprocess(shop: Workshop, source: Path, prelude: str, flags: Flags) -> tuple[str, list[str]]:

@@ -8,6 +8,8 @@
 #include <unistd.h>
 #include <cstdarg>
 
+#include "../runtime/tiling_structs.h"
+
 namespace {
 using Strings = std::vector<std::string>;
 constexpr int CPU_SECONDS = 5;
@@ -61,7 +63,6 @@ std::string Describe(const std::string& name, const ops::OpDef& op) {
     return Map({{"name", Quoted(name)}, {"inputs", List(op.inputs_, Parameter)}, {"outputs", List(op.outputs_, Parameter)}, {"configs", Map(configs)},
                 {"attributes", List(op.attributes_, [](auto& a) { return "[" + Quoted(a->name_) + "," + Quoted(a->type_) + "," + a->default_ + "]"; })}});
 }
-const optiling::TilingDef& Nested(const optiling::TilingDef& def, size_t place) { return *(const optiling::TilingDef*)((const char*)&def + place); }
 std::string Layout(const optiling::TilingDef& def) {
     return "[" + Quoted(def.structName_) + "," + List(def.fields_, [&](auto& f) {
         return "[" + Quoted(f.name) + "," + (f.nested ? Layout(Nested(def, f.place)) : Quoted(f.type)) + "," + Whole(f.length) + "]";
@@ -228,26 +229,9 @@ OpAttrDef& OpAttrDef::ListBool(std::vector<bool> value) { return Set_("ListBool"
 
 namespace optiling {
 bool AddTilingStruct(const char* key, TilingDef* (*make)()) { return Registry<decltype(make)>().emplace(key, make).second; }
-bool TilingDef::Enrol_(const char* name, const char* type, size_t size, size_t length, const void* member, bool nested) {
-    size_t offset = Ops::Base::CeilAlign(end_, nested ? 8 : size);
-    fields_.push_back({name, type, size, length, size_t((const char*)member - (const char*)this), offset, nested});
-    end_ = offset + size * std::max<size_t>(length, 1);
-    return true;
-}
-void TilingDef::SetDataPtr(void* target) {
-    for (const Field& field : fields_)
-        if (field.nested) const_cast<TilingDef&>(Nested(*this, field.place)).SetDataPtr((char*)target + field.offset);
-    target_ = target, Changed_();
-}
-void TilingDef::SaveToBuffer(void* buffer, size_t capacity, const char* file, int line) const {
-    if (GetDataSize() > capacity) return;
-    for (const Field& field : fields_) {
-        char* to = (char*)buffer + field.offset;
-        if (field.nested) Nested(*this, field.place).SaveToBuffer(to, field.size);
-        else memcpy(to, (const char*)this + field.place, field.size * std::max<size_t>(field.length, 1));
-    }
-    if (buffer == tilingData && (!target_ || GetDataSize() >= savedSize))  // not for a struct that is another's first field
-        savedSize = GetDataSize(), savedLayout = Layout(*this), savedAt = Place(file, line);
+void Saved_(const TilingDef& saved, void* buffer, const char* file, int line) {
+    if (buffer == tilingData && (!saved.target_ || saved.GetDataSize() >= savedSize))  // not for a struct that is another's first field
+        savedSize = saved.GetDataSize(), savedLayout = Layout(saved), savedAt = Place(file, line);
 }
 }
 

@@ -1,0 +1,62 @@
+"""`devicesim exec` for C++: from what the user has named to a result."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ...dependencies import recording
+from ...errors import InputError, UnsupportedError
+from ...host.result import Result
+from ...host.session import Session, Settings
+from ...programs.child import Ending, Script
+from ...trees.build_options import Flags
+from . import executable, project, running, scripts
+
+
+@dataclass(frozen=True)
+class Compiler:
+    """The user's -D, -I and --library."""
+
+    macros: Mapping[str, str] = field(default_factory=dict)
+    include_dirs: Sequence[str] = ()
+    libraries: Sequence[str] = ()
+
+    @property
+    def words(self) -> list[str]:
+        words = [f"-D{name}={value}" for name, value in self.macros.items()]
+        return [*words, *(f"-I{each}" for each in self.include_dirs), *(f"--library={each}" for each in self.libraries)]
+
+    def run(self, script: Script, settings: Settings) -> Ending:
+        target = Path(script.target).resolve()
+        if not target.exists():
+            raise InputError(f"there is no program {script.target}")
+        with recording() as rests_on:
+            read = project.of_folder if target.is_dir() else project.of_file
+            found = read(target, settings.chip, self.macros)
+            found = replace(found, flags=found.flags.with_users(Flags.given({}, self.include_dirs, self.libraries)))
+            session = Session(replace(settings, chip=found.chip))
+            session.device()  # so that a bad option is refused before anything is compiled
+            try:
+                ran = _run(found, target, script, session)
+            except UnsupportedError as error:
+                ran = running.Ran(Result(chip=found.chip.name, engine=settings.engine, refusal=error), 0)
+        if isinstance(ran.result.refusal, InputError) and not ran.result.launches:
+            raise ran.result.refusal
+        result = replace(ran.result, file=str(found.sources[0] if target.is_dir() else target))
+        return Ending(result, ran.exit_code, found.chip.name, session.schedule.choices, rests_on)
+
+
+def _run(found: project.Project, target: Path, script: Script, session: Session) -> running.Ran:
+    built, words = executable.build(found), [script.target, *script.arguments]
+    if not target.is_dir() or not scripts.has_scripts(target):
+        return running.run(found, built, session, words, None)
+    with scripts.scratch_for(target, found.variables, session.settings.seed) as example:
+        example.generate()
+        words += [] if script.arguments else example.program_words()
+        ran = running.run(found, built, session, words, example.scratch)
+        if ran.exit_code or ran.result.refusal:
+            return ran
+        try:
+            return replace(ran, result=example.verified(ran.result))
+        except UnsupportedError as error:
+            return replace(ran, result=replace(ran.result, refusal=error))

@@ -1,0 +1,76 @@
+"""Building the device's half of a program, an entry at a time, when it is first launched."""
+
+import contextlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from ...core.steps import KernelType
+from ...errors import InputError, UnsupportedError
+from ...trees.operator_folder import text_of
+from ..build import library
+from ..build.entry import Preprocessed
+from ..build.on_request import supplied
+from ..build.preprocessing import KernelSource
+from . import preludes
+from .device_half import device_half
+from .executable import Executable, Instance, kept
+from .project import Project
+
+
+class Built(NamedTuple):
+    binaries: library.Binaries
+    choice: int  # the first argument, which picks the instance
+
+
+@dataclass(frozen=True)
+class _Source(KernelSource):
+    calls: str = ""
+    stated: KernelType | None = None
+    with_system_headers: bool = False
+
+    def kernel_type(self, key: int) -> KernelType:
+        return super().kernel_type(key) if self.stated is None else self.stated
+
+    def _preprocessed(self, cube: bool) -> Preprocessed:
+        text, lacking = self.text_on(cube)
+        return Preprocessed(device_half(text, self.calls, self.with_system_headers), lacking)
+
+
+class Kernels:
+    def __init__(self, project: Project, executable: Executable) -> None:
+        self._project = project
+        self._executable = executable
+        self._built: dict[object, library.Binaries] = {}
+
+    def of(self, instance: Instance, stated: KernelType | None, key: int) -> Built:
+        """One library has all the instances of an entry, unless one that is not launched stops that."""
+        alike = {each.function for each in self._executable.instances.values() if each.entry == instance.entry}
+        if len(alike) > 1:
+            with contextlib.suppress(InputError, UnsupportedError):
+                together = sorted(alike)
+                return Built(self._binaries(instance, together, stated, key), together.index(instance.function))
+        return Built(self._binaries(instance, [instance.function], stated, key), 0)
+
+    def _binaries(
+        self, instance: Instance, functions: Sequence[str], stated: KernelType | None, key: int
+    ) -> library.Binaries:
+        project = self._project
+        calls = " ".join(
+            f"if (*(int64_t*)arguments[0] == {at}) devicesim::acl::Call({each}, arguments + 1);"
+            for at, each in enumerate(functions)
+        )
+        # Most kernels test the key as they run, and one library then serves all keys.
+        key = key if stated is None and "KERNEL_TASK_TYPE(" in text_of(instance.source) else 0
+        declarations = preludes.for_device(project, self._executable.device_sources)
+        source = _Source(instance.source, project.chip.architecture, {}, project.flags, declarations, {}, calls, stated)
+
+        def make() -> library.Binaries:
+            try:
+                return library.build(source, key, calls, project.tiling_struct)
+            except InputError:
+                fuller = replace(source, with_system_headers=True, _seen={})
+                return library.build(fuller, key, calls, project.tiling_struct)
+
+        recipe = project, instance.source, calls, stated, key
+        return supplied(self._built, repr(recipe), lambda: kept(recipe, make))

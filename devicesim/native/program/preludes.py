@@ -1,0 +1,90 @@
+"""What comes before a program's source, on the host and on a core: the part of the toolkit that it uses."""
+
+import re
+from enum import Flag, auto
+from pathlib import Path
+
+from ...trees.targets import TARGET_OF
+from ..build import toolchain
+from ..build.host_code import USER_SOURCE
+from ..build.preprocessing import chip_macros
+from .project import Project
+
+
+class Needs(Flag):
+    ACL = auto()
+    KERNELS = auto()  # the kernel language
+    TILING = auto()  # the platform, tiling structs and the library's host functions
+
+
+_SIGNS = {
+    Needs.KERNELS: re.compile(r"\b(__global__|__aicore__|__gm__|GM_ADDR|kernel_operator|AscendC)\b|<<<"),
+    Needs.TILING: re.compile(r"\b(platform_ascendc|optiling|ge\s*::|BEGIN_TILING_DATA_DEF|tiling_api\b|Get\w+TmpSize)"),
+}
+_RUNTIME = {Needs.ACL: "acl.cpp", Needs.TILING: "acl_platform.cpp"}
+
+# host_half.py reads the marks.
+_HOST_KEYWORDS = {
+    "__vector__": "@cores(0, 1)@",
+    "__cube__": "@cores(1, 0)@",
+    "__mix__(...)": "@cores(__VA_ARGS__)@",
+    "__kfc_workspace__": "@workspace()@",
+    "__host__": "@host()@",
+    "__host_aicore__": "@host()@",
+    "__launch_bounds__(...)": "",
+    **dict.fromkeys(("__simd_vf__", "__simd_callee__", "__simt_vf__", "__simt_callee__"), "__aicore__"),
+}
+_DEVICE_KEYWORDS = dict.fromkeys(("__vector__", "__cube__", "__mix__(...)", "__kfc_workspace__"), "")
+_HOST_MACROS = (
+    *("BEGIN_TILING_DATA_DEF(...)", "END_TILING_DATA_DEF", "REGISTER_TILING_DATA_CLASS(...)"),
+    *(f"TILING_DATA_FIELD_DEF{form}(...)" for form in ("", "_ARR", "_STRUCT")),
+)
+# The host's printf and assert are the C library's, also after `using namespace AscendC`.
+_KERNEL_LANGUAGE = """#include <cstdio>
+#define printf devicesim_printf
+#include "devicesim/kernel/kernel.h"
+#undef printf
+#undef assert
+#include <cassert>
+#include "devicesim/acl/host_types.h"
+namespace AscendC { using ::printf; }"""
+
+
+def needs_of(path: Path, text: str) -> Needs:
+    needs = Needs.ACL | Needs.KERNELS if path.suffix == ".asc" else Needs.ACL
+    for need, sign in _SIGNS.items():
+        needs |= need if sign.search(text) else needs
+    return needs
+
+
+def runtime_sources(needs: Needs) -> list[Path]:
+    return [toolchain.HERE / "runtime" / name for need, name in _RUNTIME.items() if need in needs]
+
+
+def libraries(needs: Needs) -> list[str]:
+    return []
+
+
+def _defined(macros: dict[str, str]) -> list[str]:
+    return [f"#undef {name.partition('(')[0]}\n#define {name} {value}" for name, value in macros.items()]
+
+
+def for_host(project: Project, needs: Needs) -> str:
+    lines = ['#include "devicesim/acl/acl.h"', '#include "devicesim/acl/launches.h"']
+    if Needs.TILING in needs:
+        lines.append('#include "devicesim/host/registry.h"')
+    if Needs.KERNELS in needs:
+        target = TARGET_OF[project.chip.architecture]
+        macros = chip_macros(target, False) if project.is_test else target.macros_on(False)
+        lines += [*(f"#define {name} {value}" for name, value in macros.items()), _KERNEL_LANGUAGE]
+        lines += _defined(_HOST_KEYWORDS)
+        # A program's host code is compiled for no chip.
+        lines += [] if project.is_test else [f"#undef {name}" for name in macros]
+    return "\n".join([*lines, project.declarations, f"struct {USER_SOURCE};", ""])
+
+
+def for_device(project: Project, others: tuple[Path, ...]) -> str:
+    """It follows the kernel language. `others` are the sources whose device functions an entry may call."""
+    lines = ['#include "devicesim/acl/acl.h"', '#include "devicesim/acl/entries.h"']
+    lines += [*_defined(_DEVICE_KEYWORDS | dict.fromkeys(_HOST_MACROS, "")), project.declarations]
+    return "\n".join([*lines, f"struct {USER_SOURCE};", *(f'#include "{each}"' for each in others)])

@@ -1,0 +1,133 @@
+"""What a program is built from: a source, or what a CMakeLists.txt says. CMake itself is not run."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ... import dependencies
+from ...chips import DEFAULT_CHIP, Chip, load_chip
+from ...errors import InputError, UnsupportedError
+from ...host.session import PYASC_CHIP
+from ...trees.build_options import Flags, flags_in
+from ...trees.cmake import Command, commands
+from ...trees.files import PROGRAM_SUFFIXES
+from ...trees.operator_folder import text_of
+
+LISTS = "CMakeLists.txt"
+
+_CHIPS = {"2201": PYASC_CHIP, "3510": DEFAULT_CHIP}  # by architecture
+_ARCHITECTURE_VARIABLES = ("CMAKE_ASC_ARCHITECTURES", "NPU_ARCH")
+_TARGETS = ("add_executable", "add_library", "ascendc_library")
+_GENERATOR = re.compile(r"\$<(?:\$<[^<>]*>|[^<>:])*:([^<>]*)>")
+
+
+@dataclass(frozen=True)
+class Project:
+    sources: tuple[Path, ...]
+    chip: Chip
+    flags: Flags = field(default_factory=Flags)
+    variables: Mapping[str, str] = field(default_factory=dict, repr=False)  # CMake's, which its scripts may need
+    auto_sync: bool = True
+    is_test: bool = False  # it launches with ICPU_RUN_KF, and all its code is compiled for the chip
+    declarations: str = ""  # they come before each source
+    tiling_struct: str = "the_kernel_registers_no_tiling_struct"
+
+    def has_macro(self, name: str) -> bool:
+        return any(each.partition("=")[0] == name for each in self.flags.macros)
+
+
+def of_file(file: Path, chip: Chip | None, macros: Mapping[str, str]) -> Project:
+    """A CMakeLists.txt beside it counts, if that builds it."""
+    if dependencies.exists(file.with_name(LISTS)) and file.name in text_of(file.with_name(LISTS)):
+        return of_folder(file.parent, chip, macros, file)
+    return Project((file,), chip or load_chip(PYASC_CHIP), Flags.given(macros))
+
+
+def of_folder(folder: Path, chip: Chip | None, macros: Mapping[str, str], file: Path | None = None) -> Project:
+    """A macro that CMakeLists.txt has a variable for sets that, as it would for `cmake`."""
+    if not dependencies.exists(folder / LISTS):
+        raise InputError(f"{folder} has no {LISTS} and no __main__.py; name the program's source")
+    text = text_of(folder / LISTS)
+    variables = dict(macros)
+    variables |= dict.fromkeys(_ARCHITECTURE_VARIABLES, f"dav-{chip.architecture}") if chip else {}
+    for name in ("CMAKE_SOURCE_DIR", "PROJECT_SOURCE_DIR", "CMAKE_CURRENT_SOURCE_DIR", "CMAKE_CURRENT_LIST_DIR"):
+        variables[name] = str(folder)
+    found = list(_commands(text, folder, variables))
+    if refusal := next((each for each in found if each.name == "message" and "FATAL_ERROR" in each.arguments), None):
+        raise InputError(f"{folder / LISTS} refuses these settings: {''.join(refusal.arguments[1:])}")
+    targets = _targets(found, folder, file)
+    options = [word for each in found for word in _options(each, targets)]
+    passed_on = {name: value for name, value in macros.items() if not re.search(rf"\$\{{{re.escape(name)}\}}", text)}
+    flags = flags_in(options, folder).with_users(Flags.given(passed_on))
+    sources = tuple(dict.fromkeys(each for files in targets.values() for each in files))
+    auto_sync = not any("auto-sync=off" in each for each in options)
+    return Project(sources, chip or _chip(options, variables), flags, variables, auto_sync)
+
+
+def _commands(text: str, folder: Path, variables: dict[str, str]) -> Iterator[Command]:
+    for each in commands(text, variables):
+        if each.name == "file" and each.arguments[:1] == ("GLOB",) and each.arguments[1:]:
+            patterns = (folder / word for word in each.arguments[2:])
+            files = (file for path in patterns for file in dependencies.listing(path.parent, path.name))
+            variables[each.arguments[1]] = ";".join(map(str, files))
+        elif each.name == "include" and each.arguments and dependencies.exists(other := folder / each.arguments[0]):
+            yield from commands(text_of(other), variables) if other.is_file() else ()
+        yield each
+
+
+def _targets(found: list[Command], folder: Path, file: Path | None) -> dict[str, list[Path]]:
+    """The sources of the program and of the libraries that it is linked with."""
+    sources: dict[str, list[Path]] = {}
+    for each in found:
+        if each.name in (*_TARGETS, "target_sources") and each.arguments:
+            files = [(folder / word).resolve() for word in each.arguments[1:] if word.endswith(PROGRAM_SUFFIXES)]
+            sources.setdefault(each.arguments[0], []).extend(files)
+    programs = [each.arguments[0] for each in found if each.name == "add_executable" and each.arguments]
+    programs = [name for name in programs if file in sources[name]] or programs
+    if not programs:
+        if file:
+            return {"": [file]}
+        raise InputError(f"{folder / LISTS} has no add_executable; name a program's folder, or its source")
+    if len(programs) > 1 and not file:
+        firsts = ", ".join(each.name for name in programs for each in sources[name][:1])
+        raise InputError(f"{folder / LISTS} builds {len(programs)} programs; name the source of one: {firsts}")
+    names = programs[:1]
+    for name in names:
+        links = (each for each in found if each.name == "target_link_libraries" and each.arguments[:1] == (name,))
+        names += dict.fromkeys(word for each in links for word in each.arguments if word in {*sources} - {*names})
+    chosen = {name: sources[name] for name in names}
+    if file and not any(file in each for each in chosen.values()):
+        return {"": [file]}
+    if absent := [each for files in chosen.values() for each in files if not each.is_file()]:
+        raise InputError(f"{folder / LISTS} names the source {absent[0]}, which does not exist")
+    if not any(chosen.values()):
+        raise InputError(f"{folder / LISTS} names no C++ source for {names[0]}")
+    return chosen
+
+
+def _options(command: Command, targets: Iterable[str]) -> list[str]:
+    """As words for a compiler."""
+    found = re.fullmatch(
+        r"(target_|ascendc_|add_|)(?:compile_)?(options|definitions|include_directories)", command.name
+    )
+    words = list(command.arguments)
+    if not found or (found[1] in ("target_", "ascendc_") and (not words or words.pop(0) not in targets)):
+        return []
+    joined = _GENERATOR.sub(r"\1", "\0".join(words))
+    words = [each for each in joined.split("\0") if each not in ("", "PRIVATE", "PUBLIC", "INTERFACE", "SYSTEM")]
+    if found[2] == "include_directories":
+        return [f"-I{each}" for each in words if "$" not in each]
+    return [each if found[2] == "options" or each.startswith("-") else f"-D{each}" for each in words]
+
+
+def _chip(options: list[str], variables: Mapping[str, str]) -> Chip:
+    stated = " ".join([*options, *(variables.get(name, "") for name in _ARCHITECTURE_VARIABLES)])
+    if found := re.search(r"\bdav-(\w+)", stated):
+        if found[1] not in _CHIPS:
+            raise UnsupportedError(f"the architecture {found[0]} is not supported; choose a chip with --soc")
+        return load_chip(_CHIPS[found[1]])
+    try:
+        return load_chip(variables.get("SOC_VERSION", PYASC_CHIP))
+    except InputError:  # as a rule a placeholder, or an older chip for which the same source serves
+        return load_chip(PYASC_CHIP)

@@ -1,0 +1,133 @@
+"""An example's scripts, which make its inputs and check its outputs. Only its README says how they are called."""
+
+import contextlib
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ... import dependencies
+from ...errors import InputError, UnsupportedError
+from ...findings import Finding, Kind, Severity, Site
+from ...host.result import Result
+from ...trees.operator_folder import text_of
+from .host_checks import is_junk_copied_back
+
+_GENERATE, _VERIFY = "gen_data.py", "verify_result.py"
+_USUAL_WORDS = {_GENERATE: [], _VERIFY: ["output/output.bin", "output/golden.bin"]}
+# Few scripts seed their data, and a run must be repeatable.
+_SEEDED = (
+    "import os, random, runpy, sys, numpy; seed = int(sys.argv[1]); sys.argv = sys.argv[2:];"
+    "random.seed(seed); numpy.random.seed(seed % 2**32); sys.path[0] = os.path.dirname(sys.argv[0]);"
+    "runpy.run_path(sys.argv[0], run_name='__main__')"
+)
+_SAYS_IT_FAILED = re.compile(r"\[ERROR\]|\b(test|verify|verification) fail", re.IGNORECASE)
+_SCENARIO_OPTION = re.compile(r"""add_argument\(\s*["'](-+scenario\w*)""", re.IGNORECASE)
+_LAST_LINES = 6
+
+
+def _script(folder: Path, name: str) -> Path | None:
+    return next((each for each in (folder / "scripts" / name, folder / name) if dependencies.exists(each)), None)
+
+
+def has_scripts(folder: Path) -> bool:
+    return any(_script(folder, name) for name in _USUAL_WORDS)
+
+
+@dataclass(frozen=True)
+class Scripts:
+    folder: Path
+    variables: Mapping[str, str]  # CMake's
+    seed: int
+    scratch: Path  # where the scripts and the program run
+
+    def generate(self) -> None:
+        script = _script(self.folder, _GENERATE)
+        if script and (done := self._run(script)).returncode:
+            raise InputError("\n".join([f"{script} fails:", *done.stdout.splitlines()[-_LAST_LINES:]]))
+
+    def program_words(self) -> list[str]:
+        return self._in_readme(r"^\s*\./\w+") or []
+
+    def verified(self, result: Result) -> Result:
+        if (script := _script(self.folder, _VERIFY)) is None:
+            return result
+        done = self._run(script)
+        print(done.stdout, end="", flush=True)
+        result = replace(result, compared=True, rule=f"the example's own {_VERIFY}")
+        if not done.returncode and not _SAYS_IT_FAILED.search(done.stdout):
+            return replace(result, findings=tuple(map(_harmless, result.findings)))
+        message, details = f"{_VERIFY} rejects the program's output", done.stdout.splitlines()[-_LAST_LINES:]
+        mismatch = Finding(Kind.MISMATCH, message, (Site(str(script), 1),), details=tuple(details))
+        return replace(result, findings=(*result.findings, mismatch))
+
+    def _run(self, script: Path) -> subprocess.CompletedProcess[str]:
+        copy = self.scratch.parent / script.relative_to(self.folder)
+        command = [sys.executable, "-B", "-c", _SEEDED, str(self.seed), str(copy), *self._words(script)]
+        done = subprocess.run(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            cwd=self.scratch,
+            errors="replace",
+            check=False,
+        )
+        if done.returncode and (absent := re.search(r"No module named '([\w.]+)'", done.stdout)):
+            raise UnsupportedError(f"{script.name} needs the Python module {absent[1]}, which is not installed")
+        return done
+
+    def _words(self, script: Path) -> list[str]:
+        words = self._in_readme(rf"^\s*python3?\s+\S*{re.escape(script.name)}")
+        words = list(_USUAL_WORDS[script.name] if words is None else words)
+        # The README may show one scenario, or none.
+        scenario = next(
+            (value for name, value in self.variables.items() if re.fullmatch("SCENARIO(_NUM)?", name)), None
+        )
+        if scenario and (option := _SCENARIO_OPTION.search(text_of(script))):
+            words.append(f"{option[1]}={scenario}")
+        return words
+
+    def _in_readme(self, command: str) -> list[str] | None:
+        """The words after the first such command."""
+        files = (self.folder / name for name in ("README.md", "README_en.md"))
+        text = "\n".join(text_of(each) for each in files if dependencies.exists(each))
+        if not (found := re.search(rf"(?m){command}([^\n#;&|<>]*)", text)):
+            return None
+        values = {**dict(reversed(re.findall(r"(?m)^\s*(\w+)=(\w+)", text))), **self.variables}
+        line = re.sub(r"\$\{?(\w+)\}?", lambda each: values.get(each[1], ""), found[1])
+        line = re.sub(r"(-D(\w+)=)(\S+)", lambda each: each[1] + self.variables.get(each[2], each[3]), line)
+        try:
+            return shlex.split(line)
+        except ValueError:
+            return None
+
+
+def _harmless(finding: Finding) -> Finding:
+    """The check has passed with the junk in place, so it does not look at those bytes."""
+    if not is_junk_copied_back(finding):
+        return finding
+    return replace(finding, severity=Severity.WARNING, details=(f"{_VERIFY} passes all the same",))
+
+
+@contextlib.contextmanager
+def scratch_for(folder: Path, variables: Mapping[str, str], seed: int) -> Iterator[Scripts]:
+    """An empty `build` folder, in a stand-in for the example's. Its scripts are copies, since they may write nearby."""
+    with tempfile.TemporaryDirectory(prefix="devicesim-") as top:
+        for each in folder.iterdir():
+            if each.name == "scripts" and each.is_dir():
+                shutil.copytree(each, Path(top, each.name), copy_function=shutil.copyfile)
+                os.chmod(Path(top, each.name), 0o700)  # noqa: PTH101
+            elif each.suffix == ".py":
+                shutil.copyfile(each, Path(top, each.name))
+            elif each.name not in ("build", "input", "output"):
+                Path(top, each.name).symlink_to(each)
+        for name in ("build/input", "build/output"):
+            Path(top, name).mkdir(parents=True)
+        yield Scripts(folder, variables, seed, Path(top, "build"))
