@@ -166,7 +166,6 @@ class Pause(Enum):
     TURN = "turn"  # it can go on in a round of its own, where an atomic update sees all those before it
     FLAG = "flag"  # it waits for the cross-core `flag`
     MEMORY = "memory"  # it waits for a write to `watch`
-    TURN = "turn"  # it waits to be the only block of a round whose atomic updates give back values
     POLLING = "polling"  # it has read `watch` again and found it unchanged
 
 
