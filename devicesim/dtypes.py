@@ -10,6 +10,8 @@ from .errors import UnsupportedError, unknown
 
 Array = NDArray[Any]
 
+# Registers compute with these. Elsewhere they are bytes that can be copied.
+_ONLY_MOVED = {"float8_e8m0": 1, "float4_e2m1x2": 1, "float4_e1m2x2": 1, "int4x2": 1, "complex32": 4, "complex64": 8}
 _SIZES = {
     **{f"{kind}{8 * size}": size for kind in ("int", "uint") for size in (1, 2, 4, 8)},
     "float16": 2,
@@ -19,6 +21,7 @@ _SIZES = {
     "float8_e4m3fn": 1,
     "float8_e5m2": 1,
     "hifloat8": 1,
+    **_ONLY_MOVED,
     "bool": 1,
 }
 _SPELLINGS = {
@@ -50,7 +53,7 @@ class DataType:
         self = cls._by_name[canonical] = super().__new__(cls)
         self.name = canonical
         self.size = _SIZES[canonical]
-        self.integral = "float" not in canonical
+        self.integral = "float" not in canonical and canonical not in _ONLY_MOVED
         self.lowest = -(1 << (self.bitwidth - 1)) if canonical.startswith("int") else 0
         self.highest = self.lowest + (1 << self.bitwidth) - 1
         return self
@@ -67,8 +70,8 @@ class DataType:
 
     @functools.cached_property
     def numpy(self) -> np.dtype[Any]:
-        if self.name == "hifloat8":
-            raise UnsupportedError("the values of hifloat8 are not modelled")
+        if self.name == "hifloat8" or self.name in _ONLY_MOVED:
+            raise UnsupportedError(f"the values of {self.name} are not modelled")
         if self.name.startswith(("bfloat", "float8")):
             # It registers these types with NumPy. Most runs have no need of it.
             import ml_dtypes  # noqa: F401

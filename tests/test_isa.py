@@ -17,6 +17,7 @@ from devicesim.isa.pipes import MTE2, MTE3
 from devicesim.native.execution.launch_calls import LaunchCalls
 from devicesim.native.execution.pointers import Pointers
 from devicesim.native.execution.scalar_access import ScalarAccess
+from devicesim.native.execution.vector_functions import VectorFunctions
 from tests.kit import ROOT, kinds, launch
 
 
@@ -27,7 +28,7 @@ def test_the_generated_files_are_fresh():
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_each_row_has_one_handler_that_takes_its_fields(family):
-    homes = (LaunchCalls, ScalarAccess, Pointers) if family == "compiled" else calls.FAMILIES
+    homes = (LaunchCalls, ScalarAccess, Pointers, VectorFunctions) if family == "compiled" else calls.FAMILIES
     for row in FAMILIES[family]:
         (handler,) = {getattr(home, row.name) for home in homes if inspect.isfunction(getattr(home, row.name, None))}
         assert [*inspect.signature(handler).parameters][1:] == [*row.fields], row.name

@@ -67,14 +67,14 @@ def _byte_tags(core: "Core", scalar: Scalar, size: int) -> Tags:
     return with_bits(core.junk.tag_of(scalar.mark), np.frombuffer(bits, np.uint8))
 
 
-def announce_run(core: "Core", kind: AccessKind, region: Region, spans: Sequence[Span]) -> None:
+def announce_run(core: "Core", kind: AccessKind, region: Region, spans: Sequence[Span], pipe: int = S) -> None:
     """Check accesses to a core's own memory that compiled code has made by itself, with nothing else between them."""
     memory = core.memories[region.buffer]
     if len(spans) <= _FEW_SPANS:
         for start, stop in spans:
-            memory.touch(S, kind, Operand(region, start, uint8), stop - start, 1)
+            memory.touch(pipe, kind, Operand(region, start, uint8), stop - start, 1)
         return
     starts, stops = np.array(spans).T
     lengths = stops - starts
     offsets = np.repeat(starts - starts[0] - (lengths.cumsum() - lengths), lengths) + np.arange(lengths.sum())
-    memory.touch(S, kind, Operand(region, spans[0][0], uint8), Pattern(offsets, 1), 1)
+    memory.touch(pipe, kind, Operand(region, spans[0][0], uint8), Pattern(offsets, 1), 1)

@@ -32,6 +32,12 @@ CPP_TYPES: Final = {
     "float8_e5m2": "fp8_e5m2_t",
     "hifloat8": "hifloat8_t",
     "int4": "int4b_t",
+    "int4x2": "int4x2_t",
+    "float8_e8m0": "fp8_e8m0_t",
+    "float4_e2m1x2": "fp4x2_e2m1_t",
+    "float4_e1m2x2": "fp4x2_e1m2_t",
+    "complex32": "complex32",
+    "complex64": "complex64",
 }
 
 Signature = tuple[DataType, DataType]  # the type of the destination, and that of the sources

@@ -115,6 +115,8 @@ class CppEnum(NamedTuple):
     aliases: tuple[str, ...] = ()
 
 
+# Only registers and threads use these, so no record holds them.
+_ROUNDINGS_OF_THE_950 = ("CAST_HYBRID = 7", "CAST_EVEN = 8", "CAST_ZERO = 9", "UNKNOWN = 255")
 CPP_ENUMS = (
     CppEnum(PipeID, "::pipe_t", scoped=False),
     CppEnum(TPosition, "AscendC::TPosition", aliases=("LCM = VECCALC",)),
@@ -130,7 +132,7 @@ CPP_ENUMS = (
     CppEnum(CacheMode, "AscendC::CacheMode"),
     CppEnum(CacheRwMode, "AscendC::CacheRwMode"),
     CppEnum(MemDsbT, "AscendC::MemDsbT", "uint8_t"),
-    CppEnum(RoundMode, "AscendC::RoundMode", "uint8_t"),
+    CppEnum(RoundMode, "AscendC::RoundMode", "uint8_t", aliases=_ROUNDINGS_OF_THE_950),
     CppEnum(CMPMODE, "AscendC::CMPMODE", "uint8_t"),
     CppEnum(ReduceOrder, "AscendC::ReduceOrder"),
     CppEnum(Combine, "devicesim::isa::Combine"),

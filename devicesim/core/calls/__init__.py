@@ -13,6 +13,7 @@ from . import (
     mutexes,
     printing,
     reductions,
+    registers,
     selection,
     shuffles,
     strided_copies,
@@ -35,6 +36,7 @@ FAMILIES = (
     system,
     ascend950,
     mutexes,
+    registers,
     strided_copies,
     uncached,
 )

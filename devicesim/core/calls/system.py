@@ -6,7 +6,7 @@ from ...dtypes import DataType
 from ...isa.enums import RoundMode
 from ..core import Core
 from ..events import Scalar
-from ..state.modes import FULL_MASK
+from ..state.modes import FIRST_CONTROL, FULL_MASK
 from ..vector.casts import convert
 
 
@@ -34,7 +34,7 @@ def system_cycle(core: Core) -> int:
 def init_soc_state(core: Core) -> None:
     """Saturation and the pad value stay as they are."""
     modes = core.modes
-    modes.mask, modes.counter_since, modes.atomic = FULL_MASK, None, None
+    modes.mask, modes.counter_since, modes.atomic, modes.control = FULL_MASK, None, None, FIRST_CONTROL
     modes.dequant_scale = core.architecture.first_dequant_scale or modes.dequant_scale
 
 

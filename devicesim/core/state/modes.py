@@ -11,6 +11,7 @@ from ...isa.parameters import LoopModeParams
 from ..steps import Atomic
 
 FULL_MASK = (1 << 256) - 1
+FIRST_CONTROL = 1 << 60 | 1 << 3
 
 
 class Loops(NamedTuple):
@@ -35,6 +36,7 @@ class Modes:
     atomic: Atomic | None = None
     atomic_since: Where = ("", 0)
     saturate: bool = False
+    control: int = FIRST_CONTROL  # the other bits of the control register
     loops: dict[int, Loops] = field(default_factory=dict)  # around the copies of a pipe
     axes_cache: deque[AxesRead] = field(default_factory=deque)  # the latest first
     pad_value: float | None = None

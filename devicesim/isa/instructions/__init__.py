@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from . import ascend950, compiled, memory, system, vector
+from . import ascend950, compiled, memory, registers, system, vector
 
 # Each family becomes a C++ header of its name. A record's opcode is its place in all of them together.
 FAMILIES: Final = {
@@ -11,5 +11,6 @@ FAMILIES: Final = {
     "system": system.ROWS,
     "vector": vector.ROWS,
     "ascend950": ascend950.ROWS,
+    "registers": registers.ROWS,
 }
 INSTRUCTIONS: Final = tuple(row for rows in FAMILIES.values() for row in rows)

@@ -1,6 +1,7 @@
 """What only compiled code asks for: its launch, pointers and assertions. `native/execution` has the handlers."""
 
-from ..records import BITS, FLAG, LENGTH, OFFSET, OPERAND, TEXT, Answer, Effect, query, row, with_effect
+from ..pipes import V
+from ..records import BITS, FLAG, LENGTH, NUMBER, OFFSET, OPERAND, TEXT, Answer, Effect, query, row, with_effect
 
 # The runtime makes these itself. They come first, so that it need not be built again when a row is added.
 OF_THE_RUNTIME = (
@@ -9,6 +10,8 @@ OF_THE_RUNTIME = (
     query("store_scalar", dst=OPERAND, value=OPERAND),
     query("index_past_array", index=OFFSET, array=TEXT),
     with_effect("print_plain", Effect.SHOWS, text=TEXT),
+    row("vector_function", V, program=NUMBER, count=LENGTH, ends=FLAG),
+    query("load_in_vector_function", program=NUMBER, count=LENGTH, ends=FLAG),
 )
 ROWS = (
     *OF_THE_RUNTIME,
@@ -18,6 +21,7 @@ ROWS = (
     query("tiling_key_is", key=BITS),
     query("read_tiling", pointer=OFFSET, size=LENGTH, name=TEXT),
     query("user_workspace"),
+    query("squeezed_bytes"),
     query("pointer_to", tensor=OPERAND),
     query("slot_at", Answer.SLOT, pointer=OFFSET),
 )

@@ -15,6 +15,7 @@ from ...errors import InputError, UnsupportedError, unknown
 from ...findings import Site
 from . import rewrites, template_keys
 from .host_code import DEVICE, USER_SOURCE, declarations, host_half
+from .vector_functions import with_scopes
 from .workshop import CompileError
 
 _MARK = re.compile(r"@(global|device|mode|type|struct|keyed|unsized|fields|choices|tiling)\(([^@]*)\)@")
@@ -115,7 +116,7 @@ class Preprocessed:
         struct = next(iter(self.marked("struct")), struct)
         prelude = self._text.removesuffix(self.user_text)
         plain = [name for name, entry in self.entries.items() if not entry.template]
-        text = prelude + rewrites.for_gcc(prelude, self.user_text, plain)
+        text = prelude + rewrites.for_gcc(prelude, with_scopes(self.user_text), plain)
         text = _MARK.sub(lambda mark: struct if mark[1] == "tiling" else _blank(mark[0]), text)
         text = _LAUNCH.sub(lambda launch: _blank(launch[0]), text) if "<<<" in text else text
         return f"""{text}

@@ -25,6 +25,7 @@ from .debug_info import constant_arrays, line_table
 from .entry import Preprocessed
 from .preprocessing import KernelSource
 from .toolchain import LANGUAGE, compile_source
+from .vector_functions import interpreter_for
 from .workshop import CompileError, Workshop, compiler_identity
 
 T = TypeVar("T")
@@ -109,6 +110,7 @@ class Library:
     starts: tuple[int, ...]  # ascending addresses
     lines: tuple[Where | None, ...]  # from each; None in our own headers
     tables: tuple[Table, ...]
+    interpreter: bytes  # of vector functions, if it has any
 
     def line_at(self, address: int) -> Where | None:
         index = bisect.bisect_right(self.starts, address) - 1
@@ -163,7 +165,9 @@ def _library(preprocessed: Preprocessed, call: str, struct: str) -> Library:
     rows, arrays = json.loads(described.read_bytes())
     image, lines = code.read_bytes(), tuple(place and tuple(place) for _, place in rows)
     tables = tuple(Table(f"the constant {name}", offset, image[at : at + size]) for name, offset, at, size in arrays)
-    return Library(image, runtime.read_bytes(), tuple(start for start, _ in rows), lines, tables)
+    return Library(
+        image, runtime.read_bytes(), tuple(start for start, _ in rows), lines, tables, interpreter_for(image)
+    )
 
 
 def _compile(shop: Workshop, source: str, runtime: Path) -> bytes:

@@ -86,6 +86,8 @@ C_TYPES = {
     "float32": "float",
     "float64": "double",
     "bfloat16": "bfloat16_t",
+    "float8_e4m3fn": "fp8_e4m3fn_t",
+    "float8_e5m2": "fp8_e5m2_t",
     "bool": "bool",
 }
 LIBRARY_STRUCTS = {"SoftMaxTiling", "LayerNormSeparateTiling"}  # tiling structs that our own headers declare

@@ -31,6 +31,7 @@ from .loaded import Loaded, load
 from .pointers import Pointers
 from .records import WORD, Decoder, SetAside, layout
 from .scalar_access import ScalarAccess
+from .vector_functions import VectorFunctions
 
 _HANDLERS = {
     name: each
@@ -112,7 +113,8 @@ class _Block:
         self._scalars = ScalarAccess(core, self._exchange, self._decoder, pointers, tiling_data)
         dismiss = functools.partial(loaded.runtime.devicesim_dismiss_twins, handle)
         self._differences = Differences(core, self._exchange, loaded.line_of, dismiss)
-        self._own_handlers = (self._launch, self._scalars, pointers)
+        self._vector = VectorFunctions(core, loaded, handle, pointers, self._differences.junk)
+        self._own_handlers = (self._launch, self._scalars, pointers, self._vector)
         self._dispatch: dict[int, _Dispatch] = {}
         self._prepared: dict[bytes, _Prepared] = {}
         self._slot_answers: dict[Slot, bytes] = {}
@@ -122,6 +124,7 @@ class _Block:
         try:
             self._run_batches()
         finally:
+            self._vector.close()
             self._launch.report_misread()
         self._launch.finish()
 

@@ -16,7 +16,7 @@ from .exchange import Difference, Exchange, Parting
 from .records import OPERAND, WORD, OperandKind, places
 
 _JUNK_TWIN = -1  # as its `wrap`
-_ADDRESS = "an address"
+_PURPOSES = {Parting.IN_ADDRESS: "an address", Parting.IN_LENGTH: "a length"}
 _BOUND = "a bound that decides which instructions run"  # a loop's, or that of a test which guards an access
 _VARIABLE = Region("a variable of the kernel's", 0, 0)
 _OPERATIONS = (operator.add, operator.sub, operator.mul)
@@ -61,7 +61,7 @@ class Differences:
     ) -> tuple[str, int | None]:
         """What the differing value is used as, and what it is. Nothing if it is only data."""
         if row is None or difference.parting != Parting.IN_FIELDS:
-            return _ADDRESS if difference.parting == Parting.IN_ADDRESS else BRANCH, None
+            return _PURPOSES.get(difference.parting, BRANCH), None
         count = len(ours) // WORD
         theirs = struct.pack(
             f"{count}q", *self._exchange.other_words.items[difference.other : difference.other + count]

@@ -20,7 +20,7 @@ class Ending(IntEnum):
 
 
 class Parting(IntEnum):
-    IN_FIELDS, IN_BRANCH, IN_ADDRESS = range(3)
+    IN_FIELDS, IN_BRANCH, IN_ADDRESS, IN_LENGTH = range(4)
 
 
 def _words(names: str) -> tuple[tuple[str, Any], ...]:
@@ -83,6 +83,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "open": (c_void_p, c_void_p, c_void_p, c_uint64),
     "exchange": (ctypes.POINTER(Exchange), c_void_p),
     "run_batch": (c_int64, c_void_p),
+    "program": (c_void_p, c_void_p, c_size_t),
     "dismiss_twins": (None, c_void_p, c_bool),
     "close": (None, c_void_p),
 }

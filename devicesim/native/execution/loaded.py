@@ -21,6 +21,7 @@ class Loaded:
             raise UnsupportedError(f"this machine cannot load the compiled kernel: {error}") from None
         self.handle = self.runtime.devicesim_library(entry)
         self.tables = [(entry.value or 0) + each.offset for each in library.tables]  # their addresses
+        self.interpreter = library.interpreter
         self._library = library
         self.line_of = functools.cache(self._line_of)
 

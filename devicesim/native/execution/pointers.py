@@ -18,7 +18,7 @@ class Pointers:
         self._tensors = tensors
         self._tables = tables
         self._firsts: dict[Region, int] = {}
-        self._exposed: dict[Region, Slot] = {}  # the buffers whose addresses the kernel has taken, the latest last
+        self.exposed: dict[Region, Slot] = {}  # the buffers whose addresses the kernel has taken, the latest last
 
     def in_global(self, pointer: int, origin: int) -> tuple[Region, int]:
         """The tensor that `origin` points into, and the address there of `pointer`."""
@@ -38,15 +38,15 @@ class Pointers:
 
     def pointer_to(self, tensor: Tensor) -> int:
         assert tensor.slot
-        self._exposed.pop(tensor.region, None)
-        self._exposed[tensor.region] = tensor.slot
+        self.exposed.pop(tensor.region, None)
+        self.exposed[tensor.region] = tensor.slot
         return addresses.WINDOW + tensor.address
 
     def slot_at(self, pointer: int) -> Slot:
         address = pointer % (1 << 32)
-        for region in reversed(self._exposed):
+        for region in reversed(self.exposed):
             if region.start <= address < region.stop:
-                return self._exposed[region]
+                return self.exposed[region]
         return fixed_slot(self._core, self._core.ub.whole, TPosition.VECCALC)
 
     def pointer_into(self, region: Region, address: int) -> int:

@@ -109,7 +109,7 @@ template <class T> List<T> ListOf(const std::vector<T>& items) { return {int64_t
 
 // The batch's length in words, its number of records above bit 16, and bit 32 if it has more than records to tell.
 inline int64_t RunBatch(Block& block) {
-    block.words = block.records = 0;
+    block.words = block.records = block.programCount = 0;
     block.accesses.clear(), block.copies.clear(), block.runs.clear(), block.spans.clear();
     block.differences.clear(), block.otherWords.clear(), block.spoiled.clear();
     for (Owned& twin : block.twins) twin->accessesSeen = twin->wordsSeen = 0;

@@ -52,6 +52,9 @@ struct Block {
     size_t words = 0, records = 0;
     std::vector<size_t> copies;  // where their fields start among the words
 
+    std::vector<std::vector<reg::Step>> programs;  // that the records name
+    size_t programCount = 0;
+
     std::vector<Run> runs;
     std::vector<Span> spans;
     std::vector<Difference> differences;

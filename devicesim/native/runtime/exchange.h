@@ -39,7 +39,7 @@ struct Wrap {
     int64_t site, operation, bits, left, right, fresh;
 };
 
-enum Parting : int64_t { IN_FIELDS, IN_BRANCH, IN_ADDRESS };
+enum Parting : int64_t { IN_FIELDS, IN_BRANCH, IN_ADDRESS, IN_LENGTH };
 
 // Where a twin has done something else than the block.
 struct Difference {

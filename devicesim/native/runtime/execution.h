@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "../include/devicesim/kernel/reg/step.h"
 #include "library.h"
 #include "refill.h"
 #include "stack.h"
@@ -49,6 +50,9 @@ struct Execution {
     // A hook runs before its access. So a load has its bytes put in place, and a store is passed on at the next event.
     Held loaded, stored;
     int32_t storeSite = 0;
+
+    int vectorDepth = 0;           // of the scopes of the vector function that it is in
+    std::vector<reg::Step> steps;  // of that function, since it last handed any over
 
     // For a twin: how much of the batch it has repeated.
     size_t accessesSeen = 0, wordsSeen = 0;

@@ -76,6 +76,7 @@ Block* devicesim_open(Library* library, void** arguments, uint64_t patience) {
 }
 Exchange* devicesim_exchange(Block* block) { return &block->exchange; }
 int64_t devicesim_run_batch(Block* block) { return RunBatch(*block); }
+const reg::Step* devicesim_program(Block* block, size_t place) { return block->programs[place].data(); }
 void devicesim_close(Block* block) { Close(block); }
 
 void devicesim_dismiss_twins(Block* block, bool ofWraps) {
@@ -114,6 +115,32 @@ void devicesim_store(isa::OperandKind kind, int64_t base, int64_t address, const
 }
 
 isa::Text devicesim_text(const char* text) { return Enter(), isa::Text{current->library->NumberOf(text)}; }
+
+// A step outside any vector function counts as one by itself.
+void devicesim_step(uint64_t code, void* dst, const void* first, const void* second, const void* mask, int64_t value,
+                    int64_t extra) {
+    uintptr_t frame = Enter();
+    if (current->stored.size) PassOnStore();
+    Execution& self = *current;
+    auto handleAt = [](const void* at, uint32_t otherwise) { return at ? *(const uint32_t*)at : otherwise; };
+    reg::Step& step = self.steps.emplace_back();
+    memcpy((void*)&step.code, &code, sizeof code);
+    step.value = step.code.op < reg::Op::BARRIER ? AddressInUb(value) : value, step.extra = extra;
+    step.old = handleAt(dst, 0), step.first = handleAt(first, 0), step.second = handleAt(second, 0);
+    step.mask = handleAt(mask, reg::ALL_LANES);
+    if (dst) *(uint32_t*)dst = step.dst = HandleFor(self, dst);
+    if (self.role == Role::OWN) step.site = SiteOf(frame);
+    if (self.steps.size() >= MOST_STEPS || !self.vectorDepth)
+        HandOver(VECTOR_FUNCTION, !self.vectorDepth, SiteOf(frame));
+}
+
+void devicesim_enter_vector_function() { Enter(), PassOnStore(), current->vectorDepth++; }
+
+void devicesim_leave_vector_function() {
+    uintptr_t frame = Enter();
+    PassOnStore();
+    if (!--current->vectorDepth) HandOver(VECTOR_FUNCTION, true, SiteOf(frame));
+}
 
 // For the compiler.
 

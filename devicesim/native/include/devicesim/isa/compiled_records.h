@@ -37,6 +37,18 @@ namespace devicesim::isa {
     devicesim_issue(Opcode::print_plain, Effect::SHOWS, &record, sizeof record);
 }
 
+[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void vector_function(int64_t program_, int64_t count_, bool ends_) {
+    struct { int64_t m0; int64_t m1; int64_t m2; } record = {int64_t(program_), int64_t(count_), int64_t(ends_)};
+    devicesim_issue(Opcode::vector_function, Effect::PRIVATE, &record, sizeof record);
+}
+
+[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline int64_t load_in_vector_function(int64_t program_, int64_t count_, bool ends_) {
+    struct { int64_t m0; int64_t m1; int64_t m2; } record = {int64_t(program_), int64_t(count_), int64_t(ends_)};
+    Slot answer;
+    devicesim_ask(Opcode::load_in_vector_function, Effect::PRIVATE, &record, sizeof record, &answer);
+    return answer.value;
+}
+
 [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void assertion_failed(Text condition_, Text rest_, bool stops_) {
     struct { Text m0; Text m1; int64_t m2; } record = {condition_, rest_, int64_t(stops_)};
     devicesim_issue(Opcode::assertion_failed, Effect::PRIVATE, &record, sizeof record);
@@ -69,6 +81,12 @@ namespace devicesim::isa {
 [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline int64_t user_workspace() {
     Slot answer;
     devicesim_ask(Opcode::user_workspace, Effect::PRIVATE, nullptr, 0, &answer);
+    return answer.value;
+}
+
+[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline int64_t squeezed_bytes() {
+    Slot answer;
+    devicesim_ask(Opcode::squeezed_bytes, Effect::PRIVATE, nullptr, 0, &answer);
     return answer.value;
 }
 

@@ -187,6 +187,10 @@ enum class RoundMode : uint8_t {
     CAST_ROUND = 4,
     CAST_TRUNC = 5,
     CAST_ODD = 6,
+    CAST_HYBRID = 7,
+    CAST_EVEN = 8,
+    CAST_ZERO = 9,
+    UNKNOWN = 255,
 };
 }
 

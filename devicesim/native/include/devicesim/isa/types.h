@@ -22,6 +22,12 @@ enum class Type : int32_t {
     FLOAT8_E5M2,
     HIFLOAT8,
     INT4,
+    INT4X2,
+    FLOAT8_E8M0,
+    FLOAT4_E2M1X2,
+    FLOAT4_E1M2X2,
+    COMPLEX32,
+    COMPLEX64,
 };
 template <class T> inline constexpr Type exactTypeOf = Type::LACKING;
 template <> inline constexpr Type exactTypeOf<int8_t> = Type::INT8;
@@ -40,4 +46,10 @@ template <> inline constexpr Type exactTypeOf<fp8_e4m3fn_t> = Type::FLOAT8_E4M3F
 template <> inline constexpr Type exactTypeOf<fp8_e5m2_t> = Type::FLOAT8_E5M2;
 template <> inline constexpr Type exactTypeOf<hifloat8_t> = Type::HIFLOAT8;
 template <> inline constexpr Type exactTypeOf<int4b_t> = Type::INT4;
+template <> inline constexpr Type exactTypeOf<int4x2_t> = Type::INT4X2;
+template <> inline constexpr Type exactTypeOf<fp8_e8m0_t> = Type::FLOAT8_E8M0;
+template <> inline constexpr Type exactTypeOf<fp4x2_e2m1_t> = Type::FLOAT4_E2M1X2;
+template <> inline constexpr Type exactTypeOf<fp4x2_e1m2_t> = Type::FLOAT4_E1M2X2;
+template <> inline constexpr Type exactTypeOf<complex32> = Type::COMPLEX32;
+template <> inline constexpr Type exactTypeOf<complex64> = Type::COMPLEX64;
 }

@@ -24,6 +24,7 @@
 #include "library/sums.h"
 #include "limits.h"
 #include "printing.h"
+#include "reg/control.h"
 #include "scalars.h"
 #include "system.h"
 #include "traits.h"
@@ -33,4 +34,5 @@
 #include "ascend950/copies.h"
 #include "ascend950/elementwise.h"
 #include "ascend950/sync.h"
+#include "reg/reg.h"
 #endif

@@ -1,0 +1,81 @@
+"""The functions of the interpreter of vector functions, and its structs, as in runtime/registers/exchange.h."""
+
+import ctypes
+import functools
+from ctypes import c_int32, c_int64, c_size_t, c_uint32, c_uint64, c_void_p
+from enum import IntEnum, IntFlag
+from typing import Any, Final, NamedTuple
+
+from ...intervals import Span
+from ..build.cache import stored
+
+STEP_BYTES: Final = 48
+
+
+class Cause(IntEnum):
+    UNWRITTEN, OUTSIDE_BUFFER, STALE_BLOCK, UNSET_REGISTER, JUNK_SCALAR = range(5)
+
+
+class NoteKind(IntEnum):
+    READS, WRITES, MISALIGNED, LEAVES_UB, JUNK_INDEX, UNFLUSHED, UNORDERED = range(7)
+    TOO_LONG, LACKING_TYPE, IN_A_VARIABLE, IN_GLOBAL_MEMORY = range(7, 11)
+
+
+class Accessor(IntFlag):
+    """As in kernel/reg/step.h, with the names of the toolkit's MemType."""
+
+    VEC_STORE, VEC_LOAD, SCALAR_STORE, SCALAR_LOAD = 1, 2, 4, 8
+
+
+class Note(NamedTuple):
+    kind: NoteKind
+    site: int
+    buffer: int
+    detail: int
+    spans: list[Span]
+
+
+TagFor = ctypes.CFUNCTYPE(c_uint32, c_int64, c_int64, c_int64, c_int64, c_int64)
+
+
+class Context(ctypes.Structure):
+    _fields_ = (
+        *((name, c_uint64) for name in ("bytes", "junk", "tags", "size", "buffers", "buffer_count")),
+        *((name, c_uint64) for name in ("control", "mask_low", "mask_high")),
+        ("tag_for", TagFor),
+        *((name, c_uint64) for name in ("report", "report_bytes", "cycles")),
+        *((name, c_uint64) for name in ("loaded", "loaded_junk_bits", "loaded_tag", "squeezed", "squeezed_tag")),
+    )
+
+
+# The result and the arguments of each.
+_FUNCTIONS: dict[str, tuple[Any, ...]] = {
+    "context_size": (c_size_t,),
+    "step_size": (c_size_t,),
+    "open_machine": (c_void_p,),
+    "context": (ctypes.POINTER(Context), c_void_p),
+    "interpret": (None, c_void_p, c_void_p, c_int32, c_int32),
+    "close_machine": (None, c_void_p),
+}
+
+
+@functools.cache
+def interpreter_of(code: bytes) -> ctypes.CDLL:
+    interpreter = ctypes.PyDLL(str(stored(code, ".so")))
+    for name, (result, *arguments) in _FUNCTIONS.items():
+        function = getattr(interpreter, f"devicesim_{name}")
+        function.restype, function.argtypes = result, arguments
+    assert interpreter.devicesim_context_size() == ctypes.sizeof(Context)
+    assert interpreter.devicesim_step_size() == STEP_BYTES
+    return interpreter
+
+
+@functools.lru_cache(maxsize=256)
+def notes_in(report: bytes) -> list[Note]:
+    """A kernel's loops give the same few reports again and again."""
+    words, at, notes = memoryview(report).cast("q").tolist(), 0, []
+    while at < len(words):
+        kind, site, buffer, detail, count = words[at : at + 5]
+        bounds = words[at + 5 : (at := at + 5 + 2 * count)]
+        notes.append(Note(NoteKind(kind), site, buffer, detail, [*zip(bounds[::2], bounds[1::2], strict=True)]))
+    return notes
