@@ -81,6 +81,12 @@ def borrowed_operators(folder: Path, root: Path, socs: Iterable[str]) -> list[st
     return list(dict.fromkeys(name for names in lists for name in names if name.isidentifier()))
 
 
+def api_is_generated(folder: Path, root: Path) -> bool:
+    """Whether its build makes a public aclnn API from the def file, as a custom operator's does."""
+    kinds = [kind for _, each in _commands(folder, root, "") for kind in each.after("ACLNNTYPE")]
+    return not kinds or "aclnn" in kinds
+
+
 def host_flags(folder: Path, root: Path, soc: str) -> Flags:
     return flags_in(_plain_options(_commands(folder, root, soc), "op_host"), folder / "op_host")
 

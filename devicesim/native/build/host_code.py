@@ -8,7 +8,7 @@ from dataclasses import dataclass
 DEVICE = "@device()@"  # what `__aicore__` becomes
 USER_SOURCE = "devicesim_user_source"  # our own headers end here
 HOST_HEADER = re.compile(
-    r"(torch|torch_npu|ATen|c10|pybind11|acl|aclnn\w*|runtime)/[\w/]+\.h|aclrtlaunch_\w+\.h|Python\.h"
+    r"(torch|torch_npu|ATen|c10|pybind11|acl|aclnn\w*|runtime)/[\w/]+\.h|acl(rtlaunch|nn)_\w+\.h|Python\.h"
 )
 
 _HOST_NAMES = re.compile(

@@ -36,6 +36,9 @@ class Parameter:
     crossed: bool  # its types combine freely with the others', and not by position
     follows: str
     initial: float | None
+    version: int  # the first of the generated API that has it
+    scalar: str  # aclScalar or aclScalarList, if that API takes it as one
+    converted_to: str  # for such a one: a type, or an input whose type it gets
 
     @property
     def names(self) -> list[str]:
@@ -75,14 +78,15 @@ class Definition:
             raise UnsupportedError(f"{self.name} is defined for {chips}, and only 910B, 910_93 and 950 are supported")
         self.inputs = [Parameter(**each) for each in described["inputs"]]
         self.outputs = [Parameter(**each) for each in described["outputs"]]
-        self.attribute_types = [kind for _, kind, _ in described["attributes"]]
+        self.attribute_types = [kind for _, kind, _, _ in described["attributes"]]
+        self.attribute_versions: list[int] = [version for *_, version in described["attributes"]]
         self.attributes = [
             Attribute(
                 name,
                 _ATTRIBUTE_TYPES.get(kind, list),
                 float(default) if kind == "Float" and default is not None else default,
             )
-            for name, kind, default in described["attributes"]
+            for name, kind, default, _ in described["attributes"]
         ]
 
     def signatures(self, chip: Chip | None = None) -> list[Signature]:

@@ -51,6 +51,7 @@ std::string Parameter(const std::shared_ptr<ops::OpParamDef>& p) {
     return Map({{"name", Quoted(p->name_)}, {"optional", Whole(p->option_ == ops::OPTIONAL)}, {"dynamic", Whole(p->option_ == ops::DYNAMIC)},
                 {"types", List(p->types_, TypeName)}, {"formats", List(p->formats_, [](auto f) { return Quoted(Ops::Base::ToString(f)); })},
                 {"on_host", Whole(p->onHost_)}, {"shape_computed", Whole(p->shapeComputed_)}, {"crossed", Whole(p->crossed_)},
+                {"version", Whole(p->version_)}, {"scalar", Quoted(p->scalar_)}, {"converted_to", Quoted(p->convertedTo_)},
                 {"follows", Quoted(p->follows_)}, {"initial", p->initialised_ ? Real(p->initial_) : "null"}});
 }
 std::string Describe(const std::string& name, const ops::OpDef& op) {
@@ -61,7 +62,7 @@ std::string Describe(const std::string& name, const ops::OpDef& op) {
         configs[soc] = Map({{"inputs", List(config.inputs_, Parameter)}, {"outputs", List(config.outputs_, Parameter)}, {"extra", Map(extra)}});
     }
     return Map({{"name", Quoted(name)}, {"inputs", List(op.inputs_, Parameter)}, {"outputs", List(op.outputs_, Parameter)}, {"configs", Map(configs)},
-                {"attributes", List(op.attributes_, [](auto& a) { return "[" + Quoted(a->name_) + "," + Quoted(a->type_) + "," + a->default_ + "]"; })}});
+                {"attributes", List(op.attributes_, [](auto& a) { return "[" + Quoted(a->name_) + "," + Quoted(a->type_) + "," + a->default_ + "," + Whole(a->version_) + "]"; })}});
 }
 std::string Layout(const optiling::TilingDef& def) {
     return "[" + Quoted(def.structName_) + "," + List(def.fields_, [&](auto& f) {

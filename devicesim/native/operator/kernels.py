@@ -87,7 +87,7 @@ def build_kernel(
         message = f"the tiling of {definition.name} chose key {key}, which {error}"
         raise LaunchError(Finding(Kind.UNKNOWN_TILING_KEY, message, (entry.site,))) from None
     call = entry.namespace + entry.name + (f"<{', '.join(chosen.arguments)}>" if chosen.arguments else "")
-    call += f"({', '.join(f'*(uint8_t**)arguments[{at}]' for at in range(count))})"
+    call += f"({', '.join(f'*(devicesim::isa::Pointer*)arguments[{at}]' for at in range(count))})"
     sizes = "".join(f"devicesim::isa::RegisteredTilingSize<sizeof({each})>(); " for each in source.main.tiling_structs)
     built = library.build(source, key, f"{droppable(sizes)};\n{call}", chosen.struct or registry.lookup(key).name)
     return BuiltKernel(built, options.auto_sync, _largest_struct(source.main, built, registry))

@@ -1,17 +1,17 @@
 """One launch of a C++ operator: what the toolkit's build and its runtime would supply to the kernel."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...cases.case import Case
+from ...cases.case import Case, TensorSpec
 from ...core.operands import Region
 from ...dtypes import Array
 from ...findings import Finding, Kind
-from ...host.device import LaunchRequest
+from ...host.device import Device, LaunchRequest
 from ...host.streams import Stream
 from ...operators.definition import Operator, Tensor
 from ...operators.invocation import Invocation, checked_tiling, provenance
@@ -23,7 +23,7 @@ from ..execution import addresses
 from ..execution.block import CompiledCall
 from ..execution.launch_calls import Tiled
 from . import cases
-from .definition import Parameter
+from .definition import Definition, Parameter
 from .kernels import NO_STRUCT, build_kernel, registry_of, structs_of
 
 if TYPE_CHECKING:
@@ -33,13 +33,14 @@ _SHAPE_WORDS = 9  # in which a kernel writes an output's rank and dims
 _TILING_SLACK = 8  # bytes that the build adds to the largest tiling struct
 
 
-class _Arguments:
-    """The tensors of a launch, and the pointers that its entry gets."""
+class Arguments:
+    """The tensors of a launch, and the pointers that its entry gets. They are passed on in the entry's order."""
 
-    def __init__(self, stream: Stream) -> None:
-        self._memory = stream.device.host_memory
-        self.regions: list[Region] = []
-        self.roles: list[Role] = []
+    def __init__(self, device: Device, regions: Sequence[Region] = (), roles: Sequence[Role] = ()) -> None:
+        self.device = device
+        self._memory = device.host_memory
+        self.regions = list(regions)
+        self.roles = list(roles)
         self.pointers: list[int] = []
 
     def share(self, name: str, array: Array, role: Role) -> int:
@@ -49,19 +50,38 @@ class _Arguments:
         region, data = self._memory.allocate(name, size)
         return self._add(region, role), data
 
-    def pass_on(self, parameter: Parameter, indices: Mapping[str, int], arrays: Mapping[str, Array]) -> None:
-        names = [name for name in parameter.names if name in indices]
-        pointers = [addresses.pointer_to(indices[name]) for name in names]
+    def pass_on(self, parameter: Parameter, places: Mapping[str, int], specs: Mapping[str, TensorSpec]) -> None:
+        """`places` has the pointer to each tensor."""
+        names = [name for name in parameter.names if name in places]
+        pointers = [places[name] for name in names]
         if parameter.dynamic:
-            shapes = [word for name in names for word in (arrays[name].ndim | len(names) << 32, *arrays[name].shape)]
+            shapes = [
+                word for name in names for word in (len(specs[name].shape) | len(names) << 32, *specs[name].shape)
+            ]
             words = np.array([8 * (1 + len(shapes)), *shapes, *pointers], np.uint64)
             pointers = [addresses.pointer_to(self.share(f"the list {parameter.name}", words, Role.INPUT))]
         self.pointers.append(pointers[0] if pointers else 0)
+
+    def pass_on_shapes(self, definition: Definition) -> dict[str, Array]:
+        """The words in which the kernel is to give the shapes that only it knows, by output."""
+        computed = [each.name for each in definition.outputs if each.shape_computed]
+        shapes = np.zeros((len(computed), _SHAPE_WORDS), np.uint64)
+        if computed:
+            self.pointers.append(addresses.pointer_to(self.share("the output shapes", shapes, Role.WORKSPACE)))
+        return dict(zip(computed, shapes, strict=True))
+
+    def pass_on_workspace(self, size: int) -> None:
+        self.pointers.append(addresses.pointer_to(self.allocate("the workspace", size, Role.WORKSPACE)[0]))
 
     def _add(self, region: Region, role: Role) -> int:
         self.regions.append(region)
         self.roles.append(role)
         return len(self.regions) - 1
+
+
+def shape_in(words: Array) -> list[int]:
+    rank, *dims = words.tolist()
+    return list(dims[: rank & 0xFF])
 
 
 @dataclass(frozen=True)
@@ -73,8 +93,7 @@ class _ShapedInvocation(Invocation):
     def _mismatch(self, tensor: Tensor, expected: Array) -> Finding | None:
         if not self.shapes or tensor.name not in self.shapes:
             return super()._mismatch(tensor, expected)
-        rank, *dims = self.shapes[tensor.name].tolist()
-        shape, whole = dims[: rank & 0xFF], self.outputs[tensor.name].ravel()
+        shape, whole = shape_in(self.shapes[tensor.name]), self.outputs[tensor.name].ravel()
         if shape != list(expected.shape) or expected.size > whole.size:
             message = f"{tensor.name}: the kernel gives it the shape {shape}, and the reference {list(expected.shape)}"
             return Finding(Kind.MISMATCH, message, subject=tensor.name)
@@ -97,7 +116,7 @@ def _past_capacity(operator: str, tiling: Tiling, largest_struct: int) -> Findin
 def launch(
     directory: "Directory", operator: Operator, case: Case, stream: Stream, inputs: Mapping[str, Array]
 ) -> Invocation:
-    device, definition, arguments = stream.device, directory.definition, _Arguments(stream)
+    device, definition, arguments = stream.device, directory.definition, Arguments(stream.device)
     tiling = checked_tiling(operator, case, device.chip)
     answer = tiling.host_answer
     overwritten = {name: name for name in case.outputs if name in case.inputs} | dict(case.in_place)
@@ -106,7 +125,7 @@ def launch(
         for name in case.inputs
     }
     for parameter in definition.inputs:
-        arguments.pass_on(parameter, indices, inputs)
+        arguments.pass_on(parameter, _pointers(indices), case.inputs)
     outputs, written = {}, {}
     for parameter in definition.outputs:
         for name in (name for name in parameter.names if name in case.outputs):
@@ -123,21 +142,25 @@ def launch(
                 role = Role.UNDECLARED if excused else Role.LIKELY_OUTPUT
                 written[name], data = arguments.allocate(name, spec.nbytes, role)
                 outputs[name] = data.view(spec.dtype.numpy).reshape(spec.shape)
-        arguments.pass_on(parameter, written, outputs)
-    computed, last = [each.name for each in definition.outputs if each.shape_computed], []
-    shapes = np.zeros((len(computed), _SHAPE_WORDS), np.uint64)
-    if computed:
-        last.append(arguments.share("the output shapes", shapes, Role.WORKSPACE))
-    last.append(
-        arguments.allocate("the workspace", max(0, tiling.workspace_bytes - SYSTEM_WORKSPACE), Role.WORKSPACE)[0]
-    )
-    last.append(
-        arguments.share(
-            "the tiling data", np.frombuffer(tiling.data + bytes(-len(tiling.data) % 32), np.uint8).copy(), Role.INPUT
-        )
-    )
-    pointers = [*arguments.pointers, *map(addresses.pointer_to, last)]
-    chip = device.chip
+        arguments.pass_on(parameter, _pointers(written), case.outputs)
+    shapes = arguments.pass_on_shapes(definition)
+    arguments.pass_on_workspace(max(0, tiling.workspace_bytes - SYSTEM_WORKSPACE))
+    ticket = device.submit(stream, request_for(directory, operator, case, tiling, arguments))
+    regions = {name: arguments.regions[index] for name, index in written.items()}
+    return _ShapedInvocation(operator, case, tiling, stream, inputs, outputs, regions, ticket, shapes=shapes)
+
+
+def _pointers(indices: Mapping[str, int]) -> dict[str, int]:
+    return {name: addresses.pointer_to(index) for name, index in indices.items()}
+
+
+def request_for(
+    directory: "Directory", operator: Operator, case: Case, tiling: Tiling, arguments: Arguments
+) -> LaunchRequest:
+    """The arguments have all that comes before the tiling data. This builds the kernel."""
+    definition, answer, device, chip = directory.definition, tiling.host_answer, arguments.device, arguments.device.chip
+    data = np.frombuffer(tiling.data + bytes(-len(tiling.data) % 32), np.uint8).copy()
+    pointers = [*arguments.pointers, addresses.pointer_to(arguments.share("the tiling data", data, Role.INPUT))]
     signature = cases.matching(definition, definition.signatures(chip), case.inputs, case.outputs)[0]
     key = (directory.tree, socs_of(chip), tiling.key, *signature)
     make = functools.partial(build_kernel, directory.tree, definition, signature, chip, answer, len(pointers))
@@ -152,7 +175,7 @@ def launch(
     elif largest_struct is not None and len(tiling.data) > largest_struct + _TILING_SLACK:
         device.log.add(_past_capacity(operator.name, tiling, largest_struct))
     tiled = Tiled(tiling.key, tiling.struct, structs_of(registry), pointers[-1])
-    request = LaunchRequest(
+    return LaunchRequest(
         operator.name,
         CompiledCall(built, tuple(each.to_bytes(8, "little") for each in pointers), tiled, pointers[-2]),
         tuple(arguments.regions),
@@ -163,17 +186,4 @@ def launch(
         provenance(operator, case, tiling, device),
         auto_sync if directory.auto_sync is None else directory.auto_sync,
         declared_ub=answer["declared_ub"] or None,
-    )
-    regions = {name: arguments.regions[index] for name, index in written.items()}
-    ticket = device.submit(stream, request)
-    return _ShapedInvocation(
-        operator,
-        case,
-        tiling,
-        stream,
-        inputs,
-        outputs,
-        regions,
-        ticket,
-        shapes=dict(zip(computed, shapes, strict=True)),
     )

@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from ...chips import DEFAULT_CHIP, load_chip
 from ...dependencies import recording
 from ...errors import InputError, UnsupportedError
 from ...host.result import Result
 from ...host.session import Session, Settings
 from ...programs.child import Ending, Script
 from ...trees.build_options import Flags
-from . import executable, project, running, scripts
+from . import executable, generated_apis, project, running, scripts
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,15 @@ class Compiler:
             read = project.of_folder if target.is_dir() else project.of_file
             found = read(target, settings.chip, self.macros)
             found = replace(found, flags=found.flags.with_users(Flags.given({}, self.include_dirs, self.libraries)))
+            try:
+                found, lacking = self._with_apis(found, settings), None
+            except UnsupportedError as error:
+                lacking = error
             session = Session(replace(settings, chip=found.chip))
             session.device()  # so that a bad option is refused before anything is compiled
             try:
+                if lacking:
+                    raise lacking
                 ran = _run(found, target, script, session)
             except UnsupportedError as error:
                 ran = running.Ran(Result(chip=found.chip.name, engine=settings.engine, refusal=error), 0)
@@ -44,6 +51,17 @@ class Compiler:
             raise ran.result.refusal
         result = replace(ran.result, file=str(found.sources[0] if target.is_dir() else target))
         return Ending(result, ran.exit_code, found.chip.name, session.schedule.choices, rests_on)
+
+    def _with_apis(self, found: project.Project, settings: Settings) -> project.Project:
+        """With the aclnn functions that it calls, and unless the user has chosen a chip, one that they all have."""
+        options = {"macros": self.macros, "include_dirs": self.include_dirs, "libraries": self.libraries}
+        if not (apis := generated_apis.called_by(found.sources, found.flags.libraries, options)):
+            return found
+        is_newer = any(found.chip.architecture not in each.operator.architectures for each in apis)
+        is_newer |= found.sources[0].parent.name == "arch35"
+        chip = load_chip(DEFAULT_CHIP) if is_newer and not settings.chip else found.chip
+        declarations = f"{found.declarations}\n{generated_apis.declarations(apis)}"
+        return replace(found, chip=chip, apis=tuple(apis), declarations=declarations)
 
 
 def _run(found: project.Project, target: Path, script: Script, session: Session) -> running.Ran:

@@ -107,7 +107,7 @@ class Launches:
         queue = acl.queue(chosen.stream)
         built = self._kernels.of(instance, chosen.kernel_type, chosen.tiling_key or 0)
         workspace = self._workspace(entry, arguments)
-        tensors = self._tensors(arguments)
+        tensors = self.tensors(arguments)
         tables = [acl.device.host_memory.share(each.name, each.array()) for each in built.binaries.tables]
         values = (built.choice.to_bytes(8, "little"), *(each.data for each in arguments))
         request = LaunchRequest(
@@ -139,7 +139,7 @@ class Launches:
         last_but_tiling = arguments[-2].pointer if project.is_test and len(arguments) > 1 else None
         return next(named, last_but_tiling or 0)
 
-    def _tensors(self, arguments: Sequence[Argument]) -> dict[Region, Allocation]:
+    def tensors(self, arguments: Sequence[Argument]) -> dict[Region, Allocation]:
         """Every allocation, in the order of their addresses: a pointer may also come in a struct, or in memory."""
         allocations, names = self._acl.allocations, dict[Allocation, str]()
         for each in arguments:

@@ -13,6 +13,7 @@ from ...trees.build_options import Flags, flags_in
 from ...trees.cmake import Command, commands
 from ...trees.files import PROGRAM_SUFFIXES
 from ...trees.operator_folder import text_of
+from .generated_apis import Api
 
 LISTS = "CMakeLists.txt"
 
@@ -31,6 +32,7 @@ class Project:
     auto_sync: bool = True
     is_test: bool = False  # it launches with ICPU_RUN_KF, and all its code is compiled for the chip
     declarations: str = ""  # they come before each source
+    apis: tuple[Api, ...] = field(default=(), repr=False)  # that the declarations have, in their order
     tiling_struct: str = "the_kernel_registers_no_tiling_struct"
 
     def has_macro(self, name: str) -> bool:

@@ -14,6 +14,7 @@ from ...findings import Kind
 from ...host.result import Result
 from ...host.session import Session
 from .acl import Acl
+from .aclnn import Aclnn
 from .copies import Copies
 from .executable import Executable
 from .launches import Launches
@@ -37,7 +38,8 @@ def run(project: Project, executable: Executable, session: Session, words: Seque
     sys.stdout.flush()
     with started(executable.path, words, folder, {}, patience) as process:
         acl = Acl(process, executable, device)
-        acl.families += [Copies(acl), Launches(acl, project, executable)]
+        copies, launches = Copies(acl), Launches(acl, project, executable)
+        acl.families += [copies, launches, Aclnn(acl, project.apis, launches, copies)]
         notes, code = list[str](), 0
         try:
             _answer_all(acl)

@@ -42,6 +42,9 @@ inline int64_t GetSizeInBytes(int64_t count, DataType type) {
     int size = GetSizeByDataType(type);  // above 1000 it counts bits
     return size > 1000 ? (count * (size - 1000) + 7) / 8 : count * size;
 }
+constexpr int32_t kDataTypeSizeBitOffset = 1000;
+template <class A, class B, class R> bool MulOverflow(A a, B b, R& result) { return __builtin_mul_overflow(a, b, &result); }
+template <class A, class B, class R> bool AddOverflow(A a, B b, R& result) { return __builtin_add_overflow(a, b, &result); }
 inline int32_t GetPrimaryFormat(int32_t format) { return format & 0xff; }
 struct AscendString {
     std::string text;

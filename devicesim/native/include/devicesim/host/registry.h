@@ -14,7 +14,8 @@ enum class DependScope { ALL, TILING };
 enum class FollowType { ALL, DTYPE, FORMAT, SHAPE };
 enum class ScalarType { UINT64, INT64, UINT32, INT32, UINT16, INT16, UINT8, INT8, FLOAT32, FLOAT16 };
 struct OpParamDef {
-    std::string name_, follows_;
+    std::string name_, follows_, scalar_, convertedTo_;
+    uint32_t version_ = 0;
     Option option_ = REQUIRED;
     std::vector<ge::DataType> types_;
     std::vector<ge::Format> formats_;
@@ -32,8 +33,12 @@ struct OpParamDef {
     OpParamDef& InitValue(double value) { initialised_ = true, initial_ = value; return *this; }
     struct Typed { ScalarType type; double value; };
     OpParamDef& InitValue(Typed typed) { return InitValue(typed.value); }
-    DEVICESIM_IGNORED(AutoContiguous) DEVICESIM_IGNORED(IgnoreContiguous) DEVICESIM_IGNORED(Scalar) DEVICESIM_IGNORED(ScalarList)
-    DEVICESIM_IGNORED(To) DEVICESIM_IGNORED(Version) DEVICESIM_IGNORED(Comment)
+    OpParamDef& Version(uint32_t version) { version_ = version; return *this; }
+    OpParamDef& Scalar() { scalar_ = "aclScalar"; return *this; }
+    OpParamDef& ScalarList() { scalar_ = "aclScalarList"; return *this; }
+    OpParamDef& To(const char* input) { convertedTo_ = input; return *this; }
+    OpParamDef& To(ge::DataType type) { return To(ge::TypeUtils::DataTypeToSerialString(type).c_str()); }
+    DEVICESIM_IGNORED(AutoContiguous) DEVICESIM_IGNORED(IgnoreContiguous) DEVICESIM_IGNORED(Comment)
 };
 struct OpAttrDef {
     std::string name_, type_, default_ = "null";  // the default is JSON
@@ -43,7 +48,9 @@ struct OpAttrDef {
     DEVICESIM_ATTRIBUTE(Int, int64_t) DEVICESIM_ATTRIBUTE(Float, float) DEVICESIM_ATTRIBUTE(Bool, bool)
     DEVICESIM_ATTRIBUTE(String, const char*) DEVICESIM_ATTRIBUTE(ListInt, std::vector<int64_t>)
     DEVICESIM_ATTRIBUTE(ListFloat, std::vector<float>) DEVICESIM_ATTRIBUTE(ListBool, std::vector<bool>)
-    DEVICESIM_IGNORED(Version) DEVICESIM_IGNORED(Comment)
+    uint32_t version_ = 0;
+    OpAttrDef& Version(uint32_t version) { version_ = version; return *this; }
+    DEVICESIM_IGNORED(Comment)
 };
 struct Parameters {
     std::vector<std::shared_ptr<OpParamDef>> inputs_, outputs_;
