@@ -76,16 +76,21 @@ def _padded(core: "Core", data: Array, tags: Tags, padding: Padding, dtype: Data
 
 def copy_out(core: "Core", target: Operand, source: Operand, transfer: Transfer, atomic: Atomic | None) -> None:
     in_ub, in_gm, bytewise = transfer
-    length = in_gm.length
     start_copy(core, MTE3, target, in_gm, bytewise and not atomic)
-    if atomic and (atomic.dtype not in _ATOMIC_TYPES or length % atomic.dtype.size):
-        core.invalid(f"there is no atomic {atomic.operation} of {length} bytes as {atomic.dtype}")
-        atomic = None
-    elif atomic and atomic.dtype is not target.dtype:
-        message = f"the atomic mode is for {atomic.dtype}, and this copies {target.dtype}"
-        core.invalid(message, fix="call set_atomic_none before copies that are not meant to be atomic")
+    atomic = atomic and checked_atomic(core, atomic, target, in_gm.length)
     data, tags = core.memories[source.region.buffer].read_bursts(MTE3, source, in_ub)
     core.gm.write(MTE3, target, in_gm, data, tags, atomic)
+
+
+def checked_atomic(core: "Core", atomic: Atomic | None, target: Operand, length: int) -> Atomic | None:
+    """The mode as it applies to bursts of `length` bytes."""
+    if atomic and (atomic.dtype not in _ATOMIC_TYPES or length % atomic.dtype.size):
+        core.invalid(f"there is no atomic {atomic.operation} of {length} bytes as {atomic.dtype}")
+        return None
+    if atomic and atomic.dtype is not target.dtype:
+        message = f"the atomic mode is for {atomic.dtype}, and this copies {target.dtype}"
+        core.invalid(message, fix="call set_atomic_none before copies that are not meant to be atomic")
+    return atomic
 
 
 def copy_local(core: "Core", target: Operand, source: Operand, transfer: Transfer) -> None:

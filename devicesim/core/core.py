@@ -1,5 +1,6 @@
 """The state of one core while it runs a block, and the boundary through which every instruction reaches it."""
 
+import functools
 from collections.abc import Callable, Hashable
 from contextvars import ContextVar
 from typing import Any, NoReturn
@@ -9,6 +10,7 @@ from ..findings import Finding, Kind, Severity, Site, Where
 from ..isa.architectures import ARCHITECTURES
 from ..isa.enums import TPosition
 from ..isa.memories import MEMORIES, UB, Memory, memory_at
+from .cube.unit import Cube
 from .events import BlockObserver, Mark
 from .operands import Region
 from .progress import Progress
@@ -83,6 +85,10 @@ class Core:
         self.cross_core = CrossCore(self)
         self.progress = Progress(self)
 
+    @functools.cached_property
+    def cube(self) -> Cube:
+        return Cube(self)
+
     def issue(self, pipe: int, instruction: Callable[..., None], *operands: Any) -> None:
         """Run `instruction(core, *operands)` on a vector core's `pipe`: now, or once that pipe has its flag."""
         if self._cube:
@@ -95,7 +101,7 @@ class Core:
             instruction(self, *operands)
 
     def memory_at(self, position: TPosition) -> Memory:
-        return memory_at(position) or self.unsupported(f"the cube's memory at TPosition.{position.name}")
+        return memory_at(position) or self.unsupported(f"memory at TPosition.{position.name}")
 
     def has(self, region: Region) -> bool:
         """Whether this kind of core has the memory of a local region."""

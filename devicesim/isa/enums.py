@@ -16,7 +16,8 @@ class PipeID(IntEnum):
 
 
 class TPosition(IntEnum):
-    GM, A1, A2, B1, B2, C1, C2, CO1, CO2, VECIN, VECOUT, VECCALC, MAX = range(13)
+    GM, A1, A2, B1, B2, C1, C2, CO1, CO2, VECIN, VECOUT, VECCALC = range(12)
+    SPM, TSCM, C2PIPE2GM, C2PIPE2LOCAL, MAX = range(12, 17)
 
 
 class HardEvent(IntEnum):
@@ -91,6 +92,19 @@ class ReduceOrder(IntEnum):
     ORDER_VALUE_INDEX, ORDER_INDEX_VALUE, ORDER_ONLY_VALUE, ORDER_ONLY_INDEX = range(4)
 
 
+class CO2Layout(IntEnum):
+    NZ, ROW_MAJOR, COLUMN_MAJOR = range(3)
+
+
+class QuantMode(IntEnum):
+    """How Fixpipe converts. A V in front takes a scale for each column."""
+
+    NoQuant, F322F16, F322BF16, DEQF16, VDEQF16, QF322B8_PRE, VQF322B8_PRE, REQ8, VREQ8 = range(9)
+    QF322FP8_PRE, VQF322FP8_PRE, QF322HIF8_PRE, VQF322HIF8_PRE = range(9, 13)
+    QF322HIF8_PRE_HYBRID, VQF322HIF8_PRE_HYBRID, QS322BF16_PRE, VQS322BF16_PRE = range(13, 17)
+    QF322F16_PRE, VQF322F16_PRE, QF322BF16_PRE, VQF322BF16_PRE, QF322F32_PRE, VQF322F32_PRE = range(17, 23)
+
+
 class Combine(IntEnum):
     """How a reduction or an atomic update joins two values. The toolkit has a call for each instead."""
 
@@ -119,7 +133,7 @@ class CppEnum(NamedTuple):
 _ROUNDINGS_OF_THE_950 = ("CAST_HYBRID = 7", "CAST_EVEN = 8", "CAST_ZERO = 9", "UNKNOWN = 255")
 CPP_ENUMS = (
     CppEnum(PipeID, "::pipe_t", scoped=False),
-    CppEnum(TPosition, "AscendC::TPosition", aliases=("LCM = VECCALC",)),
+    CppEnum(TPosition, "AscendC::TPosition", aliases=("LCM = VECCALC", "SHM = SPM")),
     CppEnum(HardEvent, "AscendC::HardEvent", "uint8_t"),
     CppEnum(Hardware, "AscendC::Hardware", "uint8_t"),
     CppEnum(SelMode, "AscendC::SELMODE", "uint8_t"),
@@ -135,5 +149,7 @@ CPP_ENUMS = (
     CppEnum(RoundMode, "AscendC::RoundMode", "uint8_t", aliases=_ROUNDINGS_OF_THE_950),
     CppEnum(CMPMODE, "AscendC::CMPMODE", "uint8_t"),
     CppEnum(ReduceOrder, "AscendC::ReduceOrder"),
+    CppEnum(CO2Layout, "AscendC::CO2Layout", "uint8_t"),
+    CppEnum(QuantMode, "::QuantMode_t", scoped=False),
     CppEnum(Combine, "devicesim::isa::Combine"),
 )

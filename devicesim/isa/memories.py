@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Final, NamedTuple
 
+from .architectures import ARCH_910B, ARCH_950
 from .enums import TPosition
-from .pipes import MTE2, MTE3, V
+from .pipes import FIX, MTE1, MTE2, MTE3, M, V
 
 
 class Memory(NamedTuple):
@@ -20,7 +21,24 @@ _GM, _IN, _OUT, _CALC = TPosition.GM, TPosition.VECIN, TPosition.VECOUT, TPositi
 
 UB: Final = Memory("UB", -1, (_IN, _OUT, _CALC), on_cube_core=False, alignment=32, sizes=None)
 
-MEMORIES: Final = {memory.number: memory for memory in (UB,)}
+
+def _of_cube(name: str, number: int, positions: str, kib_on_910b: int, kib_on_950: int) -> Memory:
+    """An allocator aligns these as it does UB. Their instructions need more."""
+    sizes = {ARCH_910B: kib_on_910b << 10, ARCH_950: kib_on_950 << 10}
+    return Memory(name, number, tuple(TPosition[each] for each in positions.split()), True, UB.alignment, sizes)
+
+
+L1: Final = _of_cube("L1", -2, "A1 B1 C1 TSCM", 512, 512)
+L0A: Final = _of_cube("L0A", -3, "A2", 64, 64)
+L0B: Final = _of_cube("L0B", -4, "B2", 64, 64)
+L0C: Final = _of_cube("L0C", -5, "CO1", 128, 256)
+BIAS_TABLE: Final = _of_cube("the bias table", -6, "C2", 1, 4)
+FIXPIPE_BUFFER: Final = _of_cube("the fixpipe buffer", -7, "C2PIPE2GM", 7, 16)
+SPARSE_CHOICES: Final = _of_cube("the index of a sparse B", -8, "", 16, 0)
+
+MEMORIES: Final = {
+    memory.number: memory for memory in (UB, L1, L0A, L0B, L0C, BIAS_TABLE, FIXPIPE_BUFFER, SPARSE_CHOICES)
+}
 
 
 def memory_at(position: TPosition) -> Memory | None:
@@ -38,6 +56,16 @@ ROUTES: Final = {
     **{(_GM, target): Route(target, MTE2, V) for target in UB.positions},
     **{(source, _GM): Route(source, V, MTE3) for source in UB.positions},
     **{(source, target): Route(target, MTE2, MTE3) for source in UB.positions for target in UB.positions},
+    **{(source, target): Route(target, MTE3, MTE1) for source in UB.positions for target in L1.positions},
+    **{(_GM, target): Route(target, MTE2, MTE1) for target in L1.positions},
+    **{(_GM, target): Route(target, MTE2, M) for target in (*L0A.positions, *L0B.positions)},
+    **{
+        (source, target): Route(target, MTE1, FIX if memory is FIXPIPE_BUFFER else M)
+        for source in L1.positions
+        for memory in (L0A, L0B, BIAS_TABLE, FIXPIPE_BUFFER)
+        for target in memory.positions
+    },
+    **{(TPosition.CO1, target): Route(TPosition.CO1, M, FIX) for target in (_GM, TPosition.CO2)},
 }
 
 

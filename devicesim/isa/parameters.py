@@ -22,6 +22,8 @@ U8 = Annotated[int, "uint8_t"]
 U16 = Annotated[int, "uint16_t"]
 U32 = Annotated[int, "uint32_t"]
 U64 = Annotated[int, "uint64_t"]
+_Wide32 = Annotated[int, "std::conditional_t<__NPU_ARCH__ == 2201, uint16_t, uint32_t>"]
+_Wide64 = Annotated[int, "std::conditional_t<__NPU_ARCH__ == 2201, uint16_t, uint64_t>"]
 _Gap = Annotated[int, "std::conditional_t<__NPU_ARCH__ == 2201, uint32_t, int64_t>"]
 
 
@@ -115,12 +117,12 @@ class DataCopyPadParams(NamedTuple):
 class Nd2NzParams(NamedTuple):
     nd_num: U16 = 0
     n_value: U16 = 0
-    d_value: U16 = 0
-    src_nd_matrix_stride: U16 = 0
-    src_d_value: U16 = 0
+    d_value: _Wide32 = 0
+    src_nd_matrix_stride: _Wide64 = 0
+    src_d_value: _Wide64 = 0
     dst_nz_c0_stride: U16 = 0
     dst_nz_n_stride: U16 = 0
-    dst_nz_matrix_stride: U16 = 0
+    dst_nz_matrix_stride: _Wide32 = 0
 
 
 class Nz2NdParamsFull(NamedTuple):

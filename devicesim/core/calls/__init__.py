@@ -7,6 +7,7 @@ from . import (
     ascend950,
     buffers,
     copies,
+    cube,
     elementwise,
     library,
     masks,
@@ -25,6 +26,7 @@ from . import (
 FAMILIES = (
     buffers,
     copies,
+    cube,
     elementwise,
     library,
     masks,

@@ -23,6 +23,8 @@ def make_pipe(core: Core) -> Allocator:
         core.live_pipes = []
     core.live_pipes.append(core.allocator)
     init_soc_state(core)
+    if core.block.cube:
+        core.cube.take_matmul_flags()
     return core.allocator
 
 
@@ -33,11 +35,17 @@ def copy_pipe(core: Core, pipe: Allocator) -> Allocator:
 def drop_pipe(core: Core, pipe: Allocator) -> None:
     if core.live_pipes and pipe in core.live_pipes:
         core.live_pipes.remove(pipe)
+        if core.block.cube and not core.live_pipes:
+            core.cube.return_matmul_flags()
 
 
 def init_pipe(core: Core, pipe: Allocator) -> None:
     pipe.reset()
+    if core.block.cube:
+        core.cube.return_matmul_flags()
     core.events.clear()
+    if core.block.cube:
+        core.cube.take_matmul_flags()
 
 
 def reset_pipe(core: Core, pipe: Allocator) -> None:
@@ -50,7 +58,10 @@ def reset_pipe(core: Core, pipe: Allocator) -> None:
 
 
 def destroy_pipe(core: Core, pipe: Allocator) -> None:
-    init_pipe(core, pipe)
+    pipe.reset()
+    if core.block.cube:
+        core.cube.return_matmul_flags()
+    core.events.clear()
     core.flags.drain()
 
 

@@ -8,11 +8,13 @@ import numpy as np
 
 from ...dtypes import DataType
 from ...isa.enums import Combine
+from ...isa.memories import L1, UB
 from ...isa.parameters import DataCopyParams, Nd2NzParams, Nz2NdParamsFull
 from ...isa.pipes import MTE2, MTE3, V
 from .. import copies
 from ..copies import Padding, Transfer, transfer_of
 from ..core import Core
+from ..cube import copies as cube_copies
 from ..events import Scalar
 from ..operands import BLOCK, Operand
 from ..scalars import to_element
@@ -21,6 +23,8 @@ from ..strided_copies import issue_in_loops
 
 # The highest value of each field.
 _ND_TO_NZ_LIMITS = Nd2NzParams(4095, 16384, 65535, 65535, 65535, 16384, 16384, 65535)
+_ND_TO_L1_LIMITS = Nd2NzParams(4095, 16384, (1 << 21) - 1, (1 << 40) - 1, (1 << 40) - 1, 16384, 16384, (1 << 32) - 1)
+_UB = UB.number  # the cube's memories have lower numbers
 _NZ_TO_ND_LIMITS = Nz2NdParamsFull(4095, 8192, 8192, 512, 4096, 65535, 65535)
 _ATOMIC_NAMES = {Combine.SUM: "add", Combine.MAX: "max", Combine.MIN: "min"}
 
@@ -47,7 +51,9 @@ def _issue(core: Core, dst: Operand, src: Operand, transfer: Transfer | None, pa
     if transfer is None:
         return
     issue = issue_in_loops if core.modes.loops else Core.issue
-    if src.region.buffer >= 0:
+    if dst.region.buffer < _UB or src.region.buffer < _UB:
+        cube_copies.issue_transfer(core, dst, src, transfer, padding)
+    elif src.region.buffer >= 0:
         issue(core, MTE2, copies.copy_in, dst, src, transfer, padding)
     elif dst.region.buffer >= 0:
         issue(core, MTE3, copies.copy_out, dst, src, transfer, core.modes.atomic)
@@ -67,16 +73,25 @@ def _issue_pieces(core: Core, dst: Operand, src: Operand, pieces: Iterable[_Piec
 
 def copy_count(core: Core, dst: Operand, src: Operand, count: int) -> None:
     """The count is rounded down to whole blocks."""
+    if dst.region.buffer < _UB:
+        cube_copies.issue_count(core, dst, src, count)
+        return
     blocks = count * src.dtype.size // BLOCK
     _issue(core, dst, src, copies.one_burst(blocks) or copies.plain_transfer(core, 1, blocks, 0, 0))
 
 
 def copy_bursts(core: Core, dst: Operand, src: Operand, params: DataCopyParams) -> None:
-    _issue(core, dst, src, copies.plain_transfer(core, *params))
+    if dst.region.buffer < _UB:
+        cube_copies.issue_bursts(core, dst, src, params)
+    else:
+        _issue(core, dst, src, copies.plain_transfer(core, *params))
 
 
 def copy_nd_to_nz(core: Core, dst: Operand, src: Operand, params: Nd2NzParams) -> None:
-    if all(map(core.in_range, params._fields, params, _ND_TO_NZ_LIMITS)):
+    if dst.region.buffer == L1.number:
+        if all(map(core.in_range, params._fields, params, _ND_TO_L1_LIMITS)) and all(params[:3]):
+            core.cube.issue(core.cube.pipe_for("DataCopy", dst, src), cube_copies.copy_to_nz, dst, src, params)
+    elif all(map(core.in_range, params._fields, params, _ND_TO_NZ_LIMITS)):
         _issue_pieces(core, dst, src, _nd_to_nz(params, src.dtype.size))
 
 

@@ -2,12 +2,19 @@
 
 import re
 from collections.abc import Iterable
-from enum import Enum
+from enum import IntEnum
 from typing import Any, get_type_hints
 
+from .. import cube_parameters
 from ..element_types import CPP_TYPES
 from ..enums import CPP_ENUMS
 from ..parameters import OPTIONAL, STRUCTS, UNLISTED, Alias
+
+ENUM_NAMES = {row.enum: row.name for row in CPP_ENUMS}
+
+
+def struct_name(struct: Any) -> str:
+    return f"{'devicesim::isa' if struct in cube_parameters.OWN_STRUCTS else 'AscendC'}::{struct.__name__}"
 
 
 def camel(name: str) -> str:
@@ -40,7 +47,7 @@ def types() -> str:
 
 
 def _literal(value: object) -> str:
-    return f"{type(value).__name__}::{value.name}" if isinstance(value, Enum) else str(value).lower()
+    return f"{ENUM_NAMES[type(value)]}::{value.name}" if isinstance(value, IntEnum) else str(value).lower()
 
 
 def _struct(struct: Any) -> str:
@@ -61,4 +68,6 @@ def _struct(struct: Any) -> str:
 
 
 def parameters() -> str:
-    return '#include <type_traits>\n\n#include "enums.h"\n\n' + within("AscendC", "\n".join(map(_struct, STRUCTS)))
+    groups = {"AscendC": (*STRUCTS, *cube_parameters.STRUCTS), "devicesim::isa": cube_parameters.OWN_STRUCTS}
+    text = "".join(within(namespace, "\n".join(map(_struct, each))) for namespace, each in groups.items())
+    return f'#include <type_traits>\n\n#include "enums.h"\n\n{text}'

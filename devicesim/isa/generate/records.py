@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable
 
-from ..enums import CPP_ENUMS
 from ..instructions import INSTRUCTIONS
 from ..instructions.compiled import OF_THE_RUNTIME
 from ..instructions.vector import TABLES
 from ..records import Answer, Field, Instruction, Table, Wire
-from .declarations import camel, enum, within
+from .declarations import ENUM_NAMES, camel, enum, struct_name, within
 
 _NAMESPACE = "devicesim::isa"
-_ENUM_NAMES = {row.enum: row.name for row in CPP_ENUMS}
 _WORDS = (Wire.NUMBER, Wire.BITS, Wire.FLAG, Wire.TYPE, Wire.CHOICE)
 
 
@@ -29,8 +27,8 @@ def _type(field: Field) -> str:
     if field.most:
         return f"Many<{field.wire.value}, {field.most}>"
     if field.wire is Wire.CHOICE:
-        return field.of.name if isinstance(field.of, Table) else _ENUM_NAMES[field.of]
-    return f"AscendC::{field.of.__name__}" if field.wire is Wire.STRUCT else field.wire.value
+        return field.of.name if isinstance(field.of, Table) else ENUM_NAMES[field.of]
+    return struct_name(field.of) if field.wire is Wire.STRUCT else field.wire.value
 
 
 def _members(name: str, field: Field) -> list[tuple[str, str]]:

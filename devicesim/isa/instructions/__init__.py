@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from . import ascend950, compiled, memory, registers, system, vector
+from . import ascend950, compiled, cube, memory, registers, system, vector
 
 # Each family becomes a C++ header of its name. A record's opcode is its place in all of them together.
 FAMILIES: Final = {
@@ -10,6 +10,7 @@ FAMILIES: Final = {
     "memory": memory.ROWS,
     "system": system.ROWS,
     "vector": vector.ROWS,
+    "cube": cube.ROWS,
     "ascend950": ascend950.ROWS,
     "registers": registers.ROWS,
 }

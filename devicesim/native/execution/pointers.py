@@ -8,6 +8,7 @@ from ...core.operands import Region, Tensor
 from ...core.state.queues import Slot
 from ...findings import Kind
 from ...isa.enums import TPosition
+from ...isa.memories import UB
 from . import addresses
 
 
@@ -38,8 +39,9 @@ class Pointers:
 
     def pointer_to(self, tensor: Tensor) -> int:
         assert tensor.slot
-        self.exposed.pop(tensor.region, None)
-        self.exposed[tensor.region] = tensor.slot
+        if tensor.region.buffer == UB.number:  # only an intrinsic can use another pointer, and it names the memory
+            self.exposed.pop(tensor.region, None)
+            self.exposed[tensor.region] = tensor.slot
         return addresses.WINDOW + tensor.address
 
     def slot_at(self, pointer: int) -> Slot:

@@ -28,8 +28,13 @@ enum class TPosition : int32_t {
     VECIN = 9,
     VECOUT = 10,
     VECCALC = 11,
-    MAX = 12,
+    SPM = 12,
+    TSCM = 13,
+    C2PIPE2GM = 14,
+    C2PIPE2LOCAL = 15,
+    MAX = 16,
     LCM = VECCALC,
+    SHM = SPM,
 };
 }
 
@@ -213,6 +218,40 @@ enum class ReduceOrder : int32_t {
     ORDER_ONLY_INDEX = 3,
 };
 }
+
+namespace AscendC {
+enum class CO2Layout : uint8_t {
+    NZ = 0,
+    ROW_MAJOR = 1,
+    COLUMN_MAJOR = 2,
+};
+}
+
+enum QuantMode_t : int32_t {
+    NoQuant = 0,
+    F322F16 = 1,
+    F322BF16 = 2,
+    DEQF16 = 3,
+    VDEQF16 = 4,
+    QF322B8_PRE = 5,
+    VQF322B8_PRE = 6,
+    REQ8 = 7,
+    VREQ8 = 8,
+    QF322FP8_PRE = 9,
+    VQF322FP8_PRE = 10,
+    QF322HIF8_PRE = 11,
+    VQF322HIF8_PRE = 12,
+    QF322HIF8_PRE_HYBRID = 13,
+    VQF322HIF8_PRE_HYBRID = 14,
+    QS322BF16_PRE = 15,
+    VQS322BF16_PRE = 16,
+    QF322F16_PRE = 17,
+    VQF322F16_PRE = 18,
+    QF322BF16_PRE = 19,
+    VQF322BF16_PRE = 20,
+    QF322F32_PRE = 21,
+    VQF322F32_PRE = 22,
+};
 
 namespace devicesim::isa {
 enum class Combine : int32_t {

@@ -87,7 +87,7 @@ struct TransposeParamsExt {
     uint16_t cSize = 0;
     uint16_t hSize = 0;
     uint16_t wSize = 0;
-    TransposeType transposeType = TransposeType::TRANSPOSE_ND2ND_B16;
+    TransposeType transposeType = AscendC::TransposeType::TRANSPOSE_ND2ND_B16;
     constexpr TransposeParamsExt() = default;
     constexpr TransposeParamsExt(uint16_t nSize, uint16_t cSize, uint16_t hSize, uint16_t wSize, TransposeType transposeType)
         : nSize(nSize), cSize(cSize), hSize(hSize), wSize(wSize), transposeType(transposeType) {}
@@ -139,14 +139,14 @@ struct LoopModeParams {
 struct Nd2NzParams {
     uint16_t ndNum = 0;
     uint16_t nValue = 0;
-    uint16_t dValue = 0;
-    uint16_t srcNdMatrixStride = 0;
-    uint16_t srcDValue = 0;
+    std::conditional_t<__NPU_ARCH__ == 2201, uint16_t, uint32_t> dValue = 0;
+    std::conditional_t<__NPU_ARCH__ == 2201, uint16_t, uint64_t> srcNdMatrixStride = 0;
+    std::conditional_t<__NPU_ARCH__ == 2201, uint16_t, uint64_t> srcDValue = 0;
     uint16_t dstNzC0Stride = 0;
     uint16_t dstNzNStride = 0;
-    uint16_t dstNzMatrixStride = 0;
+    std::conditional_t<__NPU_ARCH__ == 2201, uint16_t, uint32_t> dstNzMatrixStride = 0;
     constexpr Nd2NzParams() = default;
-    constexpr Nd2NzParams(uint16_t ndNum, uint16_t nValue, uint16_t dValue, uint16_t srcNdMatrixStride, uint16_t srcDValue, uint16_t dstNzC0Stride, uint16_t dstNzNStride, uint16_t dstNzMatrixStride)
+    constexpr Nd2NzParams(uint16_t ndNum, uint16_t nValue, std::conditional_t<__NPU_ARCH__ == 2201, uint16_t, uint32_t> dValue, std::conditional_t<__NPU_ARCH__ == 2201, uint16_t, uint64_t> srcNdMatrixStride, std::conditional_t<__NPU_ARCH__ == 2201, uint16_t, uint64_t> srcDValue, uint16_t dstNzC0Stride, uint16_t dstNzNStride, std::conditional_t<__NPU_ARCH__ == 2201, uint16_t, uint32_t> dstNzMatrixStride)
         : ndNum(ndNum), nValue(nValue), dValue(dValue), srcNdMatrixStride(srcNdMatrixStride), srcDValue(srcDValue), dstNzC0Stride(dstNzC0Stride), dstNzNStride(dstNzNStride), dstNzMatrixStride(dstNzMatrixStride) {}
 };
 
@@ -161,5 +161,183 @@ struct Nz2NdParamsFull {
     constexpr Nz2NdParamsFull() = default;
     constexpr Nz2NdParamsFull(uint16_t ndNum, uint16_t nValue, uint16_t dValue, uint16_t srcNdMatrixStride, uint16_t srcNStride, uint16_t dstDStride, uint16_t dstNdMatrixStride)
         : ndNum(ndNum), nValue(nValue), dValue(dValue), srcNdMatrixStride(srcNdMatrixStride), srcNStride(srcNStride), dstDStride(dstDStride), dstNdMatrixStride(dstNdMatrixStride) {}
+};
+
+struct LoadData2DParams {
+    uint16_t startIndex = 0;
+    uint8_t repeatTimes = 0;
+    uint16_t srcStride = 0;
+    uint8_t sid = 0;
+    uint16_t dstGap = 0;
+    bool ifTranspose = false;
+    uint8_t addrMode = 0;
+    constexpr LoadData2DParams() = default;
+    constexpr LoadData2DParams(uint16_t startIndex, uint8_t repeatTimes, uint16_t srcStride, uint8_t sid, uint16_t dstGap, bool ifTranspose, uint8_t addrMode)
+        : startIndex(startIndex), repeatTimes(repeatTimes), srcStride(srcStride), sid(sid), dstGap(dstGap), ifTranspose(ifTranspose), addrMode(addrMode) {}
+};
+
+struct LoadData2DParamsV2 {
+    uint32_t mStartPosition = 0;
+    uint32_t kStartPosition = 0;
+    uint16_t mStep = 0;
+    uint16_t kStep = 0;
+    int32_t srcStride = 0;
+    uint16_t dstStride = 0;
+    bool ifTranspose = false;
+    uint8_t sid = 0;
+    constexpr LoadData2DParamsV2() = default;
+    constexpr LoadData2DParamsV2(uint32_t mStartPosition, uint32_t kStartPosition, uint16_t mStep, uint16_t kStep, int32_t srcStride, uint16_t dstStride, bool ifTranspose, uint8_t sid)
+        : mStartPosition(mStartPosition), kStartPosition(kStartPosition), mStep(mStep), kStep(kStep), srcStride(srcStride), dstStride(dstStride), ifTranspose(ifTranspose), sid(sid) {}
+};
+
+struct LoadData2dTransposeParams {
+    uint16_t startIndex = 0;
+    uint8_t repeatTimes = 0;
+    uint16_t srcStride = 0;
+    uint16_t dstGap = 0;
+    uint16_t dstFracGap = 0;
+    uint8_t addrMode = 0;
+    constexpr LoadData2dTransposeParams() = default;
+    constexpr LoadData2dTransposeParams(uint16_t startIndex, uint8_t repeatTimes, uint16_t srcStride, uint16_t dstGap, uint16_t dstFracGap, uint8_t addrMode = 0)
+        : startIndex(startIndex), repeatTimes(repeatTimes), srcStride(srcStride), dstGap(dstGap), dstFracGap(dstFracGap), addrMode(addrMode) {}
+};
+
+struct LoadData2dTransposeParamsV2 {
+    uint16_t startIndex = 0;
+    uint8_t repeatTimes = 0;
+    uint16_t srcStride = 0;
+    uint16_t dstGap = 0;
+    uint16_t dstFracGap = 0;
+    uint16_t srcFracGap = 0;
+    uint8_t addrMode = 0;
+    constexpr LoadData2dTransposeParamsV2() = default;
+    constexpr LoadData2dTransposeParamsV2(uint16_t startIndex, uint8_t repeatTimes, uint16_t srcStride, uint16_t dstGap, uint16_t dstFracGap, uint16_t srcFracGap, uint8_t addrMode = 0)
+        : startIndex(startIndex), repeatTimes(repeatTimes), srcStride(srcStride), dstGap(dstGap), dstFracGap(dstFracGap), srcFracGap(srcFracGap), addrMode(addrMode) {}
+};
+
+struct LoadData3DParamsV2Pro {
+    uint16_t channelSize = 0;
+    bool enTranspose = false;
+    bool enSmallK = false;
+    bool filterSizeW = false;
+    bool filterSizeH = false;
+    bool fMatrixCtrl = false;
+    uint64_t extConfig = 0;
+    uint64_t filterConfig = 1103823438081;
+    constexpr LoadData3DParamsV2Pro() = default;
+    constexpr LoadData3DParamsV2Pro(uint16_t channelSize, bool enTranspose, bool enSmallK, bool filterSizeW, bool filterSizeH, bool fMatrixCtrl, uint64_t extConfig, uint64_t filterConfig)
+        : channelSize(channelSize), enTranspose(enTranspose), enSmallK(enSmallK), filterSizeW(filterSizeW), filterSizeH(filterSizeH), fMatrixCtrl(fMatrixCtrl), extConfig(extConfig), filterConfig(filterConfig) {}
+};
+
+struct LoadDataRepeatParamWithStride {
+    uint16_t repeatStride = 0;
+    uint8_t repeatTime = 1;
+    uint8_t repeatMode = 0;
+    uint16_t dstStride = 0;
+    constexpr LoadDataRepeatParamWithStride() = default;
+    constexpr LoadDataRepeatParamWithStride(uint16_t repeatStride, uint8_t repeatTime, uint8_t repeatMode, uint16_t dstStride)
+        : repeatStride(repeatStride), repeatTime(repeatTime), repeatMode(repeatMode), dstStride(dstStride) {}
+};
+
+struct Dn2NzParams {
+    uint16_t dnNum = 0;
+    uint16_t nValue = 0;
+    uint32_t dValue = 0;
+    uint64_t srcDnMatrixStride = 0;
+    uint64_t srcDValue = 0;
+    uint16_t dstNzC0Stride = 0;
+    uint16_t dstNzNStride = 0;
+    uint32_t dstNzMatrixStride = 0;
+    constexpr Dn2NzParams() = default;
+    constexpr Dn2NzParams(uint16_t dnNum, uint16_t nValue, uint32_t dValue, uint64_t srcDnMatrixStride, uint64_t srcDValue, uint16_t dstNzC0Stride, uint16_t dstNzNStride, uint32_t dstNzMatrixStride)
+        : dnNum(dnNum), nValue(nValue), dValue(dValue), srcDnMatrixStride(srcDnMatrixStride), srcDValue(srcDValue), dstNzC0Stride(dstNzC0Stride), dstNzNStride(dstNzNStride), dstNzMatrixStride(dstNzMatrixStride) {}
+};
+
+struct FixpipeParamsV220 {
+    uint16_t nSize = 0;
+    uint16_t mSize = 0;
+    uint16_t srcStride = 0;
+    uint32_t dstStride = 0;
+    bool reluEn = false;
+    QuantMode_t quantPre = ::QuantMode_t::NoQuant;
+    uint64_t deqScalar = 0;
+    uint16_t ndNum = 1;
+    uint16_t srcNdStride = 0;
+    uint16_t dstNdStride = 0;
+    uint8_t unitFlag = 0;
+    bool isChannelSplit = false;
+    constexpr FixpipeParamsV220() = default;
+    constexpr FixpipeParamsV220(uint16_t nSize, uint16_t mSize, uint16_t srcStride, uint32_t dstStride, bool reluEn, QuantMode_t quantPre = ::QuantMode_t::NoQuant, uint64_t deqScalar = 0, uint16_t ndNum = 1, uint16_t srcNdStride = 0, uint16_t dstNdStride = 0, uint8_t unitFlag = 0, bool isChannelSplit = false)
+        : nSize(nSize), mSize(mSize), srcStride(srcStride), dstStride(dstStride), reluEn(reluEn), quantPre(quantPre), deqScalar(deqScalar), ndNum(ndNum), srcNdStride(srcNdStride), dstNdStride(dstNdStride), unitFlag(unitFlag), isChannelSplit(isChannelSplit) {}
+};
+
+struct DataCopyCO12DstParams {
+    uint16_t nSize = 0;
+    uint16_t mSize = 0;
+    uint32_t dstStride = 0;
+    uint16_t srcStride = 0;
+    QuantMode_t quantPre = ::QuantMode_t::NoQuant;
+    uint8_t reluPre = 0;
+    bool channelSplit = false;
+    bool nz2ndEn = false;
+    uint8_t sid = 0;
+    uint8_t unitFlag = 0;
+    uint8_t clipReluPre = 0;
+    uint8_t eltWiseOp = 0;
+    constexpr DataCopyCO12DstParams() = default;
+    constexpr DataCopyCO12DstParams(uint16_t nSize, uint16_t mSize, uint32_t dstStride, uint16_t srcStride, QuantMode_t quantPre, uint8_t reluPre, bool channelSplit, bool nz2ndEn)
+        : nSize(nSize), mSize(mSize), dstStride(dstStride), srcStride(srcStride), quantPre(quantPre), reluPre(reluPre), channelSplit(channelSplit), nz2ndEn(nz2ndEn) {}
+};
+}
+namespace devicesim::isa {
+struct FeatureMap {
+    uint16_t height = 0;
+    uint16_t width = 0;
+    uint8_t left = 0;
+    uint8_t right = 0;
+    uint8_t top = 0;
+    uint8_t bottom = 0;
+    constexpr FeatureMap() = default;
+    constexpr FeatureMap(uint16_t height, uint16_t width, uint8_t left, uint8_t right, uint8_t top, uint8_t bottom)
+        : height(height), width(width), left(left), right(right), top(top), bottom(bottom) {}
+};
+
+struct Product {
+    uint16_t m = 0;
+    uint16_t n = 0;
+    uint16_t k = 0;
+    uint8_t unitFlag = 0;
+    bool fromZero = true;
+    bool fromBias = false;
+    bool kAligned = false;
+    bool gemv = true;
+    constexpr Product() = default;
+    constexpr Product(uint16_t m, uint16_t n, uint16_t k, uint8_t unitFlag, bool fromZero, bool fromBias, bool kAligned, bool gemv)
+        : m(m), n(n), k(k), unitFlag(unitFlag), fromZero(fromZero), fromBias(fromBias), kAligned(kAligned), gemv(gemv) {}
+};
+
+struct Matrices {
+    uint16_t number = 1;
+    uint16_t srcStride = 0;
+    uint32_t dstStride = 0;
+    uint16_t rowStride = 1;
+    constexpr Matrices() = default;
+    constexpr Matrices(uint16_t number, uint16_t srcStride, uint32_t dstStride, uint16_t rowStride)
+        : number(number), srcStride(srcStride), dstStride(dstStride), rowStride(rowStride) {}
+};
+
+struct CopyOut {
+    uint16_t m = 0;
+    uint16_t n = 0;
+    uint16_t srcStride = 0;
+    uint32_t dstStride = 0;
+    AscendC::CO2Layout layout = AscendC::CO2Layout::ROW_MAJOR;
+    QuantMode_t mode = ::QuantMode_t::NoQuant;
+    bool relu = false;
+    uint8_t unitFlag = 0;
+    bool channelSplit = false;
+    constexpr CopyOut() = default;
+    constexpr CopyOut(uint16_t m, uint16_t n, uint16_t srcStride, uint32_t dstStride, AscendC::CO2Layout layout, QuantMode_t mode, bool relu, uint8_t unitFlag, bool channelSplit)
+        : m(m), n(n), srcStride(srcStride), dstStride(dstStride), layout(layout), mode(mode), relu(relu), unitFlag(unitFlag), channelSplit(channelSplit) {}
 };
 }

@@ -39,9 +39,17 @@ template <TPosition from, TPosition to, int32_t depth, auto mask = 0> struct TQu
     bool HasIdleBuffer() { return isa_::has_idle_buffer(Self_()); }
 };
 
+// Where the data in a queue at `position` comes from, and where it goes.
+constexpr TPosition SourceOf_(TPosition position) {
+    using enum TPosition;
+    if (position == A2 || position == B2 || position == C2 || position == C2PIPE2GM) return A1;
+    return position == VECOUT || position == VECCALC || position == CO1 ? position : GM;
+}
+constexpr TPosition TargetOf_(TPosition position) {
+    return position == TPosition::VECOUT || position == TPosition::CO1 ? TPosition::GM : position;
+}
 template <TPosition position, int32_t depth, auto mask = 0>
-struct TQue : TQueBind<position == TPosition::VECIN ? TPosition::GM : position,
-                       position == TPosition::VECOUT ? TPosition::GM : position, depth, mask> {};
+struct TQue : TQueBind<SourceOf_(position), TargetOf_(position), depth, mask> {};
 
 template <TPosition position = TPosition::VECCALC> struct TBuf {
     isa_::Slot slot_ = {};
