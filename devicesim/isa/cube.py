@@ -60,7 +60,7 @@ _COMMON = {
     ("bfloat16", "bfloat16"): Factors("float32", 16),
 }
 FACTORS: Final = {
-    ARCH_910B: {**_COMMON, ("float32", "float32"): Factors("float32", 4), ("int4", "int4"): Factors("int32", 64)},
+    ARCH_910B: {**_COMMON, ("float32", "float32"): Factors("float32", 4), ("int4x2", "int4x2"): Factors("int32", 64)},
     ARCH_950: {
         **_COMMON,
         ("float32", "float32"): Factors("float32", 1),

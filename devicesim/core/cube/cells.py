@@ -67,7 +67,8 @@ def joined(parts: Sequence[Cells], axis: int) -> Cells:
 
 
 def bits_of(dtype: DataType) -> int:
-    return 4 if "4" in dtype.name and "float8" not in dtype.name and dtype.size == 1 else dtype.bitwidth
+    """A type that packs a pair into each byte has half as many for one number."""
+    return dtype.bitwidth // 2 if dtype.name.endswith("x2") else dtype.bitwidth
 
 
 def read(core: "Core", pipe: int, source: Operand, offset: int, bursts: Bursts) -> Cells:

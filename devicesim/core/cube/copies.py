@@ -12,7 +12,7 @@ from ...isa.pipes import MTE2, MTE3
 from .. import copies
 from ..copies import Padding, Transfer
 from ..operands import BLOCK, Operand, align_up
-from .cells import Cells, bits_of, bursts_of, check_aligned, read, write
+from .cells import Cells, bursts_of, check_aligned, read, write
 from .layouts import to_nz
 
 if TYPE_CHECKING:
@@ -42,9 +42,7 @@ def issue_transfer(core: "Core", dst: Operand, src: Operand, transfer: Transfer,
 def issue_count(core: "Core", dst: Operand, src: Operand, count: int) -> None:
     """The count is rounded down to whole units."""
     unit = _TABLE_ALIGNMENTS[FIXPIPE_BUFFER.number] if dst.region.buffer == FIXPIPE_BUFFER.number else None
-    issue_bursts(
-        core, dst, src, DataCopyParams(1, count * bits_of(src.dtype) // 8 // (unit or _length_unit(core, dst)))
-    )
+    issue_bursts(core, dst, src, DataCopyParams(1, count * src.dtype.size // (unit or _length_unit(core, dst))))
 
 
 def issue_bursts(core: "Core", dst: Operand, src: Operand, params: DataCopyParams) -> None:

@@ -15,7 +15,7 @@ def _values_of(dtype: DataType) -> Array:
     """Of each pattern of bits. NumPy looks a half up faster than it converts one."""
     bits = bits_of(dtype)
     patterns = np.arange(1 << bits, dtype=f"u{dtype.size}")
-    if dtype.integral:
+    if dtype.name.startswith("int"):
         return ((patterns.astype(np.int32) + (1 << bits - 1)) % (1 << bits) - (1 << bits - 1)).astype(np.float32)
     with np.errstate(invalid="ignore"):
         return patterns.view(dtype.numpy).astype(np.float32)

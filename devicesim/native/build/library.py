@@ -6,7 +6,6 @@ import functools
 import json
 import os
 import platform
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +17,7 @@ from ...core.steps import KernelType
 from ...dependencies import digest, read
 from ...dtypes import Array
 from ...findings import Where
-from . import toolchain
+from . import toolchain, units
 from .assertions import compile_leniently
 from .cache import remembered, remembered_as_given
 from .debug_info import constant_arrays, line_table
@@ -88,7 +87,6 @@ _RUNTIME = (
     "-U_FORTIFY_SOURCE",
     "-Wl,-soname,devicesim_runtime",
 )
-_CUBE_CALL = re.compile(r"\b(?:Mmad\w*|mad|Fixpipe|LoadData\w*|Iterate\w*)\s*[<(]")
 _MOST_TABLES = 32
 
 
@@ -138,12 +136,25 @@ class Binaries:
 
 
 def build(source: KernelSource, key: int, call: str, struct: str) -> Binaries:
-    kernel_type = source.kernel_type(key)
+    on = functools.cache(lambda cube: _library(source.on(cube), call, struct))
+    kernel_type = source.stated_type(key)
+    if kernel_type is None:
+        # The toolkit gives a kernel that syncs a MIX 1:0 type, which takes the same cores as the plain one.
+        kernel_type = KernelType.MIX_AIV_1_0 if source.on(False).entries else KernelType.MIX_AIC_1_0
+        names_cube = units.CUBE_CALL.search(source.on(source.tests_kind_of_core).user_text)
+        if kernel_type.cores.vector and names_cube and units.uses_cube(_records_made(on(True))):
+            kernel_type = units.type_with_cube(_records_made(on(False)))
     kinds = [cube for cube, count in zip((True, False), kernel_type.cores, strict=True) if count]
-    if source.main.kernel_type(key) is None and _CUBE_CALL.search(source.on(source.tests_kind_of_core).user_text):
-        # With no type stated, the toolkit goes by the units that the builds use. We lack the cube, so such a use fails.
-        _library(source.on(True), call, struct)
-    return Binaries(kernel_type, tuple(_library(source.on(cube), call, struct) for cube in kinds))
+    return Binaries(kernel_type, tuple(map(on, kinds)))
+
+
+def _records_made(library: Library) -> list[str]:
+    def make() -> bytes:
+        with contextlib.closing(Workshop()) as shop:
+            (code := shop.new_path()).write_bytes(library.code)
+            return " ".join(units.records_made(shop, code)).encode()
+
+    return remembered(digest(library.code), ".records", make).read_text().split()
 
 
 def built_runtime() -> Path:

@@ -50,14 +50,9 @@ class KernelSource:
         """The one that has the entries."""
         return self.on(not self.on(False).entries and self.tests_kind_of_core)
 
-    def kernel_type(self, key: int) -> KernelType:
-        """The toolkit gives a kernel that syncs the MIX 1:0 type, which takes the same cores as the plain one."""
+    def stated_type(self, key: int) -> KernelType | None:
         stated = self.main.kernel_type(key)
-        if stated is None and self.tests_kind_of_core:
-            stated = self.on(True).kernel_type(key)
-        if stated is not None:
-            return stated
-        return KernelType.MIX_AIV_1_0 if self.on(False).entries else KernelType.MIX_AIC_1_0
+        return self.on(True).kernel_type(key) if stated is None and self.tests_kind_of_core else stated
 
     def text_on(self, cube: bool) -> tuple[str, list[CompileError]]:
         defined = {**chip_macros(TARGET_OF[self.architecture], cube), **self.macros}

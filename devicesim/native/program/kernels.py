@@ -29,8 +29,8 @@ class _Source(KernelSource):
     stated: KernelType | None = None
     with_system_headers: bool = False
 
-    def kernel_type(self, key: int) -> KernelType:
-        return super().kernel_type(key) if self.stated is None else self.stated
+    def stated_type(self, key: int) -> KernelType | None:
+        return super().stated_type(key) if self.stated is None else self.stated
 
     def _preprocessed(self, cube: bool) -> Preprocessed:
         text, lacking = self.text_on(cube)

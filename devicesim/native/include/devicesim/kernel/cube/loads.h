@@ -1,7 +1,6 @@
 // Loads into L1, L0A and L0B, and the registers that those in 3D read.
 #pragma once
-#include "../../isa/cube_records.h"
-#include "../basic/tensors.h"
+#include "operands.h"
 
 namespace AscendC {
 using LoadData2dParams = LoadData2DParams;
@@ -101,11 +100,11 @@ void LoadData(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const LoadD
 }
 template <class T>
 void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData2DParamsV2& params) {
-    isa_::load_rectangle(dst, src, params);
+    isa_::load_rectangle(dst, Factors_(src), params);
 }
 template <class T>
 void LoadData(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const LoadData2DParamsV2& params) {
-    isa_::load_rectangle(dst, src, params);
+    isa_::load_rectangle(dst, Factors_(src), params);
 }
 
 template <class T>
@@ -113,7 +112,7 @@ void LoadWindow_(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Loa
                  IsResetLoad3dConfig config, bool strided) {
     if (config.isSetFMatrix) Load3DSetFMatrixCal(params.l1H, params.l1W, params.padList);
     if (config.isSetPadding) SetLoadDataPaddingValue(params.padValue);
-    isa_::load_window(dst, src, params.Packed_(), strided);
+    isa_::load_window(dst, Factors_(src), params.Packed_(), strided);
 }
 template <class T, IsResetLoad3dConfig config = IS_RESER_LOAD3D_DEFAULT_CONFIG, class U = T>
 void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData3DParamsV2<U>& params) {
@@ -125,18 +124,18 @@ void LoadDataWithStride(const LocalTensor<T>& dst, const LocalTensor<T>& src, co
 }
 template <class T>
 void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData3DParamsV2Pro& params) {
-    isa_::load_window(dst, src, params, false);
+    isa_::load_window(dst, Factors_(src), params, false);
 }
 
 template <class T>
 void LoadDataWithTranspose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                            const LoadData2dTransposeParams& params) {
-    isa_::load_squares(dst, src, params);
+    isa_::load_squares(dst, Factors_(src), params);
 }
 template <class T, class Params>
 requires std::is_same_v<Params, LoadData2dTransposeParamsV2>
 void LoadDataWithTranspose(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Params& params) {
-    isa_::load_squares_by_fractal(dst, src, params);
+    isa_::load_squares_by_fractal(dst, Factors_(src), params);
 }
 
 template <class T, class U>

@@ -1,7 +1,6 @@
 // Mmad, and the modes that affect it.
 #pragma once
-#include "../../isa/cube_records.h"
-#include "../basic/tensors.h"
+#include "operands.h"
 
 namespace AscendC {
 enum class HF32Mode { ENABLE, DISABLE };
@@ -31,12 +30,12 @@ struct MmadParams {
 template <class T, class U, class S>
 void Mmad(const LocalTensor<T>& dst, const LocalTensor<U>& left, const LocalTensor<S>& right,
           const MmadParams& params) {
-    isa_::mmad(dst, left, right, {}, params.Product_(true));
+    isa_::mmad(dst, Factors_(left), Factors_(right), {}, params.Product_(true));
 }
 template <class T, class U, class S, class V>
 void Mmad(const LocalTensor<T>& dst, const LocalTensor<U>& left, const LocalTensor<S>& right,
           const LocalTensor<V>& bias, const MmadParams& params) {
-    isa_::mmad(dst, left, right, bias, params.Product_(__NPU_ARCH__ != 2201));
+    isa_::mmad(dst, Factors_(left), Factors_(right), bias, params.Product_(__NPU_ARCH__ != 2201));
 }
 template <class T, class U>
 void MmadWithSparse(const LocalTensor<T>& dst, const LocalTensor<U>& left, const LocalTensor<U>& right,

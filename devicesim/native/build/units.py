@@ -1,0 +1,48 @@
+"""Which kinds of core a kernel needs if it does not say. The toolkit goes by the instructions in its two builds."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+from pathlib import Path
+from typing import Final
+
+from ...core.steps import KernelType
+from ...isa.instructions import FAMILIES, INSTRUCTIONS
+from ...isa.pipes import V
+from .workshop import Workshop
+
+# A source without these is not built for the cube at all.
+CUBE_CALL: Final = re.compile(r"\b(?:Mmad\w*|mad|Fixpipe|LoadData\w*|Matmul(?:Impl)?|InitConstValue)\s*[<(]")
+
+_OF_THE_CUBE = {row.name for row in FAMILIES["cube"] if not row.name.startswith("set_")}
+# A plain copy may be either's, so a vector core that only copies shows by its part in the hand-over.
+_OF_THE_VECTOR_CORE = {row.name for row in INSTRUCTIONS if row.pipe == V} | {
+    "copy_padded_in",
+    "copy_padded_out",
+    "fill_global",
+    "cross_core_set_flag",
+    "cross_core_wait_flag",
+}
+_FUNCTION_OR_CALL = re.compile(r"^\w+ <(\w+)>:$|\s(?:call|jmp|bl?)\s+\w+ <(\w+)>$", re.MULTILINE)
+_RECORD = re.compile(r"_ZN9devicesim3isa(\d+)")
+
+
+def records_made(shop: Workshop, code: Path) -> list[str]:
+    """The names of those that the entry can reach by direct calls."""
+    callees, current = defaultdict(set), ""
+    for function, callee in _FUNCTION_OR_CALL.findall(shop.run("objdump", "-d", "--no-show-raw-insn", code)):
+        current = function or current
+        callees[current].add(callee)
+    reached, waiting = set(), ["devicesim_entry"]
+    while waiting:
+        reached.add(function := waiting.pop())
+        waiting += callees.pop(function, set()) - reached
+    return sorted({found.string[found.end() :][: int(found[1])] for found in map(_RECORD.match, reached) if found})
+
+
+def uses_cube(records: Collection[str]) -> bool:
+    return not _OF_THE_CUBE.isdisjoint(records)
+
+
+def type_with_cube(on_vector_core: Collection[str]) -> KernelType:
+    return KernelType.MIX_AIC_1_0 if _OF_THE_VECTOR_CORE.isdisjoint(on_vector_core) else KernelType.MIX_AIC_1_2
