@@ -13,9 +13,10 @@ from ..core.core import Core
 from ..core.operands import Operand
 from ..core.state.junk import worst
 from ..core.steps import AccessKind
+from ..core.vector import thread_rules
 from ..core.vector.elementwise import scalar_operand
 from ..core.vector.operations import divide
-from ..core.vector.simt import ATOMIC, MAX_THREADS, WRITE, Column, Threads
+from ..core.vector.simt import ATOMIC, WRITE, Column, Threads
 from ..dtypes import Array, DataType, float32, int8, int32, int64
 from ..isa.pipes import V
 from ._enter import enter
@@ -23,8 +24,8 @@ from .tensors import GlobalAddress, GlobalTensor, LocalTensor, in_gm
 from .values import Int, Number, Value, materialized, plain, scalar
 
 __all__ = [
-    "PerThread", "add", "atomic_add", "atomic_max", "atomic_min", "load", "range", "select", "store", "sync_threads",
-    "thread_idx", "thread_num", "variable", "vf_call", "where",
+    "PerThread", "add", "atomic_add", "atomic_max", "atomic_min", "drop_cache", "load", "range", "select", "store",
+    "sync_threads", "thread_idx", "thread_num", "variable", "vf_call", "where",
 ]  # fmt: skip
 
 Memory = GlobalAddress | GlobalTensor
@@ -171,10 +172,7 @@ def _made(threads: Threads, value: Operands, dtype: DataType) -> PerThread:
 def vf_call(function: Callable[..., None], thread_num: Int, *arguments: Any) -> None:
     """Run `function(*arguments)` in so many threads, on the vector pipe."""
     core, count = enter(), plain(thread_num, "a length")
-    if not core.architecture.has_simt:
-        core.halt_invalid(f"{core.chip.name} has no SIMT unit; only the Ascend 950 does")
-    if not 1 <= count <= MAX_THREADS:
-        core.halt_invalid(f"vf_call is given {count} threads; it takes 1 to {MAX_THREADS}")
+    thread_rules.check_call(core, count)
     if _running.get() is not None:
         core.halt_invalid("a SIMT function cannot use vf_call")
     core.issue(V, _run, function, count, [materialized(each) for each in arguments])
@@ -189,7 +187,8 @@ def _run(core: Core, function: Callable[..., None], count: int, arguments: list[
         _running.set(None)
     core.site = site
     if sum(core.clocks.issued) + core.clocks.acquired != before + threads.issued:
-        core.invalid("a SIMT function issues copies, vector instructions or barriers", "move them out of the function")
+        core.invalid(thread_rules.FOREIGN_CALL, thread_rules.FOREIGN_FIX)
+    thread_rules.check_ub(core)
 
 
 def thread_idx() -> PerThread:
@@ -281,3 +280,8 @@ def atomic_max(tensor: Memory, index: Operands, value: Operands) -> None:
 
 def atomic_min(tensor: Memory, index: Operands, value: Operands) -> None:
     _scatter(ATOMIC, "min", tensor, index, value)
+
+
+def drop_cache() -> None:
+    """Empty the core's data cache, so that later loads see what others have written."""
+    _enter().core.thread_cache.drop_all()

@@ -5,9 +5,11 @@ from collections.abc import Iterable
 
 from ..core.operands import first_overlap
 from ..core.scattered import Runs, rows_of
+from ..core.state import thread_cache
 from ..core.steps import AccessKind, Step
 from ..findings import Finding, Kind, Site
 from ..intervals import IntervalMap, Span
+from ..isa.pipes import V
 from ..scheduler.ordering import BlockAccess
 from ..scheduler.state import LaunchObserver, RunContext
 
@@ -141,7 +143,8 @@ class Races(LaunchObserver):
         message += f"{_VERBS[other.kind]} them" + f" as {other.region.name}" * (other.region.name != one.region.name)
         message += ", with no sync between" if kind is Kind.RACE else ""
         sites = tuple(Site(*each.access.site, name) for each, name in zip(pair, names, strict=True))
-        return Finding(kind, message, sites, fix=_FIXES.get(other.kind, fix), subject=one.region.name)
+        fix = thread_cache.FIX if (other.kind, other.pipe) == (CACHED_READ, V) else _FIXES.get(other.kind, fix)
+        return Finding(kind, message, sites, fix=fix, subject=one.region.name)
 
 
 def _shared(spans: Iterable[Span], span: Span) -> Span:

@@ -27,6 +27,7 @@ from .state.modes import Modes
 from .state.mutexes import Mutexes
 from .state.queues import Queue, Slot
 from .state.scalar_cache import ScalarCache
+from .state.thread_cache import ThreadCache
 from .state.uncached import Uncached
 from .steps import BlockId, Kernel, Pause, Step, StepRequest, Stop
 
@@ -99,6 +100,10 @@ class Core:
             self.flags.hold(pipe, instruction, (self, *operands))
         else:
             instruction(self, *operands)
+
+    @functools.cached_property
+    def thread_cache(self) -> ThreadCache:
+        return ThreadCache(self)
 
     def memory_at(self, position: TPosition) -> Memory:
         return memory_at(position) or self.unsupported(f"memory at TPosition.{position.name}")

@@ -1,5 +1,6 @@
 """Global memory as one step sees it: as it was when the round began, plus the step's own writes."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Final, Protocol
 
 import numpy as np
@@ -155,6 +156,9 @@ class GlobalView:
         """Write elements that lie in their tensor. Only `kind` says whether `combined` is atomic."""
         self.announce(pipe, kind, region, start, shape)
         self.store(region, start, shape, data, tags, combined)
+        self.give_way_if_full()
+
+    def give_way_if_full(self) -> None:
         if self._written > STEP_WRITE_BYTES:
             self._core.give_way()
 
@@ -177,6 +181,14 @@ class GlobalView:
     def cache_in_use(self) -> None:
         """From here on, accesses also concern the observers of the scalar data cache."""
         self._notify = self._notify_with_cache
+
+    def listen(self, listener: Callable[..., None]) -> None:
+        """From here on, tell it of accesses too."""
+
+        def and_then(notify: Callable[..., None]) -> Callable[..., None]:
+            return lambda *details: notify(*details) or listener(*details)
+
+        self._notify, self._notify_with_cache = and_then(self._notify), and_then(self._notify_with_cache)
 
     def announce(self, pipe: int, kind: AccessKind, region: Region, start: int, bursts: Bursts | Scattered) -> None:
         shape = None if bursts.dense else bursts

@@ -70,6 +70,11 @@ class LocalMemory:
         self.touch(pipe, WRITE, operand, lanes, alignment)
         self.store(operand, lanes, values, tags)
 
+    @property
+    def tags(self) -> Array:
+        """For compiled code that follows junk by itself. Only those of junk bytes mean anything."""
+        return self._tags
+
     def defined(self, start: int, length: int) -> bool:
         return self._junk.find(1, start, start + length) < 0
 

@@ -2,30 +2,30 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from ...dtypes import Array, DataType, bfloat16, float16, float32, int32, int64, uint32, uint64
-from ...findings import Kind, Site, Where
+from ...findings import Kind, Where
 from ...isa.pipes import V
 from ..operands import Operand, Region
 from ..scattered import Scattered
 from ..state.junk import Tags
+from ..state.thread_cache import LINE
 from ..steps import AccessKind, Atomic
+from . import thread_rules
+from .thread_rules import Visitor
 
 if TYPE_CHECKING:
     from ..core import Core
 
 READ, WRITE, ATOMIC = AccessKind.READ, AccessKind.WRITE, AccessKind.ATOMIC
 
-MAX_THREADS: Final = 2048
 _LANES_A_CYCLE = 4 * 32  # four schedulers, each issuing for one warp
-_CACHE_LINE = 128
 _BATCH_LANES = 1 << 16
 _ATOMIC_TYPES = (int32, uint32, int64, uint64, float16, bfloat16, float32)
 _CONFLICTS = {READ: (WRITE, ATOMIC), WRITE: (WRITE, ATOMIC, READ), ATOMIC: (WRITE, READ)}
-_VERBS = {READ: "reads", WRITE: "writes", ATOMIC: "atomically updates"}
 
 
 class Column(NamedTuple):
@@ -43,6 +43,8 @@ class _Clash(NamedTuple):
     other: int
     kind: AccessKind  # of the other's access
     site: Where
+    lanes: Array  # whether each has a conflict
+    revisits: Array  # whether each comes after an earlier instruction's access
 
 
 class _Visits:
@@ -67,13 +69,16 @@ class _Visits:
         first[places] = np.where(known, known, who)
         others = first[places] != who
         second[places[others]] = who[others]
+        clash, clashing, revisits = None, np.zeros(len(places), bool), known != 0
         for key in [key for key in seen if key[0] in _CONFLICTS[kind]]:
             for visitors in self._table(seen, key, length):
                 found = visitors[places]
+                revisits |= key != (kind, site) and found != 0
                 if (clashes := (found != 0) & (found != who)).any():
                     place = int(clashes.argmax())
-                    return _Clash(place // parts, int(found[place]) - 1, *key)
-        return None
+                    clash = clash or (place // parts, int(found[place]) - 1, *key)
+                    clashing |= clashes
+        return clash and _Clash(*clash, *(each.reshape(-1, parts).any(axis=1) for each in (clashing, revisits)))
 
     @staticmethod
     def _table(seen: dict[tuple[AccessKind, Where], Array], key: tuple[AccessKind, Where], length: int) -> Array:
@@ -166,8 +171,7 @@ class Threads:
         if any(lanes.iterations for lanes in self.lanes.enclosing()):
             self.core.unsupported("sync_threads in an independent loop")
         if 0 < len(self.lanes) < len(self.all):
-            message = f"only {len(self.lanes)} of {len(self.all)} threads reach sync_threads"
-            self.core.invalid(message, "move it out of the branch or loop")
+            thread_rules.report_partial_barrier(self.core, len(self.lanes), len(self.all))
         if len(self.lanes):
             self.spend()
             self._visits = _Visits()
@@ -179,6 +183,8 @@ class Threads:
             return Column(values)
         inside, start, shape = access
         self.core.gm.announce(V, READ, tensor.region, start, shape)
+        self.core.thread_cache.check(tensor.region, shape.runs + start)
+        self.core.thread_cache.fill(tensor.region, shape.runs + start)
         buffer = self.core.gm.current(tensor.region.buffer, start, start + shape.extent)
         values[inside] = shape.view(buffer.data, start).view(values.dtype).ravel()
         if buffer.state is not None and (junk := shape.elements(buffer.state, start)[shape.offsets] != 0).any():
@@ -191,7 +197,7 @@ class Threads:
         """With an `operation`, the lanes are combined with memory one by one. What lies outside is dropped."""
         if kind is ATOMIC and tensor.dtype not in _ATOMIC_TYPES:
             self.core.invalid(f"threads have no atomic {operation} on {tensor.dtype}")
-        if (access := self._access(kind, tensor, index, in_order=bool(operation))) is None:
+        if (access := self._access(kind, tensor, index, bool(operation), None if operation else data.values)) is None:
             return
         inside, start, shape = access
         values, tags = data.pick(inside)
@@ -200,14 +206,13 @@ class Threads:
         self.core.gm.scatter(V, kind, tensor.region, start, shape, values.view(np.uint8), byte_tags, combined)
 
     def _access(
-        self, kind: AccessKind, tensor: Operand, index: Column, in_order: bool = False
+        self, kind: AccessKind, tensor: Operand, index: Column, in_order: bool = False, stored: Array | None = None
     ) -> tuple[Array, int, Scattered] | None:
         """Check and count an access. Gives the lanes that stay in the tensor, and their elements."""
         region, size = tensor.region, tensor.dtype.size
         before, skew = divmod(tensor.address - region.start, size)
         if skew:
-            message = f"threads access {tensor.dtype} from byte {before * size + skew} of {region.name}"
-            self.core.halt(Kind.MISALIGNED, f"{message}, inside an element")
+            thread_rules.report_misaligned(self.core, region, tensor.address, tensor.dtype)
         elements = self.use(index, "an address").astype(np.int64) + before
         within = (elements >= 0) & (elements < (region.stop - region.start) // size)
         inside = np.flatnonzero(within)
@@ -217,36 +222,37 @@ class Threads:
             return None
         elements = elements[inside]
         # Neighbouring lanes that fall in one cache line share a transfer.
-        lines = 1 + int(np.count_nonzero(np.diff(elements // (_CACHE_LINE // size))))
-        self.spend(lines * _CACHE_LINE // self.core.chip.gm_bytes_per_cycle)
+        lines = 1 + int(np.count_nonzero(np.diff(elements // (LINE // size))))
+        self.spend(lines * LINE // self.core.chip.gm_bytes_per_cycle)
         addresses = region.start + elements * size
-        self._check_threads(kind, region, addresses, size, inside)
+        self._check_threads(kind, region, addresses, size, inside, stored)
         self._check_iterations(ATOMIC if in_order else kind, region, addresses, size, inside)
         lowest = int(elements.min())
         return inside, region.start + lowest * size, Scattered(elements - lowest, size)
 
     def _report_outside(self, kind: AccessKind, region: Region, dtype: DataType, elements: Array, out: Array) -> None:
-        lane, length = int(out.argmax()), (region.stop - region.start) // dtype.size
-        self.core.report(
-            Kind.OUT_OF_BOUNDS,
-            f"thread {self.lanes.threads[lane]} {_VERBS[kind]} element {elements[lane]} of {region.name}, "
-            f"which has {length} x {dtype}",
-            subject=region.name,
-        )
+        lane = int(out.argmax())
+        visitor = Visitor(self.lanes.threads[lane], kind, self.core.site)
+        message = thread_rules.outside(visitor, region, elements[lane], dtype.size, dtype)
+        self.core.report(Kind.OUT_OF_BOUNDS, message, subject=region.name)
 
-    def _check_threads(self, kind: AccessKind, region: Region, addresses: Array, size: int, inside: Array) -> None:
+    def _check_threads(
+        self, kind: AccessKind, region: Region, addresses: Array, size: int, inside: Array, stored: Array | None
+    ) -> None:
         core, threads = self.core, self.lanes.threads[inside]
         if clash := self._visits.visit(kind, core.site, region.buffer, addresses, size, threads):
-            thread, at = threads[clash.lane], int(addresses[clash.lane])
-            core.report(
-                Kind.RACE,
-                f"thread {thread} {_VERBS[kind]} {region.describe(at, at + size)}, and thread {clash.other} "
-                f"{_VERBS[clash.kind]} them, with no sync between",
-                core.here("one thread"),
-                Site(*clash.site, "another thread"),
-                fix="give each thread elements of its own, use an atomic, or put sync_threads between the two",
-                subject=region.name,
-            )
+            one, other = Visitor(threads[clash.lane], kind, core.site), Visitor(clash.other, clash.kind, clash.site)
+            harmless = stored is not None and self._changes_nothing(region, addresses, stored[inside], clash)
+            thread_rules.report_race(core, one, other, region, int(addresses[clash.lane]), size, harmless)
+
+    def _changes_nothing(self, region: Region, addresses: Array, values: Array, clash: _Clash) -> bool:
+        """Whether each store that races has the value of the first that came to its element."""
+        size, start = values.itemsize, int(addresses.min())
+        shape, bits = Scattered((addresses - start) // size, size), values.view(f"u{size}")
+        held = shape.elements(self.core.gm.current(region.buffer, start, start + shape.extent).data, start)
+        _, firsts, places = np.unique(addresses, return_index=True, return_inverse=True)
+        expected = np.where(clash.revisits, held[shape.offsets], bits[firsts][places])
+        return bool((bits == expected)[np.isin(addresses, addresses[clash.lanes])].all())
 
     def _check_iterations(self, kind: AccessKind, region: Region, addresses: Array, size: int, inside: Array) -> None:
         """Iterations that run side by side give the right result only if no thread's depend on each other."""

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from . import ascend950, compiled, cube, memory, registers, system, vector
+from . import ascend950, compiled, cube, memory, registers, simt, system, vector
 
 # Each family becomes a C++ header of its name. A record's opcode is its place in all of them together.
 FAMILIES: Final = {
@@ -13,5 +13,6 @@ FAMILIES: Final = {
     "cube": cube.ROWS,
     "ascend950": ascend950.ROWS,
     "registers": registers.ROWS,
+    "simt": simt.ROWS,
 }
 INSTRUCTIONS: Final = tuple(row for rows in FAMILIES.values() for row in rows)

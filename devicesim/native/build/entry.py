@@ -13,7 +13,7 @@ from ...core.steps import KernelType
 from ...dependencies import is_installed
 from ...errors import InputError, UnsupportedError, unknown
 from ...findings import Site
-from . import rewrites, template_keys
+from . import rewrites, simt_source, template_keys
 from .host_code import DEVICE, USER_SOURCE, declarations, host_half
 from .vector_functions import with_scopes
 from .workshop import CompileError
@@ -48,6 +48,7 @@ class Entry:
 class Preprocessed:
     def __init__(self, text: str, lacking: Sequence[CompileError]) -> None:
         self.lacking = lacking  # about the toolkit's headers that were left out
+        text = simt_source.in_plain_cpp(text, text.find(USER_SOURCE))
         found, whole = list(declarations(text)), text
         for each in reversed(host_half(found)):
             text = text[: each.start] + _blank(text[each.start : each.stop]) + text[each.stop :]

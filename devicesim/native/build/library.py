@@ -88,6 +88,7 @@ _RUNTIME = (
     "-Wl,-soname,devicesim_runtime",
 )
 _MOST_TABLES = 32
+_NEEDS_THREADS = b"devicesim_needs_threads"  # see kernel/simt/threads.h
 
 
 class Table(NamedTuple):
@@ -109,6 +110,7 @@ class Library:
     lines: tuple[Where | None, ...]  # from each; None in our own headers
     tables: tuple[Table, ...]
     interpreter: bytes  # of vector functions, if it has any
+    threads: bytes  # the library that runs SIMT calls, if it makes any
 
     def line_at(self, address: int) -> Where | None:
         index = bisect.bisect_right(self.starts, address) - 1
@@ -163,6 +165,12 @@ def built_runtime() -> Path:
         return remembered_as_given((compiler_identity(), toolchain.HERE, _RUNTIME), ".so", make)
 
 
+def _built_threads(shop: Workshop, runtime: Path) -> Path:
+    flags = (*_RUNTIME, "-Wl,-soname,devicesim_threads,--no-as-needed", runtime)
+    make = functools.partial(compile_source, shop, toolchain.HERE / "runtime/threads/threads.cpp", flags)
+    return remembered_as_given((compiler_identity(), toolchain.HERE, flags), ".so", make)
+
+
 def _library(preprocessed: Preprocessed, call: str, struct: str) -> Library:
     source = preprocessed.source(call, struct)
     with contextlib.closing(Workshop()) as shop:
@@ -171,13 +179,14 @@ def _library(preprocessed: Preprocessed, call: str, struct: str) -> Library:
             recipe = compiler_identity(), runtime.name, digest(os.fsencode(source))
             code = remembered(recipe, ".so", lambda: _compile(shop, source, runtime))
             described = remembered(code.name, ".lines", lambda: json.dumps(_describe(shop, code)).encode())
+            threads = _built_threads(shop, runtime).read_bytes() if _NEEDS_THREADS in code.read_bytes() else b""
         except CompileError as error:
             raise toolchain.explained(toolchain.first_cause(error, preprocessed.lacking)) from None
     rows, arrays = json.loads(described.read_bytes())
     image, lines = code.read_bytes(), tuple(place and tuple(place) for _, place in rows)
     tables = tuple(Table(f"the constant {name}", offset, image[at : at + size]) for name, offset, at, size in arrays)
     return Library(
-        image, runtime.read_bytes(), tuple(start for start, _ in rows), lines, tables, interpreter_for(image)
+        image, runtime.read_bytes(), tuple(start for start, _ in rows), lines, tables, interpreter_for(image), threads
     )
 
 

@@ -31,7 +31,16 @@ _UTILITIES = """
 """
 _MATH = "sin cos tan asin acos atan sinh cosh tanh erf power log sign asinh broadcast exp erfc fmod axpy"
 _HOST_LIBRARY = '#ifndef __NPU_ARCH__\n#include "devicesim/host/library.h"\n#endif\n'
+_SIMT = """
+    asc_simt asc_fp16 asc_bf16 common_functions device_functions device_atomic_functions device_sync_functions
+    device_warp_functions device_types math_functions math_constants vector_functions cpp/kernel_simt_intf
+    cpp/kernel_simt_math_intf cpp/kernel_simt_common_intf cpp/kernel_simt_atomic_intf cpp/kernel_simt_cast_intf
+"""
 HEADERS = {
+    **{f"simt_api/{name}.h": "" for name in _SIMT.split()},
+    **{f"utils/debug/asc_{name}.h": "" for name in ("assert", "printf", "time")},
+    "simt_api/asc_fp8.h": '#include "devicesim/kernel/simt/float8.h"\n',
+    "simt_api/cooperative_groups.h": '#include "devicesim/kernel/simt/groups.h"\n',
     "graph/operator_reg.h": '#include "devicesim/host/prototypes.h"\n',
     "kernel_tiling/kernel_tiling.h": '#include "devicesim/library_tilings.h"\n',
     "tiling/tiling_api.h": _HOST_LIBRARY,

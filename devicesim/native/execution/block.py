@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import call
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -31,6 +31,8 @@ from .loaded import Loaded, load
 from .pointers import Pointers
 from .records import WORD, Decoder, SetAside, layout
 from .scalar_access import ScalarAccess
+from .threads.call import Caller
+from .threads.handlers import SimtCalls
 from .vector_functions import VectorFunctions
 
 _HANDLERS = {
@@ -114,7 +116,9 @@ class _Block:
         dismiss = functools.partial(loaded.runtime.devicesim_dismiss_twins, handle)
         self._differences = Differences(core, self._exchange, loaded.line_of, dismiss)
         self._vector = VectorFunctions(core, loaded, handle, pointers, self._differences.junk)
-        self._own_handlers = (self._launch, self._scalars, pointers, self._vector)
+        caller = Caller(loaded, pointers, self._handle_alone, self._differences.junk, self._crashed)
+        self._simt = SimtCalls(core, caller, handle)
+        self._own_handlers = (self._launch, self._scalars, self._simt, pointers, self._vector)
         self._dispatch: dict[int, _Dispatch] = {}
         self._prepared: dict[bytes, _Prepared] = {}
         self._slot_answers: dict[Slot, bytes] = {}
@@ -124,6 +128,7 @@ class _Block:
         try:
             self._run_batches()
         finally:
+            self._simt.close()
             self._vector.close()
             self._launch.report_misread()
         self._launch.finish()
@@ -183,9 +188,20 @@ class _Block:
         self._differences.report(differences[end], None, b"", [])
         if exchange.ending not in (Ending.RUNNING, Ending.RETURNED):
             core.site = self._loaded.line_of(exchange.ending_site) or core.site
-            kind, message = _ENDINGS.get(exchange.ending, (Kind.INVALID_INSTRUCTION, "the kernel aborts"))
-            core.halt(kind, message, fix="if the loop does end, raise --work-limit" * (kind is Kind.RUNAWAY))
+            self._crashed(exchange.ending)
         return bool(exchange.ending)
+
+    def _crashed(self, ending: int) -> NoReturn:
+        kind, message = _ENDINGS.get(ending, (Kind.INVALID_INSTRUCTION, "the kernel aborts"))
+        self._core.halt(kind, message, fix="if the loop does end, raise --work-limit" * (kind is Kind.RUNAWAY))
+
+    def _handle_alone(self, record: bytes) -> int:
+        """One that is in no batch, since a thread has made it."""
+        handler, arguments, answer, self._core.site = self._prepared.get(record) or self._prepare(record)
+        result = handler(*arguments)
+        if answer:
+            answer(result)
+        return int(self._exchange.answer) if answer else 0
 
     def _check_leased(self) -> None:
         core, exchange = self._core, self._exchange

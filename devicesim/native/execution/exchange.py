@@ -23,31 +23,31 @@ class Parting(IntEnum):
     IN_FIELDS, IN_BRANCH, IN_ADDRESS, IN_LENGTH = range(4)
 
 
-def _words(names: str) -> tuple[tuple[str, Any], ...]:
+def words(names: str) -> tuple[tuple[str, Any], ...]:
     return tuple((name, c_int64) for name in names.split())
 
 
 class Lease(ctypes.Structure):
-    _fields_ = _words("start stop data junk may_poll")
+    _fields_ = words("start stop data junk may_poll")
 
 
 class Run(ctypes.Structure):
-    _fields_ = _words("site kind base stores size count first_span spans")
+    _fields_ = words("site kind base stores size count first_span spans")
 
 
 class Spoiled(ctypes.Structure):
-    _fields_ = _words("site pointer bits")
+    _fields_ = words("site pointer bits")
 
 
 class Wrap(ctypes.Structure):
-    _fields_ = _words("site operation bits left right fresh")
+    _fields_ = words("site operation bits left right fresh")
 
 
 class Difference(ctypes.Structure):
-    _fields_ = _words("record wrap parting site other")
+    _fields_ = words("record wrap parting site other")
 
 
-def _list_of(item: Any) -> Any:
+def list_of(item: Any) -> Any:
     class List(ctypes.Structure):
         _fields_ = (("count", c_int64), ("items", ctypes.POINTER(item)))
 
@@ -59,14 +59,14 @@ def _list_of(item: Any) -> Any:
 
 class Exchange(ctypes.Structure):
     _fields_ = (
-        *_words("answer answer_start answer_stop junk_bits may_poll lease_count"),
+        *words("answer answer_start answer_stop junk_bits may_poll lease_count"),
         ("leases", Lease * MOST_LEASES),
-        *_words("ending ending_site"),
-        ("runs", _list_of(Run)),
-        ("spans", _list_of(c_int64 * 2)),
-        ("spoiled", _list_of(Spoiled)),
-        ("differences", _list_of(Difference)),
-        ("other_words", _list_of(c_int64)),
+        *words("ending ending_site"),
+        ("runs", list_of(Run)),
+        ("spans", list_of(c_int64 * 2)),
+        ("spoiled", list_of(Spoiled)),
+        ("differences", list_of(Difference)),
+        ("other_words", list_of(c_int64)),
         ("wrap_count", c_int64),
         ("wraps", Wrap * _MOST_WRAPS),
         ("pointers", c_int64 * (_MOST_WORDS // 8)),
@@ -89,12 +89,16 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
 }
 
 
+def declare(library: ctypes.CDLL, functions: dict[str, tuple[Any, ...]]) -> ctypes.CDLL:
+    for name, (result, *arguments) in functions.items():
+        function = getattr(library, f"devicesim_{name}")
+        function.restype, function.argtypes = result, arguments
+    return library
+
+
 @functools.cache
 def runtime_of(code: bytes) -> ctypes.CDLL:
     # A PyDLL keeps the interpreter's lock, so one thread at a time uses the window and a library's variables.
-    runtime = ctypes.PyDLL(str(stored(code, ".so")))
-    for name, (result, *arguments) in _FUNCTIONS.items():
-        function = getattr(runtime, f"devicesim_{name}")
-        function.restype, function.argtypes = result, arguments
+    runtime = declare(ctypes.PyDLL(str(stored(code, ".so"))), _FUNCTIONS)
     assert runtime.devicesim_exchange_size() == ctypes.sizeof(Exchange)
     return runtime

@@ -22,6 +22,7 @@ class Loaded:
         self.handle = self.runtime.devicesim_library(entry)
         self.tables = [(entry.value or 0) + each.offset for each in library.tables]  # their addresses
         self.interpreter = library.interpreter
+        self.threads = library.threads
         self._library = library
         self.line_of = functools.cache(self._line_of)
 

@@ -40,9 +40,17 @@ class Pointers:
     def pointer_to(self, tensor: Tensor) -> int:
         assert tensor.slot
         if tensor.region.buffer == UB.number:  # only an intrinsic can use another pointer, and it names the memory
-            self.exposed.pop(tensor.region, None)
-            self.exposed[tensor.region] = tensor.slot
+            self.expose(tensor.slot)
         return addresses.WINDOW + tensor.address
+
+    def expose(self, slot: Slot) -> None:
+        self.exposed.pop(slot.region, None)
+        self.exposed[slot.region] = slot
+
+    def buffer_near(self, address: int) -> Region:
+        """The exposed buffer that holds an address in UB, or else the nearest."""
+        distances = {each: max(each.start - address, address + 1 - each.stop, 0) for each in reversed(self.exposed)}
+        return min(distances, key=distances.__getitem__, default=self._core.ub.whole)
 
     def slot_at(self, pointer: int) -> Slot:
         address = pointer % (1 << 32)

@@ -43,23 +43,27 @@ class Kernels:
         self._executable = executable
         self._built: dict[object, library.Binaries] = {}
 
-    def of(self, instance: Instance, stated: KernelType | None, key: int) -> Built:
+    def of(self, instance: Instance, stated: KernelType | None, key: int, threads: bool) -> Built:
         """One library has all the instances of an entry, unless one that is not launched stops that."""
         alike = {each.function for each in self._executable.instances.values() if each.entry == instance.entry}
         if len(alike) > 1:
             with contextlib.suppress(InputError, UnsupportedError):
                 together = sorted(alike)
-                return Built(self._binaries(instance, together, stated, key), together.index(instance.function))
-        return Built(self._binaries(instance, [instance.function], stated, key), 0)
+                return Built(
+                    self._binaries(instance, together, stated, key, threads), together.index(instance.function)
+                )
+        return Built(self._binaries(instance, [instance.function], stated, key, threads), 0)
 
     def _binaries(
-        self, instance: Instance, functions: Sequence[str], stated: KernelType | None, key: int
+        self, instance: Instance, functions: Sequence[str], stated: KernelType | None, key: int, threads: bool
     ) -> library.Binaries:
         project = self._project
         calls = " ".join(
             f"if (*(int64_t*)arguments[0] == {at}) devicesim::acl::Call({each}, arguments + 1);"
             for at, each in enumerate(functions)
         )
+        if threads:  # the grid and the block of threads follow the choice
+            calls = f"devicesim::simt::RunBlock((dim3*)((int64_t*)arguments[0] + 1), [=] {{ {calls} }})"
         # Most kernels test the key as they run, and one library then serves all keys.
         key = key if stated is None and "KERNEL_TASK_TYPE(" in text_of(instance.source) else 0
         declarations = preludes.for_device(project, self._executable.device_sources)

@@ -1,5 +1,6 @@
 """A program's launches. acl/launches.h has the same layouts."""
 
+import math
 import struct
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from ...core.steps import KernelType
 from ...errors import InputError
 from ...findings import Site
 from ...host.device import MAX_BLOCK_DIM, LaunchRequest
+from ...isa.architectures import ARCHITECTURES
 from ...scheduler.launch import Provenance, Role, ScheduleMode
 from ...tiling import SYSTEM_WORKSPACE
 from ..execution.block import CompiledCall
@@ -99,17 +101,19 @@ class Launches:
         return found
 
     def submit(self, instance: Instance, chosen: Configuration, arguments: list[Argument]) -> None:
-        acl, entry, blocks = self._acl, instance.entry, chosen.grid[0] & 0xFFFF_FFFF
-        if chosen.threads is not None:
-            acl.lack("a launch with a grid and a block of threads")
+        acl, entry, threads = self._acl, instance.entry, chosen.threads is not None
+        sizes = [each & 0xFFFF_FFFF for each in (*chosen.grid, *(chosen.threads or ()))]
+        blocks = math.prod(sizes[:3])
+        if threads and not ARCHITECTURES[acl.device.chip.architecture].has_simt:
+            acl.misuse(f"{entry.name} is launched with a block of threads, and {acl.device.chip.name} has no SIMT unit")
         if not 1 <= blocks <= MAX_BLOCK_DIM:
             acl.misuse(f"{entry.name} is launched with {blocks} blocks; expected 1 to {MAX_BLOCK_DIM}")
         queue = acl.queue(chosen.stream)
-        built = self._kernels.of(instance, chosen.kernel_type, chosen.tiling_key or 0)
+        built = self._kernels.of(instance, chosen.kernel_type, chosen.tiling_key or 0, threads)
         workspace = self._workspace(entry, arguments)
         tensors = self.tensors(arguments)
         tables = [acl.device.host_memory.share(each.name, each.array()) for each in built.binaries.tables]
-        values = (built.choice.to_bytes(8, "little"), *(each.data for each in arguments))
+        values = (struct.pack(f"q{len(sizes)}I", built.choice, *sizes), *(each.data for each in arguments))
         request = LaunchRequest(
             entry.name,
             CompiledCall(built.binaries, values, Tiled(chosen.tiling_key), workspace),
@@ -120,6 +124,7 @@ class Launches:
             ScheduleMode.BATCH if entry.batch else ScheduleMode.NORMAL,
             Provenance(_BATCH_FIX, Site(*entry.where, "declared"), chosen.tiling_key, command=acl.device.command),
             self._project.auto_sync,
+            declared_ub=chosen.ub_bytes if threads else None,
         )
         task = acl.streams.task(entry.name, chosen.caller, queue)
         task.tensors, task.stale = tensors, frozenset(each for each in tensors.values() if each.freed)

@@ -32,6 +32,7 @@ _HOST_KEYWORDS = {
     "__host__": "@host()@",
     "__host_aicore__": "@host()@",
     "__launch_bounds__(...)": "",
+    "__ubuf__": "",
     **dict.fromkeys(("__simd_vf__", "__simd_callee__", "__simt_vf__", "__simt_callee__"), "__aicore__"),
 }
 _DEVICE_KEYWORDS = dict.fromkeys(("__vector__", "__cube__", "__mix__(...)", "__kfc_workspace__"), "")

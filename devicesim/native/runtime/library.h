@@ -51,6 +51,8 @@ public:
         return recent.site;
     }
 
+    uint32_t OffsetOf(uintptr_t address) const { return address - base_; }
+
     int64_t NumberOf(const char* text) {
         std::string copy(text, strnlen(text, LONGEST_TEXT));  // first, since the pointer may be wild
         auto [known, isNew] = textNumbers_.try_emplace(copy, texts.size());

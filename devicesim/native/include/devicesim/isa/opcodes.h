@@ -178,6 +178,10 @@ enum class Opcode : int32_t {
     read_control,
     write_control,
     reset_control,
+    simt_call,
+    past_launch_bound,
+    static_ub,
+    dynamic_ub,
 };
 enum class Operation : int32_t {
     add,

@@ -38,4 +38,5 @@
 #include "ascend950/elementwise.h"
 #include "ascend950/sync.h"
 #include "reg/reg.h"
+#include "simt/simt.h"
 #endif
