@@ -1,7 +1,7 @@
 """What devicesim tells its user about a kernel."""
 
 import itertools
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import PurePath
@@ -64,6 +64,9 @@ class Finding:
     operator: str = ""  # its directory, in a finding of an audit
     streams: int = 0  # how many that run its launch at once can deadlock, if it predicts that
     stopped: bool = False  # its launch could not go on
+    doubtful: bool = False  # its severity depends on what becomes of some bytes
+    follows: Hashable = None  # the key of the finding that it only follows from
+    consequences: tuple["Finding", ...] = ()  # those that follow from it; they count only if it is silenced
 
     @property
     def key(self) -> Hashable:
@@ -75,10 +78,23 @@ class FindingLog:
     """Findings in the order first seen. One that many blocks meet at the same lines is kept once, with a count."""
 
     def __init__(self) -> None:
-        self._entries: dict[Hashable, tuple[Finding, set[Hashable]]] = {}
+        self._entries: dict[tuple[Hashable, Severity], tuple[Finding, set[Hashable]]] = {}
 
-    def add(self, finding: Finding, witness: Hashable = None) -> None:
-        self._entries.setdefault(finding.key, (finding, set()))[1].add(witness)
+    def add(self, finding: Finding, *witnesses: Hashable) -> None:
+        place = finding.key, finding.severity
+        kept, seen = self._entries.setdefault(place, (finding, set()))
+        seen.update(witnesses or [None])
+        if kept.doubtful and not finding.doubtful:  # the same lines also do what is harmful in itself
+            self._entries[place] = finding, seen
+
+    def add_all(self, other: "FindingLog") -> None:
+        for finding, witnesses in other._entries.values():
+            self.add(finding, *witnesses)
+
+    def revise(self, key: Hashable, change: Callable[[Finding], Finding]) -> None:
+        """Change an error. It keeps its place."""
+        finding, witnesses = self._entries[key, Severity.ERROR]
+        self._entries[key, Severity.ERROR] = change(finding), witnesses
 
     def __len__(self) -> int:
         return len(self._entries)
@@ -86,6 +102,19 @@ class FindingLog:
     def findings(self, start: int = 0) -> tuple[Finding, ...]:
         entries = itertools.islice(self._entries.values(), start, None)
         return tuple(replace(finding, count=len(witnesses)) for finding, witnesses in entries)
+
+
+def one_for_each_cause(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    """What follows from an error goes into that error, and a warning gives way to an error at the same lines."""
+    findings = list(findings)
+    errors = {each.key: each for each in findings if each.severity is Severity.ERROR}
+
+    def whole(cause: Finding) -> Finding:
+        effects = tuple(whole(each) for each in errors.values() if each.follows == cause.key)
+        said = (f"it also leads to {each.kind}: {each.message}" for each in effects if each.kind is Kind.MISMATCH)
+        return replace(cause, details=(*cause.details, *said), consequences=effects) if effects else cause
+
+    return tuple(whole(each) for each in findings if each.follows not in errors and errors.get(each.key, each) is each)
 
 
 def plural(count: int, noun: str) -> str:

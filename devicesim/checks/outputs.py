@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.operands import Region
-from ..core.state.global_memory import JUNK, UNWRITTEN
+from ..core.state.global_memory import DOUBTED, JUNK, UNWRITTEN
 from ..core.steps import BlockId, Origin, Step
+from ..core.trials import Reach
 from ..dtypes import Array
 from ..findings import Finding, Kind, Severity, Site, Where
 from ..scheduler.launch import OUTPUT_ROLES, Role
-from ..scheduler.state import LaunchObserver, LaunchState, RunContext
+from ..scheduler.state import Explained, LaunchObserver, LaunchState, RunContext
 
 
 class _Suspect(NamedTuple):
@@ -43,6 +44,8 @@ class Outputs(LaunchObserver):
         results = [(region, role) for region, role in tensors if role in (*OUTPUT_ROLES, Role.UNDECLARED)]
         written = self._written.pop(launch.number, set())
         has_result = any(region.buffer in written for region, _ in results)
+        if self.run.trial:
+            self._check_doubts(state)
         for region, role in results:
             buffer = self.run.memory.buffers[region.buffer]
             if buffer.state is None:
@@ -50,7 +53,7 @@ class Outputs(LaunchObserver):
             states = buffer.state[region.start : region.stop]
             if not states.any():
                 continue
-            self._check_junk(region, states == JUNK)
+            self._check_junk(state, region, states == JUNK)
             if role in OUTPUT_ROLES and (unwritten := states == UNWRITTEN).any():
                 message = f"{launch.title} never writes {_describe(region, unwritten)}"
                 if role is Role.LIKELY_OUTPUT and has_result and unwritten.all():
@@ -58,9 +61,20 @@ class Outputs(LaunchObserver):
                     severity, fix = Severity.WARNING, "if so, declare it OPTIONAL in the def file"
                 else:
                     severity, fix = Severity.ERROR, "check the tails and the idle blocks"
-                self.run.log.add(Finding(Kind.UNWRITTEN_OUTPUT, message, severity=severity, fix=fix))
+                self.run.log.add(finding := Finding(Kind.UNWRITTEN_OUTPUT, message, severity=severity, fix=fix))
+                state.explained.append(Explained(region, unwritten, finding.key))
 
-    def _check_junk(self, region: Region, junk: Array) -> None:
+    def _check_doubts(self, state: LaunchState) -> None:
+        """The caller sees its inputs again too."""
+        for region, role in zip(state.launch.kernel.tensors, state.launch.roles, strict=True):
+            states = self.run.memory.buffers[region.buffer].state
+            if role is Role.WORKSPACE or states is None:
+                continue
+            if (doubted := states[region.start : region.stop] == DOUBTED).any():
+                self.run.evidence.reached.append(Reach(_describe(region, doubted), None))
+                state.explained.append(Explained(region, doubted, None))
+
+    def _check_junk(self, state: LaunchState, region: Region, junk: Array) -> None:
         suspect = self._suspect(region, region.start + int(junk.argmax())) if junk.any() else None
         if suspect is None:
             return
@@ -86,6 +100,7 @@ class Outputs(LaunchObserver):
         message = f"{_describe(region, junk)} depend on {cause}"
         finding = Finding(Kind.UNINITIALIZED_READ, message, tuple(sites), fix=fix, subject=region.name)
         self.run.report(finding, suspect.block)
+        state.explained.append(Explained(region, junk, finding.key))
 
     def _suspect(self, region: Region, address: int) -> _Suspect | None:
         covering = [each for each in self._suspects.get(region.buffer, []) if each.start <= address < each.stop]

@@ -1,15 +1,32 @@
 """`pipe-hazard`: two instructions of one core touch the same bytes, and nothing makes the second wait for the first."""
 
+from typing import TYPE_CHECKING
+
 from ..core.events import BlockObserver, Use
 from ..core.operands import Region
+from ..core.state.doubts import Doubt
 from ..core.steps import AccessKind
-from ..findings import Kind, Site
+from ..findings import Kind, Site, Where
 from ..intervals import Span
 from ..isa.pipes import PIPE_NAMES, S
 
+if TYPE_CHECKING:
+    from ..core.core import Core
+
 
 class PipeHazards(BlockObserver):
-    def unordered(self, earlier: Use, later: Use, region: Region, shared: Span) -> None:
+    def __init__(self, core: "Core") -> None:
+        super().__init__(core)
+        self._overtaken: dict[tuple[int, Where], Doubt] = {}  # by the pipe and line that a write did not wait for
+
+    def unordered(self, earlier: Use, later: Use, region: Region, shared: Span, again: bool) -> None:
+        doubt = self._overtaken.get((earlier.pipe, earlier.site)) if again else None
+        doubt = doubt or self._report(earlier, later, region, shared)
+        if later.kind is AccessKind.WRITE:
+            self._overtaken[earlier.pipe, earlier.site] = doubt
+        doubt.either_order(earlier, later, region)
+
+    def _report(self, earlier: Use, later: Use, region: Region, shared: Span) -> Doubt:
         one, other = PIPE_NAMES[earlier.pipe], PIPE_NAMES[later.pipe]
         before, after = ("read" if use.kind is AccessKind.READ else "write" for use in (earlier, later))
         if one == other:
@@ -18,7 +35,7 @@ class PipeHazards(BlockObserver):
             fix = f"put set_flag and wait_flag of {one}_{other} between them"
             if region.is_local and S not in (earlier.pipe, later.pipe):
                 fix += ", or pass the buffer through a queue"
-        self.core.report(
+        return self.core.doubt(
             Kind.PIPE_HAZARD,
             f"{after} after {before}: pipe {other} {after}s {region.describe(*shared)} "
             f"while pipe {one} may still {before} them",

@@ -12,6 +12,7 @@ from ..intervals import IntervalMap, Span
 from ..isa.pipes import V
 from ..scheduler.ordering import BlockAccess
 from ..scheduler.state import LaunchObserver, RunContext
+from .race_outcomes import RaceOutcomes
 
 READ, WRITE, ATOMIC, CACHED_READ, WRITE_BACK, LINE_WRITE_BACK = AccessKind
 _READS = (READ, CACHED_READ)
@@ -59,8 +60,12 @@ class Races(LaunchObserver):
         # Accesses by threads have too many spans for a shadow, and are compared whole.
         self._scattered: dict[int, list[BlockAccess]] = defaultdict(list)
         self._reported: dict[tuple[int, frozenset[object]], Finding] = {}
+        self._outcomes = RaceOutcomes(run)
 
     def committed(self, step: Step) -> None:
+        self._outcomes.committed(step)
+
+    def committing(self, step: Step) -> None:
         for buffer in {each.region.buffer for each in step.accesses if each.kind not in _READS} - self._shadows.keys():
             self._shadows[buffer] = IntervalMap({}, _copy)
             for read in self._unrecorded_reads.pop(buffer, []):
@@ -73,6 +78,7 @@ class Races(LaunchObserver):
                 self._unrecorded_reads[access.region.buffer].append(BlockAccess(step.block, access))
         for current in shadowed:
             self._check(current)
+            self._outcomes.check_overtaken(current)
         # A write wipes out what is recorded before it, and the step's other accesses may have come later.
         for current in sorted(shadowed, key=lambda each: each.access.kind is not WRITE):
             self._record(current)
@@ -128,6 +134,7 @@ class Races(LaunchObserver):
         if key not in self._reported or (kind is Kind.RACE and self._reported[key].kind is not kind):
             self._reported[key] = self._describe(kind, pair, _shared(earlier.access.spans, span))
         self.run.log.add(self._reported[key], later.block)
+        self._outcomes.either_order(self._reported[key].key, earlier, later)
 
     def _describe(self, kind: Kind, pair: list[BlockAccess], span: Span) -> Finding:
         launches = [self.run.launches[each.block.launch] for each in pair]
@@ -144,7 +151,7 @@ class Races(LaunchObserver):
         message += ", with no sync between" if kind is Kind.RACE else ""
         sites = tuple(Site(*each.access.site, name) for each, name in zip(pair, names, strict=True))
         fix = thread_cache.FIX if (other.kind, other.pipe) == (CACHED_READ, V) else _FIXES.get(other.kind, fix)
-        return Finding(kind, message, sites, fix=fix, subject=one.region.name)
+        return Finding(kind, message, sites, fix=fix, subject=one.region.name, doubtful=True)
 
 
 def _shared(spans: Iterable[Span], span: Span) -> Span:

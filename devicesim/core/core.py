@@ -17,14 +17,15 @@ from .progress import Progress
 from .state.allocator import Allocator
 from .state.clocks import Clock, PipeClocks
 from .state.cross_core import CrossCore
-from .state.doubts import Doubt
+from .state.doubts import Doubt, Doubts
 from .state.event_ids import EventPool
 from .state.flags import Flags
 from .state.global_memory import GlobalView, Storage
-from .state.junk import Origins
+from .state.junk import DOUBTFUL, Origins
 from .state.local_memory import LocalMemory
 from .state.modes import Modes
 from .state.mutexes import Mutexes
+from .state.on_trial import GlobalOnTrial, LocalOnTrial
 from .state.queues import Queue, Slot
 from .state.scalar_cache import ScalarCache
 from .state.thread_cache import ThreadCache
@@ -49,7 +50,8 @@ class _Memories(dict[int, LocalMemory]):
         self._core = core
 
     def __missing__(self, number: int) -> LocalMemory:
-        return self.setdefault(number, LocalMemory(self._core, MEMORIES[number]))
+        make = LocalOnTrial if self._core.kernel.trial else LocalMemory
+        return self.setdefault(number, make(self._core, MEMORIES[number]))
 
 
 class Core:
@@ -73,13 +75,14 @@ class Core:
         self.events = EventPool(self)
         self.mutexes = Mutexes(self)
         self.junk = Origins(self)
+        self.doubts = Doubts(self)
         self.memories = _Memories(self)
         self.ub = self.memories[UB.number]
         self.allocator = Allocator(self)  # that of the TPipe which has allocated last
         self.live_pipes: list[Allocator] | None = None  # None until the kernel makes a TPipe
         self.queues: dict[Queue, None] = {}  # those that have buffers
         self.fixed_slots: dict[tuple[Region, TPosition], Slot] = {}  # buffers that no allocator has made
-        self.gm = GlobalView(self, storage)
+        self.gm = (GlobalOnTrial if kernel.trial else GlobalView)(self, storage)
         self.cache = ScalarCache(self)
         self.uncached = Uncached(self)
         self.modes = Modes()
@@ -116,11 +119,12 @@ class Core:
         """Every clock that a pipe has now, or may still learn from a flag."""
         in_queues = (slot.flag for queue in self.queues for slot in queue.slots if slot.flag)
         flags = [*self.flags.named.values(), *in_queues, *self.mutexes.unlocks.values()]
-        return [*self.clocks.known, *(flag.mark for flag in flags if flag.mark is not None)]
+        behind = (mark for flag in flags for mark in flag.behind or ())
+        return [*self.clocks.known, *(flag.mark for flag in flags if flag.mark is not None), *behind]
 
     def notifier(self, first: Callable[..., None], *events: str) -> Callable[..., None]:
         """One call that tells of `events` to `first`, and to all the observers that do not ignore them."""
-        listeners = [first] + [
+        listeners = [first, *([self.doubts.access] if self.kernel.trial else [])] + [
             getattr(each, event)
             for each in self.observers
             for event in events
@@ -134,6 +138,9 @@ class Core:
         return listeners[0] if len(listeners) == 1 else notify
 
     def use(self, mark: Mark, value: float, purpose: str) -> None:
+        if self.kernel.trial and mark == DOUBTFUL:
+            self.doubts.used_as(purpose)
+            return
         for observer in self.observers:
             observer.scalar_used(mark, value, purpose)
 
@@ -152,8 +159,8 @@ class Core:
     ) -> None:
         """Record a finding at `sites`, by default the current line, and carry on."""
         sites = sites or (self.here(),)
-        if (kind, sites, subject) not in self._reported:
-            self._reported.add((kind, sites, subject))
+        if (kind, sites, subject, severity) not in self._reported:
+            self._reported.add((kind, sites, subject, severity))
             self.step.findings.append(Finding(kind, message, sites, severity, details, fix, subject=subject))
 
     def doubt(
@@ -164,8 +171,14 @@ class Core:
         As in `core.doubt(kind, "the scratch overlaps the source").holds(dst.region, (start, stop))`, once the result
         is stored. Compute values as a device most likely would. A fault that can hang or trap is for `report`.
         """
-        self.report(kind, message, *sites, fix=fix, details=details, subject=subject)
-        return Doubt(self, (kind, frozenset(sites or (self.here(),)), subject))
+        sites = sites or (self.here(),)
+        key = kind, frozenset(sites), subject
+        if key not in self._reported:
+            self._reported.add(key)
+            self.step.findings.append(
+                Finding(kind, message, sites, details=details, fix=fix, subject=subject, doubtful=True)
+            )
+        return Doubt(self, key)
 
     def invalid(self, message: str, fix: str = "") -> None:
         self.report(Kind.INVALID_INSTRUCTION, message, fix=fix)
@@ -205,11 +218,13 @@ class Core:
         self.cache.clean_all()
         for observer in self.observers:
             observer.block_ended()
+        self.doubts.expire(block_ended=True)
 
     def take_step(self, stop: Stop) -> Step:
         """All that the block has done since the last call."""
         step, self.step = self.step, Step(self.block)
         step.stop = stop
+        step.instructions = sum(self.clocks.issued)
         step.cycle = max(self.clocks.cycle)
         step.busy = self.clocks.take_busy()
         self.gm.close(step)

@@ -68,8 +68,8 @@ class BlockObserver:
     def cache_access(self, pipe: int, kind: AccessKind, region: Region, start: int, stop: int, shape: Shape) -> None:
         """As `global_access`, but only from the block's first use of the data cache."""
 
-    def unordered(self, earlier: Use, later: Use, region: Region, shared: Span) -> None:
-        """Nothing makes the current instruction wait for one that it depends on."""
+    def unordered(self, earlier: Use, later: Use, region: Region, shared: Span, again: bool) -> None:
+        """Nothing makes the current instruction wait for one that it depends on; `again` if a write between did not."""
 
     def line_dropped(self, buffer: int, line: int, written_back: bool) -> None:
         """The cache line that starts at byte `line` leaves the scalar data cache."""

@@ -103,6 +103,10 @@ class Bursts:
             return [(start, start + self.extent)]
         return [(at, at + self.length) for at in (start + burst * self.pitch for burst in range(self.number))]
 
+    def addresses(self, start: int) -> Array:
+        """That of each byte, with a row for each burst."""
+        return start + self.runs[:, :1] + np.arange(self.length)
+
     def view(self, memory: Array, start: int) -> Array:
         """The bursts as rows of `memory`, which has one item per byte."""
         if self.number == 1:
@@ -169,3 +173,21 @@ def first_overlap(runs: Array, others: Array) -> Span | None:
         return None
     run, other = runs[hits[0]], others[after[hits[0]]]
     return int(max(run[0], other[0])), int(min(run[1], other[1]))
+
+
+def runs_of(start: int, stop: int, shape: Shape) -> Array:
+    """The bytes of an access, as sorted rows of start and stop."""
+    return np.array([[start, stop]]) if shape is None else shape.runs + start
+
+
+def addresses_of(runs: Array) -> Array:
+    lengths = runs[:, 1] - runs[:, 0]
+    addresses: Array = np.repeat(runs[:, 0] - (lengths.cumsum() - lengths), lengths) + np.arange(lengths.sum())
+    return addresses
+
+
+def within(addresses: Array, runs: Array) -> Array:
+    """Which of them lie in sorted runs."""
+    nearest = np.minimum(np.searchsorted(runs[:, 1], addresses, side="right"), len(runs) - 1)
+    inside: Array = (runs[nearest, 0] <= addresses) & (addresses < runs[nearest, 1])
+    return inside

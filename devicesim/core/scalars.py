@@ -9,7 +9,7 @@ from ..dtypes import Array, DataType, uint8
 from ..intervals import Span
 from ..isa.pipes import S
 from .events import Loaded, Scalar
-from .operands import Operand, Pattern, Region, bytes_at
+from .operands import Operand, Pattern, Region, addresses_of, bytes_at
 from .state.junk import ALL_BITS, Tags, with_bits
 from .steps import AccessKind, Origin, Watch
 
@@ -74,7 +74,5 @@ def announce_run(core: "Core", kind: AccessKind, region: Region, spans: Sequence
         for start, stop in spans:
             memory.touch(pipe, kind, Operand(region, start, uint8), stop - start, 1)
         return
-    starts, stops = np.array(spans).T
-    lengths = stops - starts
-    offsets = np.repeat(starts - starts[0] - (lengths.cumsum() - lengths), lengths) + np.arange(lengths.sum())
+    offsets = addresses_of(np.array(spans)) - spans[0][0]
     memory.touch(pipe, kind, Operand(region, spans[0][0], uint8), Pattern(offsets, 1), 1)

@@ -13,6 +13,7 @@ from ..intervals import Span
 from .operands import Bursts, Region
 from .scattered import Runs, Scattered
 from .state.clocks import Busy, Clock
+from .trials import Evidence, Trial
 
 if TYPE_CHECKING:
     from .events import BlockObserver
@@ -71,6 +72,7 @@ class Kernel:
     work_limit: int
     auto_sync: bool = True
     insert_sync: bool = False
+    trial: Trial | None = field(default=None, kw_only=True)  # None in the run that counts
     declared_ub: int | None = None  # bytes, if the tiling has called SetLocalMemorySize
 
 
@@ -126,7 +128,7 @@ class Write:
     data: bytearray
     site: Where
     atomic: Atomic | None = None
-    junk: bytes | None = None  # 1 for each byte of `data` that comes from unwritten memory
+    junk: bytes | None = None  # the state of each byte of `data`, if any is junk
     origin: Origin | None = None
 
     @property
@@ -191,4 +193,6 @@ class Step:
     findings: list[Finding] = field(default_factory=list)
     busy: list[Busy] = field(default_factory=list)
     printed: list[str] = field(default_factory=list)
+    evidence: Evidence | None = None
+    instructions: int = 0  # that the block has issued so far
     cycle: int = 0

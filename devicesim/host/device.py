@@ -1,6 +1,8 @@
 """The device that a host program launches kernels on."""
 
 import contextlib
+import functools
+import io
 import itertools
 import os
 import sys
@@ -14,8 +16,9 @@ from ..chips import DEFAULT_CHIP, Chip, load_chip
 from ..core.operands import Region
 from ..core.progress import DEFAULT_WORK_LIMIT
 from ..core.steps import Kernel, KernelType
+from ..core.trials import Trial
 from ..errors import DevicesimError, EngineError, InputError, LaunchError, UnsupportedError
-from ..findings import FindingLog, Kind
+from ..findings import FindingLog, Kind, one_for_each_cause
 from ..scheduler.admission import all_cores, empty_timeline
 from ..scheduler.engine import engine_provider
 from ..scheduler.launch import Launch, Provenance, Role, ScheduleMode
@@ -26,10 +29,11 @@ from ..scheduler.search import Model, Task
 from ..scheduler.state import LaunchObserver, LaunchState, RunContext
 from ..scheduler.strategies import make_strategy
 from ..scheduler.strategies.base import Strategy
-from ..scheduler.strategies.recorded import Recording
+from ..scheduler.strategies.recorded import Following, Recording
 from .host_memory import HostMemory
 from .result import LaunchRecord, Result
 from .rivals import rivals_of
+from .severity import Run, weigh
 from .silencing import silenced
 from .streams import Event, Positions, Stream, latest
 
@@ -138,7 +142,7 @@ class Device:
         """The findings and launches so far. Pending launches are run first, and their failure is in the result."""
         with contextlib.suppress(LaunchError, UnsupportedError, EngineError):
             self.synchronize()
-        findings = self.log.findings()
+        findings = one_for_each_cause(self.log.findings())
         if any(finding.kind is Kind.DEADLOCK for finding in findings):
             hung = {site for finding in findings if finding.kind is Kind.DEADLOCK for site in finding.sites}
             # The warning only predicts what has now happened.
@@ -248,7 +252,8 @@ class Device:
             self._pending = [launch for launch in self._pending if launch.number in self._tickets]
             for listener in progress_listeners:
                 launches = tuple(itertools.islice(self._records.values(), recorded, None))
-                listener(self, Result(self.log.findings(found), launches, self.chip.name, self._engine_name))
+                news = one_for_each_cause(self.log.findings(found))
+                listener(self, Result(news, launches, self.chip.name, self._engine_name))
             if not self._pending:
                 self.host_memory.release()
 
@@ -271,10 +276,34 @@ class Device:
         return self._run(pending if again else needed)
 
     def _run(self, launches: Sequence[Launch]) -> Outcome:
+        log, chosen = FindingLog(), len(self.choices)
+        try:
+            first = self._schedule(launches, self._memory, log, self._strategy)
+            weigh(first, functools.partial(self._repeat, first, self.choices[chosen:]))
+        finally:
+            self.log.add_all(log)
+        return first.outcome
+
+    def _repeat(self, first: Run, choices: Sequence[int], trial: Trial) -> Run:
+        """The same launches under the same schedule, on memory of their own."""
+        launches = [replace(each, kernel=replace(each.kernel, trial=trial)) for each in first.context.launches.values()]
+        buffers = {region.buffer for launch in launches for region in launch.kernel.tensors}
+        memory = self._memory.copy(buffers, first.outcome.originals)
+        with contextlib.redirect_stdout(io.StringIO()):  # a Python kernel may call print
+            return self._schedule(launches, memory, FindingLog(), Following(self.seed, choices), trial)
+
+    def _schedule(
+        self,
+        launches: Sequence[Launch],
+        memory: GlobalMemory,
+        log: FindingLog,
+        strategy: Strategy,
+        trial: Trial | None = None,
+    ) -> Run:
         by_number = {launch.number: launch for launch in launches}
-        run = RunContext(by_number, self._memory, Ordering(by_number), self.log)
-        with self._engine.runner(self._memory, {launch.number: launch.kernel for launch in launches}) as runner:
-            return Scheduler(self.chip, run, runner, self._strategy, self._checks).run()
+        context = RunContext(by_number, memory, Ordering(by_number), log, trial)
+        with self._engine.runner(memory, {launch.number: launch.kernel for launch in launches}) as runner:
+            return Run(context, Scheduler(self.chip, context, runner, strategy, self._checks).run())
 
     def _publish(self, outcome: Outcome) -> None:
         self._timeline.append(outcome.timeline)

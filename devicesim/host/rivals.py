@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ..core.state.global_memory import Buffer
 from ..scheduler.launch import Launch
 from ..scheduler.memory import GlobalMemory
 
@@ -15,7 +14,7 @@ def rivals_of(
     rivals = []
     for shift in range(streams, streams * (copies + 1), streams):
         buffers = dict.fromkeys(region.buffer for launch in launches for region in launch.kernel.tensors)
-        private = {number: memory.add(_copy(memory.buffers[number])) for number in buffers}
+        private = {number: memory.add(memory.buffers[number].copy()) for number in buffers}
         for launch in launches:
             tensors = tuple(replace(region, buffer=private[region.buffer]) for region in launch.kernel.tensors)
             after = {stream + shift: count for stream, count in launch.after.items()}
@@ -24,7 +23,3 @@ def rivals_of(
                 replace(launch, number=next(numbers), stream=launch.stream + shift, after=after, kernel=kernel)
             )
     return rivals
-
-
-def _copy(buffer: Buffer) -> Buffer:
-    return Buffer(buffer.data.copy(), None if buffer.state is None else buffer.state.copy())

@@ -1,6 +1,7 @@
 """Findings that the user has asked not to hear of: by kind, or by a comment on one of their lines."""
 
 import re
+from collections import deque
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -26,9 +27,15 @@ def kinds_named(names: Iterable[str]) -> frozenset[Kind]:
 
 def silenced(result: "Result", kinds: Collection[Kind] = ()) -> "Result":
     """Move those findings to `ignored`. One that stopped a launch stays: there is no run without it."""
-    ignored = tuple(each for each in result.findings if not each.stopped and (each.kind in kinds or _commented(each)))
-    kept = tuple(each for each in result.findings if each not in ignored)
-    return replace(result, findings=kept, ignored=(*result.ignored, *ignored))
+    kept, ignored, waiting = [], [], deque(result.findings)
+    while waiting:
+        finding = waiting.popleft()
+        if not finding.stopped and (finding.kind in kinds or _commented(finding)):
+            ignored.append(finding)
+            waiting += finding.consequences  # or wrong values would pass with their cause
+        else:
+            kept.append(finding)
+    return replace(result, findings=tuple(kept), ignored=(*result.ignored, *ignored))
 
 
 def silences(line: str, kind: Kind) -> bool:

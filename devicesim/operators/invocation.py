@@ -4,14 +4,14 @@ import functools
 import inspect
 import itertools
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from ..asc.functions import PythonCall, TensorArgument
 from ..cases.case import Case
-from ..cases.comparison import Verdict, compare
+from ..cases.comparison import Verdict, compare, rounded
 from ..chips import DEFAULT_CHIP, Chip, load_chip
 from ..core.operands import Region
 from ..core.steps import KernelType
@@ -154,9 +154,13 @@ class Invocation:
         place = list(self.outputs).index(tensor.name)
         magnitudes = (lambda: self._magnitudes()[tensor.name]) if tensor.summed else None
         formula = Formula(functools.partial(self._evaluate, tensor), self.case, self.inputs, expected, actual.dtype)
-        verdict = self.verdicts[tensor.name] = compare(
-            actual, expected, self.case.precision, place, tensor.tolerance(self.case), magnitudes, formula
-        )
+
+        def judge(values: Array) -> Verdict:
+            return compare(
+                values, expected, self.case.precision, place, tensor.tolerance(self.case), magnitudes, formula
+            )
+
+        verdict = self.verdicts[tensor.name] = judge(actual)
         if verdict.passed:
             return None
         index = [int(axis) for axis in np.unravel_index(verdict.worst, actual.shape)]
@@ -175,7 +179,21 @@ class Invocation:
                 *([f"hint: {hint}"] if hint and writer else []),
             ),
             subject=tensor.name,
+            follows=self._cause(region, actual, expected, judge),
         )
+
+    def _cause(self, region: Region, actual: Array, expected: Array, judge: Callable[[Array], Verdict]) -> Hashable:
+        """The key of a finding, if the output is right but for the bytes that findings account for."""
+        state = self._ticket.state
+        causes = [each for each in state.explained if each.region == region] if state else []
+        mended = actual.copy().ravel()
+        for cause in causes:
+            chosen = np.ones(actual.nbytes, np.bool_) if cause.chosen is None else cause.chosen[: actual.nbytes]
+            elements = chosen.reshape(actual.size, -1).any(axis=1)
+            mended[elements] = rounded(expected.ravel()[elements], actual.dtype)
+            if judge(mended.reshape(actual.shape)).passed:
+                return cause.by
+        return None
 
     def _magnitudes(self) -> dict[str, Array]:
         specs = self.case.inputs

@@ -1,15 +1,22 @@
 """The device's global memory."""
 
+from collections.abc import Iterable, Mapping
+
 from ..core.state.global_memory import Buffer
 from ..core.steps import Write
-from ..dtypes import Array
 
 
 class GlobalMemory:
     def __init__(self) -> None:
         self.buffers: dict[int, Buffer] = {}
         self._added = 0
-        self._saved: dict[int, tuple[Array, Array | None]] | None = None
+        self._saved: dict[int, Buffer] | None = None
+
+    def copy(self, numbers: Iterable[int], originals: Mapping[int, Buffer]) -> "GlobalMemory":
+        """A private one with these buffers, of which some are as they were earlier."""
+        memory = GlobalMemory()
+        memory.buffers = {number: (originals.get(number) or self.buffers[number]).copy() for number in numbers}
+        return memory
 
     def add(self, buffer: Buffer) -> int:
         self._added += 1
@@ -22,7 +29,7 @@ class GlobalMemory:
     def commit(self, write: Write) -> None:
         buffer = self.buffers[write.buffer]
         if self._saved is not None and write.buffer not in self._saved:
-            self._saved[write.buffer] = (buffer.data.copy(), None if buffer.state is None else buffer.state.copy())
+            self._saved[write.buffer] = buffer.copy()
         buffer.apply(write)
 
     def checkpoint(self) -> None:
@@ -30,9 +37,9 @@ class GlobalMemory:
         self._saved = {}
 
     def roll_back(self) -> None:
-        for number, (data, state) in (self._saved or {}).items():
-            self.buffers[number].data[:] = data
-            self.buffers[number].state = state
+        for number, saved in (self._saved or {}).items():
+            self.buffers[number].data[:] = saved.data
+            self.buffers[number].state = saved.state
         self.keep()
 
     def keep(self) -> None:

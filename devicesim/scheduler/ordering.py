@@ -87,6 +87,11 @@ class Ordering:
         pipe, number = earlier.access.pipe, earlier.access.number
         return lanes[pipe] >= number or (pipe == MTE3 and lanes[-1] >= number and (other, number) in self._polled)
 
+    def known_done(self, other: BlockId, pipe: int, later: BlockAccess) -> int:
+        """The last instruction of another block's pipe that is certain to be done when `later` begins."""
+        lanes = self._history[later.block][later.access.acquired].get(other)
+        return lanes[pipe] if lanes else 0
+
     def _last_writers(self, buffer: int) -> IntervalMap[list[BlockAccess]]:
         # Built only for buffers that are polled, which few are.
         writers = self._writers[buffer]

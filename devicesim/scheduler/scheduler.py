@@ -7,12 +7,13 @@ returns, also while it waits. Which launch gets a free core is the strategy's ch
 
 import hashlib
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from heapq import heappop, heappush
 
 from ..chips import Chip
 from ..core.state.cross_core import PEER_FLAGS
+from ..core.state.global_memory import Buffer
 from ..core.steps import AccessKind, Pause, Step, StepRequest, Watch
 from ..errors import DeadlockError, DevicesimError, LaunchError, UnsupportedError
 from ..findings import Finding, Kind, Site
@@ -33,6 +34,7 @@ class Outcome:
     printed: tuple[tuple[int, str], ...]  # with its launch
     failure: DevicesimError | None  # why the launches did not all end
     timeline: Timeline
+    originals: Mapping[int, Buffer]  # as they were before the run: all that it takes to repeat that
 
 
 class Scheduler:
@@ -60,6 +62,8 @@ class Scheduler:
         self._rounds = 0
         self._recorder = TimelineRecorder(empty_timeline(chip))
         self._printed: list[tuple[int, str]] = []
+        self._originals: dict[int, Buffer] = {}
+        self._read: set[int] = set()  # buffers
 
     def run(self) -> Outcome:
         failure = None
@@ -70,7 +74,9 @@ class Scheduler:
             failure = error
             if isinstance(error, LaunchError) and error.finding.kind in (Kind.DEADLOCK, Kind.RUNAWAY):
                 self._recorder.given_up()
-        return Outcome(tuple(self._states.values()), tuple(self._printed), failure, self._recorder.timeline)
+        return Outcome(
+            tuple(self._states.values()), tuple(self._printed), failure, self._recorder.timeline, self._originals
+        )
 
     def _advance(self) -> None:
         options = [state.launch.number for state in self._heads if self._groups_to_start(state)]
@@ -131,8 +137,12 @@ class Scheduler:
                 self._run.ordering.poll(step.block, watch)
             for finding in step.findings:
                 self._run.report(finding, step.block)
+            if step.evidence:
+                self._run.evidence.add(step.evidence)
             self._recorder.stepped(step)
             self._printed += [(step.block.launch, text) for text in step.printed]
+        if not self._run.trial:
+            self._keep_originals(steps)
         for step in sorted(steps, key=self._commit_rank):
             self._commit(step)
         if steps[-1].stop.reason is Pause.HALTED:
@@ -148,6 +158,18 @@ class Scheduler:
                     observer.launch_ended(state)
             self._heads = self._find_heads()
 
+    def _keep_originals(self, steps: list[Step]) -> None:
+        """Copy a buffer before its first write, unless nothing has read it and nothing will, as with most outputs."""
+        states, ending = self._states.values(), sum(step.stop.reason is Pause.ENDED for step in steps)
+        last = all(each.started == each.launch.kernel.block_dim for each in states)
+        last = last and ending == sum(len(each.resident) for each in states)
+        for step in steps:
+            self._read.update(each.region.buffer for each in step.accesses if each.kind is AccessKind.READ)
+            self._read.update(each.buffer for each in step.polls)
+        for write in (write for step in steps for write in step.writes):
+            if write.buffer not in self._originals and (not last or write.atomic or write.buffer in self._read):
+                self._originals[write.buffer] = self._run.memory.buffers[write.buffer].copy()
+
     def _commit_rank(self, step: Step) -> bytes:
         """The hardware promises no order among cores, so the seed picks one."""
         seed = self._run.launches[step.block.launch].kernel.seed
@@ -155,6 +177,8 @@ class Scheduler:
 
     def _commit(self, step: Step) -> None:
         block, state, ordering = step.block, self._states[step.block.launch], self._run.ordering
+        for observer in self._observers:
+            observer.committing(step)
         for write in step.writes:
             self._run.memory.commit(write)
         ordering.committed(step)
@@ -180,6 +204,7 @@ class Scheduler:
             del state.resident[block]
             self._seats.give_back(block)
             state.cycles[block] = step.cycle
+            state.instructions += step.instructions
             heard_of = [each for each in ordering.known_to(block) if each.launch == block.launch]
             state.last_needed[block] = max(map(state.launch.group_of, heard_of), default=0)
 

@@ -2,10 +2,14 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
+from ..core.operands import Region
 from ..core.steps import BlockId, Step, StepRequest, Stop
+from ..core.trials import Evidence, Trial
+from ..dtypes import Array
 from ..findings import Finding, FindingLog
 from .admission import all_cores, groups_that_fit
 from .launch import Launch
@@ -24,6 +28,14 @@ class Resident:
     stop: Stop | None = None  # what it waits for; None while it can step
 
 
+class Explained(NamedTuple):
+    """Bytes of a tensor whose values a finding already accounts for."""
+
+    region: Region
+    chosen: Array | None  # None for all
+    by: Hashable  # the finding's key; None for the doubts that are on trial
+
+
 @dataclass(eq=False)
 class LaunchState:
     launch: Launch
@@ -34,6 +46,8 @@ class LaunchState:
     work: Counter[BlockId] = field(default_factory=Counter)  # their cycles less those spent waiting for others
     last_needed: dict[BlockId, int] = field(default_factory=dict)  # the highest group that a block waited for
     writes: list[BlockAccess] = field(default_factory=list)  # to its declared outputs
+    explained: list[Explained] = field(default_factory=list)
+    instructions: int = 0  # of the blocks that have ended
 
     def writer_of(self, buffer: int, address: int) -> BlockAccess | None:
         """The last write to a byte of an output."""
@@ -66,6 +80,8 @@ class RunContext:
     memory: GlobalMemory
     ordering: Ordering
     log: FindingLog
+    trial: Trial | None = None
+    evidence: Evidence = field(default_factory=Evidence)
 
     def report(self, finding: Finding, block: BlockId) -> None:
         """Log a finding about one block, and say which."""
@@ -83,6 +99,9 @@ class LaunchObserver:
 
     def launch_started(self, launch: Launch) -> None:
         """Its first blocks have cores."""
+
+    def committing(self, step: Step) -> None:
+        """The step's writes are about to reach global memory."""
 
     def committed(self, step: Step) -> None:
         """The step's writes have reached global memory. Steps come in an order that respects happens-before."""

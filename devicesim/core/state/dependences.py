@@ -7,16 +7,14 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
+from operator import itemgetter
 from typing import TYPE_CHECKING, Final
 
-import numpy as np
-
-from ...dtypes import Array
 from ...findings import Where
 from ...intervals import IntervalMap, Span
 from ...isa.pipes import S, V
 from ..events import Use
-from ..operands import Bursts, Region, Shape, first_overlap
+from ..operands import Bursts, Region, Shape, first_overlap, runs_of
 from ..scattered import Scattered
 from ..steps import AccessKind
 from .auto_sync import insert_flag, pipes_in_order
@@ -32,6 +30,7 @@ PIPE: Final = 0
 NUMBER: Final = 1
 KIND: Final = 2
 _Latest = dict[tuple[int, AccessKind], _Use]  # of some bytes: the last use of each kind on each pipe
+_OVERTAKEN: Final = 1 << 8  # is added to the pipe, for a use that an unordered write has come after
 
 
 class _Uses:
@@ -44,36 +43,51 @@ class _Uses:
         pipe, _, kind, _, start, stop, _ = use
         first, last = segments.cover(start, stop)
         covered = segments.values[first:last]
-        if checked:
-            self._check(covered, use, checked)
-        if kind is WRITE:
-            segments.replace(first, last, {(pipe, WRITE): use})
-        else:
+        unordered = checked is not None and self._check(covered, use, checked)
+        if kind is not WRITE:
             for latest in covered:
                 latest[pipe, kind] = use
+        elif unordered:
+            for latest in covered:
+                self._overtake(latest, use)
+        else:
+            segments.replace(first, last, {(pipe, WRITE): use})
 
-    def _check(self, segments: Iterable[_Latest], use: _Use, region: Region) -> None:
-        pipe, kind, done = use[PIPE], use[KIND], self._known[use[PIPE]]
+    def _overtake(self, latest: _Latest, write: _Use) -> None:
+        """The uses that a write does not wait for can also come after the next one, so they are kept."""
+        pipe, done = write[PIPE], self._known[write[PIPE]]
+        kept = [each for each in latest.values() if each[NUMBER] > done[each[PIPE]] and each[:KIND] != write[:KIND]]
+        latest.clear()
+        for each in sorted(kept, key=itemgetter(NUMBER)):
+            latest[_OVERTAKEN + each[PIPE], each[KIND]] = each
+        latest[pipe, WRITE] = write
+
+    def _check(self, segments: Iterable[_Latest], use: _Use, region: Region) -> bool:
+        """Whether any is announced as unordered."""
+        pipe, kind, done, found = use[PIPE], use[KIND], self._known[use[PIPE]], False
         for latest in segments:
-            for earlier in latest.values():
+            for (place, _), earlier in latest.items():
                 if (
                     earlier[NUMBER] > done[earlier[PIPE]]
                     and (kind is WRITE or earlier[KIND] is not kind)
                     and not (earlier[PIPE] == pipe and pipe in self._in_order)
+                    and not (place >= _OVERTAKEN and kind is READ)
                 ):
-                    self._uncovered(earlier, use, region)
+                    found |= self._uncovered(earlier, use, region, place >= _OVERTAKEN)
+        return found
 
-    def _uncovered(self, one: _Use, other: _Use, region: Region) -> None:
+    def _uncovered(self, one: _Use, other: _Use, region: Region, again: bool = False) -> bool:
         if one[PIPE] == other[PIPE] and one[NUMBER] == other[NUMBER]:  # two operands of one instruction
-            return
+            return False
         earlier, later = tuple.__new__(Use, one), tuple.__new__(Use, other)
         shared = _shared(earlier, later)
         if shared is None or insert_flag(self._core, earlier, later, region):
-            return
+            return False
         if earlier.pipe == S and earlier.kind is READ:
-            return  # the scalar unit has its value before it issues anything else (inferred)
+            return False  # the scalar unit has its value before it issues anything else (inferred)
         for observer in self._core.observers:
-            observer.unordered(earlier, later, region, shared)
+            observer.unordered(earlier, later, region, shared, again)
+        return True
 
 
 class LocalUses(_Uses):
@@ -100,7 +114,9 @@ class LocalUses(_Uses):
             done = self._known[pipe]
             for earlier in latest.values():
                 if earlier[NUMBER] > done[earlier[PIPE]] and not (earlier[PIPE] == pipe and pipe in self._in_order):
-                    self._check((latest,), use, region)
+                    if self._check((latest,), use, region) and kind is WRITE:
+                        self._overtake(latest, use)
+                        return
                     break
             if kind is WRITE:
                 latest.clear()
@@ -201,10 +217,6 @@ def _interleaved(first: Shape, second: Shape, distance: int) -> bool:
 
 def _shared(one: Use, other: Use) -> Span | None:
     if one.shape or other.shape:
-        return first_overlap(_runs(one), _runs(other))
+        return first_overlap(*(runs_of(use.start, use.stop, use.shape) for use in (one, other)))
     start, stop = max(one.start, other.start), min(one.stop, other.stop)
     return (start, stop) if start < stop else None
-
-
-def _runs(use: Use) -> Array:
-    return np.array([[use.start, use.stop]]) if use.shape is None else use.shape.runs + use.start

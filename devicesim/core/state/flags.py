@@ -2,13 +2,16 @@
 
 A wait stalls only its own pipe. The scalar unit goes on issuing, so what it sends to that pipe is held back until the
 flag is set. If the scalar unit itself must wait, nothing can set a flag any more, and the core hangs.
+
+A set that finds its flag up takes effect when a wait has lowered it (inferred: the manual forbids that and says that
+a barrier then hangs, while kernels that set twice and wait twice pass on devices).
 """
 
 from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from ...findings import Kind, Site, Where, plural
+from ...findings import Kind, Severity, Site, Where, plural
 from ...isa.pipes import EVENT_IDS, PIPE_NAMES, S, V
 from .clocks import Clock
 
@@ -23,7 +26,7 @@ _Held = tuple[Where, int, Callable[..., None], tuple[Any, ...]]
 class Flag:
     """One bit from pipe `source` to pipe `target`."""
 
-    __slots__ = ("label", "mark", "passed", "sets_lost", "site", "source", "target")
+    __slots__ = ("behind", "label", "mark", "passed", "site", "source", "target")
 
     def __init__(self, source: int, target: int, label: str) -> None:
         self.source = source
@@ -32,7 +35,7 @@ class Flag:
         self.mark: Clock | None = None  # not None while the flag is up
         self.site: Where = ("", 0)  # of the last set
         self.passed = 0  # waits that have had their set
-        self.sets_lost = 0
+        self.behind: deque[Clock] | None = None  # the marks of sets that found it up
 
     def __str__(self) -> str:
         return f"{PIPE_NAMES[self.source]}_{PIPE_NAMES[self.target]} {self.label}"
@@ -64,10 +67,12 @@ class Flags:
         if stalled and flag.source in stalled:
             self.hold(flag.source, self.set, (flag,))
             return
-        if flag.mark is not None:
-            flag.sets_lost += 1
+        if flag.mark is None:
+            flag.mark = self._clocks.mark(flag.source)
+        else:
+            flag.behind = flag.behind or deque()
+            flag.behind.append(self._clocks.mark(flag.source))
             self._set_twice.setdefault(flag, (self._core.here("set again"), Site(*flag.site, "first set")))
-        flag.mark = self._clocks.mark(flag.source)
         flag.site = self._core.site
         if stalled and flag.target in stalled and stalled[flag.target][0] is flag:
             self._release(flag)
@@ -77,11 +82,13 @@ class Flags:
         if target in self.stalled:
             self.hold(target, self.wait, (flag,))
         elif mark is not None:
-            if self._set_twice:
-                self._report_set_twice(flag)
             self._clocks.learn(target, mark)
             flag.mark = None
             flag.passed += 1
+            if flag.behind:
+                flag.mark = flag.behind.popleft()
+                if not flag.behind:
+                    self._report_set_twice(flag, Severity.WARNING, _LOWERED_IN_TIME)
         else:
             self.stalled[target] = (flag, self._core.site)
             if target == S:
@@ -110,7 +117,7 @@ class Flags:
 
     def finish(self) -> None:
         for flag in list(self._set_twice):
-            self._report_set_twice(flag)
+            self._report_set_twice(flag, Severity.ERROR, _NEVER_LOWERED)
         self.drain()
 
     def _release(self, flag: Flag) -> None:
@@ -123,16 +130,16 @@ class Flags:
             action(*arguments)
         core.site, self.issued_at = site, issued_at
 
-    def _report_set_twice(self, flag: Flag) -> None:
-        if sites := self._set_twice.pop(flag, None):
-            message = f"{flag} is set twice with no wait between, which is undefined: a flag is one bit"
-            self._core.report(Kind.INVALID_INSTRUCTION, message, *sites, fix=_PAIR_THEM)
+    def _report_set_twice(self, flag: Flag, severity: Severity, why: str) -> None:
+        sites = self._set_twice.pop(flag)
+        message = f"{flag} is set twice with no wait between, which is undefined: a flag is one bit"
+        self._core.report(Kind.INVALID_INSTRUCTION, message, *sites, fix=_PAIR_THEM, details=(why,), severity=severity)
 
     def _hang(self) -> NoReturn:
         waits = self.stalled.items()
         details = [
             f"pipe {PIPE_NAMES[pipe]} waits for {flag} ({Site(*site)}): "
-            f"{plural(flag.passed + flag.sets_lost, 'set')}, {plural(flag.passed + 1, 'wait')}"
+            f"{plural(flag.passed, 'set')}, {plural(flag.passed + 1, 'wait')}"
             for pipe, (flag, site) in waits
         ]
         details += [
@@ -150,3 +157,5 @@ class Flags:
 
 
 _PAIR_THEM = "give each wait_flag one set_flag with the same event and id"
+_LOWERED_IN_TIME = "a warning, since a later wait lowers the flag for the second set"
+_NEVER_LOWERED = "an error, since no wait lowers the flag for the second set, so its pipe can hang"

@@ -7,21 +7,25 @@ import numpy as np
 
 from ...dtypes import Array
 from ...findings import Kind
-from ..operands import Bursts, Operand, Region
+from ..operands import BLOCK, Bursts, Operand, Region, align_up
 from ..scattered import Scattered
 from ..steps import AccessKind, Atomic, Step, Write
 from .access_log import AccessLog
 from .dependences import GlobalUses
-from .junk import Tags
+from .junk import DOUBTFUL_TAG, Tags, is_doubtful
 from .local_memory import READ, WRITE
 
 if TYPE_CHECKING:
     from ..core import Core
 
-# The states of a byte. JUNK has been written, with something computed from unwritten memory.
+# The states of a byte. JUNK has been written, with something computed from unwritten memory, and only a
+# trial has DOUBTED bytes.
 DEFINED: Final = 0
 UNWRITTEN: Final = 1
 JUNK: Final = 2
+DOUBTED: Final = 3
+
+_ALLOCATION = 512  # bytes: allocations start on multiples of this
 
 # A step ends early once it holds this much, which bounds both memory and the size of a message.
 STEP_WRITE_BYTES: Final = 16 << 20
@@ -37,6 +41,9 @@ class Buffer:
     def __init__(self, data: Array, state: Array | None = None) -> None:
         self.data = data
         self.state = state
+
+    def copy(self) -> "Buffer":
+        return Buffer(self.data.copy(), None if self.state is None else self.state.copy())
 
     def apply(self, write: Write) -> None:
         bursts = write.bursts
@@ -55,8 +62,8 @@ class Buffer:
                 return
             self.state = np.zeros(len(self.data), np.uint8)
         state = bursts.view(self.state, write.start)
-        junk: Any = DEFINED if write.junk is None else np.frombuffer(write.junk, np.uint8).reshape(state.shape) * JUNK
-        state[:] = np.where(state == DEFINED, junk, JUNK) if write.atomic else junk
+        junk: Any = DEFINED if write.junk is None else np.frombuffer(write.junk, np.uint8).reshape(state.shape)
+        state[:] = np.maximum(np.where(state == UNWRITTEN, JUNK, state), junk) if write.atomic else junk
 
     def _scatter(self, write: Write, shape: Scattered) -> None:
         data = np.frombuffer(write.data, np.uint8)
@@ -71,12 +78,22 @@ class Buffer:
             if write.junk is None:
                 return
             self.state = np.zeros(len(self.data), np.uint8)
-        state = shape.elements(self.state, write.start)
-        junk = np.zeros(len(shape.offsets), bool) if write.junk is None else np.frombuffer(write.junk, state.dtype) != 0
+        count = len(shape.offsets)
+        junk = np.zeros(count, np.uint8)
+        if write.junk is not None:
+            junk = np.frombuffer(write.junk, np.uint8).reshape(count, -1).max(axis=1)
         if write.atomic:
-            junk |= state[shape.offsets] != DEFINED
-        state[shape.offsets] = DEFINED
-        state[shape.offsets[junk]] = np.full(shape.size, JUNK, np.uint8).view(state.dtype)
+            old = shape.view(self.state, write.start).max(axis=1)
+            junk = np.maximum(junk, np.where(old == UNWRITTEN, JUNK, old))
+        elements = shape.elements(self.state, write.start)
+        elements[shape.offsets] = DEFINED
+        for state in (JUNK, DOUBTED):
+            elements[shape.offsets[junk == state]] = np.full(shape.size, state, np.uint8).view(elements.dtype)
+
+
+def tags_of(states: Array, tag: int) -> Array:
+    """Those of bytes, or of elements, that are read in these states."""
+    return np.where(states == DOUBTED, np.uint32(DOUBTFUL_TAG), (states != DEFINED) * np.uint32(tag))
 
 
 class Storage(Protocol):
@@ -104,6 +121,7 @@ class GlobalView:
     def __init__(self, core: "Core", storage: Storage) -> None:
         self._core = core
         self._storage = storage
+        self._on_trial = core.kernel.trial is not None
         track = GlobalUses(core).access
         self._notify = core.notifier(track, "global_access")
         self._notify_with_cache = core.notifier(track, "global_access", "cache_access")
@@ -124,7 +142,8 @@ class GlobalView:
             self.announce(pipe, READ, region, at, part)
             data[row, columns], part_tags = self.load(region, at, part)
             tags[row, columns] = 0 if part_tags is None else part_tags
-        return data, tags if tags.any() else None
+        marked = self._core.doubts.loaded(region, bursts.addresses(start)[..., None], tags) if self._on_trial else tags
+        return data, marked if marked is not None and marked.any() else None
 
     def write(
         self, pipe: int, operand: Operand, bursts: Bursts, data: Array, tags: Tags, atomic: Atomic | None = None
@@ -162,20 +181,22 @@ class GlobalView:
         if self._written > STEP_WRITE_BYTES:
             self._core.give_way()
 
-    def inside(self, kind: AccessKind, operand: Operand, length: int) -> bool:
+    def inside(self, kind: AccessKind, operand: Operand, length: int, whole_blocks: bool = False) -> bool:
         """Whether `length` bytes at the operand lie in its tensor. If not, that is reported."""
-        region, start = operand.region, operand.address
-        if region.start <= start and start + length <= region.stop:
+        region, start, stop = operand.region, operand.address, operand.address + length
+        if region.start <= start and stop <= region.stop:
             return True
-        verb = "read" if kind == READ else "write"
-        size, element = region.stop - region.start, operand.dtype.size
-        beyond = min(length, region.start - start if start < region.start else start + length - region.stop)
-        self._core.report(
-            Kind.OUT_OF_BOUNDS,
-            f"{verb} of {region.describe(start, start + length)}, which has {size} bytes: {-(-beyond // element)} x "
-            f"{operand.dtype} {'before its start' if start < region.start else 'past its end'}",
-            subject=region.name,
+        size, before = region.stop - region.start, start < region.start
+        beyond = -(-min(length, region.start - start if before else stop - region.stop) // operand.dtype.size)
+        message = (
+            f"{'read' if kind == READ else 'write'} of {region.describe(start, stop)}, which has {size} bytes: "
+            f"{beyond} x {operand.dtype} {'before its start' if before else 'past its end'}"
         )
+        if kind == READ and not before and stop - region.start <= _padded(size, whole_blocks):
+            self._core.doubt(Kind.OUT_OF_BOUNDS, message, subject=region.name).reads(region, (region.stop, stop))
+        else:
+            why = "a read beyond the allocator's padding can fault" if kind == READ else "the tensor may be a view"
+            self._core.report(Kind.OUT_OF_BOUNDS, message, details=(f"an error, since {why}",), subject=region.name)
         return False
 
     def cache_in_use(self) -> None:
@@ -204,7 +225,7 @@ class GlobalView:
             return data, None
         rows, columns = np.nonzero(state)
         first, last = (start + rows[[0, -1]] * bursts.pitch + columns[[0, -1]]).tolist()
-        return data, (state != DEFINED) * np.uint32(self._core.junk.tag(region, first, last + 1))
+        return data, tags_of(state, self._core.junk.tag(region, first, last + 1))
 
     def current(self, buffer: int, start: int, stop: int) -> Buffer:
         """The buffer, with these bytes as this step sees them."""
@@ -241,7 +262,10 @@ class GlobalView:
         core = self._core
         write = Write(region.buffer, start, shape, bytearray(data.tobytes()), core.site, atomic)
         if tags is not None and tags.any():
-            write.junk, write.origin = (tags != 0).tobytes(), core.junk.origin(tags)
+            states = (tags != 0) * np.uint8(JUNK)
+            if self._on_trial:
+                states[is_doubtful(tags)], tags = DOUBTED, np.where(is_doubtful(tags), 0, tags)
+            write.junk, write.origin = states.tobytes(), core.junk.origin(tags) if tags.any() else None
         pending.writes.append(write)
         core.step.writes.append(write)
 
@@ -266,7 +290,7 @@ class GlobalView:
         self, kind: AccessKind, operand: Operand, bursts: Bursts
     ) -> list[tuple[slice, slice, int, Bursts]]:
         """Report an access that leaves its tensor, and give the rows and columns that do not."""
-        self.inside(kind, operand, bursts.extent)
+        self.inside(kind, operand, bursts.extent, bursts.length % BLOCK == 0)
         region, size, parts = operand.region, operand.dtype.size, []
         for row in range(bursts.number):
             start = operand.address + row * bursts.pitch
@@ -275,3 +299,8 @@ class GlobalView:
             if length > 0:
                 parts.append((slice(row, row + 1), slice(low - start, low - start + length), low, Bursts(1, length)))
         return parts
+
+
+def _padded(size: int, whole_blocks: bool) -> int:
+    """How far a tensor can be read without a fault. Allocators leave the room for copies that are rounded up."""
+    return max(align_up(size, _ALLOCATION), size + BLOCK - 1) if whole_blocks else align_up(size, BLOCK)

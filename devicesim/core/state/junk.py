@@ -24,6 +24,14 @@ ALL_BITS: Final = 0xFF
 LITTER: Final = 0xA5  # the value of junk that an instruction leaves
 _POOL_BYTES = 1 << 20
 
+# Junk of the doubts that are on trial. Its tag is the highest, so that other junk never hides it.
+DOUBTFUL: Final = Origin(("", 0), Region("doubtful bytes", 0, 0), 0, 0)
+DOUBTFUL_TAG: Final = 0x7FFFFFFF
+
+
+def is_doubtful(tags: Array) -> Array:
+    return np.asarray(tags >= DOUBTFUL_TAG & ~ALL_BITS)
+
 
 @functools.lru_cache(maxsize=4)
 def _junk_pool(seed: int) -> Array:
@@ -66,7 +74,7 @@ class Origins:
     def __init__(self, core: "Core") -> None:
         self._core = core
         self._origins: list[Origin] = []
-        self._tags: dict[tuple[Where, Region], int] = {}
+        self._tags: dict[tuple[Where, Region], int] = {(DOUBTFUL.site, DOUBTFUL.region): DOUBTFUL_TAG}
 
     def tag(self, region: Region, start: int, stop: int) -> int:
         """The tag for unwritten bytes that the current instruction reads."""
@@ -83,4 +91,6 @@ class Origins:
     def origin(self, tags: Array) -> Origin:
         """Where the first junk among `tags` came from."""
         flat = tags.ravel()
+        if self._core.kernel.trial and is_doubtful(flat).any():
+            return DOUBTFUL
         return self._origins[(int(flat[np.flatnonzero(flat)[0]]) >> 8) - 1]

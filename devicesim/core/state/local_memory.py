@@ -15,6 +15,7 @@ from ...isa.memories import UB, Memory
 from ..operands import BLOCK, Bursts, Lanes, Operand, Region, Shape, align_up, bytes_of
 from ..steps import AccessKind
 from .dependences import LocalUses
+from .doubts import Doubt
 from .junk import LITTER, Tags, junk_bytes
 
 if TYPE_CHECKING:
@@ -146,7 +147,7 @@ class LocalMemory:
         data = self._rows(start, bursts.number, bursts.length, bursts.pitch)
         if self._junk.find(1, start, start + extent) < 0 or not bursts.view(self.is_junk, start).any():
             return data, None
-        addresses = (start + bursts.runs[:, :1] + np.arange(bursts.length)).ravel()
+        addresses = bursts.addresses(start).ravel()
         return data, self._tags_at(operand.region, addresses).reshape(data.shape)
 
     def write_bursts(self, pipe: int, operand: Operand, bursts: Bursts, data: Array, tags: Tags) -> None:
@@ -190,7 +191,10 @@ class LocalMemory:
             message += f"; that is outside {self.whole.name}, so the core stops with an exception"
             self._core.halt(Kind.OUT_OF_BOUNDS, message)
         if start < region.start or stop > region.stop:
-            self._core.report(Kind.OUT_OF_BOUNDS, message)
+            self._overrun(self._core.doubt(Kind.OUT_OF_BOUNDS, message))
+
+    def _overrun(self, doubt: Doubt) -> None:
+        """The access that is about to be announced leaves its buffer. Only a trial follows those bytes."""
 
     def _flags(self, start: int, stop: int, size: int) -> Array:
         return self.is_junk[start:stop].view(f"u{size}")

@@ -16,7 +16,7 @@ from ...isa.pipes import S
 from ..operands import Bursts, Operand, Region
 from ..steps import AccessKind, Step
 from .clocks import ACQUIRED
-from .global_memory import DEFINED
+from .global_memory import DEFINED, tags_of
 from .junk import Tags
 
 if TYPE_CHECKING:
@@ -35,12 +35,12 @@ def _by_line(region: Region, start: int, stop: int) -> Iterator[Span]:
 
 
 class _Line:
-    __slots__ = ("acquired", "data", "dirty", "region", "step", "tags", "unwritten")
+    __slots__ = ("acquired", "data", "dirty", "region", "states", "step", "tags")
 
-    def __init__(self, region: Region, data: Array, unwritten: Array | None, acquired: int, step: Step) -> None:
+    def __init__(self, region: Region, data: Array, states: Array | None, acquired: int, step: Step) -> None:
         self.region = region
         self.data = data
-        self.unwritten = unwritten
+        self.states = states  # of its bytes in global memory, where the block has not written them
         self.tags: Tags = None  # of junk that the block itself has stored
         self.acquired = acquired  # when it was filled
         self.step = step
@@ -55,14 +55,17 @@ class ScalarCache:
     def read(self, operand: Operand) -> tuple[Array, Tags]:
         """The bytes of one element, and their tags."""
         region, start, stop = operand.region, operand.address, operand.address + operand.dtype.size
-        if not self._begin(AccessKind.READ, operand):
-            return np.zeros(stop - start, np.uint8), None
-        line, part = self._read(region, start, stop)
-        tags = line.tags[part] if line.tags is not None and line.tags[part].any() else None
-        if line.unwritten is not None and line.unwritten[part].any():
-            unwritten = np.uint32(self._core.junk.tag(region, start, stop))
-            tags = np.where(line.unwritten[part], unwritten, 0 if tags is None else tags)
-        return line.data[part], tags
+        data: Array = np.zeros(stop - start, np.uint8)
+        tags = None
+        if self._begin(AccessKind.READ, operand):
+            line, part = self._read(region, start, stop)
+            data, tags = line.data[part], line.tags[part] if line.tags is not None and line.tags[part].any() else None
+            if line.states is not None and (states := line.states[part]).any():
+                unwritten = tags_of(states, self._core.junk.tag(region, start, stop))
+                tags = np.where(states, unwritten, 0 if tags is None else tags)
+        if self._core.kernel.trial:
+            tags = self._core.doubts.loaded(region, np.arange(start, stop)[:, None], tags)
+        return data, tags
 
     def write(self, operand: Operand, data: Array, tags: Tags) -> None:
         if self._begin(AccessKind.WRITE, operand):
@@ -78,7 +81,7 @@ class ScalarCache:
                 length = min(len(line.data), stop - at)
                 part = slice(at - start, at - start + length)
                 data[part] = line.data[:length]
-                junk[part] = False if line.unwritten is None else line.unwritten[:length]
+                junk[part] = False if line.states is None else line.states[:length] != DEFINED
                 if line.tags is not None:
                     junk[part] |= line.tags[:length] != 0
         return data, junk
@@ -138,8 +141,8 @@ class ScalarCache:
     def _write(self, region: Region, start: int, data: Array, tags: Tags) -> None:
         line, part = self._access(AccessKind.WRITE, region, start, start + len(data))
         line.data[part] = data
-        if line.unwritten is not None:
-            line.unwritten[part] = False
+        if line.states is not None:
+            line.states[part] = DEFINED
         if tags is not None and line.tags is None:
             line.tags = np.zeros(len(line.data), np.uint32)
         if line.tags is not None:
@@ -154,8 +157,8 @@ class ScalarCache:
         if line is None:
             stop = min(start + LINE, region.stop)
             buffer = core.gm.current(region.buffer, start, stop)
-            unwritten = None if buffer.state is None else buffer.state[start:stop] != DEFINED
-            line = _Line(region, buffer.data[start:stop].copy(), unwritten, core.clocks.known[S][ACQUIRED], core.step)
+            states = None if buffer.state is None else buffer.state[start:stop].copy()
+            line = _Line(region, buffer.data[start:stop].copy(), states, core.clocks.known[S][ACQUIRED], core.step)
             self._lines[region.buffer, start] = line
         return line, slice(low - start, high - start)
 

@@ -253,7 +253,8 @@ class _Block:
         junk_bits = 0
         if isinstance(result, Scalar):
             if type(result.mark) is Origin:
-                self._differences.last_junk, junk_bits = result.mark, result.junk_bits
+                self._differences.has_read(result.mark)
+                junk_bits = result.junk_bits
             result = result.value
         bits = int.from_bytes(result.tobytes(), "little") if isinstance(result, np.generic) else result
         _ANSWER.pack_into(self._shared, 0, bits & _ALL_WORD, 0, 0, junk_bits & _ALL_WORD)

@@ -8,6 +8,7 @@ from typing import Any
 from ...core.core import Core
 from ...core.events import BRANCH, Mark, Scalar, Wrapped
 from ...core.operands import Region
+from ...core.state.junk import DOUBTFUL
 from ...core.steps import Origin
 from ...dtypes import DataType
 from ...findings import Where
@@ -32,6 +33,11 @@ class Differences:
         self._dismiss = dismiss
         self._dismissed: set[bool] = set()  # one cause gives one finding
         self.last_junk: Origin | None = None  # that the kernel has read
+
+    def has_read(self, origin: Origin) -> None:
+        """A twin cannot tell one junk from another, so doubtful junk is taken to be in all that follows."""
+        if self.last_junk != DOUBTFUL:
+            self.last_junk = origin
 
     def junk(self) -> Origin:
         """A kernel that has read none from memory can only have it from a variable that it never set."""

@@ -49,3 +49,15 @@ class Replaying(Strategy):
 
     def tries_again(self, model: Model) -> bool:
         return self.choose([_AGAIN, _DONE]) == _AGAIN
+
+
+class Following(Strategy):
+    """Makes the same choices as far as they fit. A kernel that keeps state outside the device may not repeat itself."""
+
+    def __init__(self, seed: int, choices: Sequence[int]) -> None:
+        super().__init__(seed)
+        self._choices = iter(choices)
+
+    def choose(self, options: Sequence[int]) -> int:
+        choice = next(self._choices, None) if len(options) > 1 else None
+        return choice if choice is not None and choice in options else options[0]

@@ -1,0 +1,60 @@
+"""What passes between the cores and whoever weighs their doubts. state/doubts.py says what those are."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+from ..dtypes import Array
+from ..findings import Site, Where
+
+if TYPE_CHECKING:
+    from .steps import BlockId
+
+EVER: Final = 1 << 62  # as the number of an instruction
+
+
+class Suspect(NamedTuple):
+    """Reads that were found doubtful only afterwards: those of instructions `after` + 1 to `last` of a pipe."""
+
+    key: Hashable  # of the finding
+    block: "BlockId"
+    buffer: int
+    pipe: int
+    after: int
+    last: int
+    runs: Array  # the doubtful bytes, as sorted rows of start and stop
+    site: Where | None = None  # only the reads of this line
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A repetition of some launches, in which the bytes of some doubts are junk."""
+
+    keys: frozenset[Hashable]
+    suspects: Mapping["BlockId", Sequence[Suspect]]
+    every_scalar: bool  # compiled code brings each scalar access to the core, which is slow
+
+
+class Reach(NamedTuple):
+    """What depends on doubtful bytes."""
+
+    what: str
+    site: Site | None
+
+
+@dataclass
+class Evidence:
+    """What a step or a run has shown. Only a trial has more than `suspects`."""
+
+    suspects: list[Suspect] = field(default_factory=list)
+    met: set[Hashable] = field(default_factory=set)
+    lost: set[Hashable] = field(default_factory=set)  # some of their bytes could not be followed
+    reached: list[Reach] = field(default_factory=list)
+    steered: set[int] = field(default_factory=set)  # the launches in which they decide an address or a branch
+
+    def add(self, other: "Evidence") -> None:
+        self.suspects += other.suspects
+        self.met |= other.met
+        self.lost |= other.lost
+        self.reached += other.reached
+        self.steered |= other.steered

@@ -1,0 +1,131 @@
+"""Severity by consequence: which doubts of a run are errors.
+
+The launches are run again from the same memory and under the same schedule, with the bytes of all doubts as junk. If
+none of that junk reaches an output, an address or a branch, all are warnings. Otherwise each has a trial of its own.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..core.steps import BlockId
+from ..core.trials import Evidence, Reach, Suspect, Trial
+from ..findings import Finding, Kind, Severity
+from ..scheduler.scheduler import Outcome
+from ..scheduler.state import Explained, RunContext
+
+# A long run has fewer trials, so that weighing its findings does not take many times as long as it did.
+_INSTRUCTIONS_FOR_TRIALS = 1_000_000
+_FEWEST_TRIALS, _MOST_TRIALS = 4, 32
+
+_HARMLESS = "a warning, since no output, address or branch depends on the doubtful bytes in this run"
+_UNPROVEN = "an error, since it could not be shown harmless: "
+
+
+class Run(NamedTuple):
+    context: RunContext
+    outcome: Outcome
+
+
+def weigh(first: Run, repeat: Callable[[Trial], Run]) -> None:
+    """Give each doubt in the run's log its severity, and mark what only follows from one."""
+    doubts = [each.key for each in first.context.log.findings() if each.doubtful]
+    if doubts and not first.outcome.failure:
+        _Court(first, repeat).hear(doubts)
+
+
+class _Court:
+    def __init__(self, first: Run, repeat: Callable[[Trial], Run]) -> None:
+        self._first = first
+        self._log = first.context.log
+        self._repeat = repeat
+        self._suspects = first.context.evidence.suspects
+        self._junk_findings = _junk_findings(first)
+        self._every_scalar = False
+        instructions = sum(state.instructions for state in first.outcome.states)
+        self._trials = max(_FEWEST_TRIALS, min(_MOST_TRIALS, _INSTRUCTIONS_FOR_TRIALS // max(instructions, 1)))
+
+    def hear(self, keys: Sequence[Hashable]) -> None:
+        together = self._try(keys)
+        if len(keys) == 1 or not self._reach(together):
+            for key in keys:
+                self._decide(key, together)
+            return
+        for key in keys:
+            if self._trials > 0:
+                self._decide(key, self._try([key]))
+            else:
+                self._note(key, _UNPROVEN + "it is one of too many findings whose bytes together reach a result")
+                self._blame(key, together)
+
+    def _try(self, keys: Sequence[Hashable]) -> Run:
+        """A trial, and more where one shows how to do better."""
+        while True:
+            suspects: dict[BlockId, list[Suspect]] = defaultdict(list)
+            for each in self._suspects:
+                if each.key in keys:
+                    suspects[each.block].append(each)
+            self._trials -= 1
+            run = self._repeat(Trial(frozenset(keys), dict(suspects), self._every_scalar))
+            evidence, reached = run.context.evidence, self._reach(run)
+            if evidence.lost and not reached and not self._every_scalar:
+                self._every_scalar = True
+            elif not (reached and self._acquit_reads(keys, run)):
+                return run
+
+    def _acquit_reads(self, keys: Sequence[Hashable], run: Run) -> bool:
+        """A trial names a read again only if the write that it races with changes its bytes."""
+        evidence = run.context.evidence
+        followed = evidence.met.intersection(keys) - evidence.lost
+        kept = [each for each in self._suspects if each.key not in followed]
+        kept += [each for each in evidence.suspects if each.key in followed]
+        fewer = not run.outcome.failure and len(kept) < len(self._suspects)
+        if fewer:
+            self._suspects = kept
+        return fewer
+
+    def _reach(self, trial: Run) -> Reach | None:
+        if trial.context.evidence.reached:
+            return trial.context.evidence.reached[0]
+        # Some instructions pass junk on under an origin of their own.
+        new = (each for place, each in _junk_findings(trial).items() if place not in self._junk_findings)
+        if finding := next(new, None):
+            return Reach(finding.subject or "an address or a branch", finding.sites[0])
+        return Reach("whether the launch ends", None) if trial.outcome.failure else None
+
+    def _decide(self, key: Hashable, trial: Run) -> None:
+        evidence: Evidence = trial.context.evidence
+        if reach := self._reach(trial):
+            self._note(key, f"an error, since the doubtful bytes reach {reach.what}" + _at(reach))
+            self._blame(key, trial)
+        elif key in evidence.lost or key not in evidence.met:
+            self._note(key, _UNPROVEN + "the doubtful bytes cannot be followed")
+        else:
+            self._note(key, _HARMLESS, Severity.WARNING)
+
+    def _note(self, key: Hashable, why: str, severity: Severity = Severity.ERROR) -> None:
+        self._log.revise(key, lambda each: replace(each, severity=severity, details=(*each.details, why)))
+
+    def _blame(self, key: Hashable, trial: Run) -> None:
+        """Junk and wrong values that the trial traces to a doubt follow from it."""
+        if trial.outcome.failure:
+            return
+        left = _junk_findings(trial)
+        for place, finding in self._junk_findings.items():
+            if place not in left:
+                self._log.revise(finding.key, lambda each: replace(each, follows=each.follows or key))
+        for state, tried in zip(self._first.outcome.states, trial.outcome.states, strict=True):
+            state.explained[:0] = [each._replace(by=key) for each in tried.explained if each.by is None]
+            if state.launch.number in trial.context.evidence.steered:
+                state.explained += [Explained(region, None, key) for region in state.launch.kernel.tensors]
+
+
+def _junk_findings(run: Run) -> dict[Hashable, Finding]:
+    """By where the junk ends. Where it is said to come from may differ in a trial."""
+    found = (each for each in run.context.log.findings() if each.kind is Kind.UNINITIALIZED_READ and not each.doubtful)
+    return {each.subject or each.sites[:1]: each for each in found if each.severity is Severity.ERROR}
+
+
+def _at(reach: Reach) -> str:
+    return f" ({reach.site.role} at {reach.site})" if reach.site else ""

@@ -1,0 +1,24 @@
+"""Severity by consequence in C++, where scalars carry no tags and most scalar accesses never reach the core singly."""
+
+from .scenarios import Scenario, running
+
+PAD = "DataCopy(t, x[1020], 8); Idle(); "
+SHORT = "Ub s = Take(pipe, 32), next = Take(pipe, 32); Duplicate(s, 1.0f, 8); Duplicate(next, 2.0f, 8); Idle(); "
+SUM = "float sum = 0; for (int i = 0; i < 16; ++i) { float v = s.GetValue(i); if (i < %d) sum += v; } "
+STORE = "c.SetValue(0, sum); OUT(c)"
+OUTSIDE, HARMLESS = "error out-of-bounds", "warning out-of-bounds"
+
+test_it = running(
+    [
+        Scenario("padding_dropped", PAD + "Adds(c, t, 1.0f, 4); OUT(c)", HARMLESS, y=[1022, 1023, 1024, 1025, 0]),
+        Scenario("padding_kept", PAD + "Adds(c, t, 1.0f, 5); OUT(c)", OUTSIDE, "reach bytes 16 to 19"),
+        Scenario("padding_by_a_scalar", PAD + "c.SetValue(0, t.GetValue(4) * 2 + 1); OUT(c)", OUTSIDE, "bytes 0 to 3"),
+        Scenario("padding_in_a_branch", PAD + "if (t.GetValue(4) != 0) c.SetValue(0, 1); OUT(c)", OUTSIDE, "a branch"),
+        Scenario("scalars_dropped", SHORT + SUM % 8 + STORE, HARMLESS, y=[8]),
+        Scenario("scalars_kept", SHORT + SUM % 9 + STORE, OUTSIDE, "reach bytes 0 to 3", y=[10]),
+        Scenario("blocks_agree", "OUT(a)", "warning race", blocks=3, y=[1, 2]),
+        Scenario("blocks_differ", "Adds(a, a, float(GetBlockIdx()), 1); OUT(a)", "error race", blocks=3),
+        Scenario("reload_alike", "Add(c, a, a, 64); DataCopy(a, x, 64); OUT(c)", "warning pipe-hazard", y=[2, 4]),
+        Scenario("reload_other", "Add(c, a, a, 64); DataCopy(a, x[8], 64); OUT(c)", "error pipe-hazard", y=[2, 4]),
+    ]
+)
