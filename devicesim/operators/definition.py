@@ -108,6 +108,8 @@ class Operator:
     variants: Sequence[Variant] = ()
     mirrors: Sequence[TilingStruct] = ()  # other copies of its structs, for `devicesim tiling --diff`
     describe_key: Callable[[int], str] | None = None
+    # The chips on which an operator of this name means what the reference says, if not just `architectures`.
+    reference_holds_on: Sequence[int] = field(default=(), kw_only=True)
     variant: str | None = field(default=None, kw_only=True)
     source: Source | None = field(default=None, kw_only=True)
     front_end: FrontEnd | None = field(default=None, kw_only=True)

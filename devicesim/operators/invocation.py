@@ -77,6 +77,12 @@ def _drawn(tensor: Tensor, case: Case, rng: np.random.Generator) -> Array:
     return spec.range.draw(rng, spec.shape, spec.dtype)
 
 
+def expected_on(chip: Chip, operator: Operator, case: Case, inputs: Mapping[str, Array]) -> dict[str, Array]:
+    """Nothing, where the reference is that of another chip's operator."""
+    holds = chip.architecture in (operator.reference_holds_on or operator.architectures)
+    return expected_outputs(operator, case, inputs) if holds else {}
+
+
 def expected_outputs(
     operator: Operator, case: Case, inputs: Mapping[str, Array], floats: type | None = None
 ) -> dict[str, Array]:
@@ -137,7 +143,7 @@ class Invocation:
         if self._ticket.state is None or not self._ticket.state.ended:
             raise InputError(f"this launch of {self.operator.name} did not end, so it has no outputs to compare")
         if expected is None:
-            expected = expected_outputs(self.operator, self.case, self.inputs)
+            expected = expected_on(self.stream.device.chip, self.operator, self.case, self.inputs)
         found = [
             self._mismatch(tensor, expected[tensor.name])
             for tensor in self.operator.outputs

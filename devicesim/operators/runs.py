@@ -23,7 +23,7 @@ from ..host.silencing import kinds_named
 from ..scheduler.strategies.base import Strategy
 from .budget import require_memory
 from .definition import Operator
-from .invocation import Invocation, checked_tiling, expected_outputs, launch, make_inputs
+from .invocation import Invocation, checked_tiling, expected_on, launch, make_inputs
 from .registry import load_operator
 from .saving import require_savable, save_arrays
 
@@ -120,7 +120,7 @@ def _launched(operator: Operator, case: Case, device: Device, inputs: dict[str, 
         ]
         device.synchronize()
         outputs = calls[0].outputs
-        expected = expected_outputs(operator, case, inputs)
+        expected = expected_on(device.chip, operator, case, inputs)
         for call in calls:
             call.check(expected)
         checked = calls[0]

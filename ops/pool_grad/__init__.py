@@ -41,6 +41,7 @@ OPERATOR = Operator(
     attributes=(Attribute("deterministic", bool, False),),
     dtypes={"T": (float32, float16, bfloat16), "I": tuple(INDEX_CODES)},
     architectures=(3510,),
+    reference_holds_on=(2201, 3510),
     templates=(Simt,),
     structs=StructRegistry(TILING),
     kernels={

@@ -71,6 +71,7 @@ def _operator(kernels: Mapping[type[tiling.NormTemplate], Callable[..., None]], 
     names = {template.key: template.__name__ for template in kernels}
     return Operator(
         architectures=(3510,),
+        reference_holds_on=(2201, 3510),
         templates=tuple(kernels),
         structs=StructRegistry(TILING),
         kernels={template.key: kernel for template, kernel in kernels.items()},

@@ -218,8 +218,7 @@ def through_a_workspace(engine, *, first, synced=True, factor=1, ignore=()):
             self.context.set_schedule_mode(1)
 
     def kernel(x, y, workspace, tiling):
-        a, between = filled(0, 8), asc.GlobalTensor()
-        between.set_global_buffer(workspace.cast(asc.float32) if hasattr(workspace, "cast") else workspace)
+        a, between = filled(0, 8), gm(workspace.reinterpret_cast(asc.float32))
         if asc.get_block_idx() == 0:
             asc.data_copy(a, gm(x), 8)
             store(between, a, 8)

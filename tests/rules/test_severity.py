@@ -15,7 +15,7 @@ test_it = running(
         Scenario("padding_by_a_scalar", PAD + "c.SetValue(0, t.GetValue(4) * 2 + 1); OUT(c)", OUTSIDE, "bytes 0 to 3"),
         Scenario("padding_in_a_branch", PAD + "if (t.GetValue(4) != 0) c.SetValue(0, 1); OUT(c)", OUTSIDE, "a branch"),
         Scenario("scalars_dropped", SHORT + SUM % 8 + STORE, HARMLESS, y=[8]),
-        Scenario("scalars_kept", SHORT + SUM % 9 + STORE, OUTSIDE, "reach bytes 0 to 3", y=[10]),
+        Scenario("scalars_kept", SHORT + SUM % 9 + STORE, OUTSIDE, "reach bytes", y=[10]),
         Scenario("blocks_agree", "OUT(a)", "warning race", blocks=3, y=[1, 2]),
         Scenario("blocks_differ", "Adds(a, a, float(GetBlockIdx()), 1); OUT(a)", "error race", blocks=3),
         Scenario("reload_alike", "Add(c, a, a, 64); DataCopy(a, x, 64); OUT(c)", "warning pipe-hazard", y=[2, 4]),

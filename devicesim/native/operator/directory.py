@@ -362,6 +362,7 @@ def load(
         directory.expected,
         definition.attributes,
         architectures=definition.architectures,
+        reference_holds_on=(twin.reference_holds_on or twin.architectures) if twin and not reference else (),
         source=Source(str(tree.folder), files, {k: v for k, v in options.items() if v is not None}, seen),
         front_end=directory,
     )
