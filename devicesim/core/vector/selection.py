@@ -128,6 +128,9 @@ def select(
     if chooser is None and needed > REGISTER_BYTES:
         core.halt_invalid(f"the compare register has too few bits for a repeat of {dtype}")
     data, byte_tags = core.ub.read(V, bytes_at(chooser), needed) if chooser else _register(core)
+    if chooser and same_bits_each_repeat and core.architecture.spare_ub_from is not None and core.modes.compare_mask:
+        loaded = core.modes.compare_mask[1]  # by `prepare_register`, perhaps too early
+        byte_tags = worst(byte_tags, None if loaded is None or needed > REGISTER_BYTES else loaded[:needed])
     chosen = np.unpackbits(data, bitorder="little")[places] != 0
     ones, one_tags = _operand(core, where_set, target, 1, extent)
     if where_clear is None:
