@@ -1,6 +1,6 @@
 """What a run comes to."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -34,6 +34,17 @@ class LaunchRecord:
 
 
 @dataclass(frozen=True)
+class TestRecord:
+    """One test of a gtest program."""
+
+    name: str
+    passed: bool  # by its own checks
+    launches: int
+    keys: tuple[Hashable, ...]  # of the findings that it met
+    refusal: DevicesimError | None
+
+
+@dataclass(frozen=True)
 class Result:
     findings: tuple[Finding, ...] = ()
     launches: tuple[LaunchRecord, ...] = ()
@@ -54,6 +65,10 @@ class Result:
     timeline: Timeline | None = field(default=None, repr=False, compare=False)
     ignored: tuple[Finding, ...] = ()
     outputs: Mapping[str, Array] = field(default_factory=dict, repr=False, compare=False)  # of an operator's run
+    tests: tuple[TestRecord, ...] = ()
+
+    def findings_of(self, test: TestRecord) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.findings if finding.key in test.keys)
 
     @property
     def status(self) -> Status:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..chips import Chip
 from ..findings import Finding
-from ..host.result import LaunchRecord, Result
+from ..host.result import LaunchRecord, Result, TestRecord
 from ..scheduler.timeline import Timeline
 
 if TYPE_CHECKING:  # these bring in the kernel language, which an audit has no use for
@@ -83,11 +83,22 @@ def result(outcome: Result) -> Document:
         "file": outcome.file,
         "ignored": [finding(each) for each in outcome.ignored],
         "launches": [launch(each) for each in outcome.launches],
+        **({"tests": [_test(outcome, each) for each in outcome.tests]} if outcome.tests else {}),
         "soc": outcome.chip,
         "engine": {"name": outcome.engine, "actors": outcome.actors},
         "replay": outcome.replay and str(outcome.replay),
         "timeline": outcome.timeline,  # for the pictures; JSON leaves it out
         "notes": [*outcome.notes, *outcome.unsaved, CYCLES_NOTE],
+    }
+
+
+def _test(outcome: Result, test: TestRecord) -> Document:
+    return {
+        "name": test.name,
+        "passed": test.passed,
+        "launches": test.launches,
+        "findings": [finding(each) for each in outcome.findings_of(test)],
+        **({"message": str(test.refusal)} if test.refusal else {}),
     }
 
 

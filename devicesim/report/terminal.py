@@ -68,15 +68,15 @@ def _show_site(out: Terminal, site: Site) -> None:
 def show_result(out: Terminal, result: Result) -> None:
     for note in (each for each in result.notes if each != str(result.refusal)):
         out.line(("note: ", "bold"), note)
-    for finding in result.findings:
-        if finding.kind is Kind.DEADLOCK and result.timeline:
-            finding = replace(finding, details=(*finding.details, *text_chart(result.timeline)))
-        show_finding(out, finding)
+    in_tests = {key for test in result.tests for key in test.keys}
+    for finding in (each for each in result.findings if each.key not in in_tests):
+        _show_with_chart(out, finding, result)
+    _show_tests(out, result)
     if result.refusal:
         out.line((f"{'error' if result.status is Status.INVALID else 'no verdict'}: ", "bold red"), str(result.refusal))
         if result.refusal_site:
             _show_site(out, result.refusal_site)
-    ended = [launch for launch in result.launches if launch.ended]
+    ended = [launch for launch in result.launches if launch.ended and not result.tests]
     for launch in ended[:_MOST_LAUNCHES]:
         out.line((_describe(launch), "dim"))
     if len(ended) > _MOST_LAUNCHES:
@@ -85,6 +85,27 @@ def show_result(out: Terminal, result: Result) -> None:
         out.line(("error: ", "bold red"), failure)
     if result.launches or result.status not in (Status.INVALID, Status.SKIPPED):
         _show_summary(out, result)
+
+
+def _show_with_chart(out: Terminal, finding: Finding, result: Result) -> None:
+    if finding.kind is Kind.DEADLOCK and result.timeline:
+        finding = replace(finding, details=(*finding.details, *text_chart(result.timeline)))
+    show_finding(out, finding)
+
+
+def _show_tests(out: Terminal, result: Result) -> None:
+    """A finding stands in full under the first test that met it."""
+    first_in: dict[Finding, str] = {}
+    for test in result.tests:
+        findings = result.findings_of(test)
+        states = [plural(len(findings), "finding")] * bool(findings) + ["no verdict"] * bool(test.refusal)
+        states += ["it fails"] * (not test.passed and not test.refusal) + ["no launch"] * (not test.launches)
+        out.line((f"test {test.name}: ", "bold"), ", ".join(states) or "clean")
+        for finding in findings:
+            if first_in.setdefault(finding, test.name) == test.name:
+                _show_with_chart(out, finding, result)
+            else:
+                out.line(f"  {finding.severity}: {finding.kind}, as in {first_in[finding]}")
 
 
 def _describe(launch: LaunchRecord) -> str:

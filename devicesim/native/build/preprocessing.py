@@ -83,7 +83,8 @@ def preprocessed_text(path: Path, prelude: str, flags: Flags) -> tuple[str, list
 
 def _preprocess(shop: Workshop, source: Path, prelude: str, flags: Flags) -> tuple[str, list[str]]:
     """The text, and the errors about the toolkit's headers that had to be left out."""
-    tree = OperatorFolder(next((each.parent for each in source.parents if each.name == "op_kernel"), source.parent))
+    folder = next((each.parent for each in source.parents if each.name == "op_kernel"), source.parent)
+    tree = OperatorFolder(folder.parents[1] if folder.parts[-2:] == ("tests", "ut") else folder)
     common, stand_ins = tree.root / "common/inc", shop.lay_out(sdk.HEADERS | {_PRELUDE: prelude})
     words = [*LANGUAGE, *flags.macros, "-include", stand_ins / _PRELUDE, "-fno-working-directory", "-E", "-x", "c++"]
     links: dict[str, Path] = {}

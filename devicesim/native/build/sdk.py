@@ -11,7 +11,7 @@ _EMPTY = """
     kernel_operator.h kernel_operator_intf.h kernel_operator_list_tensor_intf.h
     kernel_type.h kernel_utils.h kernel_log.h kernel_tpipe.h kernel_tensor.h kernel_common.h kernel_basic_intf.h
     kernel_vec_intf.h basic_api/kernel_basic_intf.h basic_api/kernel_vec_intf.h lib/matmul_intf.h acl/acl.h
-    impl/dav_c220/kernel_operator_reg_others_impl.h ascendc/host_api/tiling/template_argument.h securec.h
+    impl/dav_c220/kernel_operator_reg_others_impl.h ascendc/host_api/tiling/template_argument.h kernel_fp16.h
     register/op_def_registry.h register/op_def.h register/op_impl_registry.h register/tilingdata_base.h
     log/log.h log/error_code.h op_common/log/log.h tiling/platform/platform_ascendc.h
     platform/platform_ascendc.h platform/platform_infos_def.h platform/platform_info_def.h platform/soc_spec.h
@@ -36,7 +36,10 @@ _SIMT = """
     device_warp_functions device_types math_functions math_constants vector_functions cpp/kernel_simt_intf
     cpp/kernel_simt_math_intf cpp/kernel_simt_common_intf cpp/kernel_simt_atomic_intf cpp/kernel_simt_cast_intf
 """
+_IN_A_PROGRAM = '#ifdef DEVICESIM_PROGRAM_HOST\n#include "devicesim/{}.h"\n#endif\n'
 HEADERS = {
+    "securec.h": _IN_A_PROGRAM.format("host/secure"),
+    "tikicpulib.h": _IN_A_PROGRAM.format("acl/cpu_tests"),
     **{f"simt_api/{name}.h": "" for name in _SIMT.split()},
     **{f"utils/debug/asc_{name}.h": "" for name in ("assert", "printf", "time")},
     "simt_api/asc_fp8.h": '#include "devicesim/kernel/simt/float8.h"\n',

@@ -1,6 +1,6 @@
 // The program into which an operator's host sources are linked. It is a process of its own, so that a crash costs nothing.
 //
-// `PROGRAM describe|infer|tile` reads a case from stdin, as host.py writes it, and answers with one line of JSON:
+// `PROGRAM describe|structs|infer|tile` reads a case from stdin, as host.py writes it, and answers with one line of JSON:
 // the number of an input whose values it missed, or -1, and the answer itself.
 #include <execinfo.h>
 #include <signal.h>
@@ -126,6 +126,11 @@ std::string Infer(const gert::ComputeNodeInfo& node) {
     return Map({{"shapes", List(shapes->outputs_, [](auto& t) { return Ops::Base::ToString(t.shape_); })},
                 {"types", List(types->outputs_, [](auto& t) { return TypeName(t.type_); })}});
 }
+std::map<std::string, std::string> Structs() {
+    std::map<std::string, std::string> structs;
+    for (auto& [key, make] : Registry<optiling::TilingDef* (*)()>()) structs[key] = Layout(*make());
+    return structs;
+}
 std::string Tile(const gert::ComputeNodeInfo& node) {
     gert::Hooks& hooks = gert::HooksOf(node.name_);
     auto* parse = With<gert::TilingParseContext>(node);
@@ -134,8 +139,7 @@ std::string Tile(const gert::ComputeNodeInfo& node) {
     tilingData = context->data_.bytes_;
     context->deterministic_ = deterministic;
     if (hooks.parse) context->compileInfo_ = parse->compileInfo_ = hooks.makeCompileInfo();
-    std::map<std::string, std::string> structs;
-    for (auto& [key, make] : Registry<optiling::TilingDef* (*)()>()) structs[key] = Layout(*make());
+    const auto structs = Structs();
     if ((hooks.parse && hooks.parse(parse) != ge::GRAPH_SUCCESS) || hooks.tiling(context) != ge::GRAPH_SUCCESS)
         return Map({{"failure", List(errors, Quoted)}, {"structs", Map(structs)}});
     std::string data(context->data_.bytes_, std::min(context->data_.size_, context->data_.capacity_));
@@ -178,6 +182,7 @@ int main(int, char** arguments) {
     CatchSignals();
     std::string command = arguments[1];
     std::string reply = command == "describe" ? Map({{"operators", List(Registry<ops::OpDef*>(), [](auto& op) { return Describe(op.first, *op.second); })}})
+                        : command == "structs" ? Map({{"structs", Map(Structs())}})
                         : command == "infer" ? Infer(ReadCase()) : Tile(ReadCase());
     dprintf(answer, "[%d, %s]\n", wanted, reply.c_str());
     _exit(0);

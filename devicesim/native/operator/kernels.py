@@ -37,11 +37,11 @@ def layout(described: Sequence[Any]) -> TilingStruct:
     return TilingStruct(name, [StructField(field, kind, length or None) for field, kind, length in typed])
 
 
-def registry_of(definition: Definition, answer: Mapping[str, Any]) -> StructRegistry:
+def registry_of(operator: str, answer: Mapping[str, Any]) -> StructRegistry:
     found = {
         registered[1]: layout(each)
         for name, each in answer["structs"].items()
-        if (registered := re.fullmatch(rf"{definition.name}(?:_(\d+))?", name))
+        if (registered := re.fullmatch(rf"{operator}(?:_(\d+))?", name))
     }
     default = found.pop(None, NO_STRUCT)
     return StructRegistry(default, {int(key): struct for key, struct in found.items()})
@@ -49,6 +49,14 @@ def registry_of(definition: Definition, answer: Mapping[str, Any]) -> StructRegi
 
 def structs_of(registry: StructRegistry) -> tuple[TilingStruct, ...]:
     return tuple(each for each in (registry.default, *registry.by_key.values()) if each is not NO_STRUCT)
+
+
+def declarations_of(registry: StructRegistry) -> str:
+    """The host's structs, as the toolkit's build declares them for the kernel."""
+    declarations: dict[str, str] = {}
+    for struct in structs_of(registry):
+        _declare(struct, declarations)
+    return "\n".join(declarations.values())
 
 
 def build_kernel(
@@ -60,16 +68,13 @@ def build_kernel(
     count: int,
 ) -> BuiltKernel:
     """`answer` is the tiling's, and `count` the number of pointers that the entry gets."""
-    key, macros, registry = answer["key"], _type_macros(definition, signature), registry_of(definition, answer)
+    key, macros, registry = answer["key"], _type_macros(definition, signature), registry_of(definition.name, answer)
     # Most kernels test the key as they run, and one library then serves all keys.
     if any("TILING_KEY_VAR" in text_of(file) for file in tree.files):
         macros["TILING_KEY_VAR"] = f"{key}UL"
-    declarations: dict[str, str] = {}
-    for struct in structs_of(registry):
-        _declare(struct, declarations)
     options = tree.kernel_options(definition.name, chip)
     file = tree.kernel_source(chip, definition.setting(chip, "opFile"), options.sources)
-    source = KernelSource(file, chip.architecture, macros, options.flags, "\n".join(declarations.values()))
+    source = KernelSource(file, chip.architecture, macros, options.flags, declarations_of(registry))
     snake = re.sub(r"(?<!^)(?=[A-Z])", "_", definition.name).lower()
     entry = source.main.entry(
         definition.setting(chip, "opInterface") or (snake if snake in source.main.entries else tree.folder.name),

@@ -167,7 +167,7 @@ def request_for(
     built, auto_sync, largest_struct = directory.build(key, make, chip.architecture)
     for table in built.tables:
         arguments.share(table.name, table.array(), Role.INPUT)
-    registry = registry_of(definition, answer)
+    registry = registry_of(definition.name, answer)
     if registry.lookup(tiling.key) is not NO_STRUCT and (
         finding := check_registration(operator.name, registry, tiling)
     ):

@@ -11,7 +11,7 @@ from ...host.result import Result
 from ...host.session import Session, Settings
 from ...programs.child import Ending, Script
 from ...trees.build_options import Flags
-from . import executable, generated_apis, project, running, scripts
+from . import executable, generated_apis, gtest_project, project, running, scripts
 
 
 @dataclass(frozen=True)
@@ -32,24 +32,20 @@ class Compiler:
         if not target.exists():
             raise InputError(f"there is no program {script.target}")
         with recording() as rests_on:
-            read = project.of_folder if target.is_dir() else project.of_file
-            found = read(target, settings.chip, self.macros)
-            found = replace(found, flags=found.flags.with_users(Flags.given({}, self.include_dirs, self.libraries)))
             try:
-                found, lacking = self._with_apis(found, settings), None
+                found = self._project(target, settings)
             except UnsupportedError as error:
-                lacking = error
+                return Ending(Result(engine=settings.engine, refusal=error, file=str(target)), 0, "", (), rests_on)
             session = Session(replace(settings, chip=found.chip))
             session.device()  # so that a bad option is refused before anything is compiled
             try:
-                if lacking:
-                    raise lacking
                 ran = _run(found, target, script, session)
             except UnsupportedError as error:
                 ran = running.Ran(Result(chip=found.chip.name, engine=settings.engine, refusal=error), 0)
         if isinstance(ran.result.refusal, InputError) and not ran.result.launches:
             raise ran.result.refusal
-        result = replace(ran.result, file=str(found.sources[0] if target.is_dir() else target))
+        main = found.sources[0] if target.is_dir() else target
+        result = replace(ran.result, file=str(main), notes=(*found.notes, *ran.result.notes))
         return Ending(result, ran.exit_code, found.chip.name, session.schedule.choices, rests_on)
 
     def _with_apis(self, found: project.Project, settings: Settings) -> project.Project:
@@ -63,9 +59,20 @@ class Compiler:
         declarations = f"{found.declarations}\n{generated_apis.declarations(apis)}"
         return replace(found, chip=chip, apis=tuple(apis), declarations=declarations)
 
+    def _project(self, target: Path, settings: Settings) -> project.Project:
+        if gtest_project.operator_of(target):
+            found = gtest_project.of_tests(target, settings.chip, self.macros)
+        else:
+            found = (project.of_folder if target.is_dir() else project.of_file)(target, settings.chip, self.macros)
+        found = replace(found, flags=found.flags.with_users(Flags.given({}, self.include_dirs, self.libraries)))
+        return found if found.is_test else self._with_apis(found, settings)
+
 
 def _run(found: project.Project, target: Path, script: Script, session: Session) -> running.Ran:
     built, words = executable.build(found), [script.target, *script.arguments]
+    if operator := gtest_project.operator_of(target):
+        with gtest_project.scratch_for(operator) as folder:
+            return running.run(found, built, session, words, folder)
     if not target.is_dir() or not scripts.has_scripts(target):
         return running.run(found, built, session, words, None)
     with scripts.scratch_for(target, found.variables, session.settings.seed) as example:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from ...errors import DevicesimError, InputError, UnsupportedError
+from ...errors import DevicesimError, InputError, MachineError, UnsupportedError
 from ...findings import Site, Where
 from ...trees.operator_folder import text_of
 from ..build import cache, toolchain
@@ -87,26 +87,34 @@ def _build(project: Project) -> tuple[bytes, dict[int, Instance], tuple[Path, ..
             jobs = [pool.submit(copy_context().run, job, *row) for row in zip(*columns, strict=True)]
             return [each.result() for each in jobs]
 
-        sources = each_of(functools.partial(_preprocessed, project), project.sources)
+        paths, plain = (*project.sources, *project.helpers), Project((), project.chip)
+        sources = each_of(_preprocessed, [project] * len(project.sources) + [plain] * len(project.helpers), paths)
         by_name = {name for each in sources for name in launched_by_name(each.text)}
         halves = [host_half(each.text, number, by_name) for number, each in enumerate(sources)]
         needs = functools.reduce(preludes.Needs.__or__, (each.needs for each in sources))
         ours = [pool.submit(copy_context().run, _our_object, shop, each) for each in preludes.runtime_sources(needs)]
         objects = each_of(functools.partial(_object, shop), sources, halves) + [each.result() for each in ours]
         code = _link(shop, project, objects, preludes.libraries(needs))
-        instances = _instances(shop.run("nm", "-C", code), project.sources, halves)
-        pairs = zip(project.sources, halves, strict=True)
-        return code.read_bytes(), instances, tuple(path for path, it in pairs if it.has_device_code and not it.entries)
+        instances = _instances(shop.run("nm", "-C", code), paths, halves)
+        pairs = zip(paths, halves, strict=True)
+        shared = tuple(path for path, it in pairs if it.has_device_code and not it.entries and not project.is_test)
+        return code.read_bytes(), instances, shared
 
 
 def _preprocessed(project: Project, path: Path) -> _Source:
     """Our headers are slow, and may clash with a program's own names, so a source gets only those that it uses."""
     needs = preludes.needs_of(path, text_of(path))
+    needs |= preludes.Needs.KERNELS if project.is_test else needs
     while True:
-        text, lacking = preprocessed_text(path, preludes.for_host(project, needs), project.flags)
+        try:
+            text, lacking = preprocessed_text(path, preludes.for_host(project, needs), project.flags)
+        except InputError as error:
+            if "gtest/gtest.h: No such file" in str(error):
+                raise MachineError("these tests need gtest; install it, as with `apt install libgtest-dev`") from None
+            raise
         found = needs | preludes.needs_of(path, code_only(text[text.find(USER_SOURCE) :]))
-        if found == needs:
-            return _Source(path, text, lacking, needs)
+        if preludes.for_host(project, found) == preludes.for_host(project, needs):
+            return _Source(path, text, lacking, found)
         needs = found
 
 

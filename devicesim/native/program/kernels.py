@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from ...core.steps import KernelType
 from ...errors import InputError, UnsupportedError
-from ...trees.operator_folder import text_of
 from ..build import library
 from ..build.entry import Preprocessed
 from ..build.on_request import supplied
@@ -64,10 +63,11 @@ class Kernels:
         )
         if threads:  # the grid and the block of threads follow the choice
             calls = f"devicesim::simt::RunBlock((dim3*)((int64_t*)arguments[0] + 1), [=] {{ {calls} }})"
-        # Most kernels test the key as they run, and one library then serves all keys.
-        key = key if stated is None and "KERNEL_TASK_TYPE(" in text_of(instance.source) else 0
+        key, macros = (key, {"TILING_KEY_VAR": f"{key}UL"}) if project.builds_each_key else (0, {})
         declarations = preludes.for_device(project, self._executable.device_sources)
-        source = _Source(instance.source, project.chip.architecture, {}, project.flags, declarations, {}, calls, stated)
+        source = _Source(
+            instance.source, project.chip.architecture, macros, project.flags, declarations, {}, calls, stated
+        )
 
         def make() -> library.Binaries:
             try:

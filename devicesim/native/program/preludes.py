@@ -15,13 +15,15 @@ class Needs(Flag):
     ACL = auto()
     KERNELS = auto()  # the kernel language
     TILING = auto()  # the platform, tiling structs and the library's host functions
+    GTEST = auto()
 
 
 _SIGNS = {
-    Needs.KERNELS: re.compile(r"\b(__global__|__aicore__|__gm__|GM_ADDR|kernel_operator|AscendC)\b|<<<"),
+    Needs.KERNELS: re.compile(r"\b(__global__|__aicore__|__gm__|GM_ADDR|kernel_operator|tikicpulib|AscendC)\b|<<<"),
     Needs.TILING: re.compile(r"\b(platform_ascendc|optiling|ge\s*::|BEGIN_TILING_DATA_DEF|tiling_api\b|Get\w+TmpSize)"),
+    Needs.GTEST: re.compile(r"\btesting::(Test|internal)\b"),
 }
-_RUNTIME = {Needs.ACL: "acl.cpp", Needs.TILING: "acl_platform.cpp"}
+_RUNTIME = {Needs.ACL: "acl.cpp", Needs.TILING: "acl_platform.cpp", Needs.GTEST: "acl_gtest.cpp"}
 
 # host_half.py reads the marks.
 _HOST_KEYWORDS = {
@@ -37,6 +39,7 @@ _HOST_KEYWORDS = {
 }
 _DEVICE_KEYWORDS = dict.fromkeys(("__vector__", "__cube__", "__mix__(...)", "__kfc_workspace__"), "")
 _HOST_MACROS = (
+    "GOOGLETEST_INCLUDE_GTEST_GTEST_H_",  # its guard
     *("BEGIN_TILING_DATA_DEF(...)", "END_TILING_DATA_DEF", "REGISTER_TILING_DATA_CLASS(...)"),
     *(f"TILING_DATA_FIELD_DEF{form}(...)" for form in ("", "_ARR", "_STRUCT")),
 )
@@ -63,7 +66,7 @@ def runtime_sources(needs: Needs) -> list[Path]:
 
 
 def libraries(needs: Needs) -> list[str]:
-    return []
+    return ["-Wl,--wrap=system", "-lgtest_main", "-lgtest"] if Needs.GTEST in needs else []
 
 
 def _defined(macros: dict[str, str]) -> list[str]:
@@ -71,7 +74,8 @@ def _defined(macros: dict[str, str]) -> list[str]:
 
 
 def for_host(project: Project, needs: Needs) -> str:
-    lines = ['#include "devicesim/acl/acl.h"', '#include "devicesim/acl/launches.h"']
+    lines = ["#define DEVICESIM_PROGRAM_HOST", *(f'#include "devicesim/acl/{name}.h"' for name in ("acl", "launches"))]
+    lines += ["#define __CCE_KT_TEST__ 1"] * project.is_test
     if Needs.TILING in needs:
         lines.append('#include "devicesim/host/registry.h"')
     if Needs.KERNELS in needs:
@@ -81,11 +85,13 @@ def for_host(project: Project, needs: Needs) -> str:
         lines += _defined(_HOST_KEYWORDS)
         # A program's host code is compiled for no chip.
         lines += [] if project.is_test else [f"#undef {name}" for name in macros]
-    return "\n".join([*lines, project.declarations, f"struct {USER_SOURCE};", ""])
+    return "\n".join([*lines, f"struct {USER_SOURCE};", project.declarations, ""])
 
 
 def for_device(project: Project, others: tuple[Path, ...]) -> str:
     """It follows the kernel language. `others` are the sources whose device functions an entry may call."""
     lines = ['#include "devicesim/acl/acl.h"', '#include "devicesim/acl/entries.h"']
-    lines += [*_defined(_DEVICE_KEYWORDS | dict.fromkeys(_HOST_MACROS, "")), project.declarations]
-    return "\n".join([*lines, f"struct {USER_SOURCE};", *(f'#include "{each}"' for each in others)])
+    lines += _defined(_DEVICE_KEYWORDS | dict.fromkeys(_HOST_MACROS, ""))
+    return "\n".join(
+        [*lines, f"struct {USER_SOURCE};", project.declarations, *(f'#include "{each}"' for each in others)]
+    )

@@ -28,7 +28,7 @@ _LOOK_EVERY = 0.2  # seconds; a child of the program's may hold the channel open
 
 
 class _Action(IntEnum):
-    RETURN, READ, WRITE, MAP, SHARE, UNMAP, EXIT = range(7)
+    RETURN, READ, WRITE, MAP, SHARE, UNMAP = range(6)
 
 
 class Call(NamedTuple):
@@ -60,6 +60,7 @@ class Process:
         self._channel = channel
         self._shared = shared
         self._shared_bytes = mmap.PAGESIZE
+        self._mappings: dict[int, mmap.mmap] = {}
 
     def next_call(self) -> Call:
         while not select.select([self._channel], [], [], _LOOK_EVERY)[0]:
@@ -91,16 +92,14 @@ class Process:
         offset, self._shared_bytes = self._shared_bytes, self._shared_bytes + _pages(size)
         os.ftruncate(self._shared, self._shared_bytes)
         self._mapped(_Action.SHARE, address, size, offset)
-        return np.frombuffer(mmap.mmap(self._shared, _pages(size), offset=offset), np.uint8, size)
+        self._mappings[address] = mmap.mmap(self._shared, _pages(size), offset=offset)
+        return np.frombuffer(self._mappings[address], np.uint8)[:size]
 
     def unmap(self, address: int, size: int) -> None:
         """The addresses stay reserved, so that a later use of them crashes."""
         self._mapped(_Action.UNMAP, address, size)
-
-    def stop(self, status: int) -> None:
-        """In place of an answer."""
-        with contextlib.suppress(GoneError):
-            self._order(_Action.EXIT, status)
+        if address in self._mappings:
+            self._mappings.pop(address).madvise(mmap.MADV_REMOVE)
 
     def wait(self) -> tuple[int, LastWords]:
         """Its code as `subprocess` gives it."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ... import dependencies
@@ -31,9 +31,12 @@ class Project:
     variables: Mapping[str, str] = field(default_factory=dict, repr=False)  # CMake's, which its scripts may need
     auto_sync: bool = True
     is_test: bool = False  # it launches with ICPU_RUN_KF, and all its code is compiled for the chip
+    helpers: tuple[Path, ...] = ()  # sources that get none of its flags
+    builds_each_key: bool = False  # else a kernel tests the tiling key as it runs, and one library serves all
     declarations: str = ""  # they come before each source
     apis: tuple[Api, ...] = field(default=(), repr=False)  # that the declarations have, in their order
     tiling_struct: str = "the_kernel_registers_no_tiling_struct"
+    notes: tuple[str, ...] = ()
 
     def has_macro(self, name: str) -> bool:
         return any(each.partition("=")[0] == name for each in self.flags.macros)
@@ -43,7 +46,7 @@ def of_file(file: Path, chip: Chip | None, macros: Mapping[str, str]) -> Project
     """A CMakeLists.txt beside it counts, if that builds it."""
     if dependencies.exists(file.with_name(LISTS)) and file.name in text_of(file.with_name(LISTS)):
         return of_folder(file.parent, chip, macros, file)
-    return Project((file,), chip or load_chip(PYASC_CHIP), Flags.given(macros))
+    return Project((file,), chip or load_chip(PYASC_CHIP), Flags.given(macros), is_test=_are_tests([file]))
 
 
 def of_folder(folder: Path, chip: Chip | None, macros: Mapping[str, str], file: Path | None = None) -> Project:
@@ -57,6 +60,10 @@ def of_folder(folder: Path, chip: Chip | None, macros: Mapping[str, str], file: 
         variables[name] = str(folder)
     found = list(_commands(text, folder, variables))
     if refusal := next((each for each in found if each.name == "message" and "FATAL_ERROR" in each.arguments), None):
+        shown = {name: value for name, value in readme_settings(folder).items() if name in text and name not in macros}
+        if shown:
+            note = f"as in the README, {' '.join(f'-D{name}={value}' for name, value in shown.items())} is assumed"
+            return replace(of_folder(folder, chip, {**shown, **macros}, file), notes=(note,))
         raise InputError(f"{folder / LISTS} refuses these settings: {''.join(refusal.arguments[1:])}")
     targets = _targets(found, folder, file)
     options = [word for each in found for word in _options(each, targets)]
@@ -64,7 +71,23 @@ def of_folder(folder: Path, chip: Chip | None, macros: Mapping[str, str], file: 
     flags = flags_in(options, folder).with_users(Flags.given(passed_on))
     sources = tuple(dict.fromkeys(each for files in targets.values() for each in files))
     auto_sync = not any("auto-sync=off" in each for each in options)
-    return Project(sources, chip or _chip(options, variables), flags, variables, auto_sync)
+    return Project(sources, chip or _chip(options, variables), flags, variables, auto_sync, _are_tests(sources))
+
+
+def readme_of(folder: Path) -> str:
+    files = (folder / name for name in ("README.md", "README_en.md"))
+    return "\n".join(text_of(each) for each in files if dependencies.exists(each))
+
+
+def readme_settings(folder: Path) -> dict[str, str]:
+    """The first value that its commands give each variable of the shell."""
+    return dict(reversed(re.findall(r"(?m)^\s*(\w+)=(\w+)", readme_of(folder))))
+
+
+def _are_tests(sources: Iterable[Path]) -> bool:
+    """A program that can launch either way is run as it would be on a device."""
+    text = "".join(map(text_of, sources))
+    return "ICPU_RUN_KF" in text and "aclrtMalloc" not in text
 
 
 def _commands(text: str, folder: Path, variables: dict[str, str]) -> Iterator[Command]:

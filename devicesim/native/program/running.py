@@ -1,6 +1,7 @@
 """Running a built program to its end, answering its calls."""
 
 import contextlib
+import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ from .acl import Acl
 from .aclnn import Aclnn
 from .copies import Copies
 from .executable import Executable
+from .gtest_calls import GtestCalls
 from .launches import Launches
 from .process import GoneError, LastWords, started
 from .project import Project
@@ -33,13 +35,16 @@ class Ran:
 
 def run(project: Project, executable: Executable, session: Session, words: Sequence[str], folder: Path | None) -> Ran:
     """`words` begin with the name that the program is to know itself by."""
-    device, chip = session.device(), project.chip
+    device = session.device()
     patience = _SECONDS_BETWEEN_CALLS * session.settings.work_limit / DEFAULT_WORK_LIMIT
+    # Programs call their scripts with `python3`, and this one has NumPy.
+    variables = {"PATH": os.pathsep.join([os.environ.get("PATH", os.defpath), str(Path(sys.executable).parent)])}
     sys.stdout.flush()
-    with started(executable.path, words, folder, {}, patience) as process:
+    with started(executable.path, words, folder, variables, patience) as process:
         acl = Acl(process, executable, device)
         copies, launches = Copies(acl), Launches(acl, project, executable)
-        acl.families += [copies, launches, Aclnn(acl, project.apis, launches, copies)]
+        tests = GtestCalls(acl, launches, session)
+        acl.families += [copies, launches, tests, Aclnn(acl, project.apis, launches, copies)]
         notes, code = list[str](), 0
         try:
             _answer_all(acl)
@@ -53,12 +58,10 @@ def run(project: Project, executable: Executable, session: Session, words: Seque
             code = _STOPPED
         except (DevicesimError, KeyboardInterrupt) as error:
             session.refuse(error if isinstance(error, DevicesimError) else InterruptError())
-            code = 0
             device.cancel()
-    acl.checks.finish()
-    result = session.take_result()
-    findings = tuple(map(acl.checks.completed, result.findings))
-    return Ran(replace(result, findings=findings, notes=tuple(notes), chip=chip.name), 128 - code if code < 0 else code)
+    result = tests.result()
+    code = 0 if result.refusal else 128 - code if code < 0 else code
+    return Ran(replace(result, notes=(*result.notes, *notes)), code)
 
 
 def _answer_all(acl: Acl) -> None:

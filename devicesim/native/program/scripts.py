@@ -18,6 +18,7 @@ from ...findings import Finding, Kind, Severity, Site
 from ...host.result import Result
 from ...trees.operator_folder import text_of
 from .host_checks import is_junk_copied_back
+from .project import readme_of, readme_settings
 
 _GENERATE, _VERIFY = "gen_data.py", "verify_result.py"
 _USUAL_WORDS = {_GENERATE: [], _VERIFY: ["output/output.bin", "output/golden.bin"]}
@@ -96,11 +97,9 @@ class Scripts:
 
     def _in_readme(self, command: str) -> list[str] | None:
         """The words after the first such command."""
-        files = (self.folder / name for name in ("README.md", "README_en.md"))
-        text = "\n".join(text_of(each) for each in files if dependencies.exists(each))
-        if not (found := re.search(rf"(?m){command}([^\n#;&|<>]*)", text)):
+        if not (found := re.search(rf"(?m){command}([^\n#;&|<>]*)", readme_of(self.folder))):
             return None
-        values = {**dict(reversed(re.findall(r"(?m)^\s*(\w+)=(\w+)", text))), **self.variables}
+        values = {**readme_settings(self.folder), **self.variables}
         line = re.sub(r"\$\{?(\w+)\}?", lambda each: values.get(each[1], ""), found[1])
         line = re.sub(r"(-D(\w+)=)(\S+)", lambda each: each[1] + self.variables.get(each[2], each[3]), line)
         try:

@@ -28,7 +28,7 @@ struct Call {
     void* frames[MOST_FRAMES];
 };
 
-enum class Action : uint64_t { RETURN, READ, WRITE, MAP, SHARE, UNMAP, EXIT };
+enum class Action : uint64_t { RETURN, READ, WRITE, MAP, SHARE, UNMAP };
 struct Order {
     Action action;
     uint64_t address, size, offset;
@@ -84,8 +84,6 @@ int64_t Obey() {
             case Action::UNMAP:
                 Map(order, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1);
                 break;
-            case Action::EXIT:
-                _exit(order.address);
         }
     }
 }

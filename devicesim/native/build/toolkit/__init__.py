@@ -9,7 +9,7 @@ from pathlib import Path
 _OTHER_HEADER = re.compile(
     r"(adv_api|basic_api|simt_api|micro_api|reg_compute|c_api|lib|impl|graph|exe_graph|register|platform|tiling"
     r"|op_host/util|op_kernel|op_common|opdev|aclnn\w*|acl|torch\w*|ATen|pybind11|nlohmann|util|utils|runtime|base"
-    r"|ascendc|kernel_tiling)/"
+    r"|ascendc|kernel_tiling|ge|hccl)/"
 )
 _OPBASE_HEADER = re.compile(
     r"((pkg_inc/)?op_common/)?(atvoss/.*|op_kernel/load_store_utils\.h|(op_host/)?util/(fp16|bfloat16)\.h)"

@@ -2,6 +2,7 @@
 #pragma once
 #include "../half_types.h"
 #include "registry.h"
+#include "secure.h"
 
 namespace devicesim {
 // Errors are kept, to say why a case was rejected. Other logs are dropped.
@@ -33,15 +34,6 @@ template <class... A> void LogInvalid(const char* file, int line, const char* wh
 enum { DLOG_DEBUG, DLOG_INFO, DLOG_WARN, DLOG_ERROR, OP = 63 };
 inline int CheckLogLevel(int, int) { return 0; }
 
-using errno_t = int;
-constexpr errno_t EOK = 0;
-inline errno_t memset_s(void* to, size_t room, int byte, size_t size) { return !to || size > room ? 34 : (memset(to, byte, size), EOK); }
-inline errno_t memcpy_s(void* to, size_t room, const void* from, size_t size) { return !to || size > room ? 34 : (memcpy(to, from, size), EOK); }
-inline errno_t strcat_s(char* to, size_t room, const char* from) { return strlen(to) + strlen(from) >= room ? 34 : (strcat(to, from), EOK); }
-inline errno_t strcpy_s(char* to, size_t room, const char* from) { return memcpy_s(to, room, from, strlen(from) + 1); }
-#define sprintf_s snprintf
-#define snprintf_s(to, room, count, ...) snprintf(to, std::min<size_t>(room, size_t(count) + 1), __VA_ARGS__)
-#define vsnprintf_s(to, room, count, ...) vsnprintf(to, std::min<size_t>(room, size_t(count) + 1), __VA_ARGS__)
 #define OPBASE_API
 namespace AscendC {}
 namespace matmul_tiling {}

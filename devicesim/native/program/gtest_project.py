@@ -1,0 +1,126 @@
+"""An operator's tests/ut/op_kernel as a program: what its AddOpTestCase would have the toolkit's build supply."""
+
+import contextlib
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from ...chips import DEFAULT_CHIP, Chip, load_chip
+from ...dependencies import exists, listing
+from ...errors import InputError, UnsupportedError
+from ...host.session import PYASC_CHIP
+from ...isa.architectures import ARCH_910B, ARCH_950
+from ...trees.build_options import Flags, flags_in
+from ...trees.cmake import commands
+from ...trees.operator_folder import OperatorFolder, text_of
+from ..operator import host_program
+from ..operator.kernels import declarations_of, registry_of
+from .project import LISTS, Project
+
+_PLACE = ("tests", "ut", "op_kernel")
+_SETTINGS = dict.fromkeys(("UT_TEST_ALL", "OP_KERNEL_UT", "ENABLE_TEST", "BUILD_OPEN_PROJECT"), "ON")
+_SOCS = {ARCH_910B: re.compile("ascend910(b|_93)", re.IGNORECASE), ARCH_950: re.compile("ascend9(50|10_95)")}
+_USUAL_CHIPS = {ARCH_910B: PYASC_CHIP, ARCH_950: DEFAULT_CHIP}
+_OWN_FOLDERS = {ARCH_910B: "arch22", ARCH_950: "arch35"}
+_FOR_THE_HOST_ALONE = "__CCE_KT_TEST__"  # in a kernel it would hide SyncAll
+
+
+def operator_of(target: Path) -> Path | None:
+    """The operator whose kernel's tests that file or folder is among."""
+    place = next((each for each in (target, *target.parents[:2]) if each.parts[-3:] == _PLACE), None)
+    return place.parents[2] if place and (place.parents[2] / "op_kernel").is_dir() else None
+
+
+def of_tests(target: Path, chip: Chip | None, macros: Mapping[str, str]) -> Project:
+    folder = operator_of(target)
+    assert folder
+    tree, place = OperatorFolder(folder), folder.joinpath(*_PLACE)
+    chip, options = _built_for(tree, place, target, chip)
+    tests = [target] if target.is_file() else _tests_in(target, chip)
+    defined = (name for file in tree.definitions() for name in re.findall(r"\bOP_ADD\s*\(\s*(\w+)", text_of(file)))
+    name = next(defined, "")
+    build = tree.kernel_options(name, chip)
+    kernel = tree.kernel_source(chip, None, build.sources)
+    is_included = any(
+        re.search(rf'(?m)^\s*#\s*include\s*"[^"]*\b{re.escape(kernel.name)}"', text_of(it)) for it in tests
+    )
+    shared = tree.root.joinpath(*_PLACE)
+    flags = flags_in([each for each in options.split() if _FOR_THE_HOST_ALONE not in each], place)
+    supplied = Flags.given({"UT_SOC_VERSION": f'"{chip.name}"', "KERNELUT": 1})
+    includes = (*flags.includes, place, shared, shared.with_name("common"), folder / "op_kernel")
+    project = Project(
+        (*tests, *[kernel] * (not is_included)),
+        chip,
+        Flags(flags.macros + supplied.macros, includes).with_users(Flags.given(macros)),
+        auto_sync=build.auto_sync,
+        is_test=True,
+        helpers=tuple(each for each in listing(shared, "*.cpp") if not re.search(r"\bmain\s*\(", text_of(each))),
+        builds_each_key=any(re.search(r"TILING_KEY_VAR|KERNEL_TASK_TYPE\s*\(", text_of(each)) for each in tree.files),
+    )
+    return _with_tiling_structs(project, tree, name, kernel)
+
+
+def _built_for(tree: OperatorFolder, place: Path, target: Path, chip: Chip | None) -> tuple[Chip, str]:
+    """With the options of the AddOpTestCase for that chip. A test that no build names has none."""
+    calls = []
+    for file in (each / LISTS for each in (place, tree.folder) if exists(each / LISTS)):
+        variables = _SETTINGS | {"CMAKE_CURRENT_SOURCE_DIR": str(file.parent)}
+        for each in commands(text_of(file), variables):
+            if each.name == "addoptestcase" and each.arguments:
+                calls.append((*each.arguments[not each.arguments[0].lower().startswith("ascend") :], "", ""))
+            elif each.name == "addopstestcase":
+                calls.append((";".join(each.after("SOC_VERSION")), " ".join(each.after("OTHER_COMPILE_OPTIONS"))))
+    built = {number: call[1] for call in calls[::-1] for number, soc in _SOCS.items() if soc.search(call[0])}
+    if chip is None:
+        if calls and not built:
+            raise UnsupportedError(f"these tests are built for {calls[0][0]}, which is not supported; try --soc")
+        is_newer = ARCH_950 in built and (ARCH_910B not in built or re.search(r"arch35|_apt\b", str(target)))
+        chip = load_chip(_USUAL_CHIPS[ARCH_950 if is_newer else ARCH_910B])
+    return chip, built.get(chip.architecture, next(iter(built.values()), ""))
+
+
+def _tests_in(folder: Path, chip: Chip) -> list[Path]:
+    own = listing(folder, f"{_OWN_FOLDERS[chip.architecture]}/test_*.cpp")
+    found = listing(folder, "test_*.cpp")
+    newer = [each for each in found if re.search(r"_apt|arch35|regbase", each.name)]
+    older = [each for each in found if each not in newer]
+    tests = (own + newer or older) if chip.architecture == ARCH_950 else own + older
+    if not tests:
+        raise InputError(f"{folder} has no test_*.cpp for {chip.name}")
+    return tests
+
+
+def _with_tiling_structs(project: Project, tree: OperatorFolder, name: str, kernel: Path) -> Project:
+    """Every source begins with the tests' own header of them, or else with those that the host code registers."""
+    place, stem = tree.folder.joinpath(*_PLACE), tree.folder.name
+    written = [place / f"{stem}_tiling_def.h", place / f"{stem}_tiling.h"]
+    if tree.folder.parent.name == "foreach":  # they share one struct
+        written.append(tree.folder.with_name("foreach_abs").joinpath(*_PLACE, "foreach_abs_tiling_def.h"))
+    if header := next(filter(exists, written), None):
+        return replace(project, declarations=f'#include "{header}"')
+    if not name or "REGISTER_TILING_DEFAULT" in text_of(kernel):
+        return project
+    answer = host_program.ask(host_program.build(tree, name, project.chip.architecture), "structs")
+    registry = registry_of(name, answer)
+    return replace(project, declarations=declarations_of(registry), tiling_struct=registry.default.name)
+
+
+@contextlib.contextmanager
+def scratch_for(folder: Path) -> Iterator[Path]:
+    """Where the toolkit's build would run them, in a stand-in for the tree that has a copy of the tests' own folder."""
+    real, place = OperatorFolder(folder).root, folder.joinpath(*_PLACE)
+    with tempfile.TemporaryDirectory(prefix="devicesim-") as top:
+        view = Path(top, real.name)
+        scratch = view.joinpath("build", *_PLACE)
+        scratch.mkdir(parents=True)
+        for part in place.relative_to(real).parts:
+            view.mkdir(exist_ok=True)
+            for each in real.iterdir():
+                if each.name not in (part, "build"):
+                    (view / each.name).symlink_to(each)
+            real, view = real / part, view / part
+        shutil.copytree(place, view, ignore_dangling_symlinks=True)
+        yield scratch
