@@ -20,6 +20,7 @@ AREAS = {
     "buffers": "Pipes, queues and buffers",
     "copies": "Copies and atomics",
     "elementwise": "Element-wise",
+    "quantisation": "Quantisation",
     "masks": "Masks and modes",
     "selection": "Compare and select",
     "shuffles": "Rearranging",

@@ -43,6 +43,7 @@ from .buffers import (
     LocalMemAllocator,
     LocalTensorAuto,
     TBuf,
+    TBufPool,
     TPipe,
     TQue,
     TQueBind,
@@ -60,7 +61,7 @@ from .copies import (
     set_atomic_type,
     set_pad_value,
 )
-from .elementwise import cast, copy, duplicate, set_deq_scale
+from .elementwise import cast, copy, duplicate
 from .functions import jit
 from .generated import *  # noqa: F403
 from .masks import MASK_PLACEHOLDER, reset_mask, set_mask_count, set_mask_norm, set_saturation_flag, set_vector_mask
@@ -85,6 +86,7 @@ from .params import (
     UnaryRepeatParams,
 )
 from .printing import dump_acc_chk_point, dump_tensor, printf
+from .quantisation import VdeqInfo, cast_deq, set_deq_scale
 from .reductions import (
     block_reduce_max,
     block_reduce_min,
@@ -100,6 +102,7 @@ from .reductions import (
 )
 from .selection import compare, compare_scalar, get_cmp_mask, select, set_cmp_mask
 from .shuffles import (
+    bilinear_interpolation,
     brcb,
     gather,
     gather_mask,
@@ -137,6 +140,7 @@ from .system import (
     get_block_idx,
     get_block_num,
     get_data_block_size_in_bytes,
+    get_icache_preload_status,
     get_sub_block_idx,
     get_sub_block_num,
     get_system_cycle,
@@ -184,6 +188,7 @@ __all__ = [
     "set_vector_mask", "static_assert", "static_range", "sync_all", "trans_data_to_5hd", "transpose", "trap", "uint16",
     "uint32", "uint64", "uint8", "wait_flag", "wait_pre_block", "whole_reduce_max", "whole_reduce_min",
     "whole_reduce_sum",
+    "TBufPool", "VdeqInfo", "bilinear_interpolation", "cast_deq", "get_icache_preload_status",
 ]  # fmt: skip
 __all__ += generated.__all__
 

@@ -136,14 +136,10 @@ class TBuf(TQueBind):
         return tensor
 
 
-class TPipe:
-    def __init__(self) -> None:
-        core = enter()
-        if (earlier := _state().pipe) and core.live_pipes:
-            core.invalid("a kernel can have one TPipe at a time", "pass the first one on, or destroy it")
-            buffers.drop_pipe(core, earlier.allocator)
-        self.allocator: Allocator = buffers.make_pipe(core)
-        _state().pipe = self
+class _Owner:
+    """What a TPipe and a TBufPool have in common."""
+
+    allocator: Allocator
 
     def init_buffer(
         self, que: TQueBind | TBuf | None = None, num: Int = 0, len: Int | None = None, *, buf: TBuf | None = None
@@ -158,6 +154,32 @@ class TPipe:
             buffers.init_queue(core, self.allocator, target.queue, plain(num, "a length"), plain(len or 0, "a length"))
         else:
             raise TypeError(f"init_buffer takes a TQue or a TBuf, and is given {type(target).__name__}")
+
+    def init_buf_pool(self, buf_pool: "TBufPool", len: Int = 0, share_buf: "TBufPool | None" = None) -> None:
+        core, length = enter(), plain(len, "a length")
+        if share_buf is None:
+            buf_pool.allocator = buffers.make_pool(core, self.allocator, buf_pool.position, length)
+        else:
+            buf_pool.allocator = buffers.share_pool(core, share_buf.allocator, length)
+
+
+class TBufPool(_Owner):
+    def __init__(self, pos: TPosition = _CALC, buf_id_size: Int = 4) -> None:
+        self.position = pos
+        self.allocator = Allocator(enter(), Region("a TBufPool that init_buf_pool was not given", 0, 0))
+
+    def reset(self) -> None:
+        buffers.reset_pool(enter(), self.allocator)
+
+
+class TPipe(_Owner):
+    def __init__(self) -> None:
+        core = enter()
+        if (earlier := _state().pipe) and core.live_pipes:
+            core.invalid("a kernel can have one TPipe at a time", "pass the first one on, or destroy it")
+            buffers.drop_pipe(core, earlier.allocator)
+        self.allocator = buffers.make_pipe(core)
+        _state().pipe = self
 
     def init(self) -> None:
         core = enter()

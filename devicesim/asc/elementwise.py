@@ -120,14 +120,6 @@ def cast(
     calls.cast(core, local(dst), local(src), RoundMode(round_mode), form)
 
 
-def set_deq_scale(scale: Any = None, *others: Any, **named: Any) -> None:
-    """The factor of conversions from int32 to float16. It is a float16 itself."""
-    core = enter()
-    if others or named:
-        core.unsupported("set_deq_scale with an offset or a tensor, which is for cast_deq,")
-    calls.set_deq_scale(core, as_scalar(scale))
-
-
 def duplicate(
     dst: LocalTensor,
     scalar: Number,

@@ -23,14 +23,13 @@ UNSUPPORTED: dict[str, tuple[str, ...]] = {
             sort sort32 rp_sort16 mrg_sort mrg_sort4 MrgSort4Info MrgSortSrcList get_mrg_sort_result get_sort_len
             get_sort_offset proposal_concat proposal_extract""",
         "Image processing": """
-            bilinear_interpolation load_image_to_local LoadImageToLocalParams set_aipp_functions AippParams
+            load_image_to_local LoadImageToLocalParams set_aipp_functions AippParams
             AippChannelPaddingParams AippColorSpaceConvParams AippDataTypeConvParams AippInputFormat AippPaddingParams
             AippSingleLineParams AippSwapParams""",
-        "Dequantisation": "cast_deq VdeqInfo",
         "Other": """
-            inline TBufPool TensorDesc ListTensorDesc get_sys_workspace set_sys_workspace get_hccl_context
+            inline TensorDesc ListTensorDesc get_sys_workspace set_sys_workspace get_hccl_context
             set_hccl_context get_store_atomic_config set_store_atomic_config AtomicDtype AtomicOp check_local_memory_ia
-            CheckLocalMemoryIAParam get_arch_version get_program_counter get_icache_preload_status void""",
+            CheckLocalMemoryIAParam get_arch_version get_program_counter void""",
     }.items()
 }
 

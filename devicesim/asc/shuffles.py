@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..core.calls import shuffles
+from ..core.calls import shuffles, uncommon
 from ..core.calls.masks import Form
-from ..core.operands import Operand
+from ..core.operands import BLOCK, Operand
 from ..dtypes import uint64
 from ..isa import parameters
 from ..isa.enums import GatherMaskMode
@@ -130,3 +130,22 @@ def trans_data_to_5hd(
     shuffles.transpose_listed(
         core, addressed, *sides, lengths(replace(params, **halves), parameters.TransDataTo5HDParams)
     )
+
+
+def bilinear_interpolation(
+    dst: LocalTensor,
+    src0: LocalTensor,
+    src0_offset: LocalTensor,
+    src1: LocalTensor,
+    mask: Mask,
+    h_repeat: Int,
+    repeat_mode: bool,
+    dst_blk_stride: Int,
+    v_r_offset: Int,
+    v_repeat: Int,
+    shared_tmp_buffer: LocalTensor,
+) -> None:
+    core = enter()
+    form = repeated(mask, v_repeat, [(dst_blk_stride, plain(v_r_offset, "a length") * dst.dtype.size // BLOCK)])
+    tensors = local(dst), local(src0), local(src0_offset), local(src1), local(shared_tmp_buffer)
+    uncommon.interpolate(core, *tensors, plain(h_repeat, "a length"), bool(repeat_mode), form)

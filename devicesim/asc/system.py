@@ -72,6 +72,11 @@ def _hint(*args: Any, **named: Any) -> None:
 icache_preload = data_cache_preload = metrics_prof_start = metrics_prof_stop = print_time_stamp = _hint
 
 
+def get_icache_preload_status() -> Value:
+    """No preload is ever under way."""
+    return Value(0, int64)
+
+
 def scalar_cast(value_in: Number, dtype: DataType, round_mode: RoundMode) -> Value:
     converted, mark, _ = system.scalar_cast(enter(), scalar(value_in), dtype, RoundMode(round_mode))
     return Value(int(converted) if dtype.integral else float(converted), dtype, mark)

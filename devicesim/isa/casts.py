@@ -60,3 +60,10 @@ _MORE_ON_950: Casts = (
     (float64, (int32, int64), (TRUNC,)),
 )
 CASTS = {ARCH_910B: _ON_910B, ARCH_950: _ON_910B + _MORE_ON_950}
+
+# The modes, by the other side's type and whether that is the source.
+_INT4_ON_910B = {(float16, True): (*_FIVE, NONE), (float16, False): (NONE,)}
+INT4_CASTS = {
+    ARCH_910B: _INT4_ON_910B,
+    ARCH_950: _INT4_ON_910B | dict.fromkeys([(int16, True), (int16, False), (bfloat16, False)], (NONE,)),
+}

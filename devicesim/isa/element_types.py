@@ -64,6 +64,8 @@ _SELECTABLE = MOVABLE | BYTES | LONG
 VECTOR_TYPES: Final[Mapping[str, Types]] = {
     **{f"compare {mode.name}": by_chip(FLOATS, _SELECTABLE | same(float64)) for mode in CMPMODE},
     "compare EQ": by_chip(FLOATS | same(int32), _SELECTABLE | same(float64)),
+    "cast_deq": by_chip(frozenset([(int8, int16), (uint8, int16)])),
+    "bilinear_interpolation": by_chip(same(float16)),
     "truncate": by_chip(frozenset(), FLOATS | same(bfloat16)),
     "muls_cast": by_chip(frozenset(), frozenset([(float16, float32)])),
     "multiply_long": by_chip(frozenset(), same(int32, uint32)),

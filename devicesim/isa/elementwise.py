@@ -18,6 +18,7 @@ from ..dtypes import (
     uint16,
     uint32,
 )
+from .architectures import ARCH_910B, ARCH_950
 from .element_types import BYTES, FLOATS, LONG, MOVABLE, WORDS, Signatures, Types, by_chip, same
 
 
@@ -104,6 +105,9 @@ _ROWS = (
     Elementwise("sub_relu_cast", "SubReluCast", CONVERTED, _RELU_CASTS),
     Elementwise("mul_cast", "MulCast", CONVERTED, by_chip(frozenset([(int8, float16), (uint8, float16)]))),
     Elementwise("add_deq_relu", "AddDeqRelu", CONVERTED, by_chip(frozenset([(float16, int32)]))),
+    Elementwise(
+        "shift_right_rounded", "ShiftRight", OWN, {ARCH_910B: same(int16, int32), ARCH_950: frozenset()}, shifts=True
+    ),
     Elementwise("subs", "Subs", OWN, _on_950(FLOATS | same(int16, int32) | _WIDE)),
     Elementwise("divs", "Divs", OWN, _on_950(FLOATS | LONG), _SLOW),
     Elementwise("ands", "Ands", OWN, _on_950(same(int16, uint16) | LONG)),

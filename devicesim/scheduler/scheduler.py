@@ -149,7 +149,6 @@ class Scheduler:
             raise self._failure(steps[-1])
         for state in self._heads:
             self._wake_waiters(state, steps)
-        self._give_turn()
         if ended := [state for state in self._heads if state.ended]:
             for state in ended:
                 self._streams[state.launch.stream].popleft()
@@ -216,12 +215,6 @@ class Scheduler:
                 self._wake(resident, token.cycle, heard=token.knowledge.get(block, ()))
             elif stop and stop.watch and (writers := _writers(steps, stop.watch)):
                 self._wake(resident, max(step.cycle for step in writers))
-
-    def _give_turn(self) -> None:
-        """To the lowest block, since one that learns from a higher one would seem to need that one resident."""
-        residents = (each for state in self._heads for each in state.resident.values())
-        if waiting := [each for each in residents if each.stop and each.stop.reason is Pause.TURN]:
-            self._wake(min(waiting, key=lambda each: each.request.block))
 
     def _wake(self, resident: Resident, cycle: int = 0, alone: bool = False, heard: tuple[int, ...] = ()) -> None:
         self._recorder.woken(resident.request.block, cycle)

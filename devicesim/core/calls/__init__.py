@@ -13,6 +13,7 @@ from . import (
     masks,
     mutexes,
     printing,
+    quantisation,
     reductions,
     registers,
     selection,
@@ -21,6 +22,7 @@ from . import (
     sync,
     system,
     uncached,
+    uncommon,
 )
 
 FAMILIES = (
@@ -41,4 +43,6 @@ FAMILIES = (
     registers,
     strided_copies,
     uncached,
+    quantisation,
+    uncommon,
 )

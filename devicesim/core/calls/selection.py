@@ -24,8 +24,11 @@ def select(
     form: Form,
 ) -> None:
     """The compare register stands in for what is missing."""
+    if bits is None and mode is SelMode.VSEL_TENSOR_TENSOR_MODE and isinstance(src1, Operand):
+        core.issue(V, selection.select_by_address, dst, src0, src1, extent_of(core, form))
+        return
     if bits is None and mode is not SelMode.VSEL_CMPMASK_SPR:
-        core.unsupported("select with the address of its bits in the compare register")
+        core.halt_invalid("select with a scalar needs a tensor of bits")
     if isinstance(src1, Operand) == (mode is SelMode.VSEL_TENSOR_SCALAR_MODE):
         raise TypeError("src1 of select is a scalar in VSEL_TENSOR_SCALAR_MODE, and a tensor in the other modes")
     # The forms that leave something in the compare register are the bare instruction.

@@ -74,6 +74,26 @@ class Allocator:
         self._plain.append(Slot(self.allocate("the TBuf", length, position), position))
         return self._plain[-1]
 
+    def place_in_queue(self, queue: Queue, index: int, address: int, length: int) -> None:
+        queue.fill([*queue.slots[:index], self._placed(queue.route.position, address, length)])
+        if queue not in self.queues:
+            self.queues.append(queue)
+        self._core.queues[queue] = None
+
+    def place_buffer(self, position: TPosition, address: int, length: int) -> Slot:
+        self._plain.append(self._placed(position, address, length))
+        return self._plain[-1]
+
+    def _placed(self, position: TPosition, address: int, length: int) -> Slot:
+        """A buffer whose address the kernel has chosen."""
+        core, stop = self._core, address + length
+        memory = core.memory_at(position)
+        room = self.pool or core.memories[memory.number].whole
+        if address < room.start or stop > room.stop:
+            message = f"a buffer is placed at {room.describe(address, stop)}, which has {room.stop - room.start} bytes"
+            core.report(Kind.BUFFER_OVERFLOW, message)
+        return Slot(Region(f"the {position.name} buffer from {core.here()}", address, stop, memory.number), position)
+
     def reset(self) -> None:
         """Give all buffers back. Only freed queue buffers are waited for; the pipes are not drained."""
         for queue in self.queues:

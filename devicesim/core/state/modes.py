@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ...dtypes import Array, DataType, uint16
 from ...findings import Where
 from ...isa.parameters import LoopModeParams
+from ..operands import Operand
 from ..steps import Atomic
 
 FULL_MASK = (1 << 256) - 1
@@ -41,8 +42,11 @@ class Modes:
     axes_cache: deque[AxesRead] = field(default_factory=deque)  # the latest first
     pad_value: float | None = None
     dequant_scale: float | None = None
+    quantiser: int | Operand | None = None  # a word with a scale and an offset, or a tensor of such words
     compare_mask: tuple[Array, Array | None] | None = None  # the register's bytes, and their junk
     addressed: DataType = uint16  # of the last tensor whose address was taken; a bare address is for this type
     gathered: int = 0  # how many elements the last gather_mask kept
     merged: list[int] = field(default_factory=list)  # how many records the last merge took from each list
     accumulator: tuple[Array, Array | None] | None = None  # the last sum over a whole tensor, and its junk
+    # Works out the last maximum or minimum, its index and its junk, since few kernels ask.
+    extreme: Callable[[], tuple[Array, int | None, Array | None]] | None = None

@@ -38,20 +38,15 @@ class Uncached:
         if self._announce(AccessKind.WRITE, operand):
             self._core.gm.store(operand.region, operand.address, Bursts(1, len(data)), data, tags)
 
-    def take_turn(self) -> None:
-        """Wait for a step in which no other block reads a value by updating it, so that this one sees the latest."""
-        core = self._core
-        if self._turn is not core.step:
-            core.suspend(Stop(Pause.TURN, core.site, "an atomic update"))
-            self._turn, self._acquired = core.step, set()
-
     def update(
         self, operand: Operand, change: Callable[[Array], Array], given: Array, tags: Tags, combine: str | None
     ) -> tuple[Array, Tags]:
         """Replace an element by its `change`, and give the old one. `combine` names the same update by a copy."""
         core, region, start, dtype = self._core, operand.region, operand.address, operand.dtype
         watch = Watch(region.buffer, start, start + dtype.size)
-        self.take_turn()
+        core.take_turn()
+        if self._turn is not core.step:
+            self._turn, self._acquired = core.step, set()
         if watch not in self._acquired and region.start <= start and watch.stop <= region.stop:
             self._acquired.add(watch)
             core.step.polls.append(watch)

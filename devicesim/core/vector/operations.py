@@ -71,6 +71,7 @@ _COMPUTE: dict[str, Callable[..., Any]] = {
     "fused_mul_add": lambda a, b, old: _multiply_add(a, old, b),
     "fused_mul_add_relu": lambda a, b, old: _relu(_multiply_add(a, old, b)),
     **dict.fromkeys(("duplicate", "copy"), lambda values: values),
+    "shift_right_rounded": lambda x, bits: (x >> bits) + (x >> (bits - 1) & 1) * (bits > 0),
     "subs": np.subtract,
     "divs": divide,
     "ands": np.bitwise_and,

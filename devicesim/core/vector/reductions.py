@@ -1,5 +1,6 @@
 """Vector reductions, in the hardware's order of summation."""
 
+import functools
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -123,6 +124,14 @@ def _tags_of(lanes: _Rows, rows: int) -> Tags:
     return None if lanes.tags is None else spoil(lanes.tags.reshape(rows, -1).max(axis=1))
 
 
+def _extreme(how: Reduction, lanes: _Rows, with_index: bool) -> tuple[Array, int | None, Tags]:
+    """Over all repeats."""
+    values = lanes.values.reshape(1, -1)
+    extreme = _fold(how, values)
+    index = int((lanes.active.ravel() & ((values == extreme) | (values != values))).argmax())
+    return extreme, index if with_index else None, _tags_of(lanes, 1)
+
+
 def _write(core: "Core", target: Operand, offsets: Array, values: Array, tags: Tags, alignment: int) -> None:
     core.ub.write(V, target, lanes_at(offsets, target.dtype.size), values, tags, alignment)
 
@@ -162,6 +171,8 @@ def reduce_repeats(
         return
     times = len(lanes.values)
     columns = [_fold(how, lanes.values)]
+    if how.combine is not Combine.SUM:
+        core.modes.extreme = functools.partial(_extreme, how, lanes, True)
     if order is ReduceOrder.ORDER_ONLY_INDEX:
         # The index alone takes 32 bits, also for a 16-bit type.
         columns = [_index_bits(how, lanes, times)] + [np.zeros_like(columns[0])] * (source.dtype.size == 2)
@@ -196,6 +207,8 @@ def reduce_all(
     tags = _tags_of(lanes, 1)
     if how.combine is Combine.SUM:
         core.modes.accumulator = result, tags
+    else:
+        core.modes.extreme = functools.partial(_extreme, how, lanes, False)
     if used:
         core.ub.litter(V, scratch, used, _SCRATCH)
     core.ub.write(V, target, len(values), values, None if tags is None else np.repeat(tags, len(values)), values.nbytes)

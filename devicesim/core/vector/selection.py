@@ -150,6 +150,16 @@ def select(
     core.ub.write(V, target, lanes[0], _SELECT.compute(chosen, ones, others), spoil(tags))
 
 
+def select_by_address(core: "Core", target: Operand, where_set: Operand, where_clear: Operand, extent: Extent) -> None:
+    """The compare register holds the address of the bits."""
+    data, tags = _register(core)
+    if tags is not None and tags[:4].any():
+        core.use(core.junk.origin(tags), 0, "an address")
+        return
+    chooser = Operand(core.ub.whole, int(data[:4].view(np.uint32)[0]), target.dtype)
+    select(core, target, chooser, where_set, where_clear, extent, False)
+
+
 def prepare_register(
     core: "Core", bits: Operand, where_clear: Operand | Scalar, dtype: DataType, mode: SelMode, spare: int
 ) -> None:

@@ -101,9 +101,13 @@ def gather_blocks(core: "Core", target: Operand, source: Operand, table: Operand
     size, extent = target.dtype.size, Repeats(times, _ALL_LANES, (strides,))
     _begin(core, "gatherb", target, source, extent)
     if times:
-        firsts = _elements_at(core, _addresses(core, table, 8 * times), size, BLOCK)
-        picked = Pattern((firsts[:, None] + np.arange(BLOCK // size)).ravel(), size)
-        _move(core, target, lanes_of(extent, 0, size, size), source, picked)
+        _move(core, target, lanes_of(extent, 0, size, size), source, gathered_blocks(core, table, times, size))
+
+
+def gathered_blocks(core: "Core", table: Operand, times: int, size: int) -> Pattern:
+    """The elements of the blocks whose byte offsets `table` holds, 8 for each repeat."""
+    firsts = _elements_at(core, _addresses(core, table, 8 * times), size, BLOCK)
+    return Pattern((firsts[:, None] + np.arange(BLOCK // size)).ravel(), size)
 
 
 def gather_mask(

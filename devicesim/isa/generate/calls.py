@@ -7,19 +7,18 @@ from ..enums import Combine
 from .declarations import within
 
 _T, _U = "const LocalTensor<T>&", "const LocalTensor<U>&"
-_SCALAR = "const std::type_identity_t<{}>&"
+_SCALAR = "const PrimT<{}>&"
 
 
 def _forms(types: str, operands: str, record: str, params: str, count_sets_mask: bool = False) -> str:
     """The count form, and the form with repeats."""
-    widest = "(sizeof(T) > sizeof(U) ? sizeof(T) : sizeof(U))" if "U" in types else "sizeof(T)"
     flag = ", bool setMask = true"
     text = f"""template <{types}{flag * count_sets_mask}> void $cpp({operands}, const int32_t& count) {{
     isa_::{record}, isa_::Count(count{", setMask" * count_sets_mask}));
 }}
 """
     # Kernels take the addresses of these, so the form with a number of lanes also exists with its exact signature.
-    for mask in (f"isa_::Mask<{widest}>", *["uint64_t"] * ("U" not in types)):
+    for mask in ("isa_::MaskFor<T, U>" if "U" in types else "isa_::MaskFor<T>", *["uint64_t"] * ("U" not in types)):
         text += f"""template <{types}{flag}>
 void $cpp({operands}, {mask} mask, uint8_t times, const {params}& params) {{
     isa_::{record}, isa_::Repeats(mask, times, isa_::StridesOf(params), setMask));
@@ -111,7 +110,7 @@ def library_in_cpp() -> str:
     return '#include "../kernel/basic/tensors.h"\n#include "vector_records.h"\n\n' + within("AscendC", text)
 
 
-_REPEATED = "isa_::Mask<sizeof(T)> mask"
+_REPEATED = "isa_::MaskFor<T> mask"
 _STRIDES = "int32_t dstRepeat, int32_t srcBlock, int32_t srcRepeat"
 _STRIDED = "isa_::Repeats(mask, times, isa_::StridesOf(srcBlock, srcRepeat), setMask), dstRepeat"
 _PER_BLOCK = f"""template <class T, bool setMask = true>

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from . import ascend950, compiled, cube, memory, registers, simt, system, vector
+from . import ascend950, compiled, cube, memory, registers, simt, system, uncommon, vector
 
 # Each family becomes a C++ header of its name. A record's opcode is its place in all of them together.
 FAMILIES: Final = {
@@ -11,6 +11,7 @@ FAMILIES: Final = {
     "system": system.ROWS,
     "vector": vector.ROWS,
     "cube": cube.ROWS,
+    "uncommon": uncommon.ROWS,
     "ascend950": ascend950.ROWS,
     "registers": registers.ROWS,
     "simt": simt.ROWS,

@@ -23,6 +23,10 @@ template <class T> __aicore__ void Show(uint32_t address, T value) {
     At<T>(address).SetValue(0, value);
 }
 
+struct OwnPool {
+    EXTERN_IMPL_BUFPOOL(OwnPool, TPosition::VECCALC, 4);
+};
+
 #include "examples.inc"
 
 __aicore__ void Load(GM_ADDR image, const Unwritten& unwritten) {

@@ -10,9 +10,10 @@ from tests.native.conftest import build_cache  # noqa: F401
 
 from ..harness import ARENA, Bench
 from ..model import Memory
-from . import arithmetic, ascend950, moves
+from . import arithmetic, ascend950, intrinsics, moves, uncommon
 
-EXAMPLES = [each for family in (*arithmetic.FAMILIES, *moves.FAMILIES, *ascend950.FAMILIES) for each in family()]
+MODULES = (arithmetic, moves, ascend950, uncommon, intrinsics)
+EXAMPLES = [each for module in MODULES for family in module.FAMILIES for each in family()]
 
 
 class CppBench(Bench):

@@ -368,28 +368,28 @@ template <class T, bool = false> void Power(const LocalTensor<T>& dst, const Loc
 template <class T, bool = false> void Power(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b, const LocalTensor<uint8_t>& work) {
     isa_::library_math(isa_::Routine::Power, dst, a, b, work, a.GetSize());
 }
-template <class T, bool = false> void Power(const LocalTensor<T>& dst, const LocalTensor<T>& a, const std::type_identity_t<T>& b, uint32_t count) {
+template <class T, bool = false> void Power(const LocalTensor<T>& dst, const LocalTensor<T>& a, const PrimT<T>& b, uint32_t count) {
     isa_::library_math(isa_::Routine::Power, dst, a, isa_::Scalar(b), {}, count);
 }
-template <class T, bool = false> void Power(const LocalTensor<T>& dst, const LocalTensor<T>& a, const std::type_identity_t<T>& b, const LocalTensor<uint8_t>& work, uint32_t count) {
+template <class T, bool = false> void Power(const LocalTensor<T>& dst, const LocalTensor<T>& a, const PrimT<T>& b, const LocalTensor<uint8_t>& work, uint32_t count) {
     isa_::library_math(isa_::Routine::Power, dst, a, isa_::Scalar(b), work, count);
 }
-template <class T, bool = false> void Power(const LocalTensor<T>& dst, const LocalTensor<T>& a, const std::type_identity_t<T>& b) {
+template <class T, bool = false> void Power(const LocalTensor<T>& dst, const LocalTensor<T>& a, const PrimT<T>& b) {
     isa_::library_math(isa_::Routine::Power, dst, a, isa_::Scalar(b), {}, a.GetSize());
 }
-template <class T, bool = false> void Power(const LocalTensor<T>& dst, const LocalTensor<T>& a, const std::type_identity_t<T>& b, const LocalTensor<uint8_t>& work) {
+template <class T, bool = false> void Power(const LocalTensor<T>& dst, const LocalTensor<T>& a, const PrimT<T>& b, const LocalTensor<uint8_t>& work) {
     isa_::library_math(isa_::Routine::Power, dst, a, isa_::Scalar(b), work, a.GetSize());
 }
-template <class T, bool = false> void Power(const LocalTensor<T>& dst, const std::type_identity_t<T>& a, const LocalTensor<T>& b, uint32_t count) {
+template <class T, bool = false> void Power(const LocalTensor<T>& dst, const PrimT<T>& a, const LocalTensor<T>& b, uint32_t count) {
     isa_::library_math(isa_::Routine::Power, dst, isa_::Scalar(a), b, {}, count);
 }
-template <class T, bool = false> void Power(const LocalTensor<T>& dst, const std::type_identity_t<T>& a, const LocalTensor<T>& b, const LocalTensor<uint8_t>& work, uint32_t count) {
+template <class T, bool = false> void Power(const LocalTensor<T>& dst, const PrimT<T>& a, const LocalTensor<T>& b, const LocalTensor<uint8_t>& work, uint32_t count) {
     isa_::library_math(isa_::Routine::Power, dst, isa_::Scalar(a), b, work, count);
 }
-template <class T, bool = false> void Power(const LocalTensor<T>& dst, const std::type_identity_t<T>& a, const LocalTensor<T>& b) {
+template <class T, bool = false> void Power(const LocalTensor<T>& dst, const PrimT<T>& a, const LocalTensor<T>& b) {
     isa_::library_math(isa_::Routine::Power, dst, isa_::Scalar(a), b, {}, b.GetSize());
 }
-template <class T, bool = false> void Power(const LocalTensor<T>& dst, const std::type_identity_t<T>& a, const LocalTensor<T>& b, const LocalTensor<uint8_t>& work) {
+template <class T, bool = false> void Power(const LocalTensor<T>& dst, const PrimT<T>& a, const LocalTensor<T>& b, const LocalTensor<uint8_t>& work) {
     isa_::library_math(isa_::Routine::Power, dst, isa_::Scalar(a), b, work, b.GetSize());
 }
 
@@ -419,17 +419,17 @@ template <class T, bool = false> void Xor(const LocalTensor<T>& dst, const Local
     isa_::library_math(isa_::Routine::Xor, dst, a, b, work, a.GetSize());
 }
 
-template <class T, bool = false> void ClampMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::type_identity_t<T>& limit, uint32_t count) {
+template <class T, bool = false> void ClampMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const PrimT<T>& limit, uint32_t count) {
     isa_::library_math(isa_::Routine::ClampMax, dst, src, isa_::Scalar(limit), {}, count);
 }
-template <class T, bool = false> void ClampMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& work, const std::type_identity_t<T>& limit, uint32_t count) {
+template <class T, bool = false> void ClampMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& work, const PrimT<T>& limit, uint32_t count) {
     isa_::library_math(isa_::Routine::ClampMax, dst, src, isa_::Scalar(limit), work, count);
 }
 
-template <class T, bool = false> void ClampMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::type_identity_t<T>& limit, uint32_t count) {
+template <class T, bool = false> void ClampMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, const PrimT<T>& limit, uint32_t count) {
     isa_::library_math(isa_::Routine::ClampMin, dst, src, isa_::Scalar(limit), {}, count);
 }
-template <class T, bool = false> void ClampMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& work, const std::type_identity_t<T>& limit, uint32_t count) {
+template <class T, bool = false> void ClampMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& work, const PrimT<T>& limit, uint32_t count) {
     isa_::library_math(isa_::Routine::ClampMin, dst, src, isa_::Scalar(limit), work, count);
 }
 

@@ -38,6 +38,9 @@ struct hifloat8_t {
 
 struct int4b_t {
     uint8_t bits;
+    int4b_t() = default;
+    constexpr int4b_t(int value) : bits(value & 0xf) {}
+    constexpr operator int8_t() const { return (bits ^ 8) - 8; }
 };
 using int4x2_t = devicesim::Packed<struct TwoInt4_>;
 using fp8_e8m0_t = devicesim::Packed<struct Exponent8_>;

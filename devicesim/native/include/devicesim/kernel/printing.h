@@ -1,6 +1,7 @@
 // printf and DumpTensor.
 #pragma once
 #include "../isa/system_records.h"
+#include "basic/tensors.h"
 
 namespace devicesim::isa {
 template <class T> Operand Shown(T value) {
@@ -22,4 +23,17 @@ template <class... A> void PRINTF(const char* format, const A&... values) { Asce
 template <class Tensor> void DumpTensor(const Tensor& tensor, uint32_t label, uint32_t count) {
     isa_::dump_tensor(tensor, label, count, {});
 }
+template <class Tensor> void DumpTensor(const Tensor& tensor, uint32_t label, uint32_t count, const ShapeInfo& info) {
+    isa_::dump_tensor(tensor, label, count, {info.shape, info.shapeDim});
+}
+template <class Tensor> void DumpAccChkPoint(const Tensor& tensor, uint32_t label, uint32_t offset, uint32_t count) {
+    DumpTensor(tensor[offset], label, count);
+}
+}
+
+template <class T> void asc_dump_gm(T* address, uint32_t label, uint32_t count) {
+    AscendC::DumpTensor(AscendC::GlobalTensor<T>{address, address}, label, count);
+}
+template <class T> void asc_dump_ubuf(T* address, uint32_t label, uint32_t count) {
+    AscendC::DumpTensor(AscendC::TensorAt_(address), label, count);
 }

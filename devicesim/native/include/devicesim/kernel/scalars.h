@@ -16,17 +16,21 @@ constexpr bfloat16_t Cast(float value) { return value; }
 template <class From, class To, RoundMode mode> To ScalarCast(From value) {
     return isa_::FromBits<To>(isa_::scalar_cast(isa_::Scalar(value), isa_::TypeOf<To>(), mode));
 }
+template <class From, class To, RoundMode mode> To Cast(From value) { return ScalarCast<From, To, mode>(value); }
 
-template <class T> T GetScalarBitcodeValue(T value) { return value; }
-template <class T, class U> U GetScalarBitcodeValue(T value) {
-    U bits{};
-    memcpy((void*)&bits, &value, min(sizeof(T), sizeof(U)));
-    return bits;
+template <class T>
+using BitsOf_ = std::conditional_t<(sizeof(T) > 2), std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>,
+                                   std::conditional_t<sizeof(T) == 2, uint16_t, uint8_t>>;
+template <class T, class U = uint64_t> constexpr U GetScalarBitcodeValue(T value) {
+    return __builtin_bit_cast(U, BitsOf_<U>(__builtin_bit_cast(BitsOf_<T>, value)));
 }
 
-template <int bit> int64_t ScalarGetCountOfValue(uint64_t value) { return __builtin_popcountll(bit ? value : ~value); }
-template <int bit> int64_t ScalarGetSFFValue(uint64_t value) { return __builtin_ffsll(bit ? value : ~value) - 1; }
-inline int64_t ScalarCountLeadingZero(uint64_t value) { return value ? __builtin_clzll(value) : 64; }
+template <int bit> int64_t GetBitCount(uint64_t value) { return __builtin_popcountll(bit ? value : ~value); }
+template <int bit> int64_t GetSFFValue(uint64_t value) { return __builtin_ffsll(bit ? value : ~value) - 1; }
+inline int64_t CountLeadingZero(uint64_t value) { return value ? __builtin_clzll(value) : 64; }
+template <int bit> int64_t ScalarGetCountOfValue(uint64_t value) { return GetBitCount<bit>(value); }
+template <int bit> int64_t ScalarGetSFFValue(uint64_t value) { return GetSFFValue<bit>(value); }
+inline int64_t ScalarCountLeadingZero(uint64_t value) { return CountLeadingZero(value); }
 inline int64_t CountBitsCntSameAsSignBit(int64_t value) {
     return value == 0 || value == -1 ? -1 : __builtin_clrsbll(value);
 }

@@ -1,7 +1,9 @@
 // What a block can ask about itself and its core.
 #pragma once
 #include "../isa/system_records.h"
+#include "../isa/uncommon_records.h"
 #include "constants.h"
+#include "language.h"
 
 #define PRELOAD(length) AscendC::ICachePreLoad(length)
 
@@ -10,15 +12,27 @@ inline int64_t GetBlockIdx() { return isa_::block_index(); }
 inline int64_t GetBlockNum() { return isa_::block_count(); }
 inline int64_t GetSubBlockIdx() { return isa_::sub_block_index(); }
 inline int64_t GetSubBlockNum() { return isa_::sub_block_count(); }
+inline int64_t GetTaskRatio() { return GetSubBlockNum(); }
 inline int64_t GetTaskRation() { return GetSubBlockNum(); }
 inline int64_t GetSystemCycle() { return isa_::system_cycle(); }
 constexpr int16_t GetDataBlockSizeInBytes() { return 32; }
 constexpr uint32_t GetVecLen() { return __NPU_ARCH__ == 3510 ? VECTOR_REG_WIDTH : 0; }
 constexpr uint32_t GetUBSizeInBytes() { return __NPU_ARCH__ == 3510 ? TOTAL_UB_SIZE : 0; }
+inline uint32_t GetRuntimeUBSize() { return __NPU_ARCH__ == 3510 ? isa_::usable_ub() : 0; }
 inline void InitSocState() { isa_::init_soc_state(); }
 inline void Trap() { isa_::trap(); }
 
-// These change no result.
+enum class EngineType { AIC = AscendC::AIC, AIV = AscendC::AIV };
+template <EngineType engine, auto function, class... A> void Async(A... arguments) {
+    if constexpr (g_coreType == int32_t(engine)) function(arguments...);
+}
+
+// These change no result. The first two act only where kernels are fused into one.
+template <pipe_t = PIPE_MTE3, pipe_t = PIPE_FIX, bool = false> void SetNextTaskStart() {}
+template <bool = false> void WaitPreTaskEnd() {}
+template <class Tensor, class T> void DataCachePreload(const Tensor&, T) {}
+inline int64_t GetICachePreloadStatus() { return 0; }
+template <class T> void OOMCheckAddrRange(T*, uint64_t) {}
 inline void Barrier() {}
 inline void ICachePreLoad(int64_t) {}
 inline void PrintTimeStamp(uint32_t) {}

@@ -44,7 +44,7 @@ void WithAnyScalar_(isa_::Operation operation, isa_::Operand dst, const A& a, co
     }                                                                                                                \
     template <class = BinaryDefaultType, bool setMask = true, BinaryConfig config = DEFAULT_BINARY_CONFIG, class T,  \
               class A, class B>                                                                                      \
-    std::enable_if_t<accepted> Name(const LocalTensor<T>& dst, const A& a, const B& b, isa_::Mask<sizeof(T)> mask,   \
+    std::enable_if_t<accepted> Name(const LocalTensor<T>& dst, const A& a, const B& b, isa_::MaskFor<T> mask,        \
                                     uint8_t times, const UnaryRepeatParams& params) {                                \
         WithAnyScalar_<config>(isa_::Operation::operation, dst, a, b,                                                \
                                isa_::Repeats(mask, times, isa_::StridesOf(params), setMask));                        \
@@ -79,17 +79,17 @@ void CompareAnyScalar_(isa_::Operand dst, const A& a, const B& b, CMPMODE mode, 
     CMPMODE mirrored = mode == LT ? GT : mode == GT ? LT : mode == LE ? GE : mode == GE ? LE : mode;
     isa_::compare_any_scalar(dst, sources.tensor, sources.scalar, sources.scalarFirst ? mirrored : mode, form);
 }
-#define DEVICESIM_COMPARE(Name)                                                                                   \
-    template <class = BinaryDefaultType, class = BinaryDefaultType, bool = true,                                  \
-              BinaryConfig config = DEFAULT_BINARY_CONFIG, class U, class A, class T>                             \
-    void Name(const LocalTensor<U>& dst, const A& a, const LocalTensor<T>& b, CMPMODE mode, uint32_t count) {     \
-        CompareAnyScalar_<config>(dst, a, b, mode, isa_::Count(count));                                           \
-    }                                                                                                             \
-    template <class = BinaryDefaultType, class = BinaryDefaultType, bool setMask = true,                          \
-              BinaryConfig config = DEFAULT_BINARY_CONFIG, class U, class A, class T>                             \
-    void Name(const LocalTensor<U>& dst, const A& a, const LocalTensor<T>& b, CMPMODE mode,                       \
-              isa_::Mask<sizeof(T)> mask, uint8_t times, const UnaryRepeatParams& params) {                       \
-        CompareAnyScalar_<config>(dst, a, b, mode, isa_::Repeats(mask, times, isa_::StridesOf(params), setMask)); \
+#define DEVICESIM_COMPARE(Name)                                                                                    \
+    template <class = BinaryDefaultType, class = BinaryDefaultType, bool = true,                                   \
+              BinaryConfig config = DEFAULT_BINARY_CONFIG, class U, class A, class T>                              \
+    void Name(const LocalTensor<U>& dst, const A& a, const LocalTensor<T>& b, CMPMODE mode, uint32_t count) {      \
+        CompareAnyScalar_<config>(dst, a, b, mode, isa_::Count(count));                                            \
+    }                                                                                                              \
+    template <class = BinaryDefaultType, class = BinaryDefaultType, bool setMask = true,                           \
+              BinaryConfig config = DEFAULT_BINARY_CONFIG, class U, class A, class T>                              \
+    void Name(const LocalTensor<U>& dst, const A& a, const LocalTensor<T>& b, CMPMODE mode, isa_::MaskFor<T> mask, \
+              uint8_t times, const UnaryRepeatParams& params) {                                                    \
+        CompareAnyScalar_<config>(dst, a, b, mode, isa_::Repeats(mask, times, isa_::StridesOf(params), setMask));  \
     }
 DEVICESIM_COMPARE(Compares)
 DEVICESIM_COMPARE(CompareScalar)
@@ -111,18 +111,17 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const A& a, c
 }
 template <class, class U, bool setMask, BinaryConfig config, class T, class A, class B>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const A& a, const B& b, SELMODE mode,
-            isa_::Mask<sizeof(T)> mask, uint8_t times, const BinaryRepeatParams& params) {
+            isa_::MaskFor<T> mask, uint8_t times, const BinaryRepeatParams& params) {
     SelectAnyScalar_<config>(dst, bits, a, b, mode, isa_::Repeats(mask, times, isa_::StridesOf(params), setMask));
 }
 template <class T, class U>
-void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const std::type_identity_t<T>& a,
-            const LocalTensor<T>& b, SELMODE mode, uint32_t count) {
+void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const PrimT<T>& a, const LocalTensor<T>& b,
+            SELMODE mode, uint32_t count) {
     Select<T, U, DEFAULT_BINARY_CONFIG>(dst, bits, a, b, mode, count);
 }
 template <class T, class U, bool setMask = true>
-void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const std::type_identity_t<T>& a,
-            const LocalTensor<T>& b, SELMODE mode, isa_::Mask<sizeof(T)> mask, uint8_t times,
-            const BinaryRepeatParams& params) {
+void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const PrimT<T>& a, const LocalTensor<T>& b,
+            SELMODE mode, isa_::MaskFor<T> mask, uint8_t times, const BinaryRepeatParams& params) {
     Select<T, U, setMask, DEFAULT_BINARY_CONFIG>(dst, bits, a, b, mode, mask, times, params);
 }
 }

@@ -7,15 +7,15 @@
 namespace AscendC {
 constexpr DivConfig DEFAULT_DIV_CONFIG;
 
-#define DEVICESIM_CONFIGURED(Name)                                                                             \
-    template <class T, Name##Config>                                                                           \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count) {                    \
-        Name(dst, src, count);                                                                                 \
-    }                                                                                                          \
-    template <class T, bool setMask, Name##Config>                                                             \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, isa_::Mask<sizeof(T)> mask, uint8_t times, \
-              const UnaryRepeatParams& params) {                                                               \
-        Name<T, setMask>(dst, src, mask, times, params);                                                       \
+#define DEVICESIM_CONFIGURED(Name)                                                                        \
+    template <class T, Name##Config>                                                                      \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count) {               \
+        Name(dst, src, count);                                                                            \
+    }                                                                                                     \
+    template <class T, bool setMask, Name##Config>                                                        \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, isa_::MaskFor<T> mask, uint8_t times, \
+              const UnaryRepeatParams& params) {                                                          \
+        Name<T, setMask>(dst, src, mask, times, params);                                                  \
     }
 DEVICESIM_CONFIGURED(Exp)
 DEVICESIM_CONFIGURED(Ln)
@@ -25,7 +25,7 @@ DEVICESIM_CONFIGURED(Rsqrt)
 #undef DEVICESIM_CONFIGURED
 
 template <class T, bool setMask, DivConfig>
-void Div(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b, isa_::Mask<sizeof(T)> mask,
+void Div(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b, isa_::MaskFor<T> mask,
          uint8_t times, const BinaryRepeatParams& params) {
     Div<T, setMask>(dst, a, b, mask, times, params);
 }

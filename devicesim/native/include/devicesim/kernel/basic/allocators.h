@@ -18,6 +18,14 @@ struct Allocator_ {
     template <TPosition position> bool InitBuffer(TBuf<position>& buffer, uint32_t length) {
         return buffer.slot_ = isa_::init_buffer(self_, position, length), true;
     }
+    template <class Queue, class A, class B, class... More>
+    bool InitBuffer(Queue& queue, const Std::tuple<A, B>& first, const More&... more) {
+        uint32_t index = 0;
+        auto place = [&](const auto& each) {
+            queue.InitBufHandle(this, index++, nullptr, Std::get<0>(each), Std::get<1>(each));
+        };
+        return place(first), (place(more), ...), true;
+    }
     template <class Pool> bool InitBufPool(Pool& pool, uint32_t length) {
         return pool.self_ = isa_::make_pool(self_, Pool::poolPos, length), true;
     }
@@ -50,6 +58,14 @@ struct TPipe : Allocator_ {
     void Init() { isa_::init_pipe(self_); }
     void Reset() { isa_::reset_pipe(self_); }
     void Destroy() { isa_::destroy_pipe(self_); }
+    void DestroyWithoutPipeAll() { isa_::init_pipe(self_); }
+
+    template <TPosition position> TBuffAddr GetAbsAddr(int32_t address, int32_t length) const {
+        return {uint32_t(length), uint32_t(address), nullptr, uint8_t(position)};
+    }
+    template <TPosition position, class T> LocalTensor<T> GetAbsAddr(int32_t address, int32_t size) const {
+        return LocalTensor<T>(position, address, size);
+    }
 
     TEventID FetchEventID(HardEvent event) { return isa_::fetch_event_id(event, false); }
     template <HardEvent event> TEventID FetchEventID() { return FetchEventID(event); }
@@ -61,7 +77,12 @@ template <Hardware = Hardware::UB> struct LocalMemAllocator {
     uint32_t top_ = 0;
     uint32_t GetCurAddr() const { return top_; }
     template <TPosition position, class T> LocalTensor<T> Alloc(uint32_t size) {
-        return LocalTensor<T>(position, std::exchange(top_, top_ + AlignUp(size * sizeof(T), 32)), size);
+        return LocalTensor<T>(position, std::exchange(top_, top_ + AlignUp(size * sizeof(T) >> isHalfByte_<T>, 32)),
+                              size);
+    }
+    template <class Trait> LocalTensor<Trait> Alloc(const typename Trait::LiteLayoutType& layout = {}) {
+        uint32_t length = AlignUp(layout.GetSize() * sizeof(PrimT<Trait>), 32);
+        return LocalTensor<Trait>(std::exchange(top_, top_ + length), layout);
     }
     template <TPosition position, class T, uint32_t size> LocalTensor<T> Alloc() { return Alloc<position, T>(size); }
     template <class T> LocalTensor<T> Alloc(uint32_t size) { return Alloc<TPosition::VECCALC, T>(size); }

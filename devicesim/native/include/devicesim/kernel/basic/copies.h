@@ -14,13 +14,13 @@ template <class T> struct DataCopyPadExtParams {
 };
 
 template <class T> void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, uint32_t count) {
-    isa_::copy_count(dst, src, count);
+    isa_::copy_count(dst, src, count >> isHalfByte_<T>);
 }
 template <class T> void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
-    isa_::copy_count(dst, src, count);
+    isa_::copy_count(dst, src, count >> isHalfByte_<T>);
 }
 template <class T> void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
-    isa_::copy_count(dst, src, count);
+    isa_::copy_count(dst, src, count >> isHalfByte_<T>);
 }
 
 template <class T> void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& params) {
@@ -49,7 +49,7 @@ template <class T> isa_::Operand Filler_(const DataCopyPadExtParams<T>& pad) { r
 template <PaddingMode mode = PaddingMode::Normal, class T, class Params, class Pad>
 void PadIn_(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Params& params, const Pad& pad) {
     static_assert(mode == PaddingMode::Normal || __NPU_ARCH__ == 3510, "only the 950 has compact copies");
-    isa_::Operand filler = pad.isPad ? Filler_<T>(pad) : isa_::Operand{};
+    isa_::Operand filler = pad.isPad ? Filler_<PrimT<T>>(pad) : isa_::Operand{};
     if constexpr (mode == PaddingMode::Compact)
         isa_::copy_compact_in(dst, src, params.blockCount, params.blockLen, params.srcStride, filler);
     else
@@ -71,7 +71,7 @@ void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Da
 }
 template <class T, PaddingMode mode = PaddingMode::Normal>
 void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& params,
-                 const DataCopyPadExtParams<T>& pad) {
+                 const DataCopyPadExtParams<PrimT<T>>& pad) {
     PadIn_<mode>(dst, src, params, pad);
 }
 template <class T, PaddingMode mode = PaddingMode::Normal>
@@ -107,14 +107,14 @@ template <class T> void SetAtomicType() { isa_::set_atomic_type(isa_::TypeOf<T>(
 inline void SetAtomicNone() { isa_::set_atomic_none(); }
 inline void DisableDmaAtomic() { SetAtomicNone(); }
 
-template <class T> void InitOutput(GlobalTensor<T> dst, uint32_t count, std::type_identity_t<T> value = 0) {
+template <class T> void InitOutput(GlobalTensor<T> dst, uint32_t count, PrimT<T> value = 0) {
     isa_::fill_global(dst, count, isa_::Scalar(value));
 }
-template <class T> void InitGlobalMemory(const GlobalTensor<T>& dst, uint64_t count, std::type_identity_t<T> value) {
+template <class T> void InitGlobalMemory(const GlobalTensor<T>& dst, uint64_t count, PrimT<T> value) {
     isa_::fill_global(dst, count, isa_::Scalar(value));
     isa_::pipe_barrier(PIPE_MTE3);
 }
-template <class T> void Fill(const GlobalTensor<T>& dst, uint64_t count, std::type_identity_t<T> value) {
+template <class T> void Fill(const GlobalTensor<T>& dst, uint64_t count, PrimT<T> value) {
     InitGlobalMemory(dst, count, value);
 }
 }

@@ -28,30 +28,34 @@ void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& a, con
 }
 
 template <class T, class U>
+void Cast_(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, isa_::Form form) {
+    if constexpr (std::is_same_v<T, int4b_t>) isa_::cast_to_int4(dst, src, mode, form);
+    else if constexpr (std::is_same_v<U, int4b_t>) isa_::cast_from_int4(dst, src, mode, form);
+    else isa_::cast(dst, src, mode, form);
+}
+template <class T, class U>
 void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, const RoundMode& mode, uint32_t count) {
-    isa_::cast(dst, src, mode, isa_::Count(count));
+    Cast_(dst, src, mode, isa_::Count(count));
 }
 template <class T, class U, bool setMask = true>
-void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, const RoundMode& mode,
-          isa_::Mask<(sizeof(T) > sizeof(U) ? sizeof(T) : sizeof(U))> mask, uint8_t times,
-          const UnaryRepeatParams& params) {
-    isa_::cast(dst, src, mode, isa_::Repeats(mask, times, isa_::StridesOf(params), setMask));
+void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, const RoundMode& mode, isa_::MaskFor<T, U> mask,
+          uint8_t times, const UnaryRepeatParams& params) {
+    Cast_(dst, src, mode, isa_::Repeats(mask, times, isa_::StridesOf(params), setMask));
 }
 inline void SetDeqScale(half scale) { isa_::set_deq_scale(isa_::Scalar(scale)); }
 
-template <class T>
-void Duplicate(const LocalTensor<T>& dst, const std::type_identity_t<T>& value, const int32_t& count) {
+template <class T> void Duplicate(const LocalTensor<T>& dst, const PrimT<T>& value, const int32_t& count) {
     isa_::duplicate(dst, isa_::Scalar(value), isa_::Count(count));
 }
 template <class T, bool setMask = true>
-void Duplicate(const LocalTensor<T>& dst, const std::type_identity_t<T>& value, isa_::Mask<sizeof(T)> mask,
-               uint8_t times, uint16_t blockStride, uint8_t repeatStride) {
+void Duplicate(const LocalTensor<T>& dst, const PrimT<T>& value, isa_::MaskFor<T> mask, uint8_t times,
+               uint16_t blockStride, uint8_t repeatStride) {
     isa_::duplicate(dst, isa_::Scalar(value),
                     isa_::Repeats(mask, times, isa_::StridesOf(blockStride, repeatStride), setMask));
 }
 
 template <class T, bool setMask = true>
-void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, isa_::Mask<sizeof(T)> mask, uint8_t times,
+void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, isa_::MaskFor<T> mask, uint8_t times,
           const CopyRepeatParams& params) {
     isa_::copy_lanes(dst, src, isa_::Repeats(mask, times, isa_::StridesOf(params), setMask));
 }

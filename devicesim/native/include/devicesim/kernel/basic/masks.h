@@ -15,6 +15,8 @@ template <size_t elementSize> struct Mask {
     }
 };
 
+template <class T, class U = T> using MaskFor = Mask<::max(sizeof(AscendC::PrimT<T>), sizeof(AscendC::PrimT<U>))>;
+
 inline Form Count(int64_t count, bool setMask = true) {
     return {setMask ? FormKind::COUNT : FormKind::PRESET_COUNT, count};
 }

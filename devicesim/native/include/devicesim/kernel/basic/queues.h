@@ -31,6 +31,11 @@ template <TPosition from, TPosition to, int32_t depth, auto mask = 0> struct TQu
     }
     void DeQue() { isa_::deque(Self_()); }
     template <class T> void FreeTensor(const LocalTensor<T>& tensor) { isa_::free_tensor(Self_(), tensor); }
+    void InitStartBufHandle(TBufHandle, uint8_t, uint32_t) {}
+    template <class Pool>
+    void InitBufHandle(Pool* pool, uint32_t index, TBufHandle, uint32_t address, uint32_t length) {
+        isa_::place_in_queue(pool->self_, Self_(), index, address, length);
+    }
     void FreeAllEvent() { isa_::free_all_event(Self_()); }
 
     int32_t GetTensorCountInQue() { return isa_::tensors_in_queue(Self_()); }
@@ -63,6 +68,11 @@ template <TPosition position = TPosition::VECCALC> struct TBuf {
         auto tensor = Get<uint8_t>()[offset].template ReinterpretCast<T>();
         tensor.SetSize(size);
         return tensor;
+    }
+
+    void InitStartBufHandle(TBufHandle, uint8_t, uint32_t) {}
+    template <class Pool> void InitBufHandle(Pool* pool, uint32_t, TBufHandle, uint32_t address, uint32_t length) {
+        slot_ = isa_::place_buffer(pool->self_, position, address, length);
     }
 
     // A TBuf has one buffer and no flags, so the queue's calls only hand that out.

@@ -4,13 +4,13 @@
 
 namespace AscendC {
 template <class T, bool setMask = true>
-void PairReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t times, isa_::Mask<sizeof(T)> mask,
+void PairReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t times, isa_::MaskFor<T> mask,
                    int32_t dstRepeat, int32_t srcBlock, int32_t srcRepeat) {
     isa_::reduce_pairs(dst, src, isa_::Repeats(mask, times, isa_::StridesOf(srcBlock, srcRepeat), setMask), dstRepeat);
 }
 
 template <class T, bool setMask = true>
-void WholeReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, isa_::Mask<sizeof(T)> mask, int32_t times,
+void WholeReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, isa_::MaskFor<T> mask, int32_t times,
                     int32_t dstRepeat, int32_t srcBlock, int32_t srcRepeat) {
     auto form = isa_::Repeats(mask, times, isa_::StridesOf(srcBlock, srcRepeat), setMask);
     isa_::reduce_repeats(isa_::Combine::SUM, dst, src, form, dstRepeat, ReduceOrder::ORDER_ONLY_VALUE);
@@ -26,8 +26,8 @@ void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Local
     isa_::reduce_all(isa_::Combine::SUM, dst, src, work, isa_::Count(count, setMask), false);
 }
 template <class T>
-void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work,
-               isa_::Mask<sizeof(T)> mask, int32_t times, int32_t stride) {
+void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work, isa_::MaskFor<T> mask,
+               int32_t times, int32_t stride) {
     isa_::reduce_all(isa_::Combine::SUM, dst, src, work, isa_::Repeats(mask, times, isa_::StridesOf(1, stride)), false);
 }
 

@@ -10,33 +10,33 @@ void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& a, const LocalTens
 }
 template <class T, class U, bool setMask = true>
 void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b, CMPMODE mode,
-             isa_::Mask<sizeof(T)> mask, uint8_t times, const BinaryRepeatParams& params) {
+             isa_::MaskFor<T> mask, uint8_t times, const BinaryRepeatParams& params) {
     isa_::compare(dst, a, b, mode, isa_::Repeats(mask, times, isa_::StridesOf(params), setMask));
 }
 template <class T, bool setMask = true>
-void Compare(const LocalTensor<T>& a, const LocalTensor<T>& b, CMPMODE mode, isa_::Mask<sizeof(T)> mask,
+void Compare(const LocalTensor<T>& a, const LocalTensor<T>& b, CMPMODE mode, isa_::MaskFor<T> mask,
              const BinaryRepeatParams& params) {
     isa_::compare({}, a, b, mode, isa_::Repeats(mask, 1, isa_::StridesOf(params), setMask));
 }
 
 template <class T, class U>
-void Compares(const LocalTensor<U>& dst, const LocalTensor<T>& src, const std::type_identity_t<T>& value, CMPMODE mode,
+void Compares(const LocalTensor<U>& dst, const LocalTensor<T>& src, const PrimT<T>& value, CMPMODE mode,
               uint32_t count) {
     isa_::compare(dst, src, isa_::Scalar(value), mode, isa_::Count(count));
 }
 template <class T, class U, bool setMask = true>
-void Compares(const LocalTensor<U>& dst, const LocalTensor<T>& src, const std::type_identity_t<T>& value, CMPMODE mode,
-              isa_::Mask<sizeof(T)> mask, uint8_t times, const UnaryRepeatParams& params) {
+void Compares(const LocalTensor<U>& dst, const LocalTensor<T>& src, const PrimT<T>& value, CMPMODE mode,
+              isa_::MaskFor<T> mask, uint8_t times, const UnaryRepeatParams& params) {
     isa_::compare(dst, src, isa_::Scalar(value), mode, isa_::Repeats(mask, times, isa_::StridesOf(params), setMask));
 }
 template <class T, class U>
-void CompareScalar(const LocalTensor<U>& dst, const LocalTensor<T>& src, const std::type_identity_t<T>& value,
-                   CMPMODE mode, uint32_t count) {
+void CompareScalar(const LocalTensor<U>& dst, const LocalTensor<T>& src, const PrimT<T>& value, CMPMODE mode,
+                   uint32_t count) {
     Compares(dst, src, value, mode, count);
 }
 template <class T, class U, bool setMask = true>
-void CompareScalar(const LocalTensor<U>& dst, const LocalTensor<T>& src, const std::type_identity_t<T>& value,
-                   CMPMODE mode, isa_::Mask<sizeof(T)> mask, uint8_t times, const UnaryRepeatParams& params) {
+void CompareScalar(const LocalTensor<U>& dst, const LocalTensor<T>& src, const PrimT<T>& value, CMPMODE mode,
+                   isa_::MaskFor<T> mask, uint8_t times, const UnaryRepeatParams& params) {
     Compares<T, U, setMask>(dst, src, value, mode, mask, times, params);
 }
 
@@ -46,19 +46,18 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTe
     isa_::select(dst, bits, a, b, mode, isa_::Count(count));
 }
 template <class T, class U>
-void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTensor<T>& a,
-            const std::type_identity_t<T>& b, SELMODE mode, uint32_t count) {
+void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTensor<T>& a, const PrimT<T>& b,
+            SELMODE mode, uint32_t count) {
     isa_::select(dst, bits, a, isa_::Scalar(b), mode, isa_::Count(count));
 }
 template <class T, class U, bool setMask = true>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTensor<T>& a, const LocalTensor<T>& b,
-            SELMODE mode, isa_::Mask<sizeof(T)> mask, uint8_t times, const BinaryRepeatParams& params) {
+            SELMODE mode, isa_::MaskFor<T> mask, uint8_t times, const BinaryRepeatParams& params) {
     isa_::select(dst, bits, a, b, mode, isa_::Repeats(mask, times, isa_::StridesOf(params), setMask));
 }
 template <class T, class U, bool setMask = true>
-void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTensor<T>& a,
-            const std::type_identity_t<T>& b, SELMODE mode, isa_::Mask<sizeof(T)> mask, uint8_t times,
-            const BinaryRepeatParams& params) {
+void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTensor<T>& a, const PrimT<T>& b,
+            SELMODE mode, isa_::MaskFor<T> mask, uint8_t times, const BinaryRepeatParams& params) {
     isa_::select(dst, bits, a, isa_::Scalar(b), mode, isa_::Repeats(mask, times, isa_::StridesOf(params), setMask));
 }
 

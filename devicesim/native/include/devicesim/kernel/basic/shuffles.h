@@ -22,7 +22,7 @@ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTen
 }
 template <class T>
 void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets, uint32_t base,
-            isa_::Mask<sizeof(T)> mask, uint8_t times, uint16_t stride) {
+            isa_::MaskFor<T> mask, uint8_t times, uint16_t stride) {
     isa_::gather(dst, src, offsets, base, isa_::Repeats(mask, times, isa_::StridesOf(1, stride)));
 }
 template <class T>
@@ -32,18 +32,18 @@ void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTe
 }
 template <class T>
 void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets, uint32_t base,
-             isa_::Mask<sizeof(T)> mask, uint8_t times, uint16_t stride) {
+             isa_::MaskFor<T> mask, uint8_t times, uint16_t stride) {
     isa_::scatter(dst, src, offsets, base, isa_::Repeats(mask, times, isa_::StridesOf(1, stride)));
 }
 
 inline int64_t GetGatherMaskRemainCount() { return isa_::gathered(); }
-template <class T, class U>
+template <class T, class U, GatherMaskMode = GatherMaskMode::VERSION_V2>
 void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<U>& bits, bool counted,
                 uint32_t count, const GatherMaskParams& params, uint64_t& kept) {
     isa_::gather_mask(dst, src, bits, 0, counted, counted ? count : 0, params);
     kept = isa_::gathered();
 }
-template <class T>
+template <class T, GatherMaskMode = GatherMaskMode::VERSION_V2>
 void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t pattern, bool counted, uint32_t count,
                 const GatherMaskParams& params, uint64_t& kept) {
     isa_::gather_mask(dst, src, {}, pattern, counted, counted ? count : 0, params);

@@ -47,4 +47,7 @@ template <class T, CacheLine lines, DcciDst where = DcciDst::CACHELINE_OUT>
 void DataCacheCleanAndInvalid(const GlobalTensor<T>& dst) {
     isa_::clean_cache(lines, where, lines == CacheLine::ENTIRE_DATA_CACHE ? isa_::Operand{} : isa_::Operand(dst));
 }
+template <class T, CacheLine lines, DcciDst where> void DataCacheCleanAndInvalid(const LocalTensor<T>&) {
+    if (lines == CacheLine::ENTIRE_DATA_CACHE) isa_::clean_cache(lines, where, {});
+}
 }

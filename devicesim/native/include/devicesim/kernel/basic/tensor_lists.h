@@ -1,6 +1,6 @@
 // A dynamic input or output. Its descriptor is the offset of the addresses, then each tensor's rank and dims.
 #pragma once
-#include <cstdint>
+#include "tensors.h"
 
 namespace AscendC {
 template <class T> struct TensorDesc {
@@ -11,6 +11,11 @@ template <class T> struct TensorDesc {
     uint64_t GetIndex() const { return index_; }
     uint64_t GetShape(uint32_t axis) const { return shape_[axis]; }
     T* GetDataPtr() const { return data_; }
+    GlobalTensor<T> GetDataObj() const {
+        uint64_t size = 1;
+        for (uint32_t axis = 0; axis < rank_; axis++) size *= shape_[axis];
+        return {data_, data_, size};
+    }
 };
 
 struct ListTensorDesc {

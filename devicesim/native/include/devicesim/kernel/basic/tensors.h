@@ -2,9 +2,21 @@
 #pragma once
 #include "../../isa/compiled_records.h"
 #include "../../isa/memory_records.h"
+#include "../traits.h"
+#include "shapes.h"
 
 namespace AscendC {
 using QuePosition = TPosition;
+using TBufHandle = uint8_t*;
+
+struct TBuffAddr {
+    uint32_t dataLen = 0, bufferAddr = 0;
+    TBufHandle bufferHandle = nullptr;
+    uint8_t logicPos = uint8_t(TPosition::VECCALC);
+};
+
+// The core sees a tensor of half bytes as one of bytes.
+template <class T> constexpr isa_::Type storedAs_ = isHalfByte_<T> ? isa_::Type::UINT8 : isa_::TypeOf<T>();
 
 // What `tensor(i)` gives: it reads or writes one element, depending on its use.
 template <class Tensor, class T> struct Element_ {
@@ -25,24 +37,25 @@ template <class Tensor, class T> struct Element_ {
 template <class T> struct LocalTensor {
     using PrimType = T;
     int64_t slot_ = 0, address_ = 0, stop_ = 0;
+    KeptShape_ shape_;
 
     LocalTensor() = default;
     explicit LocalTensor(const isa_::Slot& slot) : slot_(slot.value), address_(slot.start), stop_(slot.stop) {}
     LocalTensor(TPosition position, uint32_t address, uint32_t size)
-        : slot_(isa_::slot_of_bytes(position, address, size * sizeof(T)).value),
+        : slot_(isa_::slot_of_bytes(position, address, size * sizeof(T) >> isHalfByte_<T>).value),
           address_(address),
-          stop_(address + size * sizeof(T)) {}
+          stop_(address + (size * sizeof(T) >> isHalfByte_<T>)) {}
     template <class Formula, class = typename Formula::IsFormula_> void operator=(const Formula& formula) const {
         formula.Into(*this);
     }
     [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] operator isa_::Operand() const {
-        return {slot_, address_, stop_, isa_::OperandKind::LOCAL, isa_::TypeOf<T>()};
+        return {slot_, address_, stop_, isa_::OperandKind::LOCAL, storedAs_<T>};
     }
 
     // Addresses in UB have 32 bits, so a negative offset that went through an unsigned type still works.
     [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] LocalTensor operator[](uint32_t offset) const {
         auto view = *this;
-        view.address_ = int32_t(address_ + offset * sizeof(T));
+        view.address_ = int32_t(address_ + (offset * sizeof(T) >> isHalfByte_<T>));
         return view;
     }
     [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] T GetValue(uint32_t index) const {
@@ -61,13 +74,18 @@ template <class T> struct LocalTensor {
         return LocalTensor<U>(isa_::Slot{slot_, address_, stop_});
     }
     uint64_t GetPhyAddr(uint32_t offset = 0) const { return isa_::pointer_to((*this)[offset]); }
-    uint32_t GetSize() const { return GetLength() / sizeof(T); }
+    uint32_t GetSize() const { return GetLength() / sizeof(T) << isHalfByte_<T>; }
     uint32_t GetLength() const { return uint64_t(stop_) - address_; }
-    void SetSize(uint32_t size) { SetBufferLen(size * sizeof(T)); }
+    void SetSize(uint32_t size) { SetBufferLen(size * sizeof(T) >> isHalfByte_<T>); }
     void SetBufferLen(uint32_t length) { stop_ = uint64_t(address_) + length; }
     int32_t GetPosition() const { return isa_::position_of(*this); }
     int32_t GetUserTag() const { return isa_::user_tag(*this); }
     void SetUserTag(int32_t tag) { isa_::set_user_tag(*this, tag); }
+    void SetShapeInfo(const ShapeInfo& info) { shape_.Set(info); }
+    ShapeInfo GetShapeInfo() const { return shape_.Get(); }
+    void SetAddr(const TBuffAddr& place) {
+        *this = LocalTensor(TPosition(place.logicPos), place.bufferAddr, place.dataLen / sizeof(T) << isHalfByte_<T>);
+    }
     template <class U> void SetAddrWithOffset(LocalTensor<U>& source, uint32_t offset) {
         *this = source[offset].template ReinterpretCast<T>();
     }
@@ -84,14 +102,15 @@ template <class T> struct GlobalTensor {
     T* address_ = nullptr;
     const void* origin_ = nullptr;  // tells which tensor a far offset has left
     uint64_t size_ = 0;
+    KeptShape_ shape_ = {};
 
     [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] operator isa_::Operand() const {
-        return {int64_t(origin_), int64_t(address_), 0, isa_::OperandKind::GLOBAL, isa_::TypeOf<T>()};
+        return {int64_t(origin_), int64_t(address_), 0, isa_::OperandKind::GLOBAL, storedAs_<T>};
     }
     void SetGlobalBuffer(T* address, uint64_t size = 0) { origin_ = address_ = address, size_ = size; }
 
     [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] GlobalTensor operator[](uint64_t offset) const {
-        return {address_ + offset, origin_, size_ > offset ? size_ - offset : 0};
+        return {address_ + (offset >> isHalfByte_<T>), origin_, size_ > offset ? size_ - offset : 0, shape_};
     }
     [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] T GetValue(uint64_t index) const {
         std::remove_cv_t<T> value;
@@ -103,11 +122,13 @@ template <class T> struct GlobalTensor {
     }
     Element_<GlobalTensor, T> operator()(uint64_t index) const { return {*this, index}; }
 
-    T* GetPhyAddr(uint64_t offset = 0) const { return address_ + offset; }
+    T* GetPhyAddr(uint64_t offset = 0) const { return address_ + (offset >> isHalfByte_<T>); }
     uint64_t GetSize() const { return size_; }
     template <class U> GlobalTensor<U> ReinterpretCast() const {
-        return {(U*)address_, origin_, size_ * sizeof(T) / sizeof(U)};
+        return {(U*)address_, origin_, size_ * SizeOfBits<T>::value / SizeOfBits<U>::value};
     }
+    void SetShapeInfo(const ShapeInfo& info) { shape_.Set(info); }
+    ShapeInfo GetShapeInfo() const { return shape_.Get(); }
     template <CacheRwMode = CacheRwMode::RW> void SetL2CacheHint(CacheMode) {}
 };
 }

@@ -3,10 +3,9 @@
 #include "../../isa/enums.h"
 #include "../ascend950/algorithms.h"
 #include "../basic/elementwise.h"
+#include "../basic/uncommon.h"
 
 namespace AscendC {
-enum class ReduceType { NONE = -1, SUM, MAX, MIN };
-
 enum class Log2Algo { INTRINSIC, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE };
 enum class Log10Algo { INTRINSIC, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE };
 
