@@ -18,6 +18,7 @@ MARK = "<!-- The rest of this page is written by language_table.py. -->"
 AREAS = {
     "tensors": "Tensors",
     "buffers": "Pipes, queues and buffers",
+    "sorting": "Sorting",
     "copies": "Copies and atomics",
     "elementwise": "Element-wise",
     "quantisation": "Quantisation",

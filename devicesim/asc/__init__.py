@@ -112,6 +112,16 @@ from .shuffles import (
     trans_data_to_5hd,
     transpose,
 )
+from .sorting import (
+    MrgSort4Info,
+    MrgSortSrcList,
+    get_mrg_sort_result,
+    get_sort_len,
+    get_sort_offset,
+    mrg_sort,
+    sort,
+    sort32,
+)
 from .structs import ConstExpr, Field, Struct, StructField, static_assert
 from .sync import (
     cross_core_set_flag,
@@ -189,6 +199,8 @@ __all__ = [
     "uint32", "uint64", "uint8", "wait_flag", "wait_pre_block", "whole_reduce_max", "whole_reduce_min",
     "whole_reduce_sum",
     "TBufPool", "VdeqInfo", "bilinear_interpolation", "cast_deq", "get_icache_preload_status",
+    "MrgSort4Info", "MrgSortSrcList", "get_mrg_sort_result", "get_sort_len", "get_sort_offset", "mrg_sort",
+    "sort", "sort32",
 ]  # fmt: skip
 __all__ += generated.__all__
 

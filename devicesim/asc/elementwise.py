@@ -29,7 +29,7 @@ class _WithScalar(Protocol):
     def __call__(self, dst: LocalTensor, src: LocalTensor, scalar: Number, *form: Any, **named: Any) -> None: ...
 
 
-def _named(name: str, call: Any) -> Any:
+def given_name(name: str, call: Any) -> Any:
     call.__name__ = call.__qualname__ = name
     call.__code__ = call.__code__.replace(co_name=name, co_qualname=name)
     return call
@@ -54,7 +54,7 @@ def unary(name: str) -> _Unary:
             dst, src = local(dst), local(src)
         calls.unary(core, operation, dst, src, form)
 
-    return _named(name, call)  # type: ignore[no-any-return]
+    return given_name(name, call)  # type: ignore[no-any-return]
 
 
 def binary(name: str) -> _Binary:
@@ -78,7 +78,7 @@ def binary(name: str) -> _Binary:
             dst, src0, src1 = local(dst), local(src0), local(src1)
         handler(core, operation, dst, src0, src1, form)
 
-    return _named(name, call)  # type: ignore[no-any-return]
+    return given_name(name, call)  # type: ignore[no-any-return]
 
 
 def with_scalar(name: str) -> _WithScalar:
@@ -101,7 +101,7 @@ def with_scalar(name: str) -> _WithScalar:
             dst, src = local(dst), local(src)
         calls.with_scalar(core, operation, dst, src, as_scalar(scalar), form)
 
-    return _named(name, call)  # type: ignore[no-any-return]
+    return given_name(name, call)  # type: ignore[no-any-return]
 
 
 def cast(

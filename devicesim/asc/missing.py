@@ -19,9 +19,7 @@ UNSUPPORTED: dict[str, tuple[str, ...]] = {
             set_load_data_repeat init_const_value InitConstValueParams DataCopyCO12DstParams set_hf32_mode
             set_hf32_trans_mode set_mm_layout_transform BatchMode CO2Layout CubeFormat DeqScale IterateMode IterateOrder
             LayoutMode MatmulConfigMode QuantModes ScheduleType pad_t""",
-        "Sorting": """
-            sort sort32 rp_sort16 mrg_sort mrg_sort4 MrgSort4Info MrgSortSrcList get_mrg_sort_result get_sort_len
-            get_sort_offset proposal_concat proposal_extract""",
+        "Sorting on older chips": "rp_sort16 mrg_sort4 proposal_concat proposal_extract",
         "Image processing": """
             load_image_to_local LoadImageToLocalParams set_aipp_functions AippParams
             AippChannelPaddingParams AippColorSpaceConvParams AippDataTypeConvParams AippInputFormat AippPaddingParams

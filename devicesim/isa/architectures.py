@@ -19,6 +19,7 @@ class Architecture:
     compares_whole_repeats: bool  # a comparison into memory has no mask
     clears_masked_results: bool  # of a comparison or a reduction; otherwise they are left undefined, or as they were
     reduces_through_scratch: bool
+    library_uses_scratch: bool  # its routines are chains of instructions over UB; otherwise they work in registers
     odd_widths_need_count: bool  # 8-bit and 64-bit types have no form with a mask
     shifts_past_width: bool
     queue_mutexes: int  # each buffer of a queue takes one. With none, queues draw event ids as they run
@@ -43,6 +44,7 @@ ARCHITECTURES: Final = {
             compares_whole_repeats=True,
             clears_masked_results=False,
             reduces_through_scratch=True,
+            library_uses_scratch=True,
             odd_widths_need_count=False,
             shifts_past_width=False,
             queue_mutexes=0,
@@ -63,6 +65,7 @@ ARCHITECTURES: Final = {
             compares_whole_repeats=False,
             clears_masked_results=True,
             reduces_through_scratch=False,
+            library_uses_scratch=False,
             odd_widths_need_count=True,
             shifts_past_width=True,
             queue_mutexes=28,

@@ -30,7 +30,7 @@ FAMILIES = (
     copies,
     cube,
     elementwise,
-    library,
+    *library.FAMILIES,
     masks,
     printing,
     reductions,

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Final
 import numpy as np
 
 from ...dtypes import Array, DataType, float16, float32, uint32
+from ...findings import Kind, Severity
 from ...isa.pipes import V
 from ..operands import Operand, bytes_at
 from ..state.junk import ALL_BITS
@@ -43,7 +44,7 @@ def _spoil_order(records: Array, dtype: DataType) -> None:
         records[1] = tag | ALL_BITS
 
 
-def sort(core: "Core", dst: Operand, scores: Operand, indices: Operand, count: int, together: int) -> None:
+def in_order(core: "Core", scores: Operand, indices: Operand, count: int, together: int) -> Array:
     """Makes `count` records, and sorts each run of `together`. Equal scores keep their order."""
     core.clocks.start(V, count // _PER_CYCLE)
     dtype, records = scores.dtype, np.zeros((2, count, RECORD), np.uint32)
@@ -53,7 +54,26 @@ def sort(core: "Core", dst: Operand, scores: Operand, indices: Operand, count: i
         run = records[:, start : start + together]
         run[:] = run[:, np.argsort(-_scores(core, run, dtype), kind="stable")]
         _spoil_order(run, dtype)
-    _write(core, dst, records)
+    return records
+
+
+def sort32(core: "Core", dst: Operand, scores: Operand, indices: Operand, count: int) -> None:
+    _write(core, dst, in_order(core, scores, indices, count, GROUP))
+
+
+def _check_overlap(core: "Core", dst: Operand, lists: Sequence[tuple[Operand, int]], order: Array) -> int:
+    """`order` numbers the records of all lists as they are taken. Returns the tag of the result."""
+    addresses = np.concatenate([src.address + RECORD * np.arange(length) for src, length in lists])
+    overwritten_by = (addresses[order] - dst.address) // RECORD
+    if not ((overwritten_by >= 0) & (overwritten_by < len(order))).any():
+        return 0
+    message, fix = "the result of MrgSort overlaps a list", "merge into another buffer"
+    if ((overwritten_by >= 0) & (overwritten_by < np.arange(len(order)))).any():
+        message += ", and overwrites records before they are taken"
+        return core.doubt(Kind.INVALID_INSTRUCTION, message, fix=fix, subject="overtaken").tag
+    why = "a warning, since with these scores each record is taken before it is overwritten"
+    core.report(Kind.INVALID_INSTRUCTION, message, fix=fix, details=(why,), severity=Severity.WARNING)
+    return 0
 
 
 def merge(
@@ -72,6 +92,8 @@ def merge(
             order = order[: np.isin(order, ends - 1).argmax() + 1]
         records = np.concatenate(parts, axis=1)[:, order]
         _spoil_order(records, dst.dtype)
+        if tag := _check_overlap(core, dst, lists, order):
+            records[1] = tag
         _write(core, dst, records, offset)
         taken[: len(lists)] = np.bincount(np.searchsorted(ends, order, side="right"), minlength=len(lists)).tolist()
 

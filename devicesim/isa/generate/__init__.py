@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from .. import scratch
 from ..instructions import FAMILIES
-from . import calls, declarations, records
+from . import calls, declarations, formulas, library, records
 
 PACKAGE = Path(__file__).parents[2]
 _HEADERS = PACKAGE / "native/include/devicesim/isa"
@@ -24,7 +25,11 @@ def generated() -> dict[Path, str]:
         **{f"{name}_records": records.family(rows) for name, rows in FAMILIES.items()},
         "elementwise": calls.elementwise_in_cpp(),
         "reductions": calls.reductions_in_cpp(),
-        "library": calls.library_in_cpp(),
+        "library": library.calls(),
+        "library_tilings": library.tilings(),
+        "host_tilings": library.host_tilings(),
+        "host_queries": library.queries(),
+        "scratch": formulas.in_cpp(scratch, "devicesim::scratch"),
     }
     python = {PACKAGE / "asc/generated.py": f'"""{_NOTICE}"""\n\n{calls.elementwise_in_python()}'}
     return python | {_HEADERS / f"{name}.h": _header(text) for name, text in headers.items()}

@@ -2,7 +2,7 @@
 
 from string import Template
 
-from .. import elementwise, library
+from .. import elementwise
 from ..enums import Combine
 from .declarations import within
 
@@ -60,54 +60,6 @@ def elementwise_in_python() -> str:
     lines = ["from .elementwise import binary, unary, with_scalar", ""]
     lines += [f'{row.name} = {_PYTHON_MAKERS[row.arguments]}("{row.name}")' for row in rows]
     return "\n".join([*lines, "", "__all__ = [", *(f'    "{row.name}",' for row in rows), "]", ""])
-
-
-_WORK = "const LocalTensor<uint8_t>& work"
-_VALUE = _SCALAR.format("T")
-
-
-def _math(template: str, arguments: str, sources: str, work: str, count: str) -> str:
-    return f"""template <class T, {template}> void $cpp({_T} dst, {arguments}) {{
-    isa_::library_math(isa_::Routine::$cpp, dst, {sources}, {work}, {count});
-}}
-"""
-
-
-def _mapping(operands: str, sources: str, whole: str, template: str = "bool = false") -> str:
-    return (
-        _math(template, f"{operands}, uint32_t count", sources, "{}", "count")
-        + _math(template, f"{operands}, {_WORK}, uint32_t count", sources, "work", "count")
-        + _math("bool = false", operands, sources, "{}", f"{whole}.GetSize()")
-        + _math("bool = false", f"{operands}, {_WORK}", sources, "work", f"{whole}.GetSize()")
-    )
-
-
-def _over_axis(arguments: str, work: str) -> str:
-    return f"""template <class T, class Pattern, bool = false>
-void $cpp({_T} dst, {_T} src, {arguments}const uint32_t* shape, bool padded) {{
-    isa_::reduce_axis(isa_::Routine::$cpp, dst, src, {work}, shape[0], shape[1], padded, Pattern::axis);
-}}
-"""
-
-
-_OF_TWO = _mapping(f"{_T} a, {_T} b", "a, b", "a")
-_LIMITED = "src, isa_::Scalar(limit)"
-_LIBRARY = {
-    library.OF_ONE: _mapping(f"{_T} src", "src, {}", "src", "bool = false, bool = false"),
-    library.OF_TWO: _OF_TWO,
-    library.OF_TWO_OR_SCALAR: _OF_TWO
-    + _mapping(f"{_T} a, {_VALUE} b", "a, isa_::Scalar(b)", "a")
-    + _mapping(f"{_VALUE} a, {_T} b", "isa_::Scalar(a), b", "b"),
-    library.WITH_LIMIT: _math("bool = false", f"{_T} src, {_VALUE} limit, uint32_t count", _LIMITED, "{}", "count")
-    + _math("bool = false", f"{_T} src, {_WORK}, {_VALUE} limit, uint32_t count", _LIMITED, "work", "count"),
-    library.OVER_AXIS: _over_axis("", "{}") + _over_axis(f"{_WORK}, ", "work"),
-}
-
-
-def library_in_cpp() -> str:
-    rows = [row for row in library.ROUTINES.values() if row.arguments in _LIBRARY]
-    text = "\n".join(Template(_LIBRARY[row.arguments]).substitute(cpp=row.cpp) for row in rows)
-    return '#include "../kernel/basic/tensors.h"\n#include "vector_records.h"\n\n' + within("AscendC", text)
 
 
 _REPEATED = "isa_::MaskFor<T> mask"

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from ..instructions import INSTRUCTIONS
 from ..instructions.compiled import OF_THE_RUNTIME
-from ..instructions.vector import TABLES
+from ..instructions.library import ROUTINE_TABLE
+from ..instructions.vector import OPERATION_TABLE
 from ..records import Answer, Field, Instruction, Table, Wire
 from .declarations import ENUM_NAMES, camel, enum, struct_name, within
 
@@ -14,7 +15,7 @@ _WORDS = (Wire.NUMBER, Wire.BITS, Wire.FLAG, Wire.TYPE, Wire.CHOICE)
 
 def opcodes() -> str:
     text = enum("class Opcode : int32_t", (row.name for row in INSTRUCTIONS))
-    text += "".join(enum(f"class {table.name} : int32_t", table.rows) for table in TABLES)
+    text += "".join(enum(f"class {table.name} : int32_t", table.rows) for table in (OPERATION_TABLE, ROUTINE_TABLE))
     return "#include <cstdint>\n\n" + within(_NAMESPACE, text)
 
 

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from . import ascend950, compiled, cube, memory, registers, simt, system, uncommon, vector
+from . import ascend950, compiled, cube, library, memory, registers, simt, system, uncommon, vector
 
 # Each family becomes a C++ header of its name. A record's opcode is its place in all of them together.
 FAMILIES: Final = {
@@ -10,6 +10,7 @@ FAMILIES: Final = {
     "memory": memory.ROWS,
     "system": system.ROWS,
     "vector": vector.ROWS,
+    "library": library.ROWS,
     "cube": cube.ROWS,
     "uncommon": uncommon.ROWS,
     "ascend950": ascend950.ROWS,

@@ -20,10 +20,10 @@ from ..records import (
     struct,
     with_effect,
 )
-from .vector import TABLES
+from .vector import OPERATION_TABLE
 
 _AXES = many(LENGTH, 5)
-_DIRECTION, _PIPE, _OPERATION = choice(DataCopyMVType), choice(PipeID), choice(TABLES[0])
+_DIRECTION, _PIPE, _OPERATION = choice(DataCopyMVType), choice(PipeID), choice(OPERATION_TABLE)
 _MUTEX_ID = Field(Wire.NUMBER, "a mutex id")
 _ROWS = {"dst": OPERAND, "src": OPERAND, "bursts": LENGTH, "length": LENGTH, "gap": LENGTH}
 _PAIRS = {"dst0": OPERAND, "dst1": OPERAND, "src0": OPERAND, "src1": OPERAND, "count": LENGTH}

@@ -84,7 +84,7 @@ ROWS = (
         src_gap=LENGTH,
         dst_gap=LENGTH,
     ),
-    with_effect("fill_global", Effect.SHARES, MTE3, dst=OPERAND, count=LENGTH, value=OPERAND),
+    with_effect("fill_global", Effect.SHARES, MTE3, dst=OPERAND, count=LENGTH, value=OPERAND, wide=FLAG),
     row("set_pad_value", value=OPERAND),
     row("set_atomic", combine=choice(Combine), dtype=TYPE),
     row("set_atomic_type", dtype=TYPE),

@@ -1,18 +1,16 @@
-"""The vector unit: its masks and registers, its instructions, and the library's routines."""
+"""The vector unit: its masks, its registers and its instructions."""
 
 from ..elementwise import ELEMENTWISE
 from ..enums import CMPMODE, Combine, ReduceOrder, RoundMode, SelMode
-from ..library import ROUTINES
 from ..parameters import GatherMaskParams, TransDataTo5HDParams, TransposeParamsExt
 from ..pipes import V
-from ..records import FLAG, FORM, LENGTH, MASK, NUMBER, OFFSET, OPERAND, TYPE, Table, choice, many, query, row, struct
+from ..records import FLAG, FORM, LENGTH, MASK, OFFSET, OPERAND, TYPE, Table, choice, many, query, row, struct
 
-TABLES = (Table("Operation", ELEMENTWISE), Table("Routine", ROUTINES))
-_OPERATION, _ROUTINE = map(choice, TABLES)
+OPERATION_TABLE = Table("Operation", ELEMENTWISE)
+_OPERATION = choice(OPERATION_TABLE)
 _COMBINE = choice(Combine)
-_MATRIX = {"rows": LENGTH, "columns": LENGTH, "pitch": LENGTH}
 _TRANSPOSING = struct(TransDataTo5HDParams)
-_AXES, _BLOCKS, _LISTS = 9, 16, 4
+_BLOCKS = 16
 
 ROWS = (
     row("set_mask_count"),
@@ -78,38 +76,4 @@ ROWS = (
         "transpose_addresses", V, dtype=TYPE, dst=many(OFFSET, _BLOCKS), src=many(OFFSET, _BLOCKS), params=_TRANSPOSING
     ),
     row("transpose_listed", V, dtype=TYPE, dst=OPERAND, src=OPERAND, params=_TRANSPOSING),
-    row("sort32", V, dst=OPERAND, scores=OPERAND, indices=OPERAND, repeats=LENGTH),
-    row("sort_all", V, dst=OPERAND, scores=OPERAND, indices=OPERAND, scratch=OPERAND, repeats=LENGTH),
-    row("extract", V, scores=OPERAND, indices=OPERAND, src=OPERAND, repeats=LENGTH),
-    row(
-        "merge",
-        V,
-        dst=OPERAND,
-        lists=many(OPERAND, _LISTS),
-        lengths=many(LENGTH, _LISTS),
-        valid=NUMBER,
-        until_empty=FLAG,
-        repeats=LENGTH,
-    ),
-    query("merged", which=NUMBER),
-    row("library_math", V, routine=_ROUTINE, dst=OPERAND, src0=OPERAND, src1=OPERAND, scratch=OPERAND, count=LENGTH),
-    row("broadcast", V, dst=OPERAND, src=OPERAND, wide=many(LENGTH, _AXES), narrow=many(LENGTH, _AXES)),
-    row("progression", V, dst=OPERAND, first=OPERAND, step=OPERAND, count=LENGTH),
-    row(
-        "reduce_axis",
-        V,
-        routine=_ROUTINE,
-        dst=OPERAND,
-        src=OPERAND,
-        scratch=OPERAND,
-        rows=LENGTH,
-        columns=LENGTH,
-        padded=FLAG,
-        axis=NUMBER,
-    ),
-    row("reduce_rows", V, routine=_ROUTINE, dst=OPERAND, src=OPERAND, **_MATRIX),
-    row("cumulative_sum", V, dst=OPERAND, last_row=OPERAND, src=OPERAND, rows=LENGTH, columns=LENGTH, axis=NUMBER),
-    row("softmax", V, dst=OPERAND, sums=OPERAND, maxima=OPERAND, src=OPERAND, **_MATRIX),
-    row("softmax_grad", V, dst=OPERAND, grad=OPERAND, src=OPERAND, **_MATRIX, only_sums=FLAG),
-    row("select_by_bytes", V, dst=OPERAND, src0=OPERAND, src1=OPERAND, mask=OPERAND, **_MATRIX),
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ...dtypes import DataType
+from ...isa.library_tilings import TILINGS
 from . import toolkit
 
 _EMPTY = """
@@ -45,7 +46,7 @@ HEADERS = {
     "simt_api/asc_fp8.h": '#include "devicesim/kernel/simt/float8.h"\n',
     "simt_api/cooperative_groups.h": '#include "devicesim/kernel/simt/groups.h"\n',
     "graph/operator_reg.h": '#include "devicesim/host/prototypes.h"\n',
-    "kernel_tiling/kernel_tiling.h": '#include "devicesim/library_tilings.h"\n',
+    "kernel_tiling/kernel_tiling.h": '#include "devicesim/isa/library_tilings.h"\n',
     "tiling/tiling_api.h": _HOST_LIBRARY,
     **{form.format(name): _HOST_LIBRARY for form in _TILING_HEADERS for name in _MATH.split()},
     **{f"op_kernel/{name}_util.h": '#include "devicesim/kernel/op_utilities.h"\n' for name in ("math", "platform")},
@@ -102,7 +103,7 @@ C_TYPES = {
     "float8_e5m2": "fp8_e5m2_t",
     "bool": "bool",
 }
-LIBRARY_STRUCTS = {"SoftMaxTiling", "LayerNormSeparateTiling"}  # tiling structs that our own headers declare
+LIBRARY_STRUCTS = frozenset(TILINGS)  # tiling structs that our own headers declare
 _GE_NAMES = {"float32": "FLOAT", "float64": "DOUBLE", "bfloat16": "BF16"}
 _TABLES = (Path(__file__).parents[1] / "include/devicesim/data_types.h").read_text()
 TYPE_NUMBERS = {f"DT_{name}": int(number) for name, number in re.findall(r"X\((\w+), (\d+), ", _TABLES)}

@@ -216,8 +216,8 @@ namespace devicesim::isa {
     devicesim_issue(Opcode::copy_padded_out, Effect::COPIES, &record, sizeof record);
 }
 
-[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void fill_global(Operand dst_, int64_t count_, Operand value_) {
-    struct { Operand m0; int64_t m1; Operand m2; } record = {dst_, int64_t(count_), value_};
+[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void fill_global(Operand dst_, int64_t count_, Operand value_, bool wide_) {
+    struct { Operand m0; int64_t m1; Operand m2; int64_t m3; } record = {dst_, int64_t(count_), value_, int64_t(wide_)};
     devicesim_issue(Opcode::fill_global, Effect::SHARES, &record, sizeof record);
 }
 

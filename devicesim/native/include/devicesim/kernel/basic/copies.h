@@ -108,10 +108,10 @@ inline void SetAtomicNone() { isa_::set_atomic_none(); }
 inline void DisableDmaAtomic() { SetAtomicNone(); }
 
 template <class T> void InitOutput(GlobalTensor<T> dst, uint32_t count, PrimT<T> value = 0) {
-    isa_::fill_global(dst, count, isa_::Scalar(value));
+    isa_::fill_global(dst, count, isa_::Scalar(value), false);
 }
 template <class T> void InitGlobalMemory(const GlobalTensor<T>& dst, uint64_t count, PrimT<T> value) {
-    isa_::fill_global(dst, count, isa_::Scalar(value));
+    isa_::fill_global(dst, count, isa_::Scalar(value), true);
     isa_::pipe_barrier(PIPE_MTE3);
 }
 template <class T> void Fill(const GlobalTensor<T>& dst, uint64_t count, PrimT<T> value) {

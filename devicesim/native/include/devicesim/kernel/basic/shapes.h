@@ -1,5 +1,6 @@
 // ShapeInfo, which a tensor can carry for the calls that want a shape.
 #pragma once
+#include "../../data_format.h"
 #include "../../isa/uncommon_records.h"
 
 #ifndef K_MAX_SHAPE_DIM
@@ -7,8 +8,6 @@
 #endif
 
 namespace AscendC {
-enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
-
 struct ShapeInfo {
     uint8_t shapeDim = 0, originalShapeDim = 0;
     uint32_t shape[8] = {}, originalShape[8] = {};

@@ -1,6 +1,6 @@
 // Sorting and merging.
 #pragma once
-#include "../../isa/vector_records.h"
+#include "../../isa/library_records.h"
 #include "tensors.h"
 
 namespace AscendC {

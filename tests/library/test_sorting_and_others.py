@@ -30,7 +30,7 @@ EXPECTED = {
     "ReduceSum of rows": ROWS[:, :13].sum(1),
     "ReduceMax of columns": ROWS[:, :13].max(0),
     "Mean": ROWS[:, :13].mean(1),
-    "SoftMax": np.pad(POWERS[:, :13] / POWERS[:, :13].sum(1, keepdims=True), ((0, 0), (0, 3))),
+    "SoftMax": POWERS / POWERS[:, :13].sum(1, keepdims=True),
     "SoftMax's sums and maxima": np.repeat([*POWERS.sum(1), *ROWS.max(1)], 8),
     "CumSum": ROWS.cumsum(0),
     "SelectWithBytesMask": np.where(np.arange(64).reshape(2, 32)[:, :16] % 3, 9, ROWS[:2]),
@@ -49,7 +49,7 @@ EXPECTED = {
 
 @pytest.fixture(scope="module")
 def routines():
-    kernel = devicesim.load_kernel(Path(__file__).with_name("library.cpp"))
+    kernel = devicesim.load_kernel(Path(__file__).with_name("sorting_and_others.cpp"))
 
     def run(number):
         y = np.zeros(64, np.float32)

@@ -1,6 +1,6 @@
 // The toolkit's library and the sorting instructions. Each routine works on a copy of x, and its result goes to y.
 #include "kernel_operator.h"
-#include "adv_api/quantization/ascend_quant.h"  // devicesim lacks it, and nothing here needs it
+#include "adv_api/hccl/hccl.h"  // devicesim lacks it, and nothing here needs it
 
 using namespace AscendC;
 
@@ -60,7 +60,7 @@ extern "C" __global__ __aicore__ void routines(GM_ADDR input, GM_ADDR output, in
     case 9: CumSum<float, CumSumConfig{false, false, false}>(y, spare, x, {4, 16}); break;
     case 10:
         for (int i = 0; i < 64; i++) work.SetValue(i, i % 3);
-        SelectWithBytesMask(y, x, 9.0f, work, work, {2, 16, 32});
+        SelectWithBytesMask(y, x, 9.0f, work, work[64], {2, 16, 32});
         break;
     case 11: Gelu(y, x, 64); break;
     case 12: Swish(y, x, 64, 2.0f); break;
@@ -89,7 +89,7 @@ extern "C" __global__ __aicore__ void routines(GM_ADDR input, GM_ADDR output, in
         work = y > x;
         Select(y, work, y, x, SELMODE::VSEL_TENSOR_TENSOR_MODE, 64);
         break;
-    case 17: Abs(spare, x, 64); SoftmaxGrad(y, spare, x, work, SoftMaxTiling{4, 16}); break;
+    case 17: Abs(spare, x, 64); SoftmaxGrad(y, spare, x, work[256], SoftMaxTiling{4, 16}); break;
     case 18: SoftmaxGrad(y, x, x, SoftMaxTiling{}, true, {4, 16, 4, 13}); break;
     case 19: y.SetValue(0, Cast(Cast(1.01f))); break;
     case 20: Exp<float, 10>(y, x, 64); break;
