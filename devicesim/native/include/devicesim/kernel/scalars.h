@@ -35,3 +35,6 @@ inline int64_t CountBitsCntSameAsSignBit(int64_t value) {
     return value == 0 || value == -1 ? -1 : __builtin_clrsbll(value);
 }
 }
+
+// The compiler's own.
+constexpr int32_t get_repeat_ceiling(int32_t a, int32_t b) { return AscendC::CeilDivision(a, b); }
