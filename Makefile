@@ -40,6 +40,7 @@ lint: $(VENV)/.lint
 benchmarks: $(VENV)/.installed
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/cpp_speed.py
+	$(BIN)/python benchmarks/register_speed.py
 	$(BIN)/python benchmarks/start_up.py
 	$(BIN)/python benchmarks/sweep_scaling.py
 

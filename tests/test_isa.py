@@ -16,8 +16,8 @@ from devicesim.isa.instructions import FAMILIES
 from devicesim.isa.pipes import MTE2, MTE3
 from devicesim.native.execution.launch_calls import LaunchCalls
 from devicesim.native.execution.pointers import Pointers
+from devicesim.native.execution.registers.handlers import VectorFunctions
 from devicesim.native.execution.scalar_access import ScalarAccess
-from devicesim.native.execution.vector_functions import VectorFunctions
 from tests.kit import ROOT, kinds, launch
 
 

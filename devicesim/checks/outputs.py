@@ -87,11 +87,12 @@ class Outputs(LaunchObserver):
             source = earlier
             sites.append(Site(*source.site, f"passed through {origin.region.name}"))
         if source.origin:
-            cause = (
-                f"{source.origin.region.describe(source.origin.start, source.origin.stop)}, which nothing has written"
-            )
+            cause = str(source.origin)
             sites.append(Site(*source.origin.site, "first read"))
-            fix = "write those bytes first, or keep them out of the result with a mask or a shorter count"
+            fix = (
+                source.origin.fix
+                or "write those bytes first, or keep them out of the result with a mask or a shorter count"
+            )
         else:
             cause, fix = (
                 "what was in memory before an atomic update",

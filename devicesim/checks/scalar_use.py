@@ -11,10 +11,10 @@ class ScalarUse(BlockObserver):
         if isinstance(mark, Origin):
             core.report(
                 Kind.UNINITIALIZED_READ,
-                f"{purpose} depends on {mark.region.describe(mark.start, mark.stop)}, which nothing has written",
+                f"{purpose} depends on {mark}",
                 core.here("used"),
                 Site(*mark.site, "first read"),
-                fix="write those bytes first, or leave them out of the computation",
+                fix=mark.fix or "write those bytes first, or leave them out of the computation",
             )
         elif isinstance(mark, Wrapped) and purpose != BRANCH:
             core.report(

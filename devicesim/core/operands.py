@@ -186,6 +186,11 @@ def addresses_of(runs: Array) -> Array:
     return addresses
 
 
+def spans_of(addresses: Array) -> list[Span]:
+    parts = np.split(addresses, np.flatnonzero(np.diff(addresses) != 1) + 1)
+    return [(int(part[0]), int(part[-1]) + 1) for part in parts if len(part)]
+
+
 def within(addresses: Array, runs: Array) -> Array:
     """Which of them lie in sorted runs."""
     nearest = np.minimum(np.searchsorted(runs[:, 1], addresses, side="right"), len(runs) - 1)

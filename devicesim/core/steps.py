@@ -113,6 +113,11 @@ class Origin(NamedTuple):
     region: Region
     start: int
     stop: int
+    flaw: str = "which nothing has written"
+    fix: str = ""  # if the flaw calls for one of its own
+
+    def __str__(self) -> str:
+        return f"{self.region.describe(self.start, self.stop)}, {self.flaw}"
 
 
 class Atomic(NamedTuple):

@@ -53,11 +53,6 @@ class LocalMemory:
         self._elements: _Views = _kept(lambda start, stop, dtype: data[start:stop].view(dtype.numpy))
         self._rows: _Views = _kept(lambda start, *bursts: Bursts(*bursts).view(data, start))
 
-    @property
-    def arrays(self) -> tuple[Array, Array, Array]:
-        """The bytes, whether each is junk, and their tags, for native code. They move when the memory grows."""
-        return self.bytes, self.is_junk, self._tags
-
     def read(self, pipe: int, operand: Operand, lanes: Lanes, alignment: int = BLOCK) -> tuple[Array, Tags]:
         if type(lanes) is int:
             self._announce(pipe, READ, operand, lanes * operand.dtype.size, None, alignment)

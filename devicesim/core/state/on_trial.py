@@ -6,7 +6,7 @@ import numpy as np
 
 from ...dtypes import Array
 from ...isa.memories import Memory
-from ..operands import Bursts, Lanes, Operand, Region, Shape, addresses_of, bytes_of, offsets_of, runs_of
+from ..operands import Bursts, Lanes, Operand, Region, Shape, addresses_of, bytes_of, offsets_of, runs_of, spans_of
 from ..scattered import Scattered
 from ..steps import AccessKind, Atomic
 from .doubts import Doubt
@@ -80,9 +80,9 @@ class LocalOnTrial(LocalMemory):
             elif owner == region:
                 outside = outside[~held[np.minimum(outside, len(held) - 1)]]
             elif spill.tag:
-                spill.reads(region, *_spans(addresses[held[np.minimum(addresses, len(held) - 1)]]))
+                spill.reads(region, *spans_of(addresses[held[np.minimum(addresses, len(held) - 1)]]))
         if doubt and kind is READ:
-            doubt.reads(region, *_spans(outside))
+            doubt.reads(region, *spans_of(outside))
         elif doubt:
             _, held = self._spills.setdefault((region, doubt.key), (doubt, np.zeros(self.size + 1, np.bool_)))
             held[outside[outside < len(held) - 1]] = True
@@ -116,8 +116,3 @@ class GlobalOnTrial(GlobalView):
 def _of_lanes(operand: Operand, lanes: Lanes) -> Array:
     size = operand.dtype.size
     return bytes_of(operand.address, offsets_of(lanes), size).reshape(-1, size)
-
-
-def _spans(addresses: Array) -> list[tuple[int, int]]:
-    parts = np.split(addresses, np.flatnonzero(np.diff(addresses) != 1) + 1)
-    return [(int(part[0]), int(part[-1]) + 1) for part in parts if len(part)]

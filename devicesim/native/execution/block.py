@@ -30,10 +30,10 @@ from .launch_calls import LaunchCalls, Tiled
 from .loaded import Loaded, load
 from .pointers import Pointers
 from .records import WORD, Decoder, SetAside, layout
+from .registers.handlers import VectorFunctions
 from .scalar_access import ScalarAccess
 from .threads.call import Caller
 from .threads.handlers import SimtCalls
-from .vector_functions import VectorFunctions
 
 _HANDLERS = {
     name: each

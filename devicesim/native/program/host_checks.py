@@ -149,7 +149,7 @@ class HostChecks:
             sites.append(self.site(copy.allocation.made, "allocated"))
             fix = "check the tails and the idle blocks, or copy back fewer bytes"
         elif origin := write.origin:
-            message += f"which depend on {origin.region.describe(origin.start, origin.stop)}, which nothing has written"
+            message += f"which depend on {origin}"
             sites += [Site(*write.site, "written"), Site(*origin.site, "first read")]
         else:
             message += "which depend on what was in memory before an atomic update"

@@ -1,4 +1,4 @@
-// What the interpreter and the emulator pass to each other. execution/vector_exchange.py has the same layout.
+// What the interpreter and the emulator pass to each other. execution/registers/exchange.py has the same layout.
 #pragma once
 #include <cstdint>
 
@@ -29,6 +29,11 @@ struct Note {
     int64_t site, buffer, detail, spans;
 };
 
+// In a trial: bytes that are junk for the loads of a site, or that its stores make junk by changing them.
+struct Doubted {
+    int64_t site, start, stop;
+};
+
 struct Context {
     // From the emulator.
     uint8_t *bytes, *junk;
@@ -37,6 +42,8 @@ struct Context {
     const Buffer* buffers;  // the latest first
     int64_t bufferCount;
     uint64_t control, presetMask[2];
+    const Doubted* doubted;  // sorted
+    int64_t doubtedCount, doubtfulTag;
     uint32_t (*tagFor)(Cause, int64_t site, int64_t buffer, int64_t start, int64_t stop);
 
     // From the interpreter.

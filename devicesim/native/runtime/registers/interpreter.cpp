@@ -10,8 +10,6 @@ namespace {
 constexpr size_t MOST_FLOWS = 1 << 18;  // a longer function is checked in parts
 constexpr int64_t CYCLES_TO_START = 16;
 
-using Span = std::pair<int32_t, int32_t>;
-
 // The accesses of one site to one buffer.
 struct Group {
     int32_t site;
@@ -54,8 +52,15 @@ std::vector<Group> Grouped(const std::vector<Touch>& touches) {
         if (!spans.empty() && spans.back().second == touch.start) spans.back().second = touch.stop;
         else spans.push_back({touch.start, touch.stop});
     }
-    std::stable_partition(groups.begin(), groups.end(), [](const Group& group) { return !group.stores; });
+    // Stores come first, so that a trial knows which bytes they have spilled on before it hears of loads.
+    std::stable_partition(groups.begin(), groups.end(), [](const Group& group) { return group.stores; });
     return groups;
+}
+
+void Report(Machine& machine, const std::array<int64_t, 4>& head, const std::vector<Span>& spans) {
+    machine.report.insert(machine.report.end(), head.begin(), head.end());
+    machine.report.push_back(spans.size());
+    for (const Span& span : spans) machine.report.push_back(span.first), machine.report.push_back(span.second);
 }
 
 // It tells which bytes the steps so far have accessed, and what they have left unordered.
@@ -67,9 +72,7 @@ void Account(Machine& machine) {
         shared |= Merge(group.spans) && group.stores;
         std::vector<Span>& alike = group.stores ? stored : loaded;
         alike.insert(alike.end(), group.spans.begin(), group.spans.end());
-        machine.report.insert(machine.report.end(), {group.stores ? Note::WRITES : Note::READS, group.site,
-                                                     group.buffer, 0, int64_t(group.spans.size())});
-        for (const Span& span : group.spans) machine.report.insert(machine.report.end(), {span.first, span.second});
+        Report(machine, {group.stores ? Note::WRITES : Note::READS, group.site, group.buffer, 0}, group.spans);
     }
     // Order matters only if a store shares a byte with another access, and in most functions none does.
     Merge(loaded), stored.insert(stored.end(), loaded.begin(), loaded.end());
@@ -116,7 +119,10 @@ void devicesim_interpret(Machine* machine, const Step* steps, int32_t count, int
     if (ends) EndFunction(*machine);
     else if (machine->flows.size() >= MOST_FLOWS) Account(*machine);
     machine->handedOver.clear();
-    if (ends || machine->stopped) machine->handedOver.swap(machine->report);
+    if (ends || machine->stopped) {
+        for (auto& [head, spans] : machine->notes) Merge(spans), Report(*machine, head, spans);
+        machine->notes.clear(), machine->handedOver.swap(machine->report);
+    }
     machine->context.report = machine->handedOver.data(), machine->context.reportBytes = 8 * machine->handedOver.size();
 }
 }

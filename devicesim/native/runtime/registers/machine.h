@@ -1,5 +1,6 @@
 // The state of one block's vector unit: its registers, and what the running vector function has done so far.
 #pragma once
+#include <array>
 #include <map>
 #include <memory>
 #include <tuple>
@@ -10,6 +11,7 @@
 
 namespace devicesim::reg {
 using isa::Type;
+using Span = std::pair<int64_t, int64_t>;
 using Tag = uint32_t;  // as in core/state/junk.py: an origin, and below it 8 bits that tell which bits are junk
 constexpr Tag ALL_BITS = 0xff;
 constexpr uint8_t LITTER = 0xa5;
@@ -106,6 +108,7 @@ public:
     std::vector<Cursor> cursors;          // by site
     int64_t toSqueeze = 0;                // the bytes that the last Squeeze has kept
     int64_t loads = 0, stores = 0, computed = 0;
+    std::map<std::array<int64_t, 4>, std::vector<Span>> notes;  // of faults, by their first four words
     std::vector<int64_t> report, handedOver;
     bool stopped = false;
 
@@ -149,11 +152,9 @@ public:
         return tag ? tag : tag = context.tagFor(cause, step->site, buffer.number, start, stop);
     }
 
-    // Only the first of its kind at a site is kept.
     void Tell(Note::Kind kind, int64_t site, int64_t detail, int64_t buffer = 0, int64_t start = 0, int64_t stop = 0) {
-        uint32_t& last = told_[{kind, site, kind == Note::UNORDERED ? detail : 0}];
-        if (last != function) report.insert(report.end(), {kind, site, buffer, detail, 1, start, stop});
-        last = kind == Note::UNFLUSHED ? 0 : function;
+        std::vector<Span>& spans = notes[{kind, site, buffer, detail}];
+        if (spans.empty() || kind == Note::UNORDERED || kind == Note::UNFLUSHED) spans.push_back({start, stop});
     }
     void Stop(Note::Kind kind, int64_t detail, int64_t buffer = 0, int64_t start = 0, int64_t stop = 0) {
         Tell(kind, step->site, detail, buffer, start, stop), stopped = true;
@@ -200,6 +201,6 @@ private:
     std::vector<Register*> file_;
     std::vector<uint16_t> slots_;  // by handle
     Register unset_, scalar_;
-    std::map<std::tuple<int64_t, int64_t, int64_t>, uint32_t> tags_, told_;
+    std::map<std::tuple<int64_t, int64_t, int64_t>, uint32_t> tags_;
 };
 }

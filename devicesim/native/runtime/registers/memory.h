@@ -41,6 +41,14 @@ inline bool HasJunk(const Context& context, int64_t start, int length) {
     return memchr(context.junk + start, 1, length);
 }
 
+template <class Visit> void EachDoubted(const Machine& machine, int64_t start, int64_t stop, Visit visit) {
+    const Doubted *each = machine.context.doubted, *end = each + machine.context.doubtedCount;
+    each = std::partition_point(each, end, [&](const Doubted& doubted) { return doubted.site < machine.step->site; });
+    for (; each < end && each->site == machine.step->site && each->start < stop; each++)
+        for (int64_t byte = std::max(start, each->start); byte < std::min(stop, each->stop); byte++)
+            visit(byte - start);
+}
+
 // Into a register or a window, at its byte `at`.
 template <class Target>
 void Read(Machine& machine, Accessor accessor, const Buffer& buffer, int64_t start, int length, Target& target,
@@ -71,6 +79,8 @@ void Read(Machine& machine, Accessor accessor, const Buffer& buffer, int64_t sta
             tags[byte] = context.tags[byte] ? context.tags[byte] : fresh;
         }
     }
+    if (context.doubtedCount)
+        EachDoubted(machine, start, stop, [&](int byte) { target.Tags()[at + byte] = context.doubtfulTag; });
     const Step& step = *machine.step;
     machine.touches.push_back(
         {accessor, uint8_t(at), step.site, int32_t(start), int32_t(stop), buffer, step.dst, step.dst, 0});
@@ -81,10 +91,17 @@ inline void Write(Machine& machine, Accessor accessor, const Buffer& buffer, int
                   const Register& source, int at) {
     const Context& context = machine.context;
     if (!IsInUb(machine, accessor, buffer, start, start + length)) return;
+    Bits unsure;
+    if (context.doubtedCount)
+        EachDoubted(machine, start, start + length, [&](int byte) {
+            if (context.junk[start + byte] || context.bytes[start + byte] != source.bytes[at + byte]) unsure.Set(byte);
+        });
     memcpy(context.bytes + start, source.bytes + at, length);
     if (!source.junky) memset(context.junk + start, 0, length);
     for (int byte = 0; source.junky && byte < length; byte++)
         context.junk[start + byte] = (context.tags[start + byte] = source.tags[at + byte]) != 0;
+    for (int byte = unsure.Any() ? unsure.Next(0) : WIDTH; byte < WIDTH; byte = unsure.Next(byte + 1))
+        context.junk[start + byte] = 1, context.tags[start + byte] = context.doubtfulTag;
     const Step& step = *machine.step;
     machine.touches.push_back({accessor, 0, step.site, int32_t(start), int32_t(start + length), buffer, step.first,
                                source.author, machine.result->load});
@@ -187,7 +204,7 @@ inline void RunIndexed(Machine& machine) {
         if (maskTag && !scatters) machine.result->Spoil(at, width, maskTag);
         if (maskTag ? !scatters : !(mask.bytes[maskByte] & 1)) continue;
         if (Tag tag = Worst(maskTag, indices.TagOf(lane * indexSize, read))) {
-            machine.Tell(Note::JUNK_INDEX, step.site, tag), machine.result->Spoil(at, width, tag);
+            machine.Tell(Note::JUNK_INDEX, step.site, tag);
             continue;
         }
         const int64_t address = step.value + indices.Read(lane * indexSize, read) * (blocks ? 1 : size);

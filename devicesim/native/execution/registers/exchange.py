@@ -4,10 +4,10 @@ import ctypes
 import functools
 from ctypes import c_int32, c_int64, c_size_t, c_uint32, c_uint64, c_void_p
 from enum import IntEnum, IntFlag
-from typing import Any, Final, NamedTuple
+from typing import Any, Final, NamedTuple, TypeAlias
 
-from ...intervals import Span
-from ..build.cache import stored
+from ....intervals import Span
+from ...build.cache import stored
 
 STEP_BYTES: Final = 48
 
@@ -25,6 +25,7 @@ class Accessor(IntFlag):
     """As in kernel/reg/step.h, with the names of the toolkit's MemType."""
 
     VEC_STORE, VEC_LOAD, SCALAR_STORE, SCALAR_LOAD = 1, 2, 4, 8
+    STORES = VEC_STORE | SCALAR_STORE
 
 
 class Note(NamedTuple):
@@ -34,14 +35,31 @@ class Note(NamedTuple):
     detail: int
     spans: list[Span]
 
+    @property
+    def earlier_site(self) -> int:
+        """Of two unordered accesses, as are the two below."""
+        return self.detail & 0xFFFFFFFF
 
+    @property
+    def earlier(self) -> Accessor:
+        return Accessor(self.detail >> 32 & 15)
+
+    @property
+    def later(self) -> Accessor:
+        return Accessor(self.detail >> 36)
+
+
+Words: TypeAlias = "ctypes.Array[c_int64]"
 TagFor = ctypes.CFUNCTYPE(c_uint32, c_int64, c_int64, c_int64, c_int64, c_int64)
 
 
 class Context(ctypes.Structure):
     _fields_ = (
         *((name, c_uint64) for name in ("bytes", "junk", "tags", "size", "buffers", "buffer_count")),
-        *((name, c_uint64) for name in ("control", "mask_low", "mask_high")),
+        *(
+            (name, c_uint64)
+            for name in ("control", "mask_low", "mask_high", "doubted", "doubted_count", "doubtful_tag")
+        ),
         ("tag_for", TagFor),
         *((name, c_uint64) for name in ("report", "report_bytes", "cycles")),
         *((name, c_uint64) for name in ("loaded", "loaded_junk_bits", "loaded_tag", "squeezed", "squeezed_tag")),
