@@ -41,6 +41,7 @@ benchmarks: $(VENV)/.installed
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/cpp_speed.py
 	$(BIN)/python benchmarks/register_speed.py
+	$(BIN)/python benchmarks/simt_speed.py
 	$(BIN)/python benchmarks/start_up.py
 	$(BIN)/python benchmarks/sweep_scaling.py
 

@@ -289,3 +289,41 @@ def test_the_example_in_the_docs():
     values, counts = np.random.default_rng(0).integers(-2, 8, 5000, np.int32), zeros()
     assert kinds(launch(example["histogram"], 3, values, counts, 5000, soc=A950)) == []
     assert counts.tolist() == np.bincount(values[values >= 0]).tolist()
+
+
+@pytest.mark.parametrize(("spread", "severity"), [(0, "warning"), (1, "error")])
+def test_stores_of_one_value_to_one_element_are_only_a_warning(spread, severity):
+    def body(out):
+        simt.store(out, 0, 5 + simt.thread_idx() * spread)
+
+    (finding,) = run(body, zeros()).findings
+    assert (finding.kind, finding.severity) == ("race", severity)
+
+
+@pytest.mark.parametrize(("limit", "severity"), [(5, "warning"), (6, "error")])
+def test_a_load_from_padding_is_an_error_only_if_it_is_used(limit, severity):
+    def body(out, short):
+        value = simt.load(short, simt.thread_idx())
+        simt.store(out, simt.thread_idx(), simt.select(simt.thread_idx() < limit, value, 0))
+
+    (finding,) = run(body, zeros(), zeros(5)).findings
+    assert (finding.kind, finding.severity) == ("out-of-bounds", severity)
+
+
+@pytest.mark.parametrize("dropped", [False, True])
+def test_a_cached_line_misses_another_blocks_store(dropped):
+    def own_element(shared):
+        simt.store(shared, asc.get_block_idx(), simt.load(shared, asc.get_block_idx()) + 1)
+
+    def others_element(shared, out):
+        if dropped:
+            simt.drop_cache()
+        simt.store(out, asc.get_block_idx(), simt.load(shared, 1 - asc.get_block_idx()))
+
+    @asc.jit
+    def kernel(shared, out):
+        simt.vf_call(own_element, 1, shared)
+        asc.sync_all()
+        simt.vf_call(others_element, 1, shared, out)
+
+    assert kinds(launch(kernel, 2, zeros(), zeros(), soc=A950, **BATCH)) == ["stale-cache"] * (not dropped)

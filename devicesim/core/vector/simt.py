@@ -11,7 +11,8 @@ from ...findings import Kind, Where
 from ...isa.pipes import V
 from ..operands import Operand, Region
 from ..scattered import Scattered
-from ..state.junk import Tags
+from ..state.global_memory import tags_of
+from ..state.junk import Tags, worst
 from ..state.thread_cache import LINE
 from ..steps import AccessKind, Atomic
 from . import thread_rules
@@ -127,6 +128,7 @@ class Threads:
         self.core = core
         self.all = self.lanes = ActiveThreads(np.arange(count, dtype=np.int32))
         self.issued = 0
+        self._outside_tags: Tags = None  # of the last access's lanes that have left their tensor
         self._visits = _Visits()
 
     def spend(self, cycles: int = 0) -> None:
@@ -180,7 +182,7 @@ class Threads:
         """What lies outside the tensor reads as zero."""
         values, tags = np.zeros(len(self.lanes), tensor.dtype.numpy), None
         if (access := self._access(READ, tensor, index)) is None:
-            return Column(values)
+            return Column(values, self._outside_tags)
         inside, start, shape = access
         self.core.gm.announce(V, READ, tensor.region, start, shape)
         self.core.thread_cache.check(tensor.region, shape.runs + start)
@@ -190,8 +192,9 @@ class Threads:
         if buffer.state is not None and (junk := shape.elements(buffer.state, start)[shape.offsets] != 0).any():
             first, last = (start + int(end(shape.offsets[junk])) * shape.size for end in (np.min, np.max))
             tags = np.zeros(len(values), np.uint32)
-            tags[inside] = junk * np.uint32(self.core.junk.tag(tensor.region, first, last + shape.size))
-        return Column(values, tags)
+            states = shape.view(buffer.state, start).max(axis=1)
+            tags[inside] = tags_of(states, self.core.junk.tag(tensor.region, first, last + shape.size))
+        return Column(values, worst(tags, self._outside_tags))
 
     def scatter(self, kind: AccessKind, tensor: Operand, index: Column, data: Column, operation: str = "") -> None:
         """With an `operation`, the lanes are combined with memory one by one. What lies outside is dropped."""
@@ -215,7 +218,7 @@ class Threads:
             thread_rules.report_misaligned(self.core, region, tensor.address, tensor.dtype)
         elements = self.use(index, "an address").astype(np.int64) + before
         within = (elements >= 0) & (elements < (region.stop - region.start) // size)
-        inside = np.flatnonzero(within)
+        inside, self._outside_tags = np.flatnonzero(within), None
         if len(inside) < len(elements):
             self._report_outside(kind, region, tensor.dtype, elements, ~within)
         if not len(inside):
@@ -233,8 +236,10 @@ class Threads:
     def _report_outside(self, kind: AccessKind, region: Region, dtype: DataType, elements: Array, out: Array) -> None:
         lane = int(out.argmax())
         visitor = Visitor(self.lanes.threads[lane], kind, self.core.site)
-        message = thread_rules.outside(visitor, region, elements[lane], dtype.size, dtype)
-        self.core.report(Kind.OUT_OF_BOUNDS, message, subject=region.name)
+        readable = (thread_rules.padded(self.core, region)[1] - region.start) // dtype.size
+        in_padding = kind is READ and bool(((elements >= 0) & (elements < readable)).all())
+        tag = thread_rules.report_outside(self.core, visitor, region, elements[lane], dtype.size, dtype, in_padding)
+        self._outside_tags = out * np.uint32(tag) if tag else None
 
     def _check_threads(
         self, kind: AccessKind, region: Region, addresses: Array, size: int, inside: Array, stored: Array | None

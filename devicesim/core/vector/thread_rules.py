@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from ...findings import Kind, Severity, Site, Where
-from ..operands import Region
+from ...intervals import Span
+from ..operands import BLOCK, Region, align_up
 from ..steps import AccessKind
 
 if TYPE_CHECKING:
@@ -48,10 +49,23 @@ def check_ub(core: "Core", static: int = 0) -> None:
         core.report(Kind.BUFFER_OVERFLOW, message, fix=fix)
 
 
-def outside(visitor: Visitor, region: Region, element: int, size: int, what: object) -> str:
-    """`what` is the element's type, or all that is known of it."""
+def padded(core: "Core", region: Region) -> Span:
+    """The addresses around a buffer or a tensor that a thread can read without a fault."""
+    if region.is_local:
+        return 0, core.ub.whole.stop
+    return region.start, region.start + align_up(region.stop - region.start, BLOCK)
+
+
+def report_outside(
+    core: "Core", visitor: Visitor, region: Region, element: int, size: int, what: object, in_padding: bool
+) -> int:
+    """`what` is the element's type, or all that is known of it. Gives the tag of what is read."""
     length, who = (region.stop - region.start) // size, f"thread {visitor.thread} {_VERBS[visitor.kind]}"
-    return f"{who} element {element} of {region.name}, which has {length} x {what}"
+    message = f"{who} element {element} of {region.name}, which has {length} x {what}"
+    if in_padding:
+        return core.doubt(Kind.OUT_OF_BOUNDS, message, subject=region.name).tag
+    core.report(Kind.OUT_OF_BOUNDS, message, subject=region.name)
+    return 0
 
 
 def report_misaligned(core: "Core", region: Region, address: int, what: object) -> None:

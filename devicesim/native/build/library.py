@@ -23,6 +23,7 @@ from .cache import remembered, remembered_as_given
 from .debug_info import constant_arrays, line_table
 from .entry import Preprocessed
 from .preprocessing import KernelSource
+from .simt_source import has_threads
 from .toolchain import LANGUAGE, compile_source
 from .vector_functions import interpreter_for
 from .workshop import CompileError, Workshop, compiler_identity
@@ -54,6 +55,8 @@ _WATCHED = (
     "--param=tsan-distinguish-volatile=1",
     "-fsanitize-coverage=trace-pc",
 )
+# A struct that a call takes from memory, or returns into it, gets no hook unless its copy is a function too.
+_FOR_THREADS = ("-fno-elide-constructors",)
 _AT_EACH_ENTRY = ("-pg", "-mfentry") if platform.machine() == "x86_64" else ()
 # The runtime has these under other names, since a library that is already loaded would win a contest for the same name.
 _SIGNED = ("__addv{}3", "__subv{}3", "__mulv{}3", "__negv{}2", "__absv{}2")
@@ -194,7 +197,7 @@ def _compile(shop: Workshop, source: str, runtime: Path) -> bytes:
     part, code, flags = (
         shop.new_path(".o"),
         shop.new_path(),
-        (*LANGUAGE, *_CODE, *_ISOLATED, *_WATCHED, *_AT_EACH_ENTRY),
+        (*LANGUAGE, *_CODE, *_ISOLATED, *_WATCHED, *_AT_EACH_ENTRY, *_FOR_THREADS * has_threads(source)),
     )
     command = (*flags, "-x", "c++-cpp-output", "-c", "-", "-o", part)
     compile_leniently(source, lambda text: shop.run("g++", *command, stdin=text))

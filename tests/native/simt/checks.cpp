@@ -30,7 +30,15 @@ enum Case {
     BY_ZERO,
     FOREIGN_CALL,
     EQUAL_VALUES,
+    PADDING_USED,
+    STRUCT_RESULT,
+    STRUCT_ARGUMENT,
 };
+
+struct Two {  // struct result
+    int32_t low, high;
+};
+__simt_callee__ inline Two Both(int32_t value) { return {value, value}; }
 
 // `ub` has 64 elements, of which the first 32 are written.
 __simt_vf__ __aicore__ LAUNCH_BOUND(64) inline void Threads(__gm__ int32_t* out, __ubuf__ int32_t* ub, int which,
@@ -118,6 +126,14 @@ __simt_vf__ __aicore__ LAUNCH_BOUND(64) inline void Threads(__gm__ int32_t* out,
     case FOREIGN_CALL:
         if (bad) PipeBarrier<PIPE_ALL>();  // foreign call
         break;
+    case PADDING_USED:
+        sum = (&flag)[1];  // padding used
+        out[own] = bad ? sum : 0;
+        break;
+    case STRUCT_RESULT:
+        if (own < 32) ((Two*)out)[own + bad] = Both(own);
+        break;
+    case STRUCT_ARGUMENT: out[own] = __bfloat162float(((bfloat16_t*)ub)[2 * reach - 1]); break;  // struct argument
     case EQUAL_VALUES: out[bad ? 0 : own] = 5; break;  // equal values
     }
 }
@@ -153,6 +169,7 @@ enum Around {
     AWAITED,
     PAST_BOUND,
     IN_THE_CACHE,
+    LONG_LOOP,
 };
 enum Fresh { CACHED, ENTIRE, SINGLE, VOLATILE };
 
@@ -181,6 +198,12 @@ __simt_vf__ inline void SecondBlockTells(__gm__ int32_t* out, bool fence) {
         while (!*(volatile int32_t*)out) continue;
         out[1] = out[32];  // awaited
     }
+}
+
+__simt_vf__ inline void LongLoop(__gm__ int32_t* out, int rounds) {
+    int32_t sum = 0;
+    for (int round = blockIdx.x; round < rounds; round += gridDim.x) sum += round % 2 ? 1 : 2;
+    out[blockIdx.x] = sum;
 }
 
 template <HardEvent event> __aicore__ void Order(bool wanted = true) {
@@ -234,6 +257,7 @@ __aicore__ void AroundThreads(GM_ADDR address, int which, bool bad) {
         break;
     case LAST_BLOCK: asc_vf_call<LastBlockSums>(dim3(1), out, !bad); break;
     case AWAITED: asc_vf_call<SecondBlockTells>(dim3(1), out, !bad); break;
+    case LONG_LOOP: asc_vf_call<LongLoop>(dim3(1), out, 8000); break;
     case PAST_BOUND: asc_vf_call<Move>(dim3(32, 1 + bad), ub.pointer, out, CACHED); break;
     case IN_THE_CACHE: asc_vf_call<Move>(dim3(32), ub.pointer + (bad ? 216 : 215) * 256, out, CACHED); break;
     }

@@ -82,6 +82,7 @@ template <class T> __simt_callee__ void Halves(Own own) {
     own.Put(h2sqrt(pair));
     own.Put(pair * other);
     own.Put(__hsubx2(pair, __lowhigh2highlow(other)));
+    own.Put(__low2float(*(decltype(pair)*)&own.in[own.rank]));
     own.Put(__hne(a, b));
     own.Put(__hgeu(a, b));
     own.Put(__hltx2_mask(pair, other));

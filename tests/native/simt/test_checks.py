@@ -44,6 +44,8 @@ IN_THREADS = {
     "never set": ("runaway", "a thread polls bytes 0 to 0 of out and never sees"),
     "by zero": (INVALID, "divided by zero"),
     "foreign call": (INVALID, "a SIMT function issues copies"),
+    "struct result": ("out-of-bounds", "thread 31 writes element"),
+    "struct argument": (JUNK, "depend on bytes 254 to 255 of the TBuf"),
     "equal values": ("race", "the value is the same in either order"),
 }
 # The blocks, the kinds found, and what the good form leaves in elements 0, 1, 32 and 64.
@@ -68,9 +70,9 @@ def kernel():
     return devicesim.load_kernel(SOURCE, auto_sync=False)
 
 
-def run(out, blocks, name, bad, engine="local"):
-    device = devicesim.Device(A950, engine=engine, work_limit=2000)
-    kernel()[blocks, device.stream()](out, name in AROUND_THREADS, NUMBERS[name], bad)
+def run(out, blocks, name, bad, **options):
+    device = devicesim.Device(A950, **{"engine": "local", "work_limit": 2000, **options})
+    kernel()[blocks, device.stream()](out, name in (*AROUND_THREADS, "long loop"), NUMBERS[name], bad)
     return finish(device)
 
 
@@ -95,3 +97,15 @@ def test_a_rule_between_a_call_and_the_rest(name):
     assert kinds(run(out, blocks, name, False)) == []
     assert out[[0, 1, 32, 64]].tolist() == expected
     assert kinds(run(out * 0, blocks, name, True)) == found
+
+
+@pytest.mark.parametrize(("used", "severity"), [(False, "warning"), (True, "error")])
+def test_a_read_that_cannot_fault_is_an_error_only_if_it_is_used(used, severity):
+    (finding,) = run(np.zeros(64, np.int32), 1, "padding used", used).findings
+    assert (finding.kind, finding.severity) == ("out-of-bounds", severity)
+
+
+def test_the_work_of_threads_counts_as_cycles_of_the_vector_pipe():
+    one, all_cores = (run(np.zeros(128, np.int32), blocks, "long loop", False, perf=True) for blocks in (1, 8))
+    assert (kinds(one), kinds(all_cores)) == (["idle-cores"], [])
+    assert one.launches[0].estimated_cycles / all_cores.launches[0].estimated_cycles == pytest.approx(8, rel=0.05)

@@ -117,7 +117,12 @@ def test_halves_and_their_pairs(family, dtype):
     with np.errstate(all="ignore"):
         exact = a * b + c, np.fmax(a, b), np.minimum(a, b), a + b, a**0.5, b**0.5, a * c, b * a, a - a, b - c
     expected = [[rounded(each, dtype, "rn") for each in row.tolist()] for row in exact]
-    expected += [(a < b) | (a > b), ~(a < b), (a < c) * 0xFFFF | (b < a) * 0xFFFF0000]
+    expected += [
+        np.float32(a).view(dtype)[::2].astype(float),
+        (a < b) | (a > b),
+        ~(a < b),
+        (a < c) * 0xFFFF | (b < a) * 0xFFFF0000,
+    ]
     assert_rows(computed(family, len(expected), *np.float32(given)), expected)
 
 

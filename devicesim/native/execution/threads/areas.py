@@ -2,6 +2,7 @@
 
 from ....core.core import Core
 from ....core.operands import BLOCK, Region
+from ....core.vector import thread_rules
 from ....dtypes import Array
 from .. import addresses
 from ..pointers import Pointers
@@ -34,7 +35,8 @@ class Areas:
         if region.buffer not in self._buffers:
             self._buffers.append(region.buffer)
         self.regions.append(region)
-        return Area(reach, reach + size, start, stop, self._buffers.index(region.buffer), region.start)
+        padded = (start - region.start + each for each in thread_rules.padded(self._core, region))
+        return Area(reach, reach + size, start, stop, *padded, self._buffers.index(region.buffer), region.start)
 
     def source_of(self, memory: int, address: int) -> Source:
         if not memory:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple, NoReturn
 
 from ....core.core import Core, Halt
+from ....core.events import BRANCH
 from ....core.steps import Origin, Pause, Stop, Watch
 from ....core.vector import thread_rules
 from ....findings import Kind
@@ -42,6 +43,7 @@ class Call:
         self._library = library_of(caller.loaded.threads)
         self._handle = handle
         self._mail: Mail = self._library.devicesim_mail(handle).contents
+        self._mail.on_trial = core.kernel.trial is not None
         self._areas = Areas(core, caller.pointers)
         self._notes = Notes(core, self._areas, self._at, caller.junk, count)
         self._site = core.site
@@ -97,6 +99,8 @@ class Call:
         self._hand_back()
         self._at(self._mail.site)
         if self._idle_waits == _IDLE_WAITS:
+            if (state := core.gm.current(region.buffer, address, address + 1).state) is not None and state[address]:
+                core.use(Origin(core.site, region, address, address + 1), 0, BRANCH)
             message = f"a thread polls {region.describe(address, address + 1)} and never sees what it waits for"
             core.halt(Kind.RUNAWAY, message, fix="check that another thread or block writes it")
         watch = Watch(region.buffer, region.start, region.stop)

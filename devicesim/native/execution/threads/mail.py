@@ -24,12 +24,12 @@ class Use(IntEnum):
 
 
 class Topic(IntEnum):
-    JUNK_READ, IDLE_LANE, JUNK_BRANCH, JUNK_ADDRESS, OUTSIDE, MISALIGNED, WIDE_ATOMIC = range(7)
-    RACE, HARMLESS_RACE, PARTIAL_BARRIER, WITHDRAWN = range(7, 11)
+    JUNK_READ, IDLE_LANE, JUNK_BRANCH, JUNK_ADDRESS, OUTSIDE, IN_PADDING, MISALIGNED, WIDE_ATOMIC = range(8)
+    RACE, HARMLESS_RACE, PARTIAL_BARRIER, WITHDRAWN = range(8, 12)
 
 
 class Area(ctypes.Structure):
-    _fields_ = words("reach_start reach_stop start stop memory address")
+    _fields_ = words("reach_start reach_stop start stop padded_start padded_stop memory address")
 
 
 class Source(ctypes.Structure):
@@ -46,7 +46,7 @@ class Note(ctypes.Structure):
 
 class Mail(ctypes.Structure):
     _fields_ = (
-        *words("site pointer memory address ending length"),
+        *words("site pointer memory address ending length on_trial"),
         ("area", Area),
         ("source", Source),
         ("answer", c_int64 * 3),

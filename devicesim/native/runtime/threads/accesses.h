@@ -35,13 +35,14 @@ inline void NoteProgress(Thread& self) {
     return call->areas.size() - 1;
 }
 
-// Below 0 if the access is out of bounds.
+// Below 0 if the access is out of bounds: then it is -1, less the origin of the junk that it gives.
 [[gnu::noinline]] inline int32_t NewRun(uintptr_t pointer, uint32_t size, int32_t site, Use use) {
     size_t number = AreaOf(pointer, site);
     const Area& area = call->areas[number];
     if (!Within(area.bounds, pointer, size)) {
-        call->Remark({Topic::OUTSIDE, site, call->running->number, int64_t(pointer), size, use});
-        return -1;
+        Topic topic = !Writes(use) && Within(area.padded, pointer, size) ? Topic::IN_PADDING : Topic::OUTSIDE;
+        uint16_t note = call->Remark({topic, site, call->running->number, int64_t(pointer), size, use});
+        return topic == Topic::IN_PADDING && call->mail.onTrial ? -1 - note : -1;
     }
     int64_t shift = area.address - area.bounds.start;
     call->runs.emplace_back(
@@ -102,7 +103,7 @@ inline uint64_t Access(uintptr_t pointer, uint32_t size, int32_t site, Use use, 
         call->Remark({Topic::MISALIGNED, site, self.number, int64_t(pointer), size, use});
         number = -1;
     }
-    if (number < 0) return Log({site, 0, 0, false, pointer}), 0;
+    if (number < 0) return Log({site, uint16_t(-1 - number), 0, false, pointer}), 0;
     uint64_t address = pointer + call->runs[number]->shift;
     Page& page = PageOf(*call->runs[number], address);
     uint32_t at = address % PAGE;

@@ -68,7 +68,7 @@ struct Thread {
 // What a thread has done, for its twin to repeat.
 struct Event {
     int32_t site;
-    uint16_t at;  // in the page
+    uint16_t at;  // in the page. Without one, it is 0 or the origin of the junk that is loaded
     uint8_t size;
     bool stores;
     uintptr_t pointer;

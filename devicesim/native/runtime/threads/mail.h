@@ -23,6 +23,7 @@ enum class Need : int64_t {
 struct Area {
     Span reach;  // the pointers that belong to it, in bounds or not
     Span bounds;
+    Span padded;      // a read of these cannot fault
     int64_t memory;   // a small number; 0 is UB
     int64_t address;  // there, of the start of its bounds
 };
@@ -58,6 +59,7 @@ enum class Topic : int64_t {
     JUNK_BRANCH,
     JUNK_ADDRESS,
     OUTSIDE,
+    IN_PADDING,  // a read out of bounds that cannot fault. In a trial it gives junk
     MISALIGNED,
     WIDE_ATOMIC,
     RACE,
@@ -78,6 +80,7 @@ struct Note {
 struct Mail {
     int64_t site, pointer, memory, address, ending, length;
 
+    int64_t onTrial;
     Area area;
     Source source;
     isa::Slot answer;

@@ -34,6 +34,7 @@ inline uint64_t JunkOf(const Event& event) {
 
 inline uint64_t TwinLoad(const runtime::Element& element, int32_t site) {
     Event event = Repeat(site, element.pointer);
+    if (!event.page && event.at) return call->running->origin = event.at, runtime::POISON;
     uint64_t bits = JunkOf(event);
     if (bits) NoteJunk(event, bits);
     return event.value ^ bits;
