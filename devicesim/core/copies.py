@@ -40,6 +40,7 @@ class Padding(NamedTuple):
     left: int
     right: int
     value: float | None  # None leaves arbitrary data there
+    tail_too: bool = False  # the value also fills the last block of a burst that has no pads
 
 
 def copy_in(core: "Core", target: Operand, source: Operand, transfer: Transfer, padding: Padding | None) -> None:
@@ -57,8 +58,8 @@ def _padded(core: "Core", data: Array, tags: Tags, padding: Padding, dtype: Data
     (bursts, length), left = data.shape, padding.left * dtype.size
     padded = np.empty((bursts, align_up(left + length + padding.right * dtype.size, BLOCK)), np.uint8)
     filler_tags: Array | int = 0
-    if not (padding.left or padding.right):
-        # With no pads the filler repeats the burst's first element, whatever is_pad says.
+    if not (padding.left or padding.right or padding.tail_too):
+        # The filler repeats the burst's first element.
         padded.reshape(bursts, -1, dtype.size)[:, length // dtype.size :] = data[:, None, : dtype.size]
         filler_tags = 0 if tags is None else tags[:, : dtype.size].max(axis=1, keepdims=True)
     elif padding.value is None:

@@ -27,6 +27,7 @@ class Architecture:
     stack_margin: int  # bytes at the end of UB that the stack buffer leaves out
     first_dequant_scale: float | None  # what a TPipe sets
     logic_counts_halves: bool  # And and Or take 32-bit types with a count, which is of 16-bit units
+    pads_tail_with_value: bool  # with is_pad and no pads; otherwise the first element fills the last block
     copies_may_reread: bool  # the gap between the bursts that a padded copy reads may be negative
 
 
@@ -52,6 +53,7 @@ ARCHITECTURES: Final = {
             stack_margin=128,
             first_dequant_scale=None,
             logic_counts_halves=True,
+            pads_tail_with_value=False,
             copies_may_reread=False,
         ),
         Architecture(
@@ -73,6 +75,7 @@ ARCHITECTURES: Final = {
             stack_margin=0,
             first_dequant_scale=1.0,
             logic_counts_halves=False,
+            pads_tail_with_value=True,
             copies_may_reread=True,
         ),
     )

@@ -57,7 +57,8 @@ def test_padded_in(route, bursts, elements, gm_gap, ub_gap, data):
     left, right = data.draw(st.just((0, 0)) | st.tuples(st.integers(0, 32 // size), st.integers(0, 32 // size)))
     how, extended = data.draw(st.sampled_from(["is_pad", "arbitrary", "set_pad_value"])), data.draw(st.booleans())
     value, length = -2.5 if dtype in FLOATS else 7, elements * size
-    route.padded_in(bursts, length, gm_gap * size, ub_gap, left, right, JUNK if how == "arbitrary" else value)
+    filler, tail_too = JUNK if how == "arbitrary" else value, how == "is_pad" and route.bench.soc == A950
+    route.padded_in(bursts, length, gm_gap * size, ub_gap, left, right, filler, tail_too)
     layout = (asc.DataCopyExtParams if extended else asc.DataCopyParams)(bursts, length, gm_gap * size, ub_gap)
     if extended:
         pads = asc.DataCopyPadExtParams(asc.DataType(dtype), how == "is_pad", left, right, value)

@@ -1,4 +1,4 @@
-// Mutexes, atomics and caches of the 950. Each kernel has a good form, which is number 0, and bad ones.
+// Mutexes, atomics, caches and group barriers on the 950. Each kernel has a good form, which is number 0, and bad ones.
 #include "kernel_operator.h"
 using namespace AscendC;
 
@@ -58,10 +58,39 @@ __aicore__ void Caches(GM_ADDR x, GM_ADDR y, int form)
     DataCopy(Over(y), tile, 8);
 }
 
+// Blocks 0 and 1 each copy a row out, twice over, and block 2 sums the rows in between.
+__aicore__ void Groups(GM_ADDR x, GM_ADDR y, int form)
+{
+    LocalTensor<int32_t> tile(TPosition::VECCALC, 0, 16);
+    GroupBarrier<PipeMode::MTE3_MODE> barrier(x, 2, 1);
+    for (int round = 0, block = GetBlockIdx(); round < 2; round++, PipeBarrier<PIPE_ALL>()) {
+        if (block < 2) {
+            Duplicate(tile, 10 * round + block + 1, 8), PipeBarrier<PIPE_ALL>();
+            DataCopy(Over(x)[256 + 16 * round + 8 * block], tile, 8);
+            barrier.Arrive(block);
+        } else {
+            if (form != 1) barrier.Wait(0);
+            DataCopy(tile, Over(x)[256 + 16 * round], 16), PipeBarrier<PIPE_ALL>();
+            Add(tile, tile, tile[8], 8), PipeBarrier<PIPE_ALL>();
+            DataCopy(Over(y)[8 * round], tile, 8);
+        }
+        if (form == 1) return;
+    }
+}
+
+// Auto-sync does not order an atomic after a copy.
+__aicore__ void AfterCopy(GM_ADDR x, GM_ADDR y, int form)
+{
+    InitOutput(Over(y), 32, 4);
+    if (form == 0) PipeBarrier<PIPE_ALL>();
+    AtomicAdd((__gm__ int32_t*)y, 3);
+}
+
 extern "C" __global__ __aicore__ __schedmode__(1) void calls(GM_ADDR x, GM_ADDR y, int32_t which, int32_t form)
 {
     KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIV_1_0);
-    (which == 0 ? Mutexes : which == 1 ? Tickets : Caches)(x, y, form);
+    void (*const kernels[])(GM_ADDR, GM_ADDR, int) = {Mutexes, Tickets, Caches, Groups, AfterCopy};
+    kernels[which](x, y, form);
 }
 
 constexpr bool Tuples()

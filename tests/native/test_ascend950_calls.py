@@ -8,7 +8,7 @@ import pytest
 import devicesim
 from tests.kit import A950, finish, kinds
 
-MUTEXES, TICKETS, CACHES = range(3)
+MUTEXES, TICKETS, CACHES, GROUPS, AFTER_COPY = range(5)
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +37,18 @@ def test_a_read_past_the_cache_can_poll(run):
     assert (found, y[:8]) == ([], [0, 9, 4, 6, 8, 10, 12, 14])
 
 
+def test_a_group_barrier_orders_copies_in_each_round(run):
+    found, y = run(GROUPS, 0, 3, np.zeros(512))
+    assert (found, y[:16]) == ([], [3] * 8 + [23] * 8)
+
+
+def test_an_atomic_sees_a_copy_that_it_has_waited_for(run):
+    assert run(AFTER_COPY, 0, 1, np.zeros(8)) == ([], [7] + [4] * 31)
+
+
 BAD = {
+    "no wait at the group barrier": (GROUPS, 1, 3, "race"),
+    "an atomic straight after a copy": (AFTER_COPY, 1, 1, "pipe-hazard"),
     "one pipe takes no lock": (MUTEXES, 1, 1, "pipe-hazard"),
     "one pipe takes another lock": (MUTEXES, 2, 1, "pipe-hazard"),
     "two sections of one pipe are not ordered": (MUTEXES, 3, 1, "pipe-hazard"),
@@ -56,4 +67,4 @@ BAD = {
 @pytest.mark.parametrize("fault", BAD)
 def test_a_broken_rule_is_found(run, fault):
     which, form, blocks, kind = BAD[fault]
-    assert run(which, form, blocks, np.zeros(32) if which == TICKETS else np.arange(32))[0] == [kind]
+    assert run(which, form, blocks, np.zeros(512) if which in (TICKETS, GROUPS) else np.arange(32))[0] == [kind]

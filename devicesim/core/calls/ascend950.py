@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ...dtypes import DataType, float16
 from ...isa.element_types import VECTOR_TYPES
 from ...isa.elementwise import ELEMENTWISE, OWN, Elementwise
@@ -100,7 +102,7 @@ def select_any_scalar(
 @functools.cache
 def _truncation(dtype: DataType, mode: RoundMode) -> Operation:
     types = VECTOR_TYPES["truncate"]
-    return Operation("truncate", "Truncate", OWN, types, compute=lambda values: convert(values, dtype, mode))
+    return Operation("truncate", "Truncate", OWN, types, compute=lambda x: np.copysign(convert(x, dtype, mode), x))
 
 
 def truncate(core: Core, dst: Operand, src: Operand, mode: RoundMode, form: Form) -> None:

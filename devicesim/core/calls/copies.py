@@ -162,18 +162,23 @@ def copy_padded_in(
     right: int,
     filler: Scalar | None,
 ) -> None:
+    tail_too = filler is not None and core.architecture.pads_tail_with_value
+    padding = Padding(left, right, pad_element(core, src.dtype, filler), tail_too)
+    transfer = copies.padded_transfer(core, src.dtype.size, bursts, length, src_gap, dst_gap, padding)
+    _issue(core, dst, src, transfer, padding)
+
+
+def pad_element(core: Core, dtype: DataType, filler: Scalar | None) -> float | None:
     """A `filler` stays in the pad register, which is what a copy without one uses."""
     if filler is not None:
         value = _defined(filler)
-        core.modes.pad_value = None if value is None else to_element(value, src.dtype)[0]
+        core.modes.pad_value = None if value is None else to_element(value, dtype)[0]
     value = core.modes.pad_value
-    if isinstance(value, np.generic) and value.dtype != src.dtype.numpy:  # the register holds bits
-        value = np.frombuffer(value.tobytes().ljust(8, b"\0"), src.dtype.numpy)[0]
-    if filler is not None and src.dtype.size == 8 and value:
-        core.invalid(f"{src.dtype} can be padded only with 0")
-    padding = Padding(left, right, value)
-    transfer = copies.padded_transfer(core, src.dtype.size, bursts, length, src_gap, dst_gap, padding)
-    _issue(core, dst, src, transfer, padding)
+    if isinstance(value, np.generic) and value.dtype != dtype.numpy:  # the register holds bits
+        value = np.frombuffer(value.tobytes().ljust(8, b"\0"), dtype.numpy)[0]
+    if filler is not None and dtype.size == 8 and value:
+        core.invalid(f"{dtype} can be padded only with 0")
+    return value
 
 
 def copy_padded_out(

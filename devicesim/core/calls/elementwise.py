@@ -11,8 +11,9 @@ from ..core import Core
 from ..events import Scalar
 from ..operands import Operand, viewed_as
 from ..scalars import to_element
+from ..state.modes import WRAPPING_CASTS
 from ..steps import Origin
-from ..vector.casts import cast_operation, fused_cast_operation
+from ..vector.casts import cast_operation, fused_cast_operation, wrapping_cast
 from ..vector.elementwise import elementwise
 from ..vector.operations import OPERATIONS
 from ..vector.repeats import Repeats
@@ -58,6 +59,8 @@ def with_scalar(core: Core, operation: Elementwise, dst: Operand, src: Operand, 
 
 def cast(core: Core, dst: Operand, src: Operand, mode: RoundMode, form: Form) -> None:
     operation = cast_operation(dst.dtype, src.dtype, mode, _scale(core, dst, src))
+    if core.modes.control & WRAPPING_CASTS == WRAPPING_CASTS and dst.dtype.integral:
+        operation = wrapping_cast(operation, dst.dtype, mode)
     core.issue(V, elementwise, operation, dst, (src,), None, extent_of(core, form), core.modes.saturate)
 
 

@@ -14,6 +14,7 @@ from ..operands import BLOCK, Operand
 from ..state.modes import Loops
 from ..steps import Origin
 from ..strided_copies import Axis, Filler, issue_in_loops
+from .copies import pad_element
 
 _PIPES = {DataCopyMVType.OUT_TO_UB: MTE2, DataCopyMVType.UB_TO_OUT: MTE3}
 # The highest values that the fields hold.
@@ -60,8 +61,7 @@ def forget_axes_cache(core: Core) -> None:
 def copy_compact_in(
     core: Core, dst: Operand, src: Operand, bursts: int, length: int, gap: int, filler: Scalar | None
 ) -> None:
-    """Without a `filler` the padding gets what `set_pad_value` gave."""
-    value = core.modes.pad_value if filler is None else None if isinstance(filler.mark, Origin) else filler.value
+    value = pad_element(core, src.dtype, filler)
     if transfer := copies.padded_transfer(core, src.dtype.size, bursts, length, gap, 0, copies.Padding(0, 0, value)):
         issue_in_loops(core, MTE2, strided_copies.compact_in, dst, src, transfer.source, value)
 

@@ -22,6 +22,8 @@ def insert_flag(core: "Core", earlier: Use, later: Use, region: Region) -> bool:
     kernel = core.kernel
     if not ((kernel.auto_sync and S in (earlier.pipe, later.pipe)) or (kernel.insert_sync and region.is_local)):
         return False
+    if core.uncached.updating:  # the compiler does not see what a scalar atomic touches
+        return False
     if earlier.pipe == S and earlier.number > core.flags.issued_at:
         message = "auto_sync makes the scalar unit wait for an instruction that waits for a later set_flag"
         sites = Site(*earlier.site, "S waits"), core.here("held back")

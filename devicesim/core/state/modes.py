@@ -13,6 +13,7 @@ from ..steps import Atomic
 
 FULL_MASK = (1 << 256) - 1
 FIRST_CONTROL = 1 << 60 | 1 << 3
+WRAPPING_CASTS = 1 << 60 | 1 << 59
 
 
 class Loops(NamedTuple):

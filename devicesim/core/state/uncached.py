@@ -22,6 +22,7 @@ class Uncached:
     def __init__(self, core: "Core") -> None:
         self._core = core
         self.active = False  # from the call that asks for it to the end of the next scalar access
+        self.updating = False  # that access is atomic
         self._turn: Step | None = None
         self._acquired: set[Watch] = set()  # in that step
         self._last_idle: tuple[object, ...] = ()  # the last update, if it changed nothing
@@ -78,9 +79,9 @@ class Uncached:
             if (offset := operand.address - region.start) % size:
                 where = f"byte {offset} of {region.name}"
                 core.report(Kind.MISALIGNED, f"a scalar of {size} bytes is accessed at {where}, past the cache")
-            self.active = True
+            self.active, self.updating = True, kind is AccessKind.ATOMIC
             core.gm.announce(S, kind, region, operand.address, Bursts(1, size))
-        self.active = False
+        self.active = self.updating = False
         return inside
 
     def _load(self, operand: Operand) -> tuple[Array, Tags]:

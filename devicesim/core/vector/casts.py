@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...dtypes import Array, DataType, bfloat16, float32
+from ...dtypes import Array, DataType, bfloat16, float32, int64
 from ...isa.casts import CASTS, CEIL, FLOOR, NONE, ODD, RINT, ROUND, TRUNC, Casts
 from ...isa.element_types import Signatures
 from ...isa.elementwise import OWN
@@ -98,3 +98,9 @@ def fused_cast_operation(operation: Operation, target: DataType, scale: float | 
         return convert(np.maximum(operation.compute(left, right) * np.float64(scale), 0), target, RINT)
 
     return replace(operation, compute=fused)
+
+
+@functools.lru_cache(maxsize=256)
+def wrapping_cast(operation: Operation, target: DataType, mode: RoundMode) -> Operation:
+    """The same cast to an integer type, but it keeps the low bits of what does not fit."""
+    return replace(operation, compute=lambda values: convert(values, int64, mode).astype(target.numpy))

@@ -187,7 +187,7 @@ def loops_and_compact_rows():
         local, far = at(0, "int32"), "InGm<int32_t>(outside)"
         if way == "in":
             direction, strides = "DataCopyMVType::OUT_TO_UB", (200, 224, 700, 1024)
-            code = call(name, local, far, "DataCopyExtParams{3, 44, 12, 0, 0}", braces(True, 0, int(not compact), -3))
+            code = call(name, local, far, "DataCopyExtParams{3, 44, 12, 0, 0}", braces(True, 0, 0, -3))
         else:
             direction, strides = "DataCopyMVType::UB_TO_OUT", (224, 200, 1024, 700)
             code = call(name, far, local, "DataCopyExtParams{3, 44, 0, 12, 0}")

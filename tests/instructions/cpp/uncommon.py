@@ -136,4 +136,37 @@ def traits_and_placed_buffers():
         yield Example(title, code, ub, effect)
 
 
-FAMILIES = (int4, quantisers, interpolations, newer_names, shapes_and_slices, traits_and_placed_buffers)
+def saturation():
+    for saturates, expected in ((True, 32767), (False, 70000 - 65536)):
+        ub, mode = image(0, "int32"), "<SaturationMode::CAST>"
+        ub.put("int32", SRC0, 70000)
+        code = call(f"SetSaturationFlag{mode}", saturates)
+        code += call("Cast", at(DST, "int16"), at(SRC0, "int32"), "RoundMode::CAST_NONE", 1)
+        code += f"Show({EXTRA}, int16_t(GetSaturationFlag{mode}()));" + call(f"SetSaturationFlag{mode}", True)
+        yield written(f"saturation {saturates}", code, ub, "int16", {DST: expected, EXTRA: int(saturates)})
+
+
+def spilling():
+    """No flag is needed around it."""
+    ub, outside = image(0, "int32"), image(2, "int32")
+    code = f"TPipe p; p.InitSpmBuffer(InGm<int8_t>(outside), 256); Duplicate({at(SRC0, 'int32')}, 5, 8);"
+    code += f"p.WriteSpmBuffer({at(SRC0, 'int32')}, 8, 16), p.ReadSpmBuffer({at(DST, 'int32')}, 8, 16);"
+
+    def effect():
+        for memory, first in ((ub, SRC0), (outside, 64), (ub, DST)):
+            for index in range(8):
+                memory.put("int32", first + 4 * index, 5)
+
+    yield Example("SPM buffer", code, ub, effect, A2, outside)
+
+
+FAMILIES = (
+    saturation,
+    spilling,
+    int4,
+    quantisers,
+    interpolations,
+    newer_names,
+    shapes_and_slices,
+    traits_and_placed_buffers,
+)

@@ -25,14 +25,14 @@ class Copy:
         for burst in range(bursts):
             self.move(32 * burst * (blocks + target_gap), 32 * burst * (blocks + source_gap), 32 * blocks)
 
-    def padded_in(self, bursts, length, gm_gap, ub_gap, left, right, value):
+    def padded_in(self, bursts, length, gm_gap, ub_gap, left, right, value, tail_too=False):
         """The length and the gap in global memory count bytes, and the pads elements."""
         size = self.size
         whole = -(-(length + (left + right) * size) // 32) * 32
         for burst in range(bursts if length else 0):
             to, of = burst * (whole + 32 * ub_gap), burst * (length + gm_gap)
             for place in range(to, to + whole, size):
-                if left == right == 0:
+                if left == right == 0 and not tail_too:
                     self.move(place, of, size)
                 else:
                     self.ub.put(self.dtype, place, value)

@@ -12,6 +12,7 @@
 #include "basic/quantisation.h"
 #include "basic/queues.h"
 #include "basic/reductions.h"
+#include "basic/saturation.h"
 #include "basic/selection.h"
 #include "basic/shuffles.h"
 #include "basic/sliced_copies.h"

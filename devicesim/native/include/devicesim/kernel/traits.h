@@ -16,7 +16,7 @@ template <class T> struct Prim_ { using type = T; };
 template <class T> using PrimT = typename Prim_<T>::type;
 
 // Two of these fill a byte, and a tensor's offsets and sizes count them singly.
-template <class T> constexpr bool isHalfByte_ = std::is_same_v<T, int4b_t>;
+template <class T> constexpr bool isHalfByte_ = Std::is_one_of_v<T, int4b_t, fp4x2_e2m1_t, fp4x2_e1m2_t>;
 template <class T> constexpr bool IsHalfByteDataType() { return isHalfByte_<T>; }
 template <class T> struct SizeOfBits { static constexpr uint32_t value = 8 * sizeof(T) >> isHalfByte_<T>; };
 }

@@ -2,8 +2,10 @@
 #pragma once
 #include <utility>
 
+#include "../../isa/ascend950_records.h"
 #include "../scalars.h"
 #include "queues.h"
+#include "spilling.h"
 
 namespace AscendC {
 using TEventID = int8_t;
@@ -40,12 +42,12 @@ template <TPosition position, uint32_t buffers = 4> struct TBufPool : Allocator_
 };
 
 // Kernels make several of these and copy them. A copy goes on from the same addresses.
-struct TPipe : Allocator_ {
+struct TPipe : Allocator_, Spilling_ {
     static inline TPipe* current_;
     TPipe* outer_ = current_;
 
     TPipe() : Allocator_{isa_::make_pipe()} { current_ = this; }
-    TPipe(const TPipe& other) : Allocator_{isa_::copy_pipe(other.self_)} {}
+    TPipe(const TPipe& other) : Allocator_{isa_::copy_pipe(other.self_)}, Spilling_(other) {}
     TPipe& operator=(const TPipe& other) {
         isa_::drop_pipe(std::exchange(self_, isa_::copy_pipe(other.self_)));
         return *this;
@@ -66,6 +68,11 @@ struct TPipe : Allocator_ {
     template <TPosition position, class T> LocalTensor<T> GetAbsAddr(int32_t address, int32_t size) const {
         return LocalTensor<T>(position, address, size);
     }
+
+#if __NPU_ARCH__ == 3510
+    uint8_t AllocMutexID() { return isa_::allocate_mutex(); }
+    void ReleaseMutexID(uint8_t id) { isa_::release_mutex(id); }
+#endif
 
     TEventID FetchEventID(HardEvent event) { return isa_::fetch_event_id(event, false); }
     template <HardEvent event> TEventID FetchEventID() { return FetchEventID(event); }

@@ -13,14 +13,17 @@ template <class T> struct DataCopyPadExtParams {
     T paddingValue = {};
 };
 
+// A count of 4-bit floats is in elements, but one of int4b_t is in bytes.
+template <class T> constexpr int countShift_ = isHalfByte_<T> && !std::is_same_v<T, int4b_t>;
+
 template <class T> void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, uint32_t count) {
-    isa_::copy_count(dst, src, count >> isHalfByte_<T>);
+    isa_::copy_count(dst, src, count >> countShift_<T>);
 }
 template <class T> void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
-    isa_::copy_count(dst, src, count >> isHalfByte_<T>);
+    isa_::copy_count(dst, src, count >> countShift_<T>);
 }
 template <class T> void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
-    isa_::copy_count(dst, src, count >> isHalfByte_<T>);
+    isa_::copy_count(dst, src, count >> countShift_<T>);
 }
 
 template <class T> void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& params) {

@@ -1,4 +1,4 @@
-// Tensors of int4b_t, two elements to a byte. Their offsets and counts are in elements.
+// Tensors of int4b_t, two elements to a byte. Their offsets are in elements.
 #pragma once
 #include "elementwise.h"
 

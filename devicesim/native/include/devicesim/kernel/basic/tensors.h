@@ -15,8 +15,8 @@ struct TBuffAddr {
     uint8_t logicPos = uint8_t(TPosition::VECCALC);
 };
 
-// The core sees a tensor of half bytes as one of bytes.
-template <class T> constexpr isa_::Type storedAs_ = isHalfByte_<T> ? isa_::Type::UINT8 : isa_::TypeOf<T>();
+// The core sees a tensor of int4b_t as one of bytes.
+template <class T> constexpr isa_::Type storedAs_ = std::is_same_v<T, int4b_t> ? isa_::Type::UINT8 : isa_::TypeOf<T>();
 
 // What `tensor(i)` gives: it reads or writes one element, depending on its use.
 template <class Tensor, class T> struct Element_ {
