@@ -57,6 +57,7 @@ class Routine:
     # Scratch, as the host asks for it.
     factors: ByType = _NO_SCRATCH  # in multiples of the source
     formula: Callable[..., Sizes] | None = None  # if the factors do not give the sizes
+    factors_on_950: ByType | None = None  # if they differ
     query: Query = Query.OWN
     # Scratch, as an element-wise routine uses it: it splits that into equal temporaries, and works in pieces that fit.
     temporaries: ByType = _NO_SCRATCH
@@ -136,12 +137,12 @@ _ELEMENTWISE = (
     _mapping("Log10", _NONE, _NONE, barrier_after=False),
     _mapping("Floor", (2, 0), (1, 0)),
     _mapping("Ceil", (2, 1), (1, 1), only_measures=True),
-    _mapping("Round", (1, 0), (1, 0), in_place=True, query=Query.BY_PLATFORM),
+    _mapping("Round", (1, 0), (1, 0), in_place=True, query=Query.BY_PLATFORM, factors_on_950=_NO_SCRATCH),
     _mapping("Trunc", (2, 1), (1, 1), in_place=True, only_measures=True),
     _mapping("Frac", (4, 0), (2, 0), rereads=_SINGLE),
     _mapping("Sign", (3, 3), (3, 3), widens=False, rereads=_BOTH, types=by_chip(FLOATS, same(int64))),
     _mapping("Lgamma", (13, 8), (13, 8, 7), formula=scratch.lgamma),
-    _mapping("Digamma", (16, 7), (8, 7, 6), formula=scratch.digamma),
+    _mapping("Digamma", (16, 7), (8, 7, 6), formula=scratch.digamma, factors_on_950=ByType(4, 0)),
     _mapping("Silu", _NONE, _NONE, rereads=_BOTH, query=Query.OWN),
     _mapping("Swish", _NONE, _NONE, rereads=_BOTH, query=Query.OWN, arguments=OWN),
     *(
@@ -262,6 +263,7 @@ _OTHERS = (
     _own("Broadcast", by_chip(MOVABLE | BYTES, LONG), adapts=True),
     _own("Pad", by_chip(WORDS | FLOATS), in_place=True),
     _own("UnPad", by_chip(WORDS | FLOATS), in_place=True),
+    _own("Transpose", by_chip(WORDS | FLOATS, BYTES | _BRAIN), adapts=True),
     _own("TransData", by_chip(same(float16, bfloat16, int16, uint16))),
     _own("DropOut", _BRAIN_ON_950, in_place=True, adapts=True),
     _own("Select", in_place=True, adapts=True, barrier_before=True),

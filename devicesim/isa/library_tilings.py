@@ -51,6 +51,7 @@ TILINGS: Final = {
         maxRepeatTimes brcbTilingRepeatTimes brcbTilingRepeatTimesTail brcbFractalTailRepeatTimes
         brcbFractalTailRepeatTimesTail reserved"""),
     "UnPadTiling": _fields(f"srcHeight srcWidth {_WIDTHS}"),
+    "ConfusionTransposeTiling": {f"param{number}": "uint32_t" for number in range(18)},
     "TopkTiling": _fields(
         f"""
         tmpLocalSize allDataSize innerDataSize sortRepeat:uint32_t mrgSortRepeat kAlignFourBytes kAlignTwoBytes

@@ -326,6 +326,13 @@ def select_by_bytes(count: int, mask_size: int, copies_mask: bool) -> Sizes:
     return Sizes(max(1024, 2 * up(count, 32) + 512) + extra, max(1024, 2 * up(min(count, 4096), 32) + 512) + extra)
 
 
+def transpose(kind: int, length: int, size: int) -> Sizes:
+    """`kind` is a TransposeType. Those that take fractals apart need room for one or two."""
+    if kind > 6:
+        return exactly(0)
+    return Sizes(16 * up(length, 16) * size, 256 * size) if kind <= 2 else exactly(512 * size)
+
+
 def to_channel_blocks(n: int, c: int, d: int, area: int, fractal: bool) -> Sizes:
     plane = 2 * d * up(area, 16)
     if fractal:

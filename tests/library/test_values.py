@@ -110,6 +110,14 @@ def channel_blocks(fractal):
     return result
 
 
+def transposed(kind, tiling):
+    return f"Transpose(y, x, TransposeType::TRANSPOSE_{kind}, ConfusionTransposeTiling{{{tiling}}})"
+
+
+# 2 heads of 16 positions and 32 features, each in two fractals; and one matrix with those four fractals side by side.
+HEADS = [np.hstack(pair) for pair in X[:1024].reshape(2, 2, 16, 16)]
+JOINED = np.hstack(HEADS)
+BY_HEADS = ".param1 = 1, .param2 = 2, .param3 = %d, .param4 = 16, .param6 = 1, .param9 = 16"
 WIDE, TWO_STRIPS = X[:128].reshape(4, 32), np.hstack([ROWS, OTHERS])
 FROM_FRACTALS = np.hstack([X[:64].reshape(4, 16), X[64:128].reshape(4, 16)])
 LAYOUTS = "Layout plain = MakeLayout(MakeShape(2, 3, 1, 1, 5), MakeStride()); TransDataParams both = {plain, plain}; "
@@ -254,6 +262,20 @@ CASES = {
     "Pad": Case("Pad(y, x, {1, 2, 9}, PadTiling{8, 5, 5})", [[9, *row, 9, 9] for row in X[:40].reshape(8, 5)]),
     "Pad within blocks": Case("Pad(y, x, {0, 2, 9}, PadTiling{4, 16, 13})", [[*r[:13], 9, 9, r[15]] for r in ROWS]),
     "UnPad": Case("UnPad(y, x, {0, 3}, UnPadTiling{4, 16})", ROWS[:, :13]),
+    "Transpose of heads": Case(transposed("NZ2ND_0213", BY_HEADS % 32), JOINED),
+    "Transpose of heads, to fractals": Case(
+        transposed("NZ2NZ_0213", BY_HEADS % 32), [in_fractals([head[at] for head in HEADS]) for at in range(16)]
+    ),
+    "splitting heads": Case(transposed("NZ2ND_012_WITH_N", BY_HEADS % 32), HEADS),
+    "splitting narrow heads, to fractals": Case(
+        transposed("NZ2NZ_012_WITH_N", BY_HEADS % 8),
+        [np.pad(JOINED[:, at : at + 8], ((0, 0), (0, 8))) for at in (0, 8)]
+    ),
+    "joining narrow heads": Case(
+        transposed("NZ2ND_012_WITHOUT_N", BY_HEADS % 8), np.hstack([JOINED[:, :8], JOINED[:, 16:24]])
+    ),
+    "Transpose of a matrix": Case(transposed("ND2ND_ONLY", "8, 16, 32"), X[:512].reshape(16, 32).T),
+    "Transpose of three axes": Case(transposed("ND2ND_210", "2, 3, 8"), X[:48].reshape(2, 3, 8).T, soc=A950),
     "to NDC1HWC0": Case(LAYOUTS + BLOCKED % ("NDC1HWC0", "As<half>(y)"), channel_blocks(False), np.float16),
     "to FRACTAL_Z_3D": Case(LAYOUTS + BLOCKED % ("FRACTAL_Z_3D", "As<half>(y)"), channel_blocks(True), np.float16),
     "from FRACTAL_Z_3D": Case(

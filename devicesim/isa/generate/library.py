@@ -5,7 +5,7 @@ from string import Template
 
 from .. import library
 from ..architectures import ARCH_910B, ARCH_950
-from ..library import ROUTINES, Query, Routine
+from ..library import ROUTINES, ByType, Query, Routine
 from ..library_tilings import TILINGS
 from .declarations import within
 
@@ -88,18 +88,28 @@ def calls() -> str:
     return '#include "../kernel/library/arguments.h"\n\n' + within("AscendC", text)
 
 
+def _factor(row: Routine, reuse: bool) -> str:
+    def of(factors: ByType) -> str:
+        reusing = f"reuse ? {factors.reusing} : " if reuse and factors.reusing else ""
+        return f"(size != 4 ? {factors.half} : {reusing}{factors.single})"
+
+    return (
+        f"devicesim::On950() ? {of(row.factors_on_950)} : {of(row.factors)}" if row.factors_on_950 else of(row.factors)
+    )
+
+
 def _queries(row: Routine) -> str:
     platform = "const platform_ascendc::PlatformAscendC&, " * (row.query is Query.BY_PLATFORM)
-    half, single, reusing = row.factors
-    factor = f"size != 4 ? {half} : " + f"reuse ? {reusing} : " * bool(reusing) + str(single)
-    sizes = f"{row.formula.__name__}(count, size, reuse, devicesim::On950())" if row.formula else None
+    sizes = f"in_multiples(count, size, {_factor(row, True)})"
+    if row.formula:
+        sizes = f"{row.formula.__name__}(count, size, reuse, devicesim::On950())"
     return f"""inline bool Get{row.cpp}MaxMinTmpSize({platform}const ge::Shape& shape, uint32_t size, bool reuse,
         uint32_t& most, uint32_t& least) {{
     int64_t count = shape.GetShapeSize();
-    return devicesim::Give(devicesim::scratch::{sizes or f"in_multiples(count, size, {factor})"}, most, least);
+    return devicesim::Give(devicesim::scratch::{sizes}, most, least);
 }}
 inline void Get{row.cpp}TmpBufferFactorSize({platform}uint32_t size, uint32_t& factor, uint32_t& extra) {{
-    factor = size != 4 ? {half} : {single}, extra = 0;
+    factor = {_factor(row, False)}, extra = 0;
 }}
 """
 

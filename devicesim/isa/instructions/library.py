@@ -1,5 +1,6 @@
 """Sorting, and the library's routines. Without `scratch`, a routine takes the UB that no buffer has."""
 
+from ..enums import TransposeType
 from ..library import ROUTINES
 from ..pipes import V
 from ..records import FLAG, FORM, LENGTH, NUMBER, OPERAND, Field, Instruction, Table, choice, many, query, row
@@ -118,6 +119,7 @@ ROWS = (
     _on("broadcast", "dst src scratch", wide=many(LENGTH, _AXES), narrow=many(LENGTH, _AXES)),
     _on("pad_rows", "dst src value scratch", **_MATRIX, left=LENGTH, right=LENGTH),
     _on("unpad_rows", "dst src", **_MATRIX),
+    _on("transpose_axes", "dst src scratch", kind=choice(TransposeType), shape=many(LENGTH, 4)),
     _on("change_format", "dst src scratch", shape=many(LENGTH, 5), fractal=FLAG, to_blocks=FLAG),
     _on("select_by_bytes", "dst src0 src1 mask scratch", **_MATRIX, reuse=FLAG),
     _on("drop_out", "dst src mask scratch kept", **_MATRIX, by_bits=FLAG),

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ....dtypes import Array
 from ....isa import scratch as sizes
+from ....isa.enums import TransposeType
 from ....isa.pipes import S, V
 from ...core import Core
 from ...events import Scalar
@@ -16,6 +18,12 @@ from ...vector.tracked import chosen
 from .running import check_pitch, need_of, run
 
 _C0 = 16  # channels in a block, and images in a fractal
+_AXES = {  # of the result, among those of the source
+    TransposeType.TRANSPOSE_ND2ND_ONLY: (1, 0),
+    TransposeType.TRANSPOSE_ND2ND_021: (0, 2, 1),
+    TransposeType.TRANSPOSE_ND2ND_102: (1, 0, 2),
+    TransposeType.TRANSPOSE_ND2ND_210: (2, 1, 0),
+}
 
 
 def broadcast(
@@ -79,6 +87,50 @@ def unpad_rows(core: Core, dst: Operand, src: Operand, rows: int, columns: int, 
 
     check_pitch(core, src, columns, pitch)
     run(core, "UnPad", compute, (dst, src), (rows, columns))
+
+
+def _plain(*shape: int) -> Array:
+    """The offsets of an array whose rows are padded to 16."""
+    *outer, columns = shape
+    return matrix(math.prod(outer), columns, align_up(columns, _C0)).reshape(shape)
+
+
+def _in_fractals(*shape: int) -> Array:
+    """The offsets of matrices that are each stored in strips of 16 columns."""
+    *outer, rows, columns = shape
+    strips = np.arange(math.prod(outer) * rows * align_up(columns, _C0)).reshape(*outer, -1, rows, _C0)
+    return strips.swapaxes(-3, -2).reshape(*outer, rows, -1)[..., :columns]
+
+
+def _heads(kind: TransposeType, batch: int, heads: int, length: int, width: int) -> tuple[Array, Array]:
+    """The offsets in the source and in the result, each by batch, head, position and feature."""
+    laid_out = _in_fractals if "NZ2NZ" in kind.name else _plain
+
+    def joined(offsets: Array) -> Array:
+        return offsets.reshape(batch, length, heads, width).swapaxes(1, 2)
+
+    if kind.name.endswith("WITH_N"):
+        return joined(_in_fractals(batch, length, heads * width)), laid_out(batch, heads, length, width)
+    last = (heads, width) if kind.name.endswith("0213") else (heads * width,)
+    return _in_fractals(batch, heads, length, width), joined(laid_out(batch, length, *last))
+
+
+def transpose_axes(
+    core: Core, dst: Operand, src: Operand, scratch: Tensor | None, kind: TransposeType, shape: Sequence[int]
+) -> None:
+    if not shape:
+        core.unsupported(f"the library's Transpose with {kind.name}")
+    if kind > TransposeType.TRANSPOSE_ND2ND_ONLY and core.architecture.library_uses_scratch:
+        core.invalid(f"{core.chip.name} has no Transpose with {kind.name}")
+
+    def compute(call: Call) -> None:
+        if kind in _AXES:
+            source, target = np.arange(math.prod(shape)).reshape(shape).transpose(_AXES[kind]), None
+        else:
+            source, target = _heads(kind, *shape)
+        call.write(dst, source.size if target is None else target, call.read(src, source, exact=True))
+
+    run(core, "Transpose", compute, (dst, src), shape, scratch, need_of(sizes.transpose(kind, 1, src.dtype.size)))
 
 
 def change_format(

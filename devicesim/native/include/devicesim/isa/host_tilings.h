@@ -577,6 +577,47 @@ BEGIN_TILING_DATA_DEF(UnPadTiling)
         Changed_();
     }
 END_TILING_DATA_DEF
+BEGIN_TILING_DATA_DEF(ConfusionTransposeTiling)
+    TILING_DATA_FIELD_DEF(uint32_t, param0)
+    TILING_DATA_FIELD_DEF(uint32_t, param1)
+    TILING_DATA_FIELD_DEF(uint32_t, param2)
+    TILING_DATA_FIELD_DEF(uint32_t, param3)
+    TILING_DATA_FIELD_DEF(uint32_t, param4)
+    TILING_DATA_FIELD_DEF(uint32_t, param5)
+    TILING_DATA_FIELD_DEF(uint32_t, param6)
+    TILING_DATA_FIELD_DEF(uint32_t, param7)
+    TILING_DATA_FIELD_DEF(uint32_t, param8)
+    TILING_DATA_FIELD_DEF(uint32_t, param9)
+    TILING_DATA_FIELD_DEF(uint32_t, param10)
+    TILING_DATA_FIELD_DEF(uint32_t, param11)
+    TILING_DATA_FIELD_DEF(uint32_t, param12)
+    TILING_DATA_FIELD_DEF(uint32_t, param13)
+    TILING_DATA_FIELD_DEF(uint32_t, param14)
+    TILING_DATA_FIELD_DEF(uint32_t, param15)
+    TILING_DATA_FIELD_DEF(uint32_t, param16)
+    TILING_DATA_FIELD_DEF(uint32_t, param17)
+    void operator=(const AscendC::tiling::ConfusionTransposeTiling& plain) {
+        param0_ = plain.param0;
+        param1_ = plain.param1;
+        param2_ = plain.param2;
+        param3_ = plain.param3;
+        param4_ = plain.param4;
+        param5_ = plain.param5;
+        param6_ = plain.param6;
+        param7_ = plain.param7;
+        param8_ = plain.param8;
+        param9_ = plain.param9;
+        param10_ = plain.param10;
+        param11_ = plain.param11;
+        param12_ = plain.param12;
+        param13_ = plain.param13;
+        param14_ = plain.param14;
+        param15_ = plain.param15;
+        param16_ = plain.param16;
+        param17_ = plain.param17;
+        Changed_();
+    }
+END_TILING_DATA_DEF
 BEGIN_TILING_DATA_DEF(TopkTiling)
     TILING_DATA_FIELD_DEF(int32_t, tmpLocalSize)
     TILING_DATA_FIELD_DEF(int32_t, allDataSize)

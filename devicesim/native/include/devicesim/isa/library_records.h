@@ -173,6 +173,11 @@ namespace devicesim::isa {
     devicesim_issue(Opcode::unpad_rows, Effect::PRIVATE, &record, sizeof record);
 }
 
+[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void transpose_axes(Operand dst_, Operand src_, Operand scratch_, AscendC::TransposeType kind_, Many<int64_t, 4> shape_) {
+    struct { Operand m0; Operand m1; Operand m2; int64_t m3; Many<int64_t, 4> m4; } record = {dst_, src_, scratch_, int64_t(kind_), shape_};
+    devicesim_issue(Opcode::transpose_axes, Effect::PRIVATE, &record, sizeof record);
+}
+
 [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void change_format(Operand dst_, Operand src_, Operand scratch_, Many<int64_t, 5> shape_, bool fractal_, bool toBlocks_) {
     struct { Operand m0; Operand m1; Operand m2; Many<int64_t, 5> m3; int64_t m4; int64_t m5; } record = {dst_, src_, scratch_, shape_, int64_t(fractal_), int64_t(toBlocks_)};
     devicesim_issue(Opcode::change_format, Effect::PRIVATE, &record, sizeof record);

@@ -284,6 +284,26 @@ struct UnPadTiling {
     uint32_t widthFractal = 0;
     uint32_t widthFractalTail = 0;
 };
+struct ConfusionTransposeTiling {
+    uint32_t param0 = 0;
+    uint32_t param1 = 0;
+    uint32_t param2 = 0;
+    uint32_t param3 = 0;
+    uint32_t param4 = 0;
+    uint32_t param5 = 0;
+    uint32_t param6 = 0;
+    uint32_t param7 = 0;
+    uint32_t param8 = 0;
+    uint32_t param9 = 0;
+    uint32_t param10 = 0;
+    uint32_t param11 = 0;
+    uint32_t param12 = 0;
+    uint32_t param13 = 0;
+    uint32_t param14 = 0;
+    uint32_t param15 = 0;
+    uint32_t param16 = 0;
+    uint32_t param17 = 0;
+};
 struct TopkTiling {
     int32_t tmpLocalSize = 0;
     int32_t allDataSize = 0;
@@ -331,4 +351,5 @@ using AscendC::tiling::LayerNormGradTiling;
 using AscendC::tiling::LayerNormGradBetaTiling;
 using AscendC::tiling::PadTiling;
 using AscendC::tiling::UnPadTiling;
+using AscendC::tiling::ConfusionTransposeTiling;
 using AscendC::tiling::TopkTiling;

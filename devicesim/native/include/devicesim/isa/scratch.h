@@ -219,6 +219,10 @@ constexpr Sizes select_by_bytes(int64_t count, int64_t mask_size, bool copies_ma
     const auto extra = (copies_mask ? up((count * mask_size), 32) : 0);
     return Sizes{(std::max<int64_t>(1024, ((2 * up(count, 32)) + 512)) + extra), (std::max<int64_t>(1024, ((2 * up(std::min<int64_t>(count, 4096), 32)) + 512)) + extra)};
 }
+constexpr Sizes transpose(int64_t kind, int64_t length, int64_t size) {
+    if ((kind > 6)) { return exactly(0); }
+    return ((kind <= 2) ? Sizes{((16 * up(length, 16)) * size), (256 * size)} : exactly((512 * size)));
+}
 constexpr Sizes to_channel_blocks(int64_t n, int64_t c, int64_t d, int64_t area, bool fractal) {
     const auto plane = ((2 * d) * up(area, 16));
     if (fractal) { return exactly((std::max<int64_t>((c * plane), (((2 * d) * area) * up(n, 16))) + ((up(n, 16) * up(c, 16)) * plane))); }

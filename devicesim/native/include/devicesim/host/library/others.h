@@ -137,6 +137,26 @@ template <class T> void PadTilingFunc(const ge::Shape& shape, const ge::Shape& o
 template <class T> void UnPadTilingFunc(const ge::Shape& shape, uint32_t, uint32_t, T& result) {
     result = tiling::UnPadTiling{uint32_t(shape.GetDim(0)), uint32_t(shape.GetDim(1))};
 }
+inline void GetTransposeMaxMinTmpSize(const ge::Shape& shape, uint32_t size, uint32_t kind, uint32_t& most, uint32_t& least) {
+    devicesim::Give(sizes_::transpose(kind, kind <= 2 ? shape.GetDim(2) : 0, size), most, least);
+}
+// `kind` is a TransposeType. kernel/library/layouts.h reads these fields.
+template <class T> void GetTransposeTilingInfo(const ge::Shape& shape, uint32_t, uint32_t size, uint32_t kind, T& result) {
+    std::vector<uint32_t> dims(shape.dims.begin(), shape.dims.end());
+    if (kind > 7 && dims.size() == 2) dims.insert(dims.begin(), 1);
+    dims.resize(4);
+    tiling::ConfusionTransposeTiling plain = {32 / size, dims[0], dims[1]};
+    uint32_t length = sizes_::up(dims[2], 16);
+    if (kind > 7) plain = {dims[0], dims[1], dims[2]};
+    else if (kind <= 2) plain.param3 = sizes_::up(dims[3], 16), plain.param4 = length;
+    else if (kind == 3) plain.param3 = dims[3], plain.param9 = length;
+    else plain.param3 = dims[3], plain.param6 = length / 16;
+    result = plain;
+}
+inline constexpr auto& GetConfusionTransposeMaxMinTmpSize = GetTransposeMaxMinTmpSize;
+template <class T> void GetConfusionTransposeTilingInfo(const ge::Shape& shape, uint32_t room, uint32_t size, uint32_t kind, T& result) {
+    GetTransposeTilingInfo(shape, room, size, kind, result);
+}
 inline bool GetTransDataMaxMinTmpSize(const devicesim::Platform&, const ge::Shape& src, const ge::Shape& dst, ge::DataType, const TransDataConfig& config, uint32_t& most, uint32_t& least) {
     bool toBlocks = config.srcFormat == DataFormat::NCDHW, fractal = (toBlocks ? config.dstFormat : config.srcFormat) == DataFormat::FRACTAL_Z_3D;
     auto plain = (toBlocks ? src : dst).GetDims();

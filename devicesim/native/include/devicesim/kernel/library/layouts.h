@@ -73,6 +73,29 @@ void UnPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const UnPadPara
     UnPad(dst, src, pad, tiling);
 }
 
+// Each kind keeps its shape in other fields of the tiling. Positions are padded to 16.
+template <class T>
+void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Bytes_& work, TransposeType kind,
+               const ConfusionTransposeTiling& t) {
+    using enum TransposeType;
+    uint32_t length = kind <= TRANSPOSE_NZ2NZ_0213         ? t.param4
+                      : kind == TRANSPOSE_NZ2NZ_012_WITH_N ? t.param9
+                                                           : 16 * t.param6;
+    const uint32_t heads[] = {t.param1, t.param2, length, t.param3}, axes[] = {t.param0, t.param1, t.param2};
+    bool ofHeads = kind > TRANSPOSE_TYPE_NONE && kind < TRANSPOSE_ND2ND_ONLY;
+    bool ofThree = kind >= TRANSPOSE_ND2ND_021 && kind <= TRANSPOSE_ND2ND_210;
+    uint32_t rank = ofHeads ? 4 : ofThree ? 3 : kind == TRANSPOSE_ND2ND_ONLY ? 2 : 0;
+    isa_::transpose_axes(dst, src, Scratch_(work), kind, {ofThree ? axes : heads, rank});
+}
+template <class T>
+void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, TransposeType kind,
+               const ConfusionTransposeTiling& tiling) {
+    Transpose(dst, src, Spare_(), kind, tiling);
+}
+template <class T, class... Rest> void ConfusionTranspose(const LocalTensor<T>& dst, const Rest&... rest) {
+    Transpose(dst, rest...);
+}
+
 template <class From, class To> struct TransDataParams {
     From srcLayout;
     To dstLayout;
