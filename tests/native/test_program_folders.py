@@ -1,0 +1,211 @@
+"""`devicesim exec` on an example's folder, and on an operator's own tests."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.kit import cli
+from tests.native.twice import write
+
+EXAMPLE = {
+    "CMakeLists.txt": """
+        set(CMAKE_ASC_ARCHITECTURES "dav-3510" CACHE STRING "")
+        if(NOT SCENARIO_NUM MATCHES "^[1-2]$")
+            message(FATAL_ERROR "no scenario ${SCENARIO_NUM}")
+        endif()
+        file(GLOB DEVICE ${CMAKE_CURRENT_SOURCE_DIR}/device/*.asc)
+        ascendc_library(kernels STATIC ${DEVICE})
+        add_library(unused STATIC absent.cpp)
+        add_executable(demo main.cpp)
+        target_link_libraries(demo PRIVATE kernels m)
+        target_include_directories(demo PRIVATE include $ENV{ASCEND_HOME_PATH}/include)
+        target_compile_definitions(kernels PRIVATE FACTOR=${SCENARIO_NUM})
+        target_compile_options(demo PRIVATE $<$<COMPILE_LANGUAGE:ASC>:--npu-arch=${CMAKE_ASC_ARCHITECTURES} -DCOUNT=8>)
+    """,
+    "README.md": """
+        SCENARIO_NUM=2
+        python3 ../scripts/gen_data.py  # inputs
+        ./demo input/x.bin
+        python3 ../scripts/verify_result.py output/y.bin
+    """,
+    "include/plan.h": "struct Plan { float offset; int count; };",
+    "device/scaled.asc": "__aicore__ float Scaled(float value) { return FACTOR * value; }",
+    "device/scale.asc": """
+        #include "plan.h"
+        __aicore__ float Scaled(float value);
+        extern "C" __global__ __aicore__ void scale(__gm__ float* x, __gm__ float* y, Plan plan) {
+            for (int at = 0; at < plan.count; at++) y[at] = Scaled(x[at]) + plan.offset;
+        }
+    """,
+    "main.cpp": """
+        #include <cstdio>
+        #include <cstdlib>
+        #include "aclrtlaunch_scale.h"
+        #include "plan.h"
+        int half, min;  // a source with no kernel is not given the kernel language
+        int main(int, char** words) {
+            float values[2 * COUNT];
+            char* both;
+            aclrtMalloc((void**)&both, 1024, ACL_MEM_MALLOC_HUGE_FIRST);
+            fread(values, 4, COUNT, fopen(words[1], "rb"));
+            aclrtMemcpy(both, 1024, values, 4 * COUNT, ACL_MEMCPY_HOST_TO_DEVICE);
+            Plan plan = {getenv("WRONG") ? 1.0f : 0.0f, COUNT};
+            ACLRT_LAUNCH_KERNEL(scale)(1, nullptr, both, both + 512, &plan);
+            aclrtSynchronizeDevice();
+            aclrtMemcpy(values, sizeof values, both + 512, 4 * COUNT * (getenv("MORE") ? 2 : 1), ACL_MEMCPY_DEVICE_TO_HOST);
+            fwrite(values, 4, COUNT, fopen("output/y.bin", "wb"));
+        }
+    """,
+    "scripts/gen_data.py": """import argparse, pathlib, numpy as np
+parser = argparse.ArgumentParser()
+parser.add_argument("-scenarioNum", type=int)
+x = np.random.rand(8).astype(np.float32)
+x.tofile("input/x.bin"), (x * parser.parse_args().scenarioNum).tofile("output/golden.bin")
+pathlib.Path(__file__).with_name("litter").touch()
+""",
+    "scripts/verify_result.py": """import sys
+print("the first is", open(sys.argv[1], "rb").read(4).hex())
+sys.exit(open(sys.argv[1], "rb").read() != open("output/golden.bin", "rb").read())
+""",
+}
+
+
+def test_an_example_with_its_scripts(monkeypatch):
+    write(EXAMPLE, Path("example"))
+    files = sorted(Path().rglob("*"))
+    ran = cli("exec", "--json", "example")
+    assert (ran.status, ran.json["status"], ran.json["compared"]) == (0, "clean", True), ran.err
+    assert (ran.json["soc"], "-DSCENARIO_NUM=2 is assumed" in ran.err) == ("Ascend950DT_950x", True)
+    monkeypatch.setenv("MORE", "1")
+    more = cli("exec", "--json", "example")
+    assert [(each["kind"], each["severity"]) for each in more.json["findings"]] == [("uninitialized-read", "warning")]
+    assert ran.err.partition("\n")[0] == more.err.partition("\n")[0]  # the data is seeded
+    monkeypatch.setenv("WRONG", "1")
+    wrong = cli("exec", "--json", "example")
+    assert (wrong.status, wrong.json["program_exit_code"]) == (1, 0)
+    assert [each["kind"] for each in wrong.json["findings"]] == ["uninitialized-read", "mismatch"]
+    assert sorted(Path().rglob("*")) == files
+    Path("example/scripts/gen_data.py").write_text("import no_such_module")
+    assert "needs the Python module no_such_module" in cli("exec", "--json", "example").json["message"]
+    refused = cli("exec", "-DSCENARIO_NUM=3", "example")
+    assert (refused.status, "no scenario 3" in refused.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("project(p)", "has no add_executable"),
+        ("add_executable(a a.cpp)", "a.cpp, which does not exist"),
+        ("add_executable(a)", "names no C++ source for a"),
+        ("add_executable(a a.cpp)\nadd_executable(b b.cpp)", "name the source of one: a.cpp, b.cpp"),
+    ],
+)
+def test_a_folder_that_names_no_one_program(text, cause):
+    Path("CMakeLists.txt").write_text(text)
+    ran = cli("exec", ".")
+    assert (ran.status, cause in ran.err) == (2, True), ran.err
+
+
+KERNEL = """
+    #include "kernel_operator.h"
+    template <int times> __global__ __aicore__ void fill(GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling) {
+        GET_TILING_DATA(plan, tiling);
+        if (TILING_KEY_IS(3)) AscendC::InitOutput(Tensor(y), plan.count, DTYPE_Y(times * AscendC::GetBlockNum()));
+    }
+"""
+TENSOR = """
+    __aicore__ AscendC::GlobalTensor<DTYPE_Y> Tensor(GM_ADDR pointer) {
+        AscendC::GlobalTensor<DTYPE_Y> tensor;
+        return tensor.SetGlobalBuffer((__gm__ DTYPE_Y*)pointer), tensor;
+    }
+"""
+FILL = """
+    int Fill(int count, int key) {
+        auto* y = (uint8_t*)AscendC::GmAlloc(32);
+        auto* plan = (FillPlan*)AscendC::GmAlloc(sizeof(FillPlan));
+        plan->count = count;
+        ICPU_SET_TILING_KEY(key);
+        AscendC::SetKernelMode(KernelMode::AIV_MODE);
+        auto entry = [](GM_ADDR y, GM_ADDR tiling) { fill<5>(y, nullptr, tiling); };
+        ICPU_RUN_KF(entry, 1, y, (uint8_t*)plan);
+        int last = ((DTYPE_Y*)y)[7];
+        AscendC::GmFree(y), AscendC::GmFree(plan);
+        return last;
+    }
+"""
+WRITTEN = """
+    struct FillPlan { int32_t count; };
+    #define GET_TILING_DATA(name, pointer) FillPlan name; name.count = ((FillPlan*)pointer)->count
+"""
+HOST = """
+    #include "register/op_def_registry.h"
+    namespace optiling {
+    BEGIN_TILING_DATA_DEF(FillPlan) TILING_DATA_FIELD_DEF(int8_t, spare) TILING_DATA_FIELD_DEF(int32_t, count)
+    END_TILING_DATA_DEF REGISTER_TILING_DATA_CLASS(Fill, FillPlan)
+    }
+    struct Fill : ops::OpDef { Fill(const char* name) : OpDef(name) { AICore().AddConfig("ascend910b"); } };
+    OP_ADD(Fill);
+"""
+TESTS = "math/fill/tests/ut/op_kernel"
+TREE = {
+    "common/inc/none.h": "",
+    "tests/ut/op_kernel/helper.cpp": "int Five() { return 5; }",
+    "math/fill/op_kernel/fill.cpp": KERNEL.replace("    template", TENSOR + "    template"),
+    f"{TESTS}/data/note": "",
+    f"{TESTS}/CMakeLists.txt": """
+        if(UT_TEST_ALL OR OP_KERNEL_UT)
+            AddOpTestCase(fill "ascend950pr_9599" "-DDTYPE_Y=int8_t")
+            AddOpTestCase("ascend910B1" "-DUNUSED -DDTYPE_Y=int32_t")
+        endif()
+    """,
+    f"{TESTS}/test_fill.cpp": f"""
+        #include "gtest/gtest.h"
+        #ifdef __CCE_KT_TEST__
+        #include "tikicpulib.h"
+        #endif
+        #include "../../../op_kernel/fill.cpp"
+        int Five();
+        {FILL}
+        TEST(Fill, TooLong) {{ Fill(16, 3); }}
+        TEST(Fill, OtherKey) {{ EXPECT_EQ(Fill(8, 4), Five()); }}
+        TEST(Fill, Right) {{
+            ASSERT_EQ(system("rm ../../../../{TESTS}/data/note"), 0);
+            system("exit 7");
+            EXPECT_EQ(Fill(8, 3), Five());
+        }}
+        TEST(Fill, TooLongAgain) {{ Fill(24, 3); }}
+    """,
+}
+
+
+@pytest.mark.skipif(not Path("/usr/include/gtest").is_dir(), reason="needs libgtest-dev")
+@pytest.mark.parametrize(
+    "structs",
+    [
+        pytest.param({f"{TESTS}/fill_tiling_def.h": WRITTEN}, id="written"),
+        pytest.param({"math/fill/op_host/fill_def.cpp": HOST}, id="generated", marks=pytest.mark.slow),
+    ],
+)
+def test_an_operators_gtests(structs):
+    write(TREE | structs, Path("tree"))
+    ran = cli("exec", "--json", f"tree/{TESTS}")
+    tests = [(each["name"], each["passed"], [it["kind"] for it in each["findings"]]) for each in ran.json["tests"]]
+    assert tests == [
+        ("Fill.TooLong", True, ["out-of-bounds"]),
+        ("Fill.OtherKey", False, ["unknown-tiling-key"]),
+        ("Fill.Right", True, []),
+        ("Fill.TooLongAgain", True, ["out-of-bounds"]),
+    ]
+    assert (ran.status, len(ran.json["findings"])) == (1, 2)
+    for words in ("test Fill.Right: clean", "as in Fill.TooLong", "command failed: exit 7", "may be the test's fault"):
+        assert words in ran.err
+    assert Path(f"tree/{TESTS}/data/note").exists()
+    assert cli("exec", f"tree/{TESTS}/test_fill.cpp", "--gtest_filter=*Right").status == 0
+
+
+def test_a_plain_program_with_icpu_run_kf():
+    main = "int main() { return Fill(8, 3) != 5; }"
+    Path("plan.h").write_text(WRITTEN)
+    Path("main.cpp").write_text(f'#include "tikicpulib.h"\n#include <plan.h>\n{TENSOR}{KERNEL}{FILL}{main}')
+    ran = cli("exec", "--json", "-DDTYPE_Y=float", "-I.", "main.cpp")
+    assert (ran.status, ran.json["status"], "tests" in ran.json) == (0, "clean", False), ran.err
