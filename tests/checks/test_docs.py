@@ -1,5 +1,6 @@
 """The examples in the tutorial and on the page of findings do what the pages say."""
 
+import os
 import re
 import runpy
 import shlex
@@ -47,9 +48,14 @@ def run(example):
     return device.result()
 
 
-def test_the_tutorial():
-    script, commands = Path("double.py"), 0
-    for language, text in listings((ROOT / "docs" / "tutorial.md").read_text()):
+@pytest.mark.parametrize(
+    ("page", "name"), [("tutorial-python.md", "double.py"), pytest.param("tutorial.md", "twice.asc", marks=pytest.mark.slow)]
+)
+def test_the_tutorial(page, name, monkeypatch):
+    monkeypatch.setenv("DEVICESIM_CACHE", os.environ.get("DEVICESIM_CACHE", "cache"))
+    script, commands = Path(name), 0
+    script.write_text((ROOT / "examples/cpp/twice.asc").read_text())  # the page in Python has a listing of its own
+    for language, text in listings((ROOT / "docs" / page).read_text()):
         if language == "python":
             script.write_text(text)
         elif language == "diff":

@@ -52,7 +52,8 @@ EXAMPLE = {
             Plan plan = {getenv("WRONG") ? 1.0f : 0.0f, COUNT};
             ACLRT_LAUNCH_KERNEL(scale)(1, nullptr, both, both + 512, &plan);
             aclrtSynchronizeDevice();
-            aclrtMemcpy(values, sizeof values, both + 512, 4 * COUNT * (getenv("MORE") ? 2 : 1), ACL_MEMCPY_DEVICE_TO_HOST);
+            const int bytes = 4 * COUNT * (getenv("MORE") ? 2 : 1);
+            aclrtMemcpy(values, sizeof values, both + 512, bytes, ACL_MEMCPY_DEVICE_TO_HOST);
             fwrite(values, 4, COUNT, fopen("output/y.bin", "wb"));
         }
     """,

@@ -75,10 +75,18 @@ def preprocessed_text(path: Path, prelude: str, flags: Flags) -> tuple[str, list
 
     def make() -> bytes:
         with contextlib.closing(Workshop()) as shop:
-            return json.dumps(_preprocess(shop, path, prelude, flags)).encode()
+            return json.dumps(_preprocess(shop, path, _shielded(prelude, flags), flags)).encode()
 
     text, lacking = json.loads(remembered((compiler_identity(), path, prelude, flags), ".ii", make).read_bytes())
     return text, list(map(CompileError, lacking))
+
+
+def _shielded(prelude: str, flags: Flags) -> str:
+    """A macro such as -DCOUNT=8 is harmless with the toolkit's headers, so it is kept from the names in ours."""
+    names = sorted({found[0] for each in flags.macros if (found := re.match(r"(?!K_MAX_|ASCEND)[A-Za-z]\w*", each))})
+    hidden = "".join(f'#pragma push_macro("{name}")\n#undef {name}\n' for name in names)
+    shown = "".join(f'\n#pragma pop_macro("{name}")' for name in names)
+    return re.sub(r'#include "devicesim/.*"', lambda include: hidden + include[0] + shown, prelude)
 
 
 def _preprocess(shop: Workshop, source: Path, prelude: str, flags: Flags) -> tuple[str, list[str]]:

@@ -11,12 +11,14 @@ from .text import MARK, WORD, Edit, blank, edited
 # What only the host can use. A declaration that names one is dropped, though a kernel may have a variable of its name.
 _HOST_ONLY = re.compile(
     r"\b(?:acl(?:rt|nn)\w+|aclInit|(?:ge|gert|optiling|platform_ascendc|testing|torch|at)\s*::|ICPU_\w+|GmAlloc|fopen"
-    r"|std::(?:vector|string|(?:unordered_)?(?:map|set)|function|\w+stream|cout|cerr|mutex|\w+_ptr|mt19937\w*)\b)"
+    r"|std::(?:vector|string|(?:unordered_)?(?:map|set)|function|\w+stream|cout|cerr|mutex|\w+_ptr|mt19937\w*)\b"
+    r"|(?:vector|(?:unordered_)?map|(?:unique|shared)_ptr)\s*<|(?:string|[io]fstream)[\s&]+\w|cout\s*<<)"
 )
 _SYSTEM_TEXT = re.compile(r'^(# \d+ "[^\n]*" (?:\d )?3[^\n]*)(?:\n(?!# \d)[^\n]*)*', re.MULTILINE)
 _INNERMOST = re.compile(r"\([^(){}]*\)|\{[^(){}]*\}")
 _ANGLES = re.compile(r"<[^<>]*>")
 _NO_DECLARATORS = re.compile(r"\b(?:__attribute__|alignas|decltype|template|final|noexcept)\b\s*\$?|\[[^\]]*\]+")
+_NO_VARIABLE = re.compile(r"\b(const|constexpr|struct|class|union|enum|using|typedef|namespace|template|inline)\b")
 _DIRECTIVE = re.compile(r"\s*using\s+namespace\s+(?:::)?([\w:]+)")
 
 
@@ -85,14 +87,19 @@ def _reached(found: list[_Declared], roots: Iterable[str]) -> set[Declaration]:
     return kept
 
 
-def device_half(text: str, calls: str, with_system_headers: bool) -> str:
-    """`calls` is the code that calls the entries. Kernels seldom need the program's system headers, which are slow."""
+def device_half(text: str, calls: str, is_whole: bool) -> str:
+    """`calls` is the code that calls the entries.
+
+    Only if it `is_whole` does it have the program's system headers, which are slow, and its global variables, which as
+    a rule are the host's.
+    """
     start = text.find("\n", text.find(USER_SOURCE))
-    if not with_system_headers:
+    if not is_whole:
         text = text[:start] + _SYSTEM_TEXT.sub(r"\1", text[start:])
     places = list(declarations(text))
     directives = {each: named[1] for each in places if (named := _DIRECTIVE.match(each.text))}
     found = _without_the_hosts([_read(each) for each in places if each not in directives])
+    found = [it for it in found if is_whole or it.is_marked or it.is_function or _NO_VARIABLE.search(it.place.text)]
     kept = _reached(found, WORD.findall(calls))
     spaces = {part for name in re.findall(r"namespace\s+([\w:]+)\s*[{=]", text) for part in name.split("::")}
     kept |= {each for each, name in directives.items() if spaces.issuperset(name.split("::"))}

@@ -1,6 +1,7 @@
 """Building the device's half of a program, an entry at a time, when it is first launched."""
 
 import contextlib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -16,6 +17,8 @@ from .device_half import device_half
 from .executable import Executable, Instance, kept
 from .project import Project
 
+_BARE_NAME = re.compile(r"\w+ is not supported")  # which may be the program's own, and have been left out
+
 
 class Built(NamedTuple):
     binaries: library.Binaries
@@ -26,14 +29,14 @@ class Built(NamedTuple):
 class _Source(KernelSource):
     calls: str = ""
     stated: KernelType | None = None
-    with_system_headers: bool = False
+    is_whole: bool = False
 
     def stated_type(self, key: int) -> KernelType | None:
         return super().stated_type(key) if self.stated is None else self.stated
 
     def _preprocessed(self, cube: bool) -> Preprocessed:
         text, lacking = self.text_on(cube)
-        return Preprocessed(device_half(text, self.calls, self.with_system_headers), lacking)
+        return Preprocessed(device_half(text, self.calls, self.is_whole), lacking)
 
 
 class Kernels:
@@ -72,8 +75,10 @@ class Kernels:
         def make() -> library.Binaries:
             try:
                 return library.build(source, key, calls, project.tiling_struct)
-            except InputError:
-                fuller = replace(source, with_system_headers=True, _seen={})
+            except (InputError, UnsupportedError) as error:
+                if isinstance(error, UnsupportedError) and not _BARE_NAME.match(error.what):
+                    raise
+                fuller = replace(source, is_whole=True, _seen={})
                 return library.build(fuller, key, calls, project.tiling_struct)
 
         recipe = project, instance.source, calls, stated, key

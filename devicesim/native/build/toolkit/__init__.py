@@ -11,6 +11,7 @@ _OTHER_HEADER = re.compile(
     r"|op_host/util|op_kernel|op_common|opdev|aclnn\w*|acl|torch\w*|ATen|pybind11|nlohmann|util|utils|runtime|base"
     r"|ascendc|kernel_tiling|ge|hccl)/"
 )
+_ACL_NAME = re.compile(r"acl(rt|rtc|nn|mdl|op|prof|dvpp|tdt)?[A-Z]\w*|ACL_[A-Z]\w+")  # its runtime is a package apart
 _OPBASE_HEADER = re.compile(
     r"((pkg_inc/)?op_common/)?(atvoss/.*|op_kernel/load_store_utils\.h|(op_host/)?util/(fp16|bfloat16)\.h)"
 )
@@ -41,7 +42,7 @@ def _headers() -> list[str]:
 
 def namespaces_of(name: str) -> list[str]:
     """Those in which the toolkit declares it; the global one is empty."""
-    return _names().get(name, [])
+    return [""] if _ACL_NAME.fullmatch(name) else _names().get(name, [])
 
 
 def is_listed(header: str) -> bool:

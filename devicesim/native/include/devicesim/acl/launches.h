@@ -16,7 +16,7 @@ struct Setting {
 };
 
 // `kernel<<<settings>>>(arguments)` becomes `Configure(settings), kernel(arguments)`.
-template <class... A> [[gnu::always_inline]] inline void Configure(const A&... values) {
+template <class... A> void Configure(const A&... values) {
     const Setting settings[] = {values...};
     Ask("configure", settings, sizeof...(A));
 }

@@ -8,8 +8,7 @@ constexpr int MOST_WORDS = 10;
 // The method of that name gets the words, may read and write this process's memory, and gives the result.
 int64_t Request(const char* name, const uint64_t* words, int count);
 
-// Inlined, so that the caller's line is among the first few frames.
-template <class... A> [[gnu::always_inline]] inline int64_t Ask(const char* name, A... values) {
+template <class... A> int64_t Ask(const char* name, A... values) {
     static_assert(sizeof...(A) <= MOST_WORDS);
     const uint64_t words[] = {uint64_t(values)..., 0};
     return Request(name, words, sizeof...(A));
