@@ -49,7 +49,8 @@ def run(example):
 
 
 @pytest.mark.parametrize(
-    ("page", "name"), [("tutorial-python.md", "double.py"), pytest.param("tutorial.md", "twice.asc", marks=pytest.mark.slow)]
+    ("page", "name"),
+    [("tutorial-python.md", "double.py"), pytest.param("tutorial.md", "twice.asc", marks=pytest.mark.slow)],
 )
 def test_the_tutorial(page, name, monkeypatch):
     monkeypatch.setenv("DEVICESIM_CACHE", os.environ.get("DEVICESIM_CACHE", "cache"))
