@@ -105,7 +105,7 @@ class Bursts:
 
     def addresses(self, start: int) -> Array:
         """That of each byte, with a row for each burst."""
-        return start + self.runs[:, :1] + np.arange(self.length)
+        return np.asarray(start + self.runs[:, :1] + np.arange(self.length))
 
     def view(self, memory: Array, start: int) -> Array:
         """The bursts as rows of `memory`, which has one item per byte."""

@@ -259,3 +259,13 @@ def test_both_engines_weigh_alike(name):
     kernel, blocks, make_arguments, _ = CASES[name]
     one, other = (launch(kernel, blocks, *make_arguments(), engine=each, **BATCH) for each in ("local", "ray"))
     assert one.findings == other.findings
+
+
+def test_one_odd_offset_is_one_finding():
+    @asc.jit
+    def kernel():
+        a = filled(1)
+        asc.abs(a[1:], a[1:], 8)
+        asc.exp(a[1:], a[1:], 8)
+
+    assert verdicts(launch(kernel, 1)) == ["error misaligned"]

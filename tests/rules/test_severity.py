@@ -1,5 +1,10 @@
 """Severity by consequence in C++, where scalars carry no tags and most scalar accesses never reach the core singly."""
 
+import pytest
+
+import devicesim
+from tests.kit import A2
+
 from .scenarios import Scenario, running
 
 PAD = "DataCopy(t, x[1020], 8); Idle(); "
@@ -22,3 +27,20 @@ test_it = running(
         Scenario("reload_other", "Add(c, a, a, 64); DataCopy(a, x[8], 64); OUT(c)", "error pipe-hazard", y=[2, 4]),
     ]
 )
+
+TURNS = """#include "kernel_operator.h"
+inline volatile __gm__ uint32_t turn[16] = {0};
+extern "C" __global__ __aicore__ void turns() {
+    while (turn[0] != AscendC::GetBlockIdx()) {}
+    turn[0]++;
+}
+"""
+
+
+def test_a_wait_on_a_global_variable_is_no_runaway(tmp_path):
+    (source := tmp_path / "turns.cpp").write_text(TURNS)
+    device = devicesim.Device(A2, engine="local", work_limit=1000)
+    with pytest.raises(devicesim.UnsupportedError), device:
+        devicesim.load_kernel(source)[2]()
+    result = device.result()
+    assert not result.findings and "the global variable turn" in str(result.refusal)

@@ -154,7 +154,7 @@ class Doubts:
         """The tags of what the current instruction loads. There is an address for each, or a row of them."""
         for claim in self.claims(READ, region):
             claim.honoured = True
-            tags = _with_doubt(tags, within(addresses, claim.runs).any(axis=-1))
+            tags = _with_doubt(tags, within(addresses, claim.runs))
         return tags
 
     def stored(self, region: Region, addresses: Array, tags: Tags, changed: Array, junk: Array) -> Tags:
@@ -163,11 +163,12 @@ class Doubts:
             claim.honoured, chosen = True, within(addresses, claim.runs)
             if claim.instead is None:
                 unsure = changed | junk | (False if tags is None else tags[..., None] != 0)
-                tags = _with_doubt(tags, (chosen & unsure if claim.if_changed else chosen).any(axis=-1))
+                tags = _with_doubt(tags, chosen & unsure if claim.if_changed else chosen)
             elif (chosen & changed).any():
                 claim.instead()
         return tags
 
 
-def _with_doubt(tags: Tags, chosen: Array) -> Tags:
+def _with_doubt(tags: Tags, rows: Array) -> Tags:
+    chosen = rows.any(axis=-1)
     return np.where(chosen, np.uint32(DOUBTFUL_TAG), np.uint32(0) if tags is None else tags) if chosen.any() else tags

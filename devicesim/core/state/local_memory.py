@@ -34,6 +34,7 @@ class LocalMemory:
         self._junk = bytearray()  # 1 for a junk byte: `find` clears a range faster than NumPy can
         self.bytes: Array = np.empty(0, np.uint8)
         self._tags: Array = np.empty(0, np.uint32)
+        self._misaligned: set[Region] = set()
         self.size = 0  # more than the chip has, after an overflow
         size = memory.sizes[core.chip.architecture] if memory.sizes else core.chip.ub_bytes
         self.whole = Region(memory.name, 0, size, memory.number)
@@ -172,7 +173,8 @@ class LocalMemory:
     def _check_place(self, kind: AccessKind, operand: Operand, stop: int, align: int) -> None:
         start, region = operand.address, operand.region
         self._check_bounds(kind, region, start, stop)
-        if start % align:
+        if start % align and region not in self._misaligned:
+            self._misaligned.add(region)  # one odd offset is passed to many instructions
             self._core.report(
                 Kind.MISALIGNED,
                 f"an operand starts at byte {start - region.start} of {region.name}; "

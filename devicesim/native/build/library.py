@@ -6,6 +6,7 @@ import functools
 import json
 import os
 import platform
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -92,6 +93,8 @@ _RUNTIME = (
 )
 _MOST_TABLES = 32
 _NEEDS_THREADS = b"devicesim_needs_threads"  # see kernel/simt/threads.h
+# `__gm__` is gone by then. Unindented, it is no local variable.
+_SHARED_VARIABLE = re.compile(r"\n(?:static |inline )*volatile +\w+ +(\w+) *[\[=;]")
 
 
 class Table(NamedTuple):
@@ -114,6 +117,7 @@ class Library:
     tables: tuple[Table, ...]
     interpreter: bytes  # of vector functions, if it has any
     threads: bytes  # the library that runs SIMT calls, if it makes any
+    shared_variable: str  # the name of one through which blocks seem to talk, if there is any
 
     def line_at(self, address: int) -> Where | None:
         index = bisect.bisect_right(self.starts, address) - 1
@@ -188,8 +192,9 @@ def _library(preprocessed: Preprocessed, call: str, struct: str) -> Library:
     rows, arrays = json.loads(described.read_bytes())
     image, lines = code.read_bytes(), tuple(place and tuple(place) for _, place in rows)
     tables = tuple(Table(f"the constant {name}", offset, image[at : at + size]) for name, offset, at, size in arrays)
+    starts, shared = tuple(start for start, _ in rows), _SHARED_VARIABLE.search(source)
     return Library(
-        image, runtime.read_bytes(), tuple(start for start, _ in rows), lines, tables, interpreter_for(image), threads
+        image, runtime.read_bytes(), starts, lines, tables, interpreter_for(image), threads, shared[1] if shared else ""
     )
 
 

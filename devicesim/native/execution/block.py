@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from ...core import calls
-from ...core.core import Core, running
+from ...core.core import Core, Halt, running
 from ...core.events import Scalar
 from ...core.operands import Region
 from ...core.progress import CHECK_EVERY
@@ -88,6 +88,11 @@ class CompiledCall:
             ).run()
         except (TypeError, ValueError) as error:  # a handler has refused its arguments
             core.halt_invalid(str(error))
+        except Halt as halt:
+            # Each block has globals of its own, so it would wait for ever.
+            if (name := library.shared_variable) and getattr(halt.failure, "kind", None) is Kind.RUNAWAY:
+                core.unsupported(f"a loop that may wait for another block to write the global variable {name}")
+            raise
         finally:
             loaded.runtime.devicesim_close(handle)
 
