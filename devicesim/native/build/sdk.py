@@ -67,6 +67,7 @@ _OUTLINE = """#ifndef DEVICESIM_OUTLINE
 #define DEVICESIM_OUTLINE
 namespace Ops::Base {
 class EleBaseTilingData; class EleBaseTilingDataV2; class ElewiseBaseTiling;
+using fp16_t = _Float16; using bfloat16 = devicesim::BFloat16;
 struct ReduceOpTilingData {}; struct ReduceTilingKey {};
 }
 #endif

@@ -17,7 +17,3 @@ struct BFloat16 {
     constexpr operator float() const { return __builtin_bit_cast(float, uint32_t(bits) << 16); }
 };
 }
-namespace Ops::Base {
-using fp16_t = _Float16;
-using bfloat16 = devicesim::BFloat16;
-}
