@@ -133,6 +133,8 @@ class TBuf(TQueBind):
         tensor.address += plain(offset, "an address")
         if size is not None:
             tensor.set_size(size)
+            if tensor.stop > tensor.region.stop:
+                buffers.get_past_buffer(core, tensor)
         return tensor
 
 

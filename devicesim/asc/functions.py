@@ -33,7 +33,7 @@ _IGNORED_OPTIONS = (
     "always_compile", "auto_sync_log", "bisheng_options", "capture_exceptions", "debug", "ir_multithreading",
     "matmul_cube_only", "opt_level", "print_ir_before_all", "run_passes", "strip_loc", "verify_sync",
 )  # fmt: skip
-_KERNEL_BUILTINS = {**vars(builtins), "range": values.range}
+_KERNEL_BUILTINS = {**vars(builtins), "range": values.range, "min": values.minimum, "max": values.maximum}
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def _is_constant(annotation: Any) -> bool:
 
 
 def _with_kernel_builtins(function: FunctionType) -> FunctionType:
-    """The function with the run-time `range`. A function takes its builtins from its globals when it is made."""
+    """The function with the run-time builtins. A function takes those from its globals when it is made."""
     scope = function.__globals__
     original = scope.get("__builtins__", builtins)
     scope["__builtins__"] = _KERNEL_BUILTINS

@@ -64,9 +64,8 @@ def select(*args: Any, **named: Any) -> None:
     if "count" in named or "mask" in named or (len(args) > 4 and isinstance(args[4], SelMode)):
         call = _bound("dst sel_mask src0 src1 sel_mode count repeat_times repeat_params is_set_mask", args, named)
         params: BinaryRepeatParams = call["repeat_params"]
-        form = form_of(
-            call["count"], call["mask"], call["repeat_times"], params, call["is_set_mask"], BinaryRepeatParams
-        )
+        sets_mask = call["is_set_mask"] or core.architecture.masks_through_register  # the 910B's does in any case
+        form = form_of(call["count"], call["mask"], call["repeat_times"], params, sets_mask, BinaryRepeatParams)
     else:
         names = (
             "dst src0 src1 repeat_times repeat_params sel_mode"

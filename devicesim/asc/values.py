@@ -22,6 +22,7 @@ from ..findings import Kind
 from ._enter import enter, in_while_loop
 
 _new = tuple.__new__
+_EXACT_BITS = 256
 _FLOAT32 = struct.Struct("f")
 _CONSTANT_TYPES: dict[type, DataType] = {int: int32, float: float32, bool: int8}
 
@@ -54,12 +55,15 @@ def _fitted(value: int, exact: int, dtype: DataType, mark: Mark | None) -> Value
     value = dtype.wrap(value)
     if value == exact:
         return Value(value, dtype, None if isinstance(mark, Wrapped) else mark)
-    site = mark.site if isinstance(mark, Wrapped) else _caller()
-    return Value(value, dtype, mark if isinstance(mark, Origin) else Wrapped(site, exact, dtype))
+    if isinstance(mark, Wrapped):
+        if exact.bit_length() > 2 * _EXACT_BITS:  # a hash would grow without end
+            exact = exact % (1 << _EXACT_BITS) + (1 if exact > 0 else -2) * (1 << _EXACT_BITS)
+        return Value(value, dtype, mark._replace(now=exact))
+    return Value(value, dtype, mark if isinstance(mark, Origin) else Wrapped(_caller(), exact, dtype, exact))
 
 
 def _exact(value: Value) -> int:
-    return value.mark.exact if isinstance(value.mark, Wrapped) else int(value.value)
+    return value.mark.now or 0 if isinstance(value.mark, Wrapped) else int(value.value)
 
 
 def number(value: Number, dtype: DataType) -> Value:
@@ -102,9 +106,9 @@ _Binary = Callable[["Value", "Number"], "Value"]
 
 
 def _binary(
-    on_integers: Callable[[int, int], int], on_floats: Callable[[Any, Any], Any] | None, keeps_wrap: bool = True
+    on_integers: Callable[[int, int], int], on_floats: Callable[[Any, Any], Any] | None
 ) -> tuple[_Binary, _Binary]:
-    """An operator and its mirror. Hashes wrap on purpose and then mask or take a remainder, so those forget it."""
+    """An operator and its mirror."""
     divides = on_integers in (_c_divide, _c_remainder)
     least = int(divides)  # the smallest right operand that needs no second look
 
@@ -117,7 +121,7 @@ def _binary(
         if divides and right.value == 0 and not isinstance(mark, Origin):
             enter(3).invalid("an integer is divided by zero")
         value = on_integers(left.value, right.value)
-        exact = on_integers(_exact(left), _exact(right)) if keeps_wrap else dtype.wrap(value)
+        exact = on_integers(_exact(left), _exact(right))
         return _fitted(value, exact, dtype, mark)
 
     def forward(self: Value, other: Number) -> Value:
@@ -144,7 +148,10 @@ def _comparison(compare: Callable[[Any, Any], Any]) -> Any:
             return NotImplemented
         right = number(other, self.dtype)
         mark = _graver(self.mark, right.mark)
-        return Value(int(compare(self.value, right.value)), int8, None if isinstance(mark, Wrapped) else mark)
+        outcome = int(compare(self.value, right.value))
+        if isinstance(mark, Wrapped) and self.dtype.integral:
+            return _fitted(outcome, int(compare(_exact(self), _exact(right))), int8, mark)
+        return Value(outcome, int8, mark)
 
     return method
 
@@ -164,12 +171,12 @@ class Value:
     __sub__, __rsub__ = _binary(operator.sub, operator.sub)
     __mul__, __rmul__ = _binary(operator.mul, operator.mul)
     __truediv__, __rtruediv__ = __floordiv__, __rfloordiv__ = _binary(_c_divide, operator.truediv)
-    __mod__, __rmod__ = _binary(_c_remainder, np.fmod, keeps_wrap=False)
-    __and__, __rand__ = _binary(operator.and_, None, keeps_wrap=False)
+    __mod__, __rmod__ = _binary(_c_remainder, np.fmod)
+    __and__, __rand__ = _binary(operator.and_, None)
     __or__, __ror__ = _binary(operator.or_, None)
-    __xor__, __rxor__ = _binary(operator.xor, None, keeps_wrap=False)
+    __xor__, __rxor__ = _binary(operator.xor, None)
     __lshift__, __rlshift__ = _binary(lambda value, by: value << (by & 63), None)
-    __rshift__, __rrshift__ = _binary(lambda value, by: value >> (by & 63), None, keeps_wrap=False)
+    __rshift__, __rrshift__ = _binary(lambda value, by: value >> (by & 63), None)
     __lt__: ClassVar[Callable[[Value, Any], Any]] = _comparison(operator.lt)
     __le__: ClassVar[Callable[[Value, Any], Any]] = _comparison(operator.le)
     __gt__: ClassVar[Callable[[Value, Any], Any]] = _comparison(operator.gt)
@@ -190,6 +197,8 @@ class Value:
         return self ^ -1
 
     def __abs__(self) -> Value:
+        if self.dtype.integral:
+            return _fitted(abs(self.value), abs(_exact(self)), self.dtype, self.mark)
         return -self if self.value < 0 else self
 
     def __bool__(self) -> bool:
@@ -248,6 +257,26 @@ def plain(value: Int, purpose: str, depth: int = 0) -> int:
 
 def scalar(value: Number) -> Scalar:
     return _new(Scalar, (value.value, value.mark, -1) if isinstance(value, Value) else (value, None, -1))
+
+
+def _choosing(choose: Callable[..., Any]) -> Callable[..., Any]:
+    """`min` or `max` for kernels. A wrap may change which operand is chosen, and so marks even another one."""
+
+    def chooser(*operands: Any, **options: Any) -> Any:
+        chosen = choose(*operands, **options)
+        for each in operands:
+            if type(each) is Value and type(each.mark) is Wrapped and each.dtype.integral and not options:
+                values = [one if type(one) is Value else number(one, each.dtype) for one in operands]
+                result = chosen if type(chosen) is Value else number(chosen, each.dtype)
+                if type(result.mark) is Origin or not all(one.dtype.integral for one in values):
+                    break
+                return _fitted(result.value, choose(map(_exact, values)), result.dtype, each.mark)
+        return chosen
+
+    return chooser
+
+
+minimum, maximum = _choosing(builtins.min), _choosing(builtins.max)
 
 
 def ceildiv(dividend: Int, divisor: Int) -> Int:

@@ -2,8 +2,11 @@
 
 from ..core.events import BlockObserver
 from ..core.state.cross_core import FLAG_IDS, ORDERED_SECTION
+from ..core.state.modes import MaskByHand
 from ..findings import Finding, Kind, Severity, Site, Where
 from ..scheduler.state import LaunchObserver, LaunchState
+
+_REGISTER = (1 << 128) - 1
 
 
 class LeakedState(BlockObserver):
@@ -24,6 +27,9 @@ class LeakedState(BlockObserver):
             self._report(f"mutex {number} is still locked", lock.site, "unlock it before the kernel returns")
         if modes.counter_since:
             self._report("the mask is still in counter mode", modes.counter_since, "call set_mask_norm and reset_mask")
+        # A kernel that never had the default mask has none to put back, and the next one is told if it relies on that.
+        elif isinstance(modes.mask, MaskByHand) and modes.initialised and ~modes.mask & _REGISTER:
+            self._report("a partial mask is still set", modes.mask.site, "call reset_mask")
 
     def _report(self, what: str, site: Where, fix: str) -> None:
         message = f"{what} when the kernel returns, and the next kernel on this core inherits that"

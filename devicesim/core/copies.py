@@ -94,6 +94,20 @@ def checked_atomic(core: "Core", atomic: Atomic | None, target: Operand, length:
     return atomic
 
 
+def doubt_tail(core: "Core", target: Operand, count: int) -> None:
+    """After a copy by count, whose last bytes do not fill a block and so stay as they were."""
+    length = count * target.dtype.size
+    moved = length - length % BLOCK
+    doubt = core.doubt(
+        Kind.MISALIGNED,
+        f"data_copy of {count} x {target.dtype} moves only whole blocks: {moved} of {length} bytes",
+        fix="use data_copy_pad, or round the count up",
+    )
+    start, stop = max(target.address + moved, target.region.start), min(target.address + length, target.region.stop)
+    if start < stop:
+        doubt.holds(target.region, (start, stop))
+
+
 def copy_local(core: "Core", target: Operand, source: Operand, transfer: Transfer) -> None:
     core.clocks.start(V, transfer.source.number * -(-transfer.source.length // REPEAT))
     data, tags = core.ub.read_bursts(V, source, transfer.source)
@@ -126,17 +140,25 @@ def plain_transfer(core: "Core", bursts: int, blocks: int, source_gap: int, targ
     return transfer_of(bursts, blocks * BLOCK, (blocks + source_gap) * BLOCK, (blocks + target_gap) * BLOCK)
 
 
+def _gap_fits(core: "Core", what: str, gap: int, highest: int, bursts: int) -> bool:
+    if bursts > 1 or 0 <= gap <= highest:
+        return core.in_range(what, gap, highest)
+    core.warn_invalid(f"{what} is {gap}; the instruction takes 0 to {highest}", "there is no second burst")
+    return True
+
+
 def padded_transfer(
     core: "Core", size: int, bursts: int, length: int, gm_gap: int, ub_gap: int, padding: Padding | None
 ) -> Transfer | None:
     """The transfer for data_copy_pad: length and the GM gap in bytes, the UB gap in blocks. `padding` means inward."""
     pads = (padding.left * size, padding.right * size) if padding else (0, 0)
     rereads = padding is not None and core.architecture.copies_may_reread and -length <= gm_gap < 0
+    most_in_gm, most_in_ub = core.architecture.padded_copy_gaps
     valid = (
         core.in_range("block_count", bursts, MAX_BURSTS)
         and core.in_range("block_len", length, (1 << 21) - 1)
-        and (rereads or core.in_range("the stride in GM", gm_gap, (1 << 32) - 1))
-        and core.in_range("the stride in UB", ub_gap, (1 << 32) - 1)
+        and (rereads or _gap_fits(core, "the stride in GM", gm_gap, most_in_gm, bursts))
+        and _gap_fits(core, "the stride in UB", ub_gap, most_in_ub, bursts)
         and all(core.in_range("the padding on one side, in bytes,", pad, BLOCK) for pad in pads)
     )
     if valid and length % size:

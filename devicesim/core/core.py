@@ -31,6 +31,7 @@ from .state.scalar_cache import ScalarCache
 from .state.thread_cache import ThreadCache
 from .state.uncached import Uncached
 from .steps import BlockId, Kernel, Pause, Step, StepRequest, Stop
+from .vector.precision import operations_of
 
 # Each greenlet has its own context, so each block sees its own core.
 running: ContextVar["Core"] = ContextVar("running")
@@ -68,7 +69,10 @@ class Core:
         self.step = Step(block)
         self._turn: Step | None = None  # the last step that had a round to itself
         self._reported: set[Hashable] = set()
+        self._last_words: dict[tuple[Kind, Site], tuple[str, str]] = {}
+        self._lines_reported: set[Site] = set()
         self.architecture = ARCHITECTURES[self.chip.architecture]
+        self.operations = operations_of(self.chip.architecture, kernel.seed)
         self.clocks = PipeClocks(block.cube)
         self.observers = [observer(self) for observer in kernel.observers]
         self.flags = Flags(self)
@@ -161,6 +165,7 @@ class Core:
         sites = sites or (self.here(),)
         if (kind, sites, subject, severity) not in self._reported:
             self._reported.add((kind, sites, subject, severity))
+            self._lines_reported.update(sites)
             self.step.findings.append(Finding(kind, message, sites, severity, details, fix, subject=subject))
 
     def doubt(
@@ -182,6 +187,15 @@ class Core:
 
     def invalid(self, message: str, fix: str = "") -> None:
         self.report(Kind.INVALID_INSTRUCTION, message, fix=fix)
+
+    def warn_invalid(self, message: str, why_harmless: str, fix: str = "") -> None:
+        """For a rule that Huawei's debug build asserts, where a device does something that is well defined."""
+        message += f"; that is only a warning, since {why_harmless}"
+        self.report(Kind.INVALID_INSTRUCTION, message, fix=fix, severity=Severity.WARNING)
+
+    def warn_at_end(self, kind: Kind, message: str, fix: str) -> None:
+        """A warning about this line, unless by the block's end another finding has told what came of it."""
+        self._last_words.setdefault((kind, self.here()), (message, fix))
 
     def in_range(self, what: str, value: int, highest: int) -> bool:
         """Whether a field of an instruction can hold `value`. If not, that is reported."""
@@ -215,6 +229,9 @@ class Core:
         self.flags.finish()
         for queue in self.queues:
             queue.report_unfreed()
+        for (kind, site), (message, fix) in self._last_words.items():
+            if site not in self._lines_reported:
+                self.report(kind, message, site, fix=fix, severity=Severity.WARNING)
         self.cache.clean_all()
         for observer in self.observers:
             observer.block_ended()

@@ -13,11 +13,12 @@ if TYPE_CHECKING:
 
 
 class Wrapped(NamedTuple):
-    """An integer that did not fit its type."""
+    """An integer that did not fit its type, or that comes from one."""
 
     site: Where
     exact: int
     dtype: DataType
+    now: int | None = None  # after further arithmetic: what exact integers would have given for this value
 
 
 class Loaded(NamedTuple):

@@ -15,7 +15,7 @@ class Architecture:
     has_simt: bool
     has_peer_flags: bool  # a cross-core wait names a mode and a pipe, and a cube core can signal one vector core
     vector_pipe_in_order: bool  # dependent vector instructions need no barrier
-    count_can_come_from_mask: bool  # in counter mode, a count form that does not set the mask takes its count from it
+    masks_through_register: bool  # a call's count or number of lanes goes through the mask register, and changes it
     compares_whole_repeats: bool  # a comparison into memory has no mask
     clears_masked_results: bool  # of a comparison or a reduction; otherwise they are left undefined, or as they were
     reduces_through_scratch: bool
@@ -28,6 +28,12 @@ class Architecture:
     first_dequant_scale: float | None  # what a TPipe sets
     logic_counts_halves: bool  # And and Or take 32-bit types with a count, which is of 16-bit units
     pads_tail_with_value: bool  # with is_pad and no pads; otherwise the first element fills the last block
+    estimates_reciprocals: bool  # Rsqrt and Reciprocal are coarse
+    flushes_subnormals: bool  # in Exp, Ln, Sqrt, Rsqrt, Div and Reciprocal, unless the call asks otherwise
+    fuses_multiply_add: bool  # the product is not rounded
+    nan_is_unequal: bool  # otherwise NE is false for NaN, like every other comparison
+    gathers_by_short_index: bool  # Gather reaches only 65536 elements of 8 or 16 bits
+    padded_copy_gaps: tuple[int, int]  # the largest in global memory, and in UB
     copies_may_reread: bool  # the gap between the bursts that a padded copy reads may be negative
 
 
@@ -41,7 +47,7 @@ ARCHITECTURES: Final = {
             has_simt=False,
             has_peer_flags=False,
             vector_pipe_in_order=False,
-            count_can_come_from_mask=True,
+            masks_through_register=True,
             compares_whole_repeats=True,
             clears_masked_results=False,
             reduces_through_scratch=True,
@@ -54,6 +60,12 @@ ARCHITECTURES: Final = {
             first_dequant_scale=None,
             logic_counts_halves=True,
             pads_tail_with_value=False,
+            estimates_reciprocals=True,
+            flushes_subnormals=False,
+            fuses_multiply_add=False,
+            nan_is_unequal=False,
+            gathers_by_short_index=False,
+            padded_copy_gaps=(2**32 - 1, 2**32 - 1),
             copies_may_reread=False,
         ),
         Architecture(
@@ -63,7 +75,7 @@ ARCHITECTURES: Final = {
             has_simt=True,
             has_peer_flags=True,
             vector_pipe_in_order=True,
-            count_can_come_from_mask=False,
+            masks_through_register=False,
             compares_whole_repeats=False,
             clears_masked_results=True,
             reduces_through_scratch=False,
@@ -76,6 +88,12 @@ ARCHITECTURES: Final = {
             first_dequant_scale=1.0,
             logic_counts_halves=False,
             pads_tail_with_value=True,
+            estimates_reciprocals=False,
+            flushes_subnormals=True,
+            fuses_multiply_add=True,
+            nan_is_unequal=True,
+            gathers_by_short_index=True,
+            padded_copy_gaps=(2**40 - 1, 65535),
             copies_may_reread=True,
         ),
     )

@@ -148,10 +148,9 @@ def test_28_a_count_is_rounded_down():
         store(gm(z), a, count)
 
     x, z = ramp(32, np.float16), zeros(32, np.float16)
-    assert_clean(launch(kernel, 1, x, z, True, 32))
+    assert only(launch(kernel, 1, x, z, True, 32), "misaligned", "gm(x), 20", says="32 of 40 bytes").severity == "error"
     assert z.tolist() == [*range(1, 17), *[-1] * 16]
-    assert_clean(launch(kernel, 1, x, z, False, 16))
-    only(launch(kernel, 1, x, z, False, 32), "uninitialized-read", says="bytes 32 to 63 of z")
+    only(launch(kernel, 1, x, z, False, 16), "misaligned")
 
 
 def test_29_ub_operands_start_on_a_block():

@@ -19,6 +19,13 @@ HARMLESS = {
     "softmax": {
         "asc.set_flag(E.S_V, 0) and its wait": "`peak` is next written a round later, after the other S_V pair",
         "asc.set_flag(E.S_V, 1) and its wait": "the same for `total`",
+        "asc.set_flag(E.V_S, 0) and its wait": "on the 910B, reduce_max ends with that pair itself",
+        "asc.set_flag(E.V_S, 1) and its wait": "and so does reduce_sum",
+    },
+    "two_phase_sum": {
+        "asc.set_flag(E.V_MTE3, 0) and its wait": "on the 910B, the scalar unit has waited for reduce_sum",
+        "asc.wait_flag(E.V_MTE3, 0)": "the same, so that is a leak",
+        "asc.pipe_barrier(P.PIPE_ALL)": "the same",
     },
     "layer_norm": {
         "asc.pipe_barrier(P.PIPE_V)": "auto_sync orders vector after vector",

@@ -19,6 +19,8 @@ SPAN = 2048  # bytes: no drawn operand reaches further
 DST, SRC0, SRC1, EXTRA = range(0, 4 * SPAN, SPAN)
 ARENA = 4 * SPAN
 INVALID = "invalid-instruction"
+# Drawn calls break these rules on purpose, to see what a device then does. tests/rules has their findings.
+LAX = re.compile("lanes, and a repeat has|is given a count of 0|moves only whole blocks")
 chips = st.sampled_from([A2, A950])
 seeds = st.integers(0, 2**32)
 
@@ -64,6 +66,7 @@ def on_arena(before, after, outside, junk: asc.ConstExpr, body: asc.ConstExpr, s
                 at(word, "uint64").set_value(0, gm(before.reinterpret_cast(asc.uint64)).get_value(word // 8))
         start = hole + 32
     fence()
+    asc.reset_mask()
     body(lambda address, dtype: gm((outside + address).reinterpret_cast(asc.DataType(dtype))))
     fence()
     asc.data_copy_pad(gm(after), at(0, "uint8"), asc.DataCopyExtParams(1, shown))
@@ -86,11 +89,13 @@ class Bench:
     def check(self, body):
         """Every defined bit is the model's, and the only findings name the model's junk bytes."""
         result = self.run(body)
-        assert set(kinds(result)) <= {"uninitialized-read"}, result.findings
+        assert result.refusal is None
+        findings = [each for each in result.findings if not LAX.search(each.message)]
+        assert {each.kind for each in findings} <= {"uninitialized-read"}, findings
         assert self.ub.differences(self.after.tobytes()) == []
         assert self.outside.differences(self._outside.tobytes()) == []
         expected = {"after": self.ub.junk, "outside": self.outside.junk}
-        assert dict(map(_named_junk, result.findings)) == {
+        assert dict(map(_named_junk, findings)) == {
             name: _summary(junk) for name, junk in expected.items() if any(junk)
         }
 

@@ -91,9 +91,10 @@ def converted(dtype, number, mode):
 
 
 def saturated(dtype, number):
-    if dtype != "float16" or number is JUNK:
+    if dtype not in ("float16", "bfloat16") or number is JUNK:
         return number
-    return 0.0 if number != number else max(-65504.0, min(65504.0, number))
+    most = decode(dtype, _infinity(dtype) - 1)
+    return 0.0 if number != number else max(-most, min(most, number))
 
 
 def on_defined(function, *numbers):
@@ -115,6 +116,7 @@ class Memory:
         self.data = bytearray(data)
         self.junk = bytearray(len(data))
         self._loose = {}
+        self.estimates = {}  # the types of the elements that may be off by 2 ** -9 before they are rounded
 
     def read(self, at, length):
         assert 0 <= at <= len(self.data) - length
@@ -158,6 +160,12 @@ class Memory:
             ours, theirs = self.get(dtype, at), other.get(dtype, at)
             if ours == theirs or (ours != ours and theirs != theirs):
                 other.write(at, self.read(at, size_of(dtype))[0])
+        for at, dtype in self.estimates.items():
+            ours, theirs = self.get(dtype, at), other.get(dtype, at)
+            if ours is not JUNK and math.isfinite(ours) and ours:
+                steps = abs(encode(dtype, ours) - encode(dtype, theirs))
+                if steps <= 2 ** (FLOATS[dtype][1] - 8) + 1:
+                    other.write(at, self.read(at, size_of(dtype))[0])
         ours, theirs, junk = (int.from_bytes(each) for each in (self.data, other.data, self.junk))
         if not (ours ^ theirs) & ~junk:
             return []

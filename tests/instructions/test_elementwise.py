@@ -13,7 +13,7 @@ from .model import FLOATS, size_of
 def run(name, types, form, memory, soc=A2, scalar=0, places=(DST, SRC0, SRC1), saturate=False):
     """Applies the model to `memory`, and returns the bench and the kernel's body."""
     shape, (target, source), bench = CALLS[name][0], types, Bench(memory, soc)
-    compute(memory, form, name, types, scalar, places, saturate)
+    compute(memory, form, name, types, scalar, places, saturate, soc)
 
     def body(_):
         asc.set_saturation_flag(saturate)

@@ -6,7 +6,7 @@ from devicesim import asc
 from tests.kit import A2, A950
 
 from .effects.selection import choose, compare, select, through_the_register
-from .harness import DST, EXTRA, INVALID, SRC0, SRC1, Bench, Form, at, findings_of, forms, image, seeds
+from .harness import ALL_FORMS, DST, EXTRA, INVALID, SRC0, SRC1, Bench, Form, at, findings_of, forms, image, seeds
 from .model import FLOATS, JUNK, size_of
 
 TYPES = [
@@ -37,7 +37,8 @@ def test_compare(seed, where, mode, with_scalar, data):
 @given(seeds, st.sampled_from(TYPES), st.sampled_from(list(asc.SelMode)), st.data())
 def test_select(seed, where, mode, data):
     (soc, dtype), scalar = where, 7 if mode is WITH_SCALAR else None
-    form, memory = data.draw(forms(dtype, 3)), image(seed, dtype, dtype, dtype, "uint8")
+    among = ("count", "mask", "bits") if soc == A2 else ALL_FORMS  # whose Select sets the mask in any case
+    form, memory = data.draw(forms(dtype, 3, among)), image(seed, dtype, dtype, dtype, "uint8")
     bench = Bench(memory, soc)
     select(memory, form, dtype, mode, scalar)
     bench.check(

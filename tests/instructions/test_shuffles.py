@@ -22,7 +22,23 @@ from .effects.shuffles import (
     transpose_images,
     transpose_tile,
 )
-from .harness import DST, EXTRA, INVALID, SPAN, SRC0, SRC1, Bench, Form, at, fence, findings_of, forms, image, seeds
+from .harness import (
+    ARENA,
+    DST,
+    EXTRA,
+    INVALID,
+    SPAN,
+    SRC0,
+    SRC1,
+    Bench,
+    Form,
+    at,
+    fence,
+    findings_of,
+    forms,
+    image,
+    seeds,
+)
 from .model import FLOATS, JUNK, size_of
 
 dtypes = st.sampled_from(["float16", "float32", "bfloat16", "int16", "uint32"])
@@ -127,7 +143,7 @@ def test_transpose_between_nchw_and_nhwc(seed, dtype, batches, channels, forward
     transpose_images(memory, dtype, batches, channels, forward)
     way = asc.TransposeType["TRANSPOSE_NCHW2NHWC" if forward else "TRANSPOSE_NHWC2NCHW"]
     params = asc.TransposeParamsExt(batches, channels, 4, 8, way)
-    bench.check(lambda _: asc.transpose(at(DST, dtype), at(SRC0, dtype), at(EXTRA, "uint8"), params))
+    bench.check(lambda _: asc.transpose(at(DST, dtype), at(SRC0, dtype), asc.LocalTensor(addr=ARENA), params))
 
 
 def check_5hd(seed, dtype, given_as, params):

@@ -1,8 +1,9 @@
 """TPipe, pools, queues and the other ways in which a kernel gets memory."""
 
+from dataclasses import replace
 from typing import NoReturn
 
-from ...findings import Kind
+from ...findings import Kind, Severity
 from ...isa.enums import HardEvent, TPosition
 from ...isa.memories import ROUTES, UB, Route, pipe_at
 from ...isa.pipes import MTE2, MTE3, PIPES_OF_EVENT, V
@@ -65,16 +66,16 @@ def destroy_pipe(core: Core, pipe: Allocator) -> None:
     core.flags.drain()
 
 
-def make_pool(core: Core, owner: Allocator, position: TPosition, length: int) -> Allocator:
-    return Allocator(core, _using(core, owner).allocate("the TBufPool", length, position))
+def make_pool(core: Core, owner: Allocator, position: TPosition, length: int, buffers: int) -> Allocator:
+    return Allocator(core, _using(core, owner).allocate("the TBufPool", length, position), buffers)
 
 
-def share_pool(core: Core, pool: Allocator, length: int) -> Allocator:
+def share_pool(core: Core, pool: Allocator, length: int, buffers: int) -> Allocator:
     """Another pool in the same bytes."""
     shared = pool.pool or core.halt_invalid("only a TBufPool can share its memory")
     if length > (room := shared.stop - shared.start):
         core.report(Kind.BUFFER_OVERFLOW, f"a TBufPool of {length} bytes shares the memory of one that has {room}")
-    return Allocator(core, Region(shared.name, shared.start, shared.start + align_up(length, BLOCK), shared.buffer))
+    return Allocator(core, replace(shared, stop=max(shared.stop, shared.start + align_up(length, BLOCK))), buffers)
 
 
 def reset_pool(core: Core, pool: Allocator) -> None:
@@ -117,6 +118,17 @@ def init_buffer(core: Core, owner: Allocator, position: TPosition, length: int) 
 
 def use_empty_buffer(core: Core) -> NoReturn:
     core.halt(Kind.QUEUE_MISUSE, "get on a TBuf that has no memory", fix="call init_buffer first")
+
+
+def get_past_buffer(core: Core, tensor: Tensor) -> None:
+    region = tensor.region
+    core.report(
+        Kind.OUT_OF_BOUNDS,
+        f"a tensor is given {region.describe(tensor.address, tensor.stop)}, which has {region.stop - region.start} "
+        "bytes; that is only a warning, since an access to them is found apart",
+        severity=Severity.WARNING,
+        fix="get counts elements, and init_buffer bytes",
+    )
 
 
 def fixed_slot(core: Core, region: Region, position: TPosition) -> Slot:

@@ -76,8 +76,12 @@ def copy_count(core: Core, dst: Operand, src: Operand, count: int) -> None:
     if dst.region.buffer < _UB:
         cube_copies.issue_count(core, dst, src, count)
         return
-    blocks = count * src.dtype.size // BLOCK
+    length = count * src.dtype.size
+    blocks = length // BLOCK
     _issue(core, dst, src, copies.one_burst(blocks) or copies.plain_transfer(core, 1, blocks, 0, 0))
+    if length % BLOCK and length > 0:
+        pipe = MTE2 if not src.region.is_local else V if dst.region.is_local else MTE3
+        core.issue(pipe, copies.doubt_tail, dst, count)
 
 
 def copy_bursts(core: Core, dst: Operand, src: Operand, params: DataCopyParams) -> None:

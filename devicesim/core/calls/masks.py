@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
+from ...findings import Kind
 from ..core import Core
 from ..operands import REPEAT
-from ..state.modes import FULL_MASK
+from ..state.modes import FULL_MASK, MaskByHand, UnknownMask
 from ..vector.repeats import Extent, Repeats, Strides
+
+_COUNTER_LIMIT = 1 << 32
 
 
 class Bits(int):
@@ -30,25 +33,64 @@ Form = int | Preset | Repeated
 
 
 def extent_of(core: Core, form: Form) -> Extent:
-    modes = core.modes
+    modes, through_register = core.modes, core.architecture.masks_through_register
     if type(form) is Repeated:
-        if type(form.mask) is Bits:
-            modes.mask = int(form.mask)
-        elif form.mask is not None:
-            set_mask_lanes(core, form.mask)
+        lanes = 0
+        if form.mask is None:
+            mask = _register(core)
+        elif type(form.mask) is Bits:
+            mask = modes.mask = int(form.mask)
+        else:
+            lanes, mask = form.mask, _mask_of(core, form.mask)
+            if through_register:
+                modes.mask = mask
         if modes.counter_since:
-            return Repeats(0, 0, form.strides, modes.mask)
-        return Repeats(form.times, modes.mask, form.strides)
+            return Repeats(0, 0, form.strides, _counter(core, mask))
+        return Repeats(form.times, mask, form.strides, lanes=lanes)
     if type(form) is Preset:
-        if modes.counter_since and core.architecture.count_can_come_from_mask:
-            return modes.mask
+        if modes.counter_since and through_register:
+            return _counter(core, _register(core))
         form = form.elements
-    modes.mask, modes.counter_since = FULL_MASK, None
+    if through_register:
+        modes.mask, modes.counter_since = FULL_MASK, None
     return form  # type: ignore[return-value]
 
 
+def _register(core: Core) -> int:
+    mask = core.modes.mask
+    if isinstance(mask, UnknownMask) and not core.block.cube:
+        core.report(
+            Kind.LEAKED_STATE,
+            f"the instruction does not set the mask, and takes what {mask.left_by} has left in it",
+            fix="call set_vector_mask or reset_mask first",
+        )
+        return 0 if core.modes.counter_since else FULL_MASK
+    return int(mask)
+
+
+def _counter(core: Core, mask: int) -> int:
+    if mask < _COUNTER_LIMIT:
+        return mask
+    if not core.block.cube:
+        message = "the mask is in counter mode, and holds bits for lanes, which are taken as a huge count"
+        core.invalid(message, "call set_vector_mask with MaskMode.COUNTER, or set_mask_norm")
+    return 0
+
+
+def _mask_of(core: Core, count: int) -> int:
+    if count < 0:
+        core.halt_invalid(f"the mask is {count} lanes")
+    return count if core.modes.counter_since else (1 << min(count, REPEAT)) - 1
+
+
+def leave_mask(core: Core, call: str) -> None:
+    """For a call that sets masks of its own, and puts none back."""
+    if core.architecture.masks_through_register:
+        core.modes.mask = UnknownMask.by(f"{call} ({core.here()})")
+
+
 def set_mask_count(core: Core) -> None:
-    core.modes.counter_since, core.modes.mask = core.site, 0
+    core.modes.counter_since = core.site
 
 
 def set_mask_norm(core: Core) -> None:
@@ -60,13 +102,11 @@ def reset_mask(core: Core) -> None:
 
 
 def set_mask_lanes(core: Core, count: int) -> None:
-    if count < 0:
-        core.halt_invalid(f"the mask is {count} lanes")
-    core.modes.mask = count if core.modes.counter_since else (1 << min(count, REPEAT)) - 1
+    core.modes.mask = MaskByHand.at(core.site, _mask_of(core, count))
 
 
 def set_mask_bits(core: Core, high: int, low: int) -> None:
-    core.modes.mask = high << 64 | low
+    core.modes.mask = MaskByHand.at(core.site, high << 64 | low)
 
 
 def set_saturation(core: Core, enable: bool) -> None:

@@ -10,7 +10,7 @@ from ..operands import REPEAT, Operand
 from ..vector import reductions
 from ..vector.reductions import Reduction
 from ..vector.repeats import Extent, Repeats
-from .masks import Form, extent_of
+from .masks import Form, extent_of, leave_mask
 
 
 @functools.cache
@@ -40,10 +40,15 @@ def reduce_all(
 ) -> None:
     how = _how("reduce", combine, core.modes.saturate)
     extent = extent_of(core, form)
+    if extent == 0 and not core.block.cube:
+        core.warn_invalid(f"{how.name} is given a count of 0", "it then writes nothing", "leave the call out")
     core.issue(V, reductions.reduce_all, how, dst, src, scratch, extent, with_index)
-    in_rounds = core.architecture.reduces_through_scratch and not core.block.cube
-    if in_rounds and _ends_on_scalar_unit(combine, extent, REPEAT // src.dtype.size, with_index):
-        core.events.order(V, S)
+    if core.architecture.reduces_through_scratch and not core.block.cube:
+        width = REPEAT // src.dtype.size
+        if _ends_on_scalar_unit(combine, extent, width, with_index):
+            core.events.order(V, S)
+        if extent.times > 1 if isinstance(extent, Repeats) else combine is not Combine.SUM and extent not in (0, width):
+            leave_mask(core, how.name)
 
 
 def _ends_on_scalar_unit(combine: Combine, extent: Extent, width: int, with_index: bool) -> bool:

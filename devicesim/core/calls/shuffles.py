@@ -7,24 +7,41 @@ from ...isa.enums import TransposeType
 from ...isa.parameters import GatherMaskParams, TransDataTo5HDParams, TransposeParamsExt
 from ...isa.pipes import V
 from ..core import Core
-from ..operands import Operand
+from ..operands import BLOCK, REPEAT, Operand
 from ..vector import shuffles
-from ..vector.repeats import Strides
-from .masks import Form, extent_of
+from ..vector.repeats import MAX_REPEATS, Strides
+from .masks import Form, extent_of, leave_mask, reset_mask
+
+_MAX_IMAGE_AXIS = 4095
+
+
+def _reset_mask(core: Core) -> None:
+    if core.architecture.masks_through_register:
+        reset_mask(core)
 
 
 def brcb(core: Core, dst: Operand, src: Operand, times: int, block_stride: int, repeat_stride: int) -> None:
+    _reset_mask(core)
     core.issue(V, shuffles.brcb, dst, src, times, Strides(block_stride, repeat_stride))
 
 
 def gather_blocks(
     core: Core, dst: Operand, src: Operand, offsets: Operand, times: int, block_stride: int, repeat_stride: int
 ) -> None:
+    _reset_mask(core)
+    if core.architecture.masks_through_register:
+        block_stride = block_stride or 1
     core.issue(V, shuffles.gather_blocks, dst, src, offsets, times, Strides(block_stride, repeat_stride))
 
 
 def gather(core: Core, dst: Operand, src: Operand, offsets: Operand, base: int, form: Form) -> None:
     core.issue(V, shuffles.gather, dst, src, offsets, base, extent_of(core, form), False)
+    if isinstance(form, int) and core.architecture.masks_through_register:  # it is made of calls with repeats
+        times, tail = divmod(form, REPEAT // dst.dtype.size)
+        if times > MAX_REPEATS:
+            core.invalid(f"gather of {form} elements needs {times} repeats, and keeps 8 bits of that", "split it")
+        if tail:
+            leave_mask(core, "gather")
 
 
 def scatter(core: Core, dst: Operand, src: Operand, offsets: Operand, base: int, form: Form) -> None:
@@ -43,6 +60,9 @@ def gather_mask(
 ) -> None:
     """Without `bits` it takes the built-in `pattern`."""
     extent_of(core, count)  # like a count form, it leaves the mask in normal mode
+    leave_mask(core, "gather_mask")
+    if bits is not None and bits.dtype.size != src.dtype.size:
+        core.invalid(f"gather_mask on {src.dtype} needs a pattern of uint{src.dtype.bitwidth}, not {bits.dtype}")
     strides = Strides(params.src0_block_stride, params.src0_repeat_stride)
     form = (count if counted else None, params.repeat_times, strides, params.src1_repeat_stride)
     core.issue(V, shuffles.gather_mask, dst, src, pattern if bits is None else bits, *form)
@@ -66,7 +86,18 @@ def transpose(core: Core, dst: Operand, src: Operand, scratch: Operand | None, p
     square = kind is TransposeType.TRANSPOSE_ND2ND_B16
     if square and src.dtype.size != 2:
         core.invalid(f"the 16 x 16 transpose is for 16-bit types, and is given {src.dtype}")
-    core.issue(V, shuffles.transpose, dst, src, shapes[kind], square)
+    if square and scratch is not None and (params.h_size, params.w_size) != shapes[kind][1:]:
+        core.invalid(f"the 16 x 16 transpose does nothing when h_size is {params.h_size} and w_size {params.w_size}")
+        return
+    used = 0
+    if not square and batches * channels * pixels:
+        core.in_range("c_size", channels, _MAX_IMAGE_AXIS)
+        core.in_range("h_size x w_size", pixels, _MAX_IMAGE_AXIS)
+        if pixels * src.dtype.size % BLOCK:
+            core.invalid(f"h_size x w_size is {pixels} elements of {src.dtype}; transpose needs whole 32-byte blocks")
+        tiles = channels + 2 if kind is TransposeType.TRANSPOSE_NCHW2NHWC else 2 * channels + 1
+        used = 0 if channels == 1 else tiles * BLOCK * (BLOCK if src.dtype.size == 1 else shuffles.ROWS)
+    core.issue(V, shuffles.transpose, dst, src, shapes[kind], square, scratch, used)
 
 
 def transpose_blocks(core: Core, dst: Sequence[Operand], src: Sequence[Operand], params: TransDataTo5HDParams) -> None:

@@ -3,11 +3,14 @@
 With insert_sync the compiler deletes the author's flags and barriers, and generates its own.
 """
 
+from ...findings import Kind
 from ...isa.enums import CacheLine, DcciDst, HardEvent, PipeID
-from ...isa.pipes import ONLY_ON_CUBE_CORE, ONLY_ON_VECTOR_CORE, PIPE_OF, PIPES_OF_EVENT, S, V
+from ...isa.pipes import MTE2, ONLY_ON_CUBE_CORE, ONLY_ON_VECTOR_CORE, PIPE_OF, PIPES_OF_EVENT, S, V
 from ..core import Core
-from ..operands import Operand
+from ..operands import BLOCK, Operand, Region
+from ..steps import AccessKind
 
+_POLLED = Region("what a wait for other cores leaves in its workspace in UB", 0, 1 << 20)
 _EVENT_BETWEEN = {pipes: event for event, pipes in PIPES_OF_EVENT.items()}
 
 
@@ -67,8 +70,17 @@ def sync_all(core: Core, vector_only: bool) -> None:
     core.cross_core.sync_all(vector_only)
 
 
+def _litter(core: Core, scratch: Operand | None, slots: int) -> None:
+    """A call that polls copies the slots that it watches into its workspace in UB."""
+    if scratch is not None and not core.block.cube:
+        core.clocks.start(MTE2, 1)
+        core.ub.litter(MTE2, scratch, slots * BLOCK, _POLLED)
+        core.flags.drain()
+
+
 def soft_sync_all(core: Core, workspace: Operand, scratch: Operand | None, used_cores: int) -> None:
     core.cross_core.soft_sync_all(workspace, used_cores)
+    _litter(core, scratch, used_cores or core.cross_core.vector_blocks())
 
 
 def cross_core_set_flag(core: Core, flag: int, mode: int, pipe: PipeID) -> None:
@@ -83,6 +95,23 @@ def mailbox(
     core: Core, workspace: Operand, scratch: Operand | None, block: int, event: int, vector_only: bool, send: bool
 ) -> None:
     core.cross_core.mailbox(workspace, block, event, vector_only, send)
+    _litter(core, scratch, 1)
+
+
+def prepare_sections(core: Core, workspace: Operand, scratch: Operand) -> None:
+    """pyasc has no such call, so its ordered sections need none."""
+    core.modes.sections_prepared = True
+    if not core.block.cube:
+        core.flags.drain()
+        _litter(core, scratch, core.kernel.block_dim + 1)  # the last slot counts the sections
+        core.gm.inside(AccessKind.WRITE, workspace, core.kernel.block_dim * BLOCK)
+
+
+def need_prepared_sections(core: Core) -> None:
+    if not (core.modes.sections_prepared or core.block.cube):
+        message = "an ordered section reads its turn from its workspace in UB, which has not been initialised"
+        core.report(Kind.UNINITIALIZED_READ, message, fix="call InitDetermineComputeWorkspace first")
+        core.modes.sections_prepared = True
 
 
 def wait_previous_block(core: Core, workspace: Operand, scratch: Operand | None) -> None:

@@ -19,9 +19,10 @@ _MAX_OVERFLOW = 64 << 20  # an overflowing layout is emulated up to this size, s
 class Allocator:
     """With `pool` it has only those bytes, and otherwise every memory from its start."""
 
-    def __init__(self, core: "Core", pool: Region | None = None) -> None:
+    def __init__(self, core: "Core", pool: Region | None = None, most_buffers: int = MAX_BUFFERS) -> None:
         self._core = core
         self.pool = pool
+        self._most_buffers = most_buffers
         self.queues: list[Queue] = []
         self._tops: dict[int, int] = {}  # by memory
         self._buffers: list[tuple[Memory, Site, int]] = []
@@ -66,12 +67,14 @@ class Allocator:
         queue.fill([Slot(region, position) for region in regions])
         self.queues.append(queue)
         core.queues[queue] = None
+        self._check_buffers(length)
         if (most := core.architecture.queue_mutexes) and (total := sum(len(each.slots) for each in core.queues)) > most:
             message = f"the queues have {total} buffers; each needs a mutex, and {core.chip.name} has {most}"
             core.report(Kind.QUEUE_MISUSE, message, fix="merge queues, or use a TBuf with flags")
 
     def make_buffer(self, position: TPosition, length: int) -> Slot:
         self._plain.append(Slot(self.allocate("the TBuf", length, position), position))
+        self._check_buffers(length)
         return self._plain[-1]
 
     def place_in_queue(self, queue: Queue, index: int, address: int, length: int) -> None:
@@ -93,6 +96,20 @@ class Allocator:
             message = f"a buffer is placed at {room.describe(address, stop)}, which has {room.stop - room.start} bytes"
             core.report(Kind.BUFFER_OVERFLOW, message)
         return Slot(Region(f"the {position.name} buffer from {core.here()}", address, stop, memory.number), position)
+
+    def _check_buffers(self, length: int) -> None:
+        """After init_buffer."""
+        core = self._core
+        if not length:
+            core.warn_invalid("init_buffer is given 0 bytes", "a device makes an empty buffer", "leave the call out")
+        total = len(self._plain) + sum(len(queue.slots) for queue in self.queues)
+        if self.pool and total > self._most_buffers:
+            message = f"a TBufPool with a table for {self._most_buffers} buffers is given {total}"
+            core.report(Kind.BUFFER_OVERFLOW, message, fix="raise its bufIDSize")
+        pipes = core.live_pipes or ()
+        if self in pipes and any(each is not self and each._tops for each in pipes):
+            message = "two TPipes have buffers at once, and each lays them out from the start of UB"
+            core.warn_invalid(message, "the checks follow buffers that overlap", "pass the first TPipe on")
 
     def reset(self) -> None:
         """Give all buffers back. Only freed queue buffers are waited for; the pipes are not drained."""

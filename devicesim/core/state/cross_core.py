@@ -75,7 +75,7 @@ class CrossCore:
         core = self._core
         if core.block.cube:
             return
-        blocks = used_cores or self._vector_blocks()
+        blocks = used_cores or self.vector_blocks()
         core.flags.drain()
         if not core.gm.inside(AccessKind.WRITE, workspace, max(blocks, core.block.number + 1) * BLOCK):
             core.halt(Kind.OUT_OF_BOUNDS, f"sync_all needs {BLOCK} bytes of workspace for each of {blocks} blocks")
@@ -113,7 +113,7 @@ class CrossCore:
             self._core.flags.drain()
             self._signal(S, Scope.NEXT_BLOCK, ORDERED_SECTION)
 
-    def _vector_blocks(self) -> int:
+    def vector_blocks(self) -> int:
         return self._core.kernel.block_dim * self._core.kernel.kernel_type.cores.vector
 
     def _need_hardware_sync(self, call: str) -> None:

@@ -59,6 +59,11 @@ class Flags:
             self.named[key] = Flag(source, target, f"flag {event_id}")
         return self.named[key]
 
+    @property
+    def catching_up(self) -> bool:
+        """Whether the running instruction was held back."""
+        return self.issued_at != _NOT_HELD
+
     def hold(self, pipe: int, action: Callable[..., None], arguments: tuple[Any, ...]) -> None:
         self._held[pipe].append((self._core.site, self._clocks.issued[S], action, arguments))
 

@@ -17,6 +17,7 @@ from ..steps import AccessKind
 from .dependences import LocalUses
 from .doubts import Doubt
 from .junk import LITTER, Tags, junk_bytes
+from .tensor_use import check_tensor
 
 if TYPE_CHECKING:
     from ..core import Core
@@ -81,6 +82,8 @@ class LocalMemory:
         stop = start + length
         if start % BLOCK or start < region.start or stop > region.stop or stop > self.size:
             self._check_place(kind, operand, stop, BLOCK)
+        if stop > operand.stop or ((slot := operand.slot) and slot.holder is None):
+            check_tensor(self._core, kind, operand, stop)
         self._notify(pipe, kind, region, start, stop, None)
         if kind is WRITE and self._junk.find(1, start, stop) >= 0:
             self.is_junk[start:stop] = 0
@@ -151,6 +154,8 @@ class LocalMemory:
         stop, region = start + extent, operand.region
         if start % BLOCK or start < region.start or stop > region.stop or stop > self.size:
             self._check_place(WRITE, operand, stop, BLOCK)
+        if stop > operand.stop or ((slot := operand.slot) and slot.holder is None):
+            check_tensor(self._core, WRITE, operand, stop)
         self._notify(pipe, WRITE, region, start, stop, None if bursts.dense else bursts)
         self._rows(start, bursts.number, bursts.length, bursts.pitch)[...] = data
         if tags is not None:
@@ -168,6 +173,8 @@ class LocalMemory:
         stop = start + extent
         if start % align or start < region.start or stop > region.stop or stop > self.size:
             self._check_place(kind, operand, stop, align)
+        if stop > operand.stop or ((slot := operand.slot) and slot.holder is None):
+            check_tensor(self._core, kind, operand, stop)
         self._notify(pipe, kind, region, start, stop, shape)
 
     def _check_place(self, kind: AccessKind, operand: Operand, stop: int, align: int) -> None:

@@ -16,6 +16,33 @@ FIRST_CONTROL = 1 << 60 | 1 << 3
 WRAPPING_CASTS = 1 << 60 | 1 << 59
 
 
+class UnknownMask(int):
+    """What the kernel has not chosen. The run goes on as if it were full."""
+
+    left_by: str
+
+    @classmethod
+    def by(cls, what: str) -> "UnknownMask":
+        mask = cls(FULL_MASK)
+        mask.left_by = what
+        return mask
+
+
+class MaskByHand(int):
+    """One from set_vector_mask, which the kernel should take back."""
+
+    site: Where
+
+    @classmethod
+    def at(cls, site: Where, value: int) -> "MaskByHand":
+        mask = cls(value)
+        mask.site = site
+        return mask
+
+
+_INHERITED = UnknownMask.by("the previous kernel on this core")
+
+
 class Loops(NamedTuple):
     params: LoopModeParams
     since: Where
@@ -33,7 +60,8 @@ class AxesRead(NamedTuple):
 
 @dataclass(slots=True)
 class Modes:
-    mask: int = FULL_MASK  # one bit per lane; in counter mode, a number of elements
+    mask: int = _INHERITED  # one bit per lane; in counter mode, a number of elements
+    initialised: bool = False  # a TPipe or init_soc_state has given the modes their defaults
     counter_since: Where | None = None  # where counter mode was turned on
     atomic: Atomic | None = None
     atomic_since: Where = ("", 0)
@@ -46,6 +74,7 @@ class Modes:
     quantiser: int | Operand | None = None  # a word with a scale and an offset, or a tensor of such words
     compare_mask: tuple[Array, Array | None] | None = None  # the register's bytes, and their junk
     addressed: DataType = uint16  # of the last tensor whose address was taken; a bare address is for this type
+    sections_prepared: bool = False  # the workspace of ordered sections has been initialised
     gathered: int = 0  # how many elements the last gather_mask kept
     merged: list[int] = field(default_factory=list)  # how many records the last merge took from each list
     accumulator: tuple[Array, Array | None] | None = None  # the last sum over a whole tensor, and its junk

@@ -37,7 +37,7 @@ def convert(values: Array, target: DataType, mode: RoundMode) -> Array:
         return _to_float(values, target, mode)
     whole: Array = _TO_WHOLE.get(mode, np.rint)(values.astype(np.float64))
     if not target.integral:
-        return values if mode is NONE else whole.astype(target.numpy)
+        return values if mode is NONE else np.where(values == 0, 0, whole).astype(target.numpy)  # -0 becomes 0
     # Casts to integers saturate, and NaN becomes 0.
     too_high = whole >= float(target.highest)
     result = np.where(np.isnan(whole) | too_high, 0, whole.clip(min=target.lowest)).astype(target.numpy)

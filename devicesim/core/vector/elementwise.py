@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...dtypes import Array, DataType, float16, float32, int32, uint8
+from ...dtypes import Array, DataType, bfloat16, float16, float32, int32, uint8
+from ...findings import Kind
 from ...isa.element_types import VECTOR_TYPES, Signature, Types
 from ...isa.pipes import V
 from ..events import Scalar
@@ -20,7 +21,7 @@ from .repeats import MAX_REPEATS, Extent, Overlap, Repeats, grid_of, lanes_of, o
 if TYPE_CHECKING:
     from ..core import Core
 
-_HALF_MAX = 65504
+_SATURATES_AT = {float16.numpy: 65504.0, bfloat16.numpy: 255 * 2.0**120}
 # An instruction with a larger count or repeat count is not run at all: no UB has that many bytes or blocks.
 _SENSIBLE_COUNT, _SENSIBLE_REPEATS = 1 << 24, 1 << 13
 
@@ -63,6 +64,12 @@ def check_form(core: "Core", name: str, dtype: DataType, extent: Extent) -> None
         core.invalid(f"{name} takes {dtype} only with a count", "give a count in place of the mask and the repeats")
 
 
+def check_lanes(core: "Core", extent: Extent, widest: int) -> None:
+    if isinstance(extent, Repeats) and extent.lanes * widest > REPEAT:
+        message = f"the mask is {extent.lanes} lanes, and a repeat has {REPEAT // widest}"
+        core.warn_invalid(message, "a device computes those that there are", "give more repeats, or a count")
+
+
 def check_target_stride(core: "Core", extent: Repeats, size: int, widest: int) -> None:
     if extent.strides[0].block == 0 and (grid_of(extent, widest).lane * size >= BLOCK).any():
         core.invalid("the destination's block stride is 0, which is undefined")
@@ -77,8 +84,10 @@ def scalar_operand(core: "Core", scalar: Scalar, dtype: DataType) -> tuple[Array
 
 
 def saturated(values: Array) -> Array:
-    """In saturation mode float16 has neither infinity nor NaN. Other types are unaffected."""
-    return np.nan_to_num(values, nan=0, posinf=_HALF_MAX, neginf=-_HALF_MAX) if values.dtype == np.float16 else values
+    """In saturation mode the 16-bit floats have neither infinity nor NaN. Other types are unaffected."""
+    if (most := _SATURATES_AT.get(values.dtype)) is None:
+        return values
+    return np.nan_to_num(values.astype(np.float32), nan=0, posinf=most, neginf=-most).astype(values.dtype)
 
 
 def elementwise(
@@ -105,6 +114,7 @@ def elementwise(
         lanes, repeats = (extent,) * len(operands), -(-extent * widest // REPEAT)
     else:
         check_extent(core, extent, operation.max_repeat_stride)
+        check_lanes(core, extent, widest)
         if dtype is target.dtype and not operation.repeats_any_width:
             check_form(core, operation.name, dtype, extent)
         lanes = [lanes_of(extent, index, each.dtype.size, widest) for index, each in enumerate(operands)]
@@ -210,6 +220,11 @@ def check_overlap(
         if not -reach[index] < distance < reach[0]:
             continue
         if distance == 0 and isinstance(extent, int) and source.dtype.size == target.dtype.size:
+            continue
+        if operation.reads_target and source.dtype is not target.dtype:
+            message = f"{operation.name} from {source.dtype} to {target.dtype} may not overlap its source"
+            doubt = core.doubt(Kind.INVALID_INSTRUCTION, message, fix="use another buffer for the result")
+            doubt.writes(target.region, (target.address, target.address + reach[0]))
             continue
         found = overlap(extent, index, distance, target.dtype.size, source.dtype.size, widest)
         chained = chained or found is Overlap.CHAINED

@@ -32,8 +32,27 @@ def _rounded_once(function: Callable[..., Any]) -> Callable[..., Any]:
     return lambda *arrays: function(*(array.astype(np.float64) for array in arrays))
 
 
-def _relu(values: Array) -> Any:
-    return np.maximum(values, np.zeros(1, values.dtype))
+def _bits(values: Array) -> Array:
+    return values.view(f"u{values.itemsize}")
+
+
+def _larger(left: Array, right: Array) -> Any:
+    """0 is larger than -0, whatever the host makes of it."""
+    result = np.maximum(left, right)
+    if result.dtype.kind in "iu" or (_bits(result) != 1 << 8 * result.itemsize - 1).all():
+        return result
+    return np.where(left == right, _bits(left) & _bits(right), _bits(result)).view(result.dtype)
+
+
+def _smaller(left: Array, right: Array) -> Any:
+    result = np.minimum(left, right)
+    if result.dtype.kind in "iu" or _bits(result).all():
+        return result
+    return np.where(left == right, _bits(left) | _bits(right), _bits(result)).view(result.dtype)
+
+
+def relu(values: Array) -> Any:
+    return _larger(values, np.zeros(1, values.dtype))
 
 
 def _multiply_add(left: Array, right: Array, addend: Array) -> Any:
@@ -49,19 +68,19 @@ _COMPUTE: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("add", "adds", "add_deq_relu"), np.add),
     "sub": np.subtract,
     **dict.fromkeys(("mul", "muls", "mul_cast"), np.multiply),
-    **dict.fromkeys(("max", "maxs"), np.maximum),
-    **dict.fromkeys(("min", "mins"), np.minimum),
+    **dict.fromkeys(("max", "maxs"), _larger),
+    **dict.fromkeys(("min", "mins"), _smaller),
     "div": divide,
-    **dict.fromkeys(("add_relu", "add_relu_cast"), lambda a, b: _relu(a + b)),
-    **dict.fromkeys(("sub_relu", "sub_relu_cast"), lambda a, b: _relu(a - b)),
+    **dict.fromkeys(("add_relu", "add_relu_cast"), lambda a, b: relu(a + b)),
+    **dict.fromkeys(("sub_relu", "sub_relu_cast"), lambda a, b: relu(a - b)),
     "bitwise_and": np.bitwise_and,
     "bitwise_or": np.bitwise_or,
     "bitwise_not": np.invert,
     "shift_left": np.left_shift,
     "shift_right": np.right_shift,
     "abs": np.abs,
-    "relu": _relu,
-    "leaky_relu": lambda x, slope: np.where(x < 0, x * slope, x),
+    "relu": relu,
+    "leaky_relu": lambda x, slope: np.where(np.signbit(x), x * slope, x),
     "exp": _rounded_once(np.exp),
     "ln": _rounded_once(np.log),
     "sqrt": np.sqrt,
@@ -69,7 +88,7 @@ _COMPUTE: dict[str, Callable[..., Any]] = {
     "reciprocal": lambda x: divide(np.ones_like(x), x if x.dtype.kind in "iu" else x.astype(np.float64)),
     **dict.fromkeys(("axpy", "mul_add_dst"), _multiply_add),
     "fused_mul_add": lambda a, b, old: _multiply_add(a, old, b),
-    "fused_mul_add_relu": lambda a, b, old: _relu(_multiply_add(a, old, b)),
+    "fused_mul_add_relu": lambda a, b, old: relu(_multiply_add(a, old, b)),
     **dict.fromkeys(("duplicate", "copy"), lambda values: values),
     "shift_right_rounded": lambda x, bits: (x >> bits) + (x >> (bits - 1) & 1) * (bits > 0),
     "subs": np.subtract,

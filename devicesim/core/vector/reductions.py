@@ -11,7 +11,7 @@ from ...isa.enums import Combine, ReduceOrder
 from ...isa.pipes import V
 from ..operands import BLOCK, REPEAT, Lanes, Operand, Region, align_up, lanes_at
 from ..state.junk import Tags, spoil
-from .elementwise import check_extent, check_form, check_types, saturated
+from .elementwise import check_extent, check_form, check_lanes, check_types, saturated
 from .repeats import MAX_REPEATS, Extent, grid_of, lanes_of
 
 if TYPE_CHECKING:
@@ -69,12 +69,15 @@ def _read(
     else:
         check_form(core, how.name, dtype, extent)
         check_extent(core, extent, _MAX_STRIDE, most)
+        check_lanes(core, extent, dtype.size)
         if (lanes := lanes_of(extent, 0, dtype.size, dtype.size)) == 0:
             return None
         grid = grid_of(extent, dtype.size)
         times, places = grid.times, grid.repeat * grid.width + grid.lane
     core.clocks.start(V, times * _CYCLES)
     values, tags = core.ub.read(V, source, lanes)
+    if how.saturate and how.combine is not Combine.SUM:
+        values = saturated(values)
     shape = (times, REPEAT // dtype.size)
     if len(values) * dtype.size == times * REPEAT:
         rows = values.astype(target.dtype.numpy).reshape(shape)

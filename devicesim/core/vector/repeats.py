@@ -25,6 +25,7 @@ class Repeats(NamedTuple):
     strides: tuple[Strides, ...]  # per operand, the destination first
     total: int | None = None  # counter mode: this many elements in all, whatever `times` and `mask` say
     length: int | None = None  # Copy in counter mode: each repeat has this many elements, whatever `mask` says
+    lanes: int = 0  # how many the call asked for, if it gave a number
 
 
 # The first so many elements, or repeats.

@@ -18,6 +18,7 @@ from ..state.modes import FULL_MASK
 from .elementwise import (
     check_extent,
     check_form,
+    check_lanes,
     check_overlap,
     check_same_type,
     check_target_stride,
@@ -50,6 +51,7 @@ def _operand(core: "Core", source: Operand | Scalar, like: Operand, index: int, 
 
 def _start(core: "Core", extent: Extent, size: int) -> Grid | None:
     check_extent(core, extent)
+    check_lanes(core, extent, size)
     grid = grid_of(extent, size)
     core.clocks.start(V, grid.times)
     return grid if len(grid.lane) else None
@@ -58,7 +60,7 @@ def _start(core: "Core", extent: Extent, size: int) -> Grid | None:
 def _whole_repeats(core: "Core", extent: Extent, dtype: DataType) -> Extent:
     """The 910B compares into memory with no mask, and leaves out a last repeat that the count does not fill."""
     if isinstance(extent, Repeats):
-        return extent._replace(mask=FULL_MASK)
+        return extent._replace(mask=FULL_MASK, lanes=0)
     width = REPEAT // dtype.size
     if extent % width:
         message = f"compare is given {extent} elements of {dtype}; {core.chip.name} needs a multiple of {REPEAT} bytes"
@@ -85,7 +87,8 @@ def compare(
     masked = isinstance(extent, Repeats) and extent.total is None
     length = grid.times * grid.width if masked else align_up(len(places), 8)
     bits, bit_tags = np.zeros(length, np.bool_), np.zeros(length, np.uint32)
-    bits[places] = _COMPARISONS[mode](ones, others)
+    ordered = mode is CMPMODE.NE and not core.architecture.nan_is_unequal
+    bits[places] = (ones < others) | (ones > others) if ordered else _COMPARISONS[mode](ones, others)
     # The 950 clears the bits of masked-off lanes. What the 910B leaves in them is not documented.
     if len(places) < length and not core.architecture.clears_masked_results:
         bit_tags[:] = core.junk.tag(_MASKED_OFF, 0, length // 8)

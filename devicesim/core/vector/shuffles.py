@@ -12,8 +12,8 @@ from ...dtypes import (
 )
 from ...findings import Kind
 from ...isa.pipes import V
-from ..operands import BLOCK, REPEAT, Lanes, Operand, Pattern, bytes_at, count_of, lanes_at, offsets_of
-from .elementwise import check_extent, check_same_type, check_types
+from ..operands import BLOCK, REPEAT, Lanes, Operand, Pattern, Region, bytes_at, count_of, lanes_at, offsets_of
+from .elementwise import check_extent, check_lanes, check_same_type, check_types
 from .repeats import Extent, Repeats, Strides, grid_of, lanes_of
 
 if TYPE_CHECKING:
@@ -24,6 +24,8 @@ _GATHERED_A_CYCLE = 5
 _ALL_LANES = (1 << REPEAT) - 1
 ADDRESSES = 1 << 32  # an address in UB is the low half of a pointer
 ROWS = 16  # of the tile that the transposing instructions turn
+_SCRATCH = Region("what transpose leaves in its temporary buffer", 0, 1 << 20)
+_SHORT_INDICES = 1 << 16
 # The built-in patterns of gather_mask, as a step and a first lane.
 _GATHER_PATTERNS = {1: (2, 0), 2: (2, 1), 3: (4, 0), 4: (4, 1), 5: (4, 2), 6: (4, 3), 7: (1, 0)}
 
@@ -69,10 +71,30 @@ def _spread(times: int, size: int) -> Lanes:
 
 def brcb(core: "Core", target: Operand, source: Operand, times: int, strides: Strides) -> None:
     """Each repeat takes 8 elements and fills one block with each."""
-    size, extent = target.dtype.size, Repeats(times, _ALL_LANES, (strides,))
+    size, extent = target.dtype.size, Repeats(times, _ALL_LANES, (Strides(strides.block or 1, strides.repeat),))
     _begin(core, "brcb", target, source, extent)
+    if times and not strides.block:
+        core.warn_invalid("brcb is given a block stride of 0", "the manual's own formula takes it as 1", "give 1")
     _check_apart(core, "brcb", target, source)
     _move(core, target, lanes_of(extent, 0, size, size), source, _spread(times, size))
+
+
+def _doubt_overwritten(
+    core: "Core", name: str, target: Operand, lanes: Lanes, source: Operand, picked: Pattern
+) -> None:
+    """In place, a lane may get the old or the new value of an element that an earlier lane replaces."""
+    size, places = target.dtype.size, offsets_of(lanes)
+    distance = source.address - target.address
+    if not -picked.extent < distance < (int(places.max()) + 1) * size:
+        return
+    reads = picked.offsets + distance // size
+    distinct, writer = np.unique(places, return_index=True)
+    at = np.searchsorted(distinct, reads).clip(max=len(distinct) - 1)
+    late = (distinct[at] == reads) & (writer[at] < np.arange(len(reads))) & (reads[writer[at]] != reads)
+    if distance == 0 or late.any():
+        doubt = core.doubt(Kind.INVALID_INSTRUCTION, f"{name} cannot work in place", fix="use another buffer")
+        if late.any():
+            doubt.writes(target.region, *map(tuple, (Pattern(places[late], size).runs + target.address).tolist()))
 
 
 def gather(
@@ -81,6 +103,7 @@ def gather(
     """`table` holds byte offsets into the source; with `reverse`, into the target, which makes it a scatter."""
     size = target.dtype.size
     _begin(core, "scatter" if reverse else "gather", target, source, extent)
+    check_lanes(core, extent, size)
     regular = lanes_of(extent, 0, size, size)
     if regular == 0:
         return
@@ -93,6 +116,10 @@ def gather(
     picked = Pattern(_elements_at(core, base + _addresses(core, table, entries), size, size), size)
     if reverse and len(np.unique(picked.offsets)) < len(picked.offsets):
         core.invalid("scatter is given the same offset twice, so the result is unpredictable")
+    if not reverse:
+        if core.architecture.gathers_by_short_index and size <= 2 and picked.extent - base > _SHORT_INDICES * size:
+            core.invalid(f"gather of {target.dtype} takes offsets below {_SHORT_INDICES * size}, and is given more")
+        _doubt_overwritten(core, "gather", target, regular, source, picked)
     core.clocks.cycle[V] += count_of(regular) // _GATHERED_A_CYCLE
     _move(core, target, picked if reverse else regular, source, regular if reverse else picked)
 
@@ -101,7 +128,9 @@ def gather_blocks(core: "Core", target: Operand, source: Operand, table: Operand
     size, extent = target.dtype.size, Repeats(times, _ALL_LANES, (strides,))
     _begin(core, "gatherb", target, source, extent)
     if times:
-        _move(core, target, lanes_of(extent, 0, size, size), source, gathered_blocks(core, table, times, size))
+        lanes, picked = lanes_of(extent, 0, size, size), gathered_blocks(core, table, times, size)
+        _doubt_overwritten(core, "gatherb", target, lanes, source, picked)
+        _move(core, target, lanes, source, picked)
 
 
 def gathered_blocks(core: "Core", table: Operand, times: int, size: int) -> Pattern:
@@ -145,7 +174,15 @@ def gather_mask(
     _move(core, target, len(offsets), source, lanes_at(offsets, size))
 
 
-def transpose(core: "Core", target: Operand, source: Operand, shape: tuple[int, int, int], in_place: bool) -> None:
+def transpose(
+    core: "Core",
+    target: Operand,
+    source: Operand,
+    shape: tuple[int, int, int],
+    in_place: bool,
+    scratch: Operand | None,
+    used: int,
+) -> None:
     """Turn matrices that lie one after another. `in_place` says whether the two operands may coincide."""
     batches, rows, columns = shape
     count = batches * rows * columns
@@ -154,6 +191,8 @@ def transpose(core: "Core", target: Operand, source: Operand, shape: tuple[int, 
     if not in_place:
         _check_apart(core, "a transpose between NCHW and NHWC", target, source)
     core.clocks.start(V, 1)
+    if scratch is not None and used:
+        core.ub.litter(V, scratch, used, _SCRATCH)
     order = np.arange(count).reshape(batches, rows, columns).transpose(0, 2, 1).ravel()
     _move(core, target, count, source, lanes_at(order, source.dtype.size))
 

@@ -44,6 +44,8 @@ ROWS = (
         vector_only=FLAG,
         send=FLAG,
     ),
+    row("prepare_sections", workspace=OPERAND, scratch=OPERAND),
+    row("need_prepared_sections"),
     with_effect("wait_previous_block", Effect.SHARES, workspace=OPERAND, scratch=OPERAND),
     with_effect("notify_next_block", Effect.SHARES, workspace=OPERAND, scratch=OPERAND),
     query("block_index"),

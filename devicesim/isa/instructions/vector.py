@@ -19,6 +19,7 @@ ROWS = (
     row("set_mask_lanes", count=LENGTH),
     row("set_mask_bits", high=MASK, low=MASK),
     row("set_saturation", enable=FLAG),
+    row("keep_subnormals", keep=FLAG),
     row("set_deq_scale", scale=OPERAND),
     row("unary", V, operation=_OPERATION, dst=OPERAND, src=OPERAND, form=FORM),
     row("binary", V, operation=_OPERATION, dst=OPERAND, src0=OPERAND, src1=OPERAND, form=FORM),

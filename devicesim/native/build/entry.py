@@ -125,7 +125,7 @@ class Preprocessed:
 extern "C" [[gnu::visibility("hidden")]] void (*devicesim_first_constructor[])(), (*devicesim_last_constructor[])();
 extern "C" [[gnu::visibility("default")]] void devicesim_entry(void** arguments) {{
     for (auto each = devicesim_first_constructor; each < devicesim_last_constructor; each++) (*each)();
-    ::block_idx = AscendC::GetBlockIdx(), ::block_num = AscendC::GetBlockNum();
+    ::block_idx = AscendC::GetBlockIdx() / AscendC::GetSubBlockNum(), ::block_num = AscendC::GetBlockNum();
     {call};
 }}
 """

@@ -46,6 +46,7 @@ extern "C" __global__ __aicore__ void on_arena(GM_ADDR before, GM_ADDR after, GM
                                                uint32_t number) {
     Load(before, unwritten);
     PipeBarrier<PIPE_ALL>();
+    ResetMask();
     RunExample(number, outside);
     PipeBarrier<PIPE_ALL>();
     DataCopy(InGm<uint8_t>(after), At<uint8_t>(0), ARENA);

@@ -41,7 +41,7 @@ def element_wise():
         for kind in kinds:
             title = f"{camel(name)} {' '.join(types)} {kind}"
             form, ub = form_of(title, kind, widest, 1 + len(sources)), image(seed_of(title), target, source)
-            effect = partial(elementwise.compute, ub, form, name, (target, source), scalar)
+            effect = partial(elementwise.compute, ub, form, name, (target, source), scalar, soc=soc)
             yield Example(title, in_form(form, camel(name), types, *operands), ub, effect, soc)
 
 
@@ -125,12 +125,13 @@ def comparisons():
 
 def selections():
     for mode, dtype, kind in itertools.product(asc.SelMode, BOTH_WIDTHS, ALL_FORMS):
+        soc = A950 if kind in ("preset", "counter") else A2  # whose Select sets the mask in any case
         title, scalar = f"Select {mode.name} {dtype} {kind}", 7 if "SCALAR" in mode.name else None
         form, ub = form_of(title, kind, dtype, 3), image(seed_of(title), dtype, dtype, dtype, "uint8")
         other = number(dtype, scalar) if scalar else at(SRC1, dtype)
         operands = at(DST, dtype), at(EXTRA, "uint8"), at(SRC0, dtype), other, f"SELMODE::{mode.name}"
         effect = partial(selection.select, ub, form, dtype, mode, scalar)
-        yield Example(title, in_form(form, "Select", (dtype, "uint8"), *operands), ub, effect)
+        yield Example(title, in_form(form, "Select", (dtype, "uint8"), *operands), ub, effect, soc)
 
 
 def through_the_register():

@@ -9,7 +9,7 @@ from tests.kit import A2, A950
 
 from ..effects import shuffles
 from ..effects.copies import ATOMICS, Copy
-from ..harness import ALL_FORMS, DST, EXTRA, SRC0, SRC1, Form, image
+from ..harness import ALL_FORMS, ARENA, DST, EXTRA, SRC0, SRC1, Form, image
 from ..model import JUNK, encode, size_of
 from .example import Example, at, braces, c_type, call, form_of, in_form, number, seed_of
 
@@ -85,7 +85,7 @@ def transposes():
     yield Example("Transpose tile", code, ub, partial(shuffles.transpose_tile, ub, DST))
     for dtype, way in itertools.product(("int8", *BOTH_WIDTHS), ("NCHW2NHWC", "NHWC2NCHW")):
         ub, params = image(seed_of(way), dtype), braces(2, 5, 4, 8, f"TransposeType::TRANSPOSE_{way}")
-        code = call("Transpose", at(DST, dtype), at(SRC0, dtype), at(EXTRA, "uint8"), params)
+        code = call("Transpose", at(DST, dtype), at(SRC0, dtype), at(ARENA, "uint8", 2 * ARENA), params)
         effect = partial(shuffles.transpose_images, ub, dtype, 2, 5, way == "NCHW2NHWC")
         yield Example(f"Transpose {dtype} {way}", code, ub, effect)
 

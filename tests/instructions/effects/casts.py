@@ -34,7 +34,7 @@ CASTS = [(A2, *each) for each in listed(ON_A2)] + [(A950, *each) for each in lis
 
 def cast(number, source, target, mode):
     if source == target:
-        return math.copysign(to_whole(number, mode), number) if math.isfinite(number) else number
+        return math.copysign(to_whole(number, mode), number or 1) if math.isfinite(number) else number
     return converted(target, number, mode)
 
 
@@ -59,3 +59,7 @@ def add_deq_relu(memory, form, scale, target=DST):
 
     sources = [(SRC0, "int32", 1), (SRC1, "int32", 2)]
     apply(memory, form, lambda a, b: on_defined(fused, a, b), (target, "float16", 0), sources, True)
+    for repeat, lanes in enumerate(form.repeats()):  # it works in its sources, and packs what it leaves there
+        for lane in lanes:
+            memory.spoil(SRC0 + 4 * (64 * repeat + lane), 4)
+            memory.spoil(SRC1 + 2 * (64 * repeat + lane), 2)

@@ -2,11 +2,12 @@ import functools
 import itertools
 import math
 import operator
+from fractions import Fraction
 
 from tests.kit import A2, A950
 
 from ..harness import DST, SRC0, SRC1, apply
-from ..model import converted, larger, on_defined, rounded, saturated, size_of, smaller
+from ..model import FLOATS, converted, larger, on_defined, rounded, saturated, size_of, smaller
 
 F = "float16 float32"
 ARITHMETIC, WIDE, SHIFTS = f"{F} int16 int32", "bfloat16 int64 uint64", "int16 uint16 int32 uint32"
@@ -51,7 +52,7 @@ CALLS = {
     "muls": ("ts", operator.mul, ARITHMETIC, WIDE),
     "maxs": ("ts", larger, ARITHMETIC, WIDE),
     "mins": ("ts", smaller, ARITHMETIC, WIDE),
-    "leaky_relu": ("ts", lambda x, slope: x * slope if x < 0 else x, F, ""),
+    "leaky_relu": ("ts", lambda x, slope: x * slope if math.copysign(1, x) < 0 else x, F, ""),
     "shift_left": ("ts", operator.lshift, SHIFTS, "int64"),
     "shift_right": ("ts", operator.rshift, SHIFTS, "uint8"),
     "add_relu": ("ttf", lambda a, b, fit: relu(fit(a + b)), f"{F} int16", ""),
@@ -78,13 +79,23 @@ def apply_by_bytes(memory, form, function, dtype, places, decisive):
             memory.put("uint8", target, decisive if decisive in given else on_defined(function, *given))
 
 
-def compute(memory, form, name, types, scalar=0, places=(DST, SRC0, SRC1), saturate=False):
+class Unrounded(float):
+    """A product, which is exact in a float. Its sum may not be."""
+
+    def __add__(self, other):
+        total = float(self) + other
+        return Fraction(self) + Fraction(other) if math.isfinite(total) and total else total
+
+
+def compute(memory, form, name, types, scalar=0, places=(DST, SRC0, SRC1), saturate=False, soc=A2):
     (shape, function, *_), (target, source) = CALLS[name], types
     tensors = shape.count("t")
 
     def element(*numbers):
         constant = [rounded(source, scalar)] * ("s" in shape)
         fit = [functools.partial(rounded, target)] * ("f" in shape)
+        if soc == A950 and "mul_add" in name and target in FLOATS:  # the product is not rounded
+            fit = [Unrounded]
         result = on_defined(function, *numbers[:tensors], *constant, *numbers[tensors:], *fit)
         result = on_defined(converted, target, result, "RINT") if name.endswith("cast") else rounded(target, result)
         return saturated(target, result) if saturate else result
@@ -96,6 +107,9 @@ def compute(memory, form, name, types, scalar=0, places=(DST, SRC0, SRC1), satur
         apply_by_bytes(memory, form, function, target, places, DECISIVE[name])
     else:
         apply(memory, form, element, (places[0], target, 0), sources + old, either_zero)
+    if soc == A2 and name in ("rsqrt", "reciprocal"):
+        for repeat, lanes in enumerate(form.repeats()):
+            memory.estimates |= {places[0] + form.offset(0, target, repeat, lane): target for lane in lanes}
 
 
 def signatures():

@@ -43,7 +43,10 @@ def per_group(memory, form, soc, dtype, which, stride, saturate=False):
     for repeat, (lanes, numbers) in enumerate(rows_of(memory, form, dtype, combine)):
         for first in range(0, form.width, group):
             if soc == A950 or any(lane in lanes for lane in range(first, first + group)):
-                result = tree(combiner(combine, dtype, saturate), numbers[first : first + group])
+                given = {lane: numbers[lane] for lane in range(first, first + group)}
+                if saturate and combine != "sum":
+                    given |= {lane: saturated(dtype, numbers[lane]) for lane in given if lane in lanes}
+                result = tree(combiner(combine, dtype, saturate), [*given.values()])
                 memory.put(dtype, DST + (repeat * stride * form.width + first) // group * size, result, True)
 
 

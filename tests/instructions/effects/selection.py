@@ -7,9 +7,11 @@ from ..harness import DST, EXTRA, SRC0, SRC1
 from ..model import JUNK, encode, on_defined, rounded, size_of
 
 
-def outcome(memory, form, dtype, mode, repeat, lane, scalar=None):
+def outcome(memory, form, dtype, mode, repeat, lane, scalar=None, soc=A2):
     left = memory.get(dtype, SRC0 + form.offset(1, dtype, repeat, lane))
     right = memory.get(dtype, SRC1 + form.offset(2, dtype, repeat, lane)) if scalar is None else rounded(dtype, scalar)
+    if soc == A2 and mode.name == "NE":
+        return on_defined(lambda a, b: a < b or a > b, left, right)
     return on_defined(getattr(operator, mode.name.lower()), left, right)
 
 
@@ -18,7 +20,7 @@ def compare(memory, form, soc, dtype, mode, scalar=None):
         # A2 ignores the mask. The 950 clears the bits of masked-off lanes.
         lanes = range(form.width) if soc == A2 else lanes
         for lane in range(-(-len(lanes) // 8) * 8 if form.kind == "count" or not lanes else form.width):
-            bit = lane in lanes and outcome(memory, form, dtype, mode, repeat, lane, scalar)
+            bit = lane in lanes and outcome(memory, form, dtype, mode, repeat, lane, scalar, soc)
             memory.put_bit(DST, repeat * form.width + lane, bit)
 
 

@@ -25,7 +25,9 @@ def duplicate(memory, form, dtype, value):
 
 
 def copy(memory, form, dtype):
-    pairs = [(DST + form.offset(0, dtype, *each), SRC0 + form.offset(1, dtype, *each)) for each in places(form)]
+    """In counter mode the count is that of each repeat."""
+    lanes = itertools.product(range(form.times), range(form.amount)) if form.kind == "counter" else places(form)
+    pairs = [(DST + form.offset(0, dtype, *each), SRC0 + form.offset(1, dtype, *each)) for each in lanes]
     move(memory, pairs, size_of(dtype))
 
 

@@ -39,15 +39,15 @@ namespace devicesim::isa {
     devicesim_issue(Opcode::destroy_pipe, Effect::PRIVATE, &record, sizeof record);
 }
 
-[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline Object make_pool(Object owner_, AscendC::TPosition position_, int64_t length_) {
-    struct { Object m0; int64_t m1; int64_t m2; } record = {owner_, int64_t(position_), int64_t(length_)};
+[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline Object make_pool(Object owner_, AscendC::TPosition position_, int64_t length_, int64_t buffers_) {
+    struct { Object m0; int64_t m1; int64_t m2; int64_t m3; } record = {owner_, int64_t(position_), int64_t(length_), int64_t(buffers_)};
     Slot answer;
     devicesim_ask(Opcode::make_pool, Effect::PRIVATE, &record, sizeof record, &answer);
     return {answer.value};
 }
 
-[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline Object share_pool(Object pool_, int64_t length_) {
-    struct { Object m0; int64_t m1; } record = {pool_, int64_t(length_)};
+[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline Object share_pool(Object pool_, int64_t length_, int64_t buffers_) {
+    struct { Object m0; int64_t m1; int64_t m2; } record = {pool_, int64_t(length_), int64_t(buffers_)};
     Slot answer;
     devicesim_ask(Opcode::share_pool, Effect::PRIVATE, &record, sizeof record, &answer);
     return {answer.value};
@@ -79,6 +79,11 @@ namespace devicesim::isa {
 
 [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void use_empty_buffer() {
     devicesim_issue(Opcode::use_empty_buffer, Effect::PRIVATE, nullptr, 0);
+}
+
+[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void get_past_buffer(Operand tensor_) {
+    struct { Operand m0; } record = {tensor_};
+    devicesim_issue(Opcode::get_past_buffer, Effect::PRIVATE, &record, sizeof record);
 }
 
 [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline Slot slot_of_bytes(AscendC::TPosition position_, int64_t address_, int64_t length_) {

@@ -60,6 +60,15 @@ namespace devicesim::isa {
     devicesim_issue(Opcode::mailbox, Effect::SHARES, &record, sizeof record);
 }
 
+[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void prepare_sections(Operand workspace_, Operand scratch_) {
+    struct { Operand m0; Operand m1; } record = {workspace_, scratch_};
+    devicesim_issue(Opcode::prepare_sections, Effect::PRIVATE, &record, sizeof record);
+}
+
+[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void need_prepared_sections() {
+    devicesim_issue(Opcode::need_prepared_sections, Effect::PRIVATE, nullptr, 0);
+}
+
 [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void wait_previous_block(Operand workspace_, Operand scratch_) {
     struct { Operand m0; Operand m1; } record = {workspace_, scratch_};
     devicesim_issue(Opcode::wait_previous_block, Effect::SHARES, &record, sizeof record);

@@ -33,6 +33,11 @@ namespace devicesim::isa {
     devicesim_issue(Opcode::set_saturation, Effect::PRIVATE, &record, sizeof record);
 }
 
+[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void keep_subnormals(bool keep_) {
+    struct { int64_t m0; } record = {int64_t(keep_)};
+    devicesim_issue(Opcode::keep_subnormals, Effect::PRIVATE, &record, sizeof record);
+}
+
 [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void set_deq_scale(Operand scale_) {
     struct { Operand m0; } record = {scale_};
     devicesim_issue(Opcode::set_deq_scale, Effect::PRIVATE, &record, sizeof record);

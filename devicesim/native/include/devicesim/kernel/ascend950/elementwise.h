@@ -8,13 +8,15 @@ namespace AscendC {
 constexpr DivConfig DEFAULT_DIV_CONFIG;
 
 #define DEVICESIM_CONFIGURED(Name)                                                                        \
-    template <class T, Name##Config>                                                                      \
+    template <class T, Name##Config config>                                                               \
     void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count) {               \
+        Algorithm_<config.algo> chosen;                                                                   \
         Name(dst, src, count);                                                                            \
     }                                                                                                     \
-    template <class T, bool setMask, Name##Config>                                                        \
+    template <class T, bool setMask, Name##Config config>                                                 \
     void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, isa_::MaskFor<T> mask, uint8_t times, \
               const UnaryRepeatParams& params) {                                                          \
+        Algorithm_<config.algo> chosen;                                                                   \
         Name<T, setMask>(dst, src, mask, times, params);                                                  \
     }
 DEVICESIM_CONFIGURED(Exp)
@@ -24,9 +26,10 @@ DEVICESIM_CONFIGURED(Sqrt)
 DEVICESIM_CONFIGURED(Rsqrt)
 #undef DEVICESIM_CONFIGURED
 
-template <class T, bool setMask, DivConfig>
+template <class T, bool setMask, DivConfig config>
 void Div(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b, isa_::MaskFor<T> mask,
          uint8_t times, const BinaryRepeatParams& params) {
+    Algorithm_<config.algo> chosen;
     Div<T, setMask>(dst, a, b, mask, times, params);
 }
 

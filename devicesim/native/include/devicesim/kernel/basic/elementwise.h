@@ -15,9 +15,27 @@ struct DivConfig {
     DivAlgo algo = DivAlgo::INTRINSIC;
 };
 
-// Division is always correctly rounded here, whichever algorithm is asked for.
-template <class T, DivConfig>
+// Results are correctly rounded here whatever the algorithm, so that only decides what becomes of subnormal numbers.
+template <auto algo> struct Algorithm_ {
+    using Algo = decltype(algo);
+    static constexpr bool Keeps() {
+        if constexpr (requires { Algo::PRECISION_0ULP_FTZ_FALSE; })
+            if (algo == Algo::PRECISION_0ULP_FTZ_FALSE) return true;
+        if constexpr (requires { Algo::FAST_INVERSE; })
+            if (algo == Algo::FAST_INVERSE) return true;
+        return algo == Algo::PRECISION_1ULP_FTZ_FALSE;
+    }
+    Algorithm_() {
+        if (Keeps()) isa_::keep_subnormals(true);
+    }
+    ~Algorithm_() {
+        if (Keeps()) isa_::keep_subnormals(false);
+    }
+};
+
+template <class T, DivConfig config>
 void Div(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b, const int32_t& count) {
+    Algorithm_<config.algo> chosen;
     Div(dst, a, b, count);
 }
 

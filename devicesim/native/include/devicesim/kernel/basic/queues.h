@@ -67,6 +67,7 @@ template <TPosition position = TPosition::VECCALC> struct TBuf {
     template <class T> LocalTensor<T> GetWithOffset(uint32_t size, uint32_t offset) const {
         auto tensor = Get<uint8_t>()[offset].template ReinterpretCast<T>();
         tensor.SetSize(size);
+        if (tensor.stop_ > slot_.stop) isa_::get_past_buffer(tensor);
         return tensor;
     }
 

@@ -40,6 +40,11 @@ void CompareScalar(const LocalTensor<U>& dst, const LocalTensor<T>& src, const P
     Compares<T, U, setMask>(dst, src, value, mode, mask, times, params);
 }
 
+// The 910B's Select sets the mask whatever it is told.
+template <bool setMask, class Mask> isa_::Form SelectForm_(Mask mask, uint8_t times, const BinaryRepeatParams& params) {
+    return isa_::Repeats(mask, times, isa_::StridesOf(params), setMask || __NPU_ARCH__ == 2201);
+}
+
 template <class T, class U>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTensor<T>& a, const LocalTensor<T>& b,
             SELMODE mode, uint32_t count) {
@@ -53,12 +58,12 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTe
 template <class T, class U, bool setMask = true>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTensor<T>& a, const LocalTensor<T>& b,
             SELMODE mode, isa_::MaskFor<T> mask, uint8_t times, const BinaryRepeatParams& params) {
-    isa_::select(dst, bits, a, b, mode, isa_::Repeats(mask, times, isa_::StridesOf(params), setMask));
+    isa_::select(dst, bits, a, b, mode, SelectForm_<setMask>(mask, times, params));
 }
 template <class T, class U, bool setMask = true>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTensor<T>& a, const PrimT<T>& b,
             SELMODE mode, isa_::MaskFor<T> mask, uint8_t times, const BinaryRepeatParams& params) {
-    isa_::select(dst, bits, a, isa_::Scalar(b), mode, isa_::Repeats(mask, times, isa_::StridesOf(params), setMask));
+    isa_::select(dst, bits, a, isa_::Scalar(b), mode, SelectForm_<setMask>(mask, times, params));
 }
 
 // These two take the bits, or the scalar, from the compare register.

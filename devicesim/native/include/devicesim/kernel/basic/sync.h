@@ -36,10 +36,15 @@ template <bool vectorOnly = true>
 void IBWait(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub, int32_t block, int32_t id) {
     isa_::mailbox(gm, ub, block, id, vectorOnly, false);
 }
+inline void InitDetermineComputeWorkspace(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub) {
+    isa_::prepare_sections(gm, ub);
+}
 inline void WaitPreBlock(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub) {
+    isa_::need_prepared_sections();
     isa_::wait_previous_block(gm, ub);
 }
 inline void NotifyNextBlock(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub) {
+    isa_::need_prepared_sections();
     isa_::notify_next_block(gm, ub);
 }
 
