@@ -160,14 +160,15 @@ class _Owner:
     def init_buf_pool(self, buf_pool: "TBufPool", len: Int = 0, share_buf: "TBufPool | None" = None) -> None:
         core, length = enter(), plain(len, "a length")
         if share_buf is None:
-            buf_pool.allocator = buffers.make_pool(core, self.allocator, buf_pool.position, length)
+            buf_pool.allocator = buffers.make_pool(core, self.allocator, buf_pool.position, length, buf_pool.table)
         else:
-            buf_pool.allocator = buffers.share_pool(core, share_buf.allocator, length)
+            buf_pool.allocator = buffers.share_pool(core, share_buf.allocator, length, buf_pool.table)
 
 
 class TBufPool(_Owner):
     def __init__(self, pos: TPosition = _CALC, buf_id_size: Int = 4) -> None:
         self.position = pos
+        self.table = int(buf_id_size)  # how many buffers it can hold
         self.allocator = Allocator(enter(), Region("a TBufPool that init_buf_pool was not given", 0, 0))
 
     def reset(self) -> None:

@@ -94,20 +94,6 @@ def checked_atomic(core: "Core", atomic: Atomic | None, target: Operand, length:
     return atomic
 
 
-def doubt_tail(core: "Core", target: Operand, count: int) -> None:
-    """After a copy by count, whose last bytes do not fill a block and so stay as they were."""
-    length = count * target.dtype.size
-    moved = length - length % BLOCK
-    doubt = core.doubt(
-        Kind.MISALIGNED,
-        f"data_copy of {count} x {target.dtype} moves only whole blocks: {moved} of {length} bytes",
-        fix="use data_copy_pad, or round the count up",
-    )
-    start, stop = max(target.address + moved, target.region.start), min(target.address + length, target.region.stop)
-    if start < stop:
-        doubt.holds(target.region, (start, stop))
-
-
 def copy_local(core: "Core", target: Operand, source: Operand, transfer: Transfer) -> None:
     core.clocks.start(V, transfer.source.number * -(-transfer.source.length // REPEAT))
     data, tags = core.ub.read_bursts(V, source, transfer.source)

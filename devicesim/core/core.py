@@ -69,7 +69,7 @@ class Core:
         self.step = Step(block)
         self._turn: Step | None = None  # the last step that had a round to itself
         self._reported: set[Hashable] = set()
-        self._last_words: dict[tuple[Kind, Site], tuple[str, str]] = {}
+        self.at_end: list[Callable[[], None]] = []  # checks that need to know all that the block has done
         self._lines_reported: set[Site] = set()
         self.architecture = ARCHITECTURES[self.chip.architecture]
         self.operations = operations_of(self.chip.architecture, kernel.seed)
@@ -180,6 +180,7 @@ class Core:
         key = kind, frozenset(sites), subject
         if key not in self._reported:
             self._reported.add(key)
+            self._lines_reported.update(sites)
             self.step.findings.append(
                 Finding(kind, message, sites, details=details, fix=fix, subject=subject, doubtful=True)
             )
@@ -188,14 +189,24 @@ class Core:
     def invalid(self, message: str, fix: str = "") -> None:
         self.report(Kind.INVALID_INSTRUCTION, message, fix=fix)
 
-    def warn_invalid(self, message: str, why_harmless: str, fix: str = "") -> None:
-        """For a rule that Huawei's debug build asserts, where a device does something that is well defined."""
-        message += f"; that is only a warning, since {why_harmless}"
-        self.report(Kind.INVALID_INSTRUCTION, message, fix=fix, severity=Severity.WARNING)
+    def warn(self, kind: Kind, message: str, why: str, *sites: Site, fix: str = "") -> None:
+        """For a rule of Huawei's debug tools, where a device does something that is well defined."""
+        self.report(kind, message, *sites, fix=fix, details=(f"a warning, since {why}",), severity=Severity.WARNING)
 
-    def warn_at_end(self, kind: Kind, message: str, fix: str) -> None:
-        """A warning about this line, unless by the block's end another finding has told what came of it."""
-        self._last_words.setdefault((kind, self.here()), (message, fix))
+    def warn_invalid(self, message: str, why: str, fix: str = "") -> None:
+        self.warn(Kind.INVALID_INSTRUCTION, message, why, fix=fix)
+
+    def warn_at_end(self, kind: Kind, message: str, why: str, fix: str) -> None:
+        """Warn of this line, unless by the block's end another finding has told what came of it."""
+        site = self.here()
+
+        def warn() -> None:
+            if site not in self._lines_reported:
+                self.warn(kind, message, why, site, fix=fix)
+
+        if (kind, site) not in self._reported:
+            self._reported.add((kind, site))
+            self.at_end.append(warn)
 
     def in_range(self, what: str, value: int, highest: int) -> bool:
         """Whether a field of an instruction can hold `value`. If not, that is reported."""
@@ -229,9 +240,8 @@ class Core:
         self.flags.finish()
         for queue in self.queues:
             queue.report_unfreed()
-        for (kind, site), (message, fix) in self._last_words.items():
-            if site not in self._lines_reported:
-                self.report(kind, message, site, fix=fix, severity=Severity.WARNING)
+        for check in self.at_end:
+            check()
         self.cache.clean_all()
         for observer in self.observers:
             observer.block_ended()

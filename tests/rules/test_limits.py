@@ -85,6 +85,11 @@ test_scenario = running([
     Scenario("a_scalar_cast_with_no_such_mode",
              "y.SetValue(0, ScalarCast<float, int32_t, RoundMode::CAST_TRUNC>(2.7f));",
              INVALID, "gives 0", y=[0]),
+    Scenario("a_copy_in_whose_rest_is_dropped", "DataCopy(c, x, 12); Idle(); DataCopy(y, c, 8);", "warning misaligned"),
+    Scenario("a_copy_out_cut_short", "DataCopy(y, a, 12);", "error misaligned", "bytes 32 to 47", y=[8, 0], at=7),
+    Scenario("a_copy_out_whose_rest_follows", "DataCopy(y, a, 12); Idle(); DataCopy(y[4], a[8], 8);",
+             "warning misaligned"),
+    Scenario("gather_in_place_that_only_packs", OFFSETS % "8 * i" + "Gather(a, a, o, 0, 128); OUT(a)", LAX, y=[1, 3]),
     Scenario("a_copy_in_cut_short", "DataCopy(c, x, 12); OUT(c)", "error misaligned", "32 of 48 bytes", y=[8, 0], at=7),
 
     Scenario("soft_sync_with_too_little_ub", "SyncAll(z, As<int32_t>(Take(pipe, 32))[8]);", BOUNDS, "32 to 63"),

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NoReturn
 
-from ...findings import Kind, Severity
+from ...findings import Kind
 from ...isa.enums import HardEvent, TPosition
 from ...isa.memories import ROUTES, UB, Route, pipe_at
 from ...isa.pipes import MTE2, MTE3, PIPES_OF_EVENT, V
@@ -122,12 +122,11 @@ def use_empty_buffer(core: Core) -> NoReturn:
 
 def get_past_buffer(core: Core, tensor: Tensor) -> None:
     region = tensor.region
-    core.report(
+    core.warn_at_end(
         Kind.OUT_OF_BOUNDS,
-        f"a tensor is given {region.describe(tensor.address, tensor.stop)}, which has {region.stop - region.start} "
-        "bytes; that is only a warning, since an access to them is found apart",
-        severity=Severity.WARNING,
-        fix="get counts elements, and init_buffer bytes",
+        f"a tensor is given {region.describe(tensor.address, tensor.stop)}, which has {region.stop - region.start}",
+        "only an access to those bytes can do harm",
+        "get counts elements, and init_buffer bytes",
     )
 
 

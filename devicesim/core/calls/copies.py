@@ -18,6 +18,7 @@ from ..cube import copies as cube_copies
 from ..events import Scalar
 from ..operands import BLOCK, Operand
 from ..scalars import to_element
+from ..short_copies import check_tail
 from ..steps import Atomic, Origin
 from ..strided_copies import issue_in_loops
 
@@ -81,7 +82,7 @@ def copy_count(core: Core, dst: Operand, src: Operand, count: int) -> None:
     _issue(core, dst, src, copies.one_burst(blocks) or copies.plain_transfer(core, 1, blocks, 0, 0))
     if length % BLOCK and length > 0:
         pipe = MTE2 if not src.region.is_local else V if dst.region.is_local else MTE3
-        core.issue(pipe, copies.doubt_tail, dst, count)
+        core.issue(pipe, check_tail, dst, count)
 
 
 def copy_bursts(core: Core, dst: Operand, src: Operand, params: DataCopyParams) -> None:

@@ -187,6 +187,12 @@ class GlobalUses(_Uses):
         if kind is not READ and stop > buffer.written_to:
             buffer.written_to = stop
 
+    def has_written(self, region: Region, start: int, stop: int) -> bool:
+        """Whether this block has written every one of these bytes, other than from threads."""
+        buffer = self._buffers[region.buffer]
+        self._catch_up(buffer)
+        return all(any(kind is not READ for _, kind in each) for each in buffer.segments.overlapping(start, stop))
+
     def _check_against_scattered(self, buffer: _BufferUses, use: _Use, region: Region) -> None:
         for earlier in reversed(buffer.scattered):
             if earlier[NUMBER] <= self._known[use[PIPE]][V]:

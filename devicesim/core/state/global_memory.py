@@ -122,7 +122,8 @@ class GlobalView:
         self._core = core
         self._storage = storage
         self._on_trial = core.kernel.trial is not None
-        track = GlobalUses(core).access
+        self.uses = GlobalUses(core)
+        track = self.uses.access
         self._notify = core.notifier(track, "global_access")
         self._notify_with_cache = core.notifier(track, "global_access", "cache_access")
         self._unapplied: dict[int, _Unapplied] = {}

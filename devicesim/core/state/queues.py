@@ -6,7 +6,7 @@ from collections.abc import Callable
 from heapq import heappop, heappush
 from typing import TYPE_CHECKING, NoReturn
 
-from ...findings import Kind, Severity, Site, Where, plural
+from ...findings import Kind, Site, Where, plural
 from ...isa.enums import TPosition
 from ...isa.memories import Route
 from ..operands import Region
@@ -85,11 +85,11 @@ class Queue:
     def report_unfreed(self) -> None:
         for slot in self.slots:
             if slot.owned and slot.holder is self and not self._misused and self.route.producer != self.route.consumer:
-                self._core.report(
+                self._core.warn(
                     Kind.QUEUE_MISUSE,
-                    "a tensor is never freed; that is only a warning, since its queue did not run out of buffers",
+                    "a tensor is never freed",
+                    "its queue did not run out of buffers",
                     Site(*slot.owned, "allocated"),
-                    severity=Severity.WARNING,
                     fix="call free_tensor, or use a TBuf for memory that is kept to the end",
                 )
 

@@ -25,7 +25,8 @@ def check_tensor(core: "Core", kind: AccessKind, tensor: Operand, stop: int) -> 
         )
         core.warn_at_end(
             Kind.QUEUE_MISUSE,
-            f"{access} of {region.name}, which {state}; that is only a warning, since nothing raced with it",
+            f"{access} of {region.name}, which {state}",
+            "nothing raced with it",
             fix=fix,
         )
     # A tensor that is made with no size ends where its region starts.
@@ -33,7 +34,7 @@ def check_tensor(core: "Core", kind: AccessKind, tensor: Operand, stop: int) -> 
         size = max(tensor.stop - tensor.address, 0)
         core.warn_at_end(
             Kind.OUT_OF_BOUNDS,
-            f"{access} of {stop - tensor.address} bytes of a tensor that has {size}; "
-            f"that is only a warning, since it stays within {region.name}",
+            f"{access} of {stop - tensor.address} bytes of a tensor that has {size}",
+            f"it stays within {region.name}",
             fix="give the tensor the size that is used, and see that no other tensor lies in those bytes",
         )

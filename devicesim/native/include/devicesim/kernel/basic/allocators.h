@@ -29,16 +29,16 @@ struct Allocator_ {
         return place(first), (place(more), ...), true;
     }
     template <class Pool> bool InitBufPool(Pool& pool, uint32_t length) {
-        return pool.self_ = isa_::make_pool(self_, Pool::poolPos, length, Pool::buffers_), true;
+        return pool.self_ = isa_::make_pool(self_, Pool::poolPos, length, Pool::bufIDSize), true;
     }
     template <class Pool, class Shared> bool InitBufPool(Pool& pool, uint32_t length, Shared& shared) {
-        return pool.self_ = isa_::share_pool(shared.self_, length, Pool::buffers_), true;
+        return pool.self_ = isa_::share_pool(shared.self_, length, Pool::bufIDSize), true;
     }
 };
 
 template <TPosition position, uint32_t buffers = 4> struct TBufPool : Allocator_ {
     static constexpr TPosition poolPos = position;
-    static constexpr uint32_t buffers_ = buffers;
+    static constexpr uint32_t bufIDSize = buffers;
     void Reset() { isa_::reset_pool(self_); }
 };
 
