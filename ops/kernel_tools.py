@@ -23,7 +23,8 @@ def global_tensor(pointer: asc.GlobalAddress, dtype: asc.DataType) -> asc.Global
 
 def scratch(pipe: asc.TPipe, dtype: asc.DataType, length: Int) -> LocalTensor:
     buffer = asc.TBuf(asc.TPosition.VECCALC)
-    pipe.init_buffer(buffer, max(length, 1) * dtype.size)  # the toolkit refuses an empty buffer
+    length = max(length, 1)  # the toolkit's debug build refuses an empty buffer
+    pipe.init_buffer(buffer, length * dtype.size)
     return buffer.get(dtype)
 
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tests.kit import A950
+import devicesim
+from tests.kit import A2, A950
 
 from .scenarios import Scenario, running
 
@@ -54,6 +55,8 @@ test_scenario = running([
              y=[71, 72, 1, 2], at=70),
     Scenario("copy_has_block_strides_of_0", "CopyRepeatParams p; p.dstStride = 1; Copy(c, a, 64, 1, p); OUT(c)",
              y=[8, 1], at=7),
+    Scenario("add_deq_relu_overwrites_ub_at_184_kib", TOP + "SetDeqScale(half(1)); "
+             "AddDeqRelu(As<half>(c), As<int32_t>(a), As<int32_t>(b), 64); OUT(top)", JUNK, "184 KiB"),
     Scenario("a_pipe_of_the_950_sets_the_scale", DEQUANTISE, y=np.float16([1, 2, 3]), x=INTEGERS, soc=A950),
     Scenario("a_pipe_of_the_910b_does_not", DEQUANTISE, INVALID, "has not set", x=INTEGERS),
     Scenario("the_910b_keeps_the_scale", "SetDeqScale(half(2)); InitSocState(); " + DEQUANTISE,
@@ -72,3 +75,15 @@ test_scenario = running([
              "DataCopyPad(c[8], x, DataCopyExtParams{1, 16, 0, 0, 0}, DataCopyPadExtParams<float>{false, 0, 4, 0}); "
              "OUT(c)", y=[4, 9], at=11),
 ])  # fmt: skip
+
+
+def test_the_compilers_block_index_is_that_of_the_ai_core(tmp_path):
+    (source := tmp_path / "index.cpp").write_text("""#include "kernel_operator.h"
+        extern "C" __global__ __aicore__ void numbered(GM_ADDR y) {
+            KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_2);
+            if ASCEND_IS_AIV ((__gm__ int64_t*)y)[8 * AscendC::GetBlockIdx()] = get_block_idx();
+        }""")
+    y = np.full(32, -1, np.int64)
+    with devicesim.Device(A2, engine="local"):
+        devicesim.load_kernel(source)[2](y)
+    assert y[::8].tolist() == [0, 0, 1, 1]

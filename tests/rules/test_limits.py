@@ -5,7 +5,7 @@ from tests.kit import A950
 from .scenarios import Scenario, running
 
 INVALID, LAX = "error invalid-instruction", "warning invalid-instruction"
-BOUNDS, OWN_SIZE = "error out-of-bounds", "warning out-of-bounds"
+BOUNDS = "warning out-of-bounds"  # nothing lies in the bytes that these kernels overrun
 JUNK, STALE, LEAK = "error uninitialized-read", "warning queue-misuse", "error leaked-state"
 QUEUE = "In q; pipe.InitBuffer(q, 1, 1024); Ub e = q.AllocTensor<float>(); "
 BUFFER = "TBuf<> buffer; pipe.InitBuffer(buffer, 1024); "
@@ -25,15 +25,15 @@ test_scenario = running([
     Scenario("use_after_reset", "pipe.Reset(); DataCopy(y, a, 8);", STALE, "given back", y=[1]),
     Scenario("use_after_free_that_races",
              QUEUE + "q.FreeTensor(e); Duplicate(e, 1.0f, 64); e = q.AllocTensor<float>(); "
-             "DataCopy(e, x, 64); q.FreeTensor(e);", "error pipe-hazard"),
+             "DataCopy(e, x, 256); OUT(e) q.FreeTensor(e);", "error pipe-hazard"),
     Scenario("past_a_tensors_size",
-             BUFFER + "Adds(buffer.Get<float>(16), a, 1.0f, 64);", OWN_SIZE, "tensor that has 64"),
-    Scenario("past_a_part", BUFFER + "DataCopy(buffer.GetWithOffset<float>(16, 64), x, 24);", OWN_SIZE, "96 bytes"),
-    Scenario("past_a_view", BUFFER + "Duplicate(buffer.Get<float>(16)[8], 1.0f, 16);", OWN_SIZE),
+             BUFFER + "Adds(buffer.Get<float>(16), a, 1.0f, 64);", BOUNDS, "tensor that has 64"),
+    Scenario("past_a_part", BUFFER + "DataCopy(buffer.GetWithOffset<float>(16, 64), x, 24);", BOUNDS, "96 bytes"),
+    Scenario("past_a_view", BUFFER + "Duplicate(buffer.Get<float>(16)[8], 1.0f, 16);", BOUNDS),
     Scenario("up_to_the_end_of_its_block", BUFFER + "DataCopy(buffer.Get<float>(13), x, 16);"),
-    Scenario("past_its_buffer_too", BUFFER + "Duplicate(buffer.Get<float>(16), 1.0f, 264);", BOUNDS),
+    Scenario("past_its_buffer_too", BUFFER + "Duplicate(buffer.Get<float>(16), 1.0f, 264);", BOUNDS, "which has 1024"),
     Scenario("get_past_the_buffer",
-             BUFFER + "Duplicate(buffer.Get<float>(257), 1.0f, 64);", OWN_SIZE, "which has 1024"),
+             BUFFER + "Duplicate(buffer.Get<float>(257), 1.0f, 64);", BOUNDS, "which has 1024"),
     Scenario("an_empty_buffer", "Take(pipe, 0);", LAX, "0 bytes"),
     Scenario("a_full_pool", "TBufPool<TPosition::VECCALC, 5> p; pipe.InitBufPool(p, 4096); TBuf<> all[5]; "
              "for (auto& e : all) p.InitBuffer(e, 32);"),
@@ -58,6 +58,8 @@ test_scenario = running([
              + "ResetMask(); OUT(c)", y=[5, 0], at=3, soc=A950),
     Scenario("a_count_set_before_its_mode", "SetVectorMask<float, MaskMode::COUNTER>(70); SetMaskCount(); " + ADD_ONE
              + "SetMaskNorm(); ResetMask(); OUT(c)", y=[71, 0], at=69),
+    Scenario("a_number_of_lanes_is_no_count", "SetMaskCount(); SetVectorMask<float>(70); " + ADD_ONE
+             + "SetMaskNorm(); ResetMask();", INVALID, "huge count"),
     Scenario("counter_mode_with_no_count", "SetMaskCount(); " + ADD_ONE + "SetMaskNorm();", INVALID, "huge count"),
     Scenario("more_lanes_than_a_repeat", "Adds(c, a, 1.0f, 100, 1, {1, 1, 8, 8}); OUT(c)", LAX, "100 lanes", y=[65, 0],
              at=63),

@@ -80,7 +80,9 @@ def _counter(core: Core, mask: int) -> int:
 def _mask_of(core: Core, count: int) -> int:
     if count < 0:
         core.halt_invalid(f"the mask is {count} lanes")
-    return count if core.modes.counter_since else (1 << min(count, REPEAT)) - 1
+    # The register gets bits for a number of lanes even in counter mode.
+    counted = core.modes.counter_since and not core.architecture.masks_through_register
+    return count if counted else (1 << min(count, REPEAT)) - 1
 
 
 def leave_mask(core: Core, call: str) -> None:
