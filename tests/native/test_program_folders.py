@@ -55,6 +55,7 @@ EXAMPLE = {
             const int bytes = 4 * COUNT * (getenv("MORE") ? 2 : 1);
             aclrtMemcpy(values, sizeof values, both + 512, bytes, ACL_MEMCPY_DEVICE_TO_HOST);
             fwrite(values, 4, COUNT, fopen("output/y.bin", "wb"));
+            puts(getenv("WRONG") ? "test failed!" : "test pass!");
         }
     """,
     "scripts/gen_data.py": """import argparse, pathlib, numpy as np
@@ -71,7 +72,7 @@ sys.exit(open(sys.argv[1], "rb").read() != open("output/golden.bin", "rb").read(
 }
 
 
-def test_an_example_with_its_scripts(monkeypatch):
+def test_an_example_with_its_scripts(monkeypatch, capfd):
     write(EXAMPLE, Path("example"))
     files = sorted(Path().rglob("*"))
     ran = cli("exec", "--json", "example")
@@ -86,6 +87,11 @@ def test_an_example_with_its_scripts(monkeypatch):
     assert (wrong.status, wrong.json["program_exit_code"]) == (1, 0)
     assert [each["kind"] for each in wrong.json["findings"]] == ["uninitialized-read", "mismatch"]
     assert sorted(Path().rglob("*")) == files
+    Path("example/scripts/verify_result.py").unlink()  # so the program's own word counts
+    assert cli("exec", "--json", "example").json["findings"][1]["details"] == ["test failed!"]
+    monkeypatch.delenv("WRONG")
+    own = cli("exec", "--json", "example")
+    assert (own.status, own.json["compared"], capfd.readouterr().err.count("test pass!")) == (0, True, 3)
     Path("example/scripts/gen_data.py").write_text("import no_such_module")
     assert "needs the Python module no_such_module" in cli("exec", "--json", "example").json["message"]
     refused = cli("exec", "-DSCENARIO_NUM=3", "example")

@@ -1,5 +1,6 @@
 """`devicesim exec` for C++: from what the user has named to a result."""
 
+import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,6 +13,7 @@ from ...host.session import Session, Settings
 from ...programs.child import Ending, Script
 from ...trees.build_options import Flags
 from . import executable, generated_apis, gtest_project, project, running, scripts
+from .process import Overheard
 
 
 @dataclass(frozen=True)
@@ -73,15 +75,14 @@ def _run(found: project.Project, target: Path, script: Script, session: Session)
     if operator := gtest_project.operator_of(target):
         with gtest_project.scratch_for(operator) as folder:
             return running.run(found, built, session, words, folder)
-    if not target.is_dir() or not scripts.has_scripts(target):
+    if not target.is_dir():
         return running.run(found, built, session, words, None)
-    with scripts.scratch_for(target, found.variables, session.settings.seed) as example:
-        example.generate()
+    with scripts.prepared(target, found.variables, session.settings.seed) as example, tempfile.TemporaryFile() as file:
         words += [] if script.arguments else example.program_words()
-        ran = running.run(found, built, session, words, example.scratch)
+        ran = running.run(found, built, session, words, example.scratch, output := Overheard(file))
         if ran.exit_code or ran.result.refusal:
             return ran
         try:
-            return replace(ran, result=example.verified(ran.result))
+            return replace(ran, result=example.verified(ran.result, output.last_lines))
         except UnsupportedError as error:
             return replace(ran, result=replace(ran.result, refusal=error))

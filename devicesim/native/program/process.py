@@ -10,7 +10,7 @@ import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 import numpy as np
 
@@ -24,6 +24,7 @@ _CALL = struct.Struct("48sQQ10Q24Q")
 _ORDER = struct.Struct("4Q")
 _LAST_WORDS = struct.Struct("3Q24Q")
 _ALL_WORD = (1 << 64) - 1
+_OVERHEARD_BYTES = 1 << 16
 _LOOK_EVERY = 0.2  # seconds; a child of the program's may hold the channel open after the program has ended
 
 
@@ -54,8 +55,27 @@ def _pages(size: int) -> int:
     return align_up(size, mmap.PAGESIZE) + mmap.PAGESIZE
 
 
+class Overheard:
+    """A program's standard output, which is passed on in its place among what kernels print."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self.file = file
+        self.last_lines = ""
+        self._passed_on = 0
+
+    def pass_on(self) -> None:
+        while news := os.pread(self.file.fileno(), _OVERHEARD_BYTES, self._passed_on):
+            self._passed_on += len(news)
+            self.last_lines = (self.last_lines + news.decode(errors="replace"))[-_OVERHEARD_BYTES:]
+            with open(1, "wb", closefd=False) as output:
+                output.write(news)
+
+
 class Process:
-    def __init__(self, child: subprocess.Popen[bytes], channel: socket.socket, shared: int) -> None:
+    def __init__(
+        self, child: subprocess.Popen[bytes], channel: socket.socket, shared: int, output: Overheard | None
+    ) -> None:
+        self._pass_on = output.pass_on if output else lambda: None
         self._child = child
         self._channel = channel
         self._shared = shared
@@ -64,8 +84,10 @@ class Process:
 
     def next_call(self) -> Call:
         while not select.select([self._channel], [], [], _LOOK_EVERY)[0]:
+            self._pass_on()
             if self._child.poll() is not None:
                 raise GoneError
+        self._pass_on()
         name, thread, count, *rest = _CALL.unpack(self._receive(_CALL.size))
         return Call(name.rstrip(b"\0").decode(), thread, tuple(rest[:count]), tuple(filter(None, rest[10:])))
 
@@ -104,6 +126,7 @@ class Process:
     def wait(self) -> tuple[int, LastWords]:
         """Its code as `subprocess` gives it."""
         code = self._child.wait()
+        self._pass_on()
         signal, address, forked, *frames = _LAST_WORDS.unpack(os.pread(self._shared, _LAST_WORDS.size, 0))
         return code, LastWords(signal, address, bool(forked), tuple(filter(None, frames)))
 
@@ -134,7 +157,12 @@ class Process:
 
 @contextlib.contextmanager
 def started(
-    code: Path, words: Sequence[str], folder: Path | None, variables: Mapping[str, str], patience: float
+    code: Path,
+    words: Sequence[str],
+    folder: Path | None,
+    variables: Mapping[str, str],
+    patience: float,
+    output: Overheard | None,
 ) -> Iterator[Process]:
     """`patience` is the processor time, in seconds, that the program may spend between two calls."""
     ours, theirs = socket.socketpair()
@@ -145,11 +173,13 @@ def started(
         settings = {**os.environ, **variables, "DEVICESIM_PROGRAM": link}
         with theirs:
             try:
-                child = subprocess.Popen(words, executable=code, cwd=folder, env=settings, pass_fds=passed)
+                child = subprocess.Popen(
+                    words, executable=code, cwd=folder, env=settings, pass_fds=passed, stdout=output and output.file
+                )
             except OSError as error:
                 raise MachineError(f"this machine cannot run the compiled program: {error.strerror}") from None
         with child:
             try:
-                yield Process(child, ours, shared.fileno())
+                yield Process(child, ours, shared.fileno(), output)
             finally:
                 child.kill()

@@ -20,7 +20,7 @@ from .copies import Copies
 from .executable import Executable
 from .gtest_calls import GtestCalls
 from .launches import Launches
-from .process import GoneError, LastWords, started
+from .process import GoneError, LastWords, Overheard, started
 from .project import Project
 
 _SECONDS_BETWEEN_CALLS = 30  # of processor time, at the default work limit
@@ -33,14 +33,21 @@ class Ran:
     exit_code: int
 
 
-def run(project: Project, executable: Executable, session: Session, words: Sequence[str], folder: Path | None) -> Ran:
+def run(
+    project: Project,
+    executable: Executable,
+    session: Session,
+    words: Sequence[str],
+    folder: Path | None,
+    output: Overheard | None = None,
+) -> Ran:
     """`words` begin with the name that the program is to know itself by."""
     device = session.device()
     patience = _SECONDS_BETWEEN_CALLS * session.settings.work_limit / DEFAULT_WORK_LIMIT
     # Programs call their scripts with `python3`, and this one has NumPy.
     variables = {"PATH": os.pathsep.join([os.environ.get("PATH", os.defpath), str(Path(sys.executable).parent)])}
     sys.stdout.flush()
-    with started(executable.path, words, folder, variables, patience) as process:
+    with started(executable.path, words, folder, variables, patience, output) as process:
         acl = Acl(process, executable, device)
         copies, launches = Copies(acl), Launches(acl, project, executable)
         tests = GtestCalls(acl, launches, session)

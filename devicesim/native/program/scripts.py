@@ -1,7 +1,6 @@
 """An example's scripts, which make its inputs and check its outputs. Only its README says how they are called."""
 
 import contextlib
-import os
 import re
 import shlex
 import shutil
@@ -28,7 +27,9 @@ _SEEDED = (
     "random.seed(seed); numpy.random.seed(seed % 2**32); sys.path[0] = os.path.dirname(sys.argv[0]);"
     "runpy.run_path(sys.argv[0], run_name='__main__')"
 )
-_SAYS_IT_FAILED = re.compile(r"\[ERROR\]|\b(test|verify|verification) fail", re.IGNORECASE)
+# Examples return 0 whatever they computed, and say how it went in these words.
+_SAYS_IT_FAILED = re.compile(r".*(\[Failed\]|\b(test|verify|verification) fail|result error).*", re.IGNORECASE)
+_SAYS_IT_PASSED = re.compile(r"\[Success\]|\b(test|verification) pass", re.IGNORECASE)
 _SCENARIO_OPTION = re.compile(r"""add_argument\(\s*["'](-+scenario\w*)""", re.IGNORECASE)
 _LAST_LINES = 6
 
@@ -37,16 +38,12 @@ def _script(folder: Path, name: str) -> Path | None:
     return next((each for each in (folder / "scripts" / name, folder / name) if dependencies.exists(each)), None)
 
 
-def has_scripts(folder: Path) -> bool:
-    return any(_script(folder, name) for name in _USUAL_WORDS)
-
-
 @dataclass(frozen=True)
 class Scripts:
     folder: Path
     variables: Mapping[str, str]  # CMake's
     seed: int
-    scratch: Path  # where the scripts and the program run
+    scratch: Path | None  # where the scripts and the program run, if there are any
 
     def generate(self) -> None:
         script = _script(self.folder, _GENERATE)
@@ -56,19 +53,26 @@ class Scripts:
     def program_words(self) -> list[str]:
         return self._in_readme(r"^\s*\./\w+") or []
 
-    def verified(self, result: Result) -> Result:
-        if (script := _script(self.folder, _VERIFY)) is None:
-            return result
-        done = self._run(script)
-        print(done.stdout, end="", flush=True)
-        result = replace(result, compared=True, rule=f"the example's own {_VERIFY}")
-        if not done.returncode and not _SAYS_IT_FAILED.search(done.stdout):
-            return replace(result, findings=tuple(map(_harmless, result.findings)))
-        message, details = f"{_VERIFY} rejects the program's output", done.stdout.splitlines()[-_LAST_LINES:]
-        mismatch = Finding(Kind.MISMATCH, message, (Site(str(script), 1),), details=tuple(details))
+    def verified(self, result: Result, printed: str) -> Result:
+        """By its script, or else by what the program has `printed` of its own comparison."""
+        if script := _script(self.folder, _VERIFY):
+            done = self._run(script)
+            print(done.stdout, end="", flush=True)
+            judge, sites, details = _VERIFY, [Site(str(script), 1)], done.stdout.splitlines()[-_LAST_LINES:]
+            has_failed = bool(done.returncode or _SAYS_IT_FAILED.search(done.stdout))
+        else:
+            details = [each[0] for each in _SAYS_IT_FAILED.finditer(printed)][-_LAST_LINES:]
+            judge, sites, has_failed = "the program's own comparison", [], bool(details)
+            if not has_failed and not _SAYS_IT_PASSED.search(printed):
+                return result
+        result = replace(result, compared=True, rule=judge)
+        if not has_failed:
+            return replace(result, findings=tuple(_harmless(each, judge) for each in result.findings))
+        mismatch = Finding(Kind.MISMATCH, f"{judge} rejects the output", tuple(sites), details=tuple(details))
         return replace(result, findings=(*result.findings, mismatch))
 
     def _run(self, script: Path) -> subprocess.CompletedProcess[str]:
+        assert self.scratch
         copy = self.scratch.parent / script.relative_to(self.folder)
         command = [sys.executable, "-B", "-c", _SEEDED, str(self.seed), str(copy), *self._words(script)]
         done = subprocess.run(
@@ -108,25 +112,32 @@ class Scripts:
             return None
 
 
-def _harmless(finding: Finding) -> Finding:
+def _harmless(finding: Finding, judge: str) -> Finding:
     """The check has passed with the junk in place, so it does not look at those bytes."""
     if not is_junk_copied_back(finding):
         return finding
-    return replace(finding, severity=Severity.WARNING, details=(f"{_VERIFY} passes all the same",))
+    return replace(
+        finding, severity=Severity.WARNING, details=(f"a warning, since {judge} passes with the junk in place",)
+    )
 
 
 @contextlib.contextmanager
-def scratch_for(folder: Path, variables: Mapping[str, str], seed: int) -> Iterator[Scripts]:
-    """An empty `build` folder, in a stand-in for the example's. Its scripts are copies, since they may write nearby."""
+def prepared(folder: Path, variables: Mapping[str, str], seed: int) -> Iterator[Scripts]:
+    """With its inputs made, in the `build` folder of a stand-in. Its scripts are copies: they may write nearby."""
+    if not any(_script(folder, name) for name in _USUAL_WORDS):
+        yield Scripts(folder, variables, seed, None)
+        return
     with tempfile.TemporaryDirectory(prefix="devicesim-") as top:
         for each in folder.iterdir():
             if each.name == "scripts" and each.is_dir():
                 shutil.copytree(each, Path(top, each.name), copy_function=shutil.copyfile)
-                os.chmod(Path(top, each.name), 0o700)  # noqa: PTH101
+                Path(top, each.name).chmod(0o700)
             elif each.suffix == ".py":
                 shutil.copyfile(each, Path(top, each.name))
             elif each.name not in ("build", "input", "output"):
                 Path(top, each.name).symlink_to(each)
         for name in ("build/input", "build/output"):
             Path(top, name).mkdir(parents=True)
-        yield Scripts(folder, variables, seed, Path(top, "build"))
+        example = Scripts(folder, variables, seed, Path(top, "build"))
+        example.generate()
+        yield example
