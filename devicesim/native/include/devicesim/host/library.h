@@ -4,3 +4,4 @@
 #include "library/norms.h"
 #include "library/others.h"
 #include "library/softmax.h"
+#include "secure.h"  // as the toolkit's tiling_api.h does
