@@ -119,8 +119,10 @@ def axpy(
     if src.dtype is float32:
         _basic.with_scalar(core, ELEMENTWISE["axpy"], local(dst), src, scale, _count(count, src))
         return
-    operands = local(dst), [dst, src, scale], _scratch(temp_buffer)
-    mappings.library_math(core, ROUTINES["Axpy"], *operands, _count(count, src), False, False)
+    scratch = _scratch(temp_buffer)
+    mappings.library_math(
+        core, ROUTINES["Axpy"], local(dst), (dst, src, scale), scratch, _count(count, src), False, False
+    )
 
 
 def _lengths(struct: Any, *names: str) -> list[int]:

@@ -5,7 +5,7 @@ The rules are those of the 910B's implementation, which makes a routine of many 
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any, Final, NamedTuple
 
@@ -102,8 +102,10 @@ def _on_950(signatures: Signatures) -> Types:
 
 
 def _mapping(cpp: str, factors: tuple[int, ...], temporaries: tuple[int, ...], **columns: Any) -> Routine:
-    columns = {"arguments": OF_ONE, "types": _FLOATS, "query": Query.BY_SHAPE} | columns
-    return Routine(cpp, factors=ByType(*factors), temporaries=ByType(*temporaries), **columns)
+    return replace(
+        Routine(cpp, OF_ONE, _FLOATS, ByType(*factors), query=Query.BY_SHAPE, temporaries=ByType(*temporaries)),
+        **columns,
+    )
 
 
 def _newer(cpp: str, arguments: Arguments, signatures: Signatures) -> Routine:

@@ -22,6 +22,7 @@ def sized(length):
 test_scenario = running([
     # A result on its source.
     Scenario("silu_in_place", "Silu(a, a, 64); OUT(a)", INVALID, "reads again", y=[1, 1]),
+    Scenario("silu_in_place_and_unused", "Silu(a, a, 64); OUT(b)", FORBIDDEN, "reads again"),
     Scenario("silu_apart", "Silu(b, a[960], 64); OUT(b)", y=[961]),
     Scenario("silu_in_place_on_the_950", "Silu(a[960], a[960], 64); OUT(a[768])", FORBIDDEN, y=[961], at=192, soc=A950),
     Scenario("swish_in_place", "Swish(a, a, 64, 2.0f); OUT(a)", INVALID, y=[1]),
@@ -78,6 +79,8 @@ test_scenario = running([
              "OUT(c)",
              y=[8, 1], at=7),
     Scenario("angle_out_of_range", "Sin(c, a, 64); OUT(c)", INVALID, "65504", x=np.float32([1e8])),
+    Scenario("unused_angle_out_of_range", "a.SetValue(8, 1e8f); Idle(); Sin(c, a, 64); Idle(); DataCopy(y, c, 8);",
+             FORBIDDEN, "65504"),
     Scenario("angle_at_the_limit", "Tan(c, a, 64); OUT(c)", x=np.float32([-65504])),
     Scenario("any_angle_on_the_950", "static constexpr SinConfig any = {SinAlgo::RADIAN_REDUCTION}; "
              "Sin<float, false, any>(c, a, 64); OUT(c)", x=np.float32([1e8]), soc=A950),
@@ -114,6 +117,8 @@ test_scenario = running([
     Scenario("sort_overruns_its_scratch", "Ub small = Take(pipe, 32), next = Take(pipe, 1024); "
              "DataCopy(next, x, 256); Idle(); "
              "Sort<float, true>(b, a, As<uint32_t>(c), small, 8); OUT(next)", TOO_SMALL, "needs 2048 bytes"),
+    Scenario("sort_overruns_into_nothing", "Sort<float, true>(b, a, As<uint32_t>(c), Take(pipe, 32), 8); OUT(b)",
+             BELOW_THE_MANUAL, "writes past"),
     Scenario("sort_with_scratch_on_its_scores", "Sort<float, true>(b, a, As<uint32_t>(c), a, 8); OUT(b)", y=[256,
              0, 255]),
     Scenario("sort_leaves_junk_in_its_scratch", "Sort<float, true>(b, a, As<uint32_t>(c), a, 8); OUT(a)", JUNK),

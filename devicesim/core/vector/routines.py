@@ -3,7 +3,7 @@
 A routine reads and writes through its `Call`, which then holds what it has touched against the rules of its row.
 """
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -76,12 +76,10 @@ class Call:
         return Tracked([value], scalar_tags(self.core, scalar))
 
     def write(self, dst: Operand | None, where: Where, result: Tracked, alignment: int = BLOCK) -> None:
-        """It is stored when the routine ends. With a count for `where`, the result may have any shape."""
+        """It is stored when the routine ends. With a count, `result` has that many elements in any shape."""
         if dst is not None:
-            flat = isinstance(where, int)
-            shape = np.shape(where) if not flat else where if result.values.size == 1 else result.values.shape
             whole = result.moved(
-                lambda array: np.broadcast_to(array.ravel() if shape is where else array, shape).ravel()
+                lambda array: array.ravel() if isinstance(where, int) else np.broadcast_to(array, where.shape).ravel()
             )
             self._results.append((_Part.of(dst, where), whole, alignment))
 
@@ -139,6 +137,6 @@ class Call:
         self.core.report(Kind.INVALID_INSTRUCTION, message, details=(why,), severity=Severity.WARNING, subject=subject)
 
 
-def meets(dst: Operand, src: Any, count: int) -> bool:
+def meets(dst: Operand, src: Operand, count: int) -> bool:
     """Whether the first `count` elements of two operands share a byte."""
-    return isinstance(src, Operand) and _meet(_Part(dst, count).span, _Part(src, count).span)
+    return _meet(_Part(dst, count).span, _Part(src, count).span)

@@ -83,7 +83,7 @@ def philox(
     """Each counter gives four elements. Rows are `stride` elements apart in the stream, and dense in the result."""
 
     def compute(call: Call) -> None:
-        carry = (np.arange(rows)[:, None] * (stride // 4) + np.arange(-(-columns // 4))).astype(np.uint64)
+        carry: Array = (np.arange(rows)[:, None] * (stride // 4) + np.arange(-(-columns // 4))).astype(np.uint64)
         words = []
         for word in counter:
             words.append((total := carry + np.uint64(word)) & _WORD)

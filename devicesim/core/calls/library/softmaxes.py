@@ -22,7 +22,7 @@ _SHIFTED_FROM = 512  # columns
 
 class _Rows(NamedTuple):
     call: Call
-    count: int
+    rows: int
     pitch: int
     fractal: bool = False
     in_blocks: bool = True  # a row's statistic is repeated to fill a block
@@ -30,17 +30,17 @@ class _Rows(NamedTuple):
     @property
     def where(self) -> Array:
         if not self.fractal:
-            return matrix(self.count, self.pitch, self.pitch)
+            return matrix(self.rows, self.pitch, self.pitch)
         strip, column = np.divmod(np.arange(self.pitch), _FRACTAL)
-        return np.asarray((strip * self.count + np.arange(self.count)[:, None]) * _FRACTAL + column)
+        return np.asarray((strip * self.rows + np.arange(self.rows)[:, None]) * _FRACTAL + column)
 
     def statistic(self, src: Operand | None) -> Tracked:
         assert src
-        return self.call.read(src, matrix(self.count, 1, self._width(src)))
+        return self.call.read(src, matrix(self.rows, 1, self._width(src)))
 
     def give(self, dst: Operand | None, statistic: Tracked) -> None:
         if dst:
-            self.call.write(dst, matrix(self.count, self._width(dst), self._width(dst)), statistic)
+            self.call.write(dst, matrix(self.rows, self._width(dst), self._width(dst)), statistic)
 
     def _width(self, operand: Operand) -> int:
         return BLOCK // operand.dtype.size if self.in_blocks else 1

@@ -45,9 +45,9 @@ def reduce_axis(
         # The results of rows are gathered by an instruction that needs no alignment.
         call.write(dst, result.values.size, result, size if axis else BLOCK)
 
-    run(
-        core, routine, compute, (dst, src), (rows, columns), scratch, need_of(formula(rows, columns, size, axis, reuse))
-    )
+    # A matrix of one row is only copied.
+    need = need_of(formula(rows, columns, size, axis == 1, reuse), None if axis or rows > 1 else 0)
+    run(core, routine, compute, (dst, src), (rows, columns), scratch, need)
 
 
 def _by_rows(dst: Operand, src: Operand, shape: tuple[int, int, int], divisor: int) -> Callable[[Call], None]:
