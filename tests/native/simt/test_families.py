@@ -191,8 +191,9 @@ def test_atomics_give_the_old_value():
     assert_rows(computed(ATOMICS, len(cells), values), zip(*expected, strict=True))
 
 
-def test_atomics_of_several_blocks_see_each_other():
+@pytest.mark.parametrize("engine", ["local", pytest.param("ray", marks=pytest.mark.slow)])
+def test_atomics_of_several_blocks_see_each_other(engine):
     counters, holders = np.zeros(2, np.int64), np.zeros(200, np.int64)
-    assert kinds(launch(kernel(), 4, counters, holders, TICKETS, 50, soc=A950)) == []
+    assert kinds(launch(kernel(), 4, counters, holders, TICKETS, 50, soc=A950, engine=engine)) == []
     assert counters.tolist() == [200, sum(range(200))]
     assert sorted(holders) == list(range(200))
