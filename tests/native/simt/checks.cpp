@@ -170,6 +170,7 @@ enum Around {
     PAST_BOUND,
     IN_THE_CACHE,
     LONG_LOOP,
+    SCALARS_TABLE,
 };
 enum Fresh { CACHED, ENTIRE, SINGLE, VOLATILE };
 
@@ -258,6 +259,13 @@ __aicore__ void AroundThreads(GM_ADDR address, int which, bool bad) {
     case LAST_BLOCK: asc_vf_call<LastBlockSums>(dim3(1), out, !bad); break;
     case AWAITED: asc_vf_call<SecondBlockTells>(dim3(1), out, !bad); break;
     case LONG_LOOP: asc_vf_call<LongLoop>(dim3(1), out, 8000); break;
+    case SCALARS_TABLE: {
+        __ubuf__ int32_t table[32];
+        for (int at = bad; at < 32; at++) table[at] = 4;
+        Order<HardEvent::S_V>();
+        asc_vf_call<Move>(dim3(32), out, table, CACHED);
+        break;
+    }
     case PAST_BOUND: asc_vf_call<Move>(dim3(32, 1 + bad), ub.pointer, out, CACHED); break;
     case IN_THE_CACHE: asc_vf_call<Move>(dim3(32), ub.pointer + (bad ? 216 : 215) * 256, out, CACHED); break;
     }

@@ -60,6 +60,7 @@ AROUND_THREADS = {
     "stale from copy": (1, ["stale-cache"], [1, 1, 2, 0]),
     "last block": (2, ["race"], [2, 21, 10, 0]),
     "awaited": (2, ["race"], [1, 21, 21, 0]),
+    "scalars table": (1, [JUNK], [5, 5, 0, 0]),
     "past bound": (1, [INVALID, "race"], [0, 0, 0, 0]),
     "in the cache": (1, ["buffer-overflow"], [0, 0, 0, 0]),
 }

@@ -38,6 +38,19 @@
 #define ASCRT_REMQUO_BITS_F 3U
 #define ASCRT_REMQUO_MASK_F 7U
 #define ASCRT_TRIG_PLOSS_F 105615.0F
+#define ASCRT_2OPI_F ASCRT_2_OVER_PI_F
+#define ASCRT_SCALAR_LN2_F ASCRT_LN2_F
+#define ASCRT_MINUS_PIO2_HI_F (-ASCRT_PIO2_F)
+#define ASCRT_MINUS_PIO2_LO_F float(ASCRT_PIO2_F - M_PI_2)
+
+// The bits of a float, and the ends of int32_t.
+#define ASCRT_NEG_SIGN_BIT_U (1U << 31)
+#define ASCRT_EXP_BIT_FLOAT_U (0xffU << 23)
+#define ASCRT_MAN_BIT_FLOAT_U ((1U << 23) - 1)
+#define ASCRT_INF_U ASCRT_EXP_BIT_FLOAT_U
+#define ASCRT_INT32_INF_S int(ASCRT_INF_U)
+#define ASCRT_MIN_VAL_S ASCRT_NEG_SIGN_BIT_U
+#define ASCRT_MAX_VAL_S INT32_MAX
 
 #define ASCRT_INF_FP16 __ushort_as_half(0x7c00)
 #define ASCRT_MAX_NORMAL_FP16 __ushort_as_half(0x7bff)

@@ -4,37 +4,24 @@
 #include "vectors.h"
 
 namespace devicesim::simt {
-// To the nearest with ties to even, toward zero, down, up, to the nearest with ties away, and to odd.
-enum class Rounding { rn, rz, rd, ru, rna, ro };
-
-struct Format {
-    int digits, leastExponent;
-    long double largest;
-};
-template <class T> constexpr Format formatOf = {24, -126, 0x1.fffffep127};
-template <> constexpr Format formatOf<half> = {11, -14, 65504};
-template <> constexpr Format formatOf<bfloat16_t> = {8, -126, 0x1.fep127};
+// As the functions' names have them.
+constexpr Rounding rn = Rounding::TO_EVEN, rz = Rounding::TO_ZERO, rd = Rounding::DOWN, ru = Rounding::UP,
+                   rna = Rounding::AWAY, ro = Rounding::TO_ODD;
 
 // A long double holds every value of every type exactly.
 inline long double Whole(long double x, Rounding how) {
-    if (how == Rounding::rn) return rintl(x);
-    if (how == Rounding::rna) return roundl(x);
-    if (how == Rounding::rd) return floorl(x);
-    if (how == Rounding::ru) return ceill(x);
-    long double cut = truncl(x);
-    return how == Rounding::ro && cut != x && fmodl(cut, 2) == 0 ? cut + copysignl(1, x) : cut;
+    return how == rna ? roundl(x) : how == rd ? floorl(x) : how == ru ? ceill(x) : how == rz ? truncl(x) : rintl(x);
 }
 
-inline long double Fitted(long double x, Format format, Rounding how, bool saturates) {
-    if (x != x) return saturates ? 0 : x;
-    if (x == 0 || (std::isinf(x) && !saturates)) return x;
-    if (!std::isinf(x)) {
-        int scale = max(ilogbl(x), format.leastExponent) - format.digits + 1;
-        x = ldexpl(Whole(ldexpl(x, -scale), how), scale);
-    }
-    if (fabsl(x) <= format.largest) return x;
-    bool inward = how == Rounding::rz || how == Rounding::ro || how == (x > 0 ? Rounding::rd : Rounding::ru);
-    return copysignl(saturates || inward ? format.largest : HUGE_VALL, x);
+// By way of a double that is rounded to odd, which changes no later rounding.
+template <class T> T Fitted(long double x, Rounding how, bool saturates = false) {
+    double near = x;
+    if (near < x || near > x)
+        near = __builtin_bit_cast(double, (__builtin_bit_cast(uint64_t, near) - (fabsl(near) > fabsl(x))) | 1);
+    if constexpr (sizeof(T) == 4) return __builtin_bit_cast(T, CodeOf(FLOAT32_FORMAT, near, how, saturates));
+    else
+        return __builtin_bit_cast(
+            T, uint16_t(CodeOf(std::is_same_v<T, half> ? FLOAT16_FORMAT : BFLOAT16_FORMAT, near, how, saturates)));
 }
 
 // Integers always saturate, and take NaN as 0. Within one type, it rounds to a whole number.
@@ -49,20 +36,20 @@ template <class To, class From> To Converted(From from, Rounding how, bool satur
     } else if constexpr (std::is_same_v<To, From>) {
         return float(Whole(from, how));
     } else {
-        return float(Fitted(from, formatOf<To>, how, saturates));
+        return Fitted<To>(from, how, saturates);
     }
 }
 }
 
 // These are templates so that only those that are used cost any time.
-#define DEVICESIM_ROUNDED(name, From, To, how)                                        \
-    template <class Result = To> Result __##name##_##how(From x) {                    \
-        return devicesim::simt::Converted<Result>(x, devicesim::simt::Rounding::how); \
+#define DEVICESIM_ROUNDED(name, From, To, how)                              \
+    template <class Result = To> Result __##name##_##how(From x) {          \
+        return devicesim::simt::Converted<Result>(x, devicesim::simt::how); \
     }
-#define DEVICESIM_SATURATED(name, From, To, how)                                            \
-    DEVICESIM_ROUNDED(name, From, To, how)                                                  \
-    template <class Result = To> Result __##name##_##how##_sat(From x) {                    \
-        return devicesim::simt::Converted<Result>(x, devicesim::simt::Rounding::how, true); \
+#define DEVICESIM_SATURATED(name, From, To, how)                                  \
+    DEVICESIM_ROUNDED(name, From, To, how)                                        \
+    template <class Result = To> Result __##name##_##how##_sat(From x) {          \
+        return devicesim::simt::Converted<Result>(x, devicesim::simt::how, true); \
     }
 #define DEVICESIM_EACH_ROUNDING(FORM, ...) \
     FORM(__VA_ARGS__, rn) FORM(__VA_ARGS__, rz) FORM(__VA_ARGS__, rd) FORM(__VA_ARGS__, ru) FORM(__VA_ARGS__, rna)

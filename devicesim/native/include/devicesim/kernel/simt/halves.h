@@ -9,8 +9,6 @@ template <class T>
 concept Half = std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t>;
 template <class T> using Pair = Vector<T, 2>;
 template <class T> using Like = std::type_identity_t<T>;
-
-template <class T> T RoundedOnce(long double exact) { return float(Fitted(exact, formatOf<T>, Rounding::rn, false)); }
 }
 
 namespace devicesim {
@@ -105,7 +103,7 @@ DEVICESIM_HALF bool isfinite(T x) { return std::isfinite(float(x)); }
 DEVICESIM_HALF DEVICESIM_PAIR __isnanx2(DEVICESIM_PAIR a) { return {float(__hisnan(a.x)), float(__hisnan(a.y))}; }
 
 DEVICESIM_HALF T __hfma(T a, devicesim::simt::Like<T> b, devicesim::simt::Like<T> c) {
-    return devicesim::simt::RoundedOnce<T>((long double)float(a) * float(b) + float(c));
+    return devicesim::simt::Fitted<T>((long double)float(a) * float(b) + float(c), devicesim::simt::rn);
 }
 DEVICESIM_HALF T __hfma_relu(T a, T b, T c) { return __hmax_nan(__hfma(a, b, c), T(0)); }
 DEVICESIM_HALF DEVICESIM_PAIR __hfmax2(DEVICESIM_PAIR a, DEVICESIM_PAIR b, DEVICESIM_PAIR c) {

@@ -12,7 +12,7 @@ using Dim3 = dim3;
 enum class SatMode { NO_SAT, SAT };
 
 template <auto function, class... A> void VF_CALL(Dim3 threads, A&&... arguments) {
-    devicesim::simt::Call<function>(threads, arguments...);
+    devicesim::simt::Call<function>(function, threads, std::forward<A>(arguments)...);
 }
 
 #define DEVICESIM_QUICK [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage, gnu::no_instrument_function]]
@@ -31,13 +31,9 @@ template <class T> DEVICESIM_QUICK T UintDiv(T dividend, T magic, T shift) {
 constexpr int32_t GetWarpSize() { return warpSize; }
 
 template <class To, class From, RoundMode mode, SatMode saturation = SatMode::NO_SAT> To Cast(From x) {
-    using enum devicesim::simt::Rounding;
-    constexpr auto how = mode == RoundMode::CAST_FLOOR                                   ? rd
-                         : mode == RoundMode::CAST_CEIL                                  ? ru
-                         : mode == RoundMode::CAST_ROUND                                 ? rna
-                         : mode == RoundMode::CAST_ODD                                   ? ro
-                         : mode == RoundMode::CAST_TRUNC || mode == RoundMode::CAST_ZERO ? rz
-                                                                                         : rn;
+    auto how = mode == RoundMode::CAST_ZERO ? devicesim::simt::rz
+                                            : devicesim::Rounding(mode);  // it has the first modes' order
+    if (mode == RoundMode::CAST_EVEN) how = devicesim::simt::rn;
     return devicesim::simt::Converted<To>(x, how, saturation == SatMode::SAT);
 }
 

@@ -31,7 +31,7 @@ constexpr int32_t warpSize = devicesim::simt::WARP;
 namespace devicesim::simt {
 [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage, gnu::no_instrument_function]] inline uint64_t Ask(
     Asks what, uint64_t a = 0, uint64_t b = 0, uint64_t c = 0, uint64_t d = 0) {
-    if (!inThread) isa::refuse(devicesim_text("a function for threads is called outside a SIMT function"));
+    if (!inThread) isa::lack(devicesim_text("a function of threads outside a SIMT function"));
     Question question = {a, b, c, d};
     isa::Slot answer;
     devicesim_ask(isa::Opcode(what), isa::Effect::PRIVATE, &question, sizeof question, &answer);
@@ -63,7 +63,8 @@ template <class Body> void Run(dim3 threads, const Body& body) {
     isa::simt_call(int64_t(&Serve<Body>), threads.x, threads.y, threads.z);
 }
 
-template <auto function, class... A> void Call(dim3 threads, A&&... arguments) {
+// The scalar unit converts the arguments, and threads get copies.
+template <auto function, class... P> void Call(void (*)(P...), dim3 threads, std::type_identity_t<P>... arguments) {
     if constexpr (g_coreType == AscendC::AIV) {
         blockIdx = {uint32_t(AscendC::GetBlockIdx()), 0, 0};
         gridDim = uint32_t(AscendC::GetBlockNum());
@@ -91,7 +92,7 @@ template <class T> T& DynamicUb(const char* name) { return *(T*)isa::dynamic_ub(
 }
 
 template <auto function, class... A> void asc_vf_call(dim3 threads, A&&... arguments) {
-    devicesim::simt::Call<function>(threads, arguments...);
+    devicesim::simt::Call<function>(function, threads, std::forward<A>(arguments)...);
 }
 
 inline void asc_syncthreads() { devicesim::simt::Ask(devicesim::simt::Asks::BARRIER); }
