@@ -31,7 +31,6 @@ from .state.scalar_cache import ScalarCache
 from .state.thread_cache import ThreadCache
 from .state.uncached import Uncached
 from .steps import BlockId, Kernel, Pause, Step, StepRequest, Stop
-from .vector.precision import operations_of
 
 # Each greenlet has its own context, so each block sees its own core.
 running: ContextVar["Core"] = ContextVar("running")
@@ -72,7 +71,6 @@ class Core:
         self.at_end: list[Callable[[], None]] = []  # checks that need to know all that the block has done
         self._lines_reported: set[Site] = set()
         self.architecture = ARCHITECTURES[self.chip.architecture]
-        self.operations = operations_of(self.chip.architecture, kernel.seed)
         self.clocks = PipeClocks(block.cube)
         self.observers = [observer(self) for observer in kernel.observers]
         self.flags = Flags(self)

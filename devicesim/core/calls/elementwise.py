@@ -18,7 +18,7 @@ from ..steps import Origin
 from ..vector.casts import cast_operation, fused_cast_operation, wrapping_cast
 from ..vector.elementwise import elementwise
 from ..vector.operations import OPERATIONS
-from ..vector.precision import operations_of
+from ..vector.precision import UNIFORM, on_chip
 from ..vector.repeats import Extent, Repeats, Strides, grid_of, lanes_of
 from .masks import Form, Repeated, extent_of
 
@@ -28,16 +28,16 @@ _DUPLICATE, _COPY = (OPERATIONS[ELEMENTWISE[name]] for name in ("duplicate", "co
 
 
 def unary(core: Core, operation: Elementwise, dst: Operand, src: Operand, form: Form) -> None:
-    core.issue(
-        V, elementwise, core.operations[operation], dst, (src,), None, extent_of(core, form), core.modes.saturate
-    )
+    computed = UNIFORM.get(operation) or on_chip(core, operation)
+    core.issue(V, elementwise, computed, dst, (src,), None, extent_of(core, form), core.modes.saturate)
 
 
 def binary(core: Core, operation: Elementwise, dst: Operand, src0: Operand, src1: Operand, form: Form) -> None:
     extent = extent_of(core, form)
     if operation.bitwise and type(form) is int and core.architecture.logic_counts_halves:
         dst, src0, src1 = _as_halves(core, operation, form, (dst, src0, src1))
-    core.issue(V, elementwise, core.operations[operation], dst, (src0, src1), None, extent, core.modes.saturate)
+    computed = UNIFORM.get(operation) or on_chip(core, operation)
+    core.issue(V, elementwise, computed, dst, (src0, src1), None, extent, core.modes.saturate)
 
 
 def _as_halves(core: Core, operation: Elementwise, count: int, operands: Sequence[Operand]) -> Sequence[Operand]:
@@ -77,9 +77,8 @@ def _litter_of_add_deq_relu(core: Core, dst: Operand, sources: Sequence[Operand]
 
 
 def with_scalar(core: Core, operation: Elementwise, dst: Operand, src: Operand, scalar: Scalar, form: Form) -> None:
-    core.issue(
-        V, elementwise, core.operations[operation], dst, (src,), scalar, extent_of(core, form), core.modes.saturate
-    )
+    computed = UNIFORM.get(operation) or on_chip(core, operation)
+    core.issue(V, elementwise, computed, dst, (src,), scalar, extent_of(core, form), core.modes.saturate)
 
 
 def cast(core: Core, dst: Operand, src: Operand, mode: RoundMode, form: Form) -> None:
@@ -103,7 +102,7 @@ def copy_lanes(core: Core, dst: Operand, src: Operand, form: Form) -> None:
 
 def keep_subnormals(core: Core, keep: bool) -> None:
     """C++ says this around a call whose configuration asks for it."""
-    core.operations = operations_of(core.chip.architecture, core.kernel.seed, keep)
+    core.modes.keeps_subnormals = keep
 
 
 def set_deq_scale(core: Core, scale: Scalar) -> None:

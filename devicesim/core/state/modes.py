@@ -66,6 +66,7 @@ class Modes:
     atomic: Atomic | None = None
     atomic_since: Where = ("", 0)
     saturate: bool = False
+    keeps_subnormals: bool = False  # for one call, whose configuration asks for it
     control: int = FIRST_CONTROL  # the other bits of the control register
     loops: dict[int, Loops] = field(default_factory=dict)  # around the copies of a pipe
     axes_cache: deque[AxesRead] = field(default_factory=deque)  # the latest first

@@ -1,9 +1,9 @@
 """Where a chip's arithmetic is not the correctly rounded result that `operations.py` gives."""
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from ...isa.casts import RINT
 from ...isa.elementwise import Elementwise
 from .casts import convert
 from .operations import OPERATIONS, Operation, relu
+
+if TYPE_CHECKING:
+    from ..core import Core
 
 # The manual only says that they miss 1e-3 in float16; its examples are off by up to about this much.
 ESTIMATE_ERROR: Final = 2.0**-9
@@ -66,17 +69,21 @@ _FUSED: dict[str, _Compute] = {
 }
 
 
-@functools.lru_cache(maxsize=16)
-def operations_of(architecture: int, seed: int, keep_subnormals: bool = False) -> Mapping[Elementwise, Operation]:
-    chip = ARCHITECTURES[architecture]
+# Those that are the same on every chip, for the commonest calls to look up at once.
+UNIFORM: Final = {row: each for row, each in OPERATIONS.items() if row.name not in (*_ESTIMATED, *_FLUSHING, *_FUSED)}
 
-    def on_chip(operation: Operation) -> Operation:
-        if chip.estimates_reciprocals and operation.name in _ESTIMATED:
-            return replace(operation, compute=_estimated(operation.compute, seed))
-        if chip.flushes_subnormals and not keep_subnormals and operation.name in _FLUSHING:
-            return replace(operation, compute=_flushing(operation.compute))
-        if chip.fuses_multiply_add and operation.name in _FUSED:
-            return replace(operation, compute=_FUSED[operation.name])
-        return operation
 
-    return {row: on_chip(operation) for row, operation in OPERATIONS.items()}
+def on_chip(core: "Core", row: Elementwise) -> Operation:
+    return _on_chip(row, core.chip.architecture, core.kernel.seed, core.modes.keeps_subnormals)
+
+
+@functools.lru_cache(maxsize=128)
+def _on_chip(row: Elementwise, architecture: int, seed: int, keeps_subnormals: bool) -> Operation:
+    chip, operation = ARCHITECTURES[architecture], OPERATIONS[row]
+    if chip.estimates_reciprocals and row.name in _ESTIMATED:
+        return replace(operation, compute=_estimated(operation.compute, seed))
+    if chip.flushes_subnormals and not keeps_subnormals and row.name in _FLUSHING:
+        return replace(operation, compute=_flushing(operation.compute))
+    if chip.fuses_multiply_add and row.name in _FUSED:
+        return replace(operation, compute=_FUSED[row.name])
+    return operation
