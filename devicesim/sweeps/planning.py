@@ -85,7 +85,7 @@ class Plan:
             if is_directory(path):
                 given = self._settings.directory  # a sweep may be resumed from another folder
                 files = {name: str(self._folder / given[name]) for name in ("golden", "make_inputs") if name in given}
-                return load_operator(path, **{**given, **files})
+                return load_operator(path, **(dict(given) | files))
             return load_operator(path) if path.suffix == ".py" else installed_operator(target)
         raise UnsupportedError(f"loading {target} was stopped at the time limit")
 

@@ -140,3 +140,21 @@ def test_the_buffers_must_fit_the_ub_that_the_tiling_declares(folder):
     assert run(folder, RIGHT, ub=1024).findings == ()
     [finding] = run(folder, RIGHT, ub=992).findings
     assert (finding.kind, "SetLocalMemorySize" in finding.message) == ("buffer-overflow", True)
+
+
+def test_a_trait_that_is_a_member_of_a_template_may_be_taken_by_reference(tmp_path, capsys):
+    """As it stands, this crashes g++ 12."""
+    source = """#include "kernel_operator.h"
+    using namespace AscendC;
+    template <class T> struct Plan {
+        static constexpr Reg::CastTrait trait = {Reg::RegLayout::ONE};
+        template <const Reg::CastTrait& chosen, int more = 0>
+        static int Layout() { return int(chosen.layoutMode); }
+        static int Run() { return Layout<trait>(); }
+    };
+    __global__ void k(GM_ADDR) { printf("%d", Plan<float>::Run() == int(Reg::RegLayout::ONE)); }
+    """
+    (tmp_path / "k.cpp").write_text(source)
+    with devicesim.Device(engine="local") as device:
+        devicesim.load_kernel(tmp_path / "k.cpp")[1](None)
+    assert (device.result().findings, capsys.readouterr().out) == ((), "1")

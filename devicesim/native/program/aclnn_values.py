@@ -66,7 +66,7 @@ def read_values(acl: Acl, api: Api, address: int) -> Values:
     values.outputs |= {name: spec for name, spec in values.inputs.items() if name in in_place}
     for attribute, kind in zip(definition.attributes, definition.attribute_types, strict=True):
         if values.attributes.get(attribute.name) is None:
-            empty = "" if kind == "String" else [] if kind.startswith("List") else 0
+            empty: object = "" if kind == "String" else [] if kind.startswith("List") else 0
             values.attributes[attribute.name] = empty if attribute.default is None else attribute.default
     return values
 
