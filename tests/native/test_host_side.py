@@ -38,6 +38,7 @@ IMPL_OP_INFERSHAPE(Ask).InferShape(Infer);
 """
 TILING = """
 #include "ascendc/host_api/tiling/template_argument.h"
+#include "op_kernel/math_util.h"
 using namespace Ops::Base;
 using namespace platform_ascendc;
 using namespace matmul_tiling;

@@ -5,6 +5,7 @@
 namespace Ops::Base {
 constexpr uint32_t GetUbBlockSize() { return 32; }
 constexpr uint32_t GetVRegSize() { return 256; }
+#ifndef OPBASE_API  // a tiling may include its kernel's header, and then has the host's own
 template <class T> constexpr T FloorDiv(T a, T b) { return a / b; }
 template <class T> constexpr T FloorAlign(T a, T b) { return a / b * b; }
 // Unlike the host's, these two work in an unsigned type, wide enough that 32-bit arguments cannot wrap.
@@ -12,4 +13,5 @@ template <class T> constexpr T CeilDiv(T a, T b) { return (uint64_t(a) + uint64_
 template <class T> constexpr T CeilAlign(T a, T b) {
     return (uint64_t(a) + uint64_t(b) - 1) / uint64_t(b) * uint64_t(b);
 }
+#endif
 }
