@@ -86,10 +86,25 @@ __aicore__ void AfterCopy(GM_ADDR x, GM_ADDR y, int form)
     AtomicAdd((__gm__ int32_t*)y, 3);
 }
 
+// Calls with a rule each, on 32 elements of x.
+__aicore__ void Rules(GM_ADDR x, GM_ADDR y, int form)
+{
+    LocalTensor<int32_t> tile(TPosition::VECCALC, 0, 128), other(TPosition::VECCALC, 512, 128), third(TPosition::VECCALC, 1024, 128);
+    Duplicate(tile, 0, 128), PipeBarrier<PIPE_ALL>();
+    DataCopy(tile, Over(x)[form == 1], NdDmaParams<int32_t, 2>{{{8, 1}, {1, form == 2 ? 3u : 4u}, {4, 8}}, 0}), PipeBarrier<PIPE_ALL>();
+    if (form == 3) DataCopyPad<int32_t, PaddingMode::Compact>(tile, Over(x), {3, 40, 0, 0, 0}, {false, 0, 0, 0}), PipeBarrier<PIPE_ALL>();
+    Interleave(form == 4 ? tile : other, third, tile, tile, form == 5 ? 127 : 128);
+    Cast(other.ReinterpretCast<int4b_t>(), tile.ReinterpretCast<half>(), RoundMode::CAST_RINT, form == 6 ? 7 : 8);
+    PipeBarrier<PIPE_ALL>();
+    DataCopy(Over(y), tile, 32);
+    uint32_t shape[] = {2, 3};
+    DumpTensor(tile, 7, 6, ShapeInfo(2, shape)), DumpAccChkPoint(Over(x), 8, 30, 2), asc_dump_gm((__gm__ int32_t*)x + 5, 9, 1);
+}
+
 extern "C" __global__ __aicore__ __schedmode__(1) void calls(GM_ADDR x, GM_ADDR y, int32_t which, int32_t form)
 {
     KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIV_1_0);
-    void (*const kernels[])(GM_ADDR, GM_ADDR, int) = {Mutexes, Tickets, Caches, Groups, AfterCopy};
+    void (*const kernels[])(GM_ADDR, GM_ADDR, int) = {Mutexes, Tickets, Caches, Groups, AfterCopy, Rules};
     kernels[which](x, y, form);
 }
 

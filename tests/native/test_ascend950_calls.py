@@ -8,7 +8,7 @@ import pytest
 import devicesim
 from tests.kit import A950, finish, kinds
 
-MUTEXES, TICKETS, CACHES, GROUPS, AFTER_COPY = range(5)
+MUTEXES, TICKETS, CACHES, GROUPS, AFTER_COPY, RULES = range(6)
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +46,19 @@ def test_an_atomic_sees_a_copy_that_it_has_waited_for(run):
     assert run(AFTER_COPY, 0, 1, np.zeros(8)) == ([], [7] + [4] * 31)
 
 
+def test_a_transposing_copy_and_the_forms_of_a_dump(run, capsys):
+    assert run(RULES, 0, 1, np.arange(32)) == ([], np.arange(32).reshape(4, 8).T.ravel().tolist())
+    shown = "".join("".join(capsys.readouterr()).split())
+    assert all(each in shown for each in ("[[0,8,16],[24,1,9]]", "[30,31]", "[5]"))
+
+
 BAD = {
+    "axes that leave the tensor": (RULES, 1, 1, "out-of-bounds"),
+    "axes that overlap in UB": (RULES, 2, 1, "invalid-instruction"),
+    "compact padding with no value": (RULES, 3, 1, "uninitialized-read"),
+    "interleaving in place": (RULES, 4, 1, "invalid-instruction"),
+    "interleaving an odd count": (RULES, 5, 1, "invalid-instruction"),
+    "an odd count of int4": (RULES, 6, 1, "invalid-instruction"),
     "no wait at the group barrier": (GROUPS, 1, 3, "race"),
     "an atomic straight after a copy": (AFTER_COPY, 1, 1, "pipe-hazard"),
     "one pipe takes no lock": (MUTEXES, 1, 1, "pipe-hazard"),

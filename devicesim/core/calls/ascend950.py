@@ -56,7 +56,7 @@ def _issue_elementwise(
     core.issue(V, _with_elements, elementwise, operation, dst, sources, _element(scalar), extent, core.modes.saturate)
 
 
-@functools.cache
+@functools.lru_cache(maxsize=64)
 def _with_scalar_first(operation: Operation) -> Operation:
     return replace(operation, compute=lambda values, scalar: operation.compute(scalar, values))
 
@@ -64,7 +64,7 @@ def _with_scalar_first(operation: Operation) -> Operation:
 def with_any_scalar(
     core: Core, operation: Elementwise, dst: Operand, src: Operand, scalar: Operand | Scalar, first: bool, form: Form
 ) -> None:
-    chosen = _with_scalar_first(OPERATIONS[operation]) if first else OPERATIONS[operation]
+    chosen = _with_scalar_first(core.operations[operation]) if first else core.operations[operation]
     _issue_elementwise(core, chosen, dst, src, scalar, form)
 
 

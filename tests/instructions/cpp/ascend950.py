@@ -88,6 +88,8 @@ def element_by_element():
         "MulsCast", lambda x: converted("float16", rounded("float32", x * 1.5), "ROUND"), "float16", "float32",
         "MulsCast", at(DST, "float16"), 1.5, at(SRC0, "float32"),
     )  # fmt: skip
+    operands = at(DST, "float32"), "1e-39f", at(SRC0, "float32")
+    yield counted("Divs flushes", lambda x: divide(0.0, x), "float32", "float32", "Divs", *operands)
     ub = image(0, "int16")
     value, operands = ub.get("int16", ELEMENT), (at(DST, "int16"), at(ELEMENT, "int16"))
     yield counted("Duplicate an element", lambda _: value, "int16", "int16", "Duplicate", *operands, ub=ub)

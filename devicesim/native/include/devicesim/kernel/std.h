@@ -25,6 +25,11 @@ template <bool v> using bool_constant = integral_constant<bool, v>;
 using true_type = bool_constant<true>;
 using false_type = bool_constant<false>;
 
+template <class A, class B> using IsSame = bool_constant<is_same_v<A, B>>;
+template <class A, class B> using IsNotSame = bool_constant<!is_same_v<A, B>>;
+template <bool test, class A, class B> using If = conditional_t<test, A, B>;
+template <class...> constexpr bool always_false_v = false;
+
 template <size_t v> using Int = integral_constant<size_t, v>;
 template <size_t a, size_t b> constexpr Int<a + b> operator+(Int<a>, Int<b>) { return {}; }
 template <size_t a, size_t b> constexpr Int<a - b> operator-(Int<a>, Int<b>) { return {}; }
