@@ -157,3 +157,20 @@ def test_a_missing_compiler_says_what_to_install(monkeypatch):
     monkeypatch.setenv("DEVICESIM_CXX", "no-such-compiler")
     with pytest.raises(devicesim.EngineError, match=r"install g\+\+"):
         findings_of(devicesim.load_kernel(SOURCE, "pointers"), np.zeros(8), np.zeros(8))
+
+
+@pytest.mark.parametrize(("count", "found"), [(64, []), (72, ["out-of-bounds"])])
+def test_the_950_bounds_a_tensor_by_the_elements_of_set_buffer_len(tmp_path, count, found):
+    (tmp_path / "k.cpp").write_text("""#include "kernel_operator.h"
+    __global__ void k(int count) {
+        AscendC::TPipe pipe;
+        AscendC::TBuf<> pool;
+        pipe.InitBuffer(pool, 1024);
+        auto part = pool.Get<float>();
+        part.SetBufferLen(64);
+        assert(part.GetSize() == 16);
+        AscendC::Duplicate(part.ReinterpretCast<int32_t>(), 1, count);
+    }""")
+    with devicesim.Device("Ascend950DT_950x", engine="local") as device:
+        devicesim.load_kernel(tmp_path / "k.cpp")[1](count)
+    assert [each.kind for each in device.result().findings] == found

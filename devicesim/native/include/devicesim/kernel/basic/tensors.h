@@ -37,6 +37,7 @@ template <class Tensor, class T> struct Element_ {
 template <class T> struct LocalTensor {
     using PrimType = T;
     int64_t slot_ = 0, address_ = 0, stop_ = 0;
+    int64_t beyond_ = 0;  // bytes past its size that are within its bound
     KeptShape_ shape_;
 
     LocalTensor() = default;
@@ -49,7 +50,7 @@ template <class T> struct LocalTensor {
         formula.Into(*this);
     }
     [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] operator isa_::Operand() const {
-        return {slot_, address_, stop_, isa_::OperandKind::LOCAL, storedAs_<T>};
+        return {slot_, address_, stop_ + beyond_, isa_::OperandKind::LOCAL, storedAs_<T>};
     }
 
     // Addresses in UB have 32 bits, so a negative offset that went through an unsigned type still works.
@@ -71,13 +72,21 @@ template <class T> struct LocalTensor {
     Element_<LocalTensor, T> operator()(uint32_t index) const { return {*this, index}; }
 
     template <class U> LocalTensor<U> ReinterpretCast() const {
-        return LocalTensor<U>(isa_::Slot{slot_, address_, stop_});
+        LocalTensor<U> other(isa_::Slot{slot_, address_, stop_});
+        other.beyond_ = beyond_;
+        return other;
     }
     uint64_t GetPhyAddr(uint32_t offset = 0) const { return isa_::pointer_to((*this)[offset]); }
     uint32_t GetSize() const { return GetLength() / sizeof(T) << isHalfByte_<T>; }
     uint32_t GetLength() const { return uint64_t(stop_) - address_; }
-    void SetSize(uint32_t size) { SetBufferLen(size * sizeof(T) >> isHalfByte_<T>); }
-    void SetBufferLen(uint32_t length) { stop_ = uint64_t(address_) + length; }
+    void SetSize(uint32_t size) { stop_ = address_ + (size * sizeof(T) >> isHalfByte_<T>), beyond_ = 0; }
+    // The size is then that many bytes. The 950's bound is that many elements, and atvoss relies on it.
+    void SetBufferLen(uint32_t length) {
+        stop_ = address_ + length;
+#if __NPU_ARCH__ == 3510
+        beyond_ = length * (sizeof(T) - 1);
+#endif
+    }
     int32_t GetPosition() const { return isa_::position_of(*this); }
     int32_t GetUserTag() const { return isa_::user_tag(*this); }
     void SetUserTag(int32_t tag) { isa_::set_user_tag(*this, tag); }
