@@ -23,6 +23,9 @@ _VERSIONS = 4  # in a manifest, so that going back and forth between branches bu
 _IN_USE_SECONDS = 900  # longer than any build; what is younger is never evicted
 # Only such names are ever removed: DEVICESIM_CACHE may name a folder that holds other things.
 _OUR_NAME = re.compile(r"((draft|sdk|host|installed)-)?[0-9a-f]{32}(\.\w+)?")
+_SWEEPS_PER_LIMIT = 32
+
+_unswept: dict[tuple[Path, int], int] = {}  # bytes that this process has added, by cache and limit
 
 
 def folder() -> Path:
@@ -50,7 +53,7 @@ def stored(data: bytes, suffix: str) -> Path:
     path = folder() / (digest(data) + suffix)
     if not _is_whole(path):
         _write(path, data)
-        _evict(path.parent)
+        _make_room(path.parent, len(data))
     return path
 
 
@@ -120,6 +123,15 @@ def _write(path: Path, data: bytes) -> None:
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _make_room(cache: Path, added: int) -> None:
+    """A look at every file is slow, so after the first it waits until a share of the limit has been added."""
+    key = cache, _limit()
+    _unswept[key] = _unswept.get(key, key[1]) + added
+    if _unswept[key] >= key[1] // _SWEEPS_PER_LIMIT:
+        _unswept[key] = 0
+        _evict(cache)
 
 
 def _evict(cache: Path) -> None:

@@ -1,5 +1,6 @@
 """Compiling a source, and recording exactly what the compiler read or would have read had it been there."""
 
+import functools
 import os
 import re
 import time
@@ -82,10 +83,14 @@ def _possible_names(file: str, folders: Sequence[str]) -> Iterator[str]:
 
 def _lasting(seen: Dependencies, workshop: Path) -> Dependencies:
     """Without the workshop's own files, which the recipe stands for. Its links lead to the user's."""
-    kept = Dependencies()
+    kept, own, real = Dependencies(), str(workshop), functools.cache(os.path.realpath)
+    caches = str(workshop.parent), real(workshop.parent)
     for fact, state in seen.items():
-        path = os.path.realpath(fact.subject) if fact.subject.startswith(str(workshop)) else fact.subject
-        if not path.startswith((str(workshop.parent), os.path.realpath(workshop.parent))):
+        path = fact.subject
+        if path.startswith(own):  # most are places where nothing is, thousands in a few folders
+            folder, _, name = path.rpartition("/")
+            path = real(path) if state else f"{real(folder)}/{name}"
+        if not path.startswith(caches):
             kept[fact._replace(subject=path)] = state
     return kept
 

@@ -25,6 +25,7 @@ _SETTINGS = dict.fromkeys(("UT_TEST_ALL", "OP_KERNEL_UT", "ENABLE_TEST", "BUILD_
 _SOCS = {ARCH_910B: re.compile("ascend910(b|_93)", re.IGNORECASE), ARCH_950: re.compile("ascend9(50|10_95)")}
 _USUAL_CHIPS = {ARCH_910B: PYASC_CHIP, ARCH_950: DEFAULT_CHIP}
 _OWN_FOLDERS = {ARCH_910B: "arch22", ARCH_950: "arch35"}
+_TILING_HEADERS = ("_tiling_def.h", "_tiling.h")
 _FOR_THE_HOST_ALONE = "__CCE_KT_TEST__"  # in a kernel it would hide SyncAll
 
 
@@ -96,7 +97,10 @@ def _tests_in(folder: Path, chip: Chip) -> list[Path]:
 def _with_tiling_structs(project: Project, tree: OperatorFolder, name: str, kernel: Path) -> Project:
     """Every source begins with the tests' own header of them, or else with those that the host code registers."""
     place, stem = tree.folder.joinpath(*_PLACE), tree.folder.name
-    written = [place / f"{stem}_tiling_def.h", place / f"{stem}_tiling.h"]
+    rules = text_of(file) if exists(file := tree.root / "cmake/ut.cmake") else ""
+    # Each tree's build looks for one of these names, and a header of the other is nothing special there.
+    endings = [each for each in _TILING_HEADERS if f'}}{each}"' in rules] or _TILING_HEADERS
+    written = [place / f"{stem}{each}" for each in endings]
     if tree.folder.parent.name == "foreach":  # they share one struct
         written.append(tree.folder.with_name("foreach_abs").joinpath(*_PLACE, "foreach_abs_tiling_def.h"))
     if header := next(filter(exists, written), None):
