@@ -106,6 +106,7 @@ class Device:
         self._memory = GlobalMemory()
         self.host_memory = HostMemory(self._memory, seed)
         self.log = FindingLog()
+        self.notes: list[str] = []  # for the result
         self._streams: list[Stream] = []
         self._pending: list[Launch] = []
         self._explored = False  # the pending launches have already been tried together
@@ -152,12 +153,13 @@ class Device:
             findings, launches, self.chip.name, self._engine_name, self._engine.actors, refusal=self._refusal
         )
         compared = bool(launches) and self._records.keys() <= self._compared
-        return silenced(replace(result, timeline=self._timeline, compared=compared), ignore)
+        notes = tuple(dict.fromkeys(self.notes))
+        return silenced(replace(result, timeline=self._timeline, compared=compared, notes=notes), ignore)
 
     def take_result(self) -> Result:
         """The result, which then starts afresh."""
         result = self.result()
-        self.log, self._records, self._refusal = FindingLog(), {}, None
+        self.log, self.notes, self._records, self._refusal = FindingLog(), [], {}, None
         self._timeline = empty_timeline(self.chip)
         return result
 

@@ -33,6 +33,16 @@ class Hardware(IntEnum):
     GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX = range(9)
 
 
+class CubeFormat(IntEnum):
+    ND, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR, COLUMN_MAJOR = range(9)
+
+
+class LayoutMode(IntEnum):
+    """The order of a batched matrix's axes."""
+
+    NONE, BSNGD, SBNGD, BNGS1S2, NORMAL = range(5)
+
+
 class SelMode(IntEnum):
     VSEL_CMPMASK_SPR, VSEL_TENSOR_SCALAR_MODE, VSEL_TENSOR_TENSOR_MODE = range(3)
 
@@ -152,5 +162,7 @@ CPP_ENUMS = (
     CppEnum(ReduceOrder, "AscendC::ReduceOrder"),
     CppEnum(CO2Layout, "AscendC::CO2Layout", "uint8_t"),
     CppEnum(QuantMode, "::QuantMode_t", scoped=False),
+    CppEnum(CubeFormat, "::CubeFormat", aliases=("ROW_MAJOR = ND",)),
+    CppEnum(LayoutMode, "::LayoutMode"),
     CppEnum(Combine, "devicesim::isa::Combine"),
 )

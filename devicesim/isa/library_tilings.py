@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from .matmul import TILING_FIELDS
+
 
 def _fields(text: str, usual: str = "uint32_t") -> dict[str, str]:
     """From words such as `srcM` and `factor:float`."""
@@ -21,6 +23,7 @@ _GRAD_TENSORS = "tmpTensorBSH pdVarTensor pdMeanTensor x1Tensor x2Tensor x3Tenso
 _WIDTHS = "tmpBuffer1BlockNum tmpBuffer1RowNum tmpBuffer2Offset widthTiling widthFractal widthFractalTail"
 
 TILINGS: Final = {
+    "TCubeTiling": dict.fromkeys(TILING_FIELDS, "int32_t"),
     "SoftMaxTiling": _SOFTMAX,
     "LogSoftMaxTiling": _SOFTMAX,
     "LayerNormTiling": _LAYER_NORM,

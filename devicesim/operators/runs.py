@@ -137,7 +137,7 @@ def _launched(operator: Operator, case: Case, device: Device, inputs: dict[str, 
     verdicts = checked.verdicts.values() if checked else ()
     return replace(
         result,
-        notes=tuple(_notes(operator, case, result, checked)),
+        notes=(*result.notes, *_notes(operator, case, result, checked)),
         rule="; ".join(dict.fromkeys(each.rule for each in verdicts)),
         misses=sum(each.misses for each in verdicts),
         unjudged=sum(each.unjudged for each in verdicts),

@@ -1,5 +1,6 @@
 """The commands that a CMakeLists.txt comes to, without running CMake: variables are expanded and `if` is followed."""
 
+import contextlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -80,6 +81,9 @@ def _assign(name: str, arguments: list[str], variables: dict[str, str]) -> None:
             variables[variable] = ";".join(filter(None, [variables.get(variable), *values]))
         case "string", ["APPEND", variable, *values]:
             variables[variable] = variables.get(variable, "") + "".join(values)
+        case "string", ["REGEX", "MATCH", pattern, variable, *values]:
+            with contextlib.suppress(re.error):
+                variables[variable] = found[0] if (found := re.search(pattern, "".join(values))) else ""
 
 
 def _holds(words: list[str], variables: Mapping[str, str]) -> bool:

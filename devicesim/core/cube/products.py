@@ -88,11 +88,16 @@ def _right(core: "Core", right: Operand, n: int, k: int) -> Cells:
 
 
 def _sparse_right(core: "Core", right: Operand, n: int, k: int) -> Cells:
-    """B holds two of each four rows. The first's choice counts from row 0 of the four, and the second's from row 1."""
     kept, row = align_up(k, 4) // 2, BLOCK // CHOICES_PER_BYTE
     dense = _right(core, right, n, kept)
     strips = bursts_of(-(-kept // BLOCK), align_up(n, ROWS) * row, align_up(n, ROWS) * row)
     packed = read(core, M, choices_of(core, right), 0, strips).arranged(lambda each: from_nz(each, row)[:n])
+    return unpacked_sparse(dense, packed, k)
+
+
+def unpacked_sparse(dense: Cells, packed: Cells, k: int) -> Cells:
+    """B holds two of each four rows. The first's choice counts from row 0 of the four, and the second's from row 1."""
+    kept, n = dense.values.shape
     choices = (packed.values[:, :, None] >> np.arange(0, 8, 2) & 3).reshape(n, -1)[:, :kept].T
     tags = worst(dense.tags, packed.arranged(lambda each: each.repeat(CHOICES_PER_BYTE, axis=1)[:, :kept].T).tags)
     stored = np.arange(kept)[:, None]

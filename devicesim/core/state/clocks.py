@@ -35,6 +35,15 @@ class PipeClocks:
         self._busy_from = [0] * len(PIPES)
         self._busy_room = _MOST_BUSY
 
+    def adopt(self, *pipes: int) -> None:
+        """From now on the block has these pipes of the other kind of core too."""
+        own = sorted({*self._held_with[S], *pipes})
+        self._lanes, self._held_with[S] = (*own, ACQUIRED), tuple(own)
+        for pipe in pipes:
+            if self._foreign[pipe]:
+                self.learn(pipe, self.mark(pipe))
+                self._foreign[pipe] = False
+
     def start(self, pipe: int, cycles: int) -> None:
         """Number the pipe's next instruction."""
         self.issued[pipe] += 1

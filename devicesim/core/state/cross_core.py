@@ -24,6 +24,7 @@ VECTORS_MEET: Final = 14
 # Ids beyond the hardware's keep these counters apart from the others.
 PEER_FLAGS: Final = 32
 ORDERED_SECTION: Final = 64
+MATMUL_PAIR: Final = 65
 
 _WORDS = BLOCK // int32.size
 
@@ -69,6 +70,10 @@ class CrossCore:
         if not self._core.architecture.has_peer_flags:
             mode, pipe = Scope.ALL, S
         self._wait(pipe or S, self._counter(flag, mode), f"cross_core_wait_flag({flag})")
+
+    def meet(self, pipe: int, scope: Scope, flag: int, call: str) -> None:
+        self._signal(pipe, scope, flag)
+        self._wait(S, flag, call)
 
     def soft_sync_all(self, workspace: Operand, used_cores: int) -> None:
         """Add 1 to the block's own slot, and wait until the slots sum to that many for every block."""

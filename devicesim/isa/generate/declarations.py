@@ -5,16 +5,17 @@ from collections.abc import Iterable
 from enum import IntEnum
 from typing import Any, get_type_hints
 
-from .. import cube_parameters
+from .. import cube_parameters, matmul
 from ..element_types import CPP_TYPES
 from ..enums import CPP_ENUMS
 from ..parameters import OPTIONAL, STRUCTS, UNLISTED, Alias
 
+_OWN_STRUCTS = (*cube_parameters.OWN_STRUCTS, *matmul.OWN_STRUCTS)
 ENUM_NAMES = {row.enum: row.name for row in CPP_ENUMS}
 
 
 def struct_name(struct: Any) -> str:
-    return f"{'devicesim::isa' if struct in cube_parameters.OWN_STRUCTS else 'AscendC'}::{struct.__name__}"
+    return f"{'devicesim::isa' if struct in _OWN_STRUCTS else 'AscendC'}::{struct.__name__}"
 
 
 def camel(name: str) -> str:
@@ -68,6 +69,6 @@ def _struct(struct: Any) -> str:
 
 
 def parameters() -> str:
-    groups = {"AscendC": (*STRUCTS, *cube_parameters.STRUCTS), "devicesim::isa": cube_parameters.OWN_STRUCTS}
+    groups = {"AscendC": (*STRUCTS, *cube_parameters.STRUCTS), "devicesim::isa": _OWN_STRUCTS}
     text = "".join(within(namespace, "\n".join(map(_struct, each))) for namespace, each in groups.items())
     return f'#include <type_traits>\n\n#include "enums.h"\n\n{text}'

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from . import ascend950, compiled, cube, library, memory, registers, simt, system, uncommon, vector
+from . import ascend950, compiled, cube, library, matmul, memory, registers, simt, system, uncommon, vector
 
 # Each family becomes a C++ header of its name. A record's opcode is its place in all of them together.
 FAMILIES: Final = {
@@ -12,6 +12,7 @@ FAMILIES: Final = {
     "vector": vector.ROWS,
     "library": library.ROWS,
     "cube": cube.ROWS,
+    "matmul": matmul.ROWS,
     "uncommon": uncommon.ROWS,
     "ascend950": ascend950.ROWS,
     "registers": registers.ROWS,

@@ -151,8 +151,8 @@ def build(source: KernelSource, key: int, call: str, struct: str) -> Binaries:
         # The toolkit gives a kernel that syncs a MIX 1:0 type, which takes the same cores as the plain one.
         kernel_type = KernelType.MIX_AIV_1_0 if source.on(False).entries else KernelType.MIX_AIC_1_0
         names_cube = units.CUBE_CALL.search(source.on(source.tests_kind_of_core).user_text)
-        if kernel_type.cores.vector and names_cube and units.uses_cube(_records_made(on(True))):
-            kernel_type = units.type_with_cube(_records_made(on(False)))
+        if kernel_type.cores.vector and names_cube:
+            kernel_type = units.kernel_type(_records_made(on(True)), _records_made(on(False)))
     kinds = [cube for cube, count in zip((True, False), kernel_type.cores, strict=True) if count]
     return Binaries(kernel_type, tuple(map(on, kinds)))
 

@@ -11,7 +11,7 @@ from . import toolkit
 _EMPTY = """
     kernel_operator.h kernel_operator_intf.h kernel_operator_list_tensor_intf.h
     kernel_type.h kernel_utils.h kernel_log.h kernel_tpipe.h kernel_tensor.h kernel_common.h kernel_basic_intf.h
-    kernel_vec_intf.h basic_api/kernel_basic_intf.h basic_api/kernel_vec_intf.h lib/matmul_intf.h acl/acl.h
+    kernel_vec_intf.h basic_api/kernel_basic_intf.h basic_api/kernel_vec_intf.h acl/acl.h
     impl/dav_c220/kernel_operator_reg_others_impl.h ascendc/host_api/tiling/template_argument.h kernel_fp16.h
     register/op_def_registry.h register/op_def.h register/op_impl_registry.h register/tilingdata_base.h
     log/log.h log/error_code.h op_common/log/log.h tiling/platform/platform_ascendc.h
@@ -37,6 +37,16 @@ _SIMT = """
     device_warp_functions device_types math_functions math_constants vector_functions cpp/kernel_simt_intf
     cpp/kernel_simt_math_intf cpp/kernel_simt_common_intf cpp/kernel_simt_atomic_intf cpp/kernel_simt_cast_intf
 """
+_MATMUL = """
+    lib/matmul_intf lib/matmul/matmul lib/matmul/matmul_intf lib/matmul/tiling lib/matrix/matmul/matmul
+    lib/matrix/matmul/tiling lib/matmul/matmul_config adv_api/matmul_intf adv_api/matmul/matmul adv_api/matmul/matmul_intf
+    adv_api/matmul/matmul_client adv_api/matmul/matmul_config adv_api/matmul/tiling adv_api/matmul/constant_tiling
+"""
+_MATMUL_TILERS = [
+    f"{top}/matmul/{name}.h"
+    for top in ("lib", "tiling", "adv_api")
+    for name in ("matmul_tiling", "matmul_tiling_base", "matmul_tilingdata", "bmm_tiling")
+]
 _IN_A_PROGRAM = '#ifdef DEVICESIM_PROGRAM_HOST\n#include "devicesim/{}.h"\n#endif\n'
 HEADERS = {
     "securec.h": _IN_A_PROGRAM.format("host/secure"),
@@ -47,7 +57,8 @@ HEADERS = {
     "simt_api/cooperative_groups.h": '#include "devicesim/kernel/simt/groups.h"\n',
     "graph/operator_reg.h": '#include "devicesim/host/prototypes.h"\n',
     "kernel_tiling/kernel_tiling.h": '#include "devicesim/isa/library_tilings.h"\n',
-    "tiling/tiling_api.h": _HOST_LIBRARY,
+    **dict.fromkeys(("tiling/tiling_api.h", *_MATMUL_TILERS), _HOST_LIBRARY),
+    **{f"{name}.h": '#include "devicesim/kernel/matmul/matmul.h"\n' for name in _MATMUL.split()},
     **{form.format(name): _HOST_LIBRARY for form in _TILING_HEADERS for name in _MATH.split()},
     **{f"op_kernel/{name}_util.h": '#include "devicesim/kernel/op_utilities.h"\n' for name in ("math", "platform")},
     **{form.format(name): "" for form in _MATH_HEADERS for name in _MATH.split()},

@@ -12,9 +12,10 @@ from ...isa.pipes import V
 from .workshop import Workshop
 
 # A source without these is not built for the cube at all.
-CUBE_CALL: Final = re.compile(r"\b(?:Mmad\w*|mad|Fixpipe|LoadData\w*|Matmul(?:Impl)?|InitConstValue)\s*[<(]")
+CUBE_CALL: Final = re.compile(r"\b(?:Mmad\w*|mad|Fixpipe|LoadData\w*|Matmul(?:Impl|Type)?|InitConstValue)\s*[<(]")
 
-_OF_THE_CUBE = {row.name for row in FAMILIES["cube"] if not row.name.startswith("set_")}
+_MATMUL = "make_matmul"
+_OF_THE_CUBE = {row.name for row in FAMILIES["cube"] if not row.name.startswith("set_")} | {_MATMUL}
 # A plain copy may be either's, so a vector core that only copies shows by its part in the hand-over.
 _OF_THE_VECTOR_CORE = {row.name for row in INSTRUCTIONS if row.pipe == V} | {
     "copy_padded_in",
@@ -40,9 +41,10 @@ def records_made(shop: Workshop, code: Path) -> list[str]:
     return sorted({found.string[found.end() :][: int(found[1])] for found in map(_RECORD.match, reached) if found})
 
 
-def uses_cube(records: Collection[str]) -> bool:
-    return not _OF_THE_CUBE.isdisjoint(records)
-
-
-def type_with_cube(on_vector_core: Collection[str]) -> KernelType:
+def kernel_type(on_cube_core: Collection[str], on_vector_core: Collection[str]) -> KernelType:
+    """From the records of each build."""
+    if _MATMUL in on_vector_core:  # a client, whose server is the cube core
+        return KernelType.MIX_AIC_1_2
+    if _OF_THE_CUBE.isdisjoint(on_cube_core):
+        return KernelType.MIX_AIV_1_0
     return KernelType.MIX_AIC_1_0 if _OF_THE_VECTOR_CORE.isdisjoint(on_vector_core) else KernelType.MIX_AIC_1_2

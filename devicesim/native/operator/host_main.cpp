@@ -8,6 +8,7 @@
 #include <unistd.h>
 #include <cstdarg>
 
+#include "../include/devicesim/host/library/matmul.h"
 #include "../runtime/tiling_structs.h"
 
 namespace {
@@ -239,6 +240,14 @@ void Saved_(const TilingDef& saved, void* buffer, const char* file, int line) {
     if (buffer == tilingData && (!saved.target_ || saved.GetDataSize() >= savedSize))  // not for a struct that is another's first field
         savedSize = saved.GetDataSize(), savedLayout = Layout(saved), savedAt = Place(file, line);
 }
+}
+
+// The choices so far follow the case. For one more the program ends, and is run again with it.
+bool devicesim::ChooseMatmulTiling(const std::string& wishes, AscendC::tiling::TCubeTiling& tiling) {
+    size_t count;
+    if (!(std::cin >> count)) dprintf(answer, "[-1, %s]\n", Map({{"matmul", Quoted(wishes)}}).c_str()), _exit(0);
+    for (size_t i = 0; i < count; i++) std::cin >> ((int32_t*)&tiling)[i];
+    return count;
 }
 
 void devicesim::LogError(const char* file, int line, const char* format, ...) {

@@ -18,6 +18,7 @@ import numpy as np
 
 from ...cases.case import TensorSpec
 from ...chips import Chip
+from ...core.matmul import tiler
 from ...dependencies import Dependencies, record, recording
 from ...errors import InputError, MachineError, UnsupportedError
 from ...isa.architectures import ARCH_910B
@@ -47,6 +48,7 @@ _PRELUDE = "devicesim_host.h"
 _UNDEFINED = re.compile(r"undefined reference to `(?:\w+ for )?[\w:]*?(\w+(?:::\w+)?)(?:\[.*?\])?[('<]")
 _SECONDS = 60
 _MOST_COMPILERS = 8
+_MOST_MATMUL_TILINGS = 500
 _ELEMENTS = {"Int": np.int64, "Float": np.float32, "Bool": np.bool_}
 _CRASHES = {signal.SIGVTALRM: "does not end", signal.SIGFPE: "divides an integer by zero", signal.SIGABRT: "aborts"}
 
@@ -192,7 +194,18 @@ def ask(program: Path, command: str, case: str = "") -> dict[str, Any]:
     """The program's answer. A rejection is its `failure`, and a crash raises `HostCodeError`.
 
     If it asked in vain for an input's values, `wanted` has that input's number, and a crash is only a `failure`.
+    If our tiler chose for a Matmul object, it has `matmul_tilings`.
     """
+    for count in range(_MOST_MATMUL_TILINGS):
+        answer = _ask_once(program, command, case)
+        if "matmul" not in answer:
+            return answer | {"matmul_tilings": count} if count else answer
+        fields = tiler.answer_to(answer["matmul"])
+        case = " ".join(map(str, [case, len(fields), *fields]))
+    raise HostCodeError(f"the host code asks for more than {_MOST_MATMUL_TILINGS} Matmul tilings")
+
+
+def _ask_once(program: Path, command: str, case: str) -> dict[str, Any]:
     try:
         done = subprocess.run(
             [program, command], input=case.encode(), capture_output=True, timeout=_SECONDS, check=False

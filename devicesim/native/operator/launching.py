@@ -9,6 +9,7 @@ import numpy as np
 
 from ...cases.case import Case, TensorSpec
 from ...core.operands import Region
+from ...core.matmul.tiler import CHOSE_NOTE
 from ...dtypes import Array
 from ...findings import Finding, Kind
 from ...host.device import Device, LaunchRequest
@@ -159,6 +160,8 @@ def request_for(
 ) -> LaunchRequest:
     """The arguments have all that comes before the tiling data. This builds the kernel."""
     definition, answer, device, chip = directory.definition, tiling.host_answer, arguments.device, arguments.device.chip
+    if "matmul_tilings" in answer:
+        device.notes.append(CHOSE_NOTE)
     data = np.frombuffer(tiling.data + bytes(-len(tiling.data) % 32), np.uint8).copy()
     pointers = [*arguments.pointers, addresses.pointer_to(arguments.share("the tiling data", data, Role.INPUT))]
     signature = cases.matching(definition, definition.signatures(chip), case.inputs, case.outputs)[0]

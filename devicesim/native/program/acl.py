@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from typing import Any, Final, NoReturn
 
+from ...core.matmul import tiler
 from ...errors import UnsupportedError
 from ...findings import Kind
 from ...host.device import Device
@@ -129,6 +130,13 @@ class _Devices:
     def _text(self, text: str, address: int, room: int) -> bool:
         self._acl.process.write(address, text.encode()[: room - 1] + b"\0")
         return bool(text)
+
+    def choose_matmul_tiling(self, wishes: int, length: int, tiling: int) -> bool:
+        acl = self._acl
+        if fields := tiler.answer_to(acl.process.read(wishes, length).decode()):
+            acl.process.put(tiling, f"{len(fields)}i", *fields)
+            acl.device.notes.append(tiler.CHOSE_NOTE)
+        return bool(fields)
 
     def device_only(self) -> NoReturn:
         self._acl.lack("a call of a device function from the host")

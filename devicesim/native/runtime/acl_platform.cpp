@@ -1,5 +1,7 @@
 // The platform and the tiling structs, for a program that uses them.
 #include "../include/devicesim/acl/acl.h"
+#include "../include/devicesim/acl/requests.h"
+#include "../include/devicesim/host/library/matmul.h"
 #include "tiling_structs.h"
 
 namespace {
@@ -29,6 +31,10 @@ int ge::GetSizeByDataType(DataType type) {
     if (type == number) return size;
     DEVICESIM_DATA_TYPES(SIZE)
     return -1;
+}
+
+bool devicesim::ChooseMatmulTiling(const std::string& wishes, AscendC::tiling::TCubeTiling& tiling) {
+    return acl::Ask("choose_matmul_tiling", wishes.data(), wishes.size(), &tiling);
 }
 
 bool optiling::AddTilingStruct(const char*, TilingDef* (*)()) { return true; }

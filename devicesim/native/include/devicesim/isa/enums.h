@@ -257,6 +257,27 @@ enum QuantMode_t : int32_t {
     VQF322F32_PRE = 22,
 };
 
+enum class CubeFormat : int32_t {
+    ND = 0,
+    NZ = 1,
+    ZN = 2,
+    ZZ = 3,
+    NN = 4,
+    ND_ALIGN = 5,
+    SCALAR = 6,
+    VECTOR = 7,
+    COLUMN_MAJOR = 8,
+    ROW_MAJOR = ND,
+};
+
+enum class LayoutMode : int32_t {
+    NONE = 0,
+    BSNGD = 1,
+    SBNGD = 2,
+    BNGS1S2 = 3,
+    NORMAL = 4,
+};
+
 namespace devicesim::isa {
 enum class Combine : int32_t {
     SUM = 0,

@@ -5,6 +5,111 @@
 #include "library_tilings.h"
 
 namespace optiling {
+BEGIN_TILING_DATA_DEF(TCubeTiling)
+    TILING_DATA_FIELD_DEF(int32_t, usedCoreNum)
+    TILING_DATA_FIELD_DEF(int32_t, M)
+    TILING_DATA_FIELD_DEF(int32_t, N)
+    TILING_DATA_FIELD_DEF(int32_t, Ka)
+    TILING_DATA_FIELD_DEF(int32_t, Kb)
+    TILING_DATA_FIELD_DEF(int32_t, singleCoreM)
+    TILING_DATA_FIELD_DEF(int32_t, singleCoreN)
+    TILING_DATA_FIELD_DEF(int32_t, singleCoreK)
+    TILING_DATA_FIELD_DEF(int32_t, baseM)
+    TILING_DATA_FIELD_DEF(int32_t, baseN)
+    TILING_DATA_FIELD_DEF(int32_t, baseK)
+    TILING_DATA_FIELD_DEF(int32_t, depthA1)
+    TILING_DATA_FIELD_DEF(int32_t, depthB1)
+    TILING_DATA_FIELD_DEF(int32_t, stepM)
+    TILING_DATA_FIELD_DEF(int32_t, stepN)
+    TILING_DATA_FIELD_DEF(int32_t, isBias)
+    TILING_DATA_FIELD_DEF(int32_t, transLength)
+    TILING_DATA_FIELD_DEF(int32_t, iterateOrder)
+    TILING_DATA_FIELD_DEF(int32_t, shareMode)
+    TILING_DATA_FIELD_DEF(int32_t, shareL1Size)
+    TILING_DATA_FIELD_DEF(int32_t, shareL0CSize)
+    TILING_DATA_FIELD_DEF(int32_t, shareUbSize)
+    TILING_DATA_FIELD_DEF(int32_t, batchM)
+    TILING_DATA_FIELD_DEF(int32_t, batchN)
+    TILING_DATA_FIELD_DEF(int32_t, singleBatchM)
+    TILING_DATA_FIELD_DEF(int32_t, singleBatchN)
+    TILING_DATA_FIELD_DEF(int32_t, stepKa)
+    TILING_DATA_FIELD_DEF(int32_t, stepKb)
+    TILING_DATA_FIELD_DEF(int32_t, depthAL1CacheUB)
+    TILING_DATA_FIELD_DEF(int32_t, depthBL1CacheUB)
+    TILING_DATA_FIELD_DEF(int32_t, dbL0A)
+    TILING_DATA_FIELD_DEF(int32_t, dbL0B)
+    TILING_DATA_FIELD_DEF(int32_t, dbL0C)
+    TILING_DATA_FIELD_DEF(int32_t, ALayoutInfoB)
+    TILING_DATA_FIELD_DEF(int32_t, ALayoutInfoS)
+    TILING_DATA_FIELD_DEF(int32_t, ALayoutInfoN)
+    TILING_DATA_FIELD_DEF(int32_t, ALayoutInfoG)
+    TILING_DATA_FIELD_DEF(int32_t, ALayoutInfoD)
+    TILING_DATA_FIELD_DEF(int32_t, BLayoutInfoB)
+    TILING_DATA_FIELD_DEF(int32_t, BLayoutInfoS)
+    TILING_DATA_FIELD_DEF(int32_t, BLayoutInfoN)
+    TILING_DATA_FIELD_DEF(int32_t, BLayoutInfoG)
+    TILING_DATA_FIELD_DEF(int32_t, BLayoutInfoD)
+    TILING_DATA_FIELD_DEF(int32_t, CLayoutInfoB)
+    TILING_DATA_FIELD_DEF(int32_t, CLayoutInfoS1)
+    TILING_DATA_FIELD_DEF(int32_t, CLayoutInfoN)
+    TILING_DATA_FIELD_DEF(int32_t, CLayoutInfoG)
+    TILING_DATA_FIELD_DEF(int32_t, CLayoutInfoS2)
+    TILING_DATA_FIELD_DEF(int32_t, BatchNum)
+    TILING_DATA_FIELD_DEF(int32_t, mxTypePara)
+    void operator=(const AscendC::tiling::TCubeTiling& plain) {
+        usedCoreNum_ = plain.usedCoreNum;
+        M_ = plain.M;
+        N_ = plain.N;
+        Ka_ = plain.Ka;
+        Kb_ = plain.Kb;
+        singleCoreM_ = plain.singleCoreM;
+        singleCoreN_ = plain.singleCoreN;
+        singleCoreK_ = plain.singleCoreK;
+        baseM_ = plain.baseM;
+        baseN_ = plain.baseN;
+        baseK_ = plain.baseK;
+        depthA1_ = plain.depthA1;
+        depthB1_ = plain.depthB1;
+        stepM_ = plain.stepM;
+        stepN_ = plain.stepN;
+        isBias_ = plain.isBias;
+        transLength_ = plain.transLength;
+        iterateOrder_ = plain.iterateOrder;
+        shareMode_ = plain.shareMode;
+        shareL1Size_ = plain.shareL1Size;
+        shareL0CSize_ = plain.shareL0CSize;
+        shareUbSize_ = plain.shareUbSize;
+        batchM_ = plain.batchM;
+        batchN_ = plain.batchN;
+        singleBatchM_ = plain.singleBatchM;
+        singleBatchN_ = plain.singleBatchN;
+        stepKa_ = plain.stepKa;
+        stepKb_ = plain.stepKb;
+        depthAL1CacheUB_ = plain.depthAL1CacheUB;
+        depthBL1CacheUB_ = plain.depthBL1CacheUB;
+        dbL0A_ = plain.dbL0A;
+        dbL0B_ = plain.dbL0B;
+        dbL0C_ = plain.dbL0C;
+        ALayoutInfoB_ = plain.ALayoutInfoB;
+        ALayoutInfoS_ = plain.ALayoutInfoS;
+        ALayoutInfoN_ = plain.ALayoutInfoN;
+        ALayoutInfoG_ = plain.ALayoutInfoG;
+        ALayoutInfoD_ = plain.ALayoutInfoD;
+        BLayoutInfoB_ = plain.BLayoutInfoB;
+        BLayoutInfoS_ = plain.BLayoutInfoS;
+        BLayoutInfoN_ = plain.BLayoutInfoN;
+        BLayoutInfoG_ = plain.BLayoutInfoG;
+        BLayoutInfoD_ = plain.BLayoutInfoD;
+        CLayoutInfoB_ = plain.CLayoutInfoB;
+        CLayoutInfoS1_ = plain.CLayoutInfoS1;
+        CLayoutInfoN_ = plain.CLayoutInfoN;
+        CLayoutInfoG_ = plain.CLayoutInfoG;
+        CLayoutInfoS2_ = plain.CLayoutInfoS2;
+        BatchNum_ = plain.BatchNum;
+        mxTypePara_ = plain.mxTypePara;
+        Changed_();
+    }
+END_TILING_DATA_DEF
 BEGIN_TILING_DATA_DEF(SoftMaxTiling)
     TILING_DATA_FIELD_DEF(uint32_t, srcM)
     TILING_DATA_FIELD_DEF(uint32_t, srcK)

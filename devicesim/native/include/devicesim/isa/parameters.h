@@ -340,4 +340,81 @@ struct CopyOut {
     constexpr CopyOut(uint16_t m, uint16_t n, uint16_t srcStride, uint32_t dstStride, AscendC::CO2Layout layout, QuantMode_t mode, bool relu, uint8_t unitFlag, bool channelSplit)
         : m(m), n(n), srcStride(srcStride), dstStride(dstStride), layout(layout), mode(mode), relu(relu), unitFlag(unitFlag), channelSplit(channelSplit) {}
 };
+
+struct MatrixType {
+    AscendC::TPosition position = AscendC::TPosition::GM;
+    CubeFormat format = ::CubeFormat::ND;
+    bool transposable = false;
+    LayoutMode layout = ::LayoutMode::NONE;
+    constexpr MatrixType() = default;
+    constexpr MatrixType(AscendC::TPosition position, CubeFormat format, bool transposable, LayoutMode layout)
+        : position(position), format(format), transposable(transposable), layout(layout) {}
+};
+
+struct MatmulOptions {
+    bool relu = false;
+    bool channelSplit = false;
+    bool partialOutput = false;
+    bool biasByBatch = true;
+    bool sharedByPair = false;
+    bool skipsBelow = false;
+    bool skipsAbove = false;
+    constexpr MatmulOptions() = default;
+    constexpr MatmulOptions(bool relu, bool channelSplit, bool partialOutput, bool biasByBatch, bool sharedByPair, bool skipsBelow, bool skipsAbove)
+        : relu(relu), channelSplit(channelSplit), partialOutput(partialOutput), biasByBatch(biasByBatch), sharedByPair(sharedByPair), skipsBelow(skipsBelow), skipsAbove(skipsAbove) {}
+};
+
+struct MatmulTiling {
+    int32_t m = 0;
+    int32_t n = 0;
+    int32_t ka = 0;
+    int32_t kb = 0;
+    int32_t singleM = 0;
+    int32_t singleN = 0;
+    int32_t singleK = 0;
+    int32_t baseM = 0;
+    int32_t baseN = 0;
+    int32_t baseK = 0;
+    int32_t depthA = 0;
+    int32_t depthB = 0;
+    int32_t copiesA = 0;
+    int32_t copiesB = 0;
+    int32_t copiesC = 0;
+    int32_t hasBias = 0;
+    int32_t alongNFirst = 0;
+    constexpr MatmulTiling() = default;
+    constexpr MatmulTiling(int32_t m, int32_t n, int32_t ka, int32_t kb, int32_t singleM, int32_t singleN, int32_t singleK, int32_t baseM, int32_t baseN, int32_t baseK, int32_t depthA, int32_t depthB, int32_t copiesA, int32_t copiesB, int32_t copiesC, int32_t hasBias, int32_t alongNFirst)
+        : m(m), n(n), ka(ka), kb(kb), singleM(singleM), singleN(singleN), singleK(singleK), baseM(baseM), baseN(baseN), baseK(baseK), depthA(depthA), depthB(depthB), copiesA(copiesA), copiesB(copiesB), copiesC(copiesC), hasBias(hasBias), alongNFirst(alongNFirst) {}
+};
+
+struct BatchAxes {
+    int32_t b = 0;
+    int32_t s = 0;
+    int32_t n = 0;
+    int32_t g = 0;
+    int32_t d = 0;
+    constexpr BatchAxes() = default;
+    constexpr BatchAxes(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d)
+        : b(b), s(s), n(n), g(g), d(d) {}
+};
+
+struct Delivery {
+    uint8_t atomic = 0;
+    bool sequential = false;
+    bool waits = true;
+    constexpr Delivery() = default;
+    constexpr Delivery(uint8_t atomic, bool sequential, bool waits)
+        : atomic(atomic), sequential(sequential), waits(waits) {}
+};
+
+struct Batches {
+    int32_t ofA = 1;
+    int32_t ofB = 1;
+    int32_t strideA = 0;
+    int32_t strideB = 0;
+    int32_t rounds = 1;
+    constexpr Batches() = default;
+    constexpr Batches(int32_t ofA, int32_t ofB, int32_t strideA, int32_t strideB, int32_t rounds)
+        : ofA(ofA), ofB(ofB), strideA(strideA), strideB(strideB), rounds(rounds) {}
+};
 }

@@ -81,7 +81,22 @@ struct TPipe : Allocator_, Spilling_ {
     template <HardEvent event> void ReleaseEventID(TEventID id) { isa_::release_event_id(event, id); }
 };
 
-template <Hardware = Hardware::UB> struct LocalMemAllocator {
+constexpr TPosition GetDefaultPosition(Hardware memory) {
+    using enum TPosition;
+    constexpr TPosition positions[] = {MAX, VECCALC, A1, A2, B2, CO1, C2, C2PIPE2GM, MAX};
+    return positions[int(memory)];
+}
+constexpr Hardware GetPhyType(TPosition position) {
+    using enum Hardware;
+    constexpr Hardware memories[] = {GM, L1, L0A, L1, L0B, L1, BIAS, L0C, GM, UB, UB, UB, L1, L1, FIXBUF, UB, MAX};
+    return memories[int(position)];
+}
+constexpr bool PhyPosIsGM(TPosition position) { return GetPhyType(position) == Hardware::GM; }
+constexpr bool PhyPosIsUB(TPosition position) { return GetPhyType(position) == Hardware::UB; }
+constexpr bool PhyPosIsL1(TPosition position) { return GetPhyType(position) == Hardware::L1; }
+constexpr bool PhyPosIsL0C(TPosition position) { return GetPhyType(position) == Hardware::L0C; }
+
+template <Hardware memory = Hardware::UB> struct LocalMemAllocator {
     uint32_t top_ = 0;
     uint32_t GetCurAddr() const { return top_; }
     template <TPosition position, class T> LocalTensor<T> Alloc(uint32_t size) {
@@ -93,7 +108,7 @@ template <Hardware = Hardware::UB> struct LocalMemAllocator {
         return LocalTensor<Trait>(std::exchange(top_, top_ + length), layout);
     }
     template <TPosition position, class T, uint32_t size> LocalTensor<T> Alloc() { return Alloc<position, T>(size); }
-    template <class T> LocalTensor<T> Alloc(uint32_t size) { return Alloc<TPosition::VECCALC, T>(size); }
+    template <class T> LocalTensor<T> Alloc(uint32_t size) { return Alloc<GetDefaultPosition(memory), T>(size); }
     template <class T, uint32_t size> LocalTensor<T> Alloc() { return Alloc<T>(size); }
 };
 
