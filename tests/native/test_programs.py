@@ -60,6 +60,11 @@ def test_a_fault_of_the_hosts_has_both_lines_and_its_fix_is_clean(name):
     assert words in finding["message"]
 
 
+def test_a_hazard_that_reaches_device_memory_is_an_error():
+    (finding,) = run("hazard").json["findings"]
+    assert (finding["kind"], finding["severity"]) == ("pipe-hazard", "error")
+
+
 def test_copies_and_launches_keep_their_order_in_a_stream(capfd):
     assert run("pipeline").json["status"] == "clean"
     assert "2 4 0.5\n" in capfd.readouterr().err

@@ -139,7 +139,7 @@ class Aclnn:
         pointers = {name: each.pointer for name, each in executor.on_device.items()}
         named = [Argument(name, b"", pointer) for name, pointer in (*pointers.items(), ("workspace", workspace))]
         tensors = self._launches.tensors(named)
-        arguments = Arguments(acl.device, list(tensors), [Role.WORKSPACE] * len(tensors))
+        arguments = Arguments(acl.device, list(tensors), [Role.KEPT] * len(tensors))
         for name, spec in case.inputs.items():
             if name not in pointers:
                 pointers[name] = addresses.pointer_to(arguments.share(name, np.array(spec.data), Role.INPUT))

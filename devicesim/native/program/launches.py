@@ -161,4 +161,6 @@ class Launches:
 
 def _role(region: Region, allocation: Allocation) -> Role:
     """Junk matters once the host can see it: when it is copied back, or at once in memory that the host reads."""
-    return Role.UNDECLARED if allocation.is_mapped and "workspace" not in region.name.lower() else Role.WORKSPACE
+    if not allocation.is_mapped:
+        return Role.KEPT
+    return Role.WORKSPACE if "workspace" in region.name.lower() else Role.UNDECLARED

@@ -81,6 +81,9 @@ def for_host(project: Project, needs: Needs) -> str:
     if Needs.KERNELS in needs:
         target = TARGET_OF[project.chip.architecture]
         macros = chip_macros(target, False) if project.is_test else target.macros_on(False)
+        if project.is_test and Needs.TILING in needs:  # as macros, these would spoil ge::DT_FLOAT
+            macros = {name: value for name, value in macros.items() if not name.startswith(("DT_", "FORMAT_"))}
+            lines.append("using enum ge::DataType; using enum ge::Format;")
         lines += [*(f"#define {name} {value}" for name, value in macros.items()), _KERNEL_LANGUAGE]
         lines += _defined(_HOST_KEYWORDS)
         # A program's host code is compiled for no chip.

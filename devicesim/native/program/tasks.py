@@ -49,7 +49,7 @@ class UseRecorder(LaunchObserver):
 
     def __init__(self, tasks: Mapping[int, Task], run: RunContext) -> None:
         super().__init__(run)
-        self._tasks = tasks
+        self._tasks = {} if run.trial else tasks  # a trial is on memory of its own
 
     def launch_started(self, launch: Launch) -> None:
         if task := self._tasks.get(launch.number):
