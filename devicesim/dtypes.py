@@ -70,12 +70,15 @@ class DataType:
 
     @functools.cached_property
     def numpy(self) -> np.dtype[Any]:
-        if self.name == "hifloat8" or self.name in _ONLY_MOVED:
-            raise UnsupportedError(f"the values of {self.name} are not modelled")
+        self.require_values()
         if self.name.startswith(("bfloat", "float8")):
             # It registers these types with NumPy. Most runs have no need of it.
             import ml_dtypes  # noqa: F401
         return np.dtype(self.name)
+
+    def require_values(self) -> None:
+        if self.name == "hifloat8" or self.name in _ONLY_MOVED:
+            raise UnsupportedError(f"the values of {self.name} are not modelled")
 
     @property
     def bitwidth(self) -> int:

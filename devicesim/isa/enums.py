@@ -3,6 +3,8 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+from ..errors import UnsupportedError
+
 
 class PipeID(IntEnum):
     PIPE_S = 0
@@ -94,6 +96,11 @@ class BlockMode(IntEnum):
 class RoundMode(IntEnum):
     CAST_NONE, CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND, CAST_TRUNC, CAST_ODD = range(7)
 
+    @classmethod
+    def _missing_(cls, value: object) -> None:
+        if value == 7:
+            raise UnsupportedError("CAST_HYBRID on tensors is not supported")
+
 
 class CMPMODE(IntEnum):
     LT, GT, EQ, LE, GE, NE = range(6)
@@ -140,7 +147,7 @@ class CppEnum(NamedTuple):
     aliases: tuple[str, ...] = ()
 
 
-# Only registers and threads use these, so no record holds them.
+# Only registers and threads can use these.
 _ROUNDINGS_OF_THE_950 = ("CAST_HYBRID = 7", "CAST_EVEN = 8", "CAST_ZERO = 9", "UNKNOWN = 255")
 CPP_ENUMS = (
     CppEnum(PipeID, "::pipe_t", scoped=False),

@@ -15,6 +15,13 @@ __simd_vf__ inline void Double(Pointer to, Pointer from) {
     StoreAlign(to, value, all);  // early
 }
 
+template <bool stores> __simd_callee__ void Access(Pointer memory, Pointer other) {
+    RegTensor<float> own;
+    MaskReg all = CreateMask<float>();
+    LoadAlign(own, stores ? other : memory);  // helper
+    StoreAlign(stores ? memory : other, own, all);
+}
+
 // x has 128 elements and y has 64. `in` has room for 128 and holds the first 96 of x, and `next` lies right after it.
 extern "C" __global__ __aicore__ void faults(GM_ADDR x, GM_ADDR y, int64_t fault, int64_t bad) {
     GlobalTensor<float> source, target;
@@ -23,7 +30,7 @@ extern "C" __global__ __aicore__ void faults(GM_ADDR x, GM_ADDR y, int64_t fault
     LocalTensor<float> outTensor(TPosition::VECCALC, 1024, 64), spareTensor(TPosition::VECCALC, 2048, 64);
     Pointer in = (Pointer)inTensor.GetPhyAddr(), next = (Pointer)nextTensor.GetPhyAddr();
     Pointer out = (Pointer)outTensor.GetPhyAddr(), spare = (Pointer)spareTensor.GetPhyAddr();
-    DataCopy(inTensor, source, fault == 5 ? 128 : 96), DataCopy(nextTensor, source, 128);
+    DataCopy(inTensor, source, fault == 5 || fault == 23 ? 128 : 96), DataCopy(nextTensor, source, 128);
     if (fault == 20) WaitFlag<HardEvent::MTE2_V>(1);
     else if (fault != 16 || !bad) Order<HardEvent::MTE2_V>();
     if (fault == 17) DataCopy(inTensor[96], source, 32);
@@ -124,6 +131,17 @@ extern "C" __global__ __aicore__ void faults(GM_ADDR x, GM_ADDR y, int64_t fault
                 if (!bad) And(chosen, chosen, half, all);
                 Select(c, a, c, chosen);
                 break;
+            case 22:
+                Access<true>(spare, in);
+                if (!bad) LocalMemBar<MemType::VEC_STORE, MemType::VEC_LOAD>();
+                Access<false>(spare, next);
+                LocalMemBar<MemType::VEC_STORE, MemType::VEC_LOAD>();
+                LoadAlign(c, next);
+                break;
+            case 23:
+                Arange((RegTensor<int32_t>&)index, bad ? 100 : 8);
+                Gather(c, bad ? in : next - 8, index, all);  // gather
+                break;
             case 21:
                 LoadAlign(c, bad ? (Pointer)x : in);  // global
                 break;
@@ -145,4 +163,11 @@ extern "C" __global__ __aicore__ void sums(int64_t rounds) {
         Duplicate(sum, 0);
         for (uint64_t round = 0; round != rounds; round++) Adds(sum, sum, 1, all);
     }
+}
+
+extern "C" __global__ __aicore__ void on_tensors(int64_t hybrid) {
+    LocalTensor<complex64> numbers(TPosition::VECCALC, 0, 32);
+    LocalTensor<hifloat8_t> narrow(TPosition::VECCALC, 256, 64);
+    if (hybrid) Cast(narrow, numbers.ReinterpretCast<float>(), RoundMode::CAST_HYBRID, 64);
+    else Add(numbers, numbers, numbers, 32);
 }

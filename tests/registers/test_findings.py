@@ -34,6 +34,8 @@ FAULTS = {
     18: ("early", "pipe-hazard", "V_MTE3"),
     19: ("masked", "uninitialized-read", "bytes 128 to 255 of y"),
     21: ("global", "invalid-instruction", "global memory"),
+    22: ("helper", "pipe-hazard", "read after write"),
+    23: ("gather", "uninitialized-read", "outside that buffer"),
 }
 WAITS_FOR_A_LATER_FLAG = 20
 IN_UNUSED_BYTES = 2  # as the form of a fault
@@ -95,3 +97,11 @@ def test_the_estimate_grows_with_a_function_and_idle_cores_sees_it(sums):
 
 def test_an_endless_function_is_a_runaway(sums):
     assert kinds(sums(-1, work_limit=1000)) == ["runaway"]
+
+
+@pytest.mark.parametrize(("hybrid", "what"), [(False, "complex64"), (True, "CAST_HYBRID")])
+def test_what_only_registers_compute_is_unsupported_on_tensors(hybrid, what):
+    device = devicesim.Device("Ascend950PR_9589", engine="local")
+    with pytest.raises(devicesim.UnsupportedError, match=what), device:
+        devicesim.load_kernel(SOURCE, "on_tensors")[1](hybrid)
+    assert kinds(device.result()) == []

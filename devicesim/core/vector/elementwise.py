@@ -29,6 +29,8 @@ _SENSIBLE_COUNT, _SENSIBLE_REPEATS = 1 << 24, 1 << 13
 def check_types(core: "Core", name: str, signature: Signature, types: Types | None = None) -> None:
     if signature not in (types or VECTOR_TYPES[name])[core.chip.architecture]:
         target, source = signature
+        target.require_values()  # the tables leave out such types, though a chip may take them
+        source.require_values()
         which = f"on {target}" if target is source else f"from {source} to {target}"
         fix = "cast to float32 first" if target is source and not source.integral else ""
         core.invalid(f"{core.chip.name} has no {name} {which}", fix)

@@ -19,14 +19,18 @@ constexpr uint8_t LITTER = 0xa5;
 inline Tag Worst(Tag one, Tag other) { return std::max(one, other) | ((one | other) & ALL_BITS); }
 inline Tag WithBits(Tag tag, unsigned bits) { return bits & ALL_BITS ? (tag & ~ALL_BITS) | (bits & ALL_BITS) : 0; }
 
+// Variables of different functions may lie at one address, so a register is known by its first write's site too.
+using Name = uint64_t;
+
 // A mask is one too, with a bit in each byte.
 struct alignas(32) Register {
     uint8_t bytes[WIDTH];
     bool junky = false;  // otherwise `tags` holds anything
     bool isPattern = false;
-    uint16_t slot = 0;    // in the file
-    uint32_t author = 0;  // the handle that its value was computed into, before any copies
-    uint32_t load = 0;    // the number of the last access that its value has waited for
+    uint16_t slot = 0;  // in the file
+    Name name = 0;
+    Name author = 0;    // the register that its value was computed into, before any copies
+    uint32_t load = 0;  // the number of the last access that its value has waited for
     Bits pattern;
     Tag tags[WIDTH];
 
@@ -81,8 +85,8 @@ struct Touch {
     uint8_t variant;   // a barrier's; for a part of a load, the byte of the register at which it lands
     int32_t site, start, stop;
     Buffer buffer;
-    uint32_t handle, author;  // of its register
-    uint32_t load;            // for a store: the number of the last access that it has waited for
+    Name name, author;  // of its register
+    uint32_t load;      // for a store: the number of the last access that it has waited for
 };
 
 // The end of an unaligned store, which waits in an unaligned register.
@@ -128,7 +132,9 @@ public:
     void Begin(const Step& next) {
         step = &next, flow = &flows.emplace_back();
         flow->code = next.code, flow->firstTouch = touches.size();
-        result->junky = false, result->load = 0, result->author = next.dst;
+        result->junky = false, result->load = 0;
+        bool known = next.old == next.dst && next.dst < slots_.size() && slots_[next.dst];
+        result->name = result->author = known ? file_[slots_[next.dst]]->name : Name(next.site) << 32 | next.dst;
     }
 
     const Register& First() { return Source(step->first, flow->first); }

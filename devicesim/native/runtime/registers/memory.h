@@ -82,8 +82,8 @@ void Read(Machine& machine, Accessor accessor, const Buffer& buffer, int64_t sta
     if (context.doubtedCount)
         EachDoubted(machine, start, stop, [&](int byte) { target.Tags()[at + byte] = context.doubtfulTag; });
     const Step& step = *machine.step;
-    machine.touches.push_back(
-        {accessor, uint8_t(at), step.site, int32_t(start), int32_t(stop), buffer, step.dst, step.dst, 0});
+    machine.touches.push_back({accessor, uint8_t(at), step.site, int32_t(start), int32_t(stop), buffer,
+                               machine.result->name, machine.result->name, 0});
     machine.result->load = machine.touchesBefore + machine.touches.size();
 }
 
@@ -103,7 +103,7 @@ inline void Write(Machine& machine, Accessor accessor, const Buffer& buffer, int
     for (int byte = unsure.Any() ? unsure.Next(0) : WIDTH; byte < WIDTH; byte = unsure.Next(byte + 1))
         context.junk[start + byte] = 1, context.tags[start + byte] = context.doubtfulTag;
     const Step& step = *machine.step;
-    machine.touches.push_back({accessor, 0, step.site, int32_t(start), int32_t(start + length), buffer, step.first,
+    machine.touches.push_back({accessor, 0, step.site, int32_t(start), int32_t(start + length), buffer, source.name,
                                source.author, machine.result->load});
 }
 
@@ -136,7 +136,7 @@ inline void RunLoad(Machine& machine) {
 inline Bits StoredLanes(const Register& mask, int width, const Register*& source, Register& spare) {
     Bits chosen = mask.Selected();
     if (!mask.junky) return chosen.Lanes(width);
-    spare.CopyFrom(*source, 0, 0, WIDTH), spare.author = source->author, source = &spare;
+    spare.CopyFrom(*source, 0, 0, WIDTH), spare.name = source->name, spare.author = source->author, source = &spare;
     for (int at = 0; at < WIDTH; at += width)
         if (mask.tags[at] & 1) spare.Spoil(at, width, mask.tags[at]), chosen.Set(at);
     return chosen.Lanes(width);
@@ -159,7 +159,7 @@ inline void RunStore(Machine& machine) {
         Window window;
         window.Put(0, *source);
         window.PickInto(MapOf({.width = code.width, .order = packed == 2 ? Order::PACK : Order::FOURTH}), narrow);
-        narrow.author = source->author, source = &narrow;
+        narrow.name = source->name, narrow.author = source->author, source = &narrow;
     }
     if (code.op == Op::STORE)
         return chosen.EachRun([&](int start, int stop) {
@@ -195,7 +195,7 @@ inline void RunIndexed(Machine& machine) {
     const bool blocks = code.op == Op::GATHER_BLOCKS, scatters = code.op == Op::SCATTER;
     const int width = blocks ? 32 : code.width, size = blocks ? 32 : code.from, indexSize = blocks ? 4 : code.detail;
     const Register *source = scatters ? &machine.First() : nullptr, &indices = machine.Second(), &mask = machine.Mask();
-    const Buffer buffer = BufferAt(machine.context, step.value);
+    Buffer buffer = BufferAt(machine.context, step.value);
     CheckAlignment(machine, buffer, step.value, size);
     machine.result->Clear();
     for (int lane = 0, at = 0; at < WIDTH; lane++, at += width) {
@@ -208,6 +208,8 @@ inline void RunIndexed(Machine& machine) {
             continue;
         }
         const int64_t address = step.value + indices.Read(lane * indexSize, read) * (blocks ? 1 : size);
+        // A base that is no buffer's start may lie before the one that it means.
+        if (!machine.flow->chosen.Any() && step.value != buffer.start) buffer = BufferAt(machine.context, address);
         if (blocks) CheckAlignment(machine, buffer, address, 32);
         if (scatters) Write(machine, VECTOR_STORE, buffer, address, size, *source, at);
         else Read(machine, VECTOR_LOAD, buffer, address, size, *machine.result, at);

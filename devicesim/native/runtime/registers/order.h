@@ -71,7 +71,7 @@ private:
         if (number < Fence(earlier.accessor, later.accessor)) return true;
         const uint8_t both = earlier.accessor | later.accessor;
         if (both & (SCALAR_STORE | SCALAR_LOAD)) return !(both & (VECTOR_STORE | VECTOR_LOAD));
-        if (earlier.handle == later.handle || earlier.author == later.author) {
+        if (earlier.name == later.name || earlier.author == later.author) {
             if (later.accessor == VECTOR_LOAD) awaitedByLoads_ = std::max(awaitedByLoads_, number + 1);
             return true;
         }
