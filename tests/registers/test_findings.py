@@ -102,6 +102,6 @@ def test_an_endless_function_is_a_runaway(sums):
 @pytest.mark.parametrize(("hybrid", "what"), [(False, "complex64"), (True, "CAST_HYBRID")])
 def test_what_only_registers_compute_is_unsupported_on_tensors(hybrid, what):
     device = devicesim.Device("Ascend950PR_9589", engine="local")
-    with pytest.raises(devicesim.UnsupportedError, match=what), device:
+    with pytest.raises(devicesim.UnsupportedError, match=rf"{what}.*faults.cpp"), device:
         devicesim.load_kernel(SOURCE, "on_tensors")[1](hybrid)
-    assert kinds(device.result()) == []
+    assert not device.result().findings

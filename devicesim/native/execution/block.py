@@ -19,7 +19,7 @@ from ...core.operands import Region
 from ...core.progress import CHECK_EVERY
 from ...core.state.queues import Slot
 from ...core.steps import Origin
-from ...errors import MachineError
+from ...errors import MachineError, UnsupportedError
 from ...findings import Kind, Where
 from ...isa.instructions import INSTRUCTIONS
 from ...isa.records import Answer, Instruction
@@ -88,6 +88,8 @@ class CompiledCall:
             ).run()
         except (TypeError, ValueError) as error:  # a handler has refused its arguments
             core.halt_invalid(str(error))
+        except UnsupportedError as error:  # its traceback has no line of a compiled kernel
+            raise Halt(UnsupportedError(error.what, error.site or core.here())) from None
         except Halt as halt:
             # Each block has globals of its own, so it would wait for ever.
             if (name := library.shared_variable) and getattr(halt.failure, "kind", None) is Kind.RUNAWAY:

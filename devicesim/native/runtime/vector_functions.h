@@ -50,7 +50,7 @@ inline isa::Slot HandOver(isa::Opcode opcode, bool ends, int32_t site) {
     if (current->role == Role::OWN) {
         block.programs.resize(MOST_PROGRAMS);
         block.programs[fields[0] = block.programCount++].swap(current->steps);
-    } else if (current->role != Role::TRIAL) {
+    } else if (current->role == Role::JUNK_TWIN || current->role == Role::WRAP_TWIN) {
         Execution& twin = *current;
         AwaitEvent(twin, site);
         const int64_t* theirs = block.exchange.words + twin.wordsSeen;
