@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..core.state.clocks import ACQUIRED, Clock
 from ..core.steps import Access, AccessKind, BlockId, Step, Watch
 from ..intervals import IntervalMap
-from ..isa.pipes import MTE3
+from ..isa.pipes import MTE3, V
 from .launch import Launch
 
 # For each block, the last instruction of each pipe that is known to be done, and then its last copy out that a poll
@@ -64,8 +64,11 @@ class Ordering:
         writers = self._last_writers(watch.buffer)
         first, last = writers.cover(watch.start, watch.stop)
         seen = {id(each): each for segment in writers.values[first:last] for each in segment}
-        news = []
-        for writer, access in seen.values():
+        news: list[Knowledge] = []
+        for writer, access in reversed(seen.values()):
+            # In a chain of fenced atomics, the last tells of all before it.
+            if access.pipe == V and news and (lanes := news[0].get(writer)) and lanes[V] >= access.number:
+                continue
             number = access.number if access.pipe == MTE3 else 0
             self._polled.add((writer, number))
             news.append(self.release(writer, access.published, number))

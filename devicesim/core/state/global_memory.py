@@ -208,7 +208,11 @@ class GlobalView:
         """From here on, tell it of accesses too."""
 
         def and_then(notify: Callable[..., None]) -> Callable[..., None]:
-            return lambda *details: notify(*details) or listener(*details)
+            def both(*details: Any) -> None:
+                notify(*details)
+                listener(*details)
+
+            return both
 
         self._notify, self._notify_with_cache = and_then(self._notify), and_then(self._notify_with_cache)
 

@@ -79,7 +79,10 @@ class _Visits:
                     place = int(clashes.argmax())
                     clash = clash or (place // parts, int(found[place]) - 1, *key)
                     clashing |= clashes
-        return clash and _Clash(*clash, *(each.reshape(-1, parts).any(axis=1) for each in (clashing, revisits)))
+        if clash is None:
+            return None
+        lanes, again = (np.asarray(each.reshape(-1, parts).any(axis=1)) for each in (clashing, revisits))
+        return _Clash(*clash, lanes, again)
 
     @staticmethod
     def _table(seen: dict[tuple[AccessKind, Where], Array], key: tuple[AccessKind, Where], length: int) -> Array:
