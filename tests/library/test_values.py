@@ -236,6 +236,10 @@ CASES = {
         f"WelfordFinalize({STATISTICS}, t, t[16], {{4, 16, 4, 8, 3, 8, 0.0625f, 1.0f / 56}})",
         moments([X[:56]]),
     ),
+    "WelfordUpdate rounds each step": Case(
+        "Duplicate(t, 1.0f, 8); Duplicate(t[8], 33554432.0f, 8); WelfordUpdate(y, y[8], t[8], t, t, {1, 8, 8, 1.0f})",
+        [0],  # 1 - 2**25 rounds to -2**25
+    ),
     "AscendQuant": Case(
         "AscendQuant(As<int8_t>(y), x, 60.0f, 0.5f, 64)", [max(-128, min(127,
         round(60 * v + 0.5))) for v in X[:64]], np.int8
@@ -304,6 +308,12 @@ CASES = {
         name: Case(call, expected, dtype, A950)
         for name, (call, expected, dtype) in {
             "Fma": ("Fma(y, x, x[64], x[128], 16)", ROWS[0] * OTHERS[0] + GAMMA, np.float32),
+            "WelfordFinalize of a sample": (
+                "Duplicate(t, 0.0f, 8); WelfordFinalize<false, WelfordFinalizeConfig{true}>"
+                "(y[8], y, x, t, {1, 8, 1, 8, 0, 0, 0.125f, 0.125f, 1.0f / 7})",
+                [statistics.variance(X[:8])],
+                np.float32,
+            ),
             "Hypot": ("Hypot(y, x, x[64], 64)", each(math.hypot, X[:64], X[64:128]), np.float32),
             "Clamp": ("Clamp(y, x, -1.0f, x[64], 64)", each(lambda v, top: min(max(v, -1), top), X[:64],
                 X[64:128]), np.float32),

@@ -61,6 +61,9 @@ EXAMPLE = {
     "scripts/gen_data.py": """import argparse, pathlib, numpy as np
 parser = argparse.ArgumentParser()
 parser.add_argument("-scenarioNum", type=int)
+parser.add_argument("--loud-mode", action="store_true")
+if parser.parse_args().loud_mode:
+    import no_loud_module
 x = np.random.rand(8).astype(np.float32)
 x.tofile("input/x.bin"), (x * parser.parse_args().scenarioNum).tofile("output/golden.bin")
 pathlib.Path(__file__).with_name("litter").touch()
@@ -92,6 +95,7 @@ def test_an_example_with_its_scripts(monkeypatch, capfd):
     monkeypatch.delenv("WRONG")
     own = cli("exec", "--json", "example")
     assert (own.status, own.json["compared"], capfd.readouterr().err.count("test pass!")) == (0, True, 3)
+    assert "no_loud_module" in cli("exec", "--json", "-DUSE_LOUD_MODE=ON", "example").json["message"]
     Path("example/scripts/gen_data.py").write_text("import no_such_module")
     assert "needs the Python module no_such_module" in cli("exec", "--json", "example").json["message"]
     refused = cli("exec", "-DSCENARIO_NUM=3", "example")

@@ -32,7 +32,12 @@ def make_matmul(
         MatrixType(TPosition(position), CubeFormat(form), transposable, LayoutMode(layout))
         for position, form, transposable, layout in (a, b, c)
     )
-    if lacking := {each.format for each in (a, b, c)} & {CubeFormat.ZN, CubeFormat.ZZ, CubeFormat.NN, CubeFormat.SCALAR}:
+    if lacking := {each.format for each in (a, b, c)} & {
+        CubeFormat.ZN,
+        CubeFormat.ZZ,
+        CubeFormat.NN,
+        CubeFormat.SCALAR,
+    }:
         core.unsupported(f"a Matmul object with CubeFormat {min(lacking).name}")
     return Matmul(a, b, c, factors, options, Order(core))
 
@@ -50,7 +55,9 @@ def matmul_pitches(core: Core, matmul: Matmul, m: int, n: int, ka: int, kb: int,
 
 def matmul_part(core: Core, matmul: Matmul, m: int, n: int, k: int) -> None:
     """-1 keeps a size. Nothing is clamped to the whole matrix."""
-    sizes = {name: size for name, size in zip(("single_m", "single_n", "single_k"), (m, n, k), strict=True) if size != -1}
+    sizes = {
+        name: size for name, size in zip(("single_m", "single_n", "single_k"), (m, n, k), strict=True) if size != -1
+    }
     matmul.tiling = matmul.ready_tiling(core)._replace(**sizes)
 
 

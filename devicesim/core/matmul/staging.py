@@ -63,5 +63,7 @@ class Staged:
 
     def _check(self, core: "Core", verb: str, stop: int) -> None:
         if stop > self._length:
-            message = f"the Matmul object {verb} {stop} bytes of a tensor in {self.tensor.region.name} of {self._length}"
+            message = (
+                f"the Matmul object {verb} {stop} bytes of a tensor in {self.tensor.region.name} of {self._length}"
+            )
             core.halt(Kind.OUT_OF_BOUNDS, message, fix="give the tensor the size of the matrix, or of a base tile")

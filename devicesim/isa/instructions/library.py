@@ -107,7 +107,7 @@ ROWS = (
     ),
     _on(
         "welford_finalize",
-        "mean variance means squares counts scratch part_share share",
+        "mean variance means squares counts scratch part_share share variance_share",
         length=LENGTH,
         head=LENGTH,
         head_length=LENGTH,

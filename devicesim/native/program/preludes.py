@@ -20,7 +20,9 @@ class Needs(Flag):
 
 _SIGNS = {
     Needs.KERNELS: re.compile(r"\b(__global__|__aicore__|__gm__|GM_ADDR|kernel_operator|tikicpulib|AscendC)\b|<<<"),
-    Needs.TILING: re.compile(r"\b(platform_ascendc|matmul_tiling|optiling|ge\s*::|BEGIN_TILING_DATA_DEF|tiling_api\b|Get\w+TmpSize)"),
+    Needs.TILING: re.compile(
+        r"\b(platform_ascendc|matmul_tiling|optiling|ge\s*::|BEGIN_TILING_DATA_DEF|tiling_api\b|Get\w+TmpSize)"
+    ),
     Needs.GTEST: re.compile(r"\btesting::(Test|internal)\b"),
 }
 _RUNTIME = {Needs.ACL: "acl.cpp", Needs.TILING: "acl_platform.cpp", Needs.GTEST: "acl_gtest.cpp"}

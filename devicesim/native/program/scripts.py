@@ -97,6 +97,10 @@ class Scripts:
         )
         if scenario and (option := _SCENARIO_OPTION.search(text_of(script))):
             words.append(f"{option[1]}={scenario}")
+        # A switch such as USE_FAST_MODE may have a flag of its name.
+        switches = (name.removeprefix("USE_").lower() for name, value in self.variables.items() if value == "ON")
+        flags = (f"--{name.replace('_', '-')}" for name in switches)
+        words += [flag for flag in flags if f'"{flag}"' in text_of(script) and flag not in words]
         return words
 
     def _in_readme(self, command: str) -> list[str] | None:

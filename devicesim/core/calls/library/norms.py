@@ -290,14 +290,16 @@ def welford_update(
     length: int,
     reuse: bool,
 ) -> None:
-    """`count` moments take in one more term each, and the rest up to `length` are copied."""
+    """`count` moments take in one more term each, and the rest up to `length` are copied. Each step is rounded."""
 
     def compute(call: Call) -> None:
         mean, total = call.read(old_means, length), call.read(old_squares, length)
-        step = (call.read(src, count) - mean[:count]).padded((0, length - count), 0)
-        moved = step * call.constant(share)
+        x, rest = call.read(src, count), (0, length - count)
+        step = (x - mean[:count]).rounded(float32)
+        moved = (mean + (step * call.constant(share)).rounded(float32).padded(rest, 0)).rounded(float32)
+        added = (step * (x - moved[:count]).rounded(float32)).rounded(float32)
         _reuse(call, src, count, reuse)
-        _give(call, (means, mean + moved), (squares, total + step * (step - moved)))
+        _give(call, (means, moved), (squares, total + added.padded(rest, 0)))
 
     need = need_of(sizes.welford_update(count, src.dtype.size, reuse, False))
     run(core, "WelfordUpdate", compute, (means, src), (length * (count > 0),), scratch, need)
@@ -313,6 +315,7 @@ def welford_finalize(
     scratch: Tensor | None,
     part_share: Scalar,
     share: Scalar,
+    variance_share: Scalar,
     length: int,
     head: int,
     head_length: int,
@@ -324,7 +327,7 @@ def welford_finalize(
         parts, whole = call.read(means, length), call.constant(share)
         terms = call.read(counts, length) if counts else Tracked(np.where(np.arange(length) < head_length, head, tail))
         joint = (parts * terms).sum() * whole if counts or tail else parts.sum() * call.constant(part_share)
-        spread = (call.read(squares, length) + terms * (parts - joint) ** 2).sum() * whole
+        spread = (call.read(squares, length) + terms * (parts - joint) ** 2).sum() * call.constant(variance_share)
         _give(call, (mean, joint), (variance, spread))
 
     run(

@@ -138,8 +138,8 @@ namespace devicesim::isa {
     devicesim_issue(Opcode::welford_update, Effect::PRIVATE, &record, sizeof record);
 }
 
-[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void welford_finalize(Operand mean_, Operand variance_, Operand means_, Operand squares_, Operand counts_, Operand scratch_, Operand partShare_, Operand share_, int64_t length_, int64_t head_, int64_t headLength_, int64_t tail_) {
-    struct { Operand m0; Operand m1; Operand m2; Operand m3; Operand m4; Operand m5; Operand m6; Operand m7; int64_t m8; int64_t m9; int64_t m10; int64_t m11; } record = {mean_, variance_, means_, squares_, counts_, scratch_, partShare_, share_, int64_t(length_), int64_t(head_), int64_t(headLength_), int64_t(tail_)};
+[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void welford_finalize(Operand mean_, Operand variance_, Operand means_, Operand squares_, Operand counts_, Operand scratch_, Operand partShare_, Operand share_, Operand varianceShare_, int64_t length_, int64_t head_, int64_t headLength_, int64_t tail_) {
+    struct { Operand m0; Operand m1; Operand m2; Operand m3; Operand m4; Operand m5; Operand m6; Operand m7; Operand m8; int64_t m9; int64_t m10; int64_t m11; int64_t m12; } record = {mean_, variance_, means_, squares_, counts_, scratch_, partShare_, share_, varianceShare_, int64_t(length_), int64_t(head_), int64_t(headLength_), int64_t(tail_)};
     devicesim_issue(Opcode::welford_finalize, Effect::PRIVATE, &record, sizeof record);
 }
 

@@ -80,33 +80,41 @@ void WelfordUpdate(const LocalTensor<U>& mean, const LocalTensor<U>& squares, co
 struct WelfordFinalizePara {
     uint32_t rnLength, abLength, headCount, headCountLength, tailCount, tailCountLength;
     float abRec, rRec;
+    float rRecWithCorrection = 0;  // on the 950 it can take the place of rRec for the variance
 };
+struct WelfordFinalizeConfig {
+    bool isCorrection = false;
+};
+inline constexpr WelfordFinalizeConfig WFFINALIZE_DEFAULT_CFG;
 
-inline void Finalize_(const Floats_& mean, const Floats_& variance, const Floats_& means, const Floats_& squares,
-                      isa_::Operand counts, const Bytes_& work, const WelfordFinalizePara& given) {
+template <WelfordFinalizeConfig config>
+void Finalize_(const Floats_& mean, const Floats_& variance, const Floats_& means, const Floats_& squares,
+               isa_::Operand counts, const Bytes_& work, const WelfordFinalizePara& given) {
     bool even = !given.tailCount || !given.tailCountLength;
     isa_::welford_finalize(mean, variance, means, squares, counts, Scratch_(work), isa_::Scalar(given.abRec),
-                           isa_::Scalar(given.rRec), given.abLength, even ? given.rnLength : given.headCount,
-                           even ? given.abLength : given.headCountLength, even ? 0 : given.tailCount);
+                           isa_::Scalar(given.rRec),
+                           isa_::Scalar(config.isCorrection ? given.rRecWithCorrection : given.rRec), given.abLength,
+                           even ? given.rnLength : given.headCount, even ? given.abLength : given.headCountLength,
+                           even ? 0 : given.tailCount);
 }
-template <bool = false>
+template <bool = false, WelfordFinalizeConfig config = WFFINALIZE_DEFAULT_CFG>
 void WelfordFinalize(const Floats_& mean, const Floats_& variance, const Floats_& means, const Floats_& squares,
                      const LocalTensor<int32_t>& counts, const Bytes_& work, const WelfordFinalizePara& given) {
-    Finalize_(mean, variance, means, squares, counts, work, given);
+    Finalize_<config>(mean, variance, means, squares, counts, work, given);
 }
-template <bool = false>
+template <bool = false, WelfordFinalizeConfig config = WFFINALIZE_DEFAULT_CFG>
 void WelfordFinalize(const Floats_& mean, const Floats_& variance, const Floats_& means, const Floats_& squares,
                      const LocalTensor<int32_t>& counts, const WelfordFinalizePara& given) {
-    Finalize_(mean, variance, means, squares, counts, Spare_(), given);
+    Finalize_<config>(mean, variance, means, squares, counts, Spare_(), given);
 }
-template <bool = false>
+template <bool = false, WelfordFinalizeConfig config = WFFINALIZE_DEFAULT_CFG>
 void WelfordFinalize(const Floats_& mean, const Floats_& variance, const Floats_& means, const Floats_& squares,
                      const Bytes_& work, const WelfordFinalizePara& given) {
-    Finalize_(mean, variance, means, squares, {}, work, given);
+    Finalize_<config>(mean, variance, means, squares, {}, work, given);
 }
-template <bool = false>
+template <bool = false, WelfordFinalizeConfig config = WFFINALIZE_DEFAULT_CFG>
 void WelfordFinalize(const Floats_& mean, const Floats_& variance, const Floats_& means, const Floats_& squares,
                      const WelfordFinalizePara& given) {
-    Finalize_(mean, variance, means, squares, {}, Spare_(), given);
+    Finalize_<config>(mean, variance, means, squares, {}, Spare_(), given);
 }
 }
