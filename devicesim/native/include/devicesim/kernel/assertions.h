@@ -12,6 +12,7 @@ inline void Failed(const char* condition, const char* rest, bool stops) {
 #define ascendc_assert(condition, ...) ((condition) ? void() : devicesim::isa::Failed(#condition, #__VA_ARGS__, true))
 #undef assert
 #define assert ascendc_assert
+#define ASSERT_MSG ascendc_assert
 
 // A device goes on past these, and never runs the statement that ASCENDC_ASSERT is given. build/assertions.py knows
 // their form.
