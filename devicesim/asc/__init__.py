@@ -1,4 +1,4 @@
-"""The kernel language: the vector side of Huawei's pyasc, under its own names, and a few extensions."""
+"""The kernel language: Huawei's pyasc, under its own names, and a few extensions."""
 
 from ..core.steps import KernelType
 from ..dtypes import (
@@ -61,6 +61,12 @@ from .copies import (
     set_atomic_type,
     set_pad_value,
 )
+from .cube import fixpipe, init_const_value, load_data, load_data_with_sparse, load_data_with_transpose, mmad, mmad_with_sparse, set_fix_pipe_pre_quant_flag, set_hf32_mode, set_hf32_trans_mode, set_load_data_boundary, set_load_data_padding_value, set_load_data_repeat, set_mm_layout_transform
+from .cube_params import DataCopyCO12DstParams, FixpipeConfig, FixpipeParamsV220, InitConstValueParams, LoadData2DParams, LoadData2DParamsV2, LoadData2dTransposeParams, LoadData2dTransposeParamsV2, LoadData3DParamsV2, LoadData3DParamsV2Pro, LoadDataRepeatParam, MmadParams
+from .images import AippChannelPaddingParams, AippColorSpaceConvParams, AippDataTypeConvParams, AippInputFormat, AippPaddingParams, AippParams, AippSingleLineParams, AippSwapParams, set_aipp_functions
+from .matmul_config import BatchMode, BatchOutMode, IterateMode, IterateOrder, MatmulConfigMode, ScheduleType
+from ..isa.enums import CO2Layout, CubeFormat, LayoutMode
+from ..isa.enums import QuantMode as QuantModes
 from .elementwise import cast, copy, duplicate
 from .functions import jit
 from .generated import *  # noqa: F403
@@ -173,34 +179,42 @@ from .values import Int, Value, ceildiv, number, range
 half, float_, double, int_, bool_ = float16, float32, float64, int32, int8
 
 __all__ = [
-    "BinaryRepeatParams", "BlockMode", "BrcbRepeatParams", "CMPMODE", "CacheLine", "CacheMode", "CacheRwMode",
-    "ConstExpr", "CopyRepeatParams", "DEFAULT_C0_SIZE", "DataCopyEnhancedParams", "DataCopyExtParams",
-    "DataCopyPadExtParams", "DataCopyPadParams", "DataCopyParams", "DataFormat", "DataType", "DcciDst", "Field",
-    "GatherMaskMode", "GatherMaskParams", "GatherRepeatParams", "GlobalAddress", "GlobalTensor", "HardEvent",
-    "Hardware", "Int", "KernelType", "LocalMemAllocator", "LocalTensor", "LocalTensorAuto", "MASK_PLACEHOLDER",
-    "MaskMode", "MemDsbT", "Nd2NzParams", "Nz2NdParamsFull", "ONE_BLK_SIZE", "PipeID", "ReduceOrder", "RoundMode",
-    "SelMode", "ShapeInfo", "SliceInfo", "Struct", "StructField", "TBuf", "TOTAL_L0C_SIZE", "TOTAL_L1_SIZE", "TPipe",
-    "TPosition", "TQue", "TQueBind", "TensorShape", "TransDataTo5HDParams", "TransposeParamsExt", "TransposeType",
-    "UnaryRepeatParams", "Value", "adv", "array", "ascend_is_aic", "ascend_is_aiv", "bfloat16", "block_reduce_max",
-    "block_reduce_min", "block_reduce_sum", "bool_", "brcb", "cast", "ceildiv", "compare", "compare_scalar", "copy",
+    "AippChannelPaddingParams", "AippColorSpaceConvParams", "AippDataTypeConvParams", "AippInputFormat",
+    "AippPaddingParams", "AippParams", "AippSingleLineParams", "AippSwapParams", "BatchMode", "BatchOutMode",
+    "BinaryRepeatParams", "BlockMode", "BrcbRepeatParams", "CMPMODE", "CO2Layout", "CacheLine", "CacheMode",
+    "CacheRwMode", "ConstExpr", "CopyRepeatParams", "CubeFormat", "DEFAULT_C0_SIZE", "DataCopyCO12DstParams",
+    "DataCopyEnhancedParams", "DataCopyExtParams", "DataCopyPadExtParams", "DataCopyPadParams", "DataCopyParams",
+    "DataFormat", "DataType", "DcciDst", "Field", "FixpipeConfig", "FixpipeParamsV220", "GatherMaskMode",
+    "GatherMaskParams", "GatherRepeatParams", "GlobalAddress", "GlobalTensor", "HardEvent", "Hardware",
+    "InitConstValueParams", "Int", "IterateMode", "IterateOrder", "KernelType", "LayoutMode", "LoadData2DParams",
+    "LoadData2DParamsV2", "LoadData2dTransposeParams", "LoadData2dTransposeParamsV2", "LoadData3DParamsV2",
+    "LoadData3DParamsV2Pro", "LoadDataRepeatParam", "LocalMemAllocator", "LocalTensor", "LocalTensorAuto",
+    "MASK_PLACEHOLDER", "MaskMode", "MatmulConfigMode", "MemDsbT", "MmadParams", "MrgSort4Info", "MrgSortSrcList",
+    "Nd2NzParams", "Nz2NdParamsFull", "ONE_BLK_SIZE", "PipeID", "QuantModes", "ReduceOrder", "RoundMode",
+    "ScheduleType", "SelMode", "ShapeInfo", "SliceInfo", "Struct", "StructField", "TBuf", "TBufPool", "TOTAL_L0C_SIZE",
+    "TOTAL_L1_SIZE", "TPipe", "TPosition", "TQue", "TQueBind", "TensorShape", "TransDataTo5HDParams",
+    "TransposeParamsExt", "TransposeType", "UnaryRepeatParams", "Value", "VdeqInfo", "adv", "array", "ascend_is_aic",
+    "ascend_is_aiv", "bfloat16", "bilinear_interpolation", "block_reduce_max", "block_reduce_min", "block_reduce_sum",
+    "bool_", "brcb", "cast", "cast_deq", "ceildiv", "compare", "compare_scalar", "copy",
     "count_bits_cnt_same_as_sign_bit", "cross_core_set_flag", "cross_core_wait_flag", "data_cache_clean_and_invalid",
     "data_cache_preload", "data_copy", "data_copy_pad", "data_sync_barrier", "double", "dump_acc_chk_point",
-    "dump_tensor", "duplicate", "float16", "float32", "float64", "float8_e4m3fn", "float8_e5m2", "float_", "gather",
-    "gather_mask", "gatherb", "get_block_idx", "get_block_num", "get_cmp_mask", "get_data_block_size_in_bytes",
-    "get_gather_mask_remain_count", "get_shape_size", "get_sub_block_idx", "get_sub_block_num", "get_system_cycle",
-    "get_task_ratio", "get_tpipe_ptr", "half", "ib_set", "ib_wait", "icache_preload", "init_soc_state", "int16",
-    "int32", "int64", "int8", "int_", "jit", "lib", "metrics_prof_start", "metrics_prof_stop", "notify_next_block",
-    "number", "pair_reduce_sum", "pipe_barrier", "pop_stack_buffer", "print_time_stamp", "printf", "property", "range",
-    "reduce_max", "reduce_min", "reduce_sum", "repeat_reduce_sum", "reset_mask", "runtime", "scalar_cast",
-    "scalar_count_leading_zero", "scalar_get_count_of_value", "scalar_get_sff_value", "scatter", "select",
-    "set_atomic_add", "set_atomic_max", "set_atomic_min", "set_atomic_none", "set_atomic_type", "set_cmp_mask",
-    "set_deq_scale", "set_flag", "set_mask_count", "set_mask_norm", "set_pad_value", "set_saturation_flag",
-    "set_vector_mask", "static_assert", "static_range", "sync_all", "trans_data_to_5hd", "transpose", "trap", "uint16",
-    "uint32", "uint64", "uint8", "wait_flag", "wait_pre_block", "whole_reduce_max", "whole_reduce_min",
-    "whole_reduce_sum",
-    "TBufPool", "VdeqInfo", "bilinear_interpolation", "cast_deq", "get_icache_preload_status",
-    "MrgSort4Info", "MrgSortSrcList", "get_mrg_sort_result", "get_sort_len", "get_sort_offset", "mrg_sort",
-    "sort", "sort32",
+    "dump_tensor", "duplicate", "fixpipe", "float16", "float32", "float64", "float8_e4m3fn", "float8_e5m2", "float_",
+    "gather", "gather_mask", "gatherb", "get_block_idx", "get_block_num", "get_cmp_mask",
+    "get_data_block_size_in_bytes", "get_gather_mask_remain_count", "get_icache_preload_status", "get_mrg_sort_result",
+    "get_shape_size", "get_sort_len", "get_sort_offset", "get_sub_block_idx", "get_sub_block_num", "get_system_cycle",
+    "get_task_ratio", "get_tpipe_ptr", "half", "ib_set", "ib_wait", "icache_preload", "init_const_value",
+    "init_soc_state", "int16", "int32", "int64", "int8", "int_", "jit", "lib", "load_data", "load_data_with_sparse",
+    "load_data_with_transpose", "metrics_prof_start", "metrics_prof_stop", "mmad", "mmad_with_sparse", "mrg_sort",
+    "notify_next_block", "number", "pair_reduce_sum", "pipe_barrier", "pop_stack_buffer", "print_time_stamp", "printf",
+    "property", "range", "reduce_max", "reduce_min", "reduce_sum", "repeat_reduce_sum", "reset_mask", "runtime",
+    "scalar_cast", "scalar_count_leading_zero", "scalar_get_count_of_value", "scalar_get_sff_value", "scatter",
+    "select", "set_aipp_functions", "set_atomic_add", "set_atomic_max", "set_atomic_min", "set_atomic_none",
+    "set_atomic_type", "set_cmp_mask", "set_deq_scale", "set_fix_pipe_pre_quant_flag", "set_flag", "set_hf32_mode",
+    "set_hf32_trans_mode", "set_load_data_boundary", "set_load_data_padding_value", "set_load_data_repeat",
+    "set_mask_count", "set_mask_norm", "set_mm_layout_transform", "set_pad_value", "set_saturation_flag",
+    "set_vector_mask", "sort", "sort32", "static_assert", "static_range", "sync_all", "trans_data_to_5hd", "transpose",
+    "trap", "uint16", "uint32", "uint64", "uint8", "wait_flag", "wait_pre_block", "whole_reduce_max",
+    "whole_reduce_min", "whole_reduce_sum",
 ]  # fmt: skip
 __all__ += generated.__all__
 

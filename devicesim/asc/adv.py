@@ -1,4 +1,4 @@
-"""pyasc's high-level operators: the vector routines of the toolkit's library. Matmul is not modelled."""
+"""pyasc's high-level operators: the routines of the toolkit's library, and its Matmul object."""
 
 import math as _math
 from dataclasses import dataclass
@@ -12,6 +12,10 @@ from ..isa.library import ROUTINES
 from ..isa.library_tilings import TILINGS
 from ._enter import enter
 from .elementwise import given_name
+from .matmul import Matmul as Matmul
+from .matmul import MatmulType as MatmulType
+from .matmul import register_matmul as register_matmul
+from .matmul_config import *  # noqa: F403
 from .missing import Missing, member_of
 from .structs import Field, Struct
 from .tensors import LocalTensor, local
@@ -27,6 +31,15 @@ def _tiling(title: str, name: str) -> type[Struct]:
 
 SoftmaxTiling = _tiling("SoftMaxTiling", "SoftmaxTiling")
 RmsNormTiling = _tiling("RmsNormTiling", "RmsNormTiling")
+_CUBE_FIELDS = f"""
+    used_core_num m n k_a k_b single_core_m single_core_n single_core_k base_m base_n base_k depth_a1 depth_b1 step_m
+    step_n is_bias trans_length iterate_order share_mode share_l1_size share_l0c_size share_ub_size batch_m batch_n
+    single_batch_m single_batch_n step_k_a step_k_b depth_a_l1_cache_ub depth_b_l1_cache_ub db_l0a db_l0b db_l0c
+    {" ".join(f"{matrix}_layout_info_{axis}" for matrix in "ab" for axis in "bsngd")}
+    c_layout_info_b c_layout_info_s1 c_layout_info_n c_layout_info_g c_layout_info_s2 batch_num"""
+TCubeTiling: type[Struct] = type(
+    "TCubeTiling", (Struct,), {**dict.fromkeys(_CUBE_FIELDS.split(), Field(int32, 0)), "__module__": __name__}
+)
 
 
 @dataclass

@@ -10,18 +10,20 @@ from types import CodeType, FrameType
 from typing import Any
 
 from ..core.calls import buffers
+from ..core.core import running
 from ..core.operands import Region
 from ..core.state.allocator import Allocator
 from ..core.state.queues import Queue, Slot
 from ..dtypes import DataType, int8, int32, uint32
 from ..isa.enums import HardEvent, Hardware, TPosition
-from ..isa.memories import Route
+from ..isa.memories import Route, ends_of_queue
 from ..isa.pipes import V
 from ._enter import enter
 from .tensors import LocalTensor, ShapeInfo, TensorShape, lent_tensor
 from .values import Int, Value, number, plain
 
 _GM, _IN, _CALC = TPosition.GM, TPosition.VECIN, TPosition.VECCALC
+_POSITIONS = dict(zip(Hardware, (TPosition[each] for each in "GM VECCALC A1 A2 B2 CO1 C2 C2PIPE2GM".split()), strict=False))
 
 
 @dataclass
@@ -38,6 +40,12 @@ def _state() -> _BlockState:
     if (state := _block_state.get(None)) is None:
         _block_state.set(state := _BlockState())
     return state
+
+
+def leave_kernel() -> None:
+    """What a TPipe's destructor does in C++."""
+    if pipe := _state().pipe:
+        buffers.drop_pipe(running.get(), pipe.allocator)
 
 
 def _note_line() -> None:
@@ -102,7 +110,7 @@ class TQueBind:
 
 class TQue(TQueBind):
     def __init__(self, pos: TPosition = _IN, depth: Int = 1) -> None:
-        super().__init__(_GM if pos is _IN else pos, _GM if pos is TPosition.VECOUT else pos, depth)
+        super().__init__(*ends_of_queue(pos), depth)
 
 
 class TBuf(TQueBind):
@@ -256,15 +264,13 @@ def static_range(*bounds: int) -> Iterator[int]:
 
 
 class LocalMemAllocator:
-    """Hands out UB from address 0, for kernels without a TPipe."""
+    """Hands out a memory from address 0, for kernels without a TPipe."""
 
     def __init__(self, hard: Hardware = Hardware.UB) -> None:
-        core = enter()
-        if hard is not Hardware.UB:
-            core.unsupported(f"the cube's memory Hardware.{hard.name}")
+        self._memory = enter().memory_at(_POSITIONS[hard])
 
     def get_cur_addr(self) -> Value:
-        return number(enter().allocator.top(), uint32)
+        return number(enter().allocator.top(self._memory), uint32)
 
     def alloc(self, pos: TPosition, data_type: DataType, tile_size: Int) -> LocalTensor:
         core = enter()

@@ -12,7 +12,10 @@ from ..core.events import Scalar
 from ..dtypes import DataType, float32
 from ..isa import parameters
 from ..isa.enums import Combine, TPosition
+from ..isa.memories import BIAS_TABLE
 from ._enter import enter
+from .cube import copy_sums_out
+from .cube_params import DataCopyCO12DstParams
 from .params import (
     DataCopyExtParams,
     DataCopyPadExtParams,
@@ -28,7 +31,7 @@ from .values import Int, Number, Value, plain, scalar
 
 Tensor = GlobalTensor | LocalTensor
 
-_LAYOUTS = (DataCopyParams, list, tuple, Nd2NzParams, Nz2NdParamsFull)
+_LAYOUTS = (DataCopyParams, list, tuple, Nd2NzParams, Nz2NdParamsFull, DataCopyCO12DstParams)
 _SIDES = {(LocalTensor, GlobalTensor), (GlobalTensor, LocalTensor), (LocalTensor, LocalTensor)}
 _MAX_AXES = 8
 
@@ -59,14 +62,18 @@ def data_copy(
 ) -> None:
     """By an element count (rounded down to 32 bytes), DataCopyParams, two lists of SliceInfo, or ND/NZ parameters."""
     core = enter()
+    how: Any = count if count is not None else repeat_params or intri_params or slice_list1
     if (
         (type(dst), type(src)) not in _SIDES
         or src.dtype is not dst.dtype
         or UNBOUND is dst.region
         or UNBOUND is src.region
     ):
-        _check_sides(dst, src)
-    how: Any = count if count is not None else repeat_params or intri_params or slice_list1
+        if isinstance(how, DataCopyCO12DstParams):
+            copy_sums_out(core, dst, src, how)
+            return
+        if not (isinstance(dst, LocalTensor) and dst.region.buffer == BIAS_TABLE.number):  # which widens
+            _check_sides(dst, src)
     if type(how) is int:
         copies.copy_count(core, dst, src, how)
     elif type(how) is Value or not isinstance(how, _LAYOUTS):
@@ -77,6 +84,8 @@ def data_copy(
         copies.copy_nd_to_nz(core, dst, src, lengths(how, parameters.Nd2NzParams))
     elif isinstance(how, Nz2NdParamsFull):
         copies.copy_nz_to_nd(core, dst, src, lengths(how, parameters.Nz2NdParamsFull))
+    elif isinstance(how, DataCopyCO12DstParams):
+        copy_sums_out(core, dst, src, how)
     else:
         axes = plain(dim_value, "a length")
         if not 1 <= axes <= min(len(how), len(slice_list2), _MAX_AXES):

@@ -24,14 +24,17 @@ from ..host.session import current_device
 from ..host.streams import Stream
 from ..scheduler.launch import Provenance, Role, ScheduleMode
 from . import values
+from .buffers import leave_kernel
+from .matmul import Served
 from .structs import ConstExpr, Struct
 from .tensors import GlobalAddress
+from .with_loops import code_with_loops
 
-_OPTIONS = ("kernel_type", "auto_sync", "insert_sync", "schedule_mode", "core_num", "stream")
+_OPTIONS = ("kernel_type", "auto_sync", "insert_sync", "schedule_mode", "core_num", "stream", "matmul_cube_only")
 # These steer pyasc's compiler, and have no effect on what a kernel does.
 _IGNORED_OPTIONS = (
     "always_compile", "auto_sync_log", "bisheng_options", "capture_exceptions", "debug", "ir_multithreading",
-    "matmul_cube_only", "opt_level", "print_ir_before_all", "run_passes", "strip_loc", "verify_sync",
+    "opt_level", "print_ir_before_all", "run_passes", "strip_loc", "verify_sync",
 )  # fmt: skip
 _KERNEL_BUILTINS = {**vars(builtins), "range": values.range, "min": values.minimum, "max": values.maximum}
 
@@ -59,6 +62,7 @@ class PythonCall:
             return copy.copy(argument) if isinstance(argument, Struct) else argument
 
         self.function(*map(on_device, self.arguments), **{name: on_device(each) for name, each in self.keywords})
+        leave_kernel()
 
 
 def _is_constant(annotation: Any) -> bool:
@@ -67,13 +71,13 @@ def _is_constant(annotation: Any) -> bool:
     return ConstExpr in (annotation, get_origin(annotation))
 
 
-def _with_kernel_builtins(function: FunctionType) -> FunctionType:
+def _with_kernel_builtins(function: FunctionType, code: CodeType) -> FunctionType:
     """The function with the run-time builtins. A function takes those from its globals when it is made."""
     scope = function.__globals__
     original = scope.get("__builtins__", builtins)
     scope["__builtins__"] = _KERNEL_BUILTINS
     try:
-        twin = FunctionType(function.__code__, scope, function.__name__, function.__defaults__, function.__closure__)
+        twin = FunctionType(code, scope, function.__name__, function.__defaults__, function.__closure__)
     finally:
         scope["__builtins__"] = original
     twin.__kwdefaults__ = function.__kwdefaults__
@@ -88,7 +92,7 @@ class JitFunction:
         self.fn = function
         self.options = options
         self.__name__, self.__doc__ = function.__name__, function.__doc__
-        code = function.__code__
+        self._code = code = code_with_loops(function)
         constants = {name for name, annotation in function.__annotations__.items() if _is_constant(annotation)}
         self._constants = constants | {
             at for at, name in enumerate(code.co_varnames[: code.co_argcount]) if name in constants
@@ -96,7 +100,7 @@ class JitFunction:
 
     @functools.cached_property
     def _on_device(self) -> FunctionType:
-        return _with_kernel_builtins(self.fn)
+        return _with_kernel_builtins(self.fn, self._code)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_on_device"}
@@ -108,10 +112,13 @@ class JitFunction:
         if running.get(None) is None:
             return self.fn(*args, **named)
         constants, typed, unwrap = self._constants, values.materialized, ConstExpr.unwrap
-        return self._on_device(
-            *[unwrap(each) if at in constants else typed(each) for at, each in enumerate(args)],
-            **{name: unwrap(each) if name in constants else typed(each) for name, each in named.items()},
-        )
+        try:
+            return self._on_device(
+                *[unwrap(each) if at in constants else typed(each) for at, each in enumerate(args)],
+                **{name: unwrap(each) if name in constants else typed(each) for name, each in named.items()},
+            )
+        except Served:
+            return None
 
     def __getitem__(self, launch: Any) -> Callable[..., None]:
         given = launch if isinstance(launch, tuple) else (launch,)
@@ -162,12 +169,19 @@ class JitFunction:
             tuple(tensors),
             (Role.UNDECLARED,) * len(tensors),
             values.plain(options["core_num"], "a length"),
-            KernelType(getattr(options.get("kernel_type"), "value", KernelType.AIV_ONLY)),
+            self._kernel_type(options),
             _schedule_mode(options.get("schedule_mode")),
             Provenance(_BATCH_FIX, site, command=device.command),
             bool(options.get("auto_sync", True)),
             self._uses("LocalTensorAuto", set()) if insert_sync is None else bool(insert_sync),
         )
+
+    def _kernel_type(self, options: dict[str, Any]) -> KernelType:
+        if (stated := options.get("kernel_type")) is not None:
+            return KernelType(stated.value)
+        if not self._uses("register_matmul", set()):
+            return KernelType.AIV_ONLY
+        return KernelType.AIC_ONLY if options.get("matmul_cube_only") else KernelType.MIX_AIC_1_2
 
     def _uses(self, name: str, seen: set["JitFunction"]) -> bool:
         """Whether this function, or a jit function that it names, mentions `name`."""

@@ -11,19 +11,9 @@ from ..host.session import current_session
 UNSUPPORTED: dict[str, tuple[str, ...]] = {
     area: tuple(names.split())
     for area, names in {
-        "The cube unit": """
-            mmad mmad_with_sparse MmadParams fixpipe FixpipeConfig FixpipeParamsV220 set_fix_pipe_pre_quant_flag
-            load_data load_data_with_sparse load_data_with_transpose LoadData2DParams LoadData2DParamsV2
-            LoadData2dTransposeParams LoadData2dTransposeParamsV2 LoadData3DParamsV1 LoadData3DParamsV2
-            LoadData3DParamsV2Pro LoadDataRepeatParam set_load_data_boundary set_load_data_padding_value
-            set_load_data_repeat init_const_value InitConstValueParams DataCopyCO12DstParams set_hf32_mode
-            set_hf32_trans_mode set_mm_layout_transform BatchMode CO2Layout CubeFormat DeqScale IterateMode IterateOrder
-            LayoutMode MatmulConfigMode QuantModes ScheduleType pad_t""",
+        "The cube on older chips": "LoadData3DParamsV1 DeqScale pad_t",
         "Sorting on older chips": "rp_sort16 mrg_sort4 proposal_concat proposal_extract",
-        "Image processing": """
-            load_image_to_local LoadImageToLocalParams set_aipp_functions AippParams
-            AippChannelPaddingParams AippColorSpaceConvParams AippDataTypeConvParams AippInputFormat AippPaddingParams
-            AippSingleLineParams AippSwapParams""",
+        "Image processing": "load_image_to_local LoadImageToLocalParams",
         "Other": """
             inline TensorDesc ListTensorDesc get_sys_workspace set_sys_workspace get_hccl_context
             set_hccl_context get_store_atomic_config set_store_atomic_config AtomicDtype AtomicOp check_local_memory_ia

@@ -101,6 +101,7 @@ def merged(results: list[Result]) -> Result:
         max(each.actors for each in results),
         refusal=next(iter(refusals), None),
         compared=all(each.compared for each in used),
+        notes=tuple(dict.fromkeys(note for each in results for note in each.notes)),
         # The one that matters most: the first with an error, or else the first of all.
         timeline=next((each for each in used if each.errors), used[0]).timeline,
         ignored=_without_repeats(finding for each in results for finding in each.ignored),

@@ -69,6 +69,15 @@ ROUTES: Final = {
 }
 
 
+def ends_of_queue(position: TPosition) -> tuple[TPosition, TPosition]:
+    """For a TQue, which names one position. kernel/basic/queues.h has the same for its template."""
+    if position in (_OUT, TPosition.CO1):
+        return position, _GM
+    if memory_at(position) in (L0A, L0B, BIAS_TABLE, FIXPIPE_BUFFER):
+        return TPosition.A1, position
+    return position if position is _CALC else _GM, position
+
+
 def pipe_at(position: TPosition, other_end: TPosition) -> int:
     """Where queues use mutexes: the pipe that one of the positions of an enque or a deque stands for."""
     if position is _GM:

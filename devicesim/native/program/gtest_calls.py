@@ -77,4 +77,4 @@ class GtestCalls:
         notes = [f"a test's command failed: {each:.200}" for each in commands[:_MOST_COMMANDS]]
         notes += [f"and so did {len(commands) - _MOST_COMMANDS} more"] * (len(commands) > _MOST_COMMANDS)
         notes += [_BY_HAND] * bool(self._has_run_blocks and result.findings)
-        return replace(result, notes=tuple(notes), tests=tuple(self._records))
+        return replace(result, notes=(*result.notes, *notes), tests=tuple(self._records))
