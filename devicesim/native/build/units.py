@@ -24,12 +24,12 @@ _OF_THE_VECTOR_CORE = {row.name for row in INSTRUCTIONS if row.pipe == V} | {
     "cross_core_set_flag",
     "cross_core_wait_flag",
 }
-_FUNCTION_OR_CALL = re.compile(r"^\w+ <(\w+)>:$|\s(?:call|jmp|bl?)\s+\w+ <(\w+)>$", re.MULTILINE)
+_FUNCTION_OR_CALL = re.compile(r"^\w+ <(\w+)>:$|\s\w+ <(\w+)>$", re.MULTILINE)
 _RECORD = re.compile(r"_ZN9devicesim3isa(\d+)")
 
 
 def records_made(shop: Workshop, code: Path) -> list[str]:
-    """The names of those that the entry can reach by direct calls."""
+    """The names of those that the entry can reach, by a call or by taking a function's address."""
     callees, current = defaultdict(set), ""
     for function, callee in _FUNCTION_OR_CALL.findall(shop.run("objdump", "-d", "--no-show-raw-insn", code)):
         current = function or current
