@@ -16,6 +16,9 @@ THRICE = ("--golden", "thrice.py:thrice")
 OPBASE = {
     "pkg_inc/op_common/atvoss/factor.h": factor(3),
     "pkg_inc/op_common/atvoss/plan.h": "namespace Ops::Base { OPBASE_API int PlannedBlocks(int most); }\n",
+    "include/op_common/op_host/util/fp16.h": "namespace Ops::Base { struct tagFp16 { operator int() const; }; }\n",
+    "src/op_common/op_host/util/fp16.cpp": '#include "util/fp16.h"\n'
+    "Ops::Base::tagFp16::operator int() const { return 9; }",
     "src/op_common/atvoss/plan.cpp": "namespace Ops::Base {\nint PlannedBlocks(int most) { return most / 9; }\n}\n",
 }
 
@@ -61,7 +64,8 @@ def test_a_bad_option_is_named(options, text):
 
 def test_atvoss_comes_from_a_checkout_that_is_named_or_beside_the_tree():
     write_tree("ops")
-    tiling = '#include "atvoss/plan.h"\n' + TILING.replace("Dim(1)", "Dim(Ops::Base::PlannedBlocks(9))")
+    tiling = '#include "atvoss/plan.h"\n#include "util/fp16.h"\nusing namespace Ops::Base;\n'
+    tiling += TILING.replace("Dim(1)", "Dim(PlannedBlocks(tagFp16()))")
     kernel = KERNEL.replace("factor.h", "atvoss/factor.h")
     write({"op_host/twice_tiling.cpp": tiling, "op_kernel/twice.cpp": kernel}, "ops/math/twice")
     run = ("run", "ops/math/twice", *RUN[2:], *THRICE)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ...dependencies import Aspect, Dependencies, Fact, digest, is_installed, record
-from ...errors import InputError, MachineError
+from ...errors import InputError, MachineError, UnsupportedError
 from . import cache, toolkit
 from .diagnostics import missing_header, refusal
 from .workshop import CompileError, Workshop, environment_includes
@@ -117,7 +117,8 @@ def first_cause(error: CompileError, lacking: Iterable[CompileError]) -> Compile
     opbase = [each for header, each in suspects.items() if toolkit.is_opbases(header)]
     errors = re.findall(r"(?m)^\S.*error:.*", str(error))
     first = explained(CompileError("".join(errors[:1])))
-    if opbase and (isinstance(first, InputError) or "Ops::Base" in str(first)):
+    named = first.what.split()[0] if isinstance(first, UnsupportedError) else ""
+    if opbase and (not named or named.startswith("Ops::Base") or "Ops::Base" in toolkit.namespaces_of(named)):
         return opbase[0]
     return next(iter(suspects.values()), error) if isinstance(explained(error), InputError) else error
 

@@ -8,7 +8,7 @@ import re
 import signal
 import subprocess
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from pathlib import Path
@@ -137,26 +137,35 @@ class _Builder:
             except CompileError as error:
                 names = set(_UNDEFINED.findall(str(error)))
                 bases = re.findall(r"undefined reference to `vtable for [\w:]*?(\w+)'", str(error))
+                if shared := [each for each in self._defining(str(error), names) if each not in sources]:
+                    sources += shared
+                    objects += map(self._library_object, shared)
+                    continue
                 if not names:
                     raise
-            defined = "|".join(sorted({name.rpartition("::")[2] for name in names}))
-            pattern = rf"(?m)^\w[^\n;(]*\b({defined})(::\w+)?\s*\([^;{{]*\{{"
             # Another chip's template is still constructed, to be asked whether it is capable, and so needs its base.
             found = [each for each in tree.files if any(f"{name}::" in text_of(each) for name in bases)]
             found = [each for each in found if each.suffix == ".cpp"]
-            found += tree.borrowed_sources(self._architecture, pattern)
+            found += tree.borrowed_sources(self._architecture, _definition_of(names))
             found = [each for each in found if each not in sources]
-            shared = [each for each in self._libraries.host_sources if each not in sources]
-            if shared := [each for each in shared if re.search(pattern, text_of(each))]:
-                sources += shared
-                objects += map(self._library_object, shared)
-                continue
             if not found:
                 # What remains is as a rule another chip's code, which is never called.
                 self._shop.run("g++", "-no-pie", "-Wl,--unresolved-symbols=ignore-all", *objects, "-o", program)
                 return program.read_bytes()
             sources += found
             objects += map(self._user_object, found)
+
+    def _defining(self, errors: str, names: set[str]) -> Iterator[Path]:
+        """The libraries' sources that have one of the names. A type's operators are in a file named after it."""
+        types = " ".join(re.findall(r"undefined reference to `([\w:]+)::operator", errors)).lower()
+        for source in self._libraries.host_sources:
+            if source.stem in types or (names and re.search(_definition_of(names), text_of(source))):
+                yield source
+
+
+def _definition_of(names: set[str]) -> str:
+    defined = "|".join(sorted({name.rpartition("::")[2] for name in names}))
+    return rf"(?m)^\w[^\n;(]*\b({defined})(::\w+)?\s*\([^;{{]*\{{"
 
 
 def build(tree: OperatorFolder, name: str | None = None, architecture: int | None = None) -> Path:
