@@ -71,6 +71,8 @@ def _expanded(words: Sequence[str], variables: Mapping[str, str]) -> list[str]:
 
 def _assign(name: str, arguments: list[str], variables: dict[str, str]) -> None:
     match name, arguments:
+        case "set", [variable, *values, "FORCE"] if "CACHE" in values:
+            variables[variable] = ";".join(values[: values.index("CACHE")])
         case "set", [variable, *values] if "CACHE" in values:
             variables.setdefault(variable, ";".join(values[: values.index("CACHE")]))
         case "set", [variable, *values]:

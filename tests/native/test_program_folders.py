@@ -9,7 +9,8 @@ from tests.native.twice import write
 
 EXAMPLE = {
     "CMakeLists.txt": """
-        set(CMAKE_ASC_ARCHITECTURES "dav-3510" CACHE STRING "")
+        set(CMAKE_ASC_ARCHITECTURES "dav-2201" CACHE STRING "")
+        set(CMAKE_ASC_ARCHITECTURES "dav-3510" CACHE STRING "" FORCE)
         if(NOT SCENARIO_NUM MATCHES "^[1-2]$")
             message(FATAL_ERROR "no scenario ${SCENARIO_NUM}")
         endif()

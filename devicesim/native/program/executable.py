@@ -107,13 +107,13 @@ def _preprocessed(project: Project, path: Path) -> _Source:
     needs |= preludes.Needs.KERNELS if project.is_test else needs
     while True:
         try:
-            text, lacking = preprocessed_text(path, preludes.for_host(project, needs), project.flags)
+            text, lacking = preprocessed_text(path, preludes.for_host(project, path, needs), project.flags)
         except InputError as error:
             if "gtest/gtest.h: No such file" in str(error):
                 raise MachineError("these tests need gtest; install it, as with `apt install libgtest-dev`") from None
             raise
         found = needs | preludes.needs_of(path, code_only(text[text.find(USER_SOURCE) :]))
-        if preludes.for_host(project, found) == preludes.for_host(project, needs):
+        if preludes.for_host(project, path, found) == preludes.for_host(project, path, needs):
             return _Source(path, text, lacking, found)
         needs = found
 

@@ -16,6 +16,7 @@ from ...isa.architectures import ARCH_910B, ARCH_950
 from ...trees.build_options import Flags, flags_in
 from ...trees.cmake import commands
 from ...trees.operator_folder import OperatorFolder, text_of
+from ..build.preprocessing import KernelSource
 from ..operator import host_program
 from ..operator.kernels import declarations_of, registry_of
 from .project import LISTS, Project
@@ -105,8 +106,12 @@ def _with_tiling_structs(project: Project, tree: OperatorFolder, name: str, kern
         written.append(tree.folder.with_name("foreach_abs").joinpath(*_PLACE, "foreach_abs_tiling_def.h"))
     if header := next(filter(exists, written), None):
         return replace(project, declarations=f'#include "{header}"')
-    if not name or "REGISTER_TILING_DEFAULT" in text_of(kernel):
+    if not name:
         return project
+    if "REGISTER_TILING_DEFAULT" in text_of(kernel):  # perhaps only for another chip
+        host_has_one = any("BEGIN_TILING_DATA_DEF" in text_of(each) for each in tree.files)
+        if not host_has_one or KernelSource(kernel, project.chip.architecture, {}, project.flags).main.marked("struct"):
+            return project
     answer = host_program.ask(host_program.build(tree, name, project.chip.architecture), "structs")
     registry = registry_of(name, answer)
     return replace(project, declarations=declarations_of(registry), tiling_struct=registry.default.name)

@@ -4,6 +4,7 @@ import re
 from enum import Flag, auto
 from pathlib import Path
 
+from ...trees.operator_folder import text_of
 from ...trees.targets import TARGET_OF
 from ..build import toolchain
 from ..build.host_code import USER_SOURCE
@@ -25,6 +26,7 @@ _SIGNS = {
     ),
     Needs.GTEST: re.compile(r"\btesting::(Test|internal)\b"),
 }
+_TEST_SOURCE = re.compile("gtest|tikicpulib|ICPU_RUN_KF")  # as against the kernel's
 _RUNTIME = {Needs.ACL: "acl.cpp", Needs.TILING: "acl_platform.cpp", Needs.GTEST: "acl_gtest.cpp"}
 
 # host_half.py reads the marks.
@@ -75,9 +77,9 @@ def _defined(macros: dict[str, str]) -> list[str]:
     return [f"#undef {name.partition('(')[0]}\n#define {name} {value}" for name, value in macros.items()]
 
 
-def for_host(project: Project, needs: Needs) -> str:
+def for_host(project: Project, path: Path, needs: Needs) -> str:
     lines = ["#define DEVICESIM_PROGRAM_HOST", *(f'#include "devicesim/acl/{name}.h"' for name in ("acl", "launches"))]
-    lines += ["#define __CCE_KT_TEST__ 1"] * project.is_test
+    lines += ["#define __CCE_KT_TEST__ 1"] * (project.is_test and bool(_TEST_SOURCE.search(text_of(path))))
     if Needs.TILING in needs:
         lines.append('#include "devicesim/host/registry.h"')
     if Needs.KERNELS in needs:

@@ -174,7 +174,12 @@ def started(
         with theirs:
             try:
                 child = subprocess.Popen(
-                    words, executable=code, cwd=folder, env=settings, pass_fds=passed, stdout=output and output.file
+                    words,
+                    executable=code,
+                    cwd=folder,
+                    env=settings,
+                    pass_fds=passed,
+                    stdout=output.file if output else None,
                 )
             except OSError as error:
                 raise MachineError(f"this machine cannot run the compiled program: {error.strerror}") from None
