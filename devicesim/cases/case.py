@@ -30,6 +30,16 @@ class InputSpec:
     range: DataRange | None = None
 
 
+@dataclass(frozen=True)
+class OutputSpec:
+    """What a case states of an output. The operator infers what is None."""
+
+    shape: tuple[int, ...] | None = None
+    dtype: DataType | None = None
+    format: str | None = None
+    tentative: bool = False  # its shape counts only if the operator infers none
+
+
 @dataclass(frozen=True, eq=False)
 class TensorSpec:
     shape: tuple[int, ...]

@@ -12,12 +12,14 @@ import numpy as np
 from ..dtypes import DataType
 from ..errors import InputError, refuse_near_miss
 from ..files import read_text
-from .case import Case, InputSpec, checked_shape
+from .case import Case, InputSpec, OutputSpec, checked_shape
 from .comparison import Precision
 from .ranges import DataRange, Normal, Uniform
 
 FORMAT_VERSION = 1
 FILE_LIMIT = 64 << 20
+
+Document = dict[str, Any]  # as JSON has it
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Row:
     precision: Precision = field(default_factory=Precision)
     problem: InputError | None = None
     in_place: Mapping[str, str] = field(default_factory=dict)
+    outputs: Mapping[str, OutputSpec] = field(default_factory=dict)  # if it has any, other optional ones are absent
 
 
 @dataclass(frozen=True)
@@ -98,9 +101,8 @@ def _known(entry: Any, what: str, prefix: str, keys: tuple[str, ...], ignored: d
 
 
 def read_row(name: str, entry: Any, ignored: dict[str, None]) -> Row:
-    case = _known(
-        entry, "a case", "cases.", ("name", "inputs", "attributes", "platform", "precision", "in_place"), ignored
-    )
+    keys = ("name", "inputs", "outputs", "attributes", "platform", "precision", "in_place")
+    case = _known(entry, "a case", "cases.", keys, ignored)
     platform = _known(case.get("platform", {}), "platform", "platform.", ("vector_cores", "ub_bytes"), ignored)
     if "ub_bytes" in platform:
         platform["ub_reserved_bytes"] = 0  # the figure is what tiling is told
@@ -116,7 +118,25 @@ def read_row(name: str, entry: Any, ignored: dict[str, None]) -> Row:
         except InputError as error:
             raise InputError(f"input {tensor['name']}: {error}") from None
     precision, in_place = _precision(case.get("precision", {})), _in_place(case.get("in_place", {}))
-    return Row(name, inputs, case.get("attributes", {}), platform, precision, in_place=in_place)
+    outputs = _outputs(case.get("outputs", []), ignored)
+    return Row(name, inputs, case.get("attributes", {}), platform, precision, in_place=in_place, outputs=outputs)
+
+
+def _outputs(given: Any, ignored: dict[str, None]) -> dict[str, OutputSpec]:
+    if not isinstance(given, list):
+        raise InputError('"outputs", if given, must be a list')
+    outputs: dict[str, OutputSpec] = {}
+    for each in given:
+        tensor = _known(each, "an output", "outputs.", ("name", "shape", "dtype", "format", "tentative"), ignored)
+        if not isinstance(tensor.get("name"), str) or tensor["name"] in outputs:
+            raise InputError('each output needs a "name" of its own')
+        try:
+            spec = _input({"shape": [], **tensor})
+        except InputError as error:
+            raise InputError(f"output {tensor['name']}: {error}") from None
+        shape = spec.shape if "shape" in tensor else None
+        outputs[tensor["name"]] = OutputSpec(shape, spec.dtype, spec.format, bool(tensor.get("tentative")))
+    return outputs
 
 
 def _input(tensor: dict[str, Any]) -> InputSpec:
@@ -181,7 +201,7 @@ def range_as_json(given: DataRange) -> Any:
     return [each if math.isfinite(each) else str(each) for each in (given.low, given.high, *given.extras)]
 
 
-def case_as_json(case: Case, with_values: bool = True) -> dict[str, Any]:
+def case_as_json(case: Case, with_values: bool = True, with_outputs: bool = False) -> dict[str, Any]:
     """What `read_row` reads back."""
     inputs = [
         {"name": name, "shape": list(spec.shape), "dtype": spec.dtype.name, "format": spec.format}
@@ -191,4 +211,9 @@ def case_as_json(case: Case, with_values: bool = True) -> dict[str, Any]:
     ]
     precision = {name: value for name, value in asdict(case.precision).items() if value}
     in_place = {"in_place": dict(case.in_place)} if case.in_place else {}
-    return {"inputs": inputs, "attributes": dict(case.attributes), "precision": precision, **in_place}
+    outputs = [
+        {"name": name, "shape": list(spec.shape), "dtype": spec.dtype.name, "format": spec.format}
+        for name, spec in case.outputs.items()
+    ]
+    tensors = {"inputs": inputs, "outputs": outputs} if with_outputs else {"inputs": inputs}
+    return {**tensors, "attributes": dict(case.attributes), "precision": precision, **in_place}

@@ -1,13 +1,14 @@
 """What an operator is made of."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
-from ..cases.case import Case, InputSpec
+from ..cases.case import Case, InputSpec, OutputSpec
 from ..cases.comparison import Tolerance
 from ..cases.draws import Draw, any_values
+from ..cases.foreign import ForeignCase
 from ..cases.native_file import Row
 from ..chips import Chip
 from ..core.steps import KernelType
@@ -71,8 +72,16 @@ class FrontEnd(Protocol):
     """What takes the place of the shape patterns, the kernels and the reference, in another language."""
 
     def case(
-        self, operator: "Operator", inputs: Mapping[str, Any], attributes: Mapping[str, Any], name: str
+        self,
+        operator: "Operator",
+        inputs: Mapping[str, Any],
+        attributes: Mapping[str, Any],
+        name: str,
+        outputs: Mapping[str, OutputSpec],
     ) -> Case: ...
+
+    def own_cases(self, chip: Chip) -> Iterable[ForeignCase]:
+        """Those that its own files state."""
 
     def inputs(self, case: Case, seed: int, drawn: dict[str, Array]) -> dict[str, Array]: ...
 
@@ -119,15 +128,21 @@ class Operator:
         inputs: Mapping[str, InputSpec | Array | str | Sequence[int]],
         attributes: Mapping[str, Any] | None = None,
         name: str = "",
+        outputs: Mapping[str, OutputSpec] | None = None,
     ) -> Case:
-        """An input is an array, a shape or text like `4x256:float16`. Those that follow from others may be left out."""
-        return (self.front_end.case if self.front_end else bind_case)(self, inputs, attributes or {}, name)
+        """An input is an array, a shape or text like `4x256:float16`. Those that follow from others may be left out.
+
+        Only an operator in C++ takes its `outputs` as they are given; any other defines them itself.
+        """
+        if self.front_end:
+            return self.front_end.case(self, inputs, attributes or {}, name, outputs or {})
+        return bind_case(self, inputs, attributes or {}, name)
 
     def resolve(self, row: Row, chip: Chip) -> tuple[Case, Chip]:
         """The case of a file's row, and the chip as the row changes it."""
         if row.problem:
             raise row.problem
-        case = replace(self.case(row.inputs, row.attributes, row.name), precision=row.precision)
+        case = replace(self.case(row.inputs, row.attributes, row.name, row.outputs), precision=row.precision)
         return self.in_place(case, row.in_place), chip.changed(row.platform, "platform") if row.platform else chip
 
     def in_place(self, case: Case, shared: Mapping[str, str]) -> Case:

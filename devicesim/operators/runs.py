@@ -173,6 +173,6 @@ def _subject(operator: Operator, case: Case, inputs: Mapping[str, Array], stream
         "options": {name: value for name, value in options.items() if not callable(value)},
         "streams": streams,
         "name": case.name,
-        "case": case_as_json(case, with_values=False),
+        "case": case_as_json(case, with_values=False, with_outputs=bool(operator.front_end)),
         "data": {name: np.asarray(inputs[name], case.inputs[name].dtype.numpy).tobytes() for name in kept},
     }

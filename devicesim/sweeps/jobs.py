@@ -21,11 +21,11 @@ from ..operators.definition import Operator
 from ..operators.invocation import checked_tiling
 from ..operators.registry import installed_operator
 from ..operators.runs import RunOptions, attempt
+from ..operators.translation import outputs_amiss
 from ..report import as_json
 from ..report.as_json import Document
-from .translation import outputs_amiss
 
-CASE_KEYS = ("inputs", "attributes", "platform", "precision", "in_place")  # a translated row has more, of our own
+CASE_KEYS = ("inputs", "outputs", "attributes", "platform", "precision", "in_place")  # a translated row has more
 # Inputs as float64 for the reference, its temporaries, and the outputs with their shadows; and a core's own memories.
 _BYTES_AN_ELEMENT = 64
 _BYTES_A_CASE = 128 << 20

@@ -21,12 +21,12 @@ from ..limits import time_limit
 from ..operators.definition import Operator, option_flag
 from ..operators.registry import installed_names, installed_operator, installed_operators, is_directory, load_operator
 from ..operators.runs import RunOptions
+from ..operators.translation import is_for_chip, translate
 from ..report.as_json import Document
 from ..report.formats import is_our_report
 from .boundaries import boundary_cases
 from .jobs import CASE_KEYS, Context, Job, largest_input, out_of_time, too_large, without_run
 from .settings import DEFAULT_BUDGET, SweepSettings
-from .translation import is_for_chip, translate
 
 _SLOWER_IN_CPP = 8  # there each tiling starts two processes
 _CASE_SUFFIXES = (".csv", ".tsv", ".json")

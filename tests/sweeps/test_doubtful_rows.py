@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from devicesim.sweeps.translation import installed_apis
+from devicesim.operators.translation import installed_apis
 from tests.kit import A950, ROOT, cli
 
 from .test_readers import ROW, argument, sweep, table

@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ...cases.case import Case, InputSpec, TensorSpec, checked_shape, input_spec
+from ...cases.case import Case, InputSpec, OutputSpec, TensorSpec, checked_shape, input_spec
+from ...cases.foreign import ForeignCase
 from ...chips import DEFAULT_CHIP, Chip, load_chip
 from ...dependencies import Dependencies, recording
 from ...dtypes import Array, DataType, uint8
@@ -35,6 +36,7 @@ from .definition import Definition, Parameter
 from .golden import FunctionGiven, UserFunction, by_name
 from .kernels import NO_STRUCT, layout
 from .launching import launch
+from .material.finding import stated_cases
 
 T = TypeVar("T")
 
@@ -99,13 +101,32 @@ class Directory:
         sides = cases.grouped(definition.inputs, inputs), cases.grouped(definition.outputs, outputs)
         return host_program.case_text(definition.name, chip, *sides, attributes, self.deterministic)
 
-    def case(self, operator: Operator, inputs: Mapping[str, Any], attributes: Mapping[str, Any], name: str) -> Case:
+    def own_cases(self, chip: Chip) -> Iterable[ForeignCase]:
+        return stated_cases(self.tree.folder, chip.architecture)
+
+    def case(
+        self,
+        operator: Operator,
+        inputs: Mapping[str, Any],
+        attributes: Mapping[str, Any],
+        name: str,
+        outputs: Mapping[str, OutputSpec],
+    ) -> Case:
         definition, split = self.definition, len(self.definition.inputs)
         # Many tilings read an input that the def file does not mark, so any may be given as an attribute.
         listed = attributes.keys() - {each.name for each in operator.attributes}
         tensors = [replace(each, on_host=each.on_host or each.name in listed) for each in operator.inputs]
         given, values, words = given_case(replace(operator, inputs=tensors), inputs, attributes)
-        shapes = dict(self.outputs)
+        known_outputs = [each.name for each in operator.outputs]
+        if strange := [each for each in outputs if each not in known_outputs]:
+            raise unknown(f"output of {definition.name}", strange[0], [each.name for each in definition.outputs])
+        shapes = {
+            each: InputSpec(spec.shape)
+            for each, spec in outputs.items()
+            if spec.shape is not None and not spec.tentative
+        } | dict(self.outputs)
+        # What chooses the signature; the shapes in it do not count.
+        typed = {each: InputSpec((), spec.dtype, spec.format) for each, spec in outputs.items()} | dict(self.outputs)
         if self.twin:
             # It knows which inputs follow from others, and the outputs.
             with contextlib.suppress(InputError):
@@ -122,34 +143,46 @@ class Directory:
                 and 0 not in given[each.name].shape
             ):
                 raise _needs_values(each.name)
-        signatures = cases.matching(definition, definition.signatures(), given, shapes)
+        signatures = cases.matching(definition, definition.signatures(), given, typed)
         specs = cases.completed(definition.inputs, signatures[0][:split], given)
-        signatures = cases.matching(definition, signatures, specs, shapes)
-        names = [each for parameter in definition.outputs for each in self._names(parameter, specs)]
+        signatures = cases.matching(definition, signatures, specs, typed)
+        names = [each for parameter in definition.outputs for each in self._names(parameter, specs, outputs)]
         blank = cases.completed(definition.outputs, signatures[0][split:], dict.fromkeys(names, InputSpec(())))
         shapes = {each: InputSpec(specs[each].shape) for each in names if each in specs} | shapes
         if any(each not in shapes for each in names):
-            inferred, types = self._inferred(Case(specs, blank, values), shapes)
+            inferred, types = self._inferred(Case(specs, blank, values), shapes, outputs)
             shapes = inferred | shapes
-            signatures.sort(key=lambda row: [ge_name(typed.dtype) for typed in row[split:] if typed.dtype] != types)
-        outputs = cases.completed(definition.outputs, signatures[0][split:], shapes)
-        return Case(specs, outputs, values, name, (*input_words(inputs, specs), *words))
+            signatures.sort(key=lambda row: [ge_name(each.dtype) for each in row[split:] if each.dtype] != types)
+        stated = {each: replace(typed.get(each, InputSpec(())), shape=shapes[each].shape) for each in names}
+        results = cases.completed(definition.outputs, signatures[0][split:], stated)
+        words += [
+            word for each in outputs if each not in self.outputs for word in ("--output", f"{each}={results[each]}")
+        ]
+        return Case(specs, results, values, name, (*input_words(inputs, specs), *words))
 
-    def _names(self, output: Parameter, inputs: Mapping[str, TensorSpec]) -> list[str]:
-        """A list of outputs is as long as `--output` makes it, or else as the first list of inputs."""
+    def _names(
+        self, output: Parameter, inputs: Mapping[str, TensorSpec], stated: Mapping[str, OutputSpec]
+    ) -> list[str]:
+        """A list of outputs is as long as the case or `--output` makes it, or else as the first list of inputs."""
+        named = [name for name in output.names if name in self.outputs or name in stated]
+        if named or (stated and output.optional):
+            return named
         lists = cases.grouped([each for each in self.definition.inputs if each.dynamic], inputs)
-        return [name for name in output.names if name in self.outputs] or output.names[: len(lists[0]) if lists else 1]
+        return output.names[: len(lists[0]) if lists else 1]
 
-    def _inferred(self, case: Case, known: Mapping[str, InputSpec]) -> tuple[dict[str, InputSpec], list[str]]:
+    def _inferred(
+        self, case: Case, known: Mapping[str, InputSpec], stated: Mapping[str, OutputSpec]
+    ) -> tuple[dict[str, InputSpec], list[str]]:
         answer = self.ask(
             "infer", case, load_chip("Ascend910B1" if self.definition.architectures == [ARCH_910B] else DEFAULT_CHIP)
         )
         if "failure" in answer:
             raise InputError(f"the shape inference of {self.definition.name} rejects this case: {_why(answer)}")
         shapes = {}
-        for name, shape in zip(case.outputs, answer.get("shapes") or [[-1]] * len(case.outputs), strict=True):
+        for name, inferred in zip(case.outputs, answer.get("shapes") or [[-1]] * len(case.outputs), strict=True):
             if name not in known:
-                if any(dim < 0 for dim in shape):
+                shape = stated.get(name, OutputSpec()).shape if any(dim < 0 for dim in inferred) else inferred
+                if shape is None:
                     raise InputError(
                         f"{self.definition.name} does not infer the shape of {name}; give it, as in --output {name}=8x8"
                     )

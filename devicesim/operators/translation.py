@@ -10,13 +10,12 @@ from typing import Any, NamedTuple
 
 from ..cases.case import Case
 from ..cases.foreign import ForeignCase, ForeignTensor, KernelCall
-from ..cases.native_file import range_as_json
+from ..cases.native_file import Document, range_as_json
 from ..cases.ranges import Uniform
 from ..chips import Chip, built_in_chips
 from ..dtypes import DataType
 from ..errors import InputError, UnsupportedError, plain_name, refuse_near_miss, unknown
-from ..operators.definition import Operator, Tensor
-from ..report.as_json import Document
+from .definition import Operator, Tensor
 
 Api = Callable[[ForeignCase], KernelCall]
 # Types that the kits know and devicesim does not, by how their names begin.
