@@ -142,12 +142,21 @@ extern "C" __global__ __aicore__ void faults(GM_ADDR x, GM_ADDR y, int64_t fault
                 Arange((RegTensor<int32_t>&)index, bad ? 100 : 8);
                 Gather(c, bad ? in : next - 8, index, all);  // gather
                 break;
+            case 24:  // in its harmless form, the stores have the same value
+                b = bad == 2 ? a : c, Adds(b, b, 0, all);
+                for (RegTensor<float>* value : {&a, &b}) {
+                    StoreAlign(spare, *value, all);  // again
+                    if (!bad) LocalMemBar<MemType::VEC_STORE, MemType::VEC_STORE>();
+                }
+                LocalMemBar<MemType::VEC_STORE, MemType::VEC_LOAD>();
+                LoadAlign(c, spare);
+                break;
             case 21:
                 LoadAlign(c, bad ? (Pointer)x : in);  // global
                 break;
         }
         StoreAlign(out, c, all);
-        if (bad == 2) {  // the result then goes no further than UB
+        if (bad == 2 && fault != 24) {  // the result then goes no further than UB
             LocalMemBar<MemType::VEC_ALL, MemType::VEC_ALL>();
             Duplicate(c, 0), StoreAlign(out, c, all);
         }

@@ -35,6 +35,7 @@ FAULTS = {
     19: ("masked", "uninitialized-read", "bytes 128 to 255 of y"),
     21: ("global", "invalid-instruction", "global memory"),
     22: ("helper", "pipe-hazard", "read after write"),
+    24: ("again", "pipe-hazard", "write after write"),
     23: ("gather", "uninitialized-read", "outside that buffer"),
 }
 WAITS_FOR_A_LATER_FLAG = 20
@@ -70,7 +71,7 @@ def test_functions_wait_in_turn_behind_a_flag_that_is_set_later(launch):
     assert (result.status, y.tolist()) == (devicesim.Status.CLEAN, (8 * X[:64]).tolist())
 
 
-@pytest.mark.parametrize("fault", [0, 3, 6, 9, 17], ids=lambda fault: FAULTS[fault][0])
+@pytest.mark.parametrize("fault", [0, 3, 6, 9, 17, 24], ids=lambda fault: FAULTS[fault][0])
 def test_a_fault_whose_bytes_reach_no_output_is_a_warning(launch, fault):
     (finding,) = launch(fault, IN_UNUSED_BYTES)[0].findings
     assert (finding.kind, finding.severity) == (FAULTS[fault][1], "warning")

@@ -29,7 +29,7 @@ class MachineOnTrial(Machine):
         self._parts: list[Part] = []  # of the running function
         self._before: list[Array] = []
         self._squeezed_before = (0, 0)
-        self._doubted: list[tuple[int, int, int]] = []  # a site, a start and a stop
+        self._doubted: list[tuple[int, int, int, bool]] = []  # as the interpreter's Doubted
         self._afterwards: list[tuple[Note, Doubt | None]] = []
 
     @property
@@ -62,15 +62,16 @@ class MachineOnTrial(Machine):
                 self._doubt(note.site, spans_of(addresses[tags != 0]))
         elif doubt and doubt.tag and note.kind is NoteKind.UNORDERED:
             # What is unsure is the value that the load gets, or else which store comes last.
-            self._doubt(note.site if note.earlier & Accessor.STORES else note.earlier_site, note.spans)
+            after_store = bool(note.earlier & Accessor.STORES)
+            self._doubt(note.site if after_store else note.earlier_site, note.spans, after_store)
         elif claimed or doubt:
             self._afterwards.append((note, doubt))
             if doubt and doubt.tag:  # a store that is never flushed, which the function may itself read back
                 self._doubt(note.site, note.spans)
         return doubt
 
-    def _doubt(self, site: int, spans: Iterable[Span]) -> None:
-        self._doubted += [(site, *span) for span in spans]
+    def _doubt(self, site: int, spans: Iterable[Span], after_store: bool = False) -> None:
+        self._doubted += [(site, *span, after_store) for span in spans]
 
     def _run_again(self) -> None:
         context, doubted = self._context, words_of(sorted(self._doubted))

@@ -32,6 +32,7 @@ struct Note {
 // In a trial: bytes that are junk for the loads of a site, or that its stores make junk by changing them.
 struct Doubted {
     int64_t site, start, stop;
+    int64_t overwrites;  // only if the function has stored the byte before
 };
 
 struct Context {

@@ -85,7 +85,7 @@ void Account(Machine& machine) {
 void EndFunction(Machine& machine) {
     Account(machine);
     for (const auto& [handle, waiting] : machine.waiting) Lose(machine, waiting);
-    machine.waiting.clear(), machine.function++;
+    machine.waiting.clear(), machine.stored.clear(), machine.function++;
     machine.context.cycles = CYCLES_TO_START + std::max({machine.loads, machine.stores, machine.computed / 2});
     machine.loads = machine.stores = machine.computed = 0;
 }

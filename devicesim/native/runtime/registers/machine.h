@@ -114,6 +114,7 @@ public:
     int64_t loads = 0, stores = 0, computed = 0;
     std::map<std::array<int64_t, 4>, std::vector<Span>> notes;  // of faults, by their first four words
     std::vector<int64_t> report, handedOver;
+    std::vector<bool> stored;  // by byte, in a function with doubted bytes
     bool stopped = false;
 
     // Of the running step.

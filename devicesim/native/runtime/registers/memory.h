@@ -46,7 +46,8 @@ template <class Visit> void EachDoubted(const Machine& machine, int64_t start, i
     each = std::partition_point(each, end, [&](const Doubted& doubted) { return doubted.site < machine.step->site; });
     for (; each < end && each->site == machine.step->site && each->start < stop; each++)
         for (int64_t byte = std::max(start, each->start); byte < std::min(stop, each->stop); byte++)
-            visit(byte - start);
+            if (!each->overwrites || (size_t(byte) < machine.stored.size() && machine.stored[byte]))
+                visit(byte - start);
 }
 
 // Into a register or a window, at its byte `at`.
@@ -96,6 +97,8 @@ inline void Write(Machine& machine, Accessor accessor, const Buffer& buffer, int
         EachDoubted(machine, start, start + length, [&](int byte) {
             if (context.junk[start + byte] || context.bytes[start + byte] != source.bytes[at + byte]) unsure.Set(byte);
         });
+    if (context.doubtedCount)
+        machine.stored.resize(context.size), std::fill_n(machine.stored.begin() + start, length, true);
     memcpy(context.bytes + start, source.bytes + at, length);
     if (!source.junky) memset(context.junk + start, 0, length);
     for (int byte = 0; source.junky && byte < length; byte++)
