@@ -65,8 +65,8 @@ class Ordering:
         first, last = writers.cover(watch.start, watch.stop)
         seen = {id(each): each for segment in writers.values[first:last] for each in segment}
         news: list[Knowledge] = []
-        for writer, access in reversed(seen.values()):
-            # In a chain of fenced atomics, the last tells of all before it.
+        for writer, access in sorted(seen.values(), key=lambda each: -len(self.known_to(each.block))):
+            # In a chain of fenced atomics, the one that knows most tells of the others.
             if access.pipe == V and news and (lanes := news[0].get(writer)) and lanes[V] >= access.number:
                 continue
             number = access.number if access.pipe == MTE3 else 0
