@@ -18,6 +18,7 @@ from devicesim.native.execution.launch_calls import LaunchCalls
 from devicesim.native.execution.pointers import Pointers
 from devicesim.native.execution.registers.handlers import VectorFunctions
 from devicesim.native.execution.scalar_access import ScalarAccess
+from devicesim.native.execution.threads.handlers import SimtCalls
 from tests.kit import ROOT, kinds, launch
 
 
@@ -28,7 +29,8 @@ def test_the_generated_files_are_fresh():
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_each_row_has_one_handler_that_takes_its_fields(family):
-    homes = (LaunchCalls, ScalarAccess, Pointers, VectorFunctions) if family == "compiled" else calls.FAMILIES
+    compiled = LaunchCalls, ScalarAccess, Pointers, VectorFunctions, SimtCalls
+    homes = compiled if family in ("compiled", "simt") else calls.FAMILIES
     for row in FAMILIES[family]:
         (handler,) = {getattr(home, row.name) for home in homes if inspect.isfunction(getattr(home, row.name, None))}
         assert [*inspect.signature(handler).parameters][1:] == [*row.fields], row.name

@@ -285,7 +285,7 @@ def test_scattered_work_costs_more_cycles():
 
 def test_the_example_in_the_docs():
     example = {}
-    exec((ROOT / "docs/simt.md").read_text().split("```")[1].removeprefix("python"), example)
+    exec((ROOT / "docs/simt.md").read_text().partition("```python")[2].partition("```")[0], example)
     values, counts = np.random.default_rng(0).integers(-2, 8, 5000, np.int32), zeros()
     assert kinds(launch(example["histogram"], 3, values, counts, 5000, soc=A950)) == []
     assert counts.tolist() == np.bincount(values[values >= 0]).tolist()
