@@ -1,12 +1,9 @@
 // Collecting the steps of a vector function into a program, which goes to the emulator as one record.
 #pragma once
-#include "twins.h"
+#include "records.h"
 
 namespace devicesim::runtime {
 constexpr size_t MOST_STEPS = 4096, MOST_PROGRAMS = 16;  // in a program, and in a batch
-
-inline void Issue(const Record& record);
-inline isa::Slot Ask(const Record& record);
 
 inline bool IsInUb(uintptr_t pointer) { return pointer - WINDOW < WINDOW_SIZE / 256; }
 
