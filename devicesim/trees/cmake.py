@@ -1,6 +1,7 @@
 """The commands that a CMakeLists.txt comes to, without running CMake: variables are expanded and `if` is followed."""
 
 import contextlib
+import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -28,24 +29,53 @@ class Command:
         return found
 
 
-def commands(text: str, variables: dict[str, str]) -> Iterator[Command]:
-    """Those that would run. `variables` follows `set`, `option` and `list(APPEND)`; one that it lacks is empty."""
+Statement = tuple[str, list[str]]
+
+
+def commands(text: str, variables: dict[str, str], macros: dict[str, list[Statement]] | None = None) -> Iterator[Command]:
+    """Those that would run. `variables` follows `set`, `option` and `list(APPEND)`; one that it lacks is empty.
+
+    If there is `macros`, it collects macros and functions, and the call of one is followed by its commands.
+    """
+    return _run(_statements(text), variables, macros)
+
+
+def _run(
+    statements: Iterator[Statement], variables: dict[str, str], macros: dict[str, list[Statement]] | None
+) -> Iterator[Command]:
     blocks: list[tuple[bool, bool]] = []  # for each that is open: whether it runs, and whether a branch of it has
-    for name, words in _statements(text):
-        arguments = _expanded(words, variables)
-        if name in ("if", "function", "macro"):
-            blocks.append((runs := name == "if" and _holds(arguments, variables), runs))
+    for name, words in statements:
+        arguments, reached = _expanded(words, variables), all(runs for runs, _ in blocks)
+        if name in ("function", "macro"):
+            body = list(itertools.takewhile(lambda each, end=f"end{name}": each[0] != end, statements))  # type: ignore[misc]
+            if macros is not None and arguments and reached:
+                macros[arguments[0].lower()] = [(name, arguments[1:]), *body]
+        elif name == "if":
+            blocks.append((runs := _holds(arguments, variables), runs))
         elif name in ("elseif", "else") and blocks:
             runs = not blocks[-1][1] and (name == "else" or _holds(arguments, variables))
             blocks[-1] = runs, runs or blocks[-1][1]
-        elif name in ("endif", "endfunction", "endmacro"):
+        elif name == "endif":
             del blocks[-1:]
-        elif all(runs for runs, _ in blocks):
+        elif reached:
             _assign(name, arguments, variables)
             yield Command(name, tuple(arguments))
+            if macros and name in macros:
+                yield from _call(name, arguments, variables, macros)
 
 
-def _statements(text: str) -> Iterator[tuple[str, list[str]]]:
+def _call(
+    name: str, arguments: list[str], variables: dict[str, str], macros: dict[str, list[Statement]]
+) -> Iterator[Command]:
+    """A call of itself is not followed."""
+    (kind, parameters), *body = macros[name]
+    scope = variables if kind == "macro" else dict(variables)
+    scope |= dict(zip(parameters, arguments, strict=False))
+    scope |= {"ARGV": ";".join(arguments), "ARGN": ";".join(arguments[len(parameters) :])}
+    return _run(iter(body), scope, {other: each for other, each in macros.items() if other != name})
+
+
+def _statements(text: str) -> Iterator[Statement]:
     name, words, depth = "", list[str](), 0
     for token in (each[0] for each in _TOKEN.finditer(text) if each[0][0] != "#"):
         inside = depth > 0

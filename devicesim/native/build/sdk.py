@@ -49,6 +49,7 @@ _MATMUL_TILERS = [
 ]
 _IN_A_PROGRAM = '#ifdef DEVICESIM_PROGRAM_HOST\n#include "devicesim/{}.h"\n#endif\n'
 HEADERS = {
+    **{f"opdev/{name}.h": '#include "devicesim/acl/op_types.h"\n' for name in ("fp16_t", "bfloat16")},
     "securec.h": _IN_A_PROGRAM.format("host/secure"),
     "tikicpulib.h": _IN_A_PROGRAM.format("acl/cpu_tests"),
     **{f"simt_api/{name}.h": "" for name in _SIMT.split()},

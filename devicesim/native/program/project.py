@@ -10,7 +10,7 @@ from ...chips import DEFAULT_CHIP, Chip, load_chip
 from ...errors import InputError, UnsupportedError
 from ...host.session import PYASC_CHIP
 from ...trees.build_options import Flags, flags_in
-from ...trees.cmake import Command, commands
+from ...trees.cmake import Command, Statement, commands
 from ...trees.files import PROGRAM_SUFFIXES
 from ...trees.operator_folder import text_of
 from .generated_apis import Api
@@ -56,9 +56,16 @@ def of_folder(folder: Path, chip: Chip | None, macros: Mapping[str, str], file: 
     text = text_of(folder / LISTS)
     variables = dict(macros)
     variables |= dict.fromkeys(_ARCHITECTURE_VARIABLES, f"dav-{chip.architecture}") if chip else {}
-    for name in ("CMAKE_SOURCE_DIR", "PROJECT_SOURCE_DIR", "CMAKE_CURRENT_SOURCE_DIR", "CMAKE_CURRENT_LIST_DIR"):
-        variables[name] = str(folder)
-    found = list(_commands(text, folder, variables))
+    *outer, _ = chain = _enclosing(folder)
+    variables |= dict.fromkeys(("CMAKE_SOURCE_DIR", "PROJECT_SOURCE_DIR"), str(chain[0]))
+    defined: dict[str, list[Statement]] = {}
+    inherited = [
+        word
+        for parent in outer
+        for each in _commands(parent, variables, defined)
+        for word in _options(each, (), parent)
+    ]
+    found = list(_commands(folder, variables, defined))
     if refusal := next((each for each in found if each.name == "message" and "FATAL_ERROR" in each.arguments), None):
         shown = {name: value for name, value in readme_settings(folder).items() if name in text and name not in macros}
         if shown:
@@ -66,7 +73,7 @@ def of_folder(folder: Path, chip: Chip | None, macros: Mapping[str, str], file: 
             return replace(of_folder(folder, chip, {**shown, **macros}, file), notes=(note,))
         raise InputError(f"{folder / LISTS} refuses these settings: {''.join(refusal.arguments[1:])}")
     targets = _targets(found, folder, file)
-    options = [word for each in found for word in _options(each, targets)]
+    options = [*inherited, *(word for each in found for word in _options(each, targets, folder))]
     passed_on = {name: value for name, value in macros.items() if not re.search(rf"\$\{{{re.escape(name)}\}}", text)}
     flags = flags_in(options, folder).with_users(Flags.given(passed_on))
     sources = tuple(dict.fromkeys(each for files in targets.values() for each in files))
@@ -90,14 +97,27 @@ def _are_tests(sources: Iterable[Path]) -> bool:
     return "ICPU_RUN_KF" in text and "aclrtMalloc" not in text
 
 
-def _commands(text: str, folder: Path, variables: dict[str, str]) -> Iterator[Command]:
-    for each in commands(text, variables):
+def _enclosing(folder: Path) -> list[Path]:
+    """A list without `project` is part of the nearest above it that has one, and inherits its options and macros."""
+    chain: list[Path] = []
+    for each in (folder, *folder.resolve().parents):
+        if not dependencies.exists(each / LISTS):
+            break
+        chain.insert(0, each)
+        if re.search(r"(?im)^\s*project\s*\(", text_of(each / LISTS)):
+            return chain
+    return [folder]
+
+
+def _commands(folder: Path, variables: dict[str, str], macros: dict[str, list[Statement]]) -> Iterator[Command]:
+    variables |= dict.fromkeys(("CMAKE_CURRENT_SOURCE_DIR", "CMAKE_CURRENT_LIST_DIR"), str(folder))
+    for each in commands(text_of(folder / LISTS), variables, macros):
         if each.name == "file" and each.arguments[:1] == ("GLOB",) and each.arguments[1:]:
             patterns = (folder / word for word in each.arguments[2:])
             files = (file for path in patterns for file in dependencies.listing(path.parent, path.name))
             variables[each.arguments[1]] = ";".join(map(str, files))
         elif each.name == "include" and each.arguments and dependencies.exists(other := folder / each.arguments[0]):
-            yield from commands(text_of(other), variables) if other.is_file() else ()
+            yield from commands(text_of(other), variables, macros) if other.is_file() else ()
         yield each
 
 
@@ -131,7 +151,7 @@ def _targets(found: list[Command], folder: Path, file: Path | None) -> dict[str,
     return chosen
 
 
-def _options(command: Command, targets: Iterable[str]) -> list[str]:
+def _options(command: Command, targets: Iterable[str], folder: Path) -> list[str]:
     """As words for a compiler."""
     found = re.fullmatch(
         r"(target_|ascendc_|add_|)(?:compile_)?(options|definitions|include_directories)", command.name
@@ -142,7 +162,7 @@ def _options(command: Command, targets: Iterable[str]) -> list[str]:
     joined = _GENERATOR.sub(r"\1", "\0".join(words))
     words = [each for each in joined.split("\0") if each not in ("", "PRIVATE", "PUBLIC", "INTERFACE", "SYSTEM")]
     if found[2] == "include_directories":
-        return [f"-I{each}" for each in words if "$" not in each]
+        return [f"-I{folder / each}" for each in words if "$" not in each]
     return [each if found[2] == "options" or each.startswith("-") else f"-D{each}" for each in words]
 
 

@@ -138,6 +138,8 @@ aclError aclrtGetLastError(aclrtLastErrLevel);
 aclError aclrtPeekAtLastError(aclrtLastErrLevel);
 const char* aclGetRecentErrMsg();
 const char* aclrtGetSocName();
+// Cross-core flags need no memory here.
+inline aclError aclrtGetHardwareSyncAddr(void** address) { return *address = (void*)0x1000, 0; }
 float aclFloat16ToFloat(aclFloat16 value);
 aclFloat16 aclFloatToFloat16(float value);
 size_t aclDataTypeSize(aclDataType type);

@@ -26,6 +26,9 @@ template <class T> void dcci(T* address, uint64_t lines, uint64_t where = CACHEL
 inline void dsb(mem_dsb_t) { devicesim::isa::data_sync_barrier(); }
 
 inline void set_ffts_base_addr(uint64_t) {}
+namespace AscendC {
+inline void SetSyncBaseAddr(uint64_t) {}
+}
 inline void ffts_cross_core_sync(pipe_t pipe, uint64_t message) {
     devicesim::isa::cross_core_set_flag(message >> 8 & 0xf, message >> 4 & 3, pipe);
 }

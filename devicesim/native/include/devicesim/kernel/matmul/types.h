@@ -40,6 +40,10 @@ struct DataCopyOutParams {
     uint64_t cbufWorkspaceAddr = 0;
 };
 
+namespace Impl {
+constexpr int32_t QUEUE_DEPTH = 1;
+}
+
 namespace Impl::Detail {
 // A policy of the toolkit's names itself in `Own_`. One that derives from it replaces parts that only the toolkit has.
 template <class Self, bool below = false, bool above = false> struct Policy_ {
