@@ -23,7 +23,7 @@ _SYSTEM_OR_LITERAL = re.compile(
     re.MULTILINE,
 )
 _SCOPE = re.compile(r"\s*(?:(?:inline\s+)?namespace\s*([\w:]*)|extern)\s*")
-_FUNCTION = re.compile(r"[^=(]*?(\w+|operator\W+)\s*\(")
+_FUNCTION = re.compile(r"[^=(]*?(\w+|operator\W+)\s*(?:<[^()]*>\s*)?\(")
 _TYPE = re.compile(r"\s*(?:typedef\s+)?(?:struct|class|union|enum(?:\s+class)?)\s+(\w*)")
 _TEMPLATE = re.compile(r"\s*template\s*<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>|__attribute__\s*\(\(.*?\)\)")
 

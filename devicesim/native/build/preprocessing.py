@@ -67,7 +67,9 @@ class KernelSource:
 
 
 def chip_macros(target: Target, cube: bool) -> dict[str, object]:
-    return {**target.macros_on(cube), **sdk.KEY_MACROS, **sdk.TYPE_NUMBERS, **sdk.FORMAT_NUMBERS}
+    # Only an operator's build has these macros. Programs have enumerators of this name, and kernels no use for it.
+    types = {name: number for name, number in sdk.TYPE_NUMBERS.items() if name != "DT_UNDEFINED"}
+    return {**target.macros_on(cube), **sdk.KEY_MACROS, **types, **sdk.FORMAT_NUMBERS}
 
 
 def preprocessed_text(path: Path, prelude: str, flags: Flags) -> tuple[str, list[CompileError]]:

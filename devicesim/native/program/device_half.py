@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..build.host_code import DEVICE, USER_SOURCE, Declaration, declarations
-from .text import MARK, WORD, Edit, blank, edited
+from ..build.text import MARK, WORD, Edit, blank, edited
 
 # What only the host can use. A declaration that names one is dropped, though a kernel may have a variable of its name.
 _HOST_ONLY = re.compile(

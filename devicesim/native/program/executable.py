@@ -24,7 +24,7 @@ from . import preludes
 from .host_half import INSTANCE, Entry, HostHalf, host_half, launched_by_name
 from .process import Frames
 from .project import Project
-from .text import before_bracket
+from ..build.text import before_bracket
 
 T = TypeVar("T")
 

@@ -57,5 +57,8 @@ constexpr int32_t g_coreType = AscendC::AIV;
 
 enum event_t : int { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
 
-template <class A, class B> constexpr std::common_type_t<A, B> min(A a, B b) { return b < a ? b : a; }
-template <class A, class B> constexpr std::common_type_t<A, B> max(A a, B b) { return a < b ? b : a; }
+// The toolkit's are plain overloads. With a pack for the second argument, a source's own templates win over ours.
+template <class A, class... B>
+requires(sizeof...(B) == 1) constexpr std::common_type_t<A, B...> min(A a, B... b) { return ((b < a ? b : a), ...); }
+template <class A, class... B>
+requires(sizeof...(B) == 1) constexpr std::common_type_t<A, B...> max(A a, B... b) { return ((a < b ? b : a), ...); }
