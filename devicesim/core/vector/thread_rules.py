@@ -39,7 +39,7 @@ def room_in_ub(core: "Core", static: int = 0) -> int:
 def check_ub(core: "Core", static: int = 0) -> None:
     """The variables lie at the end of UB."""
     size, declared, room = core.ub.whole.stop, core.kernel.declared_ub, room_in_ub(core, static)
-    if (taken := static + (declared or 0)) > size - _LEAST_CACHE:
+    if (taken := static + (declared or 0)) > max(0, size - _LEAST_CACHE):
         message = f"the kernel declares {taken} of UB's {size} bytes, and the threads' cache needs {_LEAST_CACHE}"
         core.report(Kind.BUFFER_OVERFLOW, message, fix=f"declare {size - _LEAST_CACHE} bytes at most")
     elif not (unwritten := core.ub.is_junk[room : size - static]).all():
