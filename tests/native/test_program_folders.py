@@ -147,7 +147,7 @@ FILL = """
 """
 WRITTEN = """
     struct FillPlan { int32_t count; };
-    #define GET_TILING_DATA(name, pointer) FillPlan name; name.count = ((FillPlan*)pointer)->count
+    #define GET_TILING_DATA(name, pointer) FillPlan name; memcpy_s(&name, sizeof name, pointer, sizeof name)
 """
 HOST = """
     #include "register/op_def_registry.h"

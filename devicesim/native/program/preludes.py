@@ -27,6 +27,7 @@ _SIGNS = {
     Needs.GTEST: re.compile(r"\btesting::(Test|internal)\b"),
 }
 _TEST_SOURCE = re.compile("gtest|tikicpulib|ICPU_RUN_KF")  # as against the kernel's
+_SECURE = '#include "devicesim/host/secure.h"'  # the toolkit's build for tests gives even kernels memcpy_s
 _RUNTIME = {Needs.ACL: "acl.cpp", Needs.TILING: "acl_platform.cpp", Needs.GTEST: "acl_gtest.cpp"}
 
 # host_half.py reads the marks.
@@ -80,6 +81,7 @@ def _defined(macros: dict[str, str]) -> list[str]:
 def for_host(project: Project, path: Path, needs: Needs) -> str:
     lines = ["#define DEVICESIM_PROGRAM_HOST", *(f'#include "devicesim/acl/{name}.h"' for name in ("acl", "launches"))]
     lines += ["#define __CCE_KT_TEST__ 1"] * (project.is_test and bool(_TEST_SOURCE.search(text_of(path))))
+    lines += [_SECURE] * project.is_test
     if Needs.TILING in needs:
         lines.append('#include "devicesim/host/registry.h"')
     if Needs.KERNELS in needs:
@@ -98,6 +100,7 @@ def for_host(project: Project, path: Path, needs: Needs) -> str:
 def for_device(project: Project, others: tuple[Path, ...]) -> str:
     """It follows the kernel language. `others` are the sources whose device functions an entry may call."""
     lines = ['#include "devicesim/acl/acl.h"', '#include "devicesim/acl/entries.h"']
+    lines += [_SECURE] * project.is_test
     lines += _defined(_DEVICE_KEYWORDS | dict.fromkeys(_HOST_MACROS, ""))
     return "\n".join(
         [*lines, f"struct {USER_SOURCE};", project.declarations, *(f'#include "{each}"' for each in others)]
