@@ -100,7 +100,8 @@ def device_half(text: str, calls: str, is_whole: bool) -> str:
     directives = {each: named[1] for each in places if (named := _DIRECTIVE.match(each.text))}
     found = _without_the_hosts([_read(each) for each in places if each not in directives])
     found = [it for it in found if is_whole or it.is_marked or it.is_function or _NO_VARIABLE.search(it.place.text)]
-    kept = _reached(found, WORD.findall(calls))
+    registered = re.findall(r"@struct\(([^@]*)\)@", text)
+    kept = _reached(found, WORD.findall(" ".join([calls, *registered])))
     spaces = {part for name in re.findall(r"namespace\s+([\w:]+)\s*[{=]", text) for part in name.split("::")}
     kept |= {each for each, name in directives.items() if spaces.issuperset(name.split("::"))}
     return edited(text, (Edit(each.start, each.stop, _cut(text[each.start : each.stop])) for each in {*places} - kept))

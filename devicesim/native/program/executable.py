@@ -19,12 +19,12 @@ from ..build import cache, toolchain
 from ..build.debug_info import source_lines
 from ..build.host_code import USER_SOURCE, code_only
 from ..build.preprocessing import preprocessed_text
+from ..build.text import before_bracket
 from ..build.workshop import CompileError, Workshop, compiler_identity
 from . import preludes
 from .host_half import INSTANCE, Entry, HostHalf, host_half, launched_by_name
 from .process import Frames
 from .project import Project
-from ..build.text import before_bracket
 
 T = TypeVar("T")
 

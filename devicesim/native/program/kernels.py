@@ -30,13 +30,14 @@ class _Source(KernelSource):
     calls: str = ""
     stated: KernelType | None = None
     is_whole: bool = False
+    struct: str = ""  # that GET_TILING_DATA declares without naming it
 
     def stated_type(self, key: int) -> KernelType | None:
         return super().stated_type(key) if self.stated is None else self.stated
 
     def _preprocessed(self, cube: bool) -> Preprocessed:
         text, lacking = self.text_on(cube)
-        return Preprocessed(device_half(text, self.calls, self.is_whole), lacking)
+        return Preprocessed(device_half(text, f"{self.calls} {self.struct}", self.is_whole), lacking)
 
 
 class Kernels:
@@ -71,6 +72,8 @@ class Kernels:
         source = _Source(
             instance.source, project.chip.architecture, macros, project.flags, declarations, {}, calls, stated
         )
+
+        source = replace(source, struct=project.tiling_struct)
 
         def make() -> library.Binaries:
             try:
