@@ -38,7 +38,7 @@ def test_each_row_has_one_handler_that_takes_its_fields(family):
 
 @asc.jit
 def through_spare_memory(x, y, ordered: asc.ConstExpr[bool]):
-    source, target, queue = asc.GlobalTensor(), asc.GlobalTensor(), asc.TQueBind(asc.TPosition.A1, asc.TPosition.GM, 1)
+    source, target, queue = asc.GlobalTensor(), asc.GlobalTensor(), asc.TQueBind(asc.TPosition.SPM, asc.TPosition.GM, 1)
     source.set_global_buffer(x)
     target.set_global_buffer(y)
     asc.TPipe().init_buffer(queue, 1, 64)
@@ -52,7 +52,7 @@ def through_spare_memory(x, y, ordered: asc.ConstExpr[bool]):
 
 
 def test_a_new_memory_is_a_row(monkeypatch):
-    position = asc.TPosition.A1
+    position = asc.TPosition.SPM
     memory = memories.Memory("SPARE", -9, (position,), on_cube_core=False, alignment=64, sizes={2201: 32 << 10})
     monkeypatch.setitem(memories.MEMORIES, memory.number, memory)
     monkeypatch.setitem(memories.ROUTES, (position, asc.TPosition.GM), memories.Route(position, MTE2, MTE3))

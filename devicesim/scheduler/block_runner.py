@@ -9,6 +9,7 @@ from pathlib import Path
 from types import FrameType
 
 import numpy as np
+import numpy as np
 from greenlet import getcurrent, greenlet
 
 from ..core.core import Core, Halt, running
@@ -20,6 +21,8 @@ from ..errors import UnsupportedError
 from ..findings import Finding, Kind, Site
 
 _OUR_SOURCE = f"{Path(__file__).parent.parent}/"
+_HANDLERS_SOURCE = str(Path(_OUR_SOURCE, "core"))
+_NUMPY_SOURCE = str(Path(np.__file__).parent)
 _TICK_SECONDS = 1.0
 _SILENT_TICKS = 4  # of CPU time without an instruction, at the default work limit
 
@@ -117,7 +120,9 @@ def watchdog() -> Iterator[None]:
             return
         patience = _SILENT_TICKS * max(1, core.kernel.work_limit / DEFAULT_WORK_LIMIT)
         if silent >= patience * (1 if in_while_loop(frame) else BOUNDED_DISCOUNT):
-            while frame and frame.f_code.co_filename.startswith(_OUR_SOURCE):
+            while frame and frame.f_code.co_filename.startswith((_OUR_SOURCE, _NUMPY_SOURCE)):
+                if frame.f_code.co_filename.startswith(_HANDLERS_SOURCE):
+                    return  # one instruction takes this long, such as a large product
                 frame = frame.f_back
             if frame:
                 core.site = (frame.f_code.co_filename, frame.f_lineno or frame.f_code.co_firstlineno)

@@ -22,7 +22,7 @@ TESTS = {
     "expected_deadlock": ('expect="deadlock", streams=2', "barrier[48]()\n"),
     "chip": ('soc="Ascend950PR_950z"', "assert rt.current_platform() == 'Ascend950PR_950z'\n"),
     "left_on_a_stream": ("", OVERRUN.replace("current_stream", "create_stream")),
-    "unsupported": ("", "asc.mmad()\n"),
+    "unsupported": ("", "asc.mrg_sort4()\n"),
     "bad_marker": ('expect="races"', GOOD),
 }
 FAILING = {"overrun", "expected_but_absent", "own_failure", "left_on_a_stream", "unsupported", "bad_marker"}

@@ -59,7 +59,8 @@ def reset_pipe(core: Core, pipe: Allocator) -> None:
 
 
 def destroy_pipe(core: Core, pipe: Allocator) -> None:
-    pipe.reset()
+    """CATLASS goes on to use its TBufs, as plain memory."""
+    pipe.reset(keep_plain=True)
     if core.block.cube:
         core.cube.return_matmul_flags()
     core.events.clear()

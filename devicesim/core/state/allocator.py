@@ -111,12 +111,12 @@ class Allocator:
             message = "two TPipes have buffers at once, and each lays them out from the start of UB"
             core.warn_invalid(message, "the checks follow buffers that overlap", "pass the first TPipe on")
 
-    def reset(self) -> None:
+    def reset(self, keep_plain: bool = False) -> None:
         """Give all buffers back. Only freed queue buffers are waited for; the pipes are not drained."""
         for queue in self.queues:
             queue.fill([])
             self._core.queues.pop(queue, None)
-        for slot in self._plain:
+        for slot in () if keep_plain else self._plain:
             slot.holder = None
         self._tops.clear()
         self.queues.clear()

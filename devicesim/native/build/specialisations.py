@@ -27,7 +27,7 @@ def with_constraints(text: str) -> str:
     if not re.search(_EXPLICIT, text):
         return text
     code = MARK.sub(lambda mark: " " * len(mark[0]), code_only(text))
-    return edited(text, _edits(code, text))
+    return edited(text, dict.fromkeys(_edits(code, text)))
 
 
 def _edits(code: str, text: str) -> Iterator[Edit]:
@@ -52,20 +52,22 @@ def _constrained(code: str, text: str, scope: int, head: re.Match[str], found: r
             break
     else:
         return
+    lines = blank(text[slice(*head.span())])
+    if re.search(r"\b(struct|class)\s*$", found[1]):  # with one more parameter it is a partial specialisation
+        yield Edit(earlier.end(1), earlier.end(1), ", class = void")
+        yield Edit(*head.span(), f"template <class Unused_>{lines}")
+        yield Edit(found.end(3), found.end(3), ", Unused_")
+        return
     pairs = list(zip(parameters, arguments, strict=True))
-    if is_class := bool(re.search(r"\b(struct|class)\s*$", found[1])):
-        heads = [f"{each.kind} {each.name}" for each in parameters]
-    else:
-        # What the primary deduces from a call, this one cannot, so it is the default.
-        deduced = set(re.findall(r"\w+", code[earlier.end() : after_bracket(code, earlier.end())]))
-        heads = [
-            f"{each.kind} {each.name} {f'= {argument}' if each.name in deduced else each.default or ''}"
-            for each, argument in pairs
-        ]
+    # What the primary deduces from a call, this one cannot, so it is the default.
+    deduced = set(re.findall(r"\w+", code[earlier.end() : after_bracket(code, earlier.end())]))
+    heads = (
+        f"{each.kind} {each.name} {f'= {argument}' if each.name in deduced else each.default or ''}"
+        for each, argument in pairs
+    )
     condition = " && ".join(each.equals(argument) for each, argument in pairs)
-    yield Edit(*head.span(), f"template <{', '.join(heads)}> requires({condition}){blank(text[slice(*head.span())])}")
-    listed = f"<{', '.join(each.name for each in parameters)}>" * is_class
-    yield Edit(found.end(2), found.end(), listed + blank(text[found.end(2) : found.end()]))
+    yield Edit(*head.span(), f"template <{', '.join(heads)}> requires({condition}){lines}")
+    yield Edit(found.end(2), found.end(), blank(text[found.end(2) : found.end()]))
 
 
 def _listed(code: str, start: int, stop: int) -> list[str]:
