@@ -19,8 +19,8 @@ from ..host.host_memory import host_array
 from ..host.session import current_device
 from ..host.streams import Stream
 from ..scheduler.launch import Provenance, Role, ScheduleMode
-from ..trees.build_options import Flags
-from ..trees.operator_folder import text_of
+from ..trees.build_options import Flags, library_options
+from ..trees.operator_folder import SOCS, text_of
 from .build import library
 from .build.preprocessing import KernelSource
 from .execution import addresses
@@ -45,7 +45,12 @@ class CompiledKernel:
     """`kernel[blocks](...)` or `kernel[blocks, stream](...)` launches it. It is compiled at its first launch."""
 
     def __init__(
-        self, path: Path, entry: str | None, macros: Mapping[str, object], includes: Sequence[Path], auto_sync: bool
+        self,
+        path: Path,
+        entry: str | None,
+        macros: Mapping[str, object],
+        includes: Sequence[Path],
+        auto_sync: bool | None,
     ) -> None:
         self._includes = includes
         self._path = path
@@ -59,7 +64,10 @@ class CompiledKernel:
         return functools.partial(self._launch, blocks, stream)
 
     def _build(self, architecture: int, types: list[str]) -> Any:
-        source = KernelSource(self._path, architecture, self._macros, Flags(includes=tuple(self._includes)))
+        options = library_options(self._path, SOCS[architecture][0])
+        overridden = tuple(word for name in self._macros for word in ("-U", name))
+        flags = options.flags.with_users(Flags(overridden, tuple(self._includes)))
+        source = KernelSource(self._path, architecture, self._macros, flags)
         name, bracket, chosen = (self._entry or "").partition("<")
         entry = source.main.entry(name.rpartition("::")[2] or None, self._path.name, exactly=True)
         if entry.template and not bracket:
@@ -71,7 +79,8 @@ class CompiledKernel:
                 raise InputError(f"argument {at} of {entry.name} is a float, and its parameter is {declared}")
         values = ", ".join(f"*({kind}*)arguments[{at}]" for at, kind in enumerate(types))
         call = f"{entry.namespace}{entry.name}{bracket}{chosen}({values})"
-        return entry, library.build(source, 0, call, "the_kernel_registers_no_tiling_struct")
+        auto_sync = options.auto_sync if self._auto_sync is None else self._auto_sync
+        return entry, library.build(source, 0, call, "the_kernel_registers_no_tiling_struct"), auto_sync
 
     def _launch(self, blocks: int, stream: Stream | None, *values: Any) -> None:
         stream = stream or current_device().default_stream
@@ -94,7 +103,7 @@ class CompiledKernel:
         types = [kind for kind, _ in arguments]
         if (key := (device.chip.architecture, *types)) not in self._built:
             self._built[key] = self._build(device.chip.architecture, types)
-        entry, built = self._built[key]
+        entry, built, auto_sync = self._built[key]
         names = [each.replace("*", " ").split()[-1] for each in entry.parameters]
         workspace = next(
             (addresses.pointer_to(n) for n, (at, _) in enumerate(tensors) if "workspace" in names[at].lower()), 0
@@ -109,7 +118,7 @@ class CompiledKernel:
             built.kernel_type,
             ScheduleMode.BATCH if entry.batch else ScheduleMode.NORMAL,
             Provenance(_BATCH_FIX, site, command=device.command),
-            self._auto_sync,
+            auto_sync,
         )
 
 
@@ -119,7 +128,7 @@ def load_kernel(
     *,
     macros: Mapping[str, object] | None = None,
     include_dirs: Iterable[str | os.PathLike[str]] = (),
-    auto_sync: bool = True,
+    auto_sync: bool | None = None,
 ) -> CompiledKernel:
     """The `__global__` function of a C++ file. Name it if there are several, and a template as in `add<half>`."""
     text_of(Path(path))

@@ -41,8 +41,9 @@ def load_operator(name: str | os.PathLike[str], variant: str | None = None, **op
 
 
 def is_directory(path: Path) -> bool:
-    """Whether it holds an operator in C++, or half of one."""
-    return any(os.path.isdir(path / side) for side in ("op_host", "op_kernel"))  # noqa: PTH112 (it does not raise)
+    """Whether it holds an operator in C++, or half of one; or is the def file of one."""
+    is_source = path.suffix in (".cpp", ".cc") and os.path.isfile(path)  # noqa: PTH113
+    return is_source or any(os.path.isdir(path / side) for side in ("op_host", "op_kernel"))  # noqa: PTH112 (it does not raise)
 
 
 def installed_operator(name: str) -> Operator:

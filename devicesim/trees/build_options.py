@@ -1,24 +1,24 @@
-"""What an operator's CMakeLists.txt files, and its tree's ascendc_config.json, say of how it is built."""
+"""What the CMake files of an operator and its tree, and the tree's ascendc_config.json, say of how it is built."""
 
-import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from .. import dependencies
 from ..errors import InputError, plain_name
-from ..files import decoded
-from .cmake import Command, commands
+from .build_files import KERNEL_OPTIONS, Build, build_of, project_above
+from .cmake import Command
+from .cmake_language import generated
+from .listed_options import listed_options
 
-_FILE_LIMIT = 16 << 20
-_CONFIG = "scripts/kernel/binary_config/ascendc_config.json"
-_KERNEL_OPTIONS = ("add_ops_compile_options", "npu_op_kernel_options")
-_PLAIN_OPTIONS = re.compile(r"add_definitions|(add|target|ascendc)_compile_(options|definitions)")
+_PLAIN_OPTIONS = re.compile(
+    r"add_definitions|(add|target|ascendc)_compile_(options|definitions)|(target_|ascendc_)?include_directories"
+)
+_HOST_TARGET = re.compile(r"tiling|infer|ops?_?proto")
 _MACRO_NAME = re.compile(r"[A-Za-z_]\w*(\([\w, .]*\))?", re.ASCII)
-_SCOPES = ("PRIVATE", "PUBLIC", "INTERFACE", "BEFORE")
+_SCOPES = ("PRIVATE", "PUBLIC", "INTERFACE", "BEFORE", "AFTER", "SYSTEM")
+_SHARED_KERNEL_HEADERS = "OPS_ADV_UTILS_KERNEL_INC"  # the build copies that folder onto every kernel's path
 
 
 @dataclass(frozen=True)
@@ -60,85 +60,118 @@ def _folders(option: str, given: Iterable[str | os.PathLike[str]]) -> tuple[Path
 class KernelOptions:
     flags: Flags
     auto_sync: bool
-    sources: tuple[str, ...]  # that KERNEL_SRC names
-
-
-def _commands(folder: Path, root: Path, soc: str) -> list[tuple[str, Command]]:
-    """Each with the part of the operator's directory that it is in."""
-    top = dict.fromkeys(("CMAKE_SOURCE_DIR", "PROJECT_SOURCE_DIR"), str(root))
-    variables, found = {**top, "ASCEND_COMPUTE_UNIT": soc, "BUILD_OPEN_PROJECT": "ON"}, []
-    for part in ("", "op_host", "op_kernel"):
-        if dependencies.exists(file := folder / part / "CMakeLists.txt"):
-            scope = dict(variables) if part else variables
-            scope |= dict.fromkeys(("CMAKE_CURRENT_SOURCE_DIR", "CMAKE_CURRENT_LIST_DIR"), str(file.parent))
-            found += [(part, each) for each in commands(decoded(dependencies.read(file, _FILE_LIMIT)), scope)]
-    return found
+    sources: tuple[str, ...]  # that KERNEL_SRC or KERNEL_FILE names
 
 
 def borrowed_operators(folder: Path, root: Path, socs: Iterable[str]) -> list[str]:
-    """The names after DEPENDENCIES, for any of the chips."""
-    lists = (each.after("DEPENDENCIES") for soc in socs for _, each in _commands(folder, root, soc))
-    return list(dict.fromkeys(name for names in lists for name in names if name.isidentifier()))
+    """For any of the chips: the names after DEPENDENCIES, and the paths from the root in NAME_depends."""
+    found: list[str] = []
+    for each in (each for soc in socs for each in build_of(folder, root, soc).own):
+        found += filter(str.isidentifier, each.after("DEPENDENCIES"))
+        if each.name == "set" and each.arguments[:1] == (f"{folder.name}_depends",):
+            found += Command("", ("DEPENDS", *each.arguments[1:])).after("DEPENDS")
+    return [each for each in dict.fromkeys(found) if re.fullmatch(r"\w+(/\w+)*", each) and each != folder.name]
 
 
 def api_is_generated(folder: Path, root: Path) -> bool:
     """Whether its build makes a public aclnn API from the def file, as a custom operator's does."""
-    kinds = [kind for _, each in _commands(folder, root, "") for kind in each.after("ACLNNTYPE")]
+    kinds = [kind for each in build_of(folder, root, "").own for kind in each.after("ACLNNTYPE")]
     return not kinds or "aclnn" in kinds
 
 
 def host_flags(folder: Path, root: Path, soc: str) -> Flags:
-    return flags_in(_plain_options(_commands(folder, root, soc), "op_host"), folder / "op_host")
+    build = build_of(folder, root, soc)
+    of_tree = _tree_flags((each for each in build.of_tree if _is_for_the_host(each)), root)
+    return of_tree.with_users(flags_in(_own_options(build, folder / "op_kernel"), folder / "op_host"))
+
+
+def listed_host_sources(folder: Path, root: Path, soc: str) -> list[Path]:
+    """Those that its own files add to the tiling by name."""
+    lists = [
+        each for each in build_of(folder, root, soc).own if each.name == "target_sources" and _is_for_the_host(each)
+    ]
+    paths = (Path(os.path.normpath(each.folder / word)) for each in lists for word in each.arguments[1:])
+    return [each for each in paths if each.suffix in (".cpp", ".cc")]
 
 
 def kernel_options(folder: Path, root: Path, name: str, socs: Sequence[str]) -> KernelOptions:
     """`socs` are the toolkit's names for the chip, the closest first."""
-    found = _commands(folder, root, socs[0])
-    calls = [each for _, each in found if each.name == "add_kernel_sources"]
+    build = build_of(folder, root, socs[0])
+    calls = [each for each in build.own if each.name == "add_kernel_sources"]
     own = [call for soc in socs for call in calls if soc in call.after("COMPUTE_UNITS")]
     call = next(iter(own or [each for each in calls if not each.after("COMPUTE_UNITS")]), Command("", ()))
-    listed_sync, words = _listed(root / _CONFIG, name, socs)
-    words += _plain_options(found, "op_kernel")
-    words += [word for _, each in found if _is_for(each, (name, folder.name), socs) for word in each.after("OPTIONS")]
-    words += call.after("OPTIONS")
-    stated = [*re.findall(r"--cce-auto-sync=(\w+)", " ".join(words)), *call.after("AUTO_SYNC")]
-    auto_sync = stated[-1].lower() in ("true", "on") if stated else listed_sync
-    return KernelOptions(flags_in(words, folder / "op_kernel"), auto_sync, tuple(call.after("KERNEL_SRC")))
+    listed_sync, words = listed_options(root, name, socs)
+    words += _own_options(build, folder / "op_host")
+    given = [each for each in (*build.of_tree, *build.own) if _is_for(each, (name, folder.name), socs)]
+    given.sort(key=lambda each: not _is_for(each, (), socs))  # those for all operators come first
+    words += [word for each in (*given, call) for word in each.after("OPTIONS")]
+    if shared := build.variables.get(_SHARED_KERNEL_HEADERS):
+        words.append(f"-I{shared}")
+    auto_sync = _auto_sync(words, call.after("AUTO_SYNC"), listed_sync)
+    sources = (*call.after("KERNEL_SRC"), *_kernel_files(build, name))
+    return KernelOptions(flags_in(words, folder / "op_kernel"), auto_sync, sources)
+
+
+def library_options(source: Path, soc: str) -> KernelOptions:
+    """For a kernel with no def file: those of the `ascendc_library` that lists it, in the project around it."""
+    root = project_above(source.parent)
+    found = build_of(source.parent, root, soc).everything if root else ()
+    libraries = (each for each in found if each.name == "ascendc_library")
+    own = [it.arguments[:1] for it in libraries if source in [(it.folder / word).resolve() for word in it.arguments]]
+    settings = [each for each in found if each.name.startswith("ascendc_") and each.arguments[:1] in own[:1]]
+    words = [word for each in settings for word in _options(each)]
+    return KernelOptions(_tree_flags(settings, root or source), _auto_sync(words, [], True), ())
+
+
+def _auto_sync(options: Iterable[str], settings: Iterable[str], default: bool) -> bool:
+    stated = [*re.findall(r"--cce-auto-sync(?:=(\w+))?(?![\w-])", " ".join(options)), *settings]
+    return stated[-1].lower() in ("true", "on", "") if stated else default
+
+
+def _kernel_files(build: Build, name: str) -> Iterator[str]:
+    for each in build.own:
+        if each.name == "npu_op_kernel_sources" and each.after("OP_TYPE") in ([name], []):
+            yield from (str(Path(*each.after("KERNEL_DIR"), file)) for file in each.after("KERNEL_FILE"))
 
 
 def _is_for(command: Command, names: Iterable[str], socs: Sequence[str]) -> bool:
-    if command.name not in _KERNEL_OPTIONS:
+    if command.name not in KERNEL_OPTIONS:
         return False
     units = [each.lower() for each in command.after("COMPUTE_UNIT")]
-    named = not {"all", *map(plain_name, names)}.isdisjoint(map(plain_name, command.arguments[:2]))
-    named |= not set(map(plain_name, names)).isdisjoint(map(plain_name, command.after("OP_NAME")))
-    return named and (not units or any(unit.startswith(tuple(socs)) for unit in units))
+    named = {*map(plain_name, (*command.arguments[:2], *command.after("OP_NAME", "OP_TYPE")))}
+    return not named.isdisjoint(("all", *map(plain_name, names))) and (
+        not units or any(unit.startswith(tuple(socs)) for unit in units)
+    )
 
 
-def _plain_options(found: Iterable[tuple[str, Command]], side: str) -> Iterator[str]:
+def _has_target(command: Command) -> bool:
+    return command.name.startswith(("target_", "ascendc_"))
+
+
+def _is_for_the_host(command: Command) -> bool:
+    return not _has_target(command) or bool(_HOST_TARGET.search("".join(command.arguments[:1])))
+
+
+def _own_options(build: Build, other_side: Path) -> list[str]:
     """Those of CMake's own commands. They hold for the side whose folder they are in, or from the top for both."""
-    for part, command in found:
-        if part in ("", side) and _PLAIN_OPTIONS.fullmatch(command.name):
-            words = command.arguments if command.name.startswith("add") else command.arguments[1:]
-            bare = command.name.endswith("compile_definitions")
-            yield from ("-D" * bare + word.removeprefix("-D" * bare) for word in words if word not in _SCOPES)
+    return [word for each in build.own if each.folder != other_side for word in _options(each)]
 
 
-def _listed(config: Path, name: str, socs: Sequence[str]) -> tuple[bool, list[str]]:
-    """Auto-sync, and the compiler's options."""
+def _options(command: Command) -> list[str]:
+    if not _PLAIN_OPTIONS.fullmatch(command.name):
+        return []
+    words = (generated(each) for each in command.arguments[_has_target(command) :] if each not in _SCOPES)
+    if command.name.endswith("directories"):
+        return [f"-I{command.folder / each}" for each in words if each]
+    bare = command.name.endswith("compile_definitions")
+    return ["-D" * bare + each.removeprefix("-D" * bare) for each in words if each]
 
-    def on(soc: str, setting: Any, default: Any) -> Any:
-        return setting.get(soc, default) if isinstance(setting, dict) else setting
 
-    try:
-        rows = json.loads(dependencies.read(config, _FILE_LIMIT)) if dependencies.exists(config) else []
-        rows = [row for row in rows if row.get("name") == name]
-        for soc, row in ((soc, row) for soc in socs for row in rows if soc in row.get("compute_units", [soc])):
-            options = on(soc, row.get("compile_options", []), [])
-            return bool(on(soc, row.get("auto_sync", True), True)), [*map(str, options)]
-    except (ValueError, AttributeError, TypeError) as error:
-        raise InputError(f"{config} is not a list of operators' options: {error}") from None
-    return True, []
+def _tree_flags(found: Iterable[Command], root: Path) -> Flags:
+    """Folders outside the tree are the toolkit's, whose headers are not the ones to use here."""
+    flags = flags_in((word for each in found for word in _options(each)), root)
+    folders = dict.fromkeys(Path(os.path.normpath(each)) for each in flags.includes if "$ENV{" not in str(each))
+    return Flags(flags.macros, tuple(each for each in folders if each.is_relative_to(root)))
 
 
 def flags_in(options: Iterable[str], folder: Path) -> Flags:

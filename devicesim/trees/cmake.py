@@ -1,22 +1,29 @@
-"""The commands that a CMakeLists.txt comes to, without running CMake: variables are expanded and `if` is followed."""
+"""The commands that a CMakeLists.txt comes to, without running CMake. What is not known here is empty, or false."""
 
 import contextlib
 import itertools
+import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import ChainMap
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-_TOKEN = re.compile(r'#\[(=*)\[.*?\]\1\]|#[^\n]*|[()]|(?:"(?:\\.|[^"\\])*"|\\.|[^\s()#"\\])+', re.DOTALL)
-_VARIABLE = re.compile(r"\$\{([^${}]*)\}")
-_FALSE = re.compile(r"|0|OFF|NO|FALSE|N|IGNORE|(.*-)?NOTFOUND", re.IGNORECASE)
-_TRUE = re.compile(r"[1-9][0-9]*|ON|YES|TRUE|Y", re.IGNORECASE)
-_MOST_NESTING = 8
+from .. import dependencies
+from ..files import decoded
+from .cmake_language import Scope, Statement, assign, expanded, holds, parsed
+
+FILE_LIMIT = 16 << 20
+_MOST_DEPTH = 40
+_MOST_STATEMENTS = 200_000
 
 
 @dataclass(frozen=True)
 class Command:
     name: str  # in lower case
     arguments: tuple[str, ...]
+    file: Path = Path()  # where it is written
+    folder: Path = Path()  # of the CMakeLists.txt that it runs for
 
     def after(self, *keywords: str) -> list[str]:
         """The arguments between one of these keywords and the next word in capitals."""
@@ -29,118 +36,118 @@ class Command:
         return found
 
 
-Statement = tuple[str, list[str]]
+class _Leave(Exception):
+    """`return`, `break` or `continue`."""
 
 
-def commands(text: str, variables: dict[str, str], macros: dict[str, list[Statement]] | None = None) -> Iterator[Command]:
-    """Those that would run. `variables` follows `set`, `option` and `list(APPEND)`; one that it lacks is empty.
+def commands(text: str, variables: dict[str, str], reader: "Reader | None" = None) -> Iterator[Command]:
+    """Those of one text. `variables` follows what they set, and `reader` keeps its functions and macros."""
+    return (reader or Reader()).run(text, ChainMap(variables), Path())
 
-    If there is `macros`, it collects macros and functions, and the call of one is followed by its commands.
+
+class Reader:
+    """Follows conditions, loops, and the functions and macros that it has met.
+
+    With `top` it also follows `include` and sees the files under that folder. It lists only those under `listed`,
+    so that one operator's options do not rest on which others there are. `opaque` functions are not entered.
     """
-    return _run(_statements(text), variables, macros)
 
+    def __init__(self, top: Path | None = None, listed: Path | None = None, opaque: Sequence[str] = ()) -> None:
+        self._top, self._listed, self._opaque = top, listed, opaque
+        self._routines: dict[str, tuple[Statement, Path]] = {}
+        self._targets: set[str] = set()
+        self._left = _MOST_STATEMENTS
 
-def _run(
-    statements: Iterator[Statement], variables: dict[str, str], macros: dict[str, list[Statement]] | None
-) -> Iterator[Command]:
-    blocks: list[tuple[bool, bool]] = []  # for each that is open: whether it runs, and whether a branch of it has
-    for name, words in statements:
-        arguments, reached = _expanded(words, variables), all(runs for runs, _ in blocks)
-        if name in ("function", "macro"):
-            body = list(itertools.takewhile(lambda each, end=f"end{name}": each[0] != end, statements))  # type: ignore[misc]
-            if macros is not None and arguments and reached:
-                macros[arguments[0].lower()] = [(name, arguments[1:]), *body]
-        elif name == "if":
-            blocks.append((runs := _holds(arguments, variables), runs))
-        elif name in ("elseif", "else") and blocks:
-            runs = not blocks[-1][1] and (name == "else" or _holds(arguments, variables))
-            blocks[-1] = runs, runs or blocks[-1][1]
-        elif name == "endif":
-            del blocks[-1:]
-        elif reached:
-            _assign(name, arguments, variables)
-            yield Command(name, tuple(arguments))
-            if macros and name in macros:
-                yield from _call(name, arguments, variables, macros)
+    def folder(self, folder: Path, scope: Scope) -> Iterator[Command]:
+        """Those of its CMakeLists.txt, if it has one."""
+        scope["CMAKE_CURRENT_SOURCE_DIR"] = str(folder)
+        return self._file(folder / "CMakeLists.txt", scope, 0)
 
+    def run(self, text: str, scope: Scope, file: Path, depth: int = 0) -> Iterator[Command]:
+        with contextlib.suppress(_Leave):
+            yield from self._block(parsed(text), scope, file, depth)
 
-def _call(
-    name: str, arguments: list[str], variables: dict[str, str], macros: dict[str, list[Statement]]
-) -> Iterator[Command]:
-    """A call of itself is not followed."""
-    (kind, parameters), *body = macros[name]
-    scope = variables if kind == "macro" else dict(variables)
-    scope |= dict(zip(parameters, arguments, strict=False))
-    scope |= {"ARGV": ";".join(arguments), "ARGN": ";".join(arguments[len(parameters) :])}
-    return _run(iter(body), scope, {other: each for other, each in macros.items() if other != name})
+    def _file(self, file: Path, scope: Scope, depth: int) -> Iterator[Command]:
+        if self._exists(str(file)) and file.is_file():
+            outer, scope["CMAKE_CURRENT_LIST_DIR"] = scope.get("CMAKE_CURRENT_LIST_DIR", ""), str(file.parent)
+            yield from self.run(decoded(dependencies.read(file, FILE_LIMIT)), scope, file, depth)
+            scope["CMAKE_CURRENT_LIST_DIR"] = outer
 
+    def _exists(self, path: str) -> bool:
+        place = Path(os.path.normpath(path))
+        return bool(self._top and place.is_relative_to(self._top) and dependencies.exists(place))
 
-def _statements(text: str) -> Iterator[Statement]:
-    name, words, depth = "", list[str](), 0
-    for token in (each[0] for each in _TOKEN.finditer(text) if each[0][0] != "#"):
-        inside = depth > 0
-        depth = max(0, depth + (token == "(") - (token == ")"))
-        if inside and depth:
-            words.append(token)
-        elif inside:
-            yield name, words
-        elif not depth:
-            name, words = token.lower(), []
+    def _test(self, kind: str, name: str) -> bool:
+        if kind in ("TARGET", "COMMAND"):
+            return name in self._targets if kind == "TARGET" else name.lower() in self._routines
+        return self._exists(name)
 
+    def _block(self, block: Sequence[Statement], scope: Scope, file: Path, depth: int) -> Iterator[Command]:
+        taken = False  # whether a branch of the present `if` has run
+        for each in block if depth < _MOST_DEPTH else ():
+            self._left -= 1
+            if self._left < 0:
+                return
+            arguments = expanded(each.words, scope)
+            if each.name in ("if", "elseif", "else"):
+                taken &= each.name != "if"
+                if not taken and (taken := each.name == "else" or holds(arguments, scope, self._test)):
+                    yield from self._block(each.body, scope, file, depth + 1)
+            elif each.name in ("function", "macro") and arguments:
+                self._routines[arguments[0].lower()] = each, file
+            elif each.name == "foreach" and arguments:
+                yield from self._loop(each, arguments, scope, file, depth + 1)
+            elif each.name in ("return", "break", "continue"):
+                raise _Leave(each.name)
+            else:
+                yield from self._command(each.name, arguments, scope, file, depth + 1)
 
-def _expanded(words: Sequence[str], variables: Mapping[str, str]) -> list[str]:
-    arguments: list[str] = []
-    for word in words:
-        quoted = word[0] == '"'
-        text = re.sub(r"\\\n|\\(.)", r"\1", word[1:-1] if quoted else word)
-        for _ in range(_MOST_NESTING):
-            text = _VARIABLE.sub(lambda found: variables.get(found[1], ""), text)
-        arguments += [text] if quoted else filter(None, text.split(";"))
-    return arguments
-
-
-def _assign(name: str, arguments: list[str], variables: dict[str, str]) -> None:
-    match name, arguments:
-        case "set", [variable, *values, "FORCE"] if "CACHE" in values:
-            variables[variable] = ";".join(values[: values.index("CACHE")])
-        case "set", [variable, *values] if "CACHE" in values:
-            variables.setdefault(variable, ";".join(values[: values.index("CACHE")]))
-        case "set", [variable, *values]:
-            variables[variable] = ";".join(each for each in values if each != "PARENT_SCOPE")
-        case "option", [variable, _, *value]:
-            variables.setdefault(variable, "".join(value))
-        case "list", ["APPEND", variable, *values]:
-            variables[variable] = ";".join(filter(None, [variables.get(variable), *values]))
-        case "string", ["APPEND", variable, *values]:
-            variables[variable] = variables.get(variable, "") + "".join(values)
-        case "string", ["REGEX", "MATCH", pattern, variable, *values]:
-            with contextlib.suppress(re.error):
-                variables[variable] = found[0] if (found := re.search(pattern, "".join(values))) else ""
-
-
-def _holds(words: list[str], variables: Mapping[str, str]) -> bool:
-    """A test that is not known here, such as TARGET, is false."""
-    while ")" in words and "(" in (head := words[: words.index(")")]):
-        start = len(head) - 1 - head[::-1].index("(")
-        words = [*head[:start], str(int(_holds(head[start + 1 :], variables))), *words[len(head) + 1 :]]
-    # In CMake, AND and OR bind alike, from the left.
-    if joints := [at for at, word in enumerate(words) if word in ("AND", "OR")]:
-        sides = _holds(words[: joints[-1]], variables), _holds(words[joints[-1] + 1 :], variables)
-        return all(sides) if words[joints[-1]] == "AND" else any(sides)
-    match words:
-        case ["NOT", *rest]:
-            return not _holds(rest, variables)
-        case ["DEFINED", name]:
-            return name in variables
-        case [left, "STREQUAL" | "EQUAL", right]:
-            return variables.get(left, left) == variables.get(right, right)
-        case [left, "IN_LIST", name]:
-            return variables.get(left, left) in variables.get(name, "").split(";")
-        case [left, "MATCHES", pattern]:
+    def _loop(self, loop: Statement, words: list[str], scope: Scope, file: Path, depth: int) -> Iterator[Command]:
+        match words[1:]:
+            case ["IN", "LISTS", *names]:
+                items = [item for name in names for item in scope.get(name, "").split(";") if item]
+            case ["RANGE", *bounds]:
+                first, last = [0, 0, *(int(each) for each in bounds[:2] if re.fullmatch(r"[0-9]{1,3}", each))][-2:]
+                items = [*map(str, range(first, last + 1))]
+            case ["IN", "ITEMS", *items] | [*items]:
+                pass
+        for item in items:
+            scope[words[0]] = item
             try:
-                return bool(re.search(pattern, variables.get(left, left)))
-            except re.error:
-                return False
-        case [word]:
-            return bool(_TRUE.fullmatch(word)) or not _FALSE.fullmatch(variables.get(word, ""))
-    return False
+                yield from self._block(loop.body, scope, file, depth)
+            except _Leave as leave:
+                if leave.args == ("return",):
+                    raise
+                if leave.args == ("break",):
+                    break
+
+    def _command(self, name: str, arguments: list[str], scope: Scope, file: Path, depth: int) -> Iterator[Command]:
+        here = Path(scope.get("CMAKE_CURRENT_SOURCE_DIR", ""))
+        assign(name, arguments, scope)
+        match name, arguments:
+            case "file", ["GLOB" | "GLOB_RECURSE" as kind, variable, *patterns] if self._top:
+                found = (self._matching(here / each, kind == "GLOB_RECURSE") for each in patterns)
+                scope[variable] = "" if "RELATIVE" in patterns else ";".join(map(str, itertools.chain(*found)))
+            case "add_library" | "npu_op_library", [target, *_]:
+                self._targets.add(target)
+        yield Command(name, tuple(arguments), file, here)
+        if name == "include" and arguments:
+            yield from self._file(Path(os.path.normpath(here / arguments[0])), scope, depth)
+        elif name in self._routines and name not in self._opaque:
+            yield from self._call(*self._routines[name], arguments, scope, depth)
+
+    def _matching(self, pattern: Path, recursive: bool) -> list[Path]:
+        pattern = Path(os.path.normpath(pattern))
+        if not self._listed or not pattern.parent.is_relative_to(self._listed) or "*" not in pattern.name:
+            return []
+        inside = pattern.parent.relative_to(self._listed) / ("\0" * recursive) / pattern.name
+        return dependencies.listing(self._listed, re.sub(r"\*+", "*", str(inside)).replace("\0", "**"))
+
+    def _call(self, routine: Statement, file: Path, given: list[str], scope: Scope, depth: int) -> Iterator[Command]:
+        names = routine.words[1:]
+        inner = scope.new_child() if routine.name == "function" else scope
+        inner.update(zip(names, given, strict=False))
+        inner.update({f"ARGV{at}": each for at, each in enumerate(given)})
+        inner.update(ARGN=";".join(given[len(names) :]), ARGV=";".join(given), ARGC=str(len(given)))
+        with contextlib.suppress(_Leave):
+            yield from self._block(routine.body, inner, file, depth)

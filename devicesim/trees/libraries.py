@@ -1,15 +1,20 @@
-"""Checkouts whose sources an operator is built with. Above all opbase, which has the atvoss templates."""
+"""Checkouts whose sources an operator is built with. Above all opbase, for atvoss, and CATLASS."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from ..dependencies import exists, listing
 
 OPBASE_ADDRESS = "https://gitcode.com/cann/opbase.git"
-_ATVOSS = "pkg_inc/op_common/atvoss"
+CATLASS_ADDRESS = "https://gitcode.com/cann/catlass.git"
 _INCLUDES = ("pkg_inc", "pkg_inc/op_common", "pkg_inc/op_common/op_host", "include", "include/op_common")
-_OPBASE_PLACES = ("../opbase", "../ops-base", "third_party/opbase", "../../ops-base")  # from the top of a tree
+# A folder by which a checkout is known, and where it is looked for from the top of a tree.
+_PLACES = {
+    "pkg_inc/op_common/atvoss": ("../opbase", "../ops-base", "third_party/opbase", "../../ops-base", "../../opbase"),
+    "include/catlass": ("third_party/catlass", "../catlass", "../../catlass"),
+}
 _HOST_SOURCES = ("src/op_common/atvoss/**/*.cpp", "src/op_common/op_host/util/fp16.cpp")
 
 
@@ -19,11 +24,12 @@ class Libraries:
 
     @classmethod
     def of(cls, root: Path, given: Sequence[Path]) -> "Libraries":
-        """Those given, and unless opbase is among them, the one beside the tree or where the tree's build puts it."""
-        if any(exists(each / _ATVOSS) for each in given):
-            return cls(tuple(given))
-        beside = next((found for each in _OPBASE_PLACES if exists((found := (root / each).resolve()) / _ATVOSS)), None)
-        return cls((*given, beside) if beside else tuple(given))
+        """Those given, and for each that is not among them, the one beside the tree or where its build puts it."""
+        folders = list(given)
+        for sign, places in _PLACES.items():
+            candidates = (*given, *((root / each).resolve() for each in places))
+            folders += islice((each for each in candidates if exists(each / sign)), 1)
+        return cls(tuple(dict.fromkeys(folders)))
 
     @property
     def includes(self) -> list[Path]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...errors import DevicesimError, InputError, UnsupportedError
 from ...findings import Site
-from ...trees.libraries import OPBASE_ADDRESS
+from ...trees.libraries import CATLASS_ADDRESS, OPBASE_ADDRESS
 from . import toolkit
 
 _SPACES = r"(?:AscendC|gert|ge|fe|ops|matmul|matmul_tiling|platform_ascendc|Ops::Base)\b"
@@ -28,6 +28,10 @@ _NEEDS_OPBASE = (
     "the header {} is opbase's, and no checkout has it: "
     f"run `git clone {OPBASE_ADDRESS}` beside the operator's repository, or give --library DIR"
 )
+_NEEDS_CATLASS = (
+    "the header {} is CATLASS's, and no checkout has it: run `git submodule update --init`, "
+    f"or `git clone {CATLASS_ADDRESS}` beside the operator's repository, or give --library DIR"
+)
 _MOST_LINES = 40
 
 
@@ -46,6 +50,8 @@ def refusal(output: str, ours: tuple[str, ...]) -> DevicesimError:
     for number, error in enumerate(errors):
         if toolkit.is_opbases(header := missing_header(error[0]) or ""):
             return UnsupportedError(_NEEDS_OPBASE.format(header), Site(error[1], int(error[2])))
+        if header.startswith(("catlass/", "tla/")):
+            return UnsupportedError(_NEEDS_CATLASS.format(header), Site(error[1], int(error[2])))
         notes = output[error.end() : errors[number + 1].start() if errors[number + 1 :] else None]
         if what := _lacking(error[3], notes, ours):
             return UnsupportedError(f"{what} is not supported in C++", Site(error[1], int(error[2])))

@@ -99,13 +99,14 @@ def _preprocess(shop: Workshop, source: Path, prelude: str, flags: Flags) -> tup
     words = [*LANGUAGE, *flags.macros, "-include", stand_ins / _PRELUDE, "-fno-working-directory", "-E", "-x", "c++"]
     links: dict[str, Path] = {}
     empty: dict[str, str] = {}
+    shared: list[Path] = []
     lacking: dict[str, CompileError] = {}
     while True:
         # Installed, each op_kernel lies beside the others under its operator's name. Links stand in for that tree.
         installed = shop.lay_out({"_/_/_": "", **links})
         includes = [source.parent, *flags.includes, tree.folder / "op_kernel", installed / "_", installed / "_/_"]
         includes += [installed, common, tree.root, toolchain.INCLUDE, stand_ins]
-        includes += Libraries.of(tree.root, flags.libraries).includes
+        includes += [*shared, *Libraries.of(tree.root, flags.libraries).includes]
         includes.append(shop.lay_out(empty | sdk.outlines(lacking)))
         try:
             text = os.fsdecode(compile_source(shop, source, words, includes))
@@ -117,6 +118,8 @@ def _preprocess(shop: Workshop, source: Path, prelude: str, flags: Flags) -> tup
                 empty[header] = ""  # what it would declare is used only by host code, which is cut
             elif name not in links and (target := _installed_as(name, tree)):
                 links[name] = target
+            elif (found := tree.kernel_folder_with(header)) and found not in shared:
+                shared.append(found)
             elif is_toolkits(header) and header not in lacking:
                 lacking[header] = error
             else:

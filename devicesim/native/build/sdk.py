@@ -21,11 +21,17 @@ _EMPTY = """
     adv_api/reduce/reduce.h adv_api/activation/softmax.h lib/activation/softmax.h
     torch/all.h torch/library.h torch/extension.h ATen/ATen.h ATen/Operators.h pybind11/pybind11.h
     torch_npu/csrc/core/npu/NPUStream.h torch_npu/csrc/framework/OpCommand.h
+    toolchain/slog.h slog.h dlog_pub.h alog_pub.h base/alog_pub.h base/dlog_pub.h register/device_op_impl_registry.h
+    experiment/platform/platform/platform_infos_def.h pad/broadcast.h math/floor.h
+    kernel_event.h kernel_macros.h kernel_cube_intf.h kernel_pop_stack_buffer.h stub_def.h stub_fun.h
     graph/tensor.h error_manager/error_manager.h base/err_msg.h infershape_elewise_util.h infershape_broadcast_util.h
 """
 _MATH_HEADERS = ("lib/math/kernel_operator_{}_intf.h", "adv_api/math/{}.h", "lib/math/{}.h")
 _TILING_HEADERS = ("lib/math/{}_tiling.h", "tiling/math/{}_tiling.h", "tiling/{0}/{0}_tiling.h")
-_CONTEXTS = "tiling_context tiling_parse_context infer_shape_context infer_datatype_context shape storage_shape tensor"
+_CONTEXTS = """
+    tiling_context tiling_parse_context infer_shape_context infer_datatype_context shape storage_shape tensor
+    runtime_attrs storage_format
+"""
 _UTILITIES = """
     util/math_util util/platform_util util/shape_util util/const_util util/opbase_export infershape_elewise_util
     infershape_broadcast_util infershape_reduce_util
@@ -145,4 +151,5 @@ def host_macros() -> str:
 
 
 def outlines(headers: Iterable[str]) -> dict[str, str]:
-    return {name: _OUTLINE if toolkit.is_opbases(name) else "" for name in headers if ".." not in name}
+    texts = {name: _OUTLINE if toolkit.is_opbases(name) else "" for name in headers if ".." not in name}
+    return texts | {name: '#include "devicesim/host/json.h"\n' for name in texts if name == "nlohmann/json.hpp"}

@@ -27,6 +27,7 @@ from ...operators.registry import installed_operator
 from ...tiling import StructRegistry, Template
 from ...tiling.templates import TilingFailed
 from ...trees.build_options import Flags
+from ...trees.discovery import require_one_operator
 from ...trees.operator_folder import OperatorFolder
 from ..build.cache import stored
 from ..build.on_request import supplied
@@ -351,16 +352,15 @@ def load(
     include_dirs: Iterable[str | os.PathLike[str]] = (),
     libraries: Iterable[str | os.PathLike[str]] = (),
 ) -> Operator:
-    """The operator in a directory with `op_host` and `op_kernel`. The keywords are the options of `devicesim run`."""
-    tree = OperatorFolder(folder.resolve(), Flags.given(macros, include_dirs, libraries))
-    if not tree.definitions():
-        raise InputError(f"{folder} is not an operator's directory: no source in op_host defines one with OP_ADD")
+    """The operator in a directory, or that of a def file. The keywords are the options of `devicesim run`."""
+    tree = OperatorFolder.at(folder.resolve(), Flags.given(macros, include_dirs, libraries))
+    require_one_operator(tree, folder)
     with not_counted():
         program = host_program.build(tree)
     answer = host_program.ask(program, "describe")
     if not answer["operators"]:
         raise InputError(f"the def file in {folder} defines no operator")
-    plain = plain_name(tree.folder.name)
+    plain = plain_name(tree.name)
     definition = Definition(min(answer["operators"], key=lambda each: each["name"].lower() != plain))
     twin = _twin(definition)
     inputs, declared, dtypes = _tensors(definition, twin)
@@ -396,6 +396,8 @@ def load(
         definition.attributes,
         architectures=definition.architectures,
         reference_holds_on=(twin.reference_holds_on or twin.architectures) if twin and not reference else (),
-        source=Source(str(tree.folder), files, {k: v for k, v in options.items() if v is not None}, seen),
+        source=Source(
+            str(tree.chosen or tree.folder), files, {k: v for k, v in options.items() if v is not None}, seen
+        ),
         front_end=directory,
     )

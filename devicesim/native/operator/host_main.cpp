@@ -185,6 +185,7 @@ int main(int, char** arguments) {
     std::string reply = command == "describe" ? Map({{"operators", List(Registry<ops::OpDef*>(), [](auto& op) { return Describe(op.first, *op.second); })}})
                         : command == "structs" ? Map({{"structs", Map(Structs())}})
                         : command == "infer" ? Infer(ReadCase()) : Tile(ReadCase());
+    fflush(stdout);
     dprintf(answer, "[%d, %s]\n", wanted, reply.c_str());
     _exit(0);
 }
@@ -256,7 +257,10 @@ void devicesim::LogError(const char* file, int line, const char* format, ...) {
     va_start(values, format);
     vsnprintf(text, sizeof text, format, values);
     va_end(values);
-    errors.push_back(std::string(text) + " (" + basename(file) + ":" + Whole(line) + ")");
+    if (file) return errors.push_back(std::string(text) + " (" + basename(file) + ":" + Whole(line) + ")");
+    // A tree's own macro writes "[file:line]...[thread] OpName:[name] text".
+    const char *name = strstr(text, "OpName:["), *rest = name ? strstr(name, "] ") : nullptr;
+    errors.push_back(rest ? std::string(rest + 2) + " (" + basename(std::string(text + 1, strchr(text, ']')).c_str()) + ")" : text);
 }
 uint64_t devicesim::EncodeKey(const std::vector<KeyField>& fields, const std::vector<uint64_t>& values) {
     uint64_t key = 0, shift = 0;

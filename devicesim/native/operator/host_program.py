@@ -25,7 +25,7 @@ from ...isa.architectures import ARCH_910B
 from ...operators.crashes import HostCodeError
 from ...trees.build_options import Flags
 from ...trees.libraries import Libraries
-from ...trees.operator_folder import OperatorFolder, text_of
+from ...trees.operator_folder import SOURCE_SUFFIXES, OperatorFolder, text_of
 from ..build import cache, sdk, toolchain
 from ..build.debug_info import source_lines
 from ..build.diagnostics import is_toolkits, missing_header
@@ -145,7 +145,7 @@ class _Builder:
                     raise
             # Another chip's template is still constructed, to be asked whether it is capable, and so needs its base.
             found = [each for each in tree.files if any(f"{name}::" in text_of(each) for name in bases)]
-            found = [each for each in found if each.suffix == ".cpp"]
+            found = [each for each in found if each.suffix in SOURCE_SUFFIXES]
             found += tree.borrowed_sources(self._architecture, _definition_of(names))
             found = [each for each in found if each not in sources]
             if not found:
@@ -228,6 +228,8 @@ def _ask_once(program: Path, command: str, case: str) -> dict[str, Any]:
         if done.returncode in (-signal.SIGKILL, -signal.SIGTERM):
             raise MachineError("the host code's process was killed, perhaps for want of memory") from None
         raise HostCodeError(f"the host code ends its process, with status {done.returncode}") from None
+    if answer.get("failure") == []:  # some trees print their errors
+        answer["failure"] = re.findall(r"(?im)^\[error\w*\] *(.+)", done.stderr.decode(errors="replace"))
     if wanted >= 0:
         return {"wanted": wanted} | ({"failure": []} if "signal" in answer else answer)
     if "signal" not in answer:

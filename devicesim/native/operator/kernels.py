@@ -10,7 +10,7 @@ from ...errors import InputError, LaunchError
 from ...findings import Finding, Kind
 from ...tiling import StructRegistry, TilingStruct
 from ...tiling.structs import StructField
-from ...trees.operator_folder import OperatorFolder, text_of
+from ...trees.operator_folder import OperatorFolder, snake_case, text_of
 from ..build import library
 from ..build.assertions import droppable
 from ..build.entry import Entry, Preprocessed
@@ -73,11 +73,11 @@ def build_kernel(
     if any("TILING_KEY_VAR" in text_of(file) for file in tree.files):
         macros["TILING_KEY_VAR"] = f"{key}UL"
     options = tree.kernel_options(definition.name, chip)
-    file = tree.kernel_source(chip, definition.setting(chip, "opFile"), options.sources)
+    file = tree.kernel_source(chip, definition.setting(chip, "opFile"), options.sources, definition.name)
     source = KernelSource(file, chip.architecture, macros, options.flags, declarations_of(registry))
-    snake = re.sub(r"(?<!^)(?=[A-Z])", "_", definition.name).lower()
+    snake = snake_case(definition.name)
     entry = source.main.entry(
-        definition.setting(chip, "opInterface") or (snake if snake in source.main.entries else tree.folder.name),
+        definition.setting(chip, "opInterface") or (snake if snake in source.main.entries else tree.name),
         file.name,
     )
     if len(entry.parameters) != count:

@@ -10,7 +10,7 @@ from ...chips import DEFAULT_CHIP, Chip, load_chip
 from ...errors import InputError, UnsupportedError
 from ...host.session import PYASC_CHIP
 from ...trees.build_options import Flags, flags_in
-from ...trees.cmake import Command, Statement, commands
+from ...trees.cmake import Command, Reader, commands
 from ...trees.files import PROGRAM_SUFFIXES
 from ...trees.operator_folder import text_of
 from .generated_apis import Api
@@ -58,7 +58,7 @@ def of_folder(folder: Path, chip: Chip | None, macros: Mapping[str, str], file: 
     variables |= dict.fromkeys(_ARCHITECTURE_VARIABLES, f"dav-{chip.architecture}") if chip else {}
     *outer, _ = chain = _enclosing(folder)
     variables |= dict.fromkeys(("CMAKE_SOURCE_DIR", "PROJECT_SOURCE_DIR"), str(chain[0]))
-    defined: dict[str, list[Statement]] = {}
+    defined = Reader()
     inherited = [
         word
         for parent in outer
@@ -109,7 +109,7 @@ def _enclosing(folder: Path) -> list[Path]:
     return [folder]
 
 
-def _commands(folder: Path, variables: dict[str, str], macros: dict[str, list[Statement]]) -> Iterator[Command]:
+def _commands(folder: Path, variables: dict[str, str], macros: Reader) -> Iterator[Command]:
     variables |= dict.fromkeys(("CMAKE_CURRENT_SOURCE_DIR", "CMAKE_CURRENT_LIST_DIR"), str(folder))
     for each in commands(text_of(folder / LISTS), variables, macros):
         if each.name == "file" and each.arguments[:1] == ("GLOB",) and each.arguments[1:]:

@@ -2,7 +2,7 @@
 #pragma once
 #include <algorithm>
 #include <array>
-#include <cfloat>
+#include <cassert>
 #include <climits>
 #include <cmath>
 #include <cstdint>
@@ -12,6 +12,7 @@
 #include <limits>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <numeric>
 #include <set>
 #include <sstream>
@@ -45,11 +46,15 @@ inline int64_t GetSizeInBytes(int64_t count, DataType type) {
 constexpr int32_t kDataTypeSizeBitOffset = 1000;
 template <class A, class B, class R> bool MulOverflow(A a, B b, R& result) { return __builtin_mul_overflow(a, b, &result); }
 template <class A, class B, class R> bool AddOverflow(A a, B b, R& result) { return __builtin_add_overflow(a, b, &result); }
+const std::vector<int64_t> UNKNOWN_RANK = {UNKNOWN_DIM_NUM}, UNKNOWN_SHAPE = {UNKNOWN_DIM};
 inline int32_t GetPrimaryFormat(int32_t format) { return format & 0xff; }
 struct AscendString {
     std::string text;
     AscendString(const char* text = "") : text(text) {}
     const char* GetString() const { return text.c_str(); }
+    size_t GetLength() const { return text.size(); }
+    bool operator==(const AscendString& other) const { return text == other.text; }
+    bool operator<(const AscendString& other) const { return text < other.text; }
 };
 struct TypeUtils {
     static std::string DataTypeToSerialString(DataType type);
@@ -142,6 +147,12 @@ struct CompileTimeTensorDesc : StorageFormat {
     ge::DataType GetDataType() const { return type_; }
     const StorageFormat& GetFormat() const { return *this; }
 };
+enum TensorPlacement { kOnDeviceHbm, kOnHost, kFollowing };
+enum TilingPlacement { TILING_ON_HOST, TILING_ON_AICPU };
+struct TensorPlacementUtils {
+    static bool IsOnHost(TensorPlacement place) { return place != kOnDeviceHbm; }
+    static bool IsOnDevice(TensorPlacement place) { return place == kOnDeviceHbm; }
+};
 struct Tensor : StorageShape, CompileTimeTensorDesc {
     std::string data_;
     int number_ = -1;
@@ -149,6 +160,7 @@ struct Tensor : StorageShape, CompileTimeTensorDesc {
     int64_t GetShapeSize() const { return shape_.GetShapeSize(); }
     size_t GetSize() const { return GetShapeSize() * ge::GetSizeByDataType(type_); }
     const void* GetAddr() const;
+    TensorPlacement GetPlacement() const { return data_.empty() ? kOnDeviceHbm : kOnHost; }
     template <class T> const T* GetData() const { return (const T*)GetAddr(); }
 };
 template <class T> struct Range {

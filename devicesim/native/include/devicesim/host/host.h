@@ -1,40 +1,17 @@
-// Logging and small utilities. Every host source is compiled with this header in front of it.
+// Small utilities. Every host source is compiled with this header in front of it.
 #pragma once
 #include "../half_types.h"
+#include "logs.h"
 #include "registry.h"
 #include "secure.h"
 
-namespace devicesim {
-// Errors are kept, to say why a case was rejected. Other logs are dropped.
-void LogError(const char* file, int line, const char* format, ...);
-inline void LogError(const char* file, int line, const std::string& text) { LogError(file, line, "%s", text.c_str()); }
-template <class... A> void LogInvalid(const char* file, int line, const char* what, const A&... parts) {
-    std::ostringstream text;
-    text << "invalid " << what;
-    ((text << ": " << parts), ...);
-    LogError(file, line, text.str());
-}
-}
-#define OP_LOGE(op, ...) devicesim::LogError(__FILE__, __LINE__, __VA_ARGS__)
-#define OP_LOGE_WITHOUT_REPORT OP_LOGE
-#define REPORT_INNER_ERR_MSG(...) ((void)0)
-#define OP_LOGD(...) ((void)0)
-#define OP_LOGI(...) ((void)0)
-#define OP_LOGW(...) ((void)0)
-#define D_OP_LOGE OP_LOGE
-#define D_OP_LOGD OP_LOGD
-#define D_OP_LOGI OP_LOGI
-#define D_OP_LOGW OP_LOGW
-#define OP_EVENT(...) ((void)0)
-#define DEVICESIM_INVALID(what, op, ...) devicesim::LogInvalid(__FILE__, __LINE__, what, __VA_ARGS__)
 #define OP_CHECK_IF(condition, log, leave) do { if (condition) { log; leave; } } while (0)
 #define OP_CHECK_NULL_WITH_CONTEXT(context, pointer) OP_CHECK_IF((pointer) == nullptr, OP_LOGE(context, "%s is null", #pointer), return ge::GRAPH_FAILED)
 #define likely(x) (x)
 #define unlikely(x) (x)
-enum { DLOG_DEBUG, DLOG_INFO, DLOG_WARN, DLOG_ERROR, OP = 63 };
-inline int CheckLogLevel(int, int) { return 0; }
 
 #define OPBASE_API
+#define ASCENDC_EXTERN_C
 namespace AscendC {}
 namespace matmul_tiling {}
 using std::map, std::string, std::vector;

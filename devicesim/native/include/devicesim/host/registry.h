@@ -92,7 +92,7 @@ struct OpImplRegisterV2 {
         });
     }
     auto& InputsDataDependency(std::initializer_list<int32_t>) { return *this; }
-    auto& TilingInputsDataDependency(std::initializer_list<int32_t>) { return *this; }
+    auto& TilingInputsDataDependency(std::initializer_list<int32_t>, std::initializer_list<TilingPlacement> = {}) { return *this; }
     auto& OutputShapeDependOnCompute(std::initializer_list<int32_t>) { return *this; }
     DEVICESIM_IGNORED(InferShapeRange) DEVICESIM_IGNORED(GenSimplifiedKey) DEVICESIM_IGNORED(PrivateAttr)
 };
@@ -100,6 +100,8 @@ struct OpImplRegisterV2 {
 #define IMPL_OP(op) static gert::OpImplRegisterV2 DEVICESIM_UNIQUE = gert::OpImplRegisterV2(#op)
 #define IMPL_OP_OPTILING(op) IMPL_OP(op)
 #define IMPL_OP_INFERSHAPE(op) IMPL_OP(op)
+// For a tiling that may also run on the device. Here the host's always does.
+#define DEVICE_IMPL_OP_OPTILING(op) static gert::OpImplRegisterV2 DEVICESIM_UNIQUE = gert::OpImplRegisterV2("device " #op)
 
 namespace ops {
 struct OpAICoreDef {
@@ -109,11 +111,18 @@ struct OpAICoreDef {
     OpAICoreDef& SetTiling(decltype(gert::Hooks::tiling) hook) { hooks_->tiling = hook; return *this; }
     DEVICESIM_IGNORED(SetCheckSupport) DEVICESIM_IGNORED(SetOpSelectFormat) DEVICESIM_IGNORED(GetCheckSupport) DEVICESIM_IGNORED(GetOpSelectFormat)
 };
+enum class HcclServerType { AICPU, AICORE, CCU };
+struct OpMC2Def {
+    OpMC2Def& HcclGroup(std::vector<const char*>) { return *this; }
+    OpMC2Def& HcclGroup(const char*) { return *this; }
+    DEVICESIM_IGNORED(HcclServerType)
+};
 struct OpDef : Parameters {
     OpAICoreDef core_;
     std::vector<std::shared_ptr<OpAttrDef>> attributes_;
     explicit OpDef(const char* name) : core_{&gert::HooksOf(name)} {}
     OpAttrDef& Attr(const char* name);
+    OpMC2Def MC2() { return {}; }
     OpAICoreDef& AICore() { return core_; }
     OpDef& SetInferShape(decltype(gert::Hooks::shapes) hook) { core_.hooks_->shapes = hook; return *this; }
     OpDef& SetInferDataType(decltype(gert::Hooks::types) hook) { core_.hooks_->types = hook; return *this; }

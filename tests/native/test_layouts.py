@@ -1,0 +1,159 @@
+"""Trees as people have them: where their operators are found, and what their build files supply."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import devicesim
+from devicesim.chips import load_chip
+from devicesim.errors import InputError
+from devicesim.trees.cmake import commands
+from devicesim.trees.cmake_language import generated
+from devicesim.trees.discovery import operators_under
+from devicesim.trees.operator_folder import OperatorFolder
+from tests.kit import cli
+from tests.native.twice import DEFINITION, GOLDEN, KERNEL, OPTIONS, TILING, factor, write, write_tree
+
+CONFIG = "scripts/kernel/binary_config/ascendc_config.json"
+# Laid out as ops-transformer and its forks are, below the top of a repository.
+FORK = {
+    "CMakeLists.txt": """
+        project(fork)
+        include(cmake/rules.cmake)
+        add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-include${TOP}/compat.h>)
+        add_ops_compile_options(OP_NAME ALL OPTIONS -DOFFSET=1)
+        return()
+        add_definitions(-DBLOCKS=9)""",
+    "cmake/rules.cmake": """
+        get_filename_component(TOP "${CMAKE_CURRENT_LIST_DIR}/.." REALPATH)
+        set(OPS_ADV_UTILS_KERNEL_INC ${TOP}/for_kernels)
+        function(add_tiling_modules)
+            target_include_directories(host_tiling_obj PRIVATE ${CANN}/usr/include $<BUILD_INTERFACE:${TOP}/deep/inc>)
+            target_compile_definitions(host_tiling_obj PRIVATE BLOCKS=$<IF:$<BOOL:${BUILD_OPEN_PROJECT}>,1,9>)
+            target_compile_definitions(opapi PRIVATE BLOCKS=9)
+        endfunction()
+        macro(add_modules_sources)
+            file(GLOB SOURCES ${CMAKE_CURRENT_SOURCE_DIR}/*_tiling*.cpp)
+            if(SOURCES)
+                add_tiling_modules()
+            endif()
+        endmacro()""",
+    "compat.h": "#define LONGEST 8\n",
+    "deep/inc/log/own.h": '#include "base/alog_pub.h"\n#define FAIL(text) AlogRecord(OP, DLOG_TYPE_DEBUG, DLOG_ERROR, '
+    '"[%s:%d][%d] OpName:[Twice] " text, __FILE__, __LINE__, getpid())\n',
+    "for_kernels/factor.h": "#define FACTOR (OFFSET + BORROWED)\n",
+    "common/include/blocks.h": "int Blocks();\n",
+    "common/src/tiling_base/blocks.cpp": "int Blocks() { return BLOCKS; }\n",
+    "moe/common/inc/decoy.h": "",
+    "attention/shared/op_kernel/borrowed.h": "#define BORROWED 1\n",
+    "moe/twice/op_host/CMakeLists.txt": "set(twice_depends attention/shared PARENT_SCOPE)\nadd_modules_sources()",
+    "moe/twice/op_host/twice_def.cpp": DEFINITION,
+    "moe/twice/op_host/fallback_twice.cpp": "#error not a part of the tiling\n",
+    "moe/twice/op_host/twice_tiling.cpp": '#include "log/own.h"\n#include "blocks.h"\n#include "nlohmann/json.hpp"\n'
+    + TILING.replace(
+        "    context->SetBlockDim(1);",
+        """    auto length = context->GetInputShape(0)->GetStorageShape().GetDim(0);
+    if (length > LONGEST) return FAIL("x is too long"), ge::GRAPH_FAILED;
+    if (length < LONGEST) return printf("[ERROR] x is too short\\n"), ge::GRAPH_FAILED;
+    context->SetBlockDim(Blocks() + nlohmann::json::parse("{}").count("more"));""",
+    ),
+    "moe/twice/op_kernel/twice.cpp": '#include "borrowed.h"\n' + KERNEL,
+}
+# As msopgen makes it: one op_host and one op_kernel for all operators.
+PROJECT = {
+    "CMakeLists.txt": "project(opp)\nset(ASCEND_COMPUTE_UNIT ascend910b)",
+    "op_host/twice.cpp": DEFINITION + TILING,
+    "op_host/twice_more.cpp": DEFINITION.replace("Twice", "TwiceMore"),
+    "op_host/twice_more_tiling.cc": TILING.replace("Twice", "TwiceMore"),
+    "op_host/broken.cpp": "// OP_ADD(Old)\nOP_ADD(Broken)\n",
+    "op_kernel/CMakeLists.txt": """
+        npu_op_kernel_options(kernels TwiceMore OPTIONS -DFACTOR=3)
+        npu_op_kernel_options(kernels ALL OPTIONS -DFACTOR=2)
+        npu_op_kernel_sources(kernels OP_TYPE TwiceMore KERNEL_DIR more KERNEL_FILE entry.cpp)""",
+    "op_kernel/factor.h": factor(7),
+    "op_kernel/twice.cpp": KERNEL,
+    "op_kernel/more/entry.cpp": KERNEL.replace("twice", "twice_more"),
+}
+
+
+def test_a_fork_of_ops_transformer_is_built_as_its_files_say():
+    write(FORK, "repository/csrc")
+    write({"golden.py": "def twice(x):\n    return 2 * x\n"})
+    run = ("run", "repository/csrc/moe/twice", *OPTIONS, *GOLDEN, "--input")
+    done = cli(*run, "x=8")
+    assert done.status == 0, done.out + done.err
+    assert "x is too long (twice_tiling.cpp:" in cli(*run, "x=9").err
+    assert "x is too short" in cli(*run, "x=7").err
+
+
+def test_operators_that_share_a_project_are_named_by_their_def_files():
+    write(PROJECT, "opp")
+    write({"golden.py": "def twice(x):\n    return 2 * x\n\ndef thrice(x):\n    return 3 * x\n"})
+    run = ("--input", "x=8", *OPTIONS, "--golden")
+    assert cli("run", "opp/op_host/twice.cpp", *run, "golden.py:twice").status == 0
+    assert cli("run", "opp/op_host/twice_more.cpp", *run, "golden.py:thrice").status == 0
+    for target, text in (("opp", "opp/op_host/twice_more.cpp"), ("opp/op_kernel/twice.cpp", "has no OP_ADD")):
+        done = cli("run", target, *run, "golden.py:twice")
+        assert (done.status, text in done.err) == (2, True), done.err
+
+
+def test_operators_are_found_in_every_layout():
+    write(FORK, "fork")
+    write(PROJECT, "opp")
+    write({"CMakeLists.txt": "", "flat_host.cpp": "OP_ADD(Flat)"}, "flat")
+    write({f"{each}/op_host/x_def.cpp": DEFINITION for each in ("build/x", "scripts/template", "third_party/x")})
+    assert [(each.name, str(each.path), each.socs) for each in operators_under(Path())] == [
+        ("Flat", "flat/flat_host.cpp", ()),
+        ("Twice", "fork/moe/twice", ("ascend950",)),
+        ("Broken", "opp/op_host/broken.cpp", ()),
+        ("Twice", "opp/op_host/twice.cpp", ("ascend950",)),
+        ("TwiceMore", "opp/op_host/twice_more.cpp", ("ascend950",)),
+    ]
+
+
+def test_a_kernel_without_a_def_file_gets_the_options_of_its_library():
+    lists = """
+        project(kernels)
+        foreach(name other twice)
+            ascendc_library(${name} STATIC ${PROJECT_SOURCE_DIR}/${name}/op_kernel/${name}.cpp)
+        endforeach()
+        ascendc_include_directories(twice PRIVATE utils)
+        ascendc_compile_definitions(twice PRIVATE -DFACTOR=3)
+        ascendc_compile_definitions(other PRIVATE -DFACTOR=4)"""
+    write({"CMakeLists.txt": lists, "utils/factor.h": factor(2), "twice/op_kernel/twice.cpp": KERNEL})
+    x, y = np.arange(8, dtype=np.float32), np.zeros(8, np.float32)
+    with devicesim.Device(engine="local"):
+        devicesim.load_kernel("twice/op_kernel/twice.cpp")[1](x, y, None, None)
+    assert y.tolist() == (3 * x).tolist()
+
+
+@pytest.mark.parametrize("other", ['{"name": "Other", "auto_sync": tru},', '{"name": "Other"}', "7,", '{"name": "Oth'])
+def test_only_an_operators_own_entry_must_be_sound(other):
+    write_tree()
+    tree, chip = OperatorFolder(Path("math/twice").resolve()), load_chip("Ascend950PR_9599")
+    write({CONFIG: f'[{other}\n{{"auto_sync": {{"ascend950": false}}, "name": "Twice"}}]'})
+    assert not tree.kernel_options("Twice", chip).auto_sync
+    write({CONFIG: f'[{other}\n{{"name": "Twice", "auto_sync": fals}}]'})
+    with pytest.raises(InputError, match=r"entry of Twice .* line 2"):
+        tree.kernel_options("Twice", chip)
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("foreach(x 0 1 2 3) if(NOT x) continue() elseif(x EQUAL 2) break() endif() say(${x}) endforeach()", "1"),
+        ("set(l a b) foreach(x IN LISTS l) say(${x}) endforeach() foreach(x RANGE 1) say(${x}) endforeach()", "ab01"),
+        ("function(f a)\nset(x ${a} PARENT_SCOPE)\nset(y ${ARGN})\nendfunction()\nf(1 2)\nsay(${x}${y})", "1"),
+        ('macro(m)\ncmake_parse_arguments(M "" A B ${ARGN})\nendmacro()\nm(B 1 2 A 3)\nsay(${M_A} ${M_B})', "312"),
+        ("if(0)\nif(1)\nsay(a)\nelse()\nsay(b)\nendif()\nelse()\nsay(c)\nendif()\nendif()\nsay(d)", "cd"),
+        ("say(a)\nmacro(m)\nm()\nm()\nendmacro()\nm()", "a"),
+    ],
+)  # fmt: skip
+def test_cmake_is_followed(text, said):
+    assert "".join(word for each in commands(text, {}) if each.name == "say" for word in each.arguments) == said
+
+
+def test_generator_expressions_are_those_of_the_build_tree():
+    words = ("$<$<NOT:$<BOOL:OFF>>:-DA>", "$<INSTALL_INTERFACE:b>", "$<$<COMPILE_LANGUAGE:C>:-DC>", "x$<IF:0,a,b>")
+    assert [*map(generated, words)] == ["-DA", "", "", "xb"]
