@@ -1,7 +1,12 @@
-// Explicit specialisations inside a class, which g++ alone refuses.
+// Explicit specialisations inside a class, and an aggregate of C++17. g++ alone refuses both.
 #include "kernel_operator.h"
 
 template <class Unused> struct Chooser {
+    struct Aggregate {
+        __aicore__ inline Aggregate() = default;
+        int first, second;
+    };
+
     template <int32_t core = g_coreType> __aicore__ int operator()(int) { return 1; }
     template <> __aicore__ int operator()<AscendC::AIC>(int) { return 2; }
     template <> __aicore__ int operator()<AscendC::AIV>(int) { return 3; }
@@ -17,7 +22,8 @@ template <class Unused> struct Chooser {
 extern "C" __global__ __aicore__ void choose(GM_ADDR out) {
     using C = Chooser<void>;
     C it;
+    C::Aggregate numbers = {0, 9};
     int all[] = {it.operator()<9>(0), it.operator()<AscendC::AIC>(0), it(0), it.Of(0), it.Of(0.f),
-                 C::Pair<true, true>::value, C::Pair<true, false>::value, C::Pair<false, false>::value};
-    for (int i = 0; i < 8; i++) ((__gm__ int*)out)[i] = all[i];
+                 C::Pair<true, true>::value, C::Pair<true, false>::value, C::Pair<false, false>::value, numbers.second};
+    for (int i = 0; i < 9; i++) ((__gm__ int*)out)[i] = all[i];
 }

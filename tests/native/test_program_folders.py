@@ -221,3 +221,22 @@ def test_a_plain_program_with_icpu_run_kf():
     Path("main.cpp").write_text(f'#include "tikicpulib.h"\n#include <plan.h>\n{TENSOR}{KERNEL}{FILL}{main}')
     ran = cli("exec", "--json", "-DDTYPE_Y=float", "-I.", "main.cpp")
     assert (ran.status, ran.json["status"], "tests" in ran.json) == (0, "clean", False), ran.err
+
+
+def test_a_subdirectory_inherits_options_and_macros(tmp_path):
+    files = {
+        "CMakeLists.txt": """
+            project(whole)
+            include_directories(${PROJECT_SOURCE_DIR}/include)
+            macro(example NAME)
+                add_executable(${NAME} ${ARGN})
+                target_compile_definitions(${NAME} PRIVATE CODE=${CODE})
+            endmacro()
+        """,
+        "include/base.h": "constexpr int BASE = 40;",
+        "one/CMakeLists.txt": 'string(REGEX MATCH "[0-9]+" CODE "v2x")\nexample(one main.cpp)',
+        "one/main.cpp": '#include <cstdio>\n#include "base.h"\nint main() { fprintf(fopen("said", "w"), "%d", BASE + CODE); }',
+    }
+    write(files)
+    cli("exec", tmp_path / "one")
+    assert Path("said").read_text() == "42"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from . import toolkit
+from .aggregates import with_aggregates
 from .specialisations import with_constraints
 
 _TEMPLATE_HEAD = re.compile(r"\btemplate\s*<[^;{}]*")
@@ -20,7 +21,12 @@ def for_gcc(prelude: str, user_text: str, entries: Iterable[str]) -> str:
             user_text = _with_cpp_linkage(user_text, name)
     if "ext_vector_type" in user_text:
         user_text = _CLANG_VECTOR.sub(lambda found: _vector(found, prelude), user_text)
-    return _TEMPLATE_HEAD.sub(_by_value, with_constraints(user_text))
+    return _TEMPLATE_HEAD.sub(_by_value, with_standard_classes(user_text))
+
+
+def with_standard_classes(text: str) -> str:
+    """The part that a program's host code needs too."""
+    return with_constraints(with_aggregates(text))
 
 
 def _with_cpp_linkage(text: str, name: str) -> str:
