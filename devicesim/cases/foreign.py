@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..errors import InputError, plain_name
+from ..dtypes import DataType
+from ..errors import InputError, UnsupportedError, plain_name
 from .case import MAX_RANK, checked_shape
 from .comparison import Precision
 from .ranges import DataRange
 
 _ABSENT: Any = object()
+# Types that the kits know and devicesim does not, by how their names begin.
+_OTHER_DTYPES = ("complex", "int4", "uint1", "int1", "float4", "float8", "hifloat32", "qint", "quint", "string", "cmp")
 
 
 class UnreadableError(InputError):
@@ -24,17 +27,35 @@ def foreign_shape(dims: Any) -> tuple[int, ...]:
         raise UnreadableError(str(error)) if too_long else error from None
 
 
+def foreign_dtype(name: str) -> DataType:
+    try:
+        return DataType(name.removeprefix("torch.").removesuffix("_t"))
+    except InputError:
+        if name.lower().startswith(_OTHER_DTYPES):
+            raise UnsupportedError(f"devicesim has no dtype {name:.40}") from None
+        raise
+
+
+class ForeignOutput(NamedTuple):
+    """None is what the row does not state."""
+
+    shape: tuple[int, ...] | None = None
+    dtype: str | None = None
+    format: str | None = None
+
+
 @dataclass(frozen=True)
 class ForeignTensor:
     shape: tuple[int, ...]
     dtype: str  # as it is spelled, since the file may name types that devicesim lacks
     format: str | None = None
     range: DataRange | None = None
+    values: tuple[float, ...] | None = None  # in place of a draw
 
 
 @dataclass(frozen=True)
 class ForeignCase:
-    """Either `operator` or `api` is set, unless the row has a `problem`."""
+    """`operator` or `api` is set, unless the row has a `problem`. With both, it is the call that the API makes."""
 
     name: str
     place: str  # in its file, such as "row 7"
@@ -43,8 +64,8 @@ class ForeignCase:
     tensors: Sequence[ForeignTensor | None] = ()  # the inputs, in order; None for one that is absent
     lists: Mapping[int, Sequence[ForeignTensor | None]] = field(default_factory=dict)  # the rest of one that is a list
     attributes: Mapping[str, Any] = field(default_factory=dict)  # in order; one without a name has its number
-    output_shapes: Sequence[tuple[int, ...] | None] = ()  # as the row states them; None where it does not
-    output_dtypes: Sequence[str | None] = ()
+    outputs: Sequence[Sequence[ForeignOutput]] = ()  # for each output its tensors, and none if it is absent
+    tentative: bool = False  # no kernel was given these outputs, so the shapes that the operator infers come first
     in_place: Sequence[int | None] = ()  # for each output, the input whose memory it has
     precision: Precision = field(default_factory=Precision)
     enabled: bool = True
@@ -59,6 +80,15 @@ class ForeignCase:
         if isinstance(error, UnreadableError):
             return replace(self, unreadable=str(error))
         return replace(self, problem=str(error))
+
+    @property
+    def input_groups(self) -> list[list[ForeignTensor]]:
+        """For each input its tensors, and none if it is absent."""
+        return [[each for each in (first, *self.lists.get(at, ())) if each] for at, first in enumerate(self.tensors)]
+
+    def with_inputs(self, groups: Sequence[Sequence[ForeignTensor]]) -> "ForeignCase":
+        lists = {at: group[1:] for at, group in enumerate(groups) if group[1:]}
+        return replace(self, tensors=[next(iter(group), None) for group in groups], lists=lists)
 
     def tensor(self, index: int) -> ForeignTensor:
         tensor = self.tensors[index] if index < len(self.tensors) else None

@@ -1,6 +1,5 @@
 """TTK CSV files: one header row, then one case a row, with cells spelled as Python values."""
 
-import contextlib
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -11,7 +10,7 @@ from ..errors import InputError, refuse_near_miss
 from .cells import parse_cell
 from .comparison import Precision
 from .csv_table import TableRow, read_table
-from .foreign import ForeignCase, ForeignTensor, UnreadableError, foreign_shape
+from .foreign import ForeignCase, ForeignOutput, ForeignTensor, UnreadableError, foreign_shape
 from .ranges import Uniform
 
 T = TypeVar("T")
@@ -30,18 +29,17 @@ _READ = (
     *(*_SHAPES, *_OUTPUT_SHAPES, *_DTYPES, *_FORMATS, *_ATTRIBUTES, *_NOT_MODELLED),
     *("testcase_name", "op_name", "api_name", "is_enabled", "soc_series", "input_data_ranges", "output_dtypes"),
     *("precision_tolerances", "absolute_precision", "const_input_indexes", "output_tensor_indexes", "dyn_inputs"),
-    "output_inplace_indexes",
+    *("output_inplace_indexes", "output_formats"),
 )
 # The kit's other columns, which change nothing here.
 _PASSED_OVER = re.compile(
     r"(dyn|dump|batch|scalar)_\w+|stc_(op_name|ori_outputs|input_ori_formats)|(stc_)?input_as_list_distribution"
-    r"|output_(ori_shapes|ori_formats|formats|shape_unknown_indexes)|input_ori_dtypes|golden_api"
+    r"|output_(ori_shapes|ori_formats|shape_unknown_indexes)|input_ori_dtypes|golden_api"
     r"|tensor_(storage_shapes|view_strides|view_offsets)|manual_\w+_build_config|network_name|remark|priority"
     r"|shape_check|strict_precision_mode|"
 )
 _FLAGS = {"true": True, "1": True, "1.0": True, "yes": True, "false": False, "0": False, "0.0": False, "no": False}
 _DEFAULT_RANGE = Uniform(-2, 2)
-_TENSOR_LIST: Any = object()
 
 
 def read_ttk(text: str, path: Path) -> Iterator[ForeignCase]:
@@ -95,30 +93,26 @@ def _case(named: ForeignCase, row: TableRow) -> ForeignCase:
         shapes = []  # with a dtype, () is one scalar
     _restore_constants(row, shapes, dtypes, formats)
     ranges = _read(row, ("input_data_ranges",), _ranges)
-    tensors: list[ForeignTensor | None] = []
-    for index, shape in enumerate(shapes):
-        if shape is None or shape is _TENSOR_LIST:
-            tensors.append(None)
-        elif (dtype := _at(dtypes, index if len(dtypes) > 1 else 0)) is None:
+    groups: list[list[ForeignTensor]] = []
+    for index, members in enumerate(map(_members, shapes)):
+        if (dtype := _entry(dtypes, shapes, index)) is None and members:
             # Real files give none for an input whose value is an attribute.
             raise UnreadableError(
                 f"column {next((c for c in _DTYPES if c in cells), _DTYPES[0])}: input {index + 1} has no dtype"
             )
-        else:
-            layout = _at(formats, index if len(formats) > 1 else 0)
-            tensors.append(ForeignTensor(shape, dtype, layout, ranges[min(index, len(ranges) - 1)]))
-    outputs = [index % len(tensors) for index in _read(row, ("output_tensor_indexes",), _indices) if api and tensors]
+        layout, values = _entry(formats, shapes, index), ranges[min(index, len(ranges) - 1)]
+        groups.append([ForeignTensor(shape, dtype or "", layout, values) for shape in members])
+    written = [index % len(groups) for index in _read(row, ("output_tensor_indexes",), _indices) if api and groups]
+    outputs = [[ForeignOutput(each.shape, each.dtype) for each in groups[index]] for index in written]
     lacking = [what for column, what in _NOT_MODELLED.items() if cells.get(column, "") not in ("", "()", "[]", "None")]
     return replace(
-        named,
-        tensors=[tensor for index, tensor in enumerate(tensors) if index not in outputs],
+        named.with_inputs([group for index, group in enumerate(groups) if index not in written]),
         attributes={name: value for column in _ATTRIBUTES for name, value in _read(row, (column,), _mapping).items()},
-        output_shapes=_stated_outputs(row),
-        output_dtypes=_read(row, ("output_dtypes",), _names),
+        outputs=outputs or _stated_outputs(row),
         in_place=() if api else _read(row, ("output_inplace_indexes",), _places),
         precision=_precision(row),
         socs=re.findall(r"-?\w+", "" if cells.get("soc_series") == "None" else cells.get("soc_series", "")),
-        lacking=next(iter(["tensor lists"] * (_TENSOR_LIST in shapes) + lacking), ""),
+        lacking=next(iter(lacking), ""),
     )
 
 
@@ -137,15 +131,28 @@ def _restore_constants(row: TableRow, shapes: list[Any], dtypes: list[str | None
             items.insert(min(max(index, 0), len(items)), None)
 
 
-def _stated_outputs(row: TableRow) -> list[tuple[int, ...] | None]:
-    """They are only compared with the operator's, so a word such as ELEWISE, or an unknown length, states nothing."""
-    with contextlib.suppress(InputError):
-        return [None if each is _TENSOR_LIST else each for each in _read(row, _OUTPUT_SHAPES, _shapes)]
-    return []
+def _stated_outputs(row: TableRow) -> list[list[ForeignOutput]]:
+    """A word such as ELEWISE, or an unknown length, states no shape."""
+    dtypes, formats = (_read(row, (column,), _names) for column in ("output_dtypes", "output_formats"))
+    try:
+        shapes = _read(row, _OUTPUT_SHAPES, _shapes)
+    except InputError:
+        return [[ForeignOutput(None, dtype)] for dtype in dtypes]
+    return [
+        [ForeignOutput(each, _entry(dtypes, shapes, index), _entry(formats, shapes, index)) for each in _members(shape)]
+        for index, shape in enumerate(shapes)
+    ]
 
 
-def _at(items: list[str | None], index: int) -> str | None:
-    return items[index] if index < len(items) else None
+def _members(shape: Any) -> list[tuple[int, ...]]:
+    return [] if shape is None else shape if isinstance(shape, list) else [shape]
+
+
+def _entry(items: list[str | None], shapes: list[Any], index: int) -> str | None:
+    """A column has one entry for all, one for each input, or one for each tensor of the lists too."""
+    counts = [len(_members(each)) or 1 for each in shapes]
+    at = 0 if len(items) == 1 else sum(counts[:index]) if len(items) == sum(counts) else index
+    return items[at] if at < len(items) else None
 
 
 def _is_number(value: Any) -> bool:
@@ -175,7 +182,7 @@ def _shape(value: Any) -> Any:
     if value is None:
         return None
     if isinstance(value, tuple) and value and all(isinstance(each, tuple) for each in value):
-        return _TENSOR_LIST if [foreign_shape(each) for each in value] else None
+        return [foreign_shape(each) for each in value]
     return foreign_shape(_sequence(value))  # (8) is a number to Python, and a shape to its author
 
 

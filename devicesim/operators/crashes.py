@@ -12,6 +12,15 @@ class HostCodeError(InputError):
     """The operator's tiling, shape inference, draw or reference is at fault, and not the case."""
 
 
+class NotBuiltError(InputError):
+    """The operator's sources do not compile."""
+
+
 def is_crash(refusal: Exception | str) -> bool:
     """For an error, or the `failure` of a tiling."""
     return isinstance(refusal, HostCodeError) or bool(_FAULTS.search(str(refusal)))
+
+
+def is_rejection(error: Exception) -> bool:
+    """Whether the operator merely does not take the case."""
+    return isinstance(error, InputError) and not isinstance(error, NotBuiltError) and not is_crash(error)

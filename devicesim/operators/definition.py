@@ -68,6 +68,17 @@ class Source:
     dependencies: Dependencies = field(default_factory=Dependencies)  # they grow as it is built
 
 
+class Expected(dict[str, Array]):
+    """The values of the outputs, as far as they are known."""
+
+    def __init__(
+        self, arrays: Mapping[str, Array], why_not: str = "", tolerances: Mapping[str, Tolerance] | None = None
+    ) -> None:
+        super().__init__(arrays)
+        self.why_not = why_not  # of the outputs that it lacks
+        self.tolerances = tolerances or {}  # by output, where the reference has one of its own
+
+
 class FrontEnd(Protocol):
     """What takes the place of the shape patterns, the kernels and the reference, in another language."""
 
@@ -83,10 +94,15 @@ class FrontEnd(Protocol):
     def own_cases(self, chip: Chip) -> Iterable[ForeignCase]:
         """Those that its own files state."""
 
-    def inputs(self, case: Case, seed: int, drawn: dict[str, Array]) -> dict[str, Array]: ...
+    def apis(self) -> Iterable[str]:
+        """The names of those that are written for it by hand."""
 
-    def expected(self, case: Case, inputs: Mapping[str, Array]) -> dict[str, Array]:
-        """The outputs whose values it knows."""
+    def call_of(self, case: ForeignCase) -> ForeignCase | None:
+        """The call of the operator that such an API makes. None for any other API."""
+
+    def inputs(self, case: Case, seed: int, drawn: dict[str, Array], chip: Chip) -> dict[str, Array]: ...
+
+    def expected(self, case: Case, inputs: Mapping[str, Array], chip: Chip) -> Expected: ...
 
     def launch(
         self, operator: "Operator", case: Case, stream: "Stream", inputs: Mapping[str, Array]

@@ -5,13 +5,13 @@ import inspect
 import itertools
 import os
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ..asc.functions import PythonCall, TensorArgument
 from ..cases.case import Case
-from ..cases.comparison import Verdict, compare, rounded
+from ..cases.comparison import Tolerance, Verdict, compare, rounded
 from ..chips import DEFAULT_CHIP, Chip, load_chip
 from ..core.operands import Region
 from ..core.steps import KernelType
@@ -26,7 +26,7 @@ from ..tiling import SYSTEM_WORKSPACE, Tiling, TilingContext, TilingData
 from ..tiling.checks import check_registration
 from ..tiling.templates import run_templates
 from .crashes import HostCodeError
-from .definition import Operator, Tensor
+from .definition import Expected, Operator, Tensor
 from .formula import Formula
 from .hints import arithmetic_hint
 from .user_code import user_code
@@ -41,6 +41,12 @@ def tile(operator: Operator, case: Case, soc: str | os.PathLike[str] | Chip = DE
     if not isinstance(operator, Operator) or not isinstance(case, Case):
         raise InputError("expected an operator from `load_operator`, and a case from its method `case`")
     chip = load_chip(soc)
+    require_chip(operator, chip)
+    with user_code(f"the tiling of {operator.name}", passing=DevicesimError):
+        return run_templates(operator.templates, TilingContext(case, chip))
+
+
+def require_chip(operator: Operator, chip: Chip) -> None:
     if chip.architecture not in operator.architectures:
         family, part = (
             ("950", DEFAULT_CHIP) if ARCH_950 in operator.architectures else ("910B and 910_93", "Ascend910B1")
@@ -48,8 +54,6 @@ def tile(operator: Operator, case: Case, soc: str | os.PathLike[str] | Chip = DE
         raise InputError(
             f"{operator.name} exists only for Ascend {family} parts, and {chip.name} is not one; try --soc {part}"
         )
-    with user_code(f"the tiling of {operator.name}", passing=DevicesimError):
-        return run_templates(operator.templates, TilingContext(case, chip))
 
 
 def checked_tiling(operator: Operator, case: Case, chip: Chip) -> Tiling:
@@ -59,15 +63,22 @@ def checked_tiling(operator: Operator, case: Case, chip: Chip) -> Tiling:
     return tiling
 
 
-def make_inputs(operator: Operator, case: Case, seed: int) -> dict[str, Array]:
+def make_inputs(
+    operator: Operator, case: Case, seed: int, soc: str | os.PathLike[str] | Chip = DEFAULT_CHIP
+) -> dict[str, Array]:
     """The arrays that the case gives, and for the others data drawn from the seed."""
+    inputs = drawn_inputs(operator, case, seed)
+    return operator.front_end.inputs(case, seed, inputs, load_chip(soc)) if operator.front_end else inputs
+
+
+def drawn_inputs(operator: Operator, case: Case, seed: int) -> dict[str, Array]:
     inputs = {}
     for index, tensor in enumerate(operator.inputs):
         if spec := case.inputs.get(tensor.name):
             with user_code(f"drawing {tensor.name}"):
                 data = _drawn(tensor, case, np.random.default_rng([seed, index])) if spec.data is None else spec.data
             inputs[tensor.name] = np.asarray(data).astype(spec.dtype.numpy, copy=False)
-    return operator.front_end.inputs(case, seed, inputs) if operator.front_end else inputs
+    return inputs
 
 
 def _drawn(tensor: Tensor, case: Case, rng: np.random.Generator) -> Array:
@@ -80,11 +91,15 @@ def _drawn(tensor: Tensor, case: Case, rng: np.random.Generator) -> Array:
 def expected_on(chip: Chip, operator: Operator, case: Case, inputs: Mapping[str, Array]) -> dict[str, Array]:
     """Nothing, where the reference is that of another chip's operator."""
     holds = chip.architecture in (operator.reference_holds_on or operator.architectures)
-    return expected_outputs(operator, case, inputs) if holds else {}
+    return expected_outputs(operator, case, inputs, soc=chip) if holds else {}
 
 
 def expected_outputs(
-    operator: Operator, case: Case, inputs: Mapping[str, Array], floats: type | None = None
+    operator: Operator,
+    case: Case,
+    inputs: Mapping[str, Array],
+    floats: type | None = None,
+    soc: str | Chip = DEFAULT_CHIP,
 ) -> dict[str, Array]:
     """`floats` is a type for the floating-point inputs, in place of the one that the reference is promised."""
     if floats := floats or (None if operator.front_end else np.float64):
@@ -92,7 +107,7 @@ def expected_outputs(
             name: data if case.inputs[name].dtype.integral else data.astype(floats) for name, data in inputs.items()
         }
     if operator.front_end:
-        return operator.front_end.expected(case, inputs)
+        return operator.front_end.expected(case, inputs, load_chip(soc))
     with user_code(f"the reference of {operator.name}"):
         whole = {"case": case} if "case" in inspect.signature(operator.reference).parameters else {}
         with np.errstate(all="ignore"):
@@ -144,8 +159,9 @@ class Invocation:
             raise InputError(f"this launch of {self.operator.name} did not end, so it has no outputs to compare")
         if expected is None:
             expected = expected_on(self.stream.device.chip, self.operator, self.case, self.inputs)
+        own = expected.tolerances if isinstance(expected, Expected) else {}
         found = [
-            self._mismatch(tensor, expected[tensor.name])
+            self._mismatch(_within(tensor, own.get(tensor.name)), expected[tensor.name])
             for tensor in self.operator.outputs
             if tensor.written(self.case) and (tensor.name in expected or not self.operator.front_end)
         ]
@@ -158,7 +174,7 @@ class Invocation:
     def _mismatch(self, tensor: Tensor, expected: Array) -> Finding | None:
         actual, region = self.outputs[tensor.name], self._regions[tensor.name]
         place = list(self.outputs).index(tensor.name)
-        magnitudes = (lambda: self._magnitudes()[tensor.name]) if tensor.summed else None
+        magnitudes = (lambda: self._magnitudes().get(tensor.name, np.abs(expected))) if tensor.summed else None
         formula = Formula(functools.partial(self._evaluate, tensor), self.case, self.inputs, expected, actual.dtype)
 
         def judge(values: Array) -> Verdict:
@@ -204,10 +220,14 @@ class Invocation:
     def _magnitudes(self) -> dict[str, Array]:
         specs = self.case.inputs
         inputs = {name: data if specs[name].dtype.integral else np.abs(data) for name, data in self.inputs.items()}
-        return expected_outputs(self.operator, self.case, inputs)
+        return expected_outputs(self.operator, self.case, inputs, soc=self.stream.device.chip)
 
     def _evaluate(self, tensor: Tensor, case: Case, inputs: Mapping[str, Array], floats: type | None) -> Array | None:
-        return expected_outputs(self.operator, case, inputs, floats).get(tensor.name)
+        return expected_outputs(self.operator, case, inputs, floats, self.stream.device.chip).get(tensor.name)
+
+
+def _within(tensor: Tensor, tolerance: Tolerance | None) -> Tensor:
+    return replace(tensor, tolerance=lambda case: tolerance) if tolerance else tensor
 
 
 def provenance(operator: Operator, case: Case, tiling: Tiling, device: Device) -> Provenance:
@@ -219,7 +239,7 @@ def launch(operator: Operator, case: Case, stream: Stream, inputs: Mapping[str, 
     """Queue the operator on a stream, and return at once. Arrays in the case, or `inputs`, are used in place."""
     with stream.device.preparing():
         if operator.front_end:
-            inputs = inputs or make_inputs(operator, case, stream.device.seed)
+            inputs = inputs or make_inputs(operator, case, stream.device.seed, stream.device.chip)
             return operator.front_end.launch(operator, case, stream, inputs)
         return _launch(operator, case, stream, inputs)
 

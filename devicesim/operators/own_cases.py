@@ -25,9 +25,11 @@ def own_cases(operator: Operator, chip: Chip) -> list[OwnCase]:
     found: dict[str, OwnCase] = {}
     for case in operator.front_end.own_cases(chip) if operator.front_end else ():
         try:
-            if case.enabled and not case.problem and is_for_chip(case, chip):
+            if is_for_chip(case, chip):
                 _, document, notes = translate(case, lambda name: operator)
-                found.setdefault(repr(document), OwnCase(case.name, case.place, document | {"own": True}, notes))
+                found.setdefault(
+                    repr(document), OwnCase(case.name, case.place, document | {"own": True}, (*case.notes, *notes))
+                )
         except DevicesimError as error:
             found[case.place] = OwnCase(case.name, case.place, {}, refusal=error)
     return list(found.values())

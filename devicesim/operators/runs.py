@@ -22,7 +22,7 @@ from ..host.result import Result
 from ..host.silencing import kinds_named
 from ..scheduler.strategies.base import Strategy
 from .budget import require_memory
-from .definition import Operator
+from .definition import Expected, Operator
 from .invocation import Invocation, checked_tiling, expected_on, launch, make_inputs
 from .registry import load_operator
 from .saving import require_savable, save_arrays
@@ -105,7 +105,7 @@ def attempt(operator: Operator, case: Case, options: RunOptions) -> Result:
 def checked_inputs(operator: Operator, case: Case, options: RunOptions) -> dict[str, Array]:
     streams = check_streams(options.get("streams", 1))
     require_memory(case, checked_tiling(operator, case, load_chip(options.get("soc", DEFAULT_CHIP))), streams)
-    return make_inputs(operator, case, options.get("seed", 0))
+    return make_inputs(operator, case, options.get("seed", 0), options.get("soc", DEFAULT_CHIP))
 
 
 def _launched(operator: Operator, case: Case, device: Device, inputs: dict[str, Array], options: RunOptions) -> Result:
@@ -113,6 +113,7 @@ def _launched(operator: Operator, case: Case, device: Device, inputs: dict[str, 
     outputs: Mapping[str, Array] = {}
     refusal: DevicesimError | None = None
     checked: Invocation | None = None
+    expected: Mapping[str, Array] = {}
     try:
         streams = [device.default_stream, *(device.stream() for _ in range(1, options.get("streams", 1)))]
         calls = [
@@ -137,20 +138,22 @@ def _launched(operator: Operator, case: Case, device: Device, inputs: dict[str, 
     verdicts = checked.verdicts.values() if checked else ()
     return replace(
         result,
-        notes=(*result.notes, *_notes(operator, case, result, checked)),
+        notes=(*result.notes, *_notes(operator, case, result, checked, expected)),
         rule="; ".join(dict.fromkeys(each.rule for each in verdicts)),
         misses=sum(each.misses for each in verdicts),
         unjudged=sum(each.unjudged for each in verdicts),
     )
 
 
-def _notes(operator: Operator, case: Case, result: Result, checked: Invocation | None) -> Iterator[str]:
+def _notes(
+    operator: Operator, case: Case, result: Result, checked: Invocation | None, expected: Mapping[str, Array]
+) -> Iterator[str]:
     """A def file says neither what the outputs should be nor which inputs are valid."""
     given = operator.source.options if operator.source else {}
     if checked and (names := [each for each in checked.uncompared if each in checked.verdicts]):
         yield f"the values of {', '.join(names)} were not compared; all leave the range of the kernel's numbers"
     if checked and (names := [each for each in checked.uncompared if each not in checked.verdicts]):
-        advice = "the --golden function returns None there" if "golden" in given else "give --golden FILE:FUNCTION"
+        advice = expected.why_not if isinstance(expected, Expected) else "give --golden FILE:FUNCTION"
         yield f"the values of {', '.join(names)} were not compared; {advice}"
     drawn = [name for name, spec in case.inputs.items() if spec.data is None and spec.dtype in (int32, int64)]
     stray = any(each.kind is Kind.OUT_OF_BOUNDS for each in result.findings)

@@ -6,16 +6,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ..cases.native_file import Row, read_case_file
+from ..cases.native_file import Row, read_case_file, read_row
 from ..chips import Chip
 from ..errors import DevicesimError, InputError, InterruptError
 from ..host.result import Result
 from ..tiling import Tiling
+from .crashes import is_rejection
 from .definition import Operator
-from .invocation import tile
+from .invocation import checked_tiling, require_chip, tile
+from .own_cases import own_cases
 from .registry import installed_operator, load_operator, same_operator
 from .runs import RunOptions, attempt
 from .saving import require_savable
+
+_MOST_TRIED = 64
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,28 @@ class Selection:
             return Result(engine=options.get("engine", ""), refusal=error.with_traceback(None), name=row.name)
 
 
+def _first_own_case(operator: Operator, attributes: Mapping[str, Any], chip: Chip) -> Selection | None:
+    """The first that the operator takes on this chip, with these attributes in place of its own."""
+    if operator.front_end:
+        require_chip(operator, chip)
+    cases, rejections = [each for each in own_cases(operator, chip) if not each.refusal], []
+    for each in cases[:_MOST_TRIED]:
+        try:
+            row = read_row(each.name, each.case, {})
+            row = replace(row, attributes={**row.attributes, **attributes})
+            checked_tiling(operator, *operator.resolve(row, chip))
+        except InputError as error:
+            if not is_rejection(error):
+                raise
+            rejections.append(f"{each.source}: {error}")
+        else:
+            more = f"; `devicesim sweep` runs all {len(cases)} of its cases" if cases[1:] else ""
+            return Selection(operator, (row,), chip, notes=(f"the case is that of {each.source}{more}", *each.notes))
+    if rejections:
+        raise InputError(f"{operator.name} takes none of its own cases here, so give one with --input; {rejections[0]}")
+    return None
+
+
 def select(
     op: str | None, typed: Row, cases: str | None, variant: str | None, chip: Chip, directory: Mapping[str, Any]
 ) -> Selection:
@@ -72,7 +98,9 @@ def select(
     if cases is None:
         if op is None:
             raise InputError("name an operator (`devicesim ops` lists them), or give --cases FILE")
-        return Selection(load_operator(op, variant, **directory), (typed,), chip)
+        operator = load_operator(op, variant, **directory)
+        own = None if typed.inputs else _first_own_case(operator, typed.attributes, chip)
+        return own or Selection(operator, (typed,), chip)
     if typed.inputs or typed.attributes:
         raise InputError("--cases gives the inputs and attributes, so --input and --attr cannot go with it")
     if directory and not op:

@@ -3,13 +3,15 @@
 import contextlib
 import functools
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from importlib.metadata import entry_points
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
 
 from ..cases.case import Case
-from ..cases.foreign import ForeignCase, ForeignTensor, KernelCall
+from ..cases.foreign import ForeignCase, ForeignOutput, ForeignTensor, KernelCall, foreign_dtype
 from ..cases.native_file import Document, range_as_json
 from ..cases.ranges import Uniform
 from ..chips import Chip, built_in_chips
@@ -17,9 +19,8 @@ from ..dtypes import DataType
 from ..errors import InputError, UnsupportedError, plain_name, refuse_near_miss, unknown
 from .definition import Operator, Tensor
 
+T = TypeVar("T")
 Api = Callable[[ForeignCase], KernelCall]
-# Types that the kits know and devicesim does not, by how their names begin.
-_OTHER_DTYPES = ("complex", "int4", "uint1", "int1", "float4", "float8", "hifloat32", "qint", "quint", "string", "cmp")
 # An operator that takes ND takes the plain formats as that. The packed ones have their own order in memory.
 _PLAIN_FORMATS = ("NC", "NCL", "NLC", "NCW", "NWC", "NCHW", "NHWC", "HWCN", "CHWN", "NCDHW", "NDHWC", "DHWCN", "DHWNC")
 _PACKED_FORMATS = ("FRACTAL_", "NC1HWC0", "NDC1HWC0", "C1HWNC")
@@ -64,12 +65,15 @@ def is_for_chip(case: ForeignCase, chip: Chip) -> bool:
 
 def translate(case: ForeignCase, operator_named: Callable[[str], Operator]) -> Translated:
     """Raises `UnsupportedError` for what devicesim lacks, and `InputError` for a case that its operator cannot have."""
-    operator = _own_operator(case.api, operator_named) if case.api else operator_named(case.operator)
+    operator = operator_named(case.operator) if case.operator else _own_operator(case.api, operator_named)
     if case.unreadable:
         raise InputError(case.unreadable)
-    if case.lacking or (case.lists and operator is None):
-        raise UnsupportedError(f"devicesim does not read {case.lacking or 'tensor lists'}")
-    if operator and case.api:
+    if case.lacking or (case.lists and not (operator and operator.front_end)):
+        raise UnsupportedError(f"devicesim does not read {case.lacking or 'tensor lists for a built-in operator'}")
+    notes: list[str] = []
+    if operator and operator.front_end and not case.operator and (made := operator.front_end.call_of(case)):
+        notes, case = [each for each in made.notes if each not in case.notes], made
+    if operator and not case.operator:
         case = replace(case)
         call = _generated_call(case, operator)
     elif operator is None:
@@ -81,13 +85,13 @@ def translate(case: ForeignCase, operator_named: Callable[[str], Operator]) -> T
         except (TypeError, ValueError, IndexError, OverflowError) as error:
             raise InputError(f"the arguments do not fit {case.api}: {error}") from None
         operator = operator_named(call.operator)
-    elif any(case.tensors[len(operator.inputs) :]):
-        raise InputError(
-            f"column input_shapes: it has {len(case.tensors)} inputs, and {operator.name} {len(operator.inputs)}"
-        )
     else:
-        names = (tensor.name for tensor in operator.inputs)
-        call = KernelCall(operator.name, dict(zip(names, case.tensors, strict=False)), case.attributes)
+        names = _parameters(operator.inputs)
+        if any(case.tensors[len(names) :]):
+            raise InputError(
+                f"column input_shapes: it has {len(case.tensors)} inputs, and {operator.name} {len(names)}"
+            )
+        call = KernelCall(operator.name, _by_name(operator, operator.inputs, case.input_groups), case.attributes)
 
     declared = {} if operator.front_end else {tensor.name: tensor for tensor in operator.inputs}
     inputs = {name: _input(tensor, declared.get(name)) for name, tensor in call.inputs.items() if tensor}
@@ -101,23 +105,26 @@ def translate(case: ForeignCase, operator_named: Callable[[str], Operator]) -> T
         given = call.inputs.get(tensor.name)
         if keys:
             values = attributes.pop(keys[0])
-            shape = [len(values)] if isinstance(values, list) else []
-            inputs[tensor.name] = {"shape": shape, "dtype": "int64", **inputs.get(tensor.name, {}), "value": values}
-            if tensor.on_host and math.prod(inputs[tensor.name]["shape"]) != math.prod(shape):
+            shape = _shape_of(tensor.name, values)
+            unstated = {"shape": shape, "dtype": "int64"}
+            inputs[tensor.name] = {**unstated, **inputs.get(tensor.name, {}), "value": values}
+            if tensor.on_host and math.prod(inputs[tensor.name]["shape"]) != np.size(values):
                 inputs[tensor.name]["shape"] = shape
+        elif given and given.values is not None:
+            inputs[tensor.name]["value"] = list(given.values)
         elif tensor.on_host and given and isinstance(given.range, Uniform) and given.range.low == given.range.high:
             inputs[tensor.name]["value"] = given.range.low
-        elif tensor.on_host and given and math.prod(given.shape):
+        elif tensor.on_host and given and math.prod(given.shape) and not (operator.front_end and given.range):
             example = f"{{'{tensor.name}': [0, 1]}}"
             raise InputError(f"column attributes: the tiling reads the values of {tensor.name}; add them, as {example}")
     accepted = [*known, *(tensor.name for tensor in operator.inputs if tensor.on_host)]
     for name in sorted(attributes.keys() - known):
         refuse_near_miss(f"attribute of {operator.name}", name, tuple(sorted(set(accepted) - call.attributes.keys())))
-    notes = [
+    notes += [
         f"ignored: {unknown(f'attribute of {operator.name}', name, sorted(accepted))}"
         for name in attributes.keys() - known
     ]
-    notes += _arguments_amiss(case) if case.api else _inputs_made_up(operator, inputs)
+    notes += _arguments_amiss(case) if not case.operator else _inputs_made_up(operator, inputs)
     in_place = _in_place(case, operator, inputs)
     if not operator.front_end:
         notes += [
@@ -128,29 +135,80 @@ def translate(case: ForeignCase, operator_named: Callable[[str], Operator]) -> T
         "inputs": [{"name": name, **fields} for name, fields in inputs.items()],
         "attributes": {name: value for name, value in attributes.items() if name in known},
         "precision": {name: value for name, value in asdict(case.precision).items() if value},
-        **({"api": case.api} if case.api else {"stated": {"shapes": case.output_shapes, "dtypes": case.output_dtypes}}),
+        **({"api": case.api} if case.api else {}),
     }
+    if operator.front_end and (outputs := _outputs(case, operator)):
+        document["outputs"] = outputs
+    elif not case.api:
+        stated = [next(iter(group), ForeignOutput()) for group in case.outputs]
+        document["stated"] = {"shapes": [each.shape for each in stated], "dtypes": [each.dtype for each in stated]}
     return Translated(operator, document, tuple(sorted(notes)))
+
+
+def _parameters(tensors: Sequence[Tensor]) -> list[str]:
+    """Without the later tensors of a list, which are named x.1, x.2 and so on."""
+    return [each.name for each in tensors if "." not in each.name]
+
+
+def _by_name(operator: Operator, tensors: Sequence[Tensor], groups: Sequence[Sequence[T]]) -> dict[str, T]:
+    found = {}
+    for name, group in zip(_parameters(tensors), groups, strict=False):
+        names = [each.name for each in tensors if each.name.partition(".")[0] == name]
+        if len(group) > len(names):
+            raise UnsupportedError(
+                f"{name} of {operator.name} is a list of {len(group)} tensors; the limit is {len(names)}"
+            )
+        found |= dict(zip(names, group, strict=False))
+    return found
+
+
+def _outputs(case: ForeignCase, operator: Operator) -> list[Document]:
+    stated = _by_name(operator, operator.outputs, case.outputs)
+    if stated:  # it leaves out only those that it says are absent
+        stated |= dict.fromkeys(_parameters(operator.outputs)[len(case.outputs) :], ForeignOutput())
+    outputs = []
+    for name, (shape, dtype, layout) in stated.items():
+        fields = {
+            "shape": None if shape is None else list(shape),
+            "dtype": dtype and _dtype(dtype, "output_dtypes").name,
+            "format": layout and _format(layout, None),
+            "tentative": case.tentative or None,
+        }
+        outputs.append({"name": name} | {key: value for key, value in fields.items() if value is not None})
+    return outputs
+
+
+def _shape_of(name: str, values: Any) -> list[int]:
+    try:
+        return list(np.shape(values))
+    except ValueError:
+        raise InputError(f"column attributes: the values of {name} are lists of different lengths") from None
 
 
 def _in_place(case: ForeignCase, operator: Operator, given: Mapping[str, Document]) -> dict[str, str]:
     """What the row adds to the def file, in which an output that is named as an input has its memory anyway."""
-    inputs, outputs = (
-        [each.name for each in side if "." not in each.name] for side in (operator.inputs, operator.outputs)
-    )
+    inputs, outputs = _parameters(operator.inputs), _parameters(operator.outputs)
     pairs = [(name, index) for name, index in zip(outputs, case.in_place, strict=False) if index is not None]
     if beyond := [index for _, index in pairs if index >= len(inputs)]:
         raise InputError(f"column output_inplace_indexes: {operator.name} has no input number {beyond[0]}")
-    return {name: inputs[index] for name, index in pairs if name not in inputs and inputs[index] in given}
+    declared = {each.name for each in operator.outputs}
+    return {
+        output: each
+        for name, index in pairs
+        for each in given
+        if name not in inputs and each.partition(".")[0] == inputs[index]
+        if (output := name + each.removeprefix(inputs[index])) in declared
+    }
 
 
 def _own_operator(api: str, operator_named: Callable[[str], Operator]) -> Operator | None:
-    """None for an API that is installed. Any other must be named after a C++ operator of the sweep."""
+    """None for an API that is installed. Any other must be that of a C++ operator of the sweep."""
     if plain_name(api) in installed_apis():
         return None
-    with contextlib.suppress(UnsupportedError):
-        if (operator := operator_named(api.removeprefix("aclnn"))).front_end:
-            return operator
+    for name in (api, api.removeprefix("aclnn")):
+        with contextlib.suppress(UnsupportedError):
+            if (operator := operator_named(name)).front_end:
+                return operator
     raise UnsupportedError(f"devicesim has no operator for the API {api:.80}")
 
 
@@ -204,14 +262,17 @@ def outputs_amiss(document: Document, operator: Operator, case: Case) -> Iterato
             yield f"{about} the dtype {dtypes[index]:.40}, and it is run with {spec.dtype}"
 
 
-def _dtype(name: str) -> DataType:
-    return DataType(name.removeprefix("torch.").removesuffix("_t"))
+def _dtype(name: str, column: str) -> DataType:
+    try:
+        return foreign_dtype(name)
+    except InputError as error:
+        raise InputError(f"column {column}: {error}") from None
 
 
 def _is_dtype(name: str, dtype: DataType) -> bool:
     try:
-        return _dtype(name) is dtype
-    except InputError:
+        return foreign_dtype(name) is dtype
+    except (InputError, UnsupportedError):
         return False
 
 
@@ -231,13 +292,7 @@ def _plain(value: Any) -> Any:
 
 
 def _input(tensor: ForeignTensor, declared: Tensor | None) -> Document:
-    try:
-        dtype = _dtype(tensor.dtype)
-    except InputError as error:
-        if tensor.dtype.lower().startswith(_OTHER_DTYPES):
-            raise UnsupportedError(f"devicesim has no dtype {tensor.dtype:.40}") from None
-        raise InputError(f"column input_dtypes: {error}") from None
-    fields: Document = {"shape": list(tensor.shape), "dtype": dtype.name}
+    fields: Document = {"shape": list(tensor.shape), "dtype": _dtype(tensor.dtype, "input_dtypes").name}
     return (
         fields
         | ({"format": _format(tensor.format, declared)} if tensor.format else {})

@@ -16,7 +16,7 @@ from ..host.device import MAX_STREAMS
 from ..host.result import Result, Status
 from ..host.source_lines import remember_source
 from ..limits import time_limit
-from ..operators.crashes import is_crash
+from ..operators.crashes import is_crash, is_rejection
 from ..operators.definition import Operator
 from ..operators.invocation import checked_tiling
 from ..operators.registry import installed_operator
@@ -106,7 +106,8 @@ class JobRunner:
             case, chip = operator.resolve(read_row(job.name, job.case, {}), self._context.chips[job.soc])
         except InputError as error:
             # An API casts and broadcasts, so a dtype or a shape that its operator does not take is nobody's mistake.
-            raise UnsupportedError(str(error)) if "api" in job.case and not is_crash(error) else error from None
+            asked = "api" in job.case and "own" not in job.case
+            raise UnsupportedError(str(error)) if asked and is_rejection(error) else error from None
         checked_tiling(operator, case, chip)
         return operator, case, chip
 
@@ -137,7 +138,13 @@ class JobRunner:
         return document | ({"operator": known.name} if (known := self._operators.get(job.operator)) else {})
 
     def _run(self, job: Job) -> Document:
-        operator, case, chip = self.bind(job)
+        try:
+            operator, case, chip = self.bind(job)
+        except InputError as error:
+            if not (job.case.get("own") and is_rejection(error)):
+                raise
+            # Nobody asked for it, and a test may be for another chip.
+            return without_run(job, Status.SKIPPED, _OPTION_ADVICE.sub("", str(error)))
         largest = max(tensor.size for tensor in (*case.inputs.values(), *case.outputs.values()))
         if largest > self._context.max_elements:
             return too_large(job, largest, self._context.max_elements)

@@ -117,7 +117,7 @@ def test_the_oddities_of_real_files(changes, expected):
     ("changes", "status", "message"),
     [
         ({"op_name": "conv2d"}, "unsupported", "no operator conv2d"),
-        ({"input_dtypes": "('complex64', 'int32')"}, "unsupported", "no dtype complex64"),
+        ({"input_dtypes": "('complex128', 'int32')"}, "unsupported", "no dtype complex128"),
         ({"input_shapes": "(((4, 8), (4, 8)), (1,))"}, "unsupported", "tensor lists"),
         ({"is_enabled": "FALSE"}, "skipped", "disabled"),
         ({"soc_series": "-ascend950"}, "skipped", "leaves out"),

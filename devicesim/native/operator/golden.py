@@ -1,27 +1,49 @@
 """Users' Python functions for a C++ operator: its expected values, and valid inputs.
 
-Both follow upstream's convention: the inputs in order, a list for a dynamic one, then the attributes by name.
+Both are called as Huawei's test kit calls them: the inputs in order, a list for a dynamic one, then the attributes by
+name, and what the kit tells of the case and the chip.
 """
 
 import contextlib
 import functools
+import importlib
 import inspect
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from enum import Enum
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ... import dependencies
-from ...cases.case import Case
-from ...dtypes import Array
-from ...errors import InputError, unknown
+from ...cases.case import Case, TensorSpec
+from ...cases.ranges import Uniform
+from ...chips import Chip
+from ...dtypes import Array, DataType
+from ...errors import InputError, plain_name, unknown
+from ...operators.crashes import HostCodeError
 from ...operators.user_code import FILE_LIMIT, module_of, running_beside, user_code
+from ...trees.operator_folder import socs_of
 from .definition import Definition, Parameter
 
 FunctionGiven = str | os.PathLike[str] | Callable[..., Any]  # FILE:FUNCTION, or the function itself
+
+_LIBRARIES = ("numpy", "torch")  # whose functions a spec may name as text
+
+
+class Purpose(Enum):
+    """The table in which a file names such a function, and the member of a spec class that is one."""
+
+    GOLDEN = ("__golden__", "golden")
+    INPUTS = ("__input__", "customize_inputs")
+
+
+class _Loaded(NamedTuple):
+    function: Callable[..., Any] | None
+    spec: Any = None  # the class that it is a member of
 
 
 @dataclass(frozen=True)
@@ -30,59 +52,143 @@ class _InFile:
 
     path: Path
     text: bytes
-    name: str
-    table: str  # `__golden__` or `__input__`, in which upstream's files name their functions
+    name: str  # empty for the one that the file lists
+    purpose: Purpose
+    operator: str
 
 
 @dataclass(frozen=True)
 class UserFunction:
     function: _InFile | Callable[..., Any]
     title: str  # for messages
-    option: str | Callable[..., Any]  # what names it from any folder
+    option: str | Callable[..., Any] | None  # what names it from any folder; None if it was found unasked
 
     @classmethod
-    def given(cls, given: FunctionGiven, table: str) -> "UserFunction":
+    def given(cls, given: FunctionGiven, purpose: Purpose, operator: str) -> "UserFunction":
         if callable(given):
             return cls(given, getattr(given, "__name__", "the function"), given)
         reference = str(given)
         file, _, name = (reference, "", "") if reference.endswith(".py") else reference.rpartition(":")
         if not file:
             raise InputError(f"{reference!r:.80} is not FILE:FUNCTION")
-        function = _InFile(path := Path(file).resolve(), dependencies.read(Path(file), FILE_LIMIT), name, table)
-        _load.cache_clear()  # the modules that it imports may have changed
-        _load(function)
+        path = Path(file).resolve()
+        function = _InFile(path, dependencies.read(Path(file), FILE_LIMIT), name, purpose, operator)
+        _module.cache_clear()  # the modules that it imports may have changed
+        _callable(function)
         return cls(function, path.name, f"{path}:{name}" if name else str(path))
 
-    def __call__(self, definition: Definition, case: Case, inputs: Mapping[str, Array], seed: int = 0) -> list[Any]:
-        given, named = self.function, dict(case.attributes)
-        function = _load(given) if isinstance(given, _InFile) else given
+    @classmethod
+    def found(cls, folder: Path, purpose: Purpose, operator: str) -> "UserFunction | None":
+        """The operator's own. Its file is not run until it is needed, as importing torch takes seconds."""
+        table, member = purpose.value
+        mention = re.compile(rf"^{table}\s*=|^ +(def +{member}\b|{member} *=)".encode(), re.MULTILINE)
+        files = dependencies.listing(folder, "tests/assets/*.py")
+        for path in sorted(files, key=lambda each: each.name not in ("golden.py", "input.py")):
+            text = dependencies.read(path, FILE_LIMIT)
+            if mention.search(text) and re.search(rf"{table}|__spec__|TestSpec".encode(), text):
+                _module.cache_clear()
+                return cls(_InFile(path, text, "", purpose, operator), str(path.relative_to(folder)), None)
+        return None
+
+    def spec(self, member: str) -> Any:
+        """What its spec class says beside it, such as the `tolerance`; or None."""
+        return getattr(_load(self.function).spec, member, None) if isinstance(self.function, _InFile) else None
+
+    def exists(self) -> bool:
+        """A file that was found may turn out to have one only for an API, and none for the kernel."""
+        return not isinstance(self.function, _InFile) or _load(self.function).function is not None
+
+    def __call__(
+        self, definition: Definition, case: Case, inputs: Mapping[str, Array], chip: Chip, seed: int = 0
+    ) -> list[Any]:
+        """What it returns; or if that is None, its arguments, which it may have changed."""
+        given = self.function
+        function = _callable(given) if isinstance(given, _InFile) else given
         beside = running_beside(given.path) if isinstance(given, _InFile) else contextlib.nullcontext()
-        for side, specs in (("input", case.inputs.values()), ("output", case.outputs.values())):
-            named[f"{side}_dtypes"] = [spec.dtype.name for spec in specs]
-            named[f"{side}_ori_shapes"] = [spec.shape for spec in specs]
-            named[f"{side}_formats"] = named[f"{side}_ori_formats"] = [spec.format for spec in specs]
-        with user_code(self.title), beside:
-            accepted = inspect.signature(function).parameters
-            if all(each.kind is not each.VAR_KEYWORD for each in accepted.values()):
-                named = {name: value for name, value in named.items() if name in accepted}
-            with np.errstate(all="ignore"), _seeded(seed):
-                returned = function(*(_argument(each, inputs) for each in definition.inputs), **named)
-        return list(returned) if isinstance(returned, tuple | list) else [returned]
+        arguments = [_argument(each, inputs) for each in definition.inputs]
+        named = {**_told(definition, case, chip), **case.attributes}
+        with user_code(self.title), beside, np.errstate(all="ignore"), _seeded(seed):
+            if isinstance(function, type):
+                by_input = {each.name: value for each, value in zip(definition.inputs, arguments, strict=True)}
+                function = _called(function, [], by_input | named)
+            returned = _called(function, arguments, named)
+            if returned is None and isinstance(given, _InFile) and given.purpose is Purpose.INPUTS:
+                returned = arguments
+            return [_as_numpy(each) for each in (returned if isinstance(returned, tuple | list) else [returned])]
 
 
-def by_name(parameters: Sequence[Parameter], returned: list[Any], function: UserFunction) -> dict[str, Array]:
-    """What a function returned for these inputs or outputs. It may give None for one, to say nothing of it."""
-    if len(parameters) == 1 and parameters[0].dynamic and not isinstance(returned[0], list | tuple):
-        returned = [returned]
-    if len(returned) != len(parameters):
-        names = ", ".join(each.name for each in parameters)
-        raise InputError(f"{function.title} returns {len(returned)} values; expected one for each of {names}")
-    return {
-        name: np.asarray(array)
-        for each, value in zip(parameters, returned, strict=True)
-        for name, array in zip(each.names, value if each.dynamic and value is not None else [value], strict=False)
-        if array is not None
+def _called(function: Callable[..., Any], arguments: list[Any], named: dict[str, Any]) -> Any:
+    """With the keywords that it takes, and without the absent inputs at the end for which it has no place."""
+    try:
+        accepted = inspect.signature(function).parameters
+    except ValueError:  # one that is compiled
+        return function(*arguments)
+    kinds = [each.kind for each in accepted.values()]
+    if inspect.Parameter.VAR_POSITIONAL not in kinds:
+        places = [name for name, each in accepted.items() if each.kind <= each.POSITIONAL_OR_KEYWORD]
+        while (
+            arguments
+            and arguments[-1] is None
+            and (len(arguments) > len(places) or places[len(arguments) - 1] in named)
+        ):
+            arguments = arguments[:-1]
+    if inspect.Parameter.VAR_KEYWORD not in kinds:
+        named = {name: value for name, value in named.items() if name in accepted}
+    return function(*arguments, **named)
+
+
+def _told(definition: Definition, case: Case, chip: Chip) -> dict[str, Any]:
+    def each_of(
+        parameters: Sequence[Parameter], specs: Mapping[str, TensorSpec], what: Callable[[TensorSpec], Any]
+    ) -> Any:
+        groups = [(each.dynamic, [what(specs[name]) for name in each.names if name in specs]) for each in parameters]
+        return tuple(tuple(group) if dynamic else next(iter(group), None) for dynamic, group in groups)
+
+    def bounds(spec: TensorSpec) -> tuple[float | None, float | None]:
+        return (spec.range.low, spec.range.high) if isinstance(spec.range, Uniform) else (-2, 2)
+
+    told = {
+        "full_soc_version": chip.name,
+        "short_soc_version": socs_of(chip)[0].title(),
+        "testcase_name": case.name,
+        "input_ranges": each_of(definition.inputs, case.inputs, bounds),
     }
+    for side, *tensors in (("input", definition.inputs, case.inputs), ("output", definition.outputs, case.outputs)):
+        told[f"{side}_dtypes"] = each_of(*tensors, lambda spec: spec.dtype.name)
+        told[f"{side}_ori_shapes"] = told[f"{side}_shapes"] = each_of(*tensors, lambda spec: spec.shape)
+        told[f"{side}_formats"] = told[f"{side}_ori_formats"] = each_of(*tensors, lambda spec: spec.format)
+    return told
+
+
+def _as_numpy(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return [_as_numpy(each) for each in value]
+    if not hasattr(value, "detach"):
+        return value
+    tensor = value.detach()  # of torch, whose narrowest floats NumPy does not take
+    narrow = tensor.is_floating_point() and tensor.element_size() < 4
+    return (
+        tensor.float().numpy().astype(DataType(str(tensor.dtype).removeprefix("torch.")).numpy)
+        if narrow
+        else tensor.numpy()
+    )
+
+
+def by_name(
+    parameters: Sequence[Parameter], specs: Mapping[str, TensorSpec], returned: list[Any], function: UserFunction
+) -> dict[str, Array]:
+    """What a function returned for these inputs or outputs. It may give None for one, to say nothing of it."""
+    groups = [[name for name in each.names if name in specs] for each in parameters]
+    if any(each.dynamic for each in parameters):
+        # The kit flattens what is returned, so a list may come in either form.
+        returned = [item for each in returned for item in (each if isinstance(each, list) else [each])]
+    present, places = [name for group in groups for name in group], [name for group in groups for name in group or [""]]
+    names = present if len(returned) == len(present) else places
+    # The kit passes over what is too much, and so operators' own functions return it.
+    if len(returned) != len(names) and function.option:
+        listed = ", ".join(each.name for each in parameters)
+        raise InputError(f"{function.title} returns {len(returned)} values; expected one for each of {listed}")
+    return {name: np.asarray(array) for name, array in zip(names, returned, strict=False) if name and array is not None}
 
 
 def _argument(parameter: Parameter, inputs: Mapping[str, Array]) -> Any:
@@ -102,15 +208,51 @@ def _seeded(seed: int) -> Iterator[None]:
 
 
 @functools.lru_cache(maxsize=16)
-def _load(function: _InFile) -> Callable[..., Any]:
-    names = vars(module_of(function.path, function.text))
-    listed = list(names.get(function.table, {}).get("kernel", {}).values())
-    if not function.name and len(listed) != 1:
-        raise InputError(
-            f"{function.path.name} has no {function.table} table with one kernel function; "
-            f"name the function, as in {function.path.name}:FUNCTION"
-        )
-    name = function.name or listed[0]
-    if not callable(found := names.get(name)):
-        raise unknown(f"function of {function.path.name}", name, [each for each in names if callable(names[each])])
-    return found  # type: ignore[no-any-return]
+def _module(path: Path, text: bytes) -> dict[str, Any]:
+    return vars(module_of(path, text))
+
+
+def _callable(function: _InFile) -> Callable[..., Any]:
+    if found := _load(function).function:
+        return found
+    names, file = _module(function.path, function.text), function.path.name
+    if function.name:
+        raise unknown(f"function of {file}", function.name, [each for each in names if callable(names[each])])
+    raise HostCodeError(
+        f"{file} has no {function.purpose.value[0]} table with one kernel function, and no spec class with one; "
+        f"name the function, as in {file}:FUNCTION"
+    )
+
+
+def _load(function: _InFile) -> _Loaded:
+    """A spec class comes before the older table, as in the kit."""
+    names, (table, member) = _module(function.path, function.text), function.purpose.value
+
+    def resolved(entry: Any) -> Any:
+        if isinstance(entry, str) and entry.partition(".")[0] in _LIBRARIES:
+            return functools.reduce(getattr, entry.split(".")[1:], importlib.import_module(entry.partition(".")[0]))
+        return names.get(entry) if isinstance(entry, str) else entry
+
+    def listed(entries: Mapping[str, Any]) -> Any:
+        """That of the operator, or the only one that is not an API's."""
+        own = [each for name, each in entries.items() if plain_name(name) == plain_name(function.operator)]
+        others = [each for name, each in entries.items() if not re.match(r"aclnn|\w+\.", name)]
+        return resolved(own[0] if own else others[0] if len(others) == 1 else None)
+
+    with user_code(f"loading {function.path.name}"):
+        if function.name:
+            found, spec = names.get(function.name), None
+        else:
+            by_class_name = {name.removesuffix("TestSpec"): name for name in names if name.endswith("TestSpec")}
+            spec = listed(names.get("__spec__") or by_class_name)
+            found = resolved(getattr(spec, member, None)) or listed(names.get(table, {}).get("kernel", {}))
+            if (getattr(found, "__module__", None) or "").startswith("torch"):
+                found = functools.partial(_in_torch, found)
+    return _Loaded(found if callable(found) else None, spec)
+
+
+def _in_torch(function: Callable[..., Any], *arrays: Array | None) -> Any:
+    convert = importlib.import_module("torch").from_numpy
+    return function(
+        *(convert(each.astype(np.float32) if each.dtype.kind == "V" else each) for each in arrays if each is not None)
+    )

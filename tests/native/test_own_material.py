@@ -1,0 +1,216 @@
+"""An operator's own tests, examples, case files and golden, which are used with no option."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import devicesim
+from devicesim.cases.native_file import read_row
+from devicesim.chips import DEFAULT_CHIP, load_chip
+from devicesim.operators.own_cases import own_cases
+from tests.kit import cli
+from tests.native.twice import write
+
+FOLDER = "math/gain_v2"
+# y = x * factor, and the list `more` is not read. It infers no shapes.
+SOURCES = {
+    "op_host/gain_v2_def.cpp": """
+#include "register/op_def_registry.h"
+namespace ops {
+struct GainV2 : OpDef {
+    explicit GainV2(const char* name) : OpDef(name) {
+        Input("x").DataType({ge::DT_FLOAT, ge::DT_FLOAT}).Format({ge::FORMAT_ND, ge::FORMAT_ND});
+        Input("more").ParamType(DYNAMIC).DataType({ge::DT_INT32, ge::DT_INT32}).Format({ge::FORMAT_ND, ge::FORMAT_ND});
+        Output("y").DataType({ge::DT_FLOAT, ge::DT_INT32}).Format({ge::FORMAT_ND, ge::FORMAT_ND});
+        Attr("axis").AttrType(OPTIONAL).Int(0);
+        Attr("factor").AttrType(OPTIONAL).Float(2);
+        AICore().AddConfig("ascend950");
+        AICore().AddConfig("ascend910b");
+    }
+};
+OP_ADD(GainV2);
+}
+""",
+    "op_host/gain_v2_tiling.cpp": """
+#include "register/op_impl_registry.h"
+#include "../op_kernel/data.h"
+static ge::graphStatus Tile(gert::TilingContext* context) {
+    auto* data = context->GetTilingData<GainData>();
+    data->count = context->GetInputShape(0)->GetStorageShape().GetShapeSize();
+    data->factor = *context->GetAttrs()->GetFloat(1);
+    context->SetBlockDim(1);
+    return data->count == 7 ? ge::GRAPH_FAILED : ge::GRAPH_SUCCESS;
+}
+IMPL_OP_OPTILING(GainV2).Tiling(Tile);
+""",
+    "op_kernel/data.h": "struct GainData { int count; float factor; };\n",
+    "op_kernel/gain_v2.cpp": """
+#include "kernel_operator.h"
+#include "data.h"
+extern "C" __global__ __aicore__ void gain_v2(GM_ADDR x, GM_ADDR more, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling) {
+    REGISTER_TILING_DEFAULT(GainData);
+    GET_TILING_DATA(data, tiling);
+    for (int at = 0; at < data.count; at++) ((__gm__ float*)y)[at] = data.factor * ((__gm__ float*)x)[at];
+    AscendC::GlobalTensor<float> whole;
+    whole.SetGlobalBuffer((__gm__ float*)y);
+    AscendC::DataCacheCleanAndInvalid<float, AscendC::CacheLine::ENTIRE_DATA_CACHE>(whole);
+}
+""",
+}
+DESCRIBED = """
+#define ROWS 3
+struct Row { const char* name; int64_t columns; ge::DataType type = ge::DT_FLOAT; };
+static gert::StorageShape Shaped(const std::vector<int64_t>& dims) {
+    gert::StorageShape shape;
+    for (size_t i = 0; i < dims.size(); ++i) shape.MutableStorageShape().AppendDim(dims[i]);
+    return shape;
+}
+static void Check(const Row& row, ge::graphStatus wanted = ge::GRAPH_SUCCESS) {
+    int32_t values[2] = {5, 6};
+    gert::TilingContextPara para("GainV2",
+        {{Shaped({ROWS, row.columns * 2}), row.type, ge::FORMAT_ND},
+         {{{2}, {2}}, ge::DT_INT32, ge::FORMAT_ND, true, values}},
+        {{Shaped({ROWS, row.columns * 2}), row.type, ge::FORMAT_ND}},
+        {gert::TilingContextPara::OpAttr("factor", AnyValue::CreateFrom<float>(1.5f))}, &info);
+    ExecuteTestCase(para, wanted);
+}
+TEST_F(Gain, table) { for (const auto& row : std::vector<Row>{{"a", 1}, {"b", 2}, {"c", 3, ge::DT_INT8}}) Check(row); }
+TEST_F(Gain, rejected) { Check({"d", 4}, ge::GRAPH_FAILED); }
+TEST_F(Gain, endless) { while (true) { for (;;) {} } }
+TEST_P(Listed, each) { Check(GetParam()); }
+INSTANTIATE_TEST_SUITE_P(All, Listed, testing::Values(Row{"e", 5}));
+"""
+BUILT = """
+TEST_F(Gain, built) {
+    gert::StorageShape x = {{LENGTH}, {LENGTH}}, one = {{1}, {1}};
+    auto holder = gert::TilingContextFaker().IrInstanceNum({1, 2}).InputShapes({&x, &one, &one}).OutputShapes({&x})
+        .NodeInputTd(0, ge::DT_FLOAT, ge::FORMAT_ND, ge::FORMAT_ND)
+        .NodeInputTd(1, ge::DT_FLOAT, ge::FORMAT_ND, ge::FORMAT_ND)
+        .NodeAttrs({{"dim", AnyValue::CreateFrom<int64_t>(-1)}, {"gain", AnyValue::CreateFrom<float>(3)}}).Build();
+    EXPECT_EQ(tiling(holder.GetContext<gert::TilingContext>()), ge::GRAPH_SUCCESS);
+}
+"""
+HEADER = """aclnnStatus aclnnAmplifyGetWorkspaceSize(const aclTensor* self, const aclTensorList* others, int64_t dim,
+    double factor, int8_t cubeMathType, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);"""
+EXAMPLE = """
+template <typename T>
+int Make(const std::vector<T>& data, const std::vector<int64_t>& shape, void** address,
+         aclDataType type, aclTensor** made) {
+    auto ret = aclrtMalloc(address, 64, ACL_MEM_MALLOC_HUGE_FIRST);
+    CHECK_RET(ret == ACL_SUCCESS, LOG_PRINT("failed, %d", ret); return ret);
+    aclrtMemcpy(*address, 64, data.data(), 64, ACL_MEMCPY_HOST_TO_DEVICE);
+    *made = aclCreateTensor(shape.data(), shape.size(), type, nullptr, 0, ACL_FORMAT_ND, shape.data(), 1, *address);
+    return 0;
+}
+int main() {
+    aclTensor *x = nullptr, *other = nullptr, *y = nullptr;
+    void *a = nullptr, *b = nullptr, *c = nullptr;
+    std::vector<float> ones(4, 1);
+    Make(ones, {2, 2}, &a, aclDataType::ACL_FLOAT, &x);
+    CHECK_RET(Make(std::vector<int>{1, 0}, {2}, &b, ACL_INT32, &other) == 0, return 1);
+    Make(ones, {2, 2}, &c, ACL_FLOAT, &y);
+    std::vector<aclTensor*> list{other};
+    aclnnAmplifyGetWorkspaceSize(x, aclCreateTensorList(list.data(), list.size()), 1, 0.5, 0, y, &size, &executor);
+}
+"""
+ROWS = """testcase_name,op_name,input_shapes,input_dtypes,output_shapes,output_dtypes,output_inplace_indexes
+listed,gain_v2,"((6,), ((1,), (2,)))","(float32, (int32, int32))","((2, 3),)",float32,"(0,)"
+whole,gain_v2,"((5,), ((1,),))","(float32, int32)","((5,),)",int32,
+"""
+TILING_TEST = "tests/ut/op_host/test_gain_v2_tiling.cpp"
+GOLDEN = "tests/assets/golden.py"
+
+
+@pytest.fixture(autouse=True)
+def sources():
+    write(SOURCES, FOLDER)
+
+
+def found(files, soc=DEFAULT_CHIP):
+    write(files, FOLDER)
+    return [each.case for each in own_cases(devicesim.load_operator(FOLDER), load_chip(soc))]
+
+
+def shapes(case, side="inputs"):
+    return {each["name"]: each["shape"] for each in case[side]}
+
+
+def run(*more):
+    done = cli("run", FOLDER, "--engine", "local", "--json", *more)
+    return json.loads(done.out), done.err
+
+
+def test_tiling_tests_are_followed_through_tables_and_helpers():
+    cases = found({TILING_TEST: DESCRIBED})
+    assert [shapes(each, "outputs") for each in cases] == [{"y": [3, 2]}, {"y": [3, 4]}, {"y": [3, 10]}]
+    assert (cases[0]["inputs"][1]["value"], cases[0]["attributes"]) == ([5, 6], {"factor": 1.5})
+
+
+def test_a_built_context_has_lists_and_attributes_by_position_and_is_for_its_folders_chip():
+    files = {"tests/ut/op_host/arch22/test_tiling.cpp": BUILT.replace("LENGTH", "9")}
+    assert found(files) == []
+    (case,) = found(files, "Ascend910B1")
+    assert shapes(case) == {"x": [9], "more": [1], "more.1": [1]}
+    assert (case["inputs"][1]["dtype"], case["attributes"]) == ("int32", {"axis": -1, "factor": 3.0})
+
+
+def test_an_example_of_an_api_under_another_name_gives_a_case_with_its_indices():
+    files = {"examples/test_aclnn_amplify.cpp": EXAMPLE, "op_api/aclnn_amplify.h": HEADER}
+    (case,) = found(files)
+    assert [each.get("value") for each in case["inputs"]] == [None, [1, 0]]
+    assert (shapes(case, "outputs"), case["attributes"]) == ({"y": [2, 2]}, {"axis": 1, "factor": 0.5})
+    assert found({"op_api/aclnn_amplify.cpp": "auto moved = l0op::Transpose(self, order, executor);"}) == []
+
+
+def test_a_rows_lists_outputs_and_places_are_used():
+    write({"tests/st/arch35/ttk_kernel_gain_v2.csv": ROWS}, FOLDER)
+    operator, chip = devicesim.load_operator(FOLDER), load_chip(DEFAULT_CHIP)
+    rows = [read_row("", each.case, {}) for each in own_cases(operator, chip)]
+    listed, whole = (operator.resolve(row, chip)[0] for row in rows)
+    assert (list(listed.inputs), listed.in_place) == (["x", "more", "more.1"], {"y": "x"})
+    assert [str(each.outputs["y"]) for each in (listed, whole)] == ["2x3:float32", "5:int32"]
+
+
+def test_run_takes_the_first_case_that_the_tiling_accepts_and_the_golden_with_its_inputs():
+    golden = """
+__golden__ = {"kernel": {"gain_v2": "golden"}, "aclnn": {"aclnnAmplify": "other"}}
+def golden(x, more, *, factor, **told):
+    assert (told["short_soc_version"], told["input_dtypes"]) == ("Ascend950", ("float32", ("int32", "int32")))
+    return x * 0 + 5 * factor, "an output that the kernel lacks"
+"""
+    hook = "__input__ = {'kernel': {'gain_v2': 'make'}}\ndef make(x, more, **told):\n    x[:] = 5\n"
+    tests = BUILT.replace("LENGTH", "7") + BUILT.replace("LENGTH", "8")
+    write({TILING_TEST: tests, GOLDEN: golden, "tests/assets/input.py": hook}, FOLDER)
+    result, said = run()
+    assert (result["status"], result["compared"]) == ("clean", True)
+    assert f"{TILING_TEST}, line 11" in said
+    Path(FOLDER, "tests/assets/input.py").unlink()
+    assert [each["kind"] for each in run()[0]["findings"]] == ["mismatch"]
+
+
+def test_a_spec_class_comes_before_the_table_and_tells_the_shapes():
+    golden = """
+class Spec:
+    def golden(x, more, factor, **told):
+        return [factor * x]
+__spec__ = {"aclnnAmplify": "Other", "gain_v2": "Spec"}
+__golden__ = {"kernel": {"gain_v2": "older"}}
+def older(x, more, **told):
+    return -x
+"""
+    write({GOLDEN: golden}, FOLDER)
+    result, _ = run("--input", "x=2x4", "--input", "more=1")
+    assert (result["status"], result["compared"]) == ("clean", True)
+
+
+@pytest.mark.parametrize(
+    ("body", "said"),
+    [("import no_such_flow", "the Python package no_such_flow"), ("return 1 / 0", "raised ZeroDivisionError")],
+)
+def test_a_found_golden_that_fails_leaves_the_values_uncompared(body, said):
+    golden = f"__golden__ = {{'kernel': {{'gain_v2': 'golden'}}}}\ndef golden(x, more):\n    {body}\n"
+    write({GOLDEN: golden, TILING_TEST: BUILT.replace("LENGTH", "8")}, FOLDER)
+    result, _ = run("--input", "x=4", "--input", "more=1")  # y is as x in its test
+    assert not result["compared"] and not result["findings"]
+    assert sum(said in each for each in result["notes"]) == 1
