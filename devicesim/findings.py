@@ -73,6 +73,11 @@ class Finding:
         """Equal for repeats of one fault."""
         return self.kind, frozenset(self.sites) or self.message, self.subject
 
+    @property
+    def rated_key(self) -> tuple[Hashable, Severity]:
+        """The same lines may be a warning in one launch and an error in the next."""
+        return self.key, self.severity
+
 
 class FindingLog:
     """Findings in the order first seen. One that many blocks meet at the same lines is kept once, with a count."""
@@ -81,7 +86,7 @@ class FindingLog:
         self._entries: dict[tuple[Hashable, Severity], tuple[Finding, set[Hashable]]] = {}
 
     def add(self, finding: Finding, *witnesses: Hashable) -> None:
-        place = finding.key, finding.severity
+        place = finding.rated_key
         kept, seen = self._entries.setdefault(place, (finding, set()))
         seen.update(witnesses or [None])
         if kept.doubtful and not finding.doubtful:  # the same lines also do what is harmful in itself

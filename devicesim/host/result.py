@@ -40,7 +40,7 @@ class TestRecord:
     name: str
     passed: bool  # by its own checks
     launches: int
-    keys: tuple[Hashable, ...]  # of the findings that it met
+    keys: tuple[Hashable, ...]  # the rated keys of the findings that it met
     refusal: DevicesimError | None
 
 
@@ -68,7 +68,7 @@ class Result:
     tests: tuple[TestRecord, ...] = ()
 
     def findings_of(self, test: TestRecord) -> tuple[Finding, ...]:
-        return tuple(finding for finding in self.findings if finding.key in test.keys)
+        return tuple(finding for finding in self.findings if finding.rated_key in test.keys)
 
     @property
     def status(self) -> Status:

@@ -111,7 +111,7 @@ def merged(results: list[Result]) -> Result:
 def _without_repeats(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     firsts: dict[Hashable, Finding] = {}
     for finding in findings:
-        firsts.setdefault(finding.key, finding)
+        firsts.setdefault(finding.rated_key, finding)
     return tuple(firsts.values())
 
 

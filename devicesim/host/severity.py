@@ -9,9 +9,12 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from ..core.operands import Region
+from ..core.state.global_memory import JUNK
 from ..core.steps import BlockId
 from ..core.trials import Evidence, Reach, Suspect, Trial
 from ..findings import Finding, Kind, Severity
+from ..scheduler.launch import Role
 from ..scheduler.scheduler import Outcome
 from ..scheduler.state import Explained, RunContext
 
@@ -92,7 +95,10 @@ class _Court:
         new = (each for place, each in _junk_findings(trial).items() if place not in self._junk_findings)
         if finding := next(new, None):
             return Reach(finding.subject or "an address or a branch", finding.sites[0])
-        return Reach("whether the launch ends", None) if trial.outcome.failure else None
+        if trial.outcome.failure:
+            return Reach("whether the launch ends", None)
+        region = _with_more_junk(self._first, trial)
+        return region and Reach(region.name, None)
 
     def _decide(self, key: Hashable, trial: Run) -> None:
         evidence: Evidence = trial.context.evidence
@@ -125,6 +131,18 @@ def _junk_findings(run: Run) -> dict[Hashable, Finding]:
     """By where the junk ends. Where it is said to come from may differ in a trial."""
     found = (each for each in run.context.log.findings() if each.kind is Kind.UNINITIALIZED_READ and not each.doubtful)
     return {each.subject or each.sites[:1]: each for each in found if each.severity is Severity.ERROR}
+
+
+def _with_more_junk(first: Run, trial: Run) -> Region | None:
+    """A tensor that outlives its launch. Junk there need not be a finding, as before it is copied back."""
+    for launch in first.context.launches.values():
+        for region, role in zip(launch.kernel.tensors, launch.roles, strict=True):
+            before, after = (each.context.memory.buffers[region.buffer].state for each in (first, trial))
+            if role is not Role.WORKSPACE and after is not None:
+                new = after == JUNK if before is None else (after == JUNK) & (before != JUNK)
+                if new[region.start : region.stop].any():
+                    return region
+    return None
 
 
 def _at(reach: Reach) -> str:

@@ -69,7 +69,7 @@ def show_result(out: Terminal, result: Result) -> None:
     for note in (each for each in result.notes if each != str(result.refusal)):
         out.line(("note: ", "bold"), note)
     in_tests = {key for test in result.tests for key in test.keys}
-    for finding in (each for each in result.findings if each.key not in in_tests):
+    for finding in (each for each in result.findings if each.rated_key not in in_tests):
         _show_with_chart(out, finding, result)
     _show_tests(out, result)
     if result.refusal:

@@ -22,8 +22,10 @@ class Role(Enum):
     INPUT = "input"
     OUTPUT = "output"  # every byte must end up written, and free of junk
     LIKELY_OUTPUT = "likely output"  # the same, but a case that writes another output may have no use for this one
-    WORKSPACE = "workspace"
-    KEPT = "kept"  # for the host to copy back: junk counts only then, and a doubt that reaches it is an error
+    WORKSPACE = "workspace"  # nobody can look at it once the launch has ended
+    KEPT = (
+        "kept"  # the host or a later launch may: junk counts only if they do, and a doubt that reaches it is an error
+    )
     UNDECLARED = "undeclared"  # what is written to it must be free of junk
 
 

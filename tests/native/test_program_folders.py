@@ -123,6 +123,12 @@ KERNEL = """
     template <int times> __global__ __aicore__ void fill(GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling) {
         GET_TILING_DATA(plan, tiling);
         if (TILING_KEY_IS(3)) AscendC::InitOutput(Tensor(y), plan.count, DTYPE_Y(times * AscendC::GetBlockNum()));
+        if (TILING_KEY_IS(5)) {
+            AscendC::LocalTensor<DTYPE_Y> local(AscendC::TPosition::VECCALC, 0, 16);
+            AscendC::DataCopy(local, Tensor(y), 16);
+            AscendC::PipeBarrier<PIPE_ALL>();
+            AscendC::DataCopy(Tensor(workspace), local, plan.count);
+        }
     }
 """
 TENSOR = """
@@ -138,7 +144,8 @@ FILL = """
         plan->count = count;
         ICPU_SET_TILING_KEY(key);
         AscendC::SetKernelMode(KernelMode::AIV_MODE);
-        auto entry = [](GM_ADDR y, GM_ADDR tiling) { fill<5>(y, nullptr, tiling); };
+        static auto* spare = (uint8_t*)AscendC::GmAlloc(64);
+        auto entry = [](GM_ADDR y, GM_ADDR tiling) { fill<5>(y, spare, tiling); };
         ICPU_RUN_KF(entry, 1, y, (uint8_t*)plan);
         int last = ((DTYPE_Y*)y)[7];
         AscendC::GmFree(y), AscendC::GmFree(plan);
@@ -186,6 +193,8 @@ TREE = {
             EXPECT_EQ(Fill(8, 3), Five());
         }}
         TEST(Fill, TooLongAgain) {{ Fill(24, 3); }}
+        TEST(Fill, PaddingDropped) {{ Fill(8, 5); }}
+        TEST(Fill, PaddingInTheWorkspace) {{ Fill(16, 5); }}
     """,
 }
 
@@ -201,14 +210,19 @@ TREE = {
 def test_an_operators_gtests(structs):
     write(TREE | structs, Path("tree"))
     ran = cli("exec", "--json", f"tree/{TESTS}")
-    tests = [(each["name"], each["passed"], [it["kind"] for it in each["findings"]]) for each in ran.json["tests"]]
-    assert tests == [
-        ("Fill.TooLong", True, ["out-of-bounds"]),
-        ("Fill.OtherKey", False, ["unknown-tiling-key"]),
-        ("Fill.Right", True, []),
-        ("Fill.TooLongAgain", True, ["out-of-bounds"]),
+    tests = [
+        (each["name"], each["passed"], [f"{it['severity']} {it['kind']}" for it in each["findings"]])
+        for each in ran.json["tests"]
     ]
-    assert (ran.status, len(ran.json["findings"])) == (1, 2)
+    assert tests == [
+        ("Fill.TooLong", True, ["error out-of-bounds"]),
+        ("Fill.OtherKey", False, ["error unknown-tiling-key"]),
+        ("Fill.Right", True, []),
+        ("Fill.TooLongAgain", True, ["error out-of-bounds"]),
+        ("Fill.PaddingDropped", True, ["warning out-of-bounds"]),
+        ("Fill.PaddingInTheWorkspace", True, ["error out-of-bounds"]),
+    ]
+    assert (ran.status, len(ran.json["findings"])) == (1, 4)
     for words in ("test Fill.Right: clean", "as in Fill.TooLong", "command failed: exit 7", "may be the test's fault"):
         assert words in ran.err
     assert Path(f"tree/{TESTS}/data/note").exists()

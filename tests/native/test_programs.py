@@ -6,8 +6,10 @@ import shlex
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from devicesim.core.state import global_memory
 from tests.kit import cli, cli_process
 
 PROGRAM = Path(__file__).with_name("program.asc")
@@ -60,7 +62,14 @@ def test_a_fault_of_the_hosts_has_both_lines_and_its_fix_is_clean(name):
     assert words in finding["message"]
 
 
-def test_a_hazard_that_reaches_device_memory_is_an_error():
+@pytest.mark.parametrize("name", ["hazard", "hazard for a later launch", "hazard that is never copied back"])
+def test_a_hazard_that_reaches_device_memory_is_an_error(name):
+    (finding,) = run(name).json["findings"]
+    assert (finding["kind"], finding["severity"]) == ("pipe-hazard", "error")
+
+
+def test_so_is_one_whose_bytes_arrive_as_ordinary_junk(monkeypatch):
+    monkeypatch.setattr(global_memory, "is_doubtful", lambda tags: np.zeros(tags.shape, bool))
     (finding,) = run("hazard").json["findings"]
     assert (finding["kind"], finding["severity"]) == ("pipe-hazard", "error")
 

@@ -226,3 +226,13 @@ def last():
 """
     ran = run("import sys\n" + body.replace(", ray", "") + GOOD, "--engine", "ray")
     assert (ran.status, "error: out-of-bounds" in ran.err, "cannot also join 127.0.0.1:1" in ran.out) == (1, True, True)
+
+
+def test_a_warning_on_one_chip_does_not_hide_an_error_at_the_same_line_on_another():
+    body = """
+for soc, size in (("Ascend910B1", 8), ("Ascend910B4", 5)):
+    config.set_platform(config.Backend.Model, config.Platform(soc))
+    double[1, rt.current_stream()](np.ones(size, np.float32), np.zeros(8, np.float32), Shape(count=16))
+"""
+    ran = run(body, "--json")
+    assert (ran.status, [each["severity"] for each in ran.json["findings"]]) == (1, ["warning", "error"]), ran.err

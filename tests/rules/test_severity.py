@@ -10,6 +10,7 @@ from .scenarios import Scenario, running
 PAD = "DataCopy(t, x[1020], 8); Idle(); "
 SHORT = "Ub s = Take(pipe, 32), next = Take(pipe, 32); Duplicate(s, 1.0f, 8); Duplicate(next, 2.0f, 8); Idle(); "
 SUM = "float sum = 0; for (int i = 0; i < 16; ++i) { float v = s.GetValue(i); if (i < %d) sum += v; } "
+BY_POINTER = "for (int i = 0; i < 8; ++i) ((__gm__ float*)y.GetPhyAddr())[i] = t.GetValue(i) + 1;"
 STORE = "c.SetValue(0, sum); OUT(c)"
 OUTSIDE, HARMLESS = "error out-of-bounds", "warning out-of-bounds"
 
@@ -18,6 +19,12 @@ test_it = running(
         Scenario("padding_dropped", PAD + "Adds(c, t, 1.0f, 4); OUT(c)", HARMLESS, y=[1022, 1023, 1024, 1025, 0]),
         Scenario("padding_kept", PAD + "Adds(c, t, 1.0f, 5); OUT(c)", OUTSIDE, "reach bytes 16 to 19"),
         Scenario("padding_by_a_scalar", PAD + "c.SetValue(0, t.GetValue(4) * 2 + 1); OUT(c)", OUTSIDE, "bytes 0 to 3"),
+        Scenario("padding_set_in_gm", PAD + "y.SetValue(0, t.GetValue(4) + 1);", OUTSIDE, "reach bytes 0 to 3"),
+        Scenario("padding_by_a_pointer", PAD + BY_POINTER, OUTSIDE, "reach bytes 16 to 31"),
+        Scenario(
+            "padding_added_atomically", PAD + "SetAtomicAdd<float>(); DataCopy(y, t, 8); SetAtomicNone();", OUTSIDE
+        ),
+        Scenario("padding_into_an_input", PAD + "DataCopy(x, t, 8);", OUTSIDE, "reach bytes 16 to 31 of from"),
         Scenario("padding_in_a_branch", PAD + "if (t.GetValue(4) != 0) c.SetValue(0, 1); OUT(c)", OUTSIDE, "a branch"),
         Scenario("scalars_dropped", SHORT + SUM % 8 + STORE, HARMLESS, y=[8]),
         Scenario("scalars_kept", SHORT + SUM % 9 + STORE, OUTSIDE, "reach bytes", y=[10]),

@@ -68,7 +68,7 @@ class Arguments:
         computed = [each.name for each in definition.outputs if each.shape_computed]
         shapes = np.zeros((len(computed), _SHAPE_WORDS), np.uint64)
         if computed:
-            self.pointers.append(addresses.pointer_to(self.share("the output shapes", shapes, Role.WORKSPACE)))
+            self.pointers.append(addresses.pointer_to(self.share("the output shapes", shapes, Role.KEPT)))
         return dict(zip(computed, shapes, strict=True))
 
     def pass_on_workspace(self, size: int) -> None:

@@ -54,7 +54,7 @@ class GtestCalls:
 
     def test_ended(self, failed: int) -> None:
         result = self._take()
-        keys = tuple(each.key for each in result.findings)
+        keys = tuple(each.rated_key for each in result.findings)
         self._records.append(TestRecord(self._running, not failed, len(result.launches), keys, result.refusal))
         self._running = ""
 

@@ -161,6 +161,4 @@ class Launches:
 
 def _role(region: Region, allocation: Allocation) -> Role:
     """Junk matters once the host can see it: when it is copied back, or at once in memory that the host reads."""
-    if not allocation.is_mapped:
-        return Role.KEPT
-    return Role.WORKSPACE if "workspace" in region.name.lower() else Role.UNDECLARED
+    return Role.KEPT if not allocation.is_mapped or "workspace" in region.name.lower() else Role.UNDECLARED
