@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from devicesim import asc
-from tests.kit import A950, BATCH, kinds, launch
+from tests.kit import A950, BATCH, gm, kinds, launch
 
 from . import kernels
-from .helpers import MIXED, P, ramp, zeros
+from .helpers import MIXED, P, ramp, store, ub, zeros
 from .test_cross_core import rotate, swap, take_turns
 from .test_litmus_across_cores import atomic_sum
 from .test_polling import await_by_copy, await_by_scalar, hand_over, raise_by_copy, raise_by_scalar
@@ -27,9 +27,15 @@ def endless():
         asc.get_block_idx()
 
 
+@asc.jit
+def stale(y):
+    store(gm(y + asc.get_block_idx() * 64), ub())
+
+
 CASES = {
     "softmax": (kernels.softmax, 3, lambda: (noise(), zeros(512), 8, 61), {}, []),
-    "junk": (kernels.layer_norm, 2, lambda: (noise(), ramp(), ramp(), zeros(512), 8, 60), {}, ["uninitialized-read"]),
+    "cut short": (kernels.layer_norm, 2, lambda: (noise(), ramp(), ramp(), zeros(512), 8, 60), {}, ["misaligned"]),
+    "junk": (stale, 2, lambda: (zeros(128),), {}, ["uninitialized-read"]),
     "atomics": (atomic_sum, 8, lambda: (noise(), zeros(), words(), False), BATCH, []),
     "soft barrier": (rotate, 4, lambda: (ramp(256), words(), 3, True), BATCH, []),
     "one barrier short": (rotate, 4, lambda: (ramp(256), words(), 3, False), BATCH, ["race"]),
