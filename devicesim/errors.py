@@ -31,6 +31,10 @@ class UnsupportedError(DevicesimError):
         return f"{self.what} ({self.site})" if self.site else self.what
 
 
+class OtherChipError(UnsupportedError):
+    """An operator is defined only for chips that devicesim does not model."""
+
+
 class EngineError(DevicesimError):
     """What does the work failed, so there is no verdict."""
 

@@ -101,6 +101,19 @@ def audit(
     return Audit(result, tuple(looked_at), undecided, known_undecided, lines)
 
 
+def audit_one(index: Index, directory: str, ignore: Collection[Kind]) -> tuple[Result, list[Undecided]]:
+    with _room():
+        outcomes = examine(index, directory) if directory in index.directories else []
+    lines = {site: index.line(site) for each in outcomes for site in _sites(each)}
+    ignored = [each for each in outcomes if each.kind in ignore or _commented(each, lines)]
+    kept = [each for each in outcomes if each not in ignored]
+    result = Result(
+        tuple(each for each in kept if isinstance(each, Finding)),
+        ignored=tuple(each for each in ignored if isinstance(each, Finding)),
+    )
+    return result, [each for each in kept if isinstance(each, Undecided)]
+
+
 def _examine_all(index: Index, root: Path, revision: str | None, directories: Sequence[str]) -> list[Outcome]:
     workers = min(_MOST_WORKERS, len(directories) // _FEW, len(_cores()))
     if workers < 2:

@@ -16,13 +16,17 @@ _RUN_OPTIONS = ("strategy", "work_limit", "perf", "ignore")
 
 
 @click.command()
-@click.argument("targets", nargs=-1, metavar="FILE_OR_OP...")
+@click.argument("targets", nargs=-1, metavar="ROOT_FILE_OR_OP...")
+@click.option(
+    "--since", metavar="REV", help="Sweep the operators that have changed since this commit; say what is new."
+)
+@click.option("--only", multiple=True, metavar="OP_DIR", help="Sweep just this operator of the tree. Repeats.")
 @click.option(
     "--soc",
     "socs",
     multiple=True,
     metavar="NAME",
-    help=f"A chip, or a TOML file of one. Repeats. [default: {DEFAULT_CHIP}]",
+    help=f"A chip, or a TOML file of one. Repeats. [default: those that a def file lists, or {DEFAULT_CHIP}]",
 )
 @click.option("--variant", metavar="NAME", help="A variant of the operators, such as before-fix.")
 @click.option(
@@ -35,7 +39,7 @@ _RUN_OPTIONS = ("strategy", "work_limit", "perf", "ignore")
     "--budget",
     type=_SECONDS,
     metavar="SECONDS",
-    help=f"For the whole sweep. [default: {DEFAULT_BUDGET:g} for operators, none for files]",
+    help=f"For the whole sweep. [default: {DEFAULT_BUDGET:g} for each C++ operator or for all others, none for files]",
 )
 @click.option("--time-limit", type=_SECONDS, metavar="SECONDS", help=f"For one case. [default: {DEFAULT_TIME_LIMIT:g}]")
 @click.option("--rule", metavar="NAME", help="Judge all cases by element, mixed, close, relative or exact.")
@@ -59,10 +63,10 @@ def sweep(
     replay_dir: str,
     **given: Any,
 ) -> Outcome:
-    """Run TTK, ATK or native case files, or the boundary shapes of operators.
+    """Check a tree of C++ operators, run TTK, ATK or native case files, or run the boundary shapes of operators.
 
-    A target is a file, a folder, a glob, an operator's name, Python file or C++ directory, or a suite:
-    smoke, nightly or a TOML file.
+    A target is a tree, a case file, a folder or glob of those, an operator's name, Python file or C++ directory, or a
+    suite: smoke, nightly or a TOML file.
     """
     from ..report.progress import progress_bar
     from ..report.sweep_text import show_summary
@@ -113,9 +117,9 @@ def _exit_status(summary: dict[str, Any], strict: bool) -> int:
     statuses = summary["statuses"]
     if summary["interrupted"]:
         return INTERRUPTED
-    if summary["failed"] or (strict and statuses.get("findings")):
+    if summary["failed"] > summary.get("known", 0) or (strict and statuses.get("findings")):
         return FAULT
-    if "invalid" in statuses:
+    if statuses.get("invalid", 0) > summary.get("known_crashes", 0):
         return BAD_INPUT
     less = summary["passed_uncompared"] or summary.get("baseline", {}).get("no_longer_judged")
     return (

@@ -15,7 +15,7 @@ _FORMATS = {".json": "as_json", ".html": "page", ".xml": "junit", ".csv": "sprea
 MOST_SECTIONS = 20  # a run of more cases than this gets a sweep's table on its page, and no charts
 # How a report begins, or a trace ends.
 _MARKS = re.compile(
-    rb'\A(<!doctype html>.{,500}<title>devicesim: |<\?xml[^>]*>\s*<testsuites>\s*<testsuite name="devicesim"'
+    rb'\A(<!doctype html>.{,500}<title>devicesim: |<\?xml[^>]*>\s*<testsuites(>\s*<testsuite)? name="devicesim"'
     rb'|(\xef\xbb\xbf)?name,operator,status,soc,rule,|\{\s*"\$schema":.{,300}"name": "devicesim"'
     rb'|\{"traceEvents": .*"cycle figures are uncalibrated estimates"\}\}\Z)',
     re.DOTALL,

@@ -10,7 +10,7 @@ import jinja2
 
 from ..findings import plural, ranges
 from ..host.source_lines import source_line
-from . import chart
+from . import chart, tree_text
 from .as_json import CYCLES_NOTE
 from .formats import MOST_SECTIONS, flattened, is_uncompared, itemised, remarks
 from .sweep_text import CHANGES, change, shrunk_shapes
@@ -52,7 +52,8 @@ def _row(name: str, result: _Result) -> list[Any]:
     told += [each for each in result.get("notes", ()) if each != CYCLES_NOTE]
     # A 64-bit key would lose digits as a JavaScript number.
     key, blocks = ("" if launch.get(each) is None else str(launch[each]) for each in ("tiling_key", "block_dim"))
-    return [name, result.get("operator", ""), status, key, blocks, kinds, result.get("message") or "; ".join(told)]
+    operator = result.get("title") or result.get("operator", "")
+    return [name, operator, status, key, blocks, kinds, result.get("message") or "; ".join(told)]
 
 
 def _folded(launches: Sequence[_Result]) -> list[tuple[_Result, int]]:
@@ -75,6 +76,7 @@ def render(document: _Result) -> str:
     environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.globals |= {"chart": chart, "source": _source, "verdict": _verdict, "plural": plural}
     environment.globals |= {"changes": CHANGES, "change": change, "shrunk_shapes": shrunk_shapes, "remarks": remarks}
+    environment.globals["tree_text"] = tree_text
     environment.filters |= {"ranges": ranges, "basename": lambda path: PurePath(path).name, "grouped": "{:,}".format}
     environment.filters |= {"flattened": flattened, "folded": _folded}
     results, audit = itemised(document), "undecided" in document

@@ -15,6 +15,8 @@ _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sa
 def render(document: Mapping[str, Any]) -> str:
     named = named_results(document)
     results = [each for name, result in named for each in _results(result, name if result is not document else "")]
+    if "tree" in document.get("summary", ()):
+        results = _once_each(results)
     strict = must_compare(document)
     notices = [each for name, result in [*named, *unchecked(document)] for each in _notices(name, result, strict)]
     run = {
@@ -37,6 +39,16 @@ def render(document: Mapping[str, Any]) -> str:
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
 
 
+def _once_each(results: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Hundreds of an operator's cases may meet one fault, and each result becomes a remark on the pull request."""
+    kept: dict[str, dict[str, Any]] = {}
+    for each in results:
+        fault = [each.get(name) for name in ("ruleId", "level", "baselineState", "suppressions")]
+        places = [place["physicalLocation"] for place in (*each["locations"], *each["relatedLocations"])]
+        kept.setdefault(json.dumps([fault, places]), each | {"occurrenceCount": 0})["occurrenceCount"] += 1
+    return list(kept.values())
+
+
 def _results(result: Mapping[str, Any], name: str) -> Iterator[dict[str, Any]]:
     # Code scanning refuses a result with no location, and some findings are about a whole launch.
     whole = {"file": result.get("file") or ".", "line": 1}
@@ -56,6 +68,7 @@ def _result(finding: Mapping[str, Any], name: str, whole: Mapping[str, Any]) -> 
         "message": _message("\n".join([headline, *finding.get("details", ()), *advice])),
         "locations": places[:1],
         "relatedLocations": [{"id": number, **place} for number, place in enumerate(places[1:], 1)],
+        **({"baselineState": "new" if finding["new"] else "unchanged"} if "new" in finding else {}),
         **({"partialFingerprints": {"devicesim/v1": finding["fingerprint"]}} if "fingerprint" in finding else {}),
     }
 

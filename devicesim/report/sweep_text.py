@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..findings import Finding, Kind, Site, plural, ranges
+from . import tree_text
 from .formats import unjudged_words
 from .terminal import Terminal, show_finding
 
@@ -21,7 +22,9 @@ CHANGES = {
 
 
 def show_summary(out: Terminal, summary: Mapping[str, Any]) -> None:
-    for cause in summary["causes"]:
+    if tree := summary.get("tree"):
+        tree_text.show_operators(out, summary)
+    for cause in (each for each in summary["causes"] if each.get("new", True)):
         found = cause["finding"]
         sites = tuple(Site(site["file"], site["line"], site["role"]) for site in found["sites"])
         details = (*found["details"], _example(cause))
@@ -31,15 +34,21 @@ def show_summary(out: Terminal, summary: Mapping[str, Any]) -> None:
         show_finding(
             out, Finding(Kind(found["kind"]), found["message"], sites, details=details, fix=found["fix"], again=again)
         )
-    for crash in summary["crashes"]:
+    for crash in (each for each in summary["crashes"] if each.get("new", True)):
         out.line(("error: ", "bold red"), crash["message"])
         out.line(f"  {_example(crash)}")
         if "again" in crash:
             out.line(f"  again: {crash['again']}")
-    for status in ("invalid", "unsupported", "skipped"):
+    for old in (each for each in (*summary["causes"], *summary["crashes"]) if not each.get("new", True)):
+        what = f"{old['finding']['kind']}: {old['finding']['message']}" if "finding" in old else old["message"]
+        out.line((f"also at {summary['tree']['since']}: ", "bold"), f"{old['title']}: {what}")
+        if "again" in old:
+            out.line(f"  again: {old['again']}")
+    # A table of many operators has said why; of a few, a compiler's whole output is wanted.
+    for status in ("invalid", "unsupported", "skipped") if not tree or len(summary["operators"]) <= _MOST_NAMES else ():
         _show_reasons(out, status, [each for each in summary["not_judged"] if each["status"] == status])
     _show_reasons(out, "note", summary["notes"])
-    for keys in summary["keys"]:
+    for keys in (each for each in summary["keys"] if not tree or "not_reached" in each):
         missed = f"; not reached: {_keys(keys['not_reached'])}" if keys.get("not_reached") else ""
         out.line(f"{keys['operator']}: keys reached: {_keys(keys['reached'])}{missed}")
     if baseline := summary.get("baseline"):
@@ -55,7 +64,8 @@ def shrunk_shapes(cause: Mapping[str, Any]) -> str:
 
 
 def _example(cause: Mapping[str, Any]) -> str:
-    return f"{plural(cause['cases'], 'case')} of {cause['operator']}; this is {cause['example']}"
+    name = cause.get("title") or cause["operator"]
+    return f"{plural(cause['cases'], 'case')} of {name}; this is {cause['example']}"
 
 
 def _show_reasons(out: Terminal, label: str, reasons: Sequence[Mapping[str, Any]]) -> None:
@@ -67,9 +77,12 @@ def _show_reasons(out: Terminal, label: str, reasons: Sequence[Mapping[str, Any]
         out.line(f"{label}: {cases}: devicesim has no operator for {', '.join(names[:_MOST_NAMES])}{more}")
         reasons = [each for each in reasons if not _LACKING.fullmatch(each["reason"])]
     for each in reasons[:_MOST_LINES]:
+        first, *quoted = each["reason"].split("\n") if ":\n" in each["reason"] else [each["reason"]]
         place = f"{each['first']}: " if label == "note" else ""
         like = "" if each["cases"] == 1 or (each["same"] and not place) else ", such as"
-        out.line(f"{label}: {plural(each['cases'], 'case')}{like}: {place}{each['reason']}")
+        out.line(f"{label}: {plural(each['cases'], 'case')}{like}: {place}{first}")
+        for line in quoted:
+            out.line(line)
     if rest := reasons[_MOST_LINES:]:
         cases = plural(sum(each["cases"] for each in rest), "case")
         out.line(f"{label}: {cases} with {plural(len(rest), 'other reason')}, which a JSON report lists")
@@ -90,11 +103,17 @@ def _show_totals(out: Terminal, summary: Mapping[str, Any]) -> None:
     if summary["ignored_findings"]:
         parts.append(f"{plural(summary['ignored_findings'], 'finding')} ignored")
     style = "bold red" if failed or summary["crashed"] else "bold"
-    out.line((f"{plural(summary['cases'], 'case')}: ", style), "; ".join(parts))
+    if "tree" in summary:
+        out.line((tree_text.headline(summary), style))
+    if summary["cases"] or "tree" not in summary:
+        out.line((f"{plural(summary['cases'], 'case')}: ", style), "; ".join(parts))
     out.line((f"results: {summary['results_file']}", "dim"))
     for failure in summary["unsaved"]:
         out.line(("error: ", "bold red"), failure)
-    for gap in summary["unchecked"]:
+    gaps = summary["unchecked"]
+    if "tree" in summary and gaps[_MOST_NAMES:]:
+        gaps = [f"no case ran for {plural(sum(not each['judged'] for each in summary['operators']), 'operator')}"]
+    for gap in gaps:
         out.line((f"no verdict: {gap}", "bold red"))
 
 

@@ -3,7 +3,7 @@
 import math
 import time
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from ..host.result import Status
@@ -41,14 +41,26 @@ class Dispatcher:
     def run(self, tasks: Iterable[Task], deadline: float = math.inf) -> Iterator[list[Done]]:
         """Results as they arrive, each task's once. At the deadline the rest are dropped."""
         source = iter(tasks)
-        while time.monotonic() < deadline:
-            self._fill(source)
+        return self._run(lambda worker: self._next_batch(source), lambda: deadline)
+
+    def run_chosen(self, take: Callable[[int], Task | None], deadline: Callable[[], float]) -> Iterator[list[Done]]:
+        """The same, but `take` chooses one task for each worker that comes free. It may have more later."""
+
+        def next_batch(worker: int) -> list[Task]:
+            task = self._returned.popleft() if self._returned else take(worker)
+            return [task] if task else []
+
+        return self._run(next_batch, deadline)
+
+    def _run(self, next_batch: Callable[[int], list[Task]], deadline: Callable[[], float]) -> Iterator[list[Done]]:
+        while time.monotonic() < deadline():
+            self._fill(next_batch)
             if not self._running:
                 return
             finished = []
             # A pool in this process runs its batch now, so only a signal can stop that at the deadline.
             with time_limit(
-                deadline - time.monotonic() + _POLL_SECONDS if isinstance(self._pool, LocalPool) else math.inf
+                deadline() - time.monotonic() + _POLL_SECONDS if isinstance(self._pool, LocalPool) else math.inf
             ):
                 finished = self._pool.finished(_POLL_SECONDS)
             for worker, outcome in finished:
@@ -64,11 +76,11 @@ class Dispatcher:
         self._running.clear()
         self._returned.clear()
 
-    def _fill(self, source: Iterator[Task]) -> None:
+    def _fill(self, next_batch: Callable[[int], list[Task]]) -> None:
         for worker in range(self._pool.size):
             if worker in self._running:
                 continue
-            if not (tasks := self._next_batch(source)):
+            if not (tasks := next_batch(worker)):
                 return
             host, batch = self._pool.machine(worker), _Batch(tasks, time.monotonic())
             used = sum(each.memory for other, each in self._running.items() if self._pool.machine(other) == host)

@@ -6,6 +6,8 @@ import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from pathlib import Path
 from typing import NamedTuple
 
 from ..cases.case import Case
@@ -19,17 +21,25 @@ from ..limits import time_limit
 from ..operators.crashes import is_crash, is_rejection
 from ..operators.definition import Operator
 from ..operators.invocation import checked_tiling
-from ..operators.registry import installed_operator
+from ..operators.registry import installed_operator, load_operator
 from ..operators.runs import RunOptions, attempt
 from ..operators.translation import outputs_amiss
 from ..report import as_json
 from ..report.as_json import Document
+from .settings import SweepSettings
 
 CASE_KEYS = ("inputs", "outputs", "attributes", "platform", "precision", "in_place")  # a translated row has more
 # Inputs as float64 for the reference, its temporaries, and the outputs with their shadows; and a core's own memories.
 _BYTES_AN_ELEMENT = 64
 _BYTES_A_CASE = 128 << 20
 _OPTION_ADVICE = re.compile(r", as in --(input|attr) [^\s;]+")  # which is of no use for a file's row
+_DIRECTORIES_KEPT = 3  # each holds its builds
+
+
+class Step(StrEnum):
+    CASE = "case"
+    AUDIT = "audit"  # of one operator's source
+    SURVEY = "survey"  # it finds an operator's cases for one chip, and they take its place
 
 
 class Job(NamedTuple):
@@ -46,6 +56,7 @@ class Job(NamedTuple):
     derived: bool = False  # by a boundary search
     notes: tuple[str, ...] = ()
     rank: int = 0  # among derived jobs: the lower, the more telling
+    step: str = Step.CASE
 
     @property
     def memory(self) -> int:
@@ -54,17 +65,22 @@ class Job(NamedTuple):
         )
 
 
+class Planned(NamedTuple):
+    job: Job
+    result: Document | None = None
+
+
 @dataclass(frozen=True)
 class Context:
     """What all jobs of a sweep share. A worker gets it once, by value."""
 
+    settings: SweepSettings
     chips: Mapping[str, Chip]
-    variant: str | None
-    max_elements: int
-    time_limit: float
     options: RunOptions
+    share: float  # seconds of budget for an operator
     own_operators: Mapping[str, Operator] = field(default_factory=dict)  # those from files, by path
     sources: Mapping[str, str] = field(default_factory=dict)  # the text of those files
+    directories: tuple[str, ...] = ()  # of the operators in C++
 
 
 def without_run(job: Job, status: Status, message: str, aborted: bool = False) -> Document:
@@ -80,6 +96,7 @@ def labelled(job: Job, result: Document) -> Document:
         "source": job.source,
         "seed": job.seed,
         "streams": job.streams,
+        **({"audit": True} if job.step == Step.AUDIT else {}),
     }
     result = {key: value for key, value in result.items() if key != "timeline"}
     return {**labels, **result, **labels, "notes": [*job.notes, *result["notes"]]}
@@ -88,7 +105,7 @@ def labelled(job: Job, result: Document) -> Document:
 class JobRunner:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self.time_limit = context.time_limit
+        self.time_limit = context.settings.time_limit
         self._operators: dict[str, Operator] = {}
         for file, text in context.sources.items():
             # Comments that silence findings are read from here, and this machine may not have the file.
@@ -96,8 +113,13 @@ class JobRunner:
 
     def operator(self, reference: str) -> Operator:
         if reference not in self._operators:
-            correct = self._context.own_operators.get(reference) or installed_operator(reference)
-            self._operators[reference] = correct.with_variant(self._context.variant)
+            settings, correct = self._context.settings, self._context.own_operators.get(reference)
+            if correct is None and Path(reference).is_absolute():
+                loaded = [each for each in self._operators if each not in self._context.own_operators]
+                for each in loaded[: 1 - _DIRECTORIES_KEPT]:
+                    del self._operators[each]
+                correct = load_operator(reference, **settings.directory)
+            self._operators[reference] = (correct or installed_operator(reference)).with_variant(settings.variant)
         return self._operators[reference]
 
     def bind(self, job: Job) -> tuple[Operator, Case, Chip]:
@@ -120,7 +142,10 @@ class JobRunner:
         except MemoryError:
             return without_run(job, Status.UNSUPPORTED, "the worker ran out of memory", aborted=True)
         except DevicesimError as error:
-            return self._document(job, Result(chip=job.soc, engine="local", refusal=error))
+            return self.refused(job, error)
+
+    def refused(self, job: Job, error: DevicesimError) -> Document:
+        return self._document(job, Result(chip=job.soc, engine="local", refusal=error))
 
     def _document(self, job: Job, result: Result) -> Document:
         error = result.refusal
@@ -133,7 +158,7 @@ class JobRunner:
             document |= {"aborted": True, "machine_fault": True}
         elif isinstance(error, InputError) and is_crash(error):
             document["crashed"] = True
-        elif isinstance(error, InputError):
+        elif isinstance(error, InputError) and job.step == Step.CASE:
             document["message"] = f"{job.source}: {_OPTION_ADVICE.sub('', str(error))}"
         return document | ({"operator": known.name} if (known := self._operators.get(job.operator)) else {})
 
@@ -146,8 +171,8 @@ class JobRunner:
             # Nobody asked for it, and a test may be for another chip.
             return without_run(job, Status.SKIPPED, _OPTION_ADVICE.sub("", str(error)))
         largest = max(tensor.size for tensor in (*case.inputs.values(), *case.outputs.values()))
-        if largest > self._context.max_elements:
-            return too_large(job, largest, self._context.max_elements)
+        if largest > self._context.settings.max_elements:
+            return too_large(job, largest, self._context.settings.max_elements)
         job = job._replace(notes=(*job.notes, *outputs_amiss(job.case, operator, case)))
         options: RunOptions = {**self._context.options, "soc": chip, "seed": job.seed, "engine": "local"}
         options["streams"] = job.streams

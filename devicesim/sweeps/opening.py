@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..files import same_file
 from ..report.as_json import Document
 from .request import Request
-from .resuming import refuse_if_changed, refuse_other_cases, take_up
+from .resuming import refuse_if_changed, refuse_other_cases, refuse_other_operators, take_up
 from .store import Store
 from .summary import changes_since
 from .sweep import Progress, Sweep
@@ -70,6 +70,7 @@ def open_sweep(
         for folder in folders:
             sweep = sweep_of(replace(settings, folder=folder), planned=planned)
             refuse_other_cases(store, sweep.plan.case_files(), Path(settings.folder), Path(folder))
+            refuse_other_operators(store, sweep.plan.tree)
         yield OpenSweep(sweep, store, before, (*sweep.notes, *take_up(store, sweep.dependencies)))
 
 

@@ -16,7 +16,7 @@ from .workers import Done, Task
 
 def _sizes(job: Job) -> list[int]:
     shape: list[int] = max((each["shape"] for each in job.case["inputs"]), key=math.prod, default=[])
-    return [*[1] * (MAX_RANK - len(shape)), *(max(1, length) for length in shape), job.streams]
+    return [*[1] * (MAX_RANK - len(shape)), *(max(1, length) for length in shape[:MAX_RANK]), job.streams]
 
 
 class CheapestFirst:

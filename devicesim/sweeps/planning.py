@@ -1,43 +1,36 @@
-"""From a sweep's targets to its jobs. A row that need not be run gets its result here."""
+"""From a sweep's targets to its jobs."""
 
 import contextlib
 import glob
 import itertools
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import cast
 
-from ..cases.atk import read_atk
-from ..cases.foreign import ForeignCase
-from ..cases.native_file import FILE_LIMIT, case_file_of, parse_json
-from ..cases.ttk import read_ttk
-from ..chips import chip_from_fields
+from ..cases.native_file import FILE_LIMIT
+from ..chips import DEFAULT_CHIP, chip_from_fields, load_chip
 from ..dependencies import Aspect, Dependencies, Fact
-from ..errors import DevicesimError, InputError, UnsupportedError, plain_name
-from ..files import decoded, read_bytes, read_text
-from ..host.result import Status
+from ..errors import InputError, UnsupportedError, plain_name
+from ..files import decoded, read_bytes
 from ..limits import time_limit
 from ..operators.definition import Operator, option_flag
 from ..operators.registry import installed_names, installed_operator, installed_operators, is_directory, load_operator
 from ..operators.runs import RunOptions
-from ..operators.translation import is_for_chip, translate
-from ..report.as_json import Document
 from ..report.formats import is_our_report
-from .boundaries import boundary_cases
-from .jobs import CASE_KEYS, Context, Job, largest_input, out_of_time, too_large, without_run
+from ..trees.discovery import FoundOperator
+from .jobs import Context, Planned
+from .operator_jobs import operator_jobs
+from .rows import Rows
 from .settings import DEFAULT_BUDGET, SweepSettings
+from .tree import Tree, operators_of
 
-_SLOWER_IN_CPP = 8  # there each tiling starts two processes
 _CASE_SUFFIXES = (".csv", ".tsv", ".json")
 _MAY_HOLD_CASES = (".txt", ".xlsx", ".xls", ".ods", ".yaml", ".yml", ".jsonl")
-# Whatever the limit for a case: loading an operator may import torch, and a first call a smaller library.
-_LOADING_SECONDS, _LEAST_PATIENCE = 15.0, 2.0
-
-
-class Planned(NamedTuple):
-    job: Job
-    result: Document | None = None
+_LOADING_SECONDS = 15.0  # whatever the limit for a case: loading an operator may import torch
+# What stands for each chip that a def file may list. The first is the quickest to build for.
+_LISTED_CHIPS = ("Ascend910B1", "Ascend910_9391", DEFAULT_CHIP)
 
 
 def _names_operator(target: str, path: Path) -> bool:
@@ -56,7 +49,13 @@ class Plan:
         self.operators: dict[str, Operator] = {}  # those whose boundaries are searched, by reference
         self.passed_over: list[str] = []  # the other files of swept folders
         self._has_files = False
-        for target in settings.targets:
+        trees = self._trees(with_files)
+        self.tree = Tree(settings, {self._path(k): v for k, v in trees.items()}) if trees else None
+        if not trees and (settings.since is not None or settings.only):
+            raise InputError(
+                f"{'--only' if settings.only else '--since'} needs a tree of C++ operators, and no case file"
+            )
+        for target in (each for each in settings.targets if each not in trees):
             path = self._folder / target
             if target == "all":
                 self.operators |= {each.name: each for each in installed_operators() if self._runs_on_the_chips(each)}
@@ -67,7 +66,7 @@ class Plan:
                 self._has_files = True
                 with contextlib.nullcontext() if with_files else contextlib.suppress(InputError):
                     self._add_files(target)
-        if settings.directory and not any(each.front_end for each in self.operators.values()):
+        if settings.directory and not trees and not any(each.front_end for each in self.operators.values()):
             raise InputError(f"{option_flag(next(iter(settings.directory)))} needs a C++ operator's directory")
         for operator in self.operators.values():
             operator.with_variant(settings.variant)
@@ -80,12 +79,37 @@ class Plan:
             }
         self._installed = {plain_name(name) for name in installed_names()}
 
+    def _path(self, target: str) -> Path:
+        return Path(os.path.realpath(self._folder / target))
+
+    def _trees(self, with_files: bool) -> dict[str, Sequence[FoundOperator]]:
+        """The targets that hold C++ operators, with those. Beside case files there are none: the rows are the jobs."""
+        paths = {target: self._path(target) for target in self._settings.targets if target != "all"}
+        named = [path for path in paths.values() if is_directory(path) or path.suffix == ".py"]
+        trees: dict[str, Sequence[FoundOperator]] = {}
+        beside_files = False
+        for target, path in paths.items():
+            if is_directory(path):
+                trees[target] = operators_of(path, named=True)
+            elif path not in named and not _names_operator(target, path):
+                # A folder that is named with an operator inside it is there for its case files.
+                inside = [] if any(each.is_relative_to(path) for each in named) else operators_of(path)
+                trees |= {target: inside} if inside else {}
+                beside_files |= not inside
+        whole = [target for target in trees if paths[target] not in named]
+        if beside_files and whole and with_files:
+            raise InputError(f"{whole[0]} is a tree of operators; with case files, name the operators' directories")
+        return {} if beside_files else trees
+
+    @property
+    def _directory_options(self) -> dict[str, object]:
+        given = self._settings.directory  # a sweep may be resumed from another folder
+        return given | {name: str(self._folder / given[name]) for name in ("golden", "make_inputs") if name in given}
+
     def _load(self, target: str, path: Path) -> Operator:
         with time_limit(max(self._settings.time_limit, _LOADING_SECONDS)):
             if is_directory(path):
-                given = self._settings.directory  # a sweep may be resumed from another folder
-                files = {name: str(self._folder / given[name]) for name in ("golden", "make_inputs") if name in given}
-                return load_operator(path, **(dict(given) | files))
+                return load_operator(path, None, **self._directory_options)
             return load_operator(path) if path.suffix == ".py" else installed_operator(target)
         raise UnsupportedError(f"loading {target} was stopped at the time limit")
 
@@ -97,44 +121,41 @@ class Plan:
 
     @property
     def budget(self) -> float | None:
-        return self._settings.budget or (DEFAULT_BUDGET if self.operators and not self._has_files else None)
+        if self._settings.budget or self._has_files:
+            return self._settings.budget
+        return DEFAULT_BUDGET * (len(self.tree.members if self.tree else ()) + bool(self.operators)) or None
+
+    @property
+    def _share(self) -> float:
+        """Of the budget, for each operator."""
+        count = len(self.operators) + len(self.tree.members if self.tree else ())
+        return (self.budget or DEFAULT_BUDGET) / max(1, count)
 
     def context(self) -> Context:
         settings = self._settings
-        own = self.own
-        files = [file for each in own.values() if each.source for file in each.source.files]
+        files = [file for each in self.own.values() if each.source for file in each.source.files]
         sources = {str(file): decoded(read_bytes(Path(file), FILE_LIMIT)) for file in files}
+        listed = {name: load_chip(name) for name in _LISTED_CHIPS} if self.tree and settings.listed_chips else {}
+        members = [each.reference for each in self.tree.members] if self.tree else []
         return Context(
-            self.chips,
-            settings.variant,
-            settings.max_elements,
-            settings.time_limit,
+            replace(settings, directory=self._directory_options),
+            listed | self.chips,
             cast("RunOptions", settings.options),
-            own,
+            self._share,
+            self.own,
             sources,
+            (*members, *(reference for reference, each in self.own.items() if each.front_end)),
         )
 
     def jobs(self) -> Iterator[Planned]:
-        for path, shown in self.files.items():
-            yield from self._jobs_of_file(path, shown)
+        """But for a tree's."""
         settings = self._settings
-        searches = list(itertools.product(self.operators.items(), self.chips.items()))
-        share = (settings.budget or DEFAULT_BUDGET) / max(1, len(searches))
-        patience = max(min(settings.time_limit, share), _LEAST_PATIENCE)
-        for (reference, operator), (soc, chip) in searches:
-            seconds = share / (_SLOWER_IN_CPP if operator.front_end else 1)
-            try:
-                swept = operator.with_variant(settings.variant)
-                found = boundary_cases(swept, chip, settings.max_elements, seconds, len(settings.seeds), patience)
-            except InputError as error:
-                job = Job(operator.name, "boundary search", reference, {}, soc)
-                yield Planned(job, without_run(job, Status.INVALID, str(error)))
-                continue
-            for each, seed in itertools.product(found, settings.seeds):
-                streams = max(settings.streams, each.streams)
-                job = Job(each.name, each.reason, reference, each.case, soc, seed, streams)
-                planned = self._checked(job._replace(derived=True, rank=each.rank))
-                yield planned._replace(result=out_of_time(job, each.stopped_after)) if each.stopped_after else planned
+        rows = Rows(settings, self.chips, self.operator_named)
+        for path, shown in self.files.items():
+            yield from rows.of_file(path, shown)
+        for operator, (soc, chip) in itertools.product(self.operators.values(), self.chips.items()):
+            share = self._share / len(self.chips)
+            yield from operator_jobs(operator.with_variant(settings.variant), soc, chip, settings, share)
 
     def _runs_on_the_chips(self, operator: Operator) -> bool:
         return all(chip.architecture in operator.architectures for chip in self.chips.values())
@@ -165,70 +186,3 @@ class Plan:
                 raise UnsupportedError(f"devicesim has no operator {name:.80}")
             self._by_name[key] = installed_operator(name)
         return self._by_name[key]
-
-    def _variations(self, job: Job) -> Iterator[Job]:
-        for soc, seed in itertools.product(self.chips, self._settings.seeds):
-            yield job._replace(soc=soc, seed=seed, streams=self._settings.streams)
-
-    def _jobs_of_file(self, path: Path, shown: str) -> Iterator[Planned]:
-        rows = 0
-        try:
-            for planned in self._read(path, shown):
-                rows += 1
-                yield planned
-            if not rows:
-                raise InputError(f"{shown} has no cases")
-        except InputError as error:
-            job = next(self._variations(Job(shown, shown, "", {}, "")))
-            yield Planned(job, without_run(job, Status.INVALID, str(error).replace(str(path), shown)))
-
-    def _read(self, path: Path, shown: str) -> Iterator[Planned]:
-        text = read_text(path, FILE_LIMIT)
-        if path.suffix.lower() != ".json" and not text.lstrip().startswith(("[", "{")):
-            foreign = read_ttk(text, path)
-        elif isinstance(document := parse_json(text, path), list) or (
-            isinstance(document, dict) and "aclnn_name" in document
-        ):
-            foreign = read_atk(document if isinstance(document, list) else [document], path)
-        else:
-            file = case_file_of(document, Path(shown))
-            for number, (row, entry) in enumerate(zip(file.rows, document["cases"], strict=True), 1):
-                for job in self._variations(Job(row.name, f"{shown}, case {number}", file.operator, entry, "")):
-                    yield self._native(job._replace(notes=file.notes), row.problem)
-            return
-        for case in foreign:
-            for job in self._variations(Job(case.name, f"{shown}, {case.place}", case.operator or case.api, {}, "")):
-                yield self._foreign(job._replace(notes=case.notes), case)
-
-    def _native(self, job: Job, problem: InputError | None) -> Planned:
-        if problem:
-            return Planned(job._replace(case={}), without_run(job, Status.INVALID, str(problem)))
-        job = job._replace(case={key: value for key, value in job.case.items() if key in CASE_KEYS})
-        try:
-            return self._checked(job._replace(operator=self.operator_named(job.operator).words[0]))
-        except DevicesimError as error:
-            return Planned(job, without_run(job, Status.UNSUPPORTED, str(error)))
-
-    def _foreign(self, job: Job, case: ForeignCase) -> Planned:
-        if case.problem:
-            return Planned(job, without_run(job, Status.INVALID, f"{job.source}, {case.problem}"))
-        if not case.enabled:
-            return Planned(job, without_run(job, Status.SKIPPED, "it is disabled"))
-        try:
-            if not is_for_chip(case, self.chips[job.soc]):
-                return Planned(job, without_run(job, Status.SKIPPED, f"its soc_series leaves out {job.soc}"))
-            operator, native, notes = translate(case, self.operator_named)
-        except InputError as error:
-            return Planned(job, without_run(job, Status.INVALID, f"{job.source}, {error}"))
-        except UnsupportedError as error:
-            return Planned(job, without_run(job, Status.UNSUPPORTED, str(error)))
-        return self._checked(job._replace(operator=operator.words[0], case=native, notes=(*job.notes, *notes)))
-
-    def _checked(self, job: Job) -> Planned:
-        settings, case = self._settings, job.case
-        if settings.rule:
-            case = case | {"precision": {**(case.get("precision") or {}), "rule": settings.rule}}
-        job = job._replace(case=case, elements=largest_input(case))
-        return Planned(
-            job, too_large(job, job.elements, settings.max_elements) if job.elements > settings.max_elements else None
-        )

@@ -31,6 +31,8 @@ class Request:
     max_elements: int | None
     budget: float | None
     time_limit: float | None
+    only: Sequence[str]
+    since: str | None
     options: Mapping[str, Any]  # keywords of `run`
     directory: Mapping[str, Any]  # keywords of `load_operator`
     typed: Sequence[str]  # the names of all the options that were given
@@ -44,7 +46,7 @@ class Request:
             suite |= named or {}
             targets += [target] if named is None else [*named["files"], *named.get("operators", ())]
         if not targets:
-            raise InputError("name case files, operators or a suite; or give --resume FILE")
+            raise InputError("name a tree, case files, operators or a suite; or give --resume FILE")
         self._refuse_unknown_names()
         chips = [(soc, load_chip(soc)) for soc in self.socs or suite.get("socs", [DEFAULT_CHIP])]
         return SweepSettings(
@@ -60,6 +62,9 @@ class Request:
             time_limit=self.time_limit or DEFAULT_TIME_LIMIT,
             options=dict(self.options),
             directory=dict(self.directory),
+            listed_chips=not (self.socs or "socs" in suite),
+            only=list(self.only),
+            since=self.since,
         )
 
     def resumed_settings(self, store: Store) -> SweepSettings:
@@ -69,7 +74,9 @@ class Request:
         stored = SweepSettings(**fields)
         if self.targets:
             asked = asdict(self.settings())
-            changed = [name for name, value in asdict(stored).items() if value != asked[name] and name != "folder"]
+            # An earlier file has no say on which chips a def file's list stands for.
+            exempt = {"folder"} | ({"listed_chips"} - fields.keys())
+            changed = [name for name, value in asdict(stored).items() if value != asked[name] and name not in exempt]
         else:
             changed = list(self.typed)
         if differing := [name for name in changed if name not in _TIME_LIMITS]:

@@ -1,5 +1,6 @@
 """Whether a results file may be resumed: `--resume` never passes off an old result for changed code or cases."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 from importlib.metadata import version
 from pathlib import Path
@@ -8,10 +9,12 @@ from typing import Final
 from ..dependencies import Aspect, Change, Dependencies, Fact, describe
 from ..errors import InputError
 from .store import Store
+from .tree import Member, Tree
 
 # Keys of a results file.
 RESULTS_REST_ON: Final = "dependencies"
 JOBS_REST_ON: Final = "case_files"
+TREE: Final = "tree"
 SOURCES: Final = "sources"  # the version; and in the first files, digests by the words that name each thing
 
 _VERSION = "the version of devicesim"
@@ -25,7 +28,28 @@ def refuse_if_changed(store: Store, recorded_in: Path, folder: Path) -> None:
     """For the code. None of it is run to tell."""
     if (store.get(SOURCES) or this_version()).get(_VERSION) != version("devicesim"):
         _refuse(store, [f"{_VERSION} has changed"])
-    _refuse(store, _stored(store, RESULTS_REST_ON).moved(recorded_in, folder).changes())
+    pages = itertools.chain([_stored(store, RESULTS_REST_ON)], _workers_facts(store))
+    _refuse(store, (change for page in pages for change in page.moved(recorded_in, folder).changes()))
+
+
+def _workers_facts(store: Store) -> Iterator[Dependencies]:
+    try:
+        for page in store.facts():
+            facts = Dependencies()
+            for row in page:
+                facts.add(Dependencies.from_rows([row]))
+            yield facts
+    except (ValueError, TypeError, AttributeError):
+        raise _damaged(store) from None
+
+
+def refuse_other_operators(store: Store, tree: Tree | None) -> None:
+    if store.get("planned") and (stored := store.get(TREE)):
+        before, now = {Member(*each).title for each in stored["members"]}, tree.members if tree else []
+        changes = [f"{each} is no longer to be swept" for each in sorted(before - {each.title for each in now})]
+        changes += [f"{each.title} is new to the sweep" for each in now if each.title not in before]
+        moved = tree and tree.change and tree.change.commit != stored.get("commit")
+        _refuse(store, changes + [f"{stored.get('since')} is another commit"] * bool(moved))
 
 
 def refuse_other_cases(store: Store, files: Dependencies, recorded_in: Path, folder: Path) -> None:
@@ -45,6 +69,7 @@ def refuse_other_cases(store: Store, files: Dependencies, recorded_in: Path, fol
 
 def take_up(store: Store, rests_on: Dependencies) -> Iterator[str]:
     """Make ready to go on with the file, and add what it rests on. Yields notes."""
+    store.upgrade()
     store.reopen("machine_fault")
     if store.get("planned") and store.get(RESULTS_REST_ON) is None:
         store.reopen_own()
@@ -56,7 +81,11 @@ def _stored(store: Store, key: str) -> Dependencies:
     try:
         return Dependencies.from_rows(store.get(key) or ())
     except (ValueError, TypeError):
-        raise InputError(f"{store.path} is damaged: it does not say what its results rest on") from None
+        raise _damaged(store) from None
+
+
+def _damaged(store: Store) -> InputError:
+    return InputError(f"{store.path} is damaged: it does not say what its results rest on")
 
 
 def _refuse(store: Store, changes: Iterable[object]) -> None:

@@ -22,3 +22,6 @@ class SweepSettings:
     time_limit: float = DEFAULT_TIME_LIMIT
     options: dict[str, Any] = field(default_factory=dict)  # keywords of `run`
     directory: dict[str, Any] = field(default_factory=dict)  # keywords of `load_operator`, for operators in C++
+    listed_chips: bool = False  # no chip was named, so an operator in C++ runs on those that its def file lists
+    only: list[str] = field(default_factory=list)  # directories of a tree
+    since: str | None = None  # a commit

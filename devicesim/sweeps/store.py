@@ -1,7 +1,8 @@
 """The results file: SQLite, written as results arrive, so that a sweep that is cut off loses nothing.
 
 `meta` holds JSON values by key. `cases` has one row per job, in the order of the input, with the job and its result as
-JSON; the result is NULL until it has run. The format version is SQLite's `user_version`.
+JSON; the result is NULL until it has run. Each operator of a tree has a block of numbers, which its jobs fill as they
+are found. `facts` has what the workers looked at. The format version is SQLite's `user_version`.
 """
 
 import contextlib
@@ -15,12 +16,16 @@ from ..dependencies import Dependencies
 from ..errors import InputError, MachineError
 from ..files import cannot_write, require_writable
 from ..report.as_json import Document
-from .jobs import Job
+from .jobs import Job, Planned, Step
 from .shrinking import causes
 
-FORMAT_VERSION: Final = 1
+FORMAT_VERSION: Final = 2
 _APPLICATION_ID = int.from_bytes(b"dsim")
 _PAGE = 500
+_BLOCK = 1_000_000
+_ALL = range(1, 1 << 62)
+_INSERT = "REPLACE INTO cases (id, identity, job, status, failed, result) VALUES (?, ?, ?, ?, ?, ?)"
+_FACTS = "CREATE TABLE IF NOT EXISTS facts (aspect, subject, pattern, seen, UNIQUE (subject, aspect, pattern, seen))"
 _REOPEN = "UPDATE cases SET status = NULL, failed = NULL, result = NULL WHERE"
 _SCHEMA = f"""
     BEGIN;
@@ -31,6 +36,7 @@ _SCHEMA = f"""
         id INTEGER PRIMARY KEY, identity TEXT NOT NULL, job TEXT NOT NULL, status TEXT, failed INTEGER, result TEXT
     );
     CREATE INDEX by_identity ON cases (identity);
+    {_FACTS};
 """
 
 
@@ -43,6 +49,16 @@ def _columns(result: Document | None) -> tuple[Any, ...]:
     if result is None:
         return None, None, None
     return result["status"], bool(causes(result)), json.dumps(result)
+
+
+def _row(number: int | None, job: Job, result: Document | None) -> tuple[Any, ...]:
+    identity = json.dumps([job.name, Path(job.operator).name, job.soc, job.seed])
+    return number, identity, json.dumps(job._asdict()), *_columns(result)
+
+
+def block_of(number: int) -> range:
+    """The numbers of the same operator of a tree."""
+    return range(number - number % _BLOCK, number - number % _BLOCK + _BLOCK)
 
 
 class Store:
@@ -102,11 +118,12 @@ class Store:
     def put(self, key: str, value: Any) -> None:
         self._write("REPLACE INTO meta VALUES (?, ?)", [(key, json.dumps(value))])
 
-    def _write(self, statement: str, rows: Sequence[Sequence[Any]]) -> None:
+    def _write(self, statement: str, rows: Sequence[Sequence[Any]], *more: tuple[str, Sequence[Sequence[Any]]]) -> None:
         """If the disk fails, the sweep goes on with a copy in memory, so that its reports lose nothing."""
         try:
             with _explained(self.path), self._db:
-                self._db.executemany(statement, rows)
+                for each in ((statement, rows), *more):
+                    self._db.executemany(*each)
         except MachineError as error:
             if self.failure:
                 raise
@@ -114,24 +131,55 @@ class Store:
             with _explained(self.path), contextlib.closing(self._db):
                 self._db.backup(copy)
             self._db = copy
-            self._write(statement, rows)
+            self._write(statement, rows, *more)
 
-    def plan(self, jobs: Iterable[tuple[Job, Document | None]], facts: Mapping[str, Dependencies]) -> None:
+    def plan(self, jobs: Iterable[Planned], facts: Mapping[str, Dependencies], blocks: Iterable[list[Job]]) -> None:
         """All or none of the jobs are stored, with what they rest on, which may grow as the jobs are taken."""
-        rows = (
-            (
-                json.dumps([job.name, Path(job.operator).name, job.soc, job.seed]),
-                json.dumps(job._asdict()),
-                *_columns(result),
-            )
-            for job, result in jobs
-        )
         with _explained(self.path), self._db:
-            self._db.executemany(
-                "INSERT INTO cases (identity, job, status, failed, result) VALUES (?, ?, ?, ?, ?)", rows
-            )
-            values = {name: each.as_rows() for name, each in facts.items()} | {"planned": True}
+            self._db.executemany(_INSERT, (_row(None, *each) for each in jobs))
+            first = start = block_of(self.count()).stop
+            for block in blocks:
+                self._db.executemany(_INSERT, (_row(number, job, None) for number, job in enumerate(block, start)))
+                start += _BLOCK
+            values = {name: each.as_rows() for name, each in facts.items()} | {
+                "planned": True,
+                "blocks": [first, start],
+            }
             self._db.executemany("REPLACE INTO meta VALUES (?, ?)", [(k, json.dumps(v)) for k, v in values.items()])
+
+    def blocks(self) -> list[range]:
+        first, stop = self.get("blocks") or (0, 0)
+        return [block_of(start) for start in range(first, stop, _BLOCK)]
+
+    def expand(self, number: int, jobs: Sequence[Planned]) -> None:
+        """These take the place of a survey. Only one that is run again has rows after it, and the new ones follow."""
+        query = "SELECT max(id) FROM cases WHERE id >= ? AND id < ?"
+        last = self._db.execute(query, (number, (block := block_of(number)).stop)).fetchone()[0]
+        if last > number:  # the next chip has had its survey
+            jobs = [each for each in jobs if each.result or each.job.step != Step.SURVEY]
+        numbers = range(number if last == number else last + 1, block.stop)
+        rows = [_row(place, *each) for place, each in zip(numbers, jobs, strict=False)]
+        self._write("DELETE FROM cases WHERE id = ?", [(number,)], (_INSERT, rows))
+
+    def drop(self, numbers: Iterable[int]) -> None:
+        self._write("DELETE FROM cases WHERE id = ?", [(number,) for number in numbers])
+
+    def add_facts(self, facts: Dependencies) -> None:
+        """One that was seen to differ is kept both ways, and so never holds."""
+        # A path need not be UTF-8, and a listing has NULs.
+        rows = [[each.encode(errors="surrogateescape") for each in row] for row in facts.as_rows()]
+        self._write("INSERT OR IGNORE INTO facts VALUES (?, ?, ?, ?)", rows)
+
+    def facts(self) -> Iterator[list[tuple[str, ...]]]:
+        """A page at a time."""
+        if self._db.execute("SELECT 1 FROM sqlite_master WHERE name = 'facts'").fetchone():
+            cursor = self._db.execute("SELECT * FROM facts ORDER BY rowid")
+            while page := cursor.fetchmany(_PAGE):
+                yield [tuple(each.decode(errors="surrogateescape") for each in row) for row in page]
+
+    def upgrade(self) -> None:
+        with _explained(self.path):
+            self._db.executescript(f"BEGIN; {_FACTS}; PRAGMA user_version = {FORMAT_VERSION}; COMMIT;")
 
     def reopen(self, flag: str) -> None:
         """The cases whose results have that flag become pending again."""
@@ -149,23 +197,30 @@ class Store:
             [(*_columns(result), number) for number, result in results],
         )
 
-    def count(self, pending: bool = False) -> int:
-        counted: int = self._db.execute(
-            "SELECT count(*) FROM cases WHERE result IS NULL OR NOT ?", (pending,)
-        ).fetchone()[0]
+    def revise(self, number: int, result: Document) -> None:
+        self._write("UPDATE cases SET status = ?, failed = ?, result = ? WHERE id = ?", [(*_columns(result), number)])
+
+    def count(self, pending: bool = False, among: range = _ALL) -> int:
+        query = "SELECT count(*) FROM cases WHERE id >= ? AND id < ? AND (result IS NULL OR NOT ?)"
+        counted: int = self._db.execute(query, (among.start, among.stop, pending)).fetchone()[0]
         return counted
 
-    def pending(self) -> Iterator[tuple[int, Job]]:
+    def pending(self, among: range = _ALL) -> Iterator[tuple[int, Job]]:
         """A page at a time, since results are written meanwhile."""
-        last, query = 0, "SELECT id, job FROM cases WHERE id > ? AND result IS NULL ORDER BY id LIMIT ?"
-        while page := self._db.execute(query, (last, _PAGE)).fetchall():
+        first, query = among.start, "SELECT id, job FROM cases WHERE id >= ? AND id < ? AND result IS NULL ORDER BY id"
+        while page := self._db.execute(f"{query} LIMIT {_PAGE}", (first, among.stop)).fetchall():
             yield from ((number, job_from_json(job)) for number, job in page)
-            last = page[-1][0]
+            first = page[-1][0] + 1
 
-    def rows(self, failed_only: bool = False) -> Iterator[tuple[int, str, Document | None]]:
+    def rows(self, failed_only: bool = False, among: range = _ALL) -> Iterator[tuple[int, str, Document | None]]:
         """Each case's number, its job as JSON, and its result."""
-        query = "SELECT id, job, result FROM cases WHERE failed OR NOT ? ORDER BY id"
-        return ((number, job, _result(result)) for number, job, result in self._db.execute(query, (failed_only,)))
+        query = "SELECT id, job, result FROM cases WHERE id >= ? AND id < ? AND (failed OR NOT ?) ORDER BY id"
+        found = self._db.execute(query, (among.start, among.stop, failed_only))
+        return ((number, job, _result(result)) for number, job, result in found)
+
+    def row(self, number: int) -> tuple[Job, Document | None]:
+        ((_, job, result),) = self.rows(among=range(number, number + 1))
+        return job_from_json(job), result
 
     def counterparts(self, other: "Store") -> Iterator[Document | None]:
         """This file's result for each case of `other`. Cases that share a name are matched in order."""

@@ -1,6 +1,7 @@
 """What a results file comes to: counts, keys reached, failures by cause, and changes since a baseline."""
 
 import os
+import shlex
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -10,10 +11,13 @@ from ..host.result import Status
 from ..operators.definition import Operator
 from ..report.as_json import CYCLES_NOTE, Document
 from ..report.formats import is_uncompared
-from .jobs import Job, without_run
+from ..trees.operator_folder import OperatorFolder
+from .jobs import Job, Step, without_run
 from .reasons import Reasons
+from .resuming import TREE
 from .shrinking import causes
 from .store import Store, job_from_json
+from .tree import Member
 
 _VERDICTS = (Status.CLEAN, Status.FINDINGS)
 _WORST_FIRST = (Status.FINDINGS, Status.INVALID, Status.UNSUPPORTED, Status.CLEAN, Status.SKIPPED)
@@ -30,14 +34,32 @@ class Cause:
 
 
 def results(store: Store, interrupted: bool = False) -> Iterator[Document]:
-    return (result for _, result in _jobs_and_results(store, interrupted))
+    return (result for _, result in _jobs_and_results(store, interrupted) if _is_listed(result))
+
+
+def _is_listed(result: Document) -> bool:
+    """An audit is no case, unless it has found something."""
+    return not result.get("audit") or bool(result["findings"] or result["ignored"])
+
+
+def _members(store: Store) -> dict[str, Member]:
+    return {row[0]: Member(*row) for row in (store.get(TREE) or {}).get("members", ())}
+
+
+def _named(result: Document, member: Member | None) -> Document:
+    """An operator of a tree may never have been loaded, so that its results have only its path."""
+    if member is None:
+        return result
+    name = member.name if result["operator"] == member.reference else result["operator"]
+    return result | {"operator": name, "directory": member.directory, "title": member.title}
 
 
 def _jobs_and_results(store: Store, interrupted: bool) -> Iterator[tuple[Job, Document]]:
     reason = f"{'the sweep was interrupted' if interrupted else 'the budget ran out'}; --resume runs it"
+    members = _members(store)
     for _, text, result in store.rows():
         job = job_from_json(text)
-        yield job, result or without_run(job, Status.SKIPPED, reason)
+        yield job, _named(result or without_run(job, Status.SKIPPED, reason), members.get(job.operator))
 
 
 @dataclass
@@ -46,28 +68,69 @@ class _Tally:
 
     name: str
     directory: str | None = None
-    judged: int = 0
-    compared: int = 0
+    member: Member | None = None
+    counts: Counter[str] = field(default_factory=Counter)
     statuses: dict[str, str] = field(default_factory=dict)  # each with the message of its first case
+    keys: set[int] = field(default_factory=set)
+    socs: dict[str, None] = field(default_factory=dict)
+    audit: str = ""
+    excused: bool = False  # it is for another chip
 
     def add(self, result: Document) -> None:
-        self.judged += result["status"] in _VERDICTS
-        self.compared += result["status"] in _VERDICTS and result["compared"]
-        self.statuses.setdefault(result["status"], result.get("message", ""))
+        judged = result["status"] in _VERDICTS and not result.get("audit")
+        failed = bool(_faults(result))
+        self.counts.update(judged=judged, compared=judged and result["compared"], failed=failed)
+        self.counts.update(cases=_is_listed(result), known=failed and result.get("new") is False)
+        uncompiled = "does not compile" in result.get("message", "")
+        self.counts.update(uncompiled=uncompiled)
+        self.keys.update(each["tiling_key"] for each in result["launches"][:1])
+        self.socs |= dict.fromkeys([result["soc"]] * judged)
+        self.excused |= bool(result.get("passed_over"))
+        if result.get("audit"):
+            undecided = "; ".join(result.get("undecided_rules", ()))
+            self.audit = result.get("message") or (f"undecided: {undecided}" if undecided else result["status"])
+        if not result.get("audit") or result["findings"]:
+            worst = min(result["findings"], key=lambda each: each["severity"] != "error", default=None)
+            message = result.get("message") or (f"{worst['kind']}: {worst['message']}" if worst else "")
+            if result["status"] not in self.statuses or uncompiled or (failed and self.counts["failed"] == 1):
+                self.statuses[result["status"]] = message.removeprefix(f"{result['source']}: " * bool(self.directory))
+
+    @property
+    def status(self) -> str:
+        """In a tree, an operator has the verdict of the cases that ran; its message tells of those that did not."""
+        broken = self.counts["failed"] or self.counts["uncompiled"]
+        order = (*_VERDICTS[::-1], *_WORST_FIRST) if self.member and not broken else _WORST_FIRST
+        return next((each for each in order if each in self.statuses), Status.SKIPPED)
 
     def document(self) -> Document:
-        status = next((each for each in _WORST_FIRST if each in self.statuses), Status.SKIPPED)
-        message = self.statuses.get(status, "no case names it")
-        counts = {"judged": self.judged, "compared": self.compared}
-        return {"name": self.name, "directory": self.directory, "status": status, **counts, "message": message}
+        message = self.statuses.get(self.status, "no case names it")
+        if left := self.member and not message and self.counts["cases"] - self.counts["judged"]:
+            reason = next(self.statuses[each] for each in _WORST_FIRST if self.statuses.get(each))
+            message = f"{left} not judged, as: {reason}"
+        counts = {name: int(self.counts[name]) for name in ("judged", "compared")}
+        described = {
+            "name": self.name,
+            "directory": self.directory,
+            "status": self.status,
+            **counts,
+            "message": message,
+        }
+        if not self.member:
+            return described
+        counts = {name: int(self.counts[name]) for name in ("cases", "failed", "known")}
+        more = {"keys": sorted(self.keys), "socs": list(self.socs), "audit": self.audit}
+        return described | counts | more | {"title": self.member.title, "touched_by": self.member.touched_by}
 
 
 def failures_by_cause(store: Store) -> list[Cause]:
     found: dict[Hashable, Cause] = {}
+    members = _members(store)
     for number, text, result in store.rows(failed_only=True):
         assert result is not None
         job = job_from_json(text)
-        cause = found.setdefault(causes(result)[0], Cause(number, job, result))
+        result = _named(result, members.get(job.operator))
+        key = causes(result)[0], result.get("directory"), result.get("new") is False
+        cause = found.setdefault(key, Cause(number, job, result))
         cause.cases += 1
         if job.elements < cause.job.elements:
             cause.number, cause.job, cause.result = number, job, result
@@ -87,9 +150,15 @@ def summarise(
         reference: _Tally(each.name, os.path.relpath(reference, folder) if each.front_end else None)
         for reference, each in named.items()
     }
+    members = _members(store)
+    tallies |= {each.reference: _Tally(each.name, each.directory, each) for each in members.values()}
     for job, result in _jobs_and_results(store, interrupted):
         if job.operator:
             tallies.setdefault(job.operator, _Tally(result["operator"])).add(result)
+        if not _is_listed(result):
+            continue
+        totals["known"] += result.get("new") is False and bool(_kinds(result))
+        totals["known_crashes"] += result.get("new") is False and not _kinds(result)
         totals["unjudged"] += result["unjudged"]
         statuses[result["status"]] += 1
         verdict = "failed" if _kinds(result) else "crashed" if result.get("crashed") else "with_misses"
@@ -105,16 +174,22 @@ def summarise(
                 notes.add(note, result["source"])
     shrunk = store.get("shrunk") or {}
     described = [_described(cause) | shrunk.get(str(cause.number), {}) for cause in failures_by_cause(store)]
+    judged = sum(each.counts["judged"] for each in tallies.values())
+    silent = [_title(each, named[each]) for each in named if not tallies[each].counts["judged"]]
+    silent += [members[k].title for k in members if not (tallies[k].counts["judged"] or tallies[k].excused)]
+    tree = {key: value for key, value in (store.get(TREE) or {}).items() if key != "members"}
+    untouched = bool(tree) and not tallies  # nothing was asked for
     return {
+        **({"tree": tree, "known": totals["known"], "known_crashes": totals["known_crashes"]} if tree else {}),
         "cases": statuses.total(),
         "statuses": dict(statuses),
-        "judged": (judged := sum(statuses[each] for each in _VERDICTS)),
-        "compared": sum(each.compared for each in tallies.values()),
+        "judged": judged,
+        "compared": sum(each.counts["compared"] for each in tallies.values()),
         "passed_uncompared": totals["uncompared"],
         "unjudged_elements": totals["unjudged"],
         "operators": [each.document() for each in tallies.values()],
-        "unchecked": ["no case ran, so this sweep says nothing of any kernel"] * (not judged)
-        + [f"no case ran for {_title(each, named[each])}" for each in named if not tallies[each].judged],
+        "unchecked": ["no case ran, so this sweep says nothing of any kernel"] * (not judged and not untouched)
+        + [f"no case ran for {each}" for each in silent],
         "interrupted": interrupted,
         "failed": totals["failed"],
         "crashed": totals["crashed"],
@@ -134,8 +209,13 @@ def summarise(
 
 def _described(cause: Cause) -> Document:
     result = cause.result
-    finding = next((each for each in result["findings"] if each["severity"] == "error"), None)
-    what = {"finding": finding} if finding else {"message": result["message"]}
+    errors = [each for each in result["findings"] if each["severity"] == "error"]
+    what = (
+        {"finding": max(errors, key=lambda each: each.get("new", True))} if errors else {"message": result["message"]}
+    )
+    what |= {name: result[name] for name in ("directory", "title", "new") if name in result}
+    if cause.job.step == Step.AUDIT:
+        what["again"] = shlex.join(["devicesim", "audit", str(OperatorFolder.at(Path(cause.job.operator)).folder)])
     return {"operator": result["operator"], "cases": cause.cases, "example": cause.job.name, **what}
 
 
@@ -176,8 +256,8 @@ def changes_since(baseline: Store, store: Store, interrupted: bool) -> Document:
         "tiling_changed": [],
     }
     matched = 0
-    for now, before in zip(results(store, interrupted), baseline.counterparts(store), strict=True):
-        matched += before is not None
+    for (_, now), before in zip(_jobs_and_results(store, interrupted), baseline.counterparts(store), strict=True):
+        matched += before is not None and _is_listed(now)
         named = {"name": now["name"], "soc": now["soc"], "seed": now["seed"]}
         kinds, old_kinds = _faults(now), _faults(before) if before else set()
         if kinds - old_kinds:

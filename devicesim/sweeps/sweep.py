@@ -5,6 +5,7 @@ import json
 import math
 import os
 import shlex
+import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -17,18 +18,22 @@ from ..files import write_bytes
 from ..operators.definition import option_words
 from ..report.as_json import Document
 from ..scheduler.engine import engine_provider
+from ..trees.changes import Change
 from .dispatch import Dispatcher
-from .jobs import CASE_KEYS, Job
+from .jobs import CASE_KEYS, Context, Job, Step
+from .novelty import as_it_was, to_run_before, with_novelty
 from .ordering import CheapestFirst
 from .planning import Plan
-from .resuming import JOBS_REST_ON, RESULTS_REST_ON, SOURCES, this_version
-from .settings import SweepSettings
+from .resuming import JOBS_REST_ON, RESULTS_REST_ON, SOURCES, TREE, this_version
+from .settings import DEFAULT_BUDGET, SweepSettings
 from .shrinking import causes
-from .store import Store
+from .store import Store, block_of
 from .summary import failures_by_cause, summarise
+from .turns import Turns, fold_refusals
 from .workers import Done, LocalPool, Pool, PoolProvider, Task
 
 _MOST_SHRUNK: Final = 20
+_MOST_WRITTEN: Final = 500  # in a tree, the other causes get their smallest case as it is
 _SHRINKING_SHARE = 0.2  # of the budget
 _SHRINKING_SECONDS = 20.0  # for one cause, when there is no budget
 
@@ -49,7 +54,7 @@ class Sweep:
         if engine == "local" and (address or (workers or 1) > 1):
             raise InputError("--workers and --address need --engine ray")
         self._pool: Pool | None = None
-        self._stored_revision = -1
+        self._size = 0
         self._unsaved: list[DevicesimError] = []
 
     @property
@@ -61,20 +66,18 @@ class Sweep:
         """Returns the summary, also after Ctrl-C."""
         interrupted = False
         try:
-            with recording(self.dependencies):
-                self._run(store, progress)
+            self._run(store, progress)
         except KeyboardInterrupt:
             interrupted = True
         finally:
-            if self._pool:
-                self._pool.close()
+            self._close_pool()
         variant, folder = self._settings.variant, Path(self._settings.folder)
         searched = {each.name: each.with_variant(variant) for each in self.plan.operators.values()}
         summary = summarise(store, searched, self.plan.named, folder, interrupted)
         return summary | {
             "results_file": str(store.path),
             "unsaved": list(dict.fromkeys(map(str, filter(None, [store.failure, *self._unsaved])))),
-            "engine": {"name": self._engine, "workers": self._pool.size if self._pool else 0},
+            "engine": {"name": self._engine, "workers": self._size},
         }
 
     def _run(self, store: Store, progress: Progress) -> None:
@@ -83,32 +86,48 @@ class Sweep:
             store.put("settings", stored | {"time_limit": self._settings.time_limit})
         if not store.get("planned"):
             store.put(SOURCES, this_version())
-            store.plan(self.plan.jobs(), {JOBS_REST_ON: self.plan.case_files(), RESULTS_REST_ON: self.dependencies})
+            tree = self.plan.tree
+            store.put(TREE, tree and tree.document())
+            facts = {JOBS_REST_ON: self.plan.case_files(), RESULTS_REST_ON: self.dependencies}
+            with recording(self.dependencies):
+                store.plan(self.plan.jobs(), facts, tree.first_jobs() if tree else ())
+        else:
+            store.put(RESULTS_REST_ON, self.dependencies.as_rows())
         budget = self.plan.budget
         end = self._started + budget if budget else math.inf
         self._run_pending(store, end, progress)
+        self._run_tree(store, end, progress)
         self._shrink(store, end)
+        if self.plan.tree and (change := self.plan.tree.change) and change.commit:
+            self._tell_new_from_old(store, change)
 
     def _record(self, store: Store, done: list[Done]) -> None:
         """What the results rest on goes in first, so that the file never holds a result without that."""
         for each in done:
-            self.dependencies.add(each.read or {})
-        if self.dependencies.revision != self._stored_revision:
-            store.put(RESULTS_REST_ON, self.dependencies.as_rows())
-            self._stored_revision = self.dependencies.revision
-        store.record((each.number, each.result) for each in done)
+            if each.read:
+                store.add_facts(each.read)
+            if each.planned is not None:
+                store.expand(each.number, each.planned)
+        store.record((each.number, each.result) for each in done if each.planned is None)
 
-    def _dispatcher(self) -> Dispatcher:
+    def _dispatcher(self, context: Context | None = None) -> Dispatcher:
         if self._pool is None:
-            context = self.plan.context()
+            context = context or self.plan.context()
             provider = cast("PoolProvider", self._provider)
             self._pool = (
                 LocalPool(context) if self._engine == "local" else provider.pool(context, self._workers, self._address)
             )
+            self._size = self._pool.size
         return Dispatcher(self._pool, self._settings.time_limit)
 
+    def _close_pool(self) -> None:
+        if pool := self._pool:
+            self._pool = None
+            pool.close()
+
     def _run_pending(self, store: Store, end: float, progress: Progress) -> None:
-        total, left, failures = store.count(), store.count(pending=True), 0
+        among = range(1, next((each.start for each in store.blocks()), 1 << 62))
+        total, left, failures = store.count(among=among), store.count(True, among), 0
         if not left:
             return
         dispatcher = self._dispatcher()
@@ -117,8 +136,9 @@ class Sweep:
         deadline = max(end - _SHRINKING_SHARE * budget, now + budget / 2) if budget < math.inf else math.inf
         progress(total - left, total, failures)
         # Rows go in their own order, a page at a time. The budget bounds how many derived jobs there are.
-        rows = (Task(number, job) for number, job in store.pending() if not job.derived)
-        derived = [Task(number, job) for number, job in store.pending() if job.derived] if self.plan.operators else []
+        rows = (Task(number, job) for number, job in store.pending(among) if not job.derived)
+        searched = store.pending(among) if self.plan.operators or self.plan.tree else ()
+        derived = [Task(number, job) for number, job in searched if job.derived]
         shapes = CheapestFirst(derived)
         for done in dispatcher.run(itertools.chain(rows, shapes), deadline):
             for each in done:
@@ -128,23 +148,73 @@ class Sweep:
             failures += sum(bool(causes(each.result)) for each in done)
             progress(total - left, total, failures)
 
+    def _run_tree(self, store: Store, end: float, progress: Progress) -> None:
+        if not (blocks := [each for each in store.blocks() if store.count(True, each)]):
+            return
+        dispatcher, budget = self._dispatcher(), self.plan.budget or DEFAULT_BUDGET
+        earliest, failures, total, left = math.inf, 0, store.count(), store.count(pending=True)
+
+        def deadline() -> float:
+            """However long the first builds took, the cases get a part of the budget."""
+            return max(end - _SHRINKING_SHARE * budget * bool(failures), earliest)
+
+        turns = Turns(store, blocks, self._size, deadline)
+        progress(total - left, total, failures)
+        for batch in dispatcher.run_chosen(turns.take, deadline):
+            self._record(store, batch)
+            for each in batch:
+                turns.learn(each)
+                left -= 1
+                if each.planned is not None:
+                    total += len(each.planned) - 1
+                    left += sum(planned.result is None for planned in each.planned)
+                elif each.result.get("audit"):
+                    continue
+                else:
+                    failures += bool(causes(each.result))
+                    earliest = min(earliest, time.monotonic() + budget / 2)
+                if not store.count(True, block := block_of(each.number)):
+                    earliest = min(earliest, time.monotonic() + budget / 2)
+                    fold_refusals(store, block)
+            progress(total - left, total, failures)
+
     def _shrink(self, store: Store, end: float) -> None:
         shrunk = store.get("shrunk") or {}
-        waiting = [each for each in failures_by_cause(store)[:_MOST_SHRUNK] if str(each.number) not in shrunk]
-        if not waiting:
+        failed = [each for each in failures_by_cause(store) if each.job.step == Step.CASE]
+
+        def keep(number: int, job: Job, result: Document) -> None:
+            try:
+                shrunk[str(number)] = self._write_case(store.path, number, job, result)
+            except DevicesimError as error:
+                self._unsaved.append(error)
+            store.put("shrunk", shrunk)
+
+        for cause in failed[_MOST_SHRUNK:_MOST_WRITTEN] if self.plan.tree else ():
+            if str(cause.number) not in shrunk:
+                keep(cause.number, cause.job, cause.result)
+        if not (waiting := [each for each in failed[:_MOST_SHRUNK] if str(each.number) not in shrunk]):
             return
         dispatcher = self._dispatcher()
-        assert self._pool is not None
-        rounds = -(-len(waiting) // self._pool.size)
+        rounds = -(-len(waiting) // self._size)
         seconds = min(_SHRINKING_SECONDS, max(1, (end - time.monotonic()) * 0.8 / rounds))
         for batch in dispatcher.run(Task(each.number, each.job, each.result, seconds) for each in waiting):
             for each in batch:
                 assert each.job is not None
-                try:
-                    shrunk[str(each.number)] = self._write_case(store.path, each.number, each.job, each.result)
-                except DevicesimError as error:
-                    self._unsaved.append(error)
-                store.put("shrunk", shrunk)
+                keep(each.number, each.job, each.result)
+
+    def _tell_new_from_old(self, store: Store, change: Change) -> None:
+        """It may take as long as the budget again. A failure that is not reached by then counts as new."""
+        if all("new" in (result or ()) for _, _, result in store.rows(failed_only=True)):
+            return
+        self._close_pool()
+        with tempfile.TemporaryDirectory(prefix="devicesim-") as name:
+            change.undo_into(before := Path(name, change.top.name).resolve())
+            if tasks := list(to_run_before(store, change.top, before)):
+                dispatcher = self._dispatcher(as_it_was(self.plan.context(), change.top, before, tasks))
+                for batch in dispatcher.run(tasks, time.monotonic() + max(self.plan.budget or 0, DEFAULT_BUDGET)):
+                    for each in batch:
+                        store.revise(each.number, with_novelty(store.row(each.number)[1] or {}, each.result))
+                self._close_pool()
 
     def _write_case(self, results: Path, number: int, job: Job, result: Document) -> Document:
         settings = self._settings

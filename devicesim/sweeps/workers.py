@@ -4,11 +4,12 @@ import time
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple, Protocol
 
-from ..dependencies import Dependencies, recording
+from ..dependencies import Aspect, Dependencies, recording
 from ..operators.budget import bytes_available
 from ..report.as_json import Document
-from .jobs import Context, Job, JobRunner
+from .jobs import Context, Job, JobRunner, Planned, Step
 from .shrinking import shrink
+from .surveys import audited, forget_sources, survey
 
 BATCH_SECONDS = 1.0  # a worker hands back the rest of a batch that has taken this long
 
@@ -27,28 +28,36 @@ class Done(NamedTuple):
     job: Job | None  # the smaller one, from shrinking
     result: Document
     seconds: float = 0  # that the run took
-    read: Dependencies | None = None  # the user's files, such as a golden's, that the worker read for it
+    read: Dependencies | None = None  # what the worker and its builds looked at for it
+    planned: list[Planned] | None = None  # from a survey, which has no result of its own
 
 
 class Worker:
     def __init__(self, context: Context) -> None:
+        self._context = context
         self._runner = JobRunner(context)
 
     def work(self, tasks: Sequence[Task]) -> list[Done]:
         """Does the first task, and as many more as time allows."""
         done, started = [], time.monotonic()
         for task in tasks:
-            if task.failure is None:
-                before = time.monotonic()
-                with recording() as seen:
-                    result = self._runner.run(task.job)
-                read = Dependencies({fact: state for fact, state in seen.items() if state and fact.is_users})
-                done.append(Done(task.number, None, result, time.monotonic() - before, read or None))
-            else:
-                done.append(Done(task.number, *shrink(self._runner, task.job, task.failure, task.seconds)))
+            before = time.monotonic()
+            with recording() as seen:
+                outcome = self._do(task)
+            # A Python file that came by value is absent only from this machine.
+            read = {fact: state for fact, state in seen.items() if state or fact.aspect is not Aspect.CONTENT}
+            done.append(outcome._replace(seconds=time.monotonic() - before, read=Dependencies(read) or None))
             if time.monotonic() - started > BATCH_SECONDS:
                 break
         return done
+
+    def _do(self, task: Task) -> Done:
+        if task.failure is not None:
+            return Done(task.number, *shrink(self._runner, task.job, task.failure, task.seconds))
+        if task.job.step == Step.SURVEY:
+            return Done(task.number, None, {}, planned=survey(self._runner, self._context, task.job))
+        audit = task.job.step == Step.AUDIT
+        return Done(task.number, None, audited(self._context, task.job) if audit else self._runner.run(task.job))
 
 
 class Machine(NamedTuple):
@@ -105,4 +114,4 @@ class LocalPool:
         """Its batches end before `finished` returns."""
 
     def close(self) -> None:
-        """It holds nothing."""
+        forget_sources()

@@ -88,15 +88,20 @@ def _git_command(repository: Path, *words: str) -> list[str]:
     return ["git", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never", "-C", str(repository), *words]
 
 
-def git(repository: Path, *words: str) -> str:
+def git(repository: Path, *words: str, none_found: int = 0) -> str:
+    """`none_found` is an exit status that is no failure."""
+    return os.fsdecode(git_bytes(repository, *words, none_found=none_found))
+
+
+def git_bytes(repository: Path, *words: str, none_found: int = 0) -> bytes:
     try:
         done = subprocess.run(_git_command(repository, *words), capture_output=True, check=False)
     except OSError as error:
         raise UnsupportedError(f"--rev and --since need git: {error.strerror}") from None
-    if done.returncode:
+    if done.returncode not in (0, none_found):
         reason = done.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
         raise InputError(f"git cannot read {repository}: {reason}")
-    return os.fsdecode(done.stdout)
+    return done.stdout
 
 
 def is_bare(folder: Path) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ...chips import Chip
 from ...dtypes import DataType
-from ...errors import InputError, UnsupportedError
+from ...errors import InputError, OtherChipError
 from ...operators.attributes import Attribute
 from ...trees.operator_folder import SOCS, socs_of
 from ..build.sdk import C_TYPES
@@ -72,10 +72,11 @@ class Definition:
         self._configs = {
             soc: each for soc, each in described["configs"].items() if any(soc in s for s in SOCS.values())
         }
+        self.socs = list(self._configs)
         self.architectures = [number for number, socs in SOCS.items() if not self._configs.keys().isdisjoint(socs)]
         if not self.architectures:
             chips = ", ".join(described["configs"]) or "no chip"
-            raise UnsupportedError(f"{self.name} is defined for {chips}, and only 910B, 910_93 and 950 are supported")
+            raise OtherChipError(f"{self.name} is defined for {chips}, and only 910B, 910_93 and 950 are supported")
         self.inputs = [Parameter(**each) for each in described["inputs"]]
         self.outputs = [Parameter(**each) for each in described["outputs"]]
         self.attribute_types = [kind for _, kind, _, _ in described["attributes"]]

@@ -16,7 +16,6 @@ from ...errors import InputError, UnsupportedError, plain_name, unknown
 from ...findings import Site
 from ...host.streams import Stream
 from ...isa.architectures import ARCH_910B
-from ...limits import not_counted
 from ...operators.crashes import NotBuiltError
 from ...operators.definition import Expected, Operator, Source, Tensor
 from ...operators.invocation import Invocation
@@ -72,18 +71,23 @@ class Directory:
             hint = "try the operator's 910B version with --soc Ascend910B1"
             raise UnsupportedError(f"{error.what}; {hint}", error.site) from None
 
-    def ask(self, command: str, case: Case, chip: Chip) -> dict[str, Any]:
-        definition, architecture = self.definition, chip.architecture if command == "tile" else None
-        make = functools.partial(host_program.program_bytes, self.tree, definition.name, architecture)
+    def host_program(self, architecture: int | None) -> Path:
+        """Its tiling for an architecture, or with None its shape inference."""
+        make = functools.partial(host_program.program_bytes, self.tree, self.definition.name, architecture)
         code = self.build((self.tree, architecture), make, architecture)
         if architecture not in self.built or not self.built[architecture].exists():  # it may have been evicted
             self.built[architecture] = stored(code, ".host")
+        return Path(self.built[architecture])
+
+    def ask(self, command: str, case: Case, chip: Chip) -> dict[str, Any]:
+        definition, architecture = self.definition, chip.architecture if command == "tile" else None
+        program = self.host_program(architecture)
         case = cases.on_chip(definition, case, chip) if architecture else case
         sent = {each.name for each in definition.inputs if each.on_host}
         sent |= {name for name, spec in case.inputs.items() if spec.size <= _ALWAYS_SENT}
         names = [name for each in definition.inputs for name in each.names if name in case.inputs]
         while True:
-            answer = host_program.ask(self.built[architecture], command, self._text(case, chip, sent))
+            answer = host_program.ask(program, command, self._text(case, chip, sent))
             wanted = names[answer["wanted"]] if "wanted" in answer else None
             if wanted and case.inputs[wanted].data is not None and wanted not in sent:
                 sent.add(wanted)
@@ -236,9 +240,8 @@ def load(
     """The operator in a directory, or that of a def file. The keywords are the options of `devicesim run`."""
     tree = OperatorFolder.at(folder.resolve(), Flags.given(macros, include_dirs, libraries))
     require_one_operator(tree, folder)
-    with not_counted():
-        program = host_program.build(tree)
-    answer = host_program.ask(program, "describe")
+    program = supplied({}, (tree, "definition"), functools.partial(host_program.program_bytes, tree, None, None))
+    answer = host_program.ask(stored(program, ".host"), "describe")
     if not answer["operators"]:
         raise InputError(f"the def file in {folder} defines no operator")
     plain = plain_name(tree.name)

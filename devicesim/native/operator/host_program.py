@@ -181,7 +181,7 @@ def build(tree: OperatorFolder, name: str | None = None, architecture: int | Non
         raise toolchain.explained(error) from None
 
 
-def program_bytes(tree: OperatorFolder, name: str, architecture: int | None) -> bytes:
+def program_bytes(tree: OperatorFolder, name: str | None, architecture: int | None) -> bytes:
     return build(tree, name, architecture).read_bytes()
 
 

@@ -1,0 +1,109 @@
+"""The order of a tree's jobs: the operators take turns, so that a budget that runs out has been spent on all.
+
+A first turn lasts until the operator has one verdict. Later ones share the time that is left. A worker stays with its
+operator for a turn, so that workers seldom wait for the same build; with no other left, they join each other.
+"""
+
+import time
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from ..host.result import Status
+from .jobs import Step
+from .ordering import CheapestFirst
+from .store import Store, block_of
+from .workers import Done, Task
+
+_FIRST_TRIES = 6
+_SHORTEST_TURN = 5.0  # seconds: taking up an operator again costs a part of one
+_SURVEY_SECONDS = 300.0  # beyond the limit of a case, before its worker is taken for stuck
+
+
+@dataclass
+class _Turn:
+    block: range
+    ends: float | None  # None for a first turn
+    tries: int = 0
+    order: CheapestFirst = field(default_factory=lambda: CheapestFirst([]))
+    tasks: Iterator[Task] = field(default_factory=lambda: iter(()))
+
+    @property
+    def is_over(self) -> bool:
+        return self.tries >= _FIRST_TRIES if self.ends is None else time.monotonic() > self.ends
+
+
+class Turns:
+    def __init__(self, store: Store, blocks: Iterable[range], workers: int, deadline: Callable[[], float]) -> None:
+        """Each block has the numbers of one operator's jobs."""
+        self._store, self._workers, self._deadline = store, workers, deadline
+        self._waiting = deque(blocks)
+        self._fresh = set(self._waiting)
+        self._turns: dict[int, _Turn] = {}
+        self._out: set[int] = set()  # the jobs that workers have
+
+    def take(self, worker: int) -> Task | None:
+        turn = self._turns.pop(worker, None)
+        if turn and turn.is_over and self._waiting:
+            if all(other is not turn for other in self._turns.values()):
+                self._waiting.append(turn.block)
+            turn = None
+        for each in self._candidates(turn):
+            if task := next(each.tasks, None):
+                self._turns[worker] = each
+                self._out.add(task.number)
+                return task
+        return None
+
+    def learn(self, done: Done) -> None:
+        """Call it once the store has the result."""
+        self._out.discard(done.number)
+        block = block_of(done.number)
+        turn = next((each for each in self._turns.values() if each.block == block), None)
+        if turn is None:
+            self._waiting += [block] * (done.planned is not None and block not in self._waiting)
+        elif done.planned is not None:
+            self._load(turn)
+        elif not done.result.get("audit"):
+            turn.order.learn(done)
+            turn.tries += _FIRST_TRIES if done.result["status"] in (Status.CLEAN, Status.FINDINGS) else 1
+
+    def _candidates(self, own: _Turn | None) -> Iterator[_Turn]:
+        yield from filter(None, [own])
+        while self._waiting:
+            yield self._begin(self._waiting.popleft())
+        yield from list(self._turns.values())
+
+    def _begin(self, block: range) -> _Turn:
+        now = time.monotonic()
+        share = (self._deadline() - now) * min(1, self._workers / (len(self._waiting) + self._workers))
+        turn = _Turn(block, None if block in self._fresh else now + max(share, _SHORTEST_TURN))
+        self._fresh.discard(block)
+        self._load(turn)
+        return turn
+
+    def _load(self, turn: _Turn) -> None:
+        jobs = [(number, job) for number, job in self._store.pending(turn.block) if number not in self._out]
+        audits, surveys = (
+            [Task(number, job, seconds=_SURVEY_SECONDS) for number, job in jobs if job.step == step]
+            for step in (Step.AUDIT, Step.SURVEY)
+        )
+        turn.order = CheapestFirst([Task(number, job) for number, job in jobs if job.step == Step.CASE])
+        # The next chip's builds can wait for a first verdict, unless no other operator does.
+        patient = turn.ends is None and bool(self._waiting)
+        parts = (audits, turn.order, surveys) if patient else (audits, surveys, turn.order)
+        turn.tasks = (task for part in parts for task in part)
+
+
+def fold_refusals(store: Store, block: range) -> None:
+    """Where every case on a chip is refused in the same words, as if the kernel does not compile, one result stays."""
+    numbers: dict[str, list[int]] = defaultdict(list)
+    refusals: dict[str, set[str]] = defaultdict(set)
+    for number, _, result in store.rows(among=block):
+        if result and not result.get("audit") and result["status"] != Status.SKIPPED:
+            plain = not (result["launches"] or result["findings"] or result.get("aborted") or result.get("crashed"))
+            numbers[result["soc"]].append(number)
+            refusals[result["soc"]].add(result.get("message", "").removeprefix(result["source"]) if plain else "")
+    for soc, messages in refusals.items():
+        if len(messages) == 1 and all(messages):
+            store.drop(numbers[soc][1:])
