@@ -10,12 +10,13 @@ from devicesim.errors import EngineError
 
 from .actor import CoreActor
 from .head import Head
+from .nodes import least_loaded, on_node, working_nodes
 from .shipping import source_version
 
 _NAMESPACE = "devicesim"
 _POLL_SECONDS = 0.5
 # An actor mostly waits, and a chip may have more cores than the machine has CPUs.
-_ACTOR_OPTIONS: dict[str, Any] = {"num_cpus": 0, "scheduling_strategy": "SPREAD", "enable_task_events": False}
+_ACTOR_OPTIONS: dict[str, Any] = {"num_cpus": 0, "enable_task_events": False}
 _RemoteActor: Any = ray.remote(**_ACTOR_OPTIONS)(CoreActor)
 
 
@@ -37,6 +38,7 @@ class ActorPool:
         self._head = head
         self.shared = shared
         self._actors: dict[int, Any] = {}
+        self._placed: dict[int, str] = {}
         self._prefix = f"core-{source_version()}-"
         for name in _shared_names() if shared else ():
             if not name.startswith(self._prefix):  # it runs another version of devicesim
@@ -51,7 +53,10 @@ class ActorPool:
                 "lifetime": "detached",
                 "get_if_exists": True,
             }
-            self._actors[ai_core] = _RemoteActor.options(**options if self.shared else {}).remote(source_version())
+            self._placed.pop(ai_core, None)
+            self._placed[ai_core] = node = least_loaded(working_nodes(), self._placed.values())
+            placed = _RemoteActor.options(scheduling_strategy=on_node(node), **options if self.shared else {})
+            self._actors[ai_core] = placed.remote(source_version())
         return self._actors[ai_core]
 
     def size(self) -> int:
@@ -82,6 +87,10 @@ class ActorPool:
             )
             raise EngineError(f"the actor of AI core {core} died: {reason}") from None
 
+    @property
+    def is_alive(self) -> bool:
+        return not self._head or bool(self._head.keeper())
+
     def require_alive(self) -> None:
-        if self._head and not self._head.keeper():
+        if not self.is_alive:
             raise EngineError("the Ray cluster has stopped")

@@ -5,6 +5,7 @@ import hashlib
 import site
 import sys
 import sysconfig
+from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 
@@ -47,13 +48,13 @@ def _users_modules() -> list[ModuleType]:
     ]
 
 
-def pack(code: object, what: str) -> bytes:
+def pack(code: object, what: str, dumps: Callable[[object], bytes] | None = None) -> bytes:
     registered = cloudpickle.list_registry_pickle_by_value()
     modules = [module for module in _users_modules() if module.__name__ not in registered]
     for module in modules:
         cloudpickle.register_pickle_by_value(module)
     try:
-        packed: bytes = cloudpickle.dumps(code)
+        packed: bytes = (dumps or cloudpickle.dumps)(code)
     except Exception as error:
         raise InputError(
             f"{what} uses something that cannot be sent to an actor: {error}; try --engine local"

@@ -68,7 +68,7 @@ class Dispatcher:
                 yield self._lost(batch, outcome) if isinstance(outcome, str) else self._ended(batch, outcome)
             for worker, batch in list(self._running.items()):
                 allowed = self._time_limit + batch.tasks[0].seconds + BATCH_SECONDS + _GRACE_SECONDS
-                if time.monotonic() - batch.started > allowed:
+                if time.monotonic() - batch.started - self._pool.waited(worker) > allowed:
                     self._pool.kill(worker)
                     yield self._lost(self._running.pop(worker), None)
         for worker in self._running:

@@ -27,7 +27,7 @@ from .planning import Plan
 from .resuming import JOBS_REST_ON, RESULTS_REST_ON, SOURCES, TREE, this_version
 from .settings import DEFAULT_BUDGET, SweepSettings
 from .shrinking import causes
-from .store import Store, block_of
+from .store import Store, block_of, job_from_json
 from .summary import failures_by_cause, summarise
 from .turns import Turns, fold_refusals
 from .workers import Done, LocalPool, Pool, PoolProvider, Task
@@ -175,8 +175,14 @@ class Sweep:
                     earliest = min(earliest, time.monotonic() + budget / 2)
                 if not store.count(True, block := block_of(each.number)):
                     earliest = min(earliest, time.monotonic() + budget / 2)
-                    fold_refusals(store, block)
+                    self._finish(store, block)
             progress(total - left, total, failures)
+
+    def _finish(self, store: Store, block: range) -> None:
+        """An operator's last job is done. Shrinking needs the builds of one that has failed."""
+        fold_refusals(store, block)
+        if self._pool and not any(store.rows(failed_only=True, among=block)):
+            self._pool.release(job_from_json(next(store.rows(among=block))[1]).operator)
 
     def _shrink(self, store: Store, end: float) -> None:
         shrunk = store.get("shrunk") or {}

@@ -80,6 +80,13 @@ class Pool(Protocol):
         """The workers that have ended their batches, each with what it did, or with why it died."""
         ...
 
+    def waited(self, worker: int) -> float:
+        """The seconds that its batch has spent waiting for builds."""
+        ...
+
+    def release(self, operator: str) -> None:
+        """Its builds are no longer needed."""
+
     def kill(self, worker: int) -> None: ...
 
     def close(self) -> None: ...
@@ -109,6 +116,12 @@ class LocalPool:
 
     def finished(self, timeout: float) -> list[tuple[int, list[Done] | str]]:
         return [(0, self._worker.work(self._tasks[:1]))]  # one at a time, so that a stop loses no result
+
+    def waited(self, worker: int) -> float:
+        return 0
+
+    def release(self, operator: str) -> None:
+        """Its worker keeps only the latest operators."""
 
     def kill(self, worker: int) -> None:
         """Its batches end before `finished` returns."""

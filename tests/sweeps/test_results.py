@@ -137,6 +137,9 @@ class RecordingPool:
         self.most_memory = max(self.most_memory, sum(max(t.job.memory for t in each) for each in self.running.values()))
         self.most_tasks = max(self.most_tasks, sum(map(len, self.running.values())))
 
+    def waited(self, worker):
+        return 0
+
     def finished(self, timeout):
         worker = next(iter(self.running))
         return [(worker, [Done(task.number, None, {}) for task in self.running.pop(worker)])]

@@ -5,6 +5,7 @@ the products that this has given, each with what it rested on. Files are renamed
 """
 
 import contextlib
+import fcntl
 import functools
 import json
 import os
@@ -28,9 +29,13 @@ _SWEEPS_PER_LIMIT = 32
 _unswept: dict[tuple[Path, int], int] = {}  # bytes that this process has added, by cache and limit
 
 
-def folder() -> Path:
+def location() -> Path:
     home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    path = Path(os.environ.get("DEVICESIM_CACHE") or home / "devicesim").absolute() / "cpp"
+    return Path(os.environ.get("DEVICESIM_CACHE") or home / "devicesim").absolute() / "cpp"
+
+
+def folder() -> Path:
+    path = location()
     with _explained(path):
         if not path.is_dir():
             path.parent.mkdir(0o700, parents=True, exist_ok=True)
@@ -65,17 +70,36 @@ def remembered(recipe: object, suffix: str, make: Callable[[], bytes]) -> Path:
 def remembered_as_given(recipe: object, suffix: str, make: Callable[[], bytes]) -> Path:
     """For what the tools alone make from a recipe that says all, so that it outlasts a change to our Python."""
     manifest = folder() / f"{digest(repr(recipe).encode())}.json"
-    versions = _versions(manifest)
-    for name, rests_on in versions:
+    if found := _holding(manifest):
+        return found
+    with _alone(manifest):
+        if found := _holding(manifest):
+            return found
+        with recording() as rests_on:
+            path = stored(make(), suffix)
+        rows = [(name, each.as_rows()) for name, each in [(path.name, rests_on), *_versions(manifest)][:_VERSIONS]]
+        _write(manifest, json.dumps(rows).encode())
+    return path
+
+
+def _holding(manifest: Path) -> Path | None:
+    for name, rests_on in _versions(manifest):
         if rests_on.hold() and _is_whole(manifest.with_name(name)):
             _touch(manifest)
             record(rests_on)
             return manifest.with_name(name)
-    with recording() as rests_on:
-        path = stored(make(), suffix)
-    rows = [(name, each.as_rows()) for name, each in [(path.name, rests_on), *versions][:_VERSIONS]]
-    _write(manifest, json.dumps(rows).encode())
-    return path
+    return None
+
+
+@contextlib.contextmanager
+def _alone(manifest: Path) -> Iterator[None]:
+    """Of the processes that want one thing at once, one makes it. That only saves work, so it may fail."""
+    with contextlib.ExitStack() as held:
+        with contextlib.suppress(OSError):
+            lock = manifest.with_name(f"draft-{manifest.stem}.lock")
+            fcntl.flock(held.enter_context(lock.open("ab")), fcntl.LOCK_EX)
+            held.callback(lock.unlink, missing_ok=True)
+        yield
 
 
 @functools.cache

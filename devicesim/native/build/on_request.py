@@ -1,55 +1,68 @@
-"""Builds for a process that may have neither the compiler nor the sources, such as a sweep's worker.
+"""Builds for a process that may have no compiler, or that shares them with others, such as a sweep's worker."""
 
-Such a process raises `Wanted` for what it lacks. Whoever feeds it makes that, hands it to `receive`, and asks again.
-"""
-
-from collections.abc import Callable, Hashable, Mapping
+import os
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
+from ...dependencies import Dependencies, record, recording
 from ...errors import DevicesimError, MachineError
 from ...limits import not_counted
 
 T = TypeVar("T")
 
+_MOST_COMPILERS = 8
 
-class Wanted(BaseException):
-    """It passes through every handler of a case's own errors, and can be pickled."""
 
-    def __init__(self, key: Hashable, make: Callable[[], object]) -> None:
-        super().__init__(key, make)
-        self.key = key
-        self._make = make
+class Made(NamedTuple):
+    product: object  # or the error that says why there is none
+    rests_on: Dependencies
 
-    def made(self) -> object:
-        """The build, or why there is none."""
-        try:
-            with not_counted():
-                return self._make()
-        except DevicesimError as error:
-            return error
+
+class Wanted(NamedTuple):
+    """It can be pickled, so that another process makes it."""
+
+    key: Hashable
+    make: Callable[[], object]
+
+    def made(self) -> Made:
+        with recording() as seen:
+            try:
+                return Made(self.make(), seen)
+            except DevicesimError as error:
+                return Made(error, seen)
 
 
 @dataclass
 class _Process:
-    received: dict[Hashable, Any] | None = None  # None if it builds for itself
+    supplier: Callable[[Wanted], Made] = Wanted.made
+    compilers: int = _MOST_COMPILERS
 
 
 _process = _Process()
 
 
-def receive(builds: Mapping[Hashable, object]) -> None:
-    """From the first call on, this process builds nothing itself."""
-    _process.received = {**(_process.received or {}), **builds}
+def build_through(supplier: Callable[[Wanted], Made]) -> None:
+    """From now on this process builds nothing itself."""
+    _process.supplier = supplier
+
+
+def limit_compilers(count: int) -> None:
+    """For a process whose machine has other work."""
+    _process.compilers = min(count, _MOST_COMPILERS)
+
+
+def compilers() -> int:
+    """How many a build may run at once."""
+    return min(_process.compilers, os.cpu_count() or 1)
 
 
 def supplied(kept: dict[Hashable, Any], key: Hashable, make: Callable[[], T]) -> T:
     """A failed build is kept too, so that a sweep does not compile it again for each case."""
     if key not in kept:
-        wanted = Wanted(key, make)
-        if _process.received is not None and key not in _process.received:
-            raise wanted
-        kept[key] = wanted.made() if _process.received is None else _process.received[key]
+        with not_counted():
+            kept[key], rests_on = _process.supplier(Wanted(key, make))
+        record(rests_on)
     found: T | DevicesimError = kept[key]
     if isinstance(found, DevicesimError):
         if isinstance(found, MachineError):

@@ -26,7 +26,7 @@ _MACHINE_FAULT = re.compile(
     re.MULTILINE,
 )
 # These change what the compiler reads, or what it runs.
-_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "GCC_EXEC_PREFIX", "COMPILER_PATH", "DEVICESIM_CXX")
+VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "GCC_EXEC_PREFIX", "COMPILER_PATH", "DEVICESIM_CXX")
 
 
 class CompileError(Exception):
@@ -43,13 +43,13 @@ def tool(name: str) -> str:
 def compiler_identity() -> object:
     """For a recipe."""
     compiler = Path(tool("g++")).resolve()
-    settings = [look(Aspect.VARIABLE, name) for name in _VARIABLES]
+    settings = [look(Aspect.VARIABLE, name) for name in VARIABLES]
     return str(compiler), compiler.stat().st_mtime_ns, settings, environment_includes()
 
 
 def environment_includes() -> list[Path]:
     """As g++ reads them: an empty item is the current folder."""
-    lists = (os.environ[name].split(":") for name in _VARIABLES[:2] if os.environ.get(name))
+    lists = (os.environ[name].split(":") for name in VARIABLES[:2] if os.environ.get(name))
     return [Path(each).absolute() for items in lists for each in items]
 
 

@@ -29,6 +29,7 @@ from ...trees.operator_folder import SOURCE_SUFFIXES, OperatorFolder, text_of
 from ..build import cache, sdk, toolchain
 from ..build.debug_info import source_lines
 from ..build.diagnostics import is_toolkits, missing_header
+from ..build.on_request import compilers
 from ..build.sdk import ge_name
 from ..build.toolchain import compile_source
 from ..build.workshop import CompileError, Workshop, compiler_identity
@@ -47,7 +48,6 @@ _FLAGS = (
 _PRELUDE = "devicesim_host.h"
 _UNDEFINED = re.compile(r"undefined reference to `(?:\w+ for )?[\w:]*?(\w+(?:::\w+)?)(?:\[.*?\])?[('<]")
 _SECONDS = 60
-_MOST_COMPILERS = 8
 _MOST_MATMUL_TILINGS = 500
 _ELEMENTS = {"Int": np.int64, "Float": np.float32, "Bool": np.bool_}
 _CRASHES = {signal.SIGVTALRM: "does not end", signal.SIGFPE: "divides an integer by zero", signal.SIGABRT: "aborts"}
@@ -72,7 +72,7 @@ class _Builder:
     def program(self, sources: list[Path]) -> bytes:
         main = toolchain.HERE / "operator/host_main.cpp"
         objects = [cache.remembered_as_given((*self._prelude_recipe, main), ".o", lambda: self._compile(main, Flags()))]
-        with ThreadPoolExecutor(min(_MOST_COMPILERS, os.cpu_count() or 1)) as pool:
+        with ThreadPoolExecutor(compilers()) as pool:
             try:
                 jobs = [pool.submit(copy_context().run, self._user_object, each) for each in dict.fromkeys(sources)]
                 objects += [each.result() for each in jobs]
