@@ -28,7 +28,7 @@ class _Request(NamedTuple):
 
 
 class SweepWorker:
-    """A batch runs as a greenlet, which stands still between a call that asks for a build and the one that brings it."""
+    """A batch is a greenlet, which stands still between the call that asks for a build and the one that brings it."""
 
     def __init__(self, site: Site, context: bytes) -> None:
         self._site, self._paths = site, site.enter()

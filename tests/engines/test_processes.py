@@ -8,11 +8,13 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import time
 from pathlib import Path
 
 import psutil
 import pytest
+from devicesim_cluster.head import StartingHead, client_settings
 
 from tests.kit import A950, cli, cli_process, command
 from tests.ops.test_users_operator import SCALE
@@ -20,8 +22,8 @@ from tests.ops.test_users_operator import SCALE
 REPRO = ["repro", "syncall-deadlock", "--soc", A950, "--json"]
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 120
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.05)
@@ -102,6 +104,29 @@ def test_a_run_makes_no_connection_beyond_loopback():
     subprocess.run([*isolated, *traced, *command(*REPRO)], check=True, capture_output=True, timeout=240)
     addresses = set(re.findall(r'(?:inet_addr\(|inet_pton\(AF_INET6, )"([^"]*)"', Path("trace").read_text()))
     assert set() < addresses <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
+
+
+# Ray's own client, as another user of the machine would call it.
+ASK_HEAD = (
+    "import sys; from ray._raylet import GcsClient; GcsClient(address=sys.argv[1]).internal_kv_keys(b'', None, 5)"
+)
+
+
+def test_a_cluster_answers_only_those_with_its_token():
+    starting = StartingHead()
+    try:
+        head = starting.wait()
+        soon = {"RAY_py_gcs_connect_timeout_s": "5", "HOME": head.folder}
+        without = client_settings("") | {"RAY_AUTH_MODE": "disabled"}
+        statuses = [
+            subprocess.run(
+                [sys.executable, "-c", ASK_HEAD, head.address], env=os.environ | each | soon, check=False, timeout=120
+            ).returncode
+            for each in (client_settings(head.token), without)
+        ]
+    finally:
+        starting.stop()
+    assert (statuses[0], bool(statuses[1])) == (0, True)
 
 
 def actors(status):

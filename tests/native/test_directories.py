@@ -216,12 +216,12 @@ def test_an_atk_file_of_the_operators_own_api_is_swept(folder, tmp_path, argumen
 
 
 @pytest.mark.slow
-def test_workers_on_ray_get_their_builds_from_the_command(folder, tmp_path, monkeypatch):
-    compiler, log = tmp_path / "g++", tmp_path / "callers"
-    compiler.write_text(f'#!/bin/sh\necho $PPID >> {log}\nexec {shutil.which("g++")} "$@"\n')
+def test_workers_on_ray_share_each_build(folder, tmp_path, monkeypatch):
+    compiler, log = tmp_path / "g++", tmp_path / "calls"
+    compiler.write_text(f'#!/bin/sh\necho "$@" >> {log}\nexec {shutil.which("g++")} "$@"\n')
     compiler.chmod(0o755)
     monkeypatch.setenv("DEVICESIM_CXX", os.fspath(compiler))
     found = sweep(folder, atk_file(tmp_path / "atk.json", [1, 5], [9, 70], [5]), "--engine", "ray", "--workers", "2")
     assert [each["status"] for each in found] == ["clean", "clean", "invalid"]
     assert not any("not compared" in note for note in found[1]["notes"])
-    assert len(set(log.read_text().split())) == 1
+    assert [log.read_text().count(each) for each in ("row_center_tiling.cpp", "c++-cpp-output")] == [1, 1]
