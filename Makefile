@@ -44,6 +44,7 @@ benchmarks: $(VENV)/.installed
 	$(BIN)/python benchmarks/simt_speed.py
 	$(BIN)/python benchmarks/start_up.py
 	$(BIN)/python benchmarks/sweep_scaling.py
+	$(BIN)/python benchmarks/tree_scaling.py
 
 clean:
 	rm -rf $(VENV) build dist *.egg-info

@@ -40,7 +40,9 @@ def marking(*arguments):
 OPERATOR = replace(OPERATOR, kernels={0: marking})
 """
 COMPILER = """#!/bin/sh
-for word; do case "$word" in */ops/*_tiling.cpp | */ops/*/op_kernel/*.cpp) echo "$HOST ${word##*/}" >> SEEN/compiled;; esac; done
+for word; do
+    case "$word" in */ops/*_tiling.cpp | */ops/*/op_kernel/*.cpp) echo "$HOST ${word##*/}" >> SEEN/compiled ;; esac
+done
 exec g++ "$@"
 """
 

@@ -1,0 +1,126 @@
+"""How the sweep of a tree scales: what --since adds, two workers against one, and the driver's memory.
+
+    python benchmarks/tree_scaling.py [since] [workers] [memory] [--small] [--tree ROOT OP_DIR]
+
+The tree is made of copies of the example operator, each with sources of its own, so that no build serves two. With
+--tree, --since is timed on a clone of that repository instead, with a comment added to that operator's kernel.
+"""
+
+import argparse
+import contextlib
+import os
+import resource
+import shutil
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from devicesim.cli.main import main as devicesim
+
+EXAMPLE = Path(__file__).parents[1] / "examples/cpp/row_center"
+FIXED_WORK = ("--soc", "Ascend910B1", "--max-elements", "64")
+SECONDS_AN_OPERATOR = 60  # far more than such small cases take, so that each run has the same ones
+
+
+class Sizes(NamedTuple):
+    tree: int
+    cold: int
+    few: int
+    many: int
+
+
+class Measured(NamedTuple):
+    seconds: float
+    peak_mb: float
+    judged: int
+
+
+def git(root: Path, *words: str) -> None:
+    subprocess.run(["git", "-C", root, "-c", "user.name=b", "-c", "user.email=b@b", *words], check=True)
+
+
+def write_tree(root: Path, count: int) -> Path:
+    """Returns the first operator."""
+    for number in range(count):
+        for file in EXAMPLE.glob("op_*/*"):
+            name = f"op{number}"
+            text = file.read_text().replace("row_center", name).replace("RowCenter", name.title())
+            copy = root / "math" / name / str(file.relative_to(EXAMPLE)).replace("row_center", name)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_text(text)
+    for words in (("init", "-q"), ("add", "-A"), ("commit", "-q", "-m", "operators")):
+        git(root, *words)
+    return root / "math/op0"
+
+
+def sweep(cache: Path, operators: int, *words: object) -> Measured:
+    """In a process of its own, which is the driver."""
+    with tempfile.TemporaryDirectory() as folder:
+        words = ("sweep", *words, *FIXED_WORK, "--budget", operators * SECONDS_AN_OPERATOR, "--results", "r.sqlite")
+        command, env = [sys.executable, __file__, "--drive", *map(str, words)], {"DEVICESIM_CACHE": str(cache)}
+        started = time.perf_counter()
+        *lines, peak = subprocess.check_output(command, cwd=folder, env=os.environ | env, text=True).splitlines()
+        seconds = time.perf_counter() - started
+        with contextlib.closing(sqlite3.connect(f"{folder}/r.sqlite")) as results:
+            (judged,) = results.execute("SELECT count(*) FROM cases WHERE result ->> '$.launches' != '[]'").fetchone()
+    assert judged, "\n".join(lines)
+    return Measured(seconds, float(peak), judged)
+
+
+def since(work: Path, sizes: Sizes, given: list[str] | None) -> None:
+    root = work / "since"
+    if given:
+        subprocess.run(["git", "clone", "-q", "--shared", given[0], root], check=True)
+        if (opbase := Path(given[0]).resolve().with_name("opbase")).is_dir():
+            (work / "opbase").symlink_to(opbase)
+    operator = root / given[1] if given else write_tree(root, sizes.tree)
+    with min((operator / "op_kernel").rglob("*.cpp")).open("a") as file:
+        file.write("// a change\n")
+    sweep(work / "warm", 1, operator)  # with a warm cache, what --since adds weighs the most
+    alone, chosen = sweep(work / "warm", 1, operator), sweep(work / "warm", 1, root, "--since", "HEAD")
+    assert alone.judged == chosen.judged, "the change touches other operators too"
+    print(f"--since {chosen.seconds:.1f} s, the operator alone {alone.seconds:.1f} s", end="; ")
+    print(f"1.2 times that and 5 s is {1.2 * alone.seconds + 5:.1f} s")
+
+
+def workers(work: Path, sizes: Sizes) -> None:
+    write_tree(root := work / "workers", sizes.cold)
+    one, two = (sweep(work / f"cold{count}", sizes.cold, root, "--workers", count) for count in (1, 2))
+    assert one.judged == two.judged
+    print(f"{sizes.cold} operators and {one.judged} cases from a cold cache: 1 worker {one.seconds:.0f} s", end=", ")
+    print(f"2 workers {two.seconds:.0f} s: {one.seconds / two.seconds:.2f} times")
+
+
+def memory(work: Path, sizes: Sizes) -> None:
+    peaks = []
+    for count in (sizes.few, sizes.many):
+        write_tree(root := work / "memory", count)
+        peaks.append(sweep(work / "warm", count, root).peak_mb)
+        shutil.rmtree(root)
+    print(f"the driver's peak memory: {peaks[0]:.0f} MB for {sizes.few} operators, {peaks[1]:.0f} MB for {sizes.many}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("parts", nargs="*", default=["since", "workers", "memory"])
+    parser.add_argument("--small", action="store_true", help="only to see that it works")
+    parser.add_argument("--tree", nargs=2, metavar=("ROOT", "OP_DIR"))
+    asked = parser.parse_args()
+    sizes = Sizes(3, 2, 1, 2) if asked.small else Sizes(500, 24, 10, 100)
+    with tempfile.TemporaryDirectory() as name:
+        parts = {"since": lambda *given: since(*given, asked.tree), "workers": workers, "memory": memory}
+        for part in asked.parts:
+            parts[part](Path(name), sizes)
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["--drive"]:
+        with contextlib.suppress(SystemExit):
+            devicesim(sys.argv[2:])
+        print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+    else:
+        main()
