@@ -3,8 +3,10 @@
 import difflib
 import functools
 import re
+import traceback
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 
 from .findings import Finding, Site
 
@@ -63,6 +65,15 @@ class LaunchError(DevicesimError):
 
 class DeadlockError(LaunchError):
     """No block can step and none can start."""
+
+
+def own_fault(error: BaseException) -> DevicesimError:
+    """For an exception that was not raised on purpose."""
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return DevicesimError(
+        f"a fault in devicesim: {type(error).__name__}: {error} ({Path(place.filename).name}:{place.lineno}); "
+        "PYTHONDEVMODE=1 shows the traceback"
+    )
 
 
 def plain_name(name: object) -> str:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..errors import DevicesimError, InputError, InterruptError, MachineError
+from ..errors import DevicesimError, InputError, InterruptError, MachineError, own_fault
 from ..files import write_bytes
 from ..report.formats import has_results
 from .destinations import Destination, files_named, require_safe
@@ -112,11 +112,7 @@ def _as_refusal(error: BaseException) -> DevicesimError:
         return MachineError(f"{error.filename or 'the machine failed'}: {error.strerror or error}")
     if sys.flags.dev_mode:
         traceback.print_exception(error)
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    return DevicesimError(
-        f"a fault in devicesim: {type(error).__name__}: {error} ({Path(place.filename).name}:{place.lineno}); "
-        "PYTHONDEVMODE=1 shows the traceback"
-    )
+    return own_fault(error)
 
 
 @contextlib.contextmanager

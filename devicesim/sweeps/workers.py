@@ -1,13 +1,16 @@
 """What runs a sweep's jobs: the interface to a pool, what a worker does, and the pool of one in this process."""
 
+import sys
 import time
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple, Protocol
 
 from ..dependencies import Aspect, Dependencies, recording
+from ..errors import own_fault
+from ..host.result import Status
 from ..operators.budget import bytes_available
 from ..report.as_json import Document
-from .jobs import Context, Job, JobRunner, Planned, Step
+from .jobs import Context, Job, JobRunner, Planned, Step, without_run
 from .shrinking import shrink
 from .surveys import audited, forget_sources, survey
 
@@ -43,13 +46,23 @@ class Worker:
         for task in tasks:
             before = time.monotonic()
             with recording() as seen:
-                outcome = self._do(task)
+                outcome = self._contained(task)
             # A Python file that came by value is absent only from this machine.
             read = {fact: state for fact, state in seen.items() if state or fact.aspect is not Aspect.CONTENT}
             done.append(outcome._replace(seconds=time.monotonic() - before, read=Dependencies(read) or None))
             if time.monotonic() - started > BATCH_SECONDS:
                 break
         return done
+
+    def _contained(self, task: Task) -> Done:
+        """A fault of our own in one operator of a tree must not stop the others."""
+        try:
+            return self._do(task)
+        except Exception as error:
+            if not self._context.directories or sys.flags.dev_mode:
+                raise
+            result = without_run(task.job, Status.UNSUPPORTED, str(own_fault(error)), aborted=True)
+            return Done(task.number, task.job, task.failure or result)
 
     def _do(self, task: Task) -> Done:
         if task.failure is not None:

@@ -25,6 +25,7 @@ _SHAPES = re.compile(r"infer_?shape|proto|_infer\.")
 _SHARED_SOURCES = ("common/src/op_host", "common/src/tiling_base")
 _SHARED_HEADERS = ("common/inc", "common/inc/op_host", "common/include", "utils/inc")
 _FILE_LIMIT = 64 << 20
+_NO_FLAGS = Flags()
 
 
 def text_of(path: Path) -> str:
@@ -69,7 +70,7 @@ class OperatorFolder:
     chosen: Path | None = None  # its def file, where several operators share the directory
 
     @classmethod
-    def at(cls, path: Path, given: Flags) -> "OperatorFolder":
+    def at(cls, path: Path, given: Flags = _NO_FLAGS) -> "OperatorFolder":
         """`path` is the directory or the def file."""
         if not path.is_file():
             return cls(path, given)
