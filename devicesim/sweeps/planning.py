@@ -93,7 +93,8 @@ class Plan:
                 trees[target] = operators_of(path, named=True)
             elif path not in named and not _names_operator(target, path):
                 # A folder that is named with an operator inside it is there for its case files.
-                inside = [] if any(each.is_relative_to(path) for each in named) else operators_of(path)
+                may_be_tree = path.is_dir() and not any(each.is_relative_to(path) for each in named)
+                inside = operators_of(path) if may_be_tree else []
                 trees |= {target: inside} if inside else {}
                 beside_files |= not inside
         whole = [target for target in trees if paths[target] not in named]

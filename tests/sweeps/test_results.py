@@ -108,8 +108,8 @@ def test_a_foreign_newer_or_busy_results_file():
     holder.execute("BEGIN EXCLUSIVE")
     assert "in use by another sweep" in cli("sweep", "--resume", "r.sqlite").err
     holder.close()
-    execute("r.sqlite", "PRAGMA user_version = 2")
-    assert "format version 2" in cli("sweep", "--resume", "r.sqlite").err
+    execute("r.sqlite", "PRAGMA user_version = 3")
+    assert "format version 3" in cli("sweep", "--resume", "r.sqlite").err
     execute("other.sqlite", "CREATE TABLE mine (x)")
     for name in ("cases.json", "other.sqlite"):
         ran = cli("sweep", "--resume", name)
