@@ -109,6 +109,14 @@ class Dependencies(dict[Fact, str]):
         """Raises `ValueError` or `TypeError` for anything else."""
         return cls({Fact(Aspect(aspect), str(name), str(pattern)): str(seen) for aspect, name, pattern, seen in rows})
 
+    @classmethod
+    def if_holding(cls, rows: list[list[str]]) -> "Dependencies | None":
+        """As `from_rows`, but None if any has changed. An edit shows in a file's content, so those go first."""
+        contents = cls.from_rows(row for row in rows if row[:1] == ["content"])
+        if not contents.hold() or not (rest := cls.from_rows(row for row in rows if row[:1] != ["content"])).hold():
+            return None
+        return cls(contents | rest)
+
 
 def describe(changes: Iterable[object]) -> str:
     texts = list(dict.fromkeys(map(str, changes)))
@@ -158,6 +166,11 @@ def listing(folder: Path, pattern: str) -> list[Path]:
 
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb", buffering=0) as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
 
 
 def is_installed(path: str) -> bool:

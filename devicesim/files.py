@@ -18,9 +18,12 @@ logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 def decoded(data: bytes) -> str:
     """The text of a user's file, with plain line endings."""
-    from bs4 import UnicodeDammit
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        from bs4 import UnicodeDammit  # which takes longer to import than a small kernel takes to run
 
-    text = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
+        text = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -10,6 +10,7 @@ import click
 from ..errors import InputError
 from .audit import audit
 from .cluster import cluster
+from .collector import spare_the_modules
 from .exec import exec_
 from .ops import ops
 from .output import BAD_INPUT, INTERRUPTED, NO_VERDICT, PIPE_CLOSED, refuse_words
@@ -41,6 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if arguments is not None:
         sys.exit(_status(list(arguments)))
     words = sys.argv[1:]
+    spare_the_modules()
     sys.exit(supervised(lambda: _status(words), lambda error: refuse_words(error, words)))
 
 

@@ -23,7 +23,6 @@ from ..host.device import Device, device_listeners, progress_listeners
 from ..host.result import Result
 from ..host.session import Session, Settings, activated, merged
 from ..scheduler.strategies.recorded import ScheduleChangedError
-from .imports import provide_asc
 
 _HIDDEN_FRAMES = (f"{Path(__file__).parent.parent}/", "<frozen ", runpy.__file__)
 
@@ -70,6 +69,8 @@ class _Program:
         self.dependencies = Dependencies()
 
     def run(self) -> None:
+        from .imports import provide_asc  # a C++ program need not wait for pyasc's language
+
         script, session = self._script, self._session
         sys.path.insert(0, str(script.folder))
         sys.argv = [script.target, *script.arguments]

@@ -16,7 +16,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ...dependencies import Dependencies, digest, record, recording
+from ...dependencies import Dependencies, digest, file_digest, record, recording
 from ...errors import InputError, MachineError
 
 _DEFAULT_MIB = 1024
@@ -69,7 +69,7 @@ def remembered(recipe: object, suffix: str, make: Callable[[], bytes]) -> Path:
 
 def remembered_as_given(recipe: object, suffix: str, make: Callable[[], bytes]) -> Path:
     """For what the tools alone make from a recipe that says all, so that it outlasts a change to our Python."""
-    manifest = folder() / f"{digest(repr(recipe).encode())}.json"
+    manifest = folder() / f"{digest(repr(recipe).encode())}.manifest"
     if found := _holding(manifest):
         return found
     with _alone(manifest):
@@ -77,14 +77,14 @@ def remembered_as_given(recipe: object, suffix: str, make: Callable[[], bytes]) 
             return found
         with recording() as rests_on:
             path = stored(make(), suffix)
-        rows = [(name, each.as_rows()) for name, each in [(path.name, rests_on), *_versions(manifest)][:_VERSIONS]]
-        _write(manifest, json.dumps(rows).encode())
+        versions = [(path.name, json.dumps(rests_on.as_rows())), *_versions(manifest)][:_VERSIONS]
+        _write(manifest, "".join(f"{name} {rows}\n" for name, rows in versions).encode())
     return path
 
 
 def _holding(manifest: Path) -> Path | None:
-    for name, rests_on in _versions(manifest):
-        if rests_on.hold() and _is_whole(manifest.with_name(name)):
+    for name, rows in _versions(manifest):
+        if (rests_on := _if_holding(rows)) is not None and _is_whole(manifest.with_name(name)):
             _touch(manifest)
             record(rests_on)
             return manifest.with_name(name)
@@ -116,17 +116,25 @@ def _own_code() -> str:
     return digest(b"".join(file.read_bytes() for file in sorted(files)))
 
 
-def _versions(manifest: Path) -> list[tuple[str, Dependencies]]:
+def _versions(manifest: Path) -> list[tuple[str, str]]:
+    """Each product's name, and the JSON of what it rests on."""
     try:
-        versions = json.loads(manifest.read_bytes())
-        return [(name, Dependencies.from_rows(rows)) for name, rows in versions if _OUR_NAME.fullmatch(name)]
-    except (OSError, ValueError, TypeError):
+        lines = [line.partition(" ") for line in manifest.read_text().splitlines()]
+    except (OSError, ValueError):
         return []
+    return [(name, rows) for name, _, rows in lines if _OUR_NAME.fullmatch(name)]
+
+
+def _if_holding(rows: str) -> Dependencies | None:
+    try:
+        return Dependencies.if_holding(json.loads(rows))
+    except (ValueError, TypeError):
+        return None
 
 
 def _is_whole(path: Path) -> bool:
     try:
-        whole = digest(path.read_bytes()) == path.stem and bool(path.stat().st_mode & stat.S_IXUSR)
+        whole = file_digest(path) == path.stem and bool(path.stat().st_mode & stat.S_IXUSR)
     except OSError:
         return False
     _touch(path)

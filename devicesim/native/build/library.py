@@ -23,6 +23,7 @@ from .assertions import compile_leniently
 from .cache import remembered, remembered_as_given
 from .debug_info import constant_arrays, line_table
 from .entry import Preprocessed
+from .precompiled import compile_text
 from .preprocessing import KernelSource
 from .simt_source import has_threads
 from .toolchain import LANGUAGE, compile_source
@@ -204,8 +205,7 @@ def _compile(shop: Workshop, source: str, runtime: Path) -> bytes:
         shop.new_path(),
         (*LANGUAGE, *_CODE, *_ISOLATED, *_WATCHED, *_AT_EACH_ENTRY, *_FOR_THREADS * has_threads(source)),
     )
-    command = (*flags, "-x", "c++-cpp-output", "-c", "-", "-o", part)
-    compile_leniently(source, lambda text: shop.run("g++", *command, stdin=text))
+    compile_leniently(source, lambda text: compile_text(shop, flags, text, part))
     read(_LINKER_SCRIPT, 1 << 16)  # so that the build rests on it
     shop.run("g++", *_LINKED, part, runtime, "-o", code)
     return code.read_bytes()

@@ -19,6 +19,7 @@ from .cache import remembered
 from .diagnostics import is_toolkits, missing_header
 from .entry import Preprocessed
 from .host_code import HOST_HEADER, USER_SOURCE
+from .text import quoted
 from .toolchain import LANGUAGE, compile_source
 from .workshop import CompileError, Workshop, compiler_identity
 
@@ -137,13 +138,9 @@ def _without_workshop(text: str, shop: Workshop) -> str:
     """That folder is gone after the build. A name in it becomes that of the user's file that it led to, or of none."""
 
     @functools.cache
-    def lasting(quoted: str) -> str:
-        path = os.path.realpath(re.sub(r"\\(.)", lambda found: "\n" if found[1] == "n" else found[1], quoted))
-        return "<toolkit>" if path.startswith(os.path.realpath(shop.folder)) else _quoted(path)
+    def lasting(written: str) -> str:
+        path = os.path.realpath(re.sub(r"\\(.)", lambda found: "\n" if found[1] == "n" else found[1], written))
+        return "<toolkit>" if path.startswith(os.path.realpath(shop.folder)) else quoted(path)
 
-    name = re.compile(rf'(?<="){re.escape(_quoted(str(shop.folder)))}(?:\\.|[^"\\])*')
-    return name.sub(lambda found: lasting(found[0]), text)
-
-
-def _quoted(path: str) -> str:
-    return path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+    name = re.compile(rf'"({re.escape(quoted(str(shop.folder)))}(?:\\.|[^"\\])*)')
+    return name.sub(lambda found: f'"{lasting(found[1])}', text)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from .host_code import code_only
 from .text import MARK, Edit, after_bracket, blank, edited, items
 
-_EXPLICIT = r"\btemplate\s*<\s*>"
+_EXPLICIT = r"template(?<!\wtemplate)\s*<\s*>"  # a leading \b would make the search slow
 _SIGN = re.compile(rf"(\bnamespace\b[^;{{}}()=]*|\bextern\s+)?\{{|\}}|{_EXPLICIT}")
 _SPECIALISED = re.compile(r"([^;{}]*?)(\boperator\s*\(\s*\)|\b\w+)\s*<((?:[^;{}<>]|<[^;{}<>]*>)*)>(?=\s*[({]|\s*:(?!:))")
 _PARAMETER = re.compile(r"(?s)\s*(.*?)\b(\w+)\s*(=.*)?")
@@ -27,7 +27,7 @@ def with_constraints(text: str) -> str:
     if not re.search(_EXPLICIT, text):
         return text
     code = MARK.sub(lambda mark: " " * len(mark[0]), code_only(text))
-    return edited(text, dict.fromkeys(_edits(code, text)))
+    return edited(text, dict.fromkeys(_edits(code, text))) if re.search(_EXPLICIT, code) else text
 
 
 def _edits(code: str, text: str) -> Iterator[Edit]:

@@ -70,3 +70,8 @@ def line_at(text: str, offset: int) -> tuple[str, int]:
     if marker is None:
         return "", 0
     return re.sub(r"\\(.)", r"\1", marker[2]), int(marker[1]) + text.count("\n", marker.end() + 1, offset)
+
+
+def quoted(path: str) -> str:
+    """As it stands between the quotes of a line marker."""
+    return path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")

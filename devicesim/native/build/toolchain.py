@@ -20,6 +20,7 @@ LANGUAGE = ("-std=gnu++20", "-w", "-fpermissive", "-Wno-narrowing", "-fmax-error
 _ATTEMPTS = 4
 _QUOTED_NAME = re.compile(rb'include\w*\s*\(?\s*"([^"\n]+)"')
 _ASKED_FOR = re.compile(rb'__has_include\w*\s*\(\s*["<]([^">\n]+)')
+_PLAIN_PATH = re.compile(r"(?:/[^/.][^/]*)+")  # most are, and pathlib is slow
 _COMPUTED = re.compile(rb"#\s*include\s+[A-Za-z_]")
 
 
@@ -48,7 +49,8 @@ def _files_in(rule: bytes) -> list[str]:
     """Those of a rule for make. g++ escapes only a space, a tab, `#` and `$`."""
     words = re.split(rb"(?<!\\) +", rule.removesuffix(b"\n").replace(b" \\\n ", b" "))[1:]
     plain = (re.sub(rb"(\\*)\1\\([ \t])|\\(#)|\$(\$)", rb"\1\2\3\4", word) for word in words)
-    return [str(Path.cwd() / os.fsdecode(each)) for each in plain]
+    here = Path.cwd()
+    return [name if _PLAIN_PATH.fullmatch(name) else str(here / name) for name in map(os.fsdecode, plain)]
 
 
 def _looked_at(read: Sequence[str], searched: Sequence[Path]) -> Dependencies:
@@ -65,7 +67,8 @@ def _looked_at(read: Sequence[str], searched: Sequence[Path]) -> Dependencies:
         if not is_installed(file):
             quoted, asked = ({*map(os.fsdecode, each.findall(text))} for each in (_QUOTED_NAME, _ASKED_FOR))
             # A name in quotes is looked for beside the file first, and any name may be what a macro stands for.
-            places += [str(Path(file).parent / name) for name in (names if _COMPUTED.search(text) else quoted)]
+            beside = Path(file).parent
+            places += [str(beside / name) for name in (names if _COMPUTED.search(text) else quoted)]
             names |= asked | {name for name in quoted if name.startswith(".")}
     places += [folder + name for name in names for folder in folders]
     for place in sorted(set(places).difference(read)):
@@ -83,15 +86,23 @@ def _possible_names(file: str, folders: Sequence[str]) -> Iterator[str]:
 
 def _lasting(seen: Dependencies, workshop: Path) -> Dependencies:
     """Without the workshop's own files, which the recipe stands for. Its links lead to the user's."""
-    kept, own, real = Dependencies(), str(workshop), functools.cache(os.path.realpath)
-    caches = str(workshop.parent), real(workshop.parent)
+
+    @functools.cache
+    def real(path: str) -> str:
+        folder, _, name = path.rpartition("/")
+        if not folder or name in ("", ".", "..") or os.path.islink(path):  # noqa: PTH114 (there are hundreds)
+            return os.path.realpath(path)
+        return f"{real(folder).rstrip('/')}/{name}"
+
+    kept, own = Dependencies(), str(workshop)
+    caches = str(workshop.parent), real(str(workshop.parent))
     for fact, state in seen.items():
         path = fact.subject
         if path.startswith(own):  # most are places where nothing is, thousands in a few folders
             folder, _, name = path.rpartition("/")
             path = real(path) if state else f"{real(folder)}/{name}"
         if not path.startswith(caches):
-            kept[fact._replace(subject=path)] = state
+            kept[fact if path is fact.subject else fact._replace(subject=path)] = state
     return kept
 
 

@@ -82,8 +82,9 @@ class Workshop:
         top = self.new_path()
         with self.writing():
             top.mkdir()
+            for folder in {name.rpartition("/")[0] for name in files}:
+                (top / folder).mkdir(parents=True, exist_ok=True)
             for name, content in files.items():
-                (top / name).parent.mkdir(parents=True, exist_ok=True)
                 if isinstance(content, Path):
                     (top / name).symlink_to(content)
                 else:

@@ -18,6 +18,7 @@ from ...trees.operator_folder import text_of
 from ..build import cache, toolchain
 from ..build.debug_info import source_lines
 from ..build.host_code import USER_SOURCE, code_only
+from ..build.precompiled import compile_text
 from ..build.preprocessing import preprocessed_text
 from ..build.text import before_bracket
 from ..build.workshop import CompileError, Workshop, compiler_identity
@@ -112,7 +113,7 @@ def _preprocessed(project: Project, path: Path) -> _Source:
             if "gtest/gtest.h: No such file" in str(error):
                 raise MachineError("these tests need gtest; install it, as with `apt install libgtest-dev`") from None
             raise
-        found = needs | preludes.needs_of(path, code_only(text[text.find(USER_SOURCE) :]))
+        found = needs | preludes.needs_of(path, " ".join(code_only(text[text.find(USER_SOURCE) :]).split()))
         if preludes.for_host(project, path, found) == preludes.for_host(project, path, needs):
             return _Source(path, text, lacking, found)
         needs = found
@@ -121,7 +122,7 @@ def _preprocessed(project: Project, path: Path) -> _Source:
 def _object(shop: Workshop, source: _Source, half: HostHalf) -> Path:
     def make() -> bytes:
         part = shop.new_path(".o")
-        shop.run("g++", *toolchain.LANGUAGE, *_CODE, "-x", "c++-cpp-output", "-c", "-", "-o", part, stdin=half.text)
+        compile_text(shop, (*toolchain.LANGUAGE, *_CODE), half.text, part)
         return part.read_bytes()
 
     try:

@@ -22,7 +22,7 @@ _ENTRY_NAME = re.compile(r"\bvoid\s+(?:@\w+\([^@]*\)@\s*|__attribute__\s*\(\(.*?
 _PARAMETER = re.compile(r"(?s)(.*?[\s*&>.])(\w+)\s*(?:\[[^\]]*\]\s*)*")
 _NO_NAME = re.compile(r"void|bool|char|short|int|long|unsigned|signed|float|double|const|volatile|__restrict(__)?")
 _NO_TYPE = re.compile(r"(\s|const|volatile|struct|typename|enum)*")
-_BY_NAME = re.compile(r"\baclrtlaunch_(\w+)")
+_BY_NAME = re.compile(r"aclrtlaunch_(?<!\waclrtlaunch_)(\w+)")  # a leading \b would make the search slow
 _LOOSE_CALL = 'extern "C" void devicesim_call_{}(const devicesim::acl::Loose* arguments, unsigned count)'
 
 
