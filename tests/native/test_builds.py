@@ -235,3 +235,18 @@ def test_no_compiler_or_draft_outlives_the_command(number, status, own_cache, mo
     wait_until(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
     wait_until(lambda: not list(own_cache.iterdir()))
     assert Path("r.json").exists() == (number == signal.SIGINT)
+
+
+def test_the_kernel_language_is_parsed_once_for_all_kernels(own_cache, monkeypatch):
+    compiler(monkeypatch, before='case "$*" in *cpp-output*) cat > given; exec < given; esac')
+    for value in (2, 3):
+        write({f"k{value}/twice.cpp": KERNEL, f"k{value}/factor.h": factor(value)})
+        assert built_factor(f"k{value}/twice.cpp", macros={f"OTHER_{at}": 1 for at in range(value)}) == value
+        assert "class TPipe" not in Path("given").read_text()
+    assert len(list(own_cache.glob("*.gch"))) == 1
+
+
+def test_a_precompiled_header_that_the_compiler_rejects_is_done_without(own_cache, monkeypatch):
+    write({"k/twice.cpp": KERNEL, "k/factor.h": factor(2)})
+    compiler(monkeypatch, after='case "$*" in *c++-header*) for last; do :; done; echo of another > "$last"; esac')
+    assert built_factor() == 2

@@ -42,7 +42,8 @@ def _shortened(shop: Workshop, flags: Sequence[str], text: str) -> str:
     start = prelude + len(_PRELUDE_BEGINS)
     # The prelude's own lines move with the number of macros that it defines.
     header = _MARKER_AND_GAP.sub(
-        lambda found: '\n# 1 "<toolkit>" 2' if found[1] else "", f'# 1 "<toolkit>"\n{text[start : end.end()].lstrip()}\n'
+        lambda found: '\n# 1 "<toolkit>" 2' if found[1] else "",
+        f'# 1 "<toolkit>"\n{text[start : end.end()].lstrip()}\n',
     )
     with contextlib.suppress(CompileError):  # the whole source will say why
         path, (name, _, opening) = _precompiled(shop, flags, header), text[:start].partition("\n")

@@ -9,7 +9,9 @@ from .text import MARK, Edit, after_bracket, blank, edited, items
 
 _EXPLICIT = r"template(?<!\wtemplate)\s*<\s*>"  # a leading \b would make the search slow
 _SIGN = re.compile(rf"(\bnamespace\b[^;{{}}()=]*|\bextern\s+)?\{{|\}}|{_EXPLICIT}")
-_SPECIALISED = re.compile(r"([^;{}]*?)(\boperator\s*\(\s*\)|\b\w+)\s*<((?:[^;{}<>]|<[^;{}<>]*>)*)>(?=\s*[({]|\s*:(?!:))")
+_SPECIALISED = re.compile(
+    r"([^;{}]*?)(\boperator\s*\(\s*\)|\b\w+)\s*<((?:[^;{}<>]|<[^;{}<>]*>)*)>(?=\s*[({]|\s*:(?!:))"
+)
 _PARAMETER = re.compile(r"(?s)\s*(.*?)\b(\w+)\s*(=.*)?")
 
 

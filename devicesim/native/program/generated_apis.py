@@ -1,19 +1,23 @@
 """The aclnn functions that the toolkit's build generates from an operator's def file, for a program that calls them."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...dependencies import exists, listing
 from ...errors import UnsupportedError
 from ...findings import Site
-from ...operators.definition import Operator
 from ...trees.build_options import api_is_generated
 from ...trees.operator_folder import OperatorFolder, text_of
-from ..operator.definition import Definition, Parameter
-from ..operator.directory import Directory, load
+
+if TYPE_CHECKING:
+    from ...operators.definition import Operator
+    from ..operator.definition import Definition, Parameter
+    from ..operator.directory import Directory
 
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _FIRST_CALL = re.compile(r"\baclnn(\w+)GetWorkspaceSize\b")
@@ -98,6 +102,8 @@ def _refuse_written(tree: OperatorFolder, name: str, site: Site) -> None:
 
 def _apis(tree: OperatorFolder, options: Mapping[str, object]) -> Iterator[Api]:
     """One for each version. Each has a second form, which takes tensors where the first takes values on the host."""
+    from ..operator.directory import Directory, load  # slow, and most programs call no operator
+
     if not tree.definitions():
         return
     operator = load(tree.folder, **options)  # type: ignore[arg-type]

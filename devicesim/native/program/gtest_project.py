@@ -17,8 +17,6 @@ from ...trees.build_options import Flags, flags_in
 from ...trees.cmake import commands
 from ...trees.operator_folder import OperatorFolder, text_of
 from ..build.preprocessing import KernelSource
-from ..operator import host_program
-from ..operator.kernels import declarations_of, registry_of
 from .project import LISTS, Project
 
 _PLACE = ("tests", "ut", "op_kernel")
@@ -112,6 +110,9 @@ def _with_tiling_structs(project: Project, tree: OperatorFolder, name: str, kern
         host_has_one = any("BEGIN_TILING_DATA_DEF" in text_of(each) for each in tree.files)
         if not host_has_one or KernelSource(kernel, project.chip.architecture, {}, project.flags).main.marked("struct"):
             return project
+    from ..operator import host_program  # slow, and of no use to any other program
+    from ..operator.kernels import declarations_of, registry_of
+
     answer = host_program.ask(host_program.build(tree, name, project.chip.architecture), "structs")
     registry = registry_of(name, answer)
     return replace(project, declarations=declarations_of(registry), tiling_struct=registry.default.name)

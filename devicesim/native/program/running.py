@@ -15,7 +15,6 @@ from ...findings import Kind
 from ...host.result import Result
 from ...host.session import Session
 from .acl import Acl
-from .aclnn import Aclnn
 from .copies import Copies
 from .executable import Executable
 from .gtest_calls import GtestCalls
@@ -51,7 +50,11 @@ def run(
         acl = Acl(process, executable, device)
         copies, launches = Copies(acl), Launches(acl, project, executable)
         tests = GtestCalls(acl, launches, session)
-        acl.families += [copies, launches, tests, Aclnn(acl, project.apis, launches, copies)]
+        acl.families += [copies, launches, tests]
+        if project.apis:
+            from .aclnn import Aclnn  # slow, since it brings all that operators need
+
+            acl.families.append(Aclnn(acl, project.apis, launches, copies))
         notes, code = list[str](), 0
         try:
             _answer_all(acl)
