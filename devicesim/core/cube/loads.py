@@ -38,6 +38,11 @@ def _read_runs(core: "Core", pipe: int, src: Operand, first: int, runs: int, fra
 def load_fractals(core: "Core", pipe: int, dst: Operand, src: Operand, params: LoadData2DParams) -> None:
     first, repeats, stride, _, gap, transposed, downward = params
     start_load(core, pipe, dst, repeats * FRACTAL)
+    if pipe == MTE1 and not (transposed or downward):  # most of a kernel's instructions, so they go straight
+        start = Operand(src.region, src.address + first * FRACTAL, src.dtype)
+        moved = core.memories[L1.number].read_bursts(pipe, start, bursts_of(repeats, FRACTAL, stride * FRACTAL))
+        core.memories[dst.region.buffer].write_bursts(pipe, Operand(dst.region, dst.address, dst.dtype), bursts_of(repeats, FRACTAL, (1 + gap) * FRACTAL), *moved)
+        return
     cells = _read_runs(core, pipe, src, first, repeats, 1, -stride if downward else stride)
     if transposed:
         cells = cells.as_elements(16).arranged(lambda each: turned_squares(each, ROWS)).as_bytes(16)

@@ -52,12 +52,14 @@ def mmad(core: "Core", operands: Operands, params: Product, hf32: Hf32 | None, s
     if hf32:
         left, right = to_hf32(left, *hf32), to_hf32(right, *hf32)
     values, tags = multiply(left, right, dtype.integral)
-    if not params.from_zero:
-        first = _bias(core, operands.bias, m, n) if operands.bias else sums.read(core, M)
-        with np.errstate(all="ignore"):
-            values += first.values.view(values.dtype)
-        tags = worst(tags, first.tags)
-    sums.write(core, M, Cells(values, spoil(tags)))
+    with np.errstate(all="ignore"):
+        if params.from_zero:
+            sums.write(core, M, Cells(values, spoil(tags)))
+        elif operands.bias:
+            bias = _bias(core, operands.bias, m, n)
+            sums.write(core, M, Cells(values + bias.values.view(values.dtype), spoil(worst(tags, bias.tags))))
+        else:
+            sums.add(core, M, values, tags)
     if fractals >= _ORDERED_FROM:
         core.clocks.learn(M, core.clocks.mark(M))
     if unit_flag == TURNS:

@@ -7,9 +7,11 @@ import numpy as np
 from ...dtypes import Array
 from ...intervals import Span
 from ...isa.cube import ROWS
+from ...isa.memories import L0C
 from ..operands import Bursts, Operand, align_up
+from ..state.junk import Tags, spoil, worst
 from .cells import Cells, bursts_of, joined, read, write
-from .layouts import from_nz, to_nz
+from .layouts import from_nz, swapped, to_nz
 
 if TYPE_CHECKING:
     from ..core import Core
@@ -43,6 +45,20 @@ class Sums(NamedTuple):
             cells = read(core, pipe, self.start, offset, bursts).as_elements(8 * SIZE)
             parts.append(cells.arranged(_from_strips if width == ROWS else np.copy))
         return joined(parts, axis=1)
+
+    def add(self, core: "Core", pipe: int, values: Array, tags: Tags) -> None:
+        """`values` may be changed."""
+        if tags is None and not self.columns % ROWS:  # the usual case, in place
+            ((_, _, bursts),), memory = self._parts(), core.memories[L0C.number]
+            data, junk = memory.read_bursts(pipe, self.start, bursts)
+            if junk is None:
+                strips = data.view(values.dtype).reshape(bursts.number, self.rows, ROWS)
+                strips += swapped(values.reshape(self.rows, bursts.number, ROWS))
+                memory.write_bursts(pipe, self.start, bursts, data, None)
+                return
+        first = self.read(core, pipe)
+        values += first.values.view(values.dtype)
+        self.write(core, pipe, Cells(values, spoil(worst(tags, first.tags))))
 
     def write(self, core: "Core", pipe: int, matrix: Cells) -> None:
         split = self.columns // ROWS * ROWS

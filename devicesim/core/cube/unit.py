@@ -62,6 +62,8 @@ class Cube:
         """That of the path between the operands' memories. The block ends if there is none."""
         core, ends = self._core, (min(src.region.buffer, GM), min(dst.region.buffer, GM))
         path = PATHS[call].get(ends)
+        if path and core.block.cube and UB.number not in ends and core.chip.architecture in path.architectures:
+            return path.pipe
         exists = path is not None and core.chip.architecture in path.architectures
         if (UB.number in ends and (exists or path is None)) or (not core.block.cube and _is_shared(dst)):
             core.unsupported(f"{call} between a vector core and the cube's memories")

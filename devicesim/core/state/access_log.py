@@ -1,6 +1,7 @@
 """A step's accesses to global memory, merged as far as no other core could tell them apart."""
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from itertools import islice, pairwise
 from operator import itemgetter
 from typing import TYPE_CHECKING
@@ -44,8 +45,16 @@ def _bytes_of(entries: list[_Entry]) -> list[Span] | Runs:
     if len(scattered) == len(entries):
         return Runs.of(scattered)
     spans: list[Span] = []
+    # Tiles of a matrix are joined side by side first, which leaves far fewer rows.
+    first_rows: dict[tuple[int, int], list[Span]] = defaultdict(list)
     for _, start, stop, shape in entries:
-        spans += shape.spans(start) if shape else [(start, stop)]
+        if isinstance(shape, Bursts):
+            first_rows[shape.number, shape.pitch].append((start, start + shape.length))
+        else:
+            spans += shape.spans(start) if shape else [(start, stop)]
+    for (number, pitch), rows in first_rows.items():
+        for start, stop in merge_spans(rows):
+            spans += Bursts(number, stop - start, pitch).spans(start)
     return merge_spans(spans)
 
 

@@ -30,6 +30,7 @@ PIPE: Final = 0
 NUMBER: Final = 1
 KIND: Final = 2
 _Latest = dict[tuple[int, AccessKind], _Use]  # of some bytes: the last use of each kind on each pipe
+_MOST_BESIDE = 64
 _OVERTAKEN: Final = 1 << 8  # is added to the pipe, for a use that an unordered write has come after
 
 
@@ -159,6 +160,18 @@ class _BufferUses:
         self.touched_to = 0
         self.written_to = 0
 
+    def is_beside(self, use: _Use) -> bool:
+        """Whether a tile of a matrix plainly shares no byte with the few earlier accesses, and so can wait too."""
+        *_, start, stop, shape = use
+        return (
+            len(self.segments.starts) == 1
+            and len(self.unindexed) < _MOST_BESIDE
+            and all(
+                high <= start or stop <= low or _interleaved(other, shape, start - low)
+                for *_, low, high, other in self.unindexed
+            )
+        )
+
 
 class GlobalUses(_Uses):
     """The core's own uses of global memory. Those of other cores are the race checker's concern."""
@@ -177,7 +190,7 @@ class GlobalUses(_Uses):
             return
         if buffer.scattered:
             self._check_against_scattered(buffer, use, region)
-        if start >= (buffer.written_to if kind is READ else buffer.touched_to):
+        if start >= (buffer.written_to if kind is READ else buffer.touched_to) or (shape and buffer.is_beside(use)):
             buffer.unindexed.append(use)
         else:
             self._catch_up(buffer)

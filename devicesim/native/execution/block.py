@@ -20,7 +20,7 @@ from ...core.progress import CHECK_EVERY
 from ...core.state.queues import Slot
 from ...core.steps import Origin
 from ...errors import MachineError, UnsupportedError
-from ...findings import Kind, Where
+from ...findings import Kind, Severity, Where
 from ...isa.instructions import INSTRUCTIONS
 from ...isa.records import Answer, Instruction
 from ..build.library import Binaries
@@ -195,7 +195,10 @@ class _Block:
         self._differences.report(differences[end], None, b"", [])
         if exchange.ending not in (Ending.RUNNING, Ending.RETURNED):
             core.site = self._loaded.line_of(exchange.ending_site) or core.site
-            self._crashed(exchange.ending)
+            if exchange.ending != Ending.UNUSED_DIVISION:
+                self._crashed(exchange.ending)
+            message = "an integer is divided by zero, and nothing depends on the result in this run"
+            core.report(Kind.INVALID_INSTRUCTION, message, severity=Severity.WARNING)
         return bool(exchange.ending)
 
     def _crashed(self, ending: int) -> NoReturn:

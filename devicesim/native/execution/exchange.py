@@ -16,7 +16,7 @@ _MOST_WRAPS, _MOST_WORDS = 8, 4096
 class Ending(IntEnum):
     """Otherwise it is the number of a signal."""
 
-    RUNNING, RETURNED, ENDLESS, TOO_DEEP, WILD_STORE, PAST_FRAME = range(0, -6, -1)
+    RUNNING, RETURNED, ENDLESS, TOO_DEEP, WILD_STORE, PAST_FRAME, UNUSED_DIVISION = range(0, -7, -1)
 
 
 class Parting(IntEnum):

@@ -2,6 +2,7 @@
 #pragma once
 #include <algorithm>
 
+#include "divisions.h"
 #include "events.h"
 
 namespace devicesim::runtime {
@@ -117,6 +118,7 @@ inline int64_t RunBatch(Block& block) {
     RunOwn(block);
     for (Owned& twin : block.twins)
         if (!twin->parted) RunTwin(*twin);
+    if (block.divisions) JudgeDivisions(block);
 
     int64_t sizes = block.words | block.records << 16;
     if (block.accesses.empty() && block.differences.empty() && block.own->ending == RUNNING)

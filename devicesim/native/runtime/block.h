@@ -62,6 +62,9 @@ struct Block {
     std::unordered_map<uintptr_t, Spoiled> spoiledBytes;
     std::vector<Spoiled> spoiled;
 
+    int divisions = 0;         // by zero
+    int32_t divisionSite = 0;  // of the latest
+
     std::vector<SiteMemory> sites;
     std::unordered_map<int32_t, isa::Slot> lastAnswers;  // by opcode
     Trial trial = {};

@@ -11,7 +11,15 @@ constexpr uintptr_t WINDOW = 0x2000'0000'0000, WINDOW_SIZE = uintptr_t(256) << 3
 constexpr int MOST_LEASES = 17, MOST_WRAPS = 8, MOST_WORDS = 4096, FRAMES = 16;
 
 // Otherwise it is the number of a signal.
-enum Ending : int64_t { RUNNING = 0, RETURNED = -1, ENDLESS = -2, TOO_DEEP = -3, WILD_STORE = -4, PAST_FRAME = -5 };
+enum Ending : int64_t {
+    RUNNING = 0,
+    RETURNED = -1,
+    ENDLESS = -2,
+    TOO_DEEP = -3,
+    WILD_STORE = -4,
+    PAST_FRAME = -5,
+    UNUSED_DIVISION = -6
+};
 
 // Device memory that scalar code may use by itself, until it makes its next record.
 struct Lease {

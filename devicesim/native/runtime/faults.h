@@ -2,7 +2,7 @@
 #pragma once
 #include <signal.h>
 
-#include "execution.h"
+#include "divisions.h"
 
 namespace devicesim::runtime {
 constexpr int SIGNALS[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
@@ -14,7 +14,8 @@ inline void OnSignal(int number, siginfo_t* info, void* context) {
         raise(number);
         return;
     }
-    const mcontext_t& machine = ((ucontext_t*)context)->uc_mcontext;
+    mcontext_t& machine = ((ucontext_t*)context)->uc_mcontext;
+    if (number == SIGFPE && info->si_code == FPE_INTDIV && SkipDivision(*current, machine)) return;
 #if defined(__x86_64__)
     uintptr_t pc = machine.gregs[REG_RIP], frame = machine.gregs[REG_RBP], pointer = machine.gregs[REG_RSP];
 #else

@@ -1,0 +1,20 @@
+"""An integer that is divided by zero in a kernel's own C++ is judged by what becomes of the result."""
+
+import platform
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import devicesim
+from tests.kit import launch
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="other processors do not trap")
+@pytest.mark.parametrize("use", range(4), ids=["dropped", "stored", "an address", "a bound"])
+def test_it_is_an_error_unless_the_result_is_dropped(use):
+    kernel, y = devicesim.load_kernel(Path(__file__).with_name("divisions.cpp")), np.zeros(2, np.int32)
+    (finding,) = launch(kernel, 1, y, use, 0).findings
+    assert (finding.severity, finding.sites[0].line) == ("error" if use else "warning", 8)
+    assert "divided by zero" in finding.message
+    assert use or y.tolist() == [5, 0]
