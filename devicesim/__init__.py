@@ -10,9 +10,11 @@ if TYPE_CHECKING:
     from .cases.case import Case
     from .chips import Chip, load_chip
     from .errors import DeadlockError, DevicesimError, EngineError, InputError, LaunchError, UnsupportedError
+    from .explanations.explanation import Explanation, ExplanationStep
     from .findings import Finding, Kind, Severity, Site
     from .host.device import Device
     from .host.result import Result, Status
+    from .host.session import explain
     from .host.streams import Event, Stream
     from .native import load_kernel
     from .operators.invocation import Invocation, launch, tile
@@ -26,6 +28,8 @@ _HOMES = {
     "cases.case": "Case",
     "chips": "Chip load_chip",
     "errors": "DeadlockError DevicesimError EngineError InputError LaunchError UnsupportedError",
+    "explanations.explanation": "Explanation ExplanationStep",
+    "host.session": "explain",
     "findings": "Finding Kind Severity Site",
     "native": "load_kernel",
     "operators.invocation": "Invocation launch tile",
@@ -39,9 +43,10 @@ _HOMES = {
 }
 
 __all__ = [
-    "Case", "Chip", "DeadlockError", "Device", "DevicesimError", "EngineError", "Event", "Finding", "InputError",
-    "Invocation", "Kind", "LaunchError", "Result", "Severity", "Site", "Status", "Stream", "UnsupportedError",
-    "launch", "load_chip", "load_kernel", "load_operator", "replay", "repro", "run", "tile",
+    "Case", "Chip", "DeadlockError", "Device", "DevicesimError", "EngineError", "Event", "Explanation",
+    "ExplanationStep", "Finding", "InputError", "Invocation", "Kind", "LaunchError", "Result", "Severity", "Site",
+    "Status", "Stream", "UnsupportedError",
+    "explain", "launch", "load_chip", "load_kernel", "load_operator", "replay", "repro", "run", "tile",
 ]  # fmt: skip
 
 

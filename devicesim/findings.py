@@ -51,6 +51,18 @@ class Site:
 
 
 @dataclass(frozen=True)
+class WrongMap:
+    """Where the wrong elements of an output lie, with the output seen as a matrix."""
+
+    rows: int
+    columns: int
+    wrapped: bool  # it is a vector, cut into rows
+    cell_rows: int
+    cell_columns: int
+    cells: tuple[str, ...]  # a digit for each: 0 if none of its elements is wrong, and 9 if all are
+
+
+@dataclass(frozen=True)
 class Finding:
     kind: Kind
     message: str
@@ -67,6 +79,7 @@ class Finding:
     doubtful: bool = False  # its severity depends on what becomes of some bytes
     follows: Hashable = None  # the key of the finding that it only follows from
     consequences: tuple["Finding", ...] = ()  # those that follow from it; they count only if it is silenced
+    map: WrongMap | None = None  # of a mismatch
 
     @property
     def key(self) -> Hashable:
@@ -117,7 +130,8 @@ def one_for_each_cause(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     def whole(cause: Finding) -> Finding:
         effects = tuple(whole(each) for each in errors.values() if each.follows == cause.key)
         said = (f"it also leads to {each.kind}: {each.message}" for each in effects if each.kind is Kind.MISMATCH)
-        return replace(cause, details=(*cause.details, *said), consequences=effects) if effects else cause
+        drawn = next((each.map for each in (cause, *effects) if each.map), None)
+        return replace(cause, details=(*cause.details, *said), consequences=effects, map=drawn) if effects else cause
 
     return tuple(whole(each) for each in findings if each.follows not in errors and errors.get(each.key, each) is each)
 

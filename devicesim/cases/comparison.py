@@ -1,7 +1,7 @@
 """Whether an output matches its reference. The rules and their figures are those of Huawei's operator test kit."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -82,6 +82,7 @@ class Verdict:
     worst: int = 0  # a flat index
     judged: int = 0  # elements that were held against the reference
     unjudged: int = 0  # the others, for which the reference's own formula leaves the kernel's range
+    wrong: Array | None = field(default=None, repr=False, compare=False)  # flat indices, if it has not passed
 
 
 @dataclass(frozen=True)
@@ -250,7 +251,8 @@ class _Rule:
         if self.mean_limit is not None:
             passed &= bool(np.nansum(errors.size / (np.abs(errors.wanted) + 1e-7)) < self.mean_limit * judged)
         worst = int(errors.places[excess.argmax()])
-        return Verdict(passed, self.words, misses if passed else max(misses, 1), worst, judged, errors.unjudged)
+        wrong = None if passed else errors.places[excess > 1] if misses else np.array([worst])
+        return Verdict(passed, self.words, misses if passed else max(misses, 1), worst, judged, errors.unjudged, wrong)
 
 
 def _rule(name: str, precision: Precision, output: int, own: Tolerance | None) -> _Rule:

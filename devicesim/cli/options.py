@@ -33,7 +33,9 @@ verdict = _together(
     click.option("--strict", is_flag=True, help="Exit with 1 on a warning, and 3 if values were not compared."),
     click.option("--ignore", multiple=True, metavar="KIND", help="Count findings of this kind, and no more. Repeats."),
 )
-save_outputs = click.option("--save-outputs", metavar="DIR", help="Write the inputs and outputs there, as NAME.npy.")
+save_outputs = click.option(
+    "--save-outputs", metavar="DIR", help="Write the inputs, outputs and expected values there."
+)
 case = _together(
     click.argument("op", required=False),
     click.option(

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 @options.schedule
 @options.engine()
 @options.save_outputs
+@click.option("--explain", metavar="'y[3,5]'", help="Follow that element of an output back to the inputs.")
 @options.verdict
 @reporting
 def run(strict: bool, **settings: Any) -> Outcome:
@@ -29,7 +30,8 @@ def run(strict: bool, **settings: Any) -> Outcome:
     from ..report.formats import MOST_SECTIONS
 
     selection = options.take_selection(settings)
-    settings["command"] = options.command_line("--streams", "--strategy", "--save-outputs")
+    settings["command"] = options.command_line("--streams", "--strategy", "--save-outputs", "--explain")
+    settings["explain"] = True if settings["explain"] is None else settings["explain"]
     drawn = click.get_current_context().params["trace"] or len(selection.rows) <= MOST_SECTIONS
     results = [
         options.on_this_engine(each if drawn or each.replay else replace(each, timeline=None))

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable, Hashable
 from contextvars import ContextVar
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..errors import UnsupportedError
 from ..findings import Finding, Kind, Severity, Site, Where
@@ -32,6 +32,11 @@ from .state.thread_cache import ThreadCache
 from .state.uncached import Uncached
 from .steps import BlockId, Kernel, Pause, Step, StepRequest, Stop
 
+if TYPE_CHECKING:
+    from ..explanations.recorder import Recorder
+
+Suspend = Callable[[Stop], StepRequest]
+
 # Each greenlet has its own context, so each block sees its own core.
 running: ContextVar["Core"] = ContextVar("running")
 
@@ -50,14 +55,13 @@ class _Memories(dict[int, LocalMemory]):
         self._core = core
 
     def __missing__(self, number: int) -> LocalMemory:
-        make = LocalOnTrial if self._core.kernel.trial else LocalMemory
-        return self.setdefault(number, make(self._core, MEMORIES[number]))
+        return self.setdefault(number, self._core.make_memory(MEMORIES[number]))
 
 
 class Core:
-    def __init__(
-        self, kernel: Kernel, block: BlockId, storage: Storage, suspend: Callable[[Stop], StepRequest]
-    ) -> None:
+    recorder: "Recorder | None" = None  # only while the block is being explained
+
+    def __init__(self, kernel: Kernel, block: BlockId, storage: Storage, suspend: Suspend) -> None:
         self.kernel = kernel
         self.block = block
         self._cube = block.cube
@@ -65,6 +69,7 @@ class Core:
         self.suspend = suspend  # ends the step, and returns when the next one begins
         self.site: Where = ("", 0)  # front ends set it before each call
         self.calls = 0  # and count their calls here
+        self.every_scalar = bool(kernel.trial and kernel.trial.every_scalar)  # compiled code brings each one here
         self.step = Step(block)
         self._turn: Step | None = None  # the last step that had a round to itself
         self._reported: set[Hashable] = set()
@@ -84,12 +89,18 @@ class Core:
         self.live_pipes: list[Allocator] | None = None  # None until the kernel makes a TPipe
         self.queues: dict[Queue, None] = {}  # those that have buffers
         self.fixed_slots: dict[tuple[Region, TPosition], Slot] = {}  # buffers that no allocator has made
-        self.gm = (GlobalOnTrial if kernel.trial else GlobalView)(self, storage)
+        self.gm = self.make_view(storage)
         self.cache = ScalarCache(self)
         self.uncached = Uncached(self)
         self.modes = Modes()
         self.cross_core = CrossCore(self)
         self.progress = Progress(self)
+
+    def make_memory(self, memory: Memory) -> LocalMemory:
+        return (LocalOnTrial if self.kernel.trial else LocalMemory)(self, memory)
+
+    def make_view(self, storage: Storage) -> GlobalView:
+        return (GlobalOnTrial if self.kernel.trial else GlobalView)(self, storage)
 
     @functools.cached_property
     def cube(self) -> Cube:

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from types import TracebackType
-from typing import Final, Self
+from typing import Any, Final, Self
 
 from ..checks import BLOCK_CHECKS, LAUNCH_CHECKS, PERFORMANCE_CHECKS
 from ..chips import DEFAULT_CHIP, Chip, load_chip
@@ -18,6 +18,8 @@ from ..core.progress import DEFAULT_WORK_LIMIT
 from ..core.steps import Kernel, KernelType
 from ..core.trials import Trial
 from ..errors import DevicesimError, EngineError, InputError, LaunchError, UnsupportedError
+from ..explanations.explanation import Explanation
+from ..explanations.past import History
 from ..findings import FindingLog, Kind, one_for_each_cause
 from ..scheduler.admission import all_cores, empty_timeline
 from ..scheduler.engine import engine_provider
@@ -30,7 +32,8 @@ from ..scheduler.state import LaunchObserver, LaunchState, RunContext
 from ..scheduler.strategies import make_strategy
 from ..scheduler.strategies.base import Strategy
 from ..scheduler.strategies.recorded import Following, Recording
-from .host_memory import HostMemory
+from .host_memory import HostMemory, host_array
+from .indices import flat_index
 from .result import LaunchRecord, Result
 from .rivals import rivals_of
 from .severity import Run, weigh
@@ -79,6 +82,7 @@ class Device:
     `DeadlockError` or `LaunchError` if they cannot end. Every other finding is collected for `result`.
     With `streams` above 1, each launch competes with copies of itself, on other streams and private tensors.
     As a context manager it is the device of kernels launched without a stream, and synchronizes on leaving.
+    With `history` it keeps a copy of every launch's tensors, so that `explain` can go back beyond the last launches.
     """
 
     def __init__(
@@ -92,6 +96,7 @@ class Device:
         streams: int = 1,
         work_limit: int = DEFAULT_WORK_LIMIT,
         perf: bool = False,
+        history: bool = False,
     ) -> None:
         if not 0 <= seed < 1 << 63:
             raise InputError(f"the seed is {seed}; expected 0 to 2**63 - 1")
@@ -117,6 +122,7 @@ class Device:
         self._tickets: dict[int, Ticket] = {}
         self._refusal: DevicesimError | None = None
         self._compared: set[int] = set()  # launches
+        self._history = History(keeps_all=history)
         self.default_stream = Stream(self, 0)
         self.command: tuple[str, ...] = ()  # the command line that is running, for findings to quote
         for listener in device_listeners:
@@ -155,6 +161,15 @@ class Device:
         compared = bool(launches) and self._records.keys() <= self._compared
         notes = tuple(dict.fromkeys(self.notes))
         return silenced(replace(result, timeline=self._timeline, compared=compared, notes=notes), ignore)
+
+    def explain(self, array: Any, index: int | Sequence[int] = (), *, name: str = "") -> Explanation:
+        """How an element of a kernel's array came to be. The launches are run again, so their inputs must be intact."""
+        from ..explanations.follow import explain  # other runs have no use for it
+
+        self.synchronize()
+        array = host_array(name or "the array", array)
+        flat = flat_index(name or "the array", array.shape, index)
+        return explain(self._history.runs, self._engine, array, flat, self.host_memory.layouts, name)
 
     def take_result(self) -> Result:
         """The result, which then starts afresh."""
@@ -241,6 +256,7 @@ class Device:
             outcome = self._explore(needed)
             ran = ran if outcome.failure else [state.launch for state in outcome.states]
             self._publish(outcome)
+            self._history.keep()
         except DevicesimError as error:
             if isinstance(error, LaunchError):
                 self.log.add(error.finding)
@@ -279,8 +295,10 @@ class Device:
 
     def _run(self, launches: Sequence[Launch]) -> Outcome:
         log, chosen = FindingLog(), len(self.choices)
+        self._history.begin(launches, self._memory)
         try:
             first = self._schedule(launches, self._memory, log, self._strategy)
+            self._history.end(first.outcome.originals, self.choices[chosen:])
             weigh(first, functools.partial(self._repeat, first, self.choices[chosen:]))
         finally:
             self.log.add_all(log)
@@ -303,7 +321,7 @@ class Device:
         trial: Trial | None = None,
     ) -> Run:
         by_number = {launch.number: launch for launch in launches}
-        context = RunContext(by_number, memory, Ordering(by_number), log, trial)
+        context = RunContext(by_number, memory, Ordering(by_number), log, trial, repeated=trial is not None)
         with self._engine.runner(memory, {launch.number: launch.kernel for launch in launches}) as runner:
             return Run(context, Scheduler(self.chip, context, runner, strategy, self._checks).run())
 

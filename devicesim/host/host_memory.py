@@ -55,10 +55,12 @@ class HostMemory:
         self._staged: list[tuple[Array, bool]] = []
         self._in_use: dict[bool, list[Array]] = {True: [], False: []}  # by whether they are used in place
         self._fresh = 0
+        self.layouts: dict[tuple[str, int], tuple[tuple[int, ...], np.dtype[Any]]] = {}  # by name and bytes
 
     def share(self, name: str, array: Array) -> Region:
         """The array's elements, in C order, as a tensor. What kernels write shows in the array once they have run."""
         in_place = array.flags.c_contiguous and array.flags.writeable and array.dtype.isnative
+        self.layouts[name, array.nbytes] = array.shape, array.dtype
         view = (_address(array), array.shape, array.strides, array.dtype)
         if view not in self._copies:
             self._require_apart(name, array, in_place)

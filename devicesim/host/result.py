@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..dtypes import Array
 from ..errors import DevicesimError, InputError, InterruptError, UnsupportedError
+from ..explanations.explanation import Explanation
 from ..findings import Finding, Severity, Site
 from ..scheduler.launch import ScheduleMode
 from ..scheduler.timeline import Timeline
@@ -66,6 +67,7 @@ class Result:
     ignored: tuple[Finding, ...] = ()
     outputs: Mapping[str, Array] = field(default_factory=dict, repr=False, compare=False)  # of an operator's run
     tests: tuple[TestRecord, ...] = ()
+    explanation: Explanation | None = None  # of the element that was asked about, or else of a mismatch's worst
 
     def findings_of(self, test: TestRecord) -> tuple[Finding, ...]:
         return tuple(finding for finding in self.findings if finding.rated_key in test.keys)

@@ -4,13 +4,14 @@ import contextlib
 import functools
 import mmap
 import os
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Final
+from typing import Any, Final
 
 from ..chips import Chip, load_chip
 from ..core.progress import DEFAULT_WORK_LIMIT
 from ..errors import DevicesimError, InputError, UnsupportedError
+from ..explanations.explanation import Explanation
 from ..findings import Finding
 from ..scheduler.strategies import make_strategy
 from ..scheduler.strategies.base import Strategy
@@ -134,6 +135,11 @@ def _implicit_session() -> Session:
 
 def current_device() -> Device:
     return entered_device() or current_session().device()
+
+
+def explain(array: Any, index: int | Sequence[int] = ()) -> Explanation:
+    """As `Device.explain`, on the device that kernels are launched on by default."""
+    return current_device().explain(array, index)
 
 
 @contextlib.contextmanager

@@ -12,6 +12,7 @@ import numpy as np
 from ..asc.functions import PythonCall, TensorArgument
 from ..cases.case import Case
 from ..cases.comparison import Tolerance, Verdict, compare, rounded
+from ..cases.patterns import how_wrong, map_of, where_wrong
 from ..chips import DEFAULT_CHIP, Chip, load_chip
 from ..core.operands import Region
 from ..core.steps import KernelType
@@ -30,6 +31,7 @@ from .definition import Expected, Operator, Tensor
 from .formula import Formula
 from .hints import arithmetic_hint
 from .user_code import user_code
+from .writers import who_wrote
 
 # The toolkit gives a kernel that syncs across cores the MIX 1:0 type. It takes the same cores, so all are promoted.
 _PROMOTED = {KernelType.AIV_ONLY: KernelType.MIX_AIV_1_0, KernelType.AIC_ONLY: KernelType.MIX_AIC_1_0}
@@ -190,6 +192,10 @@ class Invocation:
         writer = state and state.writer_of(region.buffer, region.start + verdict.worst * actual.itemsize)
         got, wanted = (float(each.flat[verdict.worst]) for each in (actual, expected))
         hint = arithmetic_hint(actual, verdict.worst, formula)
+        assert verdict.wrong is not None
+        wrong = verdict.wrong
+        writers = who_wrote(wrong, actual.itemsize, region, state.writes if state else ())
+        patterns = where_wrong(wrong, actual.shape), writers, how_wrong(wrong, actual, expected)
         return Finding(
             Kind.MISMATCH,
             f"{tensor.name}: {verdict.misses} of {actual.size} elements differ from the reference",
@@ -198,10 +204,12 @@ class Invocation:
                 f"rule: {verdict.rule}",
                 f"worst: {tensor.name}{index} is {got:.7g}, expected {wanted:.7g}, "
                 + (f"written by {writer.block}" if writer else "never written"),
+                *(f"pattern: {each}" for each in patterns if each),
                 *([f"hint: {hint}"] if hint and writer else []),
             ),
             subject=tensor.name,
             follows=self._cause(region, actual, expected, judge),
+            map=map_of(wrong, actual.shape),
         )
 
     def _cause(self, region: Region, actual: Array, expected: Array, judge: Callable[[Array], Verdict]) -> Hashable:

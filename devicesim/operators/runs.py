@@ -15,6 +15,7 @@ from ..core.progress import DEFAULT_WORK_LIMIT
 from ..dependencies import Dependencies, recording
 from ..dtypes import Array, int32, int64
 from ..errors import DevicesimError, InputError, InterruptError, LaunchError, unknown
+from ..explanations.explanation import Explanation
 from ..findings import Kind
 from ..host.device import Device, check_streams
 from ..host.replay_file import Replay, digest, needs_replay, recorded
@@ -23,9 +24,10 @@ from ..host.silencing import kinds_named
 from ..scheduler.strategies.base import Strategy
 from .budget import require_memory
 from .definition import Expected, Operator
+from .explaining import element_named, explained, worst_element
 from .invocation import Invocation, checked_tiling, expected_on, launch, make_inputs
 from .registry import load_operator
-from .saving import require_savable, save_arrays
+from .saving import EXPECTED, require_savable, save_arrays
 
 _Path = str | os.PathLike[str]
 
@@ -44,13 +46,14 @@ class RunOptions(TypedDict, total=False):
     perf: bool  # also warn of idle cores
     ignore: Iterable[str]  # kinds of finding
     replay_dir: _Path | None  # where a deadlock's replay file goes; by default none is written
-    save_outputs: _Path | None  # a folder for the inputs and outputs, as NAME.npy
+    save_outputs: _Path | None  # a folder for the inputs and outputs, as NAME.npy, and for NAME.expected.npy
+    explain: str | bool  # an element, as in "y[3,5]". By default the worst of a mismatch; False for none
     command: tuple[str, ...]  # the command line for findings to quote, without --streams
 
 
 def run(operator: Operator | _Path, case: Case, **options: Unpack[RunOptions]) -> Result:
     """Tile, launch, check, and compare with the reference. Faults are in the result; bad input raises `InputError`."""
-    options = checked_options(options)
+    options = {"explain": True, **checked_options(options)}
     operator = operator if isinstance(operator, Operator) else load_operator(operator)
     return raising(attempt(operator.with_variant(options.get("variant")), case, options))
 
@@ -71,6 +74,8 @@ def checked_options(options: RunOptions) -> RunOptions:
             raise unknown("keyword", name, sorted(RunOptions.__optional_keys__))
         if name in ("streams", "seed", "work_limit") and not isinstance(value, int | np.integer | None):
             raise InputError(f"{name} is {value!r:.40}; expected a whole number")
+        if name == "explain" and not isinstance(value, str | bool | None):
+            raise InputError(f"explain is {value!r:.40}; expected an output and an index, as in 'y[3,5]'")
     return cast("RunOptions", {name: value for name, value in options.items() if value is not None})
 
 
@@ -91,9 +96,10 @@ def attempt(operator: Operator, case: Case, options: RunOptions) -> Result:
     rests_on = operator.source.dependencies if operator.source else Dependencies()
     with recording(rests_on):
         inputs = checked_inputs(operator, case, options)
-        result = _launched(operator, case, device, inputs, options)
+        result, expected = _launched(operator, case, device, inputs, options)
     if saved is not None:
-        result = replace(result, unsaved=save_arrays(Path(saved), {**inputs, **result.outputs}))
+        arrays = {**inputs, **result.outputs, **{name + EXPECTED: each for name, each in expected.items()}}
+        result = replace(result, unsaved=save_arrays(Path(saved), arrays))
     if (folder := options.get("replay_dir")) is None or not needs_replay(result):
         return result
     subject = _subject(operator, case, inputs, options.get("streams", 1))
@@ -108,8 +114,13 @@ def checked_inputs(operator: Operator, case: Case, options: RunOptions) -> dict[
     return make_inputs(operator, case, options.get("seed", 0), options.get("soc", DEFAULT_CHIP))
 
 
-def _launched(operator: Operator, case: Case, device: Device, inputs: dict[str, Array], options: RunOptions) -> Result:
-    ignored = kinds_named(options.get("ignore", ()))
+def _launched(
+    operator: Operator, case: Case, device: Device, inputs: dict[str, Array], options: RunOptions
+) -> tuple[Result, Mapping[str, Array]]:
+    """Also gives the expected values."""
+    ignored, asked = kinds_named(options.get("ignore", ())), options.get("explain", False)
+    element = element_named(asked, case) if isinstance(asked, str) else None
+    explanation: Explanation | None = None
     outputs: Mapping[str, Array] = {}
     refusal: DevicesimError | None = None
     checked: Invocation | None = None
@@ -125,6 +136,8 @@ def _launched(operator: Operator, case: Case, device: Device, inputs: dict[str, 
         for call in calls:
             call.check(expected)
         checked = calls[0]
+        if element := element or (worst_element(checked) if asked and Kind.MISMATCH not in ignored else None):
+            explanation = explained(checked, element, expected)
     except LaunchError:
         pass  # its finding is in the device's result
     except DevicesimError as error:
@@ -136,13 +149,17 @@ def _launched(operator: Operator, case: Case, device: Device, inputs: dict[str, 
     if isinstance(refusal, InputError) and not result.launches:
         raise refusal
     verdicts = checked.verdicts.values() if checked else ()
-    return replace(
+    if isinstance(asked, str) and not explanation:
+        explanation = Explanation(asked, notes=("it has no value to explain, since the run did not end",))
+    result = replace(
         result,
+        explanation=explanation,
         notes=(*result.notes, *_notes(operator, case, result, checked, expected)),
         rule="; ".join(dict.fromkeys(each.rule for each in verdicts)),
         misses=sum(each.misses for each in verdicts),
         unjudged=sum(each.unjudged for each in verdicts),
     )
+    return result, expected
 
 
 def _notes(

@@ -14,12 +14,14 @@ from ..errors import DevicesimError, InputError
 from ..files import cannot_write, require_writable, same_file, write_bytes
 from .definition import Operator
 
+EXPECTED = ".expected"  # after the name of an output
 _RECORD = ".devicesim-saved.json"
 
 
 def require_savable(folder: Path, operator: Operator, case: Case | None = None) -> None:
     """Without a case, for any that the operator may have."""
     names = [*case.inputs, *case.outputs] if case else [each.name for each in (*operator.inputs, *operator.outputs)]
+    names += [name + EXPECTED for name in (case.outputs if case else (each.name for each in operator.outputs))]
     require_writable(folder / _RECORD)
     ours, read = _ours(folder), array_files([*operator.words, *(case.words if case else ())])
     for path in {*(folder / f"{name}.npy" for name in names), *ours}:

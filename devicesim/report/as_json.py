@@ -5,9 +5,11 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Mapping
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from ..chips import Chip
+from ..explanations.explanation import Explanation
 from ..findings import Finding
 from ..host.result import LaunchRecord, Result, TestRecord
 from ..scheduler.timeline import Timeline
@@ -51,6 +53,7 @@ def finding(found: Finding) -> Document:
         "again": found.again,
         "count": found.count,
         **({"operator": found.operator} if found.operator else {}),
+        **({"map": asdict(found.map)} if found.map else {}),
     }
 
 
@@ -76,6 +79,7 @@ def result(outcome: Result) -> Document:
         **({"message": str(outcome.refusal)} if outcome.refusal else {}),
         **({"sites": [{"file": site.file, "line": site.line}]} if site else {}),
         "findings": [finding(each) for each in outcome.findings],
+        **(_explanation(outcome.explanation) if outcome.explanation else {}),
         "compared": outcome.compared,
         "rule": outcome.rule,
         "misses": outcome.misses,
@@ -90,6 +94,11 @@ def result(outcome: Result) -> Document:
         "timeline": outcome.timeline,  # for the pictures; JSON leaves it out
         "notes": [*outcome.notes, *outcome.unsaved, CYCLES_NOTE],
     }
+
+
+def _explanation(told: Explanation) -> Document:
+    about = {"element": told.element, "value": told.value, "expected": told.expected, "notes": told.notes}
+    return {"explanation": [asdict(step) for step in told.steps], "explained": about}
 
 
 def _test(outcome: Result, test: TestRecord) -> Document:

@@ -1,6 +1,7 @@
 """One self-contained HTML page, which works offline."""
 
 import itertools
+import re
 from collections.abc import Mapping, Sequence
 from importlib import resources
 from pathlib import PurePath
@@ -8,6 +9,7 @@ from typing import Any
 
 import jinja2
 
+from ..explanations.explanation import shown
 from ..findings import plural, ranges
 from ..host.source_lines import source_line
 from . import chart, tree_text
@@ -61,6 +63,17 @@ def _folded(launches: Sequence[_Result]) -> list[tuple[_Result, int]]:
     return [(launch, len(list(repeats))) for launch, repeats in itertools.groupby(launches)]
 
 
+def _shown(value: float | str | None, junk: bool = False) -> str:
+    """A NaN or an infinity may have been through JSON, as text."""
+    return shown(float(value) if isinstance(value, str) else value, junk)
+
+
+def _patches(cells: Sequence[str]) -> list[tuple[int, int, int, int]]:
+    """The row, the column, the width and the digit of each run of equal cells with wrong elements."""
+    runs = ((row, run) for row, digits in enumerate(cells) for run in re.finditer(r"([1-9])\1*", digits))
+    return [(row, run.start(), len(run[0]), int(run[1])) for row, run in runs]
+
+
 def _title(document: _Result, results: Sequence[tuple[str, _Result]]) -> str:
     if "undecided" in document:
         return f"audit of {plural(document['operators']['audited'], 'operator')}"
@@ -78,6 +91,7 @@ def render(document: _Result) -> str:
     environment.globals |= {"changes": CHANGES, "change": change, "shrunk_shapes": shrunk_shapes, "remarks": remarks}
     environment.globals["tree_text"] = tree_text
     environment.filters |= {"ranges": ranges, "basename": lambda path: PurePath(path).name, "grouped": "{:,}".format}
+    environment.globals |= {"shown": _shown, "source_line": source_line, "patches": _patches}
     environment.filters |= {"flattened": flattened, "folded": _folded}
     results, audit = itemised(document), "undecided" in document
     if "summary" in document or (len(results) > MOST_SECTIONS and not audit):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TextIO
 from rich.console import Console
 from rich.text import Text
 
+from ..explanations.explanation import Explanation, columns_of, shown
 from ..findings import Finding, Kind, Severity, Site, plural
 from ..host.result import LaunchRecord, Result, Status
 from ..host.source_lines import source_line
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _MOST_LAUNCHES = 6
+_SOURCE_WIDTH = 72
 
 
 class _Console(Console):
@@ -72,6 +74,8 @@ def show_result(out: Terminal, result: Result) -> None:
     for finding in (each for each in result.findings if each.rated_key not in in_tests):
         _show_with_chart(out, finding, result)
     _show_tests(out, result)
+    if result.explanation:
+        _show_explanation(out, result.explanation)
     if result.refusal:
         out.line((f"{'error' if result.status is Status.INVALID else 'no verdict'}: ", "bold red"), str(result.refusal))
         if result.refusal_site:
@@ -91,6 +95,23 @@ def _show_with_chart(out: Terminal, finding: Finding, result: Result) -> None:
     if finding.kind is Kind.DEADLOCK and result.timeline:
         finding = replace(finding, details=(*finding.details, *text_chart(result.timeline)))
     show_finding(out, finding)
+
+
+def _show_explanation(out: Terminal, told: Explanation) -> None:
+    out.line((told.heading, "bold"))
+    rows = [(shown(step.value, step.junk), *columns_of(step)) for step in told.steps]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for step, row in zip(told.steps, rows, strict=True):
+        value, instruction, site, block = (f"  {text:{width}}" for text, width in zip(row, widths, strict=True))
+        source = source_line(step.file, step.line).strip().expandtabs(1)
+        source = source if len(source) <= _SOURCE_WIDTH else f"{source[: _SOURCE_WIDTH - 3]}..."
+        out.line(
+            (value, "bold red" if step.first else "bold"), instruction, (site, "cyan"), block, (f"  {source}", "dim")
+        )
+        if step.notes:
+            out.line(" " * (len(value) + 4), ("; ".join(step.notes), "red" if step.first else "green"))
+    for note in told.notes:
+        out.line("  ", note)
 
 
 def _show_tests(out: Terminal, result: Result) -> None:

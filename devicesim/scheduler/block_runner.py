@@ -4,7 +4,7 @@ import contextlib
 import signal
 import threading
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from types import FrameType
 
@@ -12,7 +12,7 @@ import numpy as np
 import numpy as np
 from greenlet import getcurrent, greenlet
 
-from ..core.core import Core, Halt, running
+from ..core.core import Core, Halt, Suspend, running
 from ..core.loops import in_while_loop
 from ..core.progress import BOUNDED_DISCOUNT, DEFAULT_WORK_LIMIT
 from ..core.state.global_memory import Storage
@@ -26,10 +26,12 @@ _NUMPY_SOURCE = str(Path(np.__file__).parent)
 _TICK_SECONDS = 1.0
 _SILENT_TICKS = 4  # of CPU time without an instruction, at the default work limit
 
+_MakeCore = Callable[[Kernel, BlockId, Storage, Suspend], Core]
+
 
 class _Block:
-    def __init__(self, kernel: Kernel, block: BlockId, storage: Storage) -> None:
-        self.core = Core(kernel, block, storage, self._suspend)
+    def __init__(self, kernel: Kernel, block: BlockId, storage: Storage, make_core: _MakeCore) -> None:
+        self.core = make_core(kernel, block, storage, self._suspend)
         self.greenlet = greenlet(self._run)
 
     def _suspend(self, stop: Stop) -> StepRequest:
@@ -63,7 +65,8 @@ def _raised(error: BaseException) -> Stop:
 
 
 class BlockRunner:
-    def __init__(self, storage: Storage) -> None:
+    def __init__(self, storage: Storage, make_core: _MakeCore = Core) -> None:
+        self._make_core = make_core
         self._storage = storage
         self.kernels: dict[int, Kernel] = {}  # by launch
         self._blocks: dict[BlockId, _Block] = {}
@@ -81,7 +84,7 @@ class BlockRunner:
         """Start the block or resume it, and run it until it must wait or ends."""
         block = self._blocks.get(request.block)
         if block is None:
-            block = _Block(self.kernels[request.block.launch], request.block, self._storage)
+            block = _Block(self.kernels[request.block.launch], request.block, self._storage, self._make_core)
             self._blocks[request.block] = block
         block.greenlet.parent = getcurrent()
         stop: Stop = block.greenlet.switch(request)

@@ -141,7 +141,7 @@ class Scheduler:
                 self._run.evidence.add(step.evidence)
             self._recorder.stepped(step)
             self._printed += [(step.block.launch, text) for text in step.printed]
-        if not self._run.trial:
+        if not self._run.repeated:
             self._keep_originals(steps)
         for step in sorted(steps, key=self._commit_rank):
             self._commit(step)

@@ -82,6 +82,7 @@ class RunContext:
     log: FindingLog
     trial: Trial | None = None
     evidence: Evidence = field(default_factory=Evidence)
+    repeated: bool = False  # it repeats another run, and will not be repeated itself
 
     def report(self, finding: Finding, block: BlockId) -> None:
         """Log a finding about one block, and say which."""

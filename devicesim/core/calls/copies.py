@@ -51,7 +51,7 @@ class SlicedAxis(NamedTuple):
 def _issue(core: Core, dst: Operand, src: Operand, transfer: Transfer | None, padding: Padding | None = None) -> None:
     if transfer is None:
         return
-    issue = issue_in_loops if core.modes.loops else Core.issue
+    issue = issue_in_loops if core.modes.loops else type(core).issue
     if dst.region.buffer < _UB or src.region.buffer < _UB:
         cube_copies.issue_transfer(core, dst, src, transfer, padding)
     elif src.region.buffer >= 0:

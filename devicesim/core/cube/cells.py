@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ...dtypes import Array, DataType, uint8
+from ...dtypes import Array, DataType
 from ...findings import Kind
 from ...isa.memories import MEMORIES
 from ..operands import Bursts, Operand
@@ -73,10 +73,10 @@ def bits_of(dtype: DataType) -> int:
 
 def read(core: "Core", pipe: int, source: Operand, offset: int, bursts: Bursts) -> Cells:
     """A row of bytes for each burst, from any memory. They may be a view of it."""
-    start = Operand(source.region, source.address + offset, uint8)
+    start = Operand(source.region, source.address + offset, source.dtype)
     if source.region.buffer < 0:
         return Cells(*core.memories[source.region.buffer].read_bursts(pipe, start, bursts))
-    return Cells(*core.gm.read(pipe, Operand(start.region, start.address, source.dtype), bursts))
+    return Cells(*core.gm.read(pipe, start, bursts))
 
 
 def write(

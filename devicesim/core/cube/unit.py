@@ -50,6 +50,8 @@ class Cube:
     def issue(self, pipe: int, instruction: Callable[..., None], *operands: Any) -> None:
         """As `Core.issue`, for the other kind of core."""
         core = self._core
+        if core.recorder:
+            instruction = core.recorder.recorded(instruction)
         if not core.block.cube:
             if not core.kernel.kernel_type.cores.cube:
                 core.invalid(f"a kernel of type {core.kernel.kernel_type.name} has no cube core for this instruction")

@@ -25,7 +25,9 @@ class Order:
             core.clocks.adopt(M, FIX)
 
     def on(self, pipe: int, action: Callable[..., None], *arguments: Any) -> None:
-        flags = self._core.flags
+        flags, recorder = self._core.flags, self._core.recorder
+        if recorder:
+            action = recorder.recorded(action, hands_on=True)
         if pipe in flags.stalled:
             flags.hold(pipe, action, arguments)
         else:

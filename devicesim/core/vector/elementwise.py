@@ -157,7 +157,7 @@ def _did_in_place(
     """Run the commonest sort of instruction: one valid type, no junk, and operands that coincide or lie apart."""
     ub, dtype = core.ub, target.dtype
     length = count * dtype.size
-    if length <= 0 or core.kernel.trial or dtype not in operation.simple_types[core.chip.architecture]:
+    if length <= 0 or core.kernel.trial or core.recorder or dtype not in operation.simple_types[core.chip.architecture]:
         return False
     if scalar and type(scalar.mark) is Origin:
         return False

@@ -80,7 +80,7 @@ class ScalarAccess:
             self._pages, self._ub = [], None
         if core.flags.stalled:  # what is held back would have to run between two accesses
             return
-        if core.kernel.trial and core.kernel.trial.every_scalar:
+        if core.every_scalar:
             return
         if region.buffer == core.ub.whole.buffer and core.has(region):
             ub, start = core.ub, addresses.WINDOW

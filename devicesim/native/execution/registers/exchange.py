@@ -66,6 +66,12 @@ class Context(ctypes.Structure):
     )
 
 
+class Trail(ctypes.Structure):
+    """What a walk back through a function has found: two lists, as in runtime/registers/history.h."""
+
+    _fields_ = tuple((name, c_uint64) for name in ("sightings", "count", "reads", "read_count"))
+
+
 # The result and the arguments of each.
 _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "context_size": (c_size_t,),
@@ -73,6 +79,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "open_machine": (c_void_p,),
     "context": (ctypes.POINTER(Context), c_void_p),
     "interpret": (None, c_void_p, c_void_p, c_int32, c_int32),
+    "walk_back": (None, ctypes.POINTER(Context), c_void_p, c_int64, c_void_p, c_int64, ctypes.POINTER(Trail)),
     "close_machine": (None, c_void_p),
 }
 

@@ -12,6 +12,7 @@ from ....isa.pipes import V
 from ..loaded import Loaded
 from ..pointers import Pointers
 from .exchange import STEP_BYTES
+from .history import RecordedMachine
 from .machine import Buffers, Machine, Part
 from .on_trial import MachineOnTrial
 
@@ -44,10 +45,10 @@ class VectorFunctions:
         if self._steps > core.kernel.work_limit * _STEPS_PER_WORK:
             core.halt(Kind.RUNAWAY, "a vector function goes on and on", fix="if its loop does end, raise --work-limit")
         if not self._machine:
-            make = MachineOnTrial if core.kernel.trial else Machine
+            make = MachineOnTrial if core.kernel.trial else RecordedMachine if core.recorder else Machine
             self._machine = make(core, self._loaded, self._buffers.regions, self._junk_scalar)
         steps = self._loaded.runtime.devicesim_program(self._block, program)
-        if V in core.flags.stalled or core.kernel.trial:
+        if V in core.flags.stalled or type(self._machine) is not Machine:
             steps = ctypes.string_at(steps, count * STEP_BYTES)  # the runtime's own last only for this batch
         buffers = self._buffers.table(self._pointers.exposed)
         core.issue(V, self._machine.run, Part(steps, count, ends, buffers, read_control(core), core.modes.mask))

@@ -1,6 +1,7 @@
 // Runs the programs of vector functions on UB's bytes and junk tags. It is built only for kernels that have one.
 #include "across_lanes.h"
 #include "by_lane.h"
+#include "history.h"
 #include "liveness.h"
 #include "order.h"
 
@@ -111,6 +112,20 @@ size_t devicesim_step_size() { return sizeof(Step); }
 Machine* devicesim_open_machine() { return new Machine; }
 Context* devicesim_context(Machine* machine) { return &machine->context; }
 void devicesim_close_machine(Machine* machine) { delete machine; }
+
+// It runs a whole function again, on a machine of its own. The answer lasts until the next call.
+void devicesim_walk_back(const Context* context, const Step* steps, int64_t count, const Sought* sought,
+                         int64_t soughtCount, Trail* trail) {
+    static History history;
+    Machine machine;
+    machine.context = *context, history = {};
+    machine.context.tagFor = [](Cause, int64_t, int64_t, int64_t, int64_t) { return Tag(1 << 8 | ALL_BITS); };
+    for (const Step* step = steps; step < steps + count && !machine.stopped; step++)
+        Run(machine, *step), history.Keep(machine);
+    history.WalkBack(machine, steps, sought, soughtCount);
+    *trail = {history.sightings.data(), int64_t(history.sightings.size()), history.reads.data(),
+              int64_t(history.reads.size())};
+}
 
 // A function comes in parts if it is long, or if it loads a scalar. The report is that of all its parts.
 void devicesim_interpret(Machine* machine, const Step* steps, int32_t count, int32_t ends) {

@@ -32,6 +32,31 @@ inline void NeedShuffled(const Flow& flow, const Bits& needed, Bits& first, Bits
 // An index is as wide as its lane, or else all count as needed.
 inline Bits NeededIndices(const Flow& flow) { return flow.code.detail == flow.code.width ? flow.chosen : Bits::All(); }
 
+// From the needed bytes of a step's result to those of its sources, for a step that touches no memory.
+inline void PassNeed(const Flow& flow, Bits needed, std::vector<Bits>& live) {
+    switch (flow.kind) {
+        case Flow::BY_LANE: {
+            needed = needed.Touched(flow.code.width);
+            const Bits computed = needed & flow.chosen, others = needed & ~flow.chosen;
+            live[flow.first] |= computed, live[flow.mask] |= needed;
+            live[flow.second] |= flow.code.op == Op::SELECT ? others : computed;
+            if (flow.readsOld) live[flow.old] |= computed;
+            if (flow.keepsOld) live[flow.old] |= others;
+            break;
+        }
+        case Flow::ACROSS:
+            if (!needed.Any()) break;
+            live[flow.first] |= flow.chosen, live[flow.old] |= needed, live[flow.mask] = Bits::All();
+            live[flow.second] |= flow.code.op == Op::LOOK_UP ? needed.Touched(flow.code.width) : Bits::All();
+            break;
+        case Flow::SHUFFLE:
+            NeedShuffled(flow, needed, live[flow.first], live[flow.second]);
+            break;
+        default:
+            break;
+    }
+}
+
 inline void KeepNeededBytes(Machine& machine) {
     static std::vector<Bits> live;
     live.assign(machine.Slots(), Bits());
@@ -40,23 +65,6 @@ inline void KeepNeededBytes(Machine& machine) {
         Bits needed = live[flow->dst];
         live[flow->dst] = Bits();
         switch (flow->kind) {
-            case Flow::BY_LANE: {
-                needed = needed.Touched(flow->code.width);
-                const Bits computed = needed & flow->chosen, others = needed & ~flow->chosen;
-                live[flow->first] |= computed, live[flow->mask] |= needed;
-                live[flow->second] |= flow->code.op == Op::SELECT ? others : computed;
-                if (flow->readsOld) live[flow->old] |= computed;
-                if (flow->keepsOld) live[flow->old] |= others;
-                break;
-            }
-            case Flow::ACROSS:
-                if (!needed.Any()) break;
-                live[flow->first] |= flow->chosen, live[flow->old] |= needed, live[flow->mask] = Bits::All();
-                live[flow->second] |= flow->code.op == Op::LOOK_UP ? needed.Touched(flow->code.width) : Bits::All();
-                break;
-            case Flow::SHUFFLE:
-                NeedShuffled(*flow, needed, live[flow->first], live[flow->second]);
-                break;
             case Flow::LOAD:
                 for (size_t at = flow->firstTouch; at < touchesEnd; at++) Narrow(*flow, needed, machine.touches[at]);
                 if (flow->second) live[flow->second] |= NeededIndices(*flow);
@@ -66,8 +74,8 @@ inline void KeepNeededBytes(Machine& machine) {
                 live[flow->first] |= flow->chosen, live[flow->mask] = Bits::All();
                 if (flow->second) live[flow->second] |= NeededIndices(*flow);
                 break;
-            case Flow::NONE:
-                break;
+            default:
+                PassNeed(*flow, needed, live);
         }
     }
 }

@@ -82,7 +82,7 @@ struct Flow {
 // Bytes of UB that a step has accessed, or a barrier.
 struct Touch {
     uint8_t accessor;  // 0 for a barrier
-    uint8_t variant;   // a barrier's; for a part of a load, the byte of the register at which it lands
+    uint8_t variant;   // a barrier's; for a part of an access, the byte of the register at which it starts
     int32_t site, start, stop;
     Buffer buffer;
     Name name, author;  // of its register
@@ -129,6 +129,7 @@ public:
     }
 
     size_t Slots() const { return file_.size(); }
+    const Register& At(uint16_t slot) const { return *file_[slot]; }
 
     void Begin(const Step& next) {
         step = &next, flow = &flows.emplace_back();

@@ -106,8 +106,8 @@ inline void Write(Machine& machine, Accessor accessor, const Buffer& buffer, int
     for (int byte = unsure.Any() ? unsure.Next(0) : WIDTH; byte < WIDTH; byte = unsure.Next(byte + 1))
         context.junk[start + byte] = 1, context.tags[start + byte] = context.doubtfulTag;
     const Step& step = *machine.step;
-    machine.touches.push_back({accessor, 0, step.site, int32_t(start), int32_t(start + length), buffer, source.name,
-                               source.author, machine.result->load});
+    machine.touches.push_back({accessor, uint8_t(at), step.site, int32_t(start), int32_t(start + length), buffer,
+                               source.name, source.author, machine.result->load});
 }
 
 inline int LengthOf(const Step& step) {
@@ -145,6 +145,10 @@ inline Bits StoredLanes(const Register& mask, int width, const Register*& source
     return chosen.Lanes(width);
 }
 
+inline int PackingOf(const Code& code) {
+    return code.order == Order::ALTERNATE ? 2 : code.order == Order::FOURTH ? 4 : 1;
+}
+
 inline void RunStore(Machine& machine) {
     const Step& step = *machine.step;
     const Code& code = step.code;
@@ -152,7 +156,7 @@ inline void RunStore(Machine& machine) {
     const Buffer buffer = BufferOf(machine, step.value);
     CheckAlignment(machine, buffer, step.value, code.op == Op::STORE ? code.detail : 32);
     // A packed store has the mask of the wide lanes, and that of a first element has none.
-    const int packed = code.order == Order::ALTERNATE ? 2 : code.order == Order::FOURTH ? 4 : 1;
+    const int packed = PackingOf(code);
     Bits chosen = code.order == Order::FIRST
                       ? Bits::Below(code.width)
                       : StoredLanes(machine.Mask(), packed * code.width, source, *machine.result);

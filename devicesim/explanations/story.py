@@ -1,0 +1,168 @@
+"""Folding all that was done for an element into one step for each line."""
+
+import itertools
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.operands import Region
+from ..core.steps import BlockId
+from ..dtypes import DataType
+from ..findings import Site, Where, plural, ranges
+from ..intervals import Span
+from .accesses import Sample, in_units, shifted
+from .explanation import MOST_STEPS, ExplanationStep, Flaw, shown
+from .past import Layouts
+
+_INCIDENTAL = ("move", "copy", "shuffle")  # steps that many calls on registers take besides their own
+
+
+class Moment(NamedTuple):
+    """A greater one is further back."""
+
+    visit: int  # to a block
+    instruction: int
+    within: int
+    block: BlockId
+
+
+def element_name(name: str, flat: int, shape: tuple[int, ...]) -> str:
+    inside = flat < np.prod(shape)
+    return f"{name}{[int(each) for each in np.unravel_index(flat, shape)] if shape and inside else [flat]}"
+
+
+@dataclass
+class _Line:
+    moment: Moment
+    sample: Sample
+    runs: Counter[str] = field(default_factory=Counter)  # by instruction
+    blocks: set[BlockId] = field(default_factory=set)
+
+
+class _Appearance(NamedTuple):
+    moment: Moment
+    site: Where
+    sample: Sample
+
+
+class Story:
+    def __init__(self, layouts: Layouts) -> None:
+        self._layouts = layouts
+        self._visits = itertools.count()
+        self._lines: dict[Where, _Line] = {}
+        self._notes: dict[Where, dict[str, None]] = defaultdict(dict)
+        self._terms: Counter[Where] = Counter()
+        self._scalars: dict[Where, float] = {}
+        self._passing: dict[Where, tuple[str, Moment, Where]] = {}
+        self._unwritten: dict[Where, str] = {}
+        self._inputs: dict[Where, dict[tuple[Region, DataType], list[Span]]] = defaultdict(dict)
+        self._earliest: dict[tuple[Flaw, bool], _Appearance] = {}  # by whether it is a constant
+
+    def next_visit(self) -> int:
+        return next(self._visits)
+
+    def has(self, site: Where) -> bool:
+        return site in self._lines
+
+    def name_at(self, site: Where) -> str:
+        return next(iter(self._lines[site].runs)) if site in self._lines else ""
+
+    def layout_of(self, region: Region, otherwise: DataType) -> tuple[tuple[int, ...], DataType]:
+        known = self._layouts.get((region.name, region.stop - region.start))
+        return (known[0], DataType.of(known[1])) if known else ((), otherwise)
+
+    def see(self, site: Where, name: str, moment: Moment, sample: Sample, runs: int = 1, fills: bool = False) -> None:
+        """`fills` says that the value may be a constant, as the infinity that a maximum starts from is."""
+        line = self._lines.get(site) or self._lines.setdefault(site, _Line(moment, sample))
+        if line.sample.value is None and sample.value is not None:
+            line.moment, line.sample = moment, sample
+        line.runs[name] += runs
+        line.blocks.add(moment.block)
+        if sample.flaw:
+            key = sample.flaw, fills and sample.flaw is Flaw.INFINITY
+            if key not in self._earliest or self._earliest[key].moment <= moment:
+                self._earliest[key] = _Appearance(moment, site, sample)
+
+    def passes_over(self, site: Where, name: str, moment: Moment, reader: Where) -> None:
+        """It works in place, but not on the bytes that matter. That is told only of a line that has no other part."""
+        self._passing.setdefault(site, (name, moment, reader))
+
+    def note(self, site: Where, text: str) -> None:
+        self._notes[site][text] = None
+
+    def combines(self, site: Where, terms: int) -> None:
+        self._terms[site] = max(self._terms[site], terms)
+
+    def takes(self, site: Where, scalar: float) -> None:
+        self._scalars.setdefault(site, scalar)
+
+    def reads_unwritten(self, site: Where, what: str) -> None:
+        self._unwritten.setdefault(site, what)
+
+    def reads_input(self, site: Where, region: Region, dtype: DataType, spans: tuple[Span, ...]) -> None:
+        self._inputs[site].setdefault((region, dtype), []).extend(spans)
+
+    def fold(self, flaw: Flaw | None) -> tuple[tuple[ExplanationStep, ...], tuple[str, ...]]:
+        """The steps, and notes on them all. `flaw` is that of the element."""
+        for site, (name, moment, reader) in self._passing.items():
+            if not self.has(site):
+                self.see(site, name, moment, Sample(None), 0)
+                self.note(site, f"it leaves out bytes that {Site(*reader)} reads, so they stay as they were")
+        firsts = {each.site: (kind, each) for (kind, _), each in self._appearances(flaw)}
+        sites = sorted(self._lines, key=lambda site: self._lines[site].moment)
+        steps = [self._step(site, *firsts.get(site, (None, None))) for site in sites]
+        if len(steps) <= MOST_STEPS:
+            return tuple(steps), ()
+        ranked = sorted(range(len(steps)), key=lambda at: (-self._weight(steps, at), at))
+        left_out = [steps[at] for at in ranked[MOST_STEPS:]]
+        files = dict.fromkeys(each.file for each in left_out)
+        lines = (f"{PurePath(f).name}:{ranges(each.line for each in left_out if each.file == f)}" for f in files)
+        note = f"{plural(len(left_out), 'step')} left out, copies first: {'; '.join(lines)}"
+        return tuple(steps[at] for at in sorted(ranked[:MOST_STEPS])), (note,)
+
+    def _appearances(self, flaw: Flaw | None) -> list[tuple[tuple[Flaw, bool], _Appearance]]:
+        """Junk that does not reach the element is in a lane that was taken along, and a constant is meant."""
+        computed = (Flaw.INFINITY, False) in self._earliest
+        return [
+            ((kind, constant), each)
+            for (kind, constant), each in sorted(
+                self._earliest.items(), key=lambda item: item[0][0] is not Flaw.INFINITY
+            )
+            if (kind is not Flaw.JUNK or flaw is kind) and (not constant or (flaw is kind and not computed))
+        ]
+
+    def _weight(self, steps: list[ExplanationStep], at: int) -> int:
+        step = steps[at]
+        if at == 0 or step.first or self._notes.get((step.file, step.line)):
+            return 3
+        if (step.file, step.line) in self._inputs:
+            return 2
+        return int(at + 1 == len(steps) or steps[at + 1].value != step.value)
+
+    def _step(self, site: Where, first: Flaw | None, appearance: _Appearance | None) -> ExplanationStep:
+        line = self._lines[site]
+        block, sample = (appearance.moment.block, appearance.sample) if appearance else (line.moment.block, line.sample)
+        notes = [f"{first} first appears here"] if first else []
+        notes += [f"reads {self._elements(*key, spans)}" for key, spans in self._inputs.get(site, {}).items()]
+        if site in self._unwritten:
+            notes.append(f"reads {self._unwritten[site]}, which nothing has written")
+        if self._terms[site]:
+            notes.append(f"combines {self._terms[site]} elements")
+        if site in self._scalars:
+            notes.append(f"with the scalar {shown(self._scalars[site])}")
+        if len(line.blocks) > 1:
+            notes.append(f"in {len(line.blocks)} blocks")
+        chief = [name for name in reversed(line.runs) if name not in _INCIDENTAL] or [next(iter(line.runs))]
+        names, count, junk = ", ".join(chief), max(1, *line.runs.values()), sample.flaw is Flaw.JUNK
+        notes += self._notes.get(site, ())
+        return ExplanationStep(names, *site, block.number, sample.value, count, block.cube, junk, first, tuple(notes))
+
+    def _elements(self, region: Region, dtype: DataType, spans: list[Span]) -> str:
+        shape, dtype = self.layout_of(region, dtype)
+        runs = in_units(shifted(tuple(spans), -region.start), dtype.size)
+        count = sum(stop - start for start, stop in runs)
+        first, last = (element_name(region.name, each, shape) for each in (runs[0][0], runs[-1][1] - 1))
+        return first if count == 1 else f"{first} and {last}" if count == 2 else f"{count} elements, {first} to {last}"

@@ -1,0 +1,1 @@
+from tests.native.conftest import build_cache  # noqa: F401
