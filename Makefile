@@ -7,7 +7,7 @@ HEADERS := devicesim/native/include/devicesim
 FORMATTED := $(shell find $(HEADERS)/kernel devicesim/native/runtime -name '*.h' -o -name '*.cpp')
 ALONE := $(FORMATTED) $(wildcard $(HEADERS)/isa/*.h)
 
-.PHONY: demo torch test test-slow smoke format lint benchmarks clean
+.PHONY: demo torch test test-slow test-oldest-ray smoke format lint benchmarks clean
 
 demo: $(VENV)/.installed
 	$(BIN)/devicesim repro syncall-deadlock --soc Ascend950PR_950z
@@ -20,6 +20,13 @@ test: $(VENV)/.test
 
 test-slow: $(VENV)/.test
 	$(BIN)/pytest -m slow
+
+# The oldest Ray that pyproject.toml allows goes before the usual one on the path.
+OLDEST_RAY := $(shell sed -n 's/.*"ray>=\([0-9.]*\),.*/\1/p' pyproject.toml)
+test-oldest-ray: $(VENV)/.test
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --upgrade --target build/oldest-ray 'ray==$(OLDEST_RAY)'
+	PYTHONPATH=$(CURDIR)/build/oldest-ray $(BIN)/pytest tests/engines/test_processes.py tests/sweeps/test_failures.py \
+		tests/native/test_directories.py::test_workers_on_ray_share_each_build
 
 smoke: $(VENV)/.installed
 	rm -rf build/smoke

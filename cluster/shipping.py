@@ -14,7 +14,7 @@ from ray import cloudpickle
 import devicesim
 from devicesim.errors import InputError
 
-_OUR_PACKAGES = ("devicesim", "devicesim_cluster", "devicesim_configs", "devicesim_ops")
+_ON_EVERY_NODE = ("devicesim", "devicesim_cluster", "devicesim_configs", "devicesim_ops", "ray")
 
 
 @functools.cache
@@ -43,7 +43,7 @@ def _users_modules() -> list[ModuleType]:
         for name, module in list(sys.modules.items())
         if type(module) is ModuleType
         and module.__name__ == name
-        and name.partition(".")[0] not in _OUR_PACKAGES
+        and name.partition(".")[0] not in _ON_EVERY_NODE
         and not (vars(module).get("__file__") or installed[0]).startswith(installed)
     ]
 

@@ -49,7 +49,7 @@ def headline(summary: _Summary) -> str:
     if "since" not in tree:
         return f"{plural(len(verdicts), 'operator')}: {counts}"
     touched = (
-        f"the change since {tree['since']} touches {len(verdicts) or 'none'} of {plural(tree['found'], 'operator')}"
+        f"the change since {tree['since']} touches {plural(len(verdicts), 'operator') if verdicts else 'no operator'}"
     )
     return touched + f": {counts}" * bool(counts)
 

@@ -19,12 +19,11 @@ from ..operators.definition import Operator, option_flag
 from ..operators.registry import installed_names, installed_operator, installed_operators, is_directory, load_operator
 from ..operators.runs import RunOptions
 from ..report.formats import is_our_report
-from ..trees.discovery import FoundOperator
 from .jobs import Context, Planned
 from .operator_jobs import operator_jobs
 from .rows import Rows
 from .settings import DEFAULT_BUDGET, SweepSettings
-from .tree import Tree, operators_of
+from .tree import Tree, places_in
 
 _CASE_SUFFIXES = (".csv", ".tsv", ".json")
 _MAY_HOLD_CASES = (".txt", ".xlsx", ".xls", ".ods", ".yaml", ".yml", ".jsonl")
@@ -82,19 +81,19 @@ class Plan:
     def _path(self, target: str) -> Path:
         return Path(os.path.realpath(self._folder / target))
 
-    def _trees(self, with_files: bool) -> dict[str, Sequence[FoundOperator]]:
+    def _trees(self, with_files: bool) -> dict[str, Sequence[Path]]:
         """The targets that hold C++ operators, with those. Beside case files there are none: the rows are the jobs."""
         paths = {target: self._path(target) for target in self._settings.targets if target != "all"}
         named = [path for path in paths.values() if is_directory(path) or path.suffix == ".py"]
-        trees: dict[str, Sequence[FoundOperator]] = {}
+        trees: dict[str, Sequence[Path]] = {}
         beside_files = False
         for target, path in paths.items():
             if is_directory(path):
-                trees[target] = operators_of(path, named=True)
+                trees[target] = [path]
             elif path not in named and not _names_operator(target, path):
                 # A folder that is named with an operator inside it is there for its case files.
                 may_be_tree = path.is_dir() and not any(each.is_relative_to(path) for each in named)
-                inside = operators_of(path) if may_be_tree else []
+                inside = places_in(path) if may_be_tree else []
                 trees |= {target: inside} if inside else {}
                 beside_files |= not inside
         whole = [target for target in trees if paths[target] not in named]

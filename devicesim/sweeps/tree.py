@@ -10,7 +10,7 @@ from ..errors import InputError, unknown
 from ..operators.definition import option_flag
 from ..report.as_json import Document
 from ..trees.changes import Change, change_since, touched
-from ..trees.discovery import FoundOperator, operators_under
+from ..trees.discovery import FoundOperator, host_folders, operators_in
 from ..trees.files import PROGRAM_SUFFIXES
 from ..trees.operator_folder import OperatorFolder
 from ..trees.sources import kernel_folders
@@ -34,53 +34,58 @@ class Member(NamedTuple):
         return f"{self.directory} ({self.name})" if self.reference.endswith(PROGRAM_SUFFIXES) else self.directory
 
 
-def operators_of(path: Path, named: bool = False) -> list[FoundOperator]:
-    """A kernel with no def file is among them, so that no sweep passes over it in silence."""
-    # Results do not rest on the other operators' files, so these looks are kept from any recording.
-    if path.is_file():
-        beside = Context().run(lambda: operators_under(OperatorFolder.at(path).folder))
-        return [each for each in beside if each.path == path] or [FoundOperator(path.stem, path, path.parent, ())]
-    found = Context().run(operators_under, path)
-    if named and found:
-        return [each for each in found if each.folder == path] or found
-    undefined = {*kernel_folders(path), *[path] * named} - {each.folder for each in found}
-    return sorted(
-        [*found, *(FoundOperator(each.name, each, each, ()) for each in undefined)], key=lambda each: each.path
-    )
+def places_in(root: Path) -> list[Path]:
+    """The folders that may hold operators. No file is read, so that a large tree costs little until some are chosen."""
+    return sorted({*host_folders(root), *kernel_folders(root)})
+
+
+def _operators_at(place: Path, named: bool) -> list[FoundOperator]:
+    """A kernel with no def file counts, so that no sweep passes over it in silence."""
+    folder = OperatorFolder.at(place).folder
+    found = [each for each in operators_in(folder) if place in (folder, each.path)]
+    if found or not (named or folder in kernel_folders(folder)):
+        return found
+    return [FoundOperator(place.stem, place, folder, ())]
 
 
 class Tree:
-    def __init__(self, settings: SweepSettings, found: dict[Path, Sequence[FoundOperator]]) -> None:
-        """`found` has the operators of each target."""
-        operators = list(dict.fromkeys(each for inside in found.values() for each in inside))
-        self._roots = [each.parent if each.is_file() else each for each in found]
-        lone_tree = len(found) == 1 and [each.path for each in operators] != list(found)
-        self._root = self._roots[0] if lone_tree else Path(settings.folder)
-        self._settings, self._found = settings, len(operators)
+    def __init__(self, settings: SweepSettings, found: dict[Path, Sequence[Path]]) -> None:
+        """`found` has the places of each target: directories, or a def file."""
+        places = list(dict.fromkeys(each for inside in found.values() for each in inside))
+        self._roots = [OperatorFolder.at(each).folder for each in found]
+        self._root = self._roots[0] if len(found) == 1 and places != list(found) else Path(settings.folder)
+        self._settings = settings
         if settings.only:
-            chosen = {each for name in settings.only for each in self._under(name, operators)}
-            operators = [each for each in operators if each in chosen]
-        if operators[1:] and (given := [name for name in _OF_ONE_OPERATOR if name in settings.directory]):
-            raise InputError(f"{option_flag(given[0])} is for one operator, and there are {len(operators)}; add --only")
+            places = sorted({each for name in settings.only for each in self._under(name, places)})
         self.change: Change | None = None
-        reasons = {each.folder: "" for each in operators}
+        reasons = {OperatorFolder.at(each).folder: "" for each in places}
         if settings.since is not None:
             self.change = change = change_since(self._roots[0], settings.since)
             if outside := [each for each in reasons if not each.is_relative_to(change.top)]:
                 raise InputError(f"--since is for one repository, and {outside[0]} is not in {change.top}")
             reasons = touched(change, list(reasons))
+        chosen = (each for each in places if OperatorFolder.at(each).folder in reasons)
+        # An empty context records nothing: workers say what each result rests on.
+        operators = [each for place in chosen for each in Context().run(_operators_at, place, place in found)]
+        if operators[1:] and (given := [name for name in _OF_ONE_OPERATOR if name in settings.directory]):
+            raise InputError(f"{option_flag(given[0])} is for one operator, and there are {len(operators)}; add --only")
+        if not operators and self.change is None:
+            raise InputError(
+                f"there is no operator in {(settings.only or settings.targets)[0]}: no op_host has a def file"
+            )
         self.members = [
             Member(str(each.path), os.path.relpath(each.folder, self._root), each.name, reasons[each.folder])
-            for each in operators
-            if each.folder in reasons
+            for each in dict.fromkeys(operators)
         ]
 
-    def _under(self, name: str, operators: Sequence[FoundOperator]) -> list[FoundOperator]:
+    def _under(self, name: str, places: Sequence[Path]) -> list[Path]:
         for base in (*self._roots, Path(self._settings.folder)):
-            folder = Path(os.path.realpath(base / name))
-            if inside := [each for each in operators if each.path.is_relative_to(folder)]:
+            path = Path(os.path.realpath(base / name))
+            if path.is_file() and OperatorFolder.at(path).folder in places:
+                return [path]
+            if inside := [each for each in places if each.is_relative_to(path)]:
                 return inside
-        raise unknown("operator directory", name, [os.path.relpath(each.path, self._root) for each in operators])
+        raise unknown("operator directory", name, [os.path.relpath(each, self._root) for each in places])
 
     def first_jobs(self) -> Iterator[list[Job]]:
         audited = set[str]()
@@ -93,4 +98,4 @@ class Tree:
     def document(self) -> Document:
         """For the results file."""
         since = {"since": self._settings.since, "commit": self.change.commit} if self.change else {}
-        return {"root": str(self._root), "found": self._found, **since, "members": [list(m) for m in self.members]}
+        return {"root": str(self._root), **since, "members": [list(m) for m in self.members]}

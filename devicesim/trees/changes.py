@@ -20,7 +20,7 @@ from .sources import is_prose, source_files
 _BUILD_FILES = ("*CMakeLists.txt", "*.cmake")
 _CODE = tuple(f"*{suffix}" for suffix in (*PROGRAM_SUFFIXES, ".h", ".hpp", ".inl", ".inc", ".tpp", ".c"))
 # A header's name may also come from a macro.
-_NAMES_FILE = r'(include[_a-z]*[ (]*|define +[A-Za-z_0-9]+ +)["<][^">]+|-include +[^ ")]+'
+_NAMES_FILE = re.compile(r'(?:include\w*[\s(]*|define\s+\w+\s+)["<]([^">]+)|-include\s+([^\s")]+)')
 _REGISTERS = re.compile(rb'\b(?:IMPL_OP\w*|REGISTER_\w*TEMPLATE\w*)\s*\(\s*"?(\w+)')
 _OPTIONS_TABLE = "ascendc_config.json"
 
@@ -121,8 +121,8 @@ class _Reach:
         """The files that depend on this one."""
         stem, suffix = posixpath.splitext(name := posixpath.basename(path))
         if suffix == ".py" and self.owner(path) is None:
-            imports = self._grep(rf"^\s*(from|import)\s.*\b{re.escape(stem)}\b", ("*.py",))
-            yield from (file for file, _ in imports)
+            imports = re.compile(rf"\s*(from|import)\s.*\b{re.escape(stem)}\b")
+            yield from (file for file, line in self._grep((stem,), ("*.py",)) if imports.match(line))
             return
         yield from (file for file, written in self._included().get(name, ()) if self._may_mean(file, written, path))
         # A shared source is linked for those that include its header, wherever that lies.
@@ -146,9 +146,10 @@ class _Reach:
         """By a file's own name: who includes one of that name, and as what."""
         if self._includes is None:
             self._includes = defaultdict(list)
-            for file, text in self._grep(_NAMES_FILE, (*_CODE, *_BUILD_FILES, ":!*/tests/*", ":!*/op_api/*")):
-                written = text.rpartition('"' if '"' in text else "<" if "<" in text else " ")[2]
-                self._includes[written.rpartition("/")[2]].append((file, written))
+            for file, line in self._grep(("include", '.h"'), (*_CODE, *_BUILD_FILES, ":!*/tests/*", ":!*/op_api/*")):
+                if found := _NAMES_FILE.search(line):
+                    written = found[1] or found[2]
+                    self._includes[written.rpartition("/")[2]].append((file, written))
         return self._includes
 
     def _borrowing(self, name: str) -> Iterator[str]:
@@ -175,8 +176,10 @@ class _Reach:
             return None
         return {name for name, _ in old ^ new}
 
-    def _grep(self, pattern: str, files: Sequence[str]) -> Iterator[tuple[str, str]]:
-        words = ("grep", "--untracked", "--no-color", "--no-line-number", "--no-column", "-aozE", "-e", pattern)
+    def _grep(self, texts: Sequence[str], files: Sequence[str]) -> Iterator[tuple[str, str]]:
+        """The lines that have any of the texts. With a pattern, git would take several times as long."""
+        words = ["grep", "--untracked", "--no-color", "--no-line-number", "--no-column", "-azF"]
+        words += [word for text in texts for word in ("-e", text)]
         for line in git(self._change.top, *words, "--", *files, none_found=1).split("\n"):
             file, _, text = line.partition("\0")
             if text:

@@ -22,7 +22,7 @@ class FoundOperator(NamedTuple):
 
 def operators_under(root: Path) -> list[FoundOperator]:
     """`root` may be a tree, a part of one, or one operator's directory."""
-    return [each for folder in _folders(root) for each in _operators_in(folder)]
+    return [each for folder in host_folders(root) for each in operators_in(folder)]
 
 
 def require_one_operator(tree: OperatorFolder, shown: Path) -> None:
@@ -38,7 +38,7 @@ def require_one_operator(tree: OperatorFolder, shown: Path) -> None:
         raise InputError(f"{shown} has {len(defined)} operators; name one by its def file: {choices}")
 
 
-def _folders(root: Path) -> Iterator[Path]:
+def host_folders(root: Path) -> Iterator[Path]:
     for place, folders, files in os.walk(root):
         has_host = "op_host" in folders
         folders[:] = sorted(
@@ -48,7 +48,7 @@ def _folders(root: Path) -> Iterator[Path]:
             yield Path(place)
 
 
-def _operators_in(folder: Path) -> Iterator[FoundOperator]:
+def operators_in(folder: Path) -> Iterator[FoundOperator]:
     tree = OperatorFolder(folder)
     files = [file for file in tree.definitions() if defined_in(file)]
     if len({defined_in(file)[0] for file in files}) == 1 and tree.host != folder:

@@ -126,7 +126,7 @@ def test_each_operator_of_a_tree_gets_a_verdict_of_its_own():
 def test_since_tells_a_new_fault_from_an_old_one():
     commit(HEADERS | operator("math/good") | operator("math/stray", header="far.h"))
     untouched = sweep("ops", "--since", "HEAD", "--report", "r.xml")
-    assert (untouched.status, "touches none of 2 operators" in untouched.out) == (0, True)
+    assert (untouched.status, "touches no operator" in untouched.out) == (0, True)
     write(operator("math/stray", header="far.h", kernel="\n\n" + KERNEL), "ops")
     old = sweep("ops", "--since", "HEAD")
     assert (old.status, "also at HEAD: math/stray: out-of-bounds" in old.out, "good" in old.out) == (0, True, False)
