@@ -170,6 +170,14 @@ TREE = {
     "common/inc/none.h": "",
     "tests/ut/op_kernel/helper.cpp": "int Five() { return 5; }",
     "math/fill/op_kernel/fill.cpp": KERNEL.replace("    template", TENSOR + "    template"),
+    "math/fill/op_host/fill_tiling.h": """
+        #include "op_host/tiling_base_class.h"
+        using complex64 = uint64_t;
+        struct Tiler : Ops::Base::TilingBaseClass {
+            ge::DataType type = ge::DT_FLOAT;
+            template <class T> void Check(T value) { OP_CHECK_IF(!value, OP_LOGE(context_, "none"), return); }
+        };
+    """,
     f"{TESTS}/data/note": "",
     f"{TESTS}/CMakeLists.txt": """
         if(UT_TEST_ALL OR OP_KERNEL_UT)
@@ -183,6 +191,7 @@ TREE = {
         #include "tikicpulib.h"
         #endif
         #include "../../../op_kernel/fill.cpp"
+        #include "../../../op_host/fill_tiling.h"
         int Five();
         {FILL}
         TEST(Fill, TooLong) {{ Fill(16, 3); }}
@@ -235,6 +244,8 @@ def test_a_plain_program_with_icpu_run_kf():
     Path("main.cpp").write_text(f'#include "tikicpulib.h"\n#include <plan.h>\n{TENSOR}{KERNEL}{FILL}{main}')
     ran = cli("exec", "--json", "-DDTYPE_Y=float", "-I.", "main.cpp")
     assert (ran.status, ran.json["status"], "tests" in ran.json) == (0, "clean", False), ran.err
+    ran = cli("exec", "-DDTYPE_X=float", "-I.", "main.cpp")
+    assert (ran.status, "no option of this build defines DTYPE_Y" in ran.err) == (2, True), ran.err
 
 
 def test_a_subdirectory_inherits_options_and_macros(tmp_path):

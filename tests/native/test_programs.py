@@ -116,6 +116,12 @@ def test_a_call_that_fails_returns_its_error_and_addresses_are_used_again(capfd)
     assert (finding["kind"], tags(finding)) == ("invalid-instruction", ["LAUNCH"])
 
 
+def test_thousands_of_allocations(capfd):
+    assert run("many allocations").json["status"] == "clean"
+    assert "4\n" in capfd.readouterr().err
+    assert "more than 2047 allocations at once" in run("many allocations", "bad").json["message"]
+
+
 @pytest.mark.parametrize(("name", "code"), [("crash", 139), ("exit", 5)])
 def test_what_is_queued_still_runs_when_the_program_ends_early(name, code):
     good, bad = run(name), run(name, "bad")
@@ -159,6 +165,11 @@ def test_a_header_of_the_users_may_bring_in_the_standard_library_before_the_kern
     [
         ("int f() { return 0; }", 2, "has no main()"),
         ("int f();\nint main() { return f(); }", 2, "uses f(), which none of its sources defines"),
+        (
+            'template <int> __global__ __aicore__ void f() {}\nextern "C" void f();\nint main() { f(); }',
+            2,
+            "declares f otherwise than main.cpp:1 defines it",
+        ),
         ("int main() {\nreturn count; }", 2, "main.cpp:2:8: error: 'count' was not declared"),
         ('#include "acl/acl.h"\nint main() { aclrtMallocPhysical(); }', 3, "aclrtMallocPhysical is not supported"),
         ('#include "acl/acl.h"\nint main() { aclrtSetDevice(1); }', 3, "but device 0, is not supported (main.cpp:2)"),

@@ -59,6 +59,8 @@ def refusal(output: str, ours: tuple[str, ...]) -> DevicesimError:
         return InputError(f"a struct of {found[2]} bytes is given for a parameter of type {found[1]}, of another size")
     lines = output.strip().splitlines()
     more = [f"and {len(lines) - _MOST_LINES} more lines"] if len(lines) > _MOST_LINES else []
+    if types := sorted(set(re.findall(r"error: '(DTYPE_\w+)' (?:was not declared|does not name a type)", output))):
+        more.append(f"no option of this build defines {', '.join(types)}; give each a type, as in -D{types[0]}=float")
     return InputError("\n".join(["the source does not compile:", *lines[:_MOST_LINES], *more]))
 
 

@@ -9,9 +9,10 @@ from ...core.operands import Region
 from ...errors import UnsupportedError
 
 # UB comes first, so that the low 32 bits of a pointer into it are its address there. Each tensor then has a stretch.
-WINDOW = 0x2000_0000_0000
+# Linux puts programs above the window, and libraries above or below it, whatever the limit of the stack.
+WINDOW = 0x3000_0000_0000
 STRETCH = 1 << 34
-MOST_TENSORS = 255
+MOST_TENSORS = 2047
 SIZE = (MOST_TENSORS + 1) * STRETCH
 _MARGIN = 1 << 32  # before a tensor, so that a negative offset still belongs to it
 _NO_RESERVE = 0x4000
@@ -24,7 +25,7 @@ def reserve() -> None:
     call.argtypes = (ctypes.c_size_t, ctypes.c_size_t, ctypes.c_int, ctypes.c_int, ctypes.c_int, ctypes.c_long)
     flags = mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS | _NO_RESERVE
     if call(WINDOW, SIZE, mmap.PROT_READ | mmap.PROT_WRITE, flags, -1, 0) != WINDOW:
-        raise UnsupportedError("C++ kernels need 4 TiB of address space, which this system refuses; see `ulimit -v`")
+        raise UnsupportedError("C++ kernels need 32 TiB of address space, which this system refuses; see `ulimit -v`")
 
 
 def pointer_to(tensor: int) -> int:

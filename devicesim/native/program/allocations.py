@@ -17,6 +17,7 @@ from ..execution import addresses
 from .process import Frames, Process
 
 MOST_BYTES = addresses.STRETCH // 2
+_FREED_KEPT = 200  # a pointer into one of the latest is still known for stale; each costs every launch a little
 
 
 class JunkWrite(NamedTuple):
@@ -53,7 +54,7 @@ class Allocations:
         """Memory that the host can reach is zeroed, and any other is unwritten."""
         if size > MOST_BYTES:
             raise MemoryError
-        is_new = len(self.on_device) < addresses.MOST_TENSORS
+        is_new = len(self._free_places) <= _FREED_KEPT and len(self.on_device) < addresses.MOST_TENSORS
         if not is_new and not self._free_places:
             raise UnsupportedError(f"more than {addresses.MOST_TENSORS} allocations at once are not supported")
         place = len(self.on_device) if is_new else self._free_places[0]

@@ -95,7 +95,8 @@ def _build(project: Project) -> tuple[bytes, dict[int, Instance], tuple[Path, ..
         needs = functools.reduce(preludes.Needs.__or__, (each.needs for each in sources))
         ours = [pool.submit(copy_context().run, _our_object, shop, each) for each in preludes.runtime_sources(needs)]
         objects = each_of(functools.partial(_object, shop), sources, halves) + [each.result() for each in ours]
-        code = _link(shop, project, objects, preludes.libraries(needs))
+        entries = [entry for each in halves for entry in each.entries]
+        code = _link(shop, project, objects, preludes.libraries(needs), entries)
         instances = _instances(shop.run("nm", "-C", code), paths, halves)
         pairs = zip(paths, halves, strict=True)
         shared = tuple(path for path, it in pairs if it.has_device_code and not it.entries and not project.is_test)
@@ -136,23 +137,30 @@ def _our_object(shop: Workshop, source: Path) -> Path:
     return cache.remembered_as_given((compiler_identity(), source, _OUR_CODE), ".o", make)
 
 
-def _link(shop: Workshop, project: Project, objects: Sequence[Path], libraries: Sequence[str]) -> Path:
+def _link(
+    shop: Workshop, project: Project, objects: Sequence[Path], libraries: Sequence[str], entries: Sequence[Entry]
+) -> Path:
     code = shop.new_path()
     # A test may include the very source that its build also compiles.
     lenient = ["-Wl,--allow-multiple-definition"] * project.is_test
     try:
         shop.run("g++", "-no-pie", *lenient, *objects, *libraries, "-pthread", "-ldl", "-o", code)
     except CompileError as error:
-        raise _unlinked(str(error), project.sources[0]) from None
+        raise _unlinked(str(error), project.sources[0], entries) from None
     return code
 
 
-def _unlinked(output: str, main: Path) -> DevicesimError:
+def _unlinked(output: str, main: Path, entries: Sequence[Entry]) -> DevicesimError:
     names = list(dict.fromkeys(re.findall(r"undefined reference to `(.*)'", output)))
     if "main" in names:
         return InputError(f"{main.name} has no main(); `devicesim run` takes an operator's directory")
     if ours := [name for name in names if _TOOLKIT_NAME.match(name)]:
         return UnsupportedError(f"{ours[0].partition('(')[0]} is not supported in a program")
+    if entry := next((each for each in entries if any(re.match(rf"{each.name}\b", it) for it in names)), None):
+        return InputError(
+            f"the program declares {entry.name} otherwise than {Site(*entry.where)} defines it; compare their "
+            'parameters and `extern "C"`, and if the entry is a template, include its source and launch an instance'
+        )
     if names:
         shown = ", ".join(name.removeprefix("devicesim_call_") for name in names[:5])
         return InputError(f"the program uses {shown}, which none of its sources defines")

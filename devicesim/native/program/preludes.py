@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...trees.operator_folder import text_of
 from ...trees.targets import TARGET_OF
-from ..build import toolchain
+from ..build import sdk, toolchain
 from ..build.host_code import USER_SOURCE
 from ..build.preprocessing import chip_macros
 from .project import Project
@@ -16,6 +16,7 @@ class Needs(Flag):
     ACL = auto()
     KERNELS = auto()  # the kernel language
     TILING = auto()  # the platform, tiling structs and the library's host functions
+    TILING_CODE = auto()  # the logs, checks and utilities that the headers of an operator's op_host use
     GTEST = auto()
 
 
@@ -24,9 +25,11 @@ _SIGNS = {
     Needs.TILING: re.compile(
         r"\b(platform_ascendc|matmul_tiling|optiling|ge\s*::|BEGIN_TILING_DATA_DEF|tiling_api\b|Get\w+TmpSize)"
     ),
+    Needs.TILING | Needs.TILING_CODE: re.compile(r"\b(OP_LOG[A-Z]|OP_CHECK_|gert\s*::|Base\s*::\s*TilingBaseClass)"),
     Needs.GTEST: re.compile(r"\btesting::(Test|internal)\b"),
 }
 _TEST_SOURCE = re.compile("gtest|tikicpulib|ICPU_RUN_KF")  # as against the kernel's
+_INCLUDES_GTEST = re.compile(r'(?m)^#include *["<]gtest/gtest\.h')
 _SECURE = '#include "devicesim/host/secure.h"'  # the toolkit's build for tests gives even kernels memcpy_s
 _RUNTIME = {Needs.ACL: "acl.cpp", Needs.TILING: "acl_platform.cpp", Needs.GTEST: "acl_gtest.cpp"}
 
@@ -82,8 +85,10 @@ def for_host(project: Project, path: Path, needs: Needs) -> str:
     lines = ["#define DEVICESIM_PROGRAM_HOST", *(f'#include "devicesim/acl/{name}.h"' for name in ("acl", "launches"))]
     lines += ["#define __CCE_KT_TEST__ 1"] * (project.is_test and bool(_TEST_SOURCE.search(text_of(path))))
     lines += [_SECURE] * project.is_test
+    # What comes before the kernel language is precompiled with it.
+    lines += ['#include "devicesim/acl/gtest.h"'] * (project.is_test and bool(_INCLUDES_GTEST.search(text_of(path))))
     if Needs.TILING in needs:
-        lines.append('#include "devicesim/host/registry.h"')
+        lines.append(sdk.host_macros() if Needs.TILING_CODE in needs else '#include "devicesim/host/registry.h"')
     if Needs.KERNELS in needs:
         target = TARGET_OF[project.chip.architecture]
         macros = chip_macros(target, False) if project.is_test else target.macros_on(False)

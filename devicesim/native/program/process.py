@@ -114,7 +114,10 @@ class Process:
         offset, self._shared_bytes = self._shared_bytes, self._shared_bytes + _pages(size)
         os.ftruncate(self._shared, self._shared_bytes)
         self._mapped(_Action.SHARE, address, size, offset)
-        self._mappings[address] = mmap.mmap(self._shared, _pages(size), offset=offset)
+        try:
+            self._mappings[address] = mmap.mmap(self._shared, _pages(size), offset=offset)
+        except OSError as error:  # each holds a descriptor
+            raise MachineError(f"cannot share more memory with the program: {error.strerror}; see `ulimit`") from None
         return np.frombuffer(self._mappings[address], np.uint8)[:size]
 
     def unmap(self, address: int, size: int) -> None:

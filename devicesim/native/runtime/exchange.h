@@ -6,7 +6,7 @@
 
 namespace devicesim::runtime {
 // As in execution/addresses.py: the pointers into device memory. UB comes first.
-constexpr uintptr_t WINDOW = 0x2000'0000'0000, WINDOW_SIZE = uintptr_t(256) << 34;
+constexpr uintptr_t WINDOW = 0x3000'0000'0000, STRETCH = uintptr_t(1) << 34, WINDOW_SIZE = 2048 * STRETCH;
 
 constexpr int MOST_LEASES = 17, MOST_WRAPS = 8, MOST_WORDS = 4096, FRAMES = 16;
 

@@ -5,7 +5,7 @@
 namespace devicesim::threads {
 constexpr uint64_t POLLS_BETWEEN_LOOKS = 4, POLLS_BEFORE_GIVING_WAY = 1024;
 
-inline bool InUb(uintptr_t pointer) { return pointer - runtime::WINDOW < runtime::WINDOW_SIZE / 256; }
+inline bool InUb(uintptr_t pointer) { return pointer - runtime::WINDOW < runtime::STRETCH; }
 inline bool InWindow(uintptr_t pointer) { return pointer - runtime::WINDOW < runtime::WINDOW_SIZE; }
 
 // A thread spins if it reads one address again and again, and nothing in it changes.

@@ -69,5 +69,11 @@ template <class T> struct Complex {
     constexpr bool operator==(const Complex& other) const { return real == other.real && imag == other.imag; }
 };
 }
+namespace devicesim {
 using complex32 = AscendC::Complex<half>;
 using complex64 = AscendC::Complex<float>;
+}
+// Kernels for other chips use these names for types of their own.
+#if __NPU_ARCH__ == 3510
+using devicesim::complex32, devicesim::complex64;
+#endif
