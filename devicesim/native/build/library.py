@@ -18,14 +18,14 @@ from ...core.steps import KernelType
 from ...dependencies import digest, read
 from ...dtypes import Array
 from ...findings import Where
-from . import toolchain, units
+from . import hooks, toolchain, units
 from .assertions import compile_leniently
 from .cache import remembered, remembered_as_given
 from .debug_info import constant_arrays, line_table
 from .entry import Preprocessed
+from .host_code import USER_SOURCE
 from .precompiled import compile_text
 from .preprocessing import KernelSource
-from .simt_source import has_threads
 from .toolchain import LANGUAGE, compile_source
 from .vector_functions import interpreter_for
 from .workshop import CompileError, Workshop, compiler_identity
@@ -56,9 +56,9 @@ _WATCHED = (
     "--param=tsan-instrument-func-entry-exit=0",
     "--param=tsan-distinguish-volatile=1",
     "-fsanitize-coverage=trace-pc",
+    # A struct that a call takes from memory, or returns into it, gets no hook unless its copy is a function too.
+    "-fno-elide-constructors",
 )
-# A struct that a call takes from memory, or returns into it, gets no hook unless its copy is a function too.
-_FOR_THREADS = ("-fno-elide-constructors",)
 _AT_EACH_ENTRY = ("-pg", "-mfentry") if platform.machine() == "x86_64" else ()
 # The runtime has these under other names, since a library that is already loaded would win a contest for the same name.
 _SIGNED = ("__addv{}3", "__subv{}3", "__mulv{}3", "__negv{}2", "__absv{}2")
@@ -200,12 +200,11 @@ def _library(preprocessed: Preprocessed, call: str, struct: str) -> Library:
 
 
 def _compile(shop: Workshop, source: str, runtime: Path) -> bytes:
-    part, code, flags = (
-        shop.new_path(".o"),
-        shop.new_path(),
-        (*LANGUAGE, *_CODE, *_ISOLATED, *_WATCHED, *_AT_EACH_ENTRY, *_FOR_THREADS * has_threads(source)),
-    )
-    compile_leniently(source, lambda text: compile_text(shop, flags, text, part))
+    assembly, part, code = shop.new_path(".s"), shop.new_path(".o"), shop.new_path()
+    flags = (*LANGUAGE, *_CODE, *_ISOLATED, *_WATCHED, *_AT_EACH_ENTRY)
+    compile_leniently(source, lambda text: compile_text(shop, flags, text, assembly))
+    mended = hooks.mended(os.fsdecode(assembly.read_bytes()), source[source.find(USER_SOURCE) :])
+    shop.run("g++", "-gdwarf-4", "-x", "assembler", "-c", "-", "-o", part, stdin=mended)
     read(_LINKER_SCRIPT, 1 << 16)  # so that the build rests on it
     shop.run("g++", *_LINKED, part, runtime, "-o", code)
     return code.read_bytes()

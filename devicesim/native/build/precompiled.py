@@ -23,8 +23,11 @@ _REJECTED = re.compile(r"\bPCH\b|precompiled header")
 
 
 def compile_text(shop: Workshop, flags: Sequence[str], text: str, product: Path) -> None:
+    """The product is an object, or assembly if its name ends in `.s`."""
+    stage = "-S" if product.suffix == ".s" else "-c"
+
     def run(source: str) -> None:
-        shop.run("g++", *flags, "-x", "c++-cpp-output", "-c", "-", "-o", product, stdin=source)
+        shop.run("g++", *flags, "-x", "c++-cpp-output", stage, "-", "-o", product, stdin=source)
 
     try:
         run(_shortened(shop, flags, text))

@@ -35,10 +35,6 @@ def in_plain_cpp(text: str, user_start: int) -> str:
     return (ours + theirs).replace(_UB, "")
 
 
-def has_threads(source: str) -> bool:
-    return "devicesim::simt::CheckBound(" in source or "devicesim::simt::RunBlock(" in source
-
-
 def _variables(found: re.Match[str], numbers: "itertools.count[int]") -> str:
     """Each becomes a reference to its place in UB, which all threads share."""
     element, references = "volatile " * ("volatile" in found["words"]) + found["type"], []

@@ -202,6 +202,8 @@ class _Block:
         return bool(exchange.ending)
 
     def _crashed(self, ending: int) -> NoReturn:
+        if ending == Ending.CONSTRUCTED_IN_PLACE:
+            self._core.unsupported("placement new in device memory")
         kind, message = _ENDINGS.get(ending, (Kind.INVALID_INSTRUCTION, "the kernel aborts"))
         self._core.halt(kind, message, fix="if the loop does end, raise --work-limit" * (kind is Kind.RUNAWAY))
 

@@ -17,6 +17,7 @@ class Ending(IntEnum):
     """Otherwise it is the number of a signal."""
 
     RUNNING, RETURNED, ENDLESS, TOO_DEEP, WILD_STORE, PAST_FRAME, UNUSED_DIVISION = range(0, -7, -1)
+    CONSTRUCTED_IN_PLACE = -7
 
 
 class Parting(IntEnum):

@@ -128,9 +128,6 @@ inline void PassOnStore() {
 }
 
 inline void LoadThroughPointer(uintptr_t pointer, size_t size, uintptr_t frame) {
-    // A struct's copy announces both sides before it moves a byte, so an earlier store may not have been made yet.
-    const Held& stored = current->stored;
-    if (pointer < stored.pointer + stored.size && stored.pointer < pointer + size) PassOnStore();
     current->loaded.pointer = pointer, current->loaded.size = size;
     LoadBytes(isa::OperandKind::POINTER, 0, pointer, (void*)pointer, size, frame);
 }

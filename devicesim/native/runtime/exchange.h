@@ -18,7 +18,8 @@ enum Ending : int64_t {
     TOO_DEEP = -3,
     WILD_STORE = -4,
     PAST_FRAME = -5,
-    UNUSED_DIVISION = -6
+    UNUSED_DIVISION = -6,
+    CONSTRUCTED_IN_PLACE = -7
 };
 
 // Device memory that scalar code may use by itself, until it makes its next record.

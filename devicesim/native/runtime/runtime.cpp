@@ -29,8 +29,17 @@ uintptr_t PointerTo(isa::OperandKind kind, int64_t address) {
     return address + (kind == isa::OperandKind::LOCAL ? WINDOW : 0);
 }
 
-[[gnu::always_inline]] inline void BeforeLoad(const void* pointer, size_t size) {
+// The source of a struct's copy, whose store has been announced but not yet made.
+[[gnu::always_inline]] inline void BeforeCopy(const void* pointer, size_t size) {
     if (uintptr_t(pointer) - WINDOW < WINDOW_SIZE && size) LoadThroughPointer(uintptr_t(pointer), size, Enter());
+}
+
+[[gnu::always_inline]] inline void BeforeLoad(const void* pointer, size_t size) {
+    if (uintptr_t at = uintptr_t(pointer); at - WINDOW < WINDOW_SIZE && size) {
+        const Held& stored = current->stored;
+        if (at < stored.pointer + stored.size && stored.pointer < at + size) PassOnStore();
+        LoadThroughPointer(at, size, Enter());
+    }
 }
 
 [[gnu::always_inline]] inline void BeforeStore(const void* pointer, size_t size) {
@@ -174,11 +183,14 @@ void __ubsan_handle_out_of_bounds(const Indexing* indexing, int64_t index) {
 SIGNED_ARITHMETIC(int32_t, si)
 SIGNED_ARITHMETIC(int64_t, di)
 
+// build/hooks.py puts the last two in.
 #define HOOKS(size)                                                                             \
     void __tsan_read##size(void* at) { Remark(at, size, false), BeforeLoad(at, size); }         \
     void __tsan_volatile_read##size(void* at) { Remark(at, size, true), BeforeLoad(at, size); } \
     void __tsan_write##size(void* at) { Remark(at, size, false), BeforeStore(at, size); }       \
-    [[gnu::alias("__tsan_write" #size)]] void __tsan_volatile_write##size(void* at);
+    [[gnu::alias("__tsan_write" #size)]] void __tsan_volatile_write##size(void* at);            \
+    void devicesim_copy##size(void* at) { Remark(at, size, false), BeforeCopy(at, size); }      \
+    void devicesim_update##size(void* at) { Remark(at, size, false), BeforeLoad(at, size), BeforeStore(at, size); }
 HOOKS(1)
 HOOKS(2)
 HOOKS(4)
@@ -186,8 +198,16 @@ HOOKS(8)
 HOOKS(16)
 void __tsan_read_range(void* at, size_t size) { BeforeLoad(at, size); }
 void __tsan_write_range(void* at, size_t size) { BeforeStore(at, size); }
+void devicesim_copy_range(void* at, size_t size) { BeforeCopy(at, size); }
+void devicesim_update_range(void* at, size_t size) { BeforeLoad(at, size), BeforeStore(at, size); }
 void __tsan_vptr_update(void*, void*) {}
 void __tsan_init() {}
+
+// Placement new. A function's result would be constructed there without any hook.
+void* devicesim_place(size_t, void* at) {
+    if (uintptr_t(at) - WINDOW < WINDOW_SIZE) End(CONSTRUCTED_IN_PLACE, Enter());
+    return at;
+}
 
 void* __wrap_memmove(void* to, const void* from, size_t size) {
     BeforeLoad(from, size), BeforeStore(to, size);
