@@ -114,6 +114,9 @@ class FindingLog:
         finding, witnesses = self._entries[key, Severity.ERROR]
         self._entries[key, Severity.ERROR] = change(finding), witnesses
 
+    def witnesses(self, finding: Finding) -> set[Hashable]:
+        return self._entries.get((finding.key, finding.severity), (finding, set()))[1]
+
     def __len__(self) -> int:
         return len(self._entries)
 

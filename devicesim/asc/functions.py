@@ -26,6 +26,7 @@ from ..scheduler.launch import Provenance, Role, ScheduleMode
 from . import values
 from .buffers import leave_kernel
 from .matmul import Served
+from .printing import print_
 from .structs import ConstExpr, Struct
 from .tensors import GlobalAddress
 from .with_loops import code_with_loops
@@ -36,7 +37,13 @@ _IGNORED_OPTIONS = (
     "always_compile", "auto_sync_log", "bisheng_options", "capture_exceptions", "debug", "ir_multithreading",
     "opt_level", "print_ir_before_all", "run_passes", "strip_loc", "verify_sync",
 )  # fmt: skip
-_KERNEL_BUILTINS = {**vars(builtins), "range": values.range, "min": values.minimum, "max": values.maximum}
+_KERNEL_BUILTINS = {
+    **vars(builtins),
+    "range": values.range,
+    "min": values.minimum,
+    "max": values.maximum,
+    "print": print_,
+}
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,11 @@
-"""printf and dump_tensor."""
+"""printf, dump_tensor, and what `print` means in a kernel."""
 
+import io
+import sys
 from typing import Any
 
 from ..core.calls import printing
+from ..core.core import running
 from ._enter import enter
 from .tensors import GlobalTensor, LocalTensor, ShapeInfo
 from .values import Int, Value
@@ -11,6 +14,14 @@ from .values import Int, Value
 def printf(desc: str, *params: Any) -> None:
     values = [_sized(each) if isinstance(each, Value) else each for each in params]
     printing.print_text(enter(), desc.replace("\\n", "\n"), values)
+
+
+def print_(*values: object, file: Any = None, **options: Any) -> None:
+    """What is meant for the terminal goes the way of printf, since a core may be a process on another host."""
+    text = io.StringIO()
+    for_terminal = file in (None, sys.stdout, sys.stderr)
+    print(*values, file=text if for_terminal else file, **options)
+    running.get().step.printed.append(text.getvalue())
 
 
 def _sized(scalar: Value) -> Any:

@@ -7,6 +7,7 @@ import click
 
 from ..errors import InputError
 from . import options
+from .debug import debugging
 from .output import FAULT, Outcome, exit_status, reporting
 
 
@@ -20,6 +21,7 @@ from .output import FAULT, Outcome, exit_status, reporting
 @options.schedule
 @options.engine("local")
 @options.verdict
+@debugging
 @reporting
 def exec_(
     script: str,

@@ -11,6 +11,7 @@ from ..errors import InputError
 from .audit import audit
 from .cluster import cluster
 from .collector import spare_the_modules
+from .debug import is_debugged
 from .exec import exec_
 from .ops import ops
 from .output import BAD_INPUT, INTERRUPTED, NO_VERDICT, PIPE_CLOSED, refuse_words
@@ -43,6 +44,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(_status(list(arguments)))
     words = sys.argv[1:]
     spare_the_modules()
+    if is_debugged(words):
+        sys.exit(_status(words))
     sys.exit(supervised(lambda: _status(words), lambda error: refuse_words(error, words)))
 
 

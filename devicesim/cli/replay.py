@@ -3,6 +3,7 @@ from typing import Any
 import click
 
 from . import options
+from .debug import debugging
 from .output import Outcome, reporting, result_outcome
 
 
@@ -12,6 +13,7 @@ from .output import Outcome, reporting, result_outcome
 @options.engine()
 @options.save_outputs
 @options.verdict
+@debugging
 @reporting
 def replay(file: str, strict: bool, **settings: Any) -> Outcome:
     """Run a recorded schedule again, with its case, chip and seed."""

@@ -5,6 +5,7 @@ import click
 
 from ..errors import InputError
 from . import options
+from .debug import debugging
 from .output import Outcome, exit_status, reporting, result_outcome
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 @options.save_outputs
 @click.option("--explain", metavar="'y[3,5]'", help="Follow that element of an output back to the inputs.")
 @options.verdict
+@debugging
 @reporting
 def run(strict: bool, **settings: Any) -> Outcome:
     """Tile, launch, check, and compare with the reference.

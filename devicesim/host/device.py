@@ -32,6 +32,7 @@ from ..scheduler.state import LaunchObserver, LaunchState, RunContext
 from ..scheduler.strategies import make_strategy
 from ..scheduler.strategies.base import Strategy
 from ..scheduler.strategies.recorded import Following, Recording
+from .debugging import debugger
 from .host_memory import HostMemory, host_array
 from .indices import flat_index
 from .result import LaunchRecord, Result
@@ -297,14 +298,26 @@ class Device:
         log, chosen = FindingLog(), len(self.choices)
         self._history.begin(launches, self._memory)
         try:
-            first = self._schedule(launches, self._memory, log, self._strategy)
+            first = self._run_that_counts(launches, log)
             self._history.end(first.outcome.originals, self.choices[chosen:])
-            weigh(first, functools.partial(self._repeat, first, self.choices[chosen:]))
+            repeat = functools.partial(self._repeat, first, self.choices[chosen:])
+            weigh(first, repeat)
+            if attached := debugger():
+                attached.stop_at_first_error(first, lambda: repeat(None))
         finally:
             self.log.add_all(log)
         return first.outcome
 
-    def _repeat(self, first: Run, choices: Sequence[int], trial: Trial) -> Run:
+    def _run_that_counts(self, launches: Sequence[Launch], log: FindingLog) -> Run:
+        if not (attached := debugger()):
+            return self._schedule(launches, self._memory, log, self._strategy)
+        # The user may look at an output too, before it is written.
+        before = self._memory.copy({region.buffer for each in launches for region in each.kernel.tensors}, {})
+        with attached.counting():
+            context, outcome = self._schedule(launches, self._memory, log, self._strategy)
+        return Run(context, replace(outcome, originals=before.buffers))
+
+    def _repeat(self, first: Run, choices: Sequence[int], trial: Trial | None) -> Run:
         """The same launches under the same schedule, on memory of their own."""
         launches = [replace(each, kernel=replace(each.kernel, trial=trial)) for each in first.context.launches.values()]
         buffers = {region.buffer for launch in launches for region in launch.kernel.tensors}

@@ -14,7 +14,7 @@ from heapq import heappop, heappush
 from ..chips import Chip
 from ..core.state.cross_core import PEER_FLAGS
 from ..core.state.global_memory import Buffer
-from ..core.steps import AccessKind, Pause, Step, StepRequest, Watch
+from ..core.steps import AccessKind, BlockId, Pause, Step, StepRequest, Watch
 from ..errors import DeadlockError, DevicesimError, LaunchError, UnsupportedError
 from ..findings import Finding, Kind, Site
 from .admission import Seats, all_cores, empty_timeline, groups_to_start
@@ -22,6 +22,7 @@ from .engine import Runner
 from .explain import describe_launches, explain_deadlock, with_traceback
 from .launch import ScheduleMode
 from .ordering import BlockAccess
+from .printing import labelled
 from .rendezvous import COUNTER_LIMIT, Rendezvous
 from .state import LaunchObserver, LaunchState, Resident, RunContext
 from .strategies.base import RUN, Strategy
@@ -61,7 +62,7 @@ class Scheduler:
         self._turns: list[StepRequest] = []  # each runs in a round of its own
         self._rounds = 0
         self._recorder = TimelineRecorder(empty_timeline(chip))
-        self._printed: list[tuple[int, str]] = []
+        self._printed: list[tuple[BlockId, str]] = []
         self._originals: dict[int, Buffer] = {}
         self._read: set[int] = set()  # buffers
 
@@ -74,9 +75,8 @@ class Scheduler:
             failure = error
             if isinstance(error, LaunchError) and error.finding.kind in (Kind.DEADLOCK, Kind.RUNAWAY):
                 self._recorder.given_up()
-        return Outcome(
-            tuple(self._states.values()), tuple(self._printed), failure, self._recorder.timeline, self._originals
-        )
+        printed = tuple(labelled(self._printed, self._run.launches))
+        return Outcome(tuple(self._states.values()), printed, failure, self._recorder.timeline, self._originals)
 
     def _advance(self) -> None:
         options = [state.launch.number for state in self._heads if self._groups_to_start(state)]
@@ -140,7 +140,7 @@ class Scheduler:
             if step.evidence:
                 self._run.evidence.add(step.evidence)
             self._recorder.stepped(step)
-            self._printed += [(step.block.launch, text) for text in step.printed]
+            self._printed += [(step.block, text) for text in step.printed]
         if not self._run.repeated:
             self._keep_originals(steps)
         for step in sorted(steps, key=self._commit_rank):

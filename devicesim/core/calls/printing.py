@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ...dtypes import Array, DataType
 from ..core import Core
 from ..events import Scalar
 from ..operands import Operand
@@ -43,11 +44,22 @@ def dump_tensor(core: Core, tensor: Operand, label: int, count: int, shape: Sequ
     start = max(tensor.address, region.start)
     stop = start + max(0, min(count, (region.stop - start) // size)) * size
     if region.is_local:
-        memory, place = core.memories[region.buffer].bytes, core.memories[region.buffer].whole.name
+        memory = core.memories[region.buffer]
+        place, data, junk = memory.whole.name, memory.bytes[start:stop], memory.is_junk[start:stop]
     else:
-        memory, place = core.gm.current(region.buffer, start, stop).data, "GM"
-    values = memory[start:stop].view(tensor.dtype.numpy)
-    if shape and math.prod(shape) == len(values):
-        values = values.reshape(shape)
-    header = f"DumpTensor: desc={label}, {core.block}, data_type={tensor.dtype}, position={place}"
-    core.step.printed.append(f"{header}\n{np.array2string(values, separator=', ', threshold=len(memory))}\n")
+        buffer = core.gm.current(region.buffer, start, stop)
+        place, data = "GM", buffer.data[start:stop]
+        junk = np.zeros_like(data) if buffer.state is None else buffer.state[start:stop]
+    dump(core, label, place, tensor.dtype, data, junk, shape)
+
+
+def dump(core: Core, label: int, place: str, dtype: DataType, data: Array, junk: Array, shape: Sequence[int]) -> None:
+    """`data` are bytes, and `junk` is not 0 for those that are."""
+    values, is_junk = data.view(dtype.numpy), junk.reshape(-1, dtype.size).any(axis=1)
+    places = np.arange(len(values)).reshape(shape if shape and math.prod(shape) == len(values) else -1)
+
+    def element(at: Any) -> str:
+        return "junk" if is_junk[at] else str(values[at])
+
+    text = np.array2string(places, separator=", ", threshold=len(values), formatter={"int": element})
+    core.step.printed.append(f"DumpTensor: desc={label}, {core.block}, data_type={dtype}, position={place}\n{text}\n")

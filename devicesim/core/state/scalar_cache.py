@@ -86,6 +86,10 @@ class ScalarCache:
                     junk[part] |= line.tags[:length] != 0
         return data, junk
 
+    def dirty_lines(self) -> list[tuple[Region, int, int]]:
+        """The start and the stop of each."""
+        return [(line.region, at, at + len(line.data)) for (_, at), line in self._lines.items() if line.dirty]
+
     def announce_reads(self, region: Region, start: int, stop: int) -> None:
         """Compiled code has read these bytes from what `peek` gave."""
         for span in _by_line(region, start, stop):

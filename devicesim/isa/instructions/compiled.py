@@ -1,7 +1,7 @@
 """What only compiled code asks for: its launch, pointers and assertions. `native/execution` has the handlers."""
 
 from ..pipes import V
-from ..records import BITS, FLAG, LENGTH, NUMBER, OFFSET, OPERAND, TEXT, Answer, Effect, query, row, with_effect
+from ..records import BITS, FLAG, LENGTH, NUMBER, OFFSET, OPERAND, TEXT, TYPE, Answer, Effect, query, row, with_effect
 
 # The runtime makes these itself. They come first, so that it need not be built again when a row is added.
 OF_THE_RUNTIME = (
@@ -22,6 +22,7 @@ ROWS = (
     query("read_tiling", pointer=OFFSET, size=LENGTH, name=TEXT),
     query("user_workspace"),
     query("squeezed_bytes"),
+    with_effect("dump_register", Effect.SHOWS, handle=NUMBER, dtype=TYPE, label=NUMBER, count=LENGTH),
     query("pointer_to", tensor=OPERAND),
     query("slot_at", Answer.SLOT, pointer=OFFSET),
 )

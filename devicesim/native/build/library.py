@@ -18,6 +18,7 @@ from ...core.steps import KernelType
 from ...dependencies import digest, read
 from ...dtypes import Array
 from ...findings import Where
+from ...host.debugging import debugger
 from . import hooks, toolchain, units
 from .assertions import compile_leniently
 from .cache import remembered, remembered_as_given
@@ -37,7 +38,6 @@ T = TypeVar("T")
 _CODE = (
     "-O0",
     "-gdwarf-4",
-    "-g1",
     "-fPIC",
     "-fno-omit-frame-pointer",
     "-fno-threadsafe-statics",
@@ -184,8 +184,9 @@ def _library(preprocessed: Preprocessed, call: str, struct: str) -> Library:
     with contextlib.closing(Workshop()) as shop:
         try:
             runtime = built_runtime()
-            recipe = compiler_identity(), runtime.name, digest(os.fsencode(source))
-            code = remembered(recipe, ".so", lambda: _compile(shop, source, runtime))
+            detail = "-g2" if debugger() else "-g1"  # with variables and types, or only with lines
+            recipe = compiler_identity(), runtime.name, detail, digest(os.fsencode(source))
+            code = remembered(recipe, ".so", lambda: _compile(shop, source, runtime, detail))
             described = remembered(code.name, ".lines", lambda: json.dumps(_describe(shop, code)).encode())
             threads = _built_threads(shop, runtime).read_bytes() if _NEEDS_THREADS in code.read_bytes() else b""
         except CompileError as error:
@@ -199,9 +200,9 @@ def _library(preprocessed: Preprocessed, call: str, struct: str) -> Library:
     )
 
 
-def _compile(shop: Workshop, source: str, runtime: Path) -> bytes:
+def _compile(shop: Workshop, source: str, runtime: Path, detail: str) -> bytes:
     assembly, part, code = shop.new_path(".s"), shop.new_path(".o"), shop.new_path()
-    flags = (*LANGUAGE, *_CODE, *_ISOLATED, *_WATCHED, *_AT_EACH_ENTRY)
+    flags = (*LANGUAGE, *_CODE, detail, *_ISOLATED, *_WATCHED, *_AT_EACH_ENTRY)
     compile_leniently(source, lambda text: compile_text(shop, flags, text, assembly))
     mended = hooks.mended(os.fsdecode(assembly.read_bytes()), source[source.find(USER_SOURCE) :])
     shop.run("g++", "-gdwarf-4", "-x", "assembler", "-c", "-", "-o", part, stdin=mended)

@@ -59,7 +59,7 @@ HEADERS = {
     "securec.h": _IN_A_PROGRAM.format("host/secure"),
     "tikicpulib.h": _IN_A_PROGRAM.format("acl/cpu_tests"),
     **{f"simt_api/{name}.h": "" for name in _SIMT.split()},
-    **{f"utils/debug/asc_{name}.h": "" for name in ("assert", "printf", "time")},
+    **{f"utils/debug/asc_{name}.h": "" for name in ("assert", "dump", "printf", "time")},
     "simt_api/asc_fp8.h": '#include "devicesim/kernel/simt/float8.h"\n',
     "simt_api/cooperative_groups.h": '#include "devicesim/kernel/simt/groups.h"\n',
     "graph/operator_reg.h": '#include "devicesim/host/prototypes.h"\n',

@@ -1,5 +1,6 @@
 """Running a block of a compiled kernel: the runtime makes a batch of records, and each goes to its handler."""
 
+import contextlib
 import ctypes
 import functools
 import signal
@@ -21,9 +22,11 @@ from ...core.state.queues import Slot
 from ...core.steps import Origin
 from ...errors import MachineError, UnsupportedError
 from ...findings import Kind, Severity, Where
+from ...host.debugging import debugger
 from ...isa.instructions import INSTRUCTIONS
 from ...isa.records import Answer, Instruction
 from ..build.library import Binaries
+from .debugging import DebuggedBlock
 from .differences import Differences
 from .exchange import Difference, Ending, Exchange
 from .launch_calls import LaunchCalls, Tiled
@@ -109,7 +112,9 @@ class _Block:
     def __init__(self, core: Core, launch: CompiledCall, loaded: Loaded, handle: int, pointers: Pointers) -> None:
         self._core = core
         self._loaded = loaded
-        self._run_batch = functools.partial(loaded.runtime.devicesim_run_batch, ctypes.c_void_p(handle))
+        self._run_batch: Callable[[], int] = functools.partial(
+            loaded.runtime.devicesim_run_batch, ctypes.c_void_p(handle)
+        )
         self._exchange: Exchange = loaded.runtime.devicesim_exchange(handle).contents
         self._shared = memoryview(self._exchange).cast("B")
         self._answer = self._shared[: _ANSWER.size]
@@ -130,10 +135,15 @@ class _Block:
         self._prepared: dict[bytes, _Prepared] = {}
         self._slot_answers: dict[Slot, bytes] = {}
         self._next_check = CHECK_EVERY * _RECORDS_PER_WORK  # of progress, in records
+        self._running: Callable[[], contextlib.AbstractContextManager[None]] = contextlib.nullcontext
+        if attached := debugger():
+            debugged = DebuggedBlock(attached, core, loaded, handle, self._decoder, self._vector)
+            self._run_batch, self._running = debugged.before(self._run_batch), debugged.running
 
     def run(self) -> None:
         try:
-            self._run_batches()
+            with self._running():
+                self._run_batches()
         finally:
             self._simt.close()
             self._vector.close()

@@ -86,6 +86,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "run_batch": (c_int64, c_void_p),
     "program": (c_void_p, c_void_p, c_size_t),
     "dismiss_twins": (None, c_void_p, c_bool),
+    "debug": (c_void_p, c_void_p),
     "close": (None, c_void_p),
 }
 

@@ -153,6 +153,10 @@ class Decoder:
 
         return each
 
+    def slots(self) -> Iterator[tuple[int, Slot]]:
+        """With their handles."""
+        return ((handle, each) for handle, each in enumerate(self._objects) if type(each) is Slot)
+
     def slot(self, handle: int) -> Slot:
         slot = self._objects[handle] if 0 < handle < len(self._objects) else None
         if type(slot) is not Slot:

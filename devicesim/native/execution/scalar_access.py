@@ -18,6 +18,7 @@ from ...core.progress import Branch
 from ...core.state.junk import ALL_BITS
 from ...core.steps import AccessKind
 from ...dtypes import Array, DataType
+from ...host.debugging import debugger
 from ...intervals import Span
 from ...isa.pipes import S
 from . import addresses
@@ -55,6 +56,7 @@ class ScalarAccess:
         self._ub: Lease | None = None
         self._last_call = -1
         self._last_load: Loaded | None = None
+        self._debugged = debugger() is not None
 
     def load_scalar(self, src: Operand) -> Scalar:
         scalar = scalars.get_value(self._core, src)
@@ -80,7 +82,7 @@ class ScalarAccess:
             self._pages, self._ub = [], None
         if core.flags.stalled:  # what is held back would have to run between two accesses
             return
-        if core.every_scalar:
+        if core.every_scalar or self._debugged:
             return
         if region.buffer == core.ub.whole.buffer and core.has(region):
             ub, start = core.ub, addresses.WINDOW

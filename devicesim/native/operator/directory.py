@@ -31,6 +31,7 @@ from . import cases, host_program
 from .completion import needs_values, whole_case, why
 from .definition import Definition
 from .golden import FunctionGiven, Purpose, UserFunction
+from .host_output import HostOutput
 from .kernels import NO_STRUCT, layout
 from .launching import launch
 from .material.apis import Apis
@@ -55,9 +56,14 @@ class Directory:
     deterministic: bool
     dependencies: Dependencies  # each build adds to them
     built: dict[Hashable, Any] = field(default_factory=dict)
+    output: HostOutput = field(default_factory=HostOutput)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"built": {}, "dependencies": Dependencies()}  # these are about files of this machine
+        return vars(self) | {
+            "built": {},
+            "dependencies": Dependencies(),
+            "output": HostOutput(),
+        }  # these are of this process
 
     def build(self, key: Hashable, make: Callable[[], T], architecture: int | None) -> T:
         try:
@@ -80,6 +86,12 @@ class Directory:
         return Path(self.built[architecture])
 
     def ask(self, command: str, case: Case, chip: Chip) -> dict[str, Any]:
+        try:
+            return self._ask(command, case, chip)
+        finally:
+            self.output.show(command, [(name, spec.shape, spec.dtype) for name, spec in case.inputs.items()])
+
+    def _ask(self, command: str, case: Case, chip: Chip) -> dict[str, Any]:
         definition, architecture = self.definition, chip.architecture if command == "tile" else None
         program = self.host_program(architecture)
         case = cases.on_chip(definition, case, chip) if architecture else case
@@ -87,7 +99,7 @@ class Directory:
         sent |= {name for name, spec in case.inputs.items() if spec.size <= _ALWAYS_SENT}
         names = [name for each in definition.inputs for name in each.names if name in case.inputs]
         while True:
-            answer = host_program.ask(program, command, self._text(case, chip, sent))
+            answer = host_program.ask(program, command, self._text(case, chip, sent), self.output)
             wanted = names[answer["wanted"]] if "wanted" in answer else None
             if wanted and case.inputs[wanted].data is not None and wanted not in sent:
                 sent.add(wanted)

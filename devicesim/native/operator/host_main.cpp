@@ -180,6 +180,7 @@ template <class T> T& Named(std::vector<std::shared_ptr<T>>& items, const char* 
 int main(int, char** arguments) {
     answer = dup(1);
     dup2(2, 1);  // what the operator prints must not mix with the answer
+    setvbuf(stdout, nullptr, _IONBF, 0);  // nor be lost in a crash
     CatchSignals();
     std::string command = arguments[1];
     std::string reply = command == "describe" ? Map({{"operators", List(Registry<ops::OpDef*>(), [](auto& op) { return Describe(op.first, *op.second); })}})
@@ -257,6 +258,7 @@ void devicesim::LogError(const char* file, int line, const char* format, ...) {
     va_start(values, format);
     vsnprintf(text, sizeof text, format, values);
     va_end(values);
+    if (Shows(DLOG_ERROR)) Show(DLOG_ERROR, file, line, "%s", text);
     if (file) return errors.push_back(std::string(text) + " (" + basename(file) + ":" + Whole(line) + ")");
     // A tree's own macro writes "[file:line]...[thread] OpName:[name] text".
     const char *name = strstr(text, "OpName:["), *rest = name ? strstr(name, "] ") : nullptr;

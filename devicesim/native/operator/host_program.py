@@ -33,6 +33,7 @@ from ..build.on_request import compilers
 from ..build.sdk import ge_name
 from ..build.toolchain import compile_source
 from ..build.workshop import CompileError, Workshop, compiler_identity
+from .host_output import HostOutput, wants_logs
 
 _FLAGS = (
     "-std=gnu++17",
@@ -46,6 +47,7 @@ _FLAGS = (
     "-fno-pie",
 )
 _PRELUDE = "devicesim_host.h"
+_WITH_LOGS = ("-include", "devicesim/host/shown_logs.h")
 _UNDEFINED = re.compile(r"undefined reference to `(?:\w+ for )?[\w:]*?(\w+(?:::\w+)?)(?:\[.*?\])?[('<]")
 _SECONDS = 60
 _MOST_MATMUL_TILINGS = 500
@@ -100,22 +102,32 @@ class _Builder:
         return folder
 
     def _user_object(self, source: Path) -> Path:
-        recipe = self._compiler, source, self._tree, self._flags, self._libraries
-        return cache.remembered(recipe, ".o", lambda: self._compile_with_search(source))
+        recipe = self._compiler, source, self._tree, self._flags, self._libraries, wants_logs()
+        return cache.remembered(recipe, ".o", lambda: self._compile_with_logs(source))
+
+    def _compile_with_logs(self, source: Path) -> bytes:
+        if not wants_logs():
+            return self._compile_with_search(source, ())
+        try:
+            return self._compile_with_search(source, _WITH_LOGS)
+        except CompileError:
+            return self._compile_with_search(source, (*_WITH_LOGS, "-DDEVICESIM_LOGS_DO_NOT_COMPILE"))
 
     def _library_object(self, source: Path) -> Path:
         """It has none of the operator's options, so all operators share it."""
         make = functools.partial(self._compile, source, Flags(), self._libraries.includes)
         return cache.remembered_as_given((*self._prelude_recipe, source, self._libraries), ".o", make)
 
-    def _compile_with_search(self, source: Path) -> bytes:
+    def _compile_with_search(self, source: Path, words: Sequence[str]) -> bytes:
         """A folder of the tree joins the include path when a missing header is found there."""
         includes, lacking = list(self._flags.includes), dict[str, CompileError]()
         while True:
             outlines = [self._shop.lay_out(sdk.outlines(lacking))] if lacking else []
             try:
                 return self._compile(
-                    source, Flags(self._flags.macros, tuple(includes)), [*self._libraries.includes, *outlines]
+                    source,
+                    Flags((*self._flags.macros, *words), tuple(includes)),
+                    [*self._libraries.includes, *outlines],
                 )
             except CompileError as error:
                 header = missing_header(str(error)) or ""
@@ -176,7 +188,7 @@ def build(tree: OperatorFolder, name: str | None = None, architecture: int | Non
             return _Builder(tree, architecture, shop).program(_sources(tree, name, architecture))
 
     try:
-        return cache.remembered((compiler_identity(), tree, name, architecture), ".host", make)
+        return cache.remembered((compiler_identity(), tree, name, architecture, wants_logs()), ".host", make)
     except CompileError as error:
         raise toolchain.explained(error) from None
 
@@ -199,14 +211,14 @@ def _sources(tree: OperatorFolder, name: str | None, architecture: int | None) -
     return sources
 
 
-def ask(program: Path, command: str, case: str = "") -> dict[str, Any]:
+def ask(program: Path, command: str, case: str = "", output: HostOutput | None = None) -> dict[str, Any]:
     """The program's answer. A rejection is its `failure`, and a crash raises `HostCodeError`.
 
     If it asked in vain for an input's values, `wanted` has that input's number, and a crash is only a `failure`.
     If our tiler chose for a Matmul object, it has `matmul_tilings`.
     """
     for count in range(_MOST_MATMUL_TILINGS):
-        answer = _ask_once(program, command, case)
+        answer = _ask_once(program, command, case, output or HostOutput())
         if "matmul" not in answer:
             return answer | {"matmul_tilings": count} if count else answer
         fields = tiler.answer_to(answer["matmul"])
@@ -214,13 +226,15 @@ def ask(program: Path, command: str, case: str = "") -> dict[str, Any]:
     raise HostCodeError(f"the host code asks for more than {_MOST_MATMUL_TILINGS} Matmul tilings")
 
 
-def _ask_once(program: Path, command: str, case: str) -> dict[str, Any]:
+def _ask_once(program: Path, command: str, case: str, output: HostOutput) -> dict[str, Any]:
     try:
         done = subprocess.run(
             [program, command], input=case.encode(), capture_output=True, timeout=_SECONDS, check=False
         )
+        output.latest = done.stderr
         wanted, answer = json.loads(os.fsdecode(done.stdout))
-    except subprocess.TimeoutExpired:
+    except subprocess.TimeoutExpired as expired:
+        output.latest = expired.stderr or b""
         raise HostCodeError(f"the host code does not end in {_SECONDS} s") from None
     except OSError as error:
         raise MachineError(f"cannot run {program}: {error.strerror}; set DEVICESIM_CACHE to another folder") from None

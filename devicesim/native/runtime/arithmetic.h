@@ -16,7 +16,7 @@ template <class T> [[gnu::noinline]] T Follow(Operation operation, T left, T rig
     Compute(operation, one, other, &exact);
     if (one != left || other != right) return standIns->For<T>(exact);
     if (T(exact) == exact) return T(exact);
-    int32_t site = current->library->SiteOf(frame, current->top);
+    int32_t site = Visit(frame);
     int64_t place = PlaceOf(exchange, site);
     if (current->role == Role::OWN && place == exchange.wrapCount && place < MOST_WRAPS) {
         exchange.wraps[exchange.wrapCount++] = {site, operation, 8 * sizeof(T), left, right, false};

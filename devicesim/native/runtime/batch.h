@@ -6,6 +6,8 @@
 #include "events.h"
 
 namespace devicesim::runtime {
+constexpr uintptr_t SCRIBBLED = 512;  // bytes of stack that the runtime uses for a common event
+
 inline void Start() {
     current->top = uintptr_t(__builtin_frame_address(0));
     current->library->entry(current->block->arguments);
@@ -27,6 +29,13 @@ inline Block* Open(Library* library, void** arguments, uint64_t patience) {
     block->own = fresh(plain, Role::OWN);
     block->twins.push_back(fresh(poisoned, Role::JUNK_TWIN));
     return block;
+}
+
+inline Debugging* Debug(Block& block) {
+    Library& library = *block.own->library;
+    library.debugged = true, library.code.Open(library.path);
+    block.own->trace = block.twins[0]->trace = [](uintptr_t frame) { NoteUse(frame - SCRIBBLED), PassOnStore(); };
+    return block.own->debugging = &block.debugging;
 }
 
 inline void Close(Block* block) {

@@ -68,6 +68,7 @@ struct Block {
     std::vector<SiteMemory> sites;
     std::unordered_map<int32_t, isa::Slot> lastAnswers;  // by opcode
     Trial trial = {};
+    Debugging debugging = {};
 
     SiteMemory& MemoryOf(int32_t site) {
         if (size_t(site) >= sites.size()) sites.resize(site + 64);

@@ -13,7 +13,7 @@ inline bool SkipDivision(Execution& self, mcontext_t& machine) {
     Block& block = *self.block;
     if (self.role == Role::THREAD) return false;
     if (self.role == Role::OWN) {
-        block.divisionSite = self.library->SiteOf(machine.gregs[REG_RBP], self.top, machine.gregs[REG_RIP]);
+        block.divisionSite = Visit(machine.gregs[REG_RBP], machine.gregs[REG_RIP]);
         if (++block.divisions > MOST) return false;
     } else if (!block.divisions) return false;
 

@@ -105,7 +105,7 @@ inline uint32_t WidthOf(isa::OperandKind kind, uintptr_t pointer, size_t size) {
 }
 
 inline void LoadBytes(isa::OperandKind kind, int64_t base, uintptr_t pointer, void* to, size_t size, uintptr_t frame) {
-    int32_t site = current->library->SiteOf(frame, current->top);
+    int32_t site = Visit(frame);
     for (uint32_t at = 0, width = WidthOf(kind, pointer, size); at < size; at += width) {
         uint64_t value = Load({kind, width, base, pointer + at}, site, frame);
         Move((char*)to + at, &value, width);
@@ -135,6 +135,6 @@ inline void LoadThroughPointer(uintptr_t pointer, size_t size, uintptr_t frame) 
 inline void StoreThroughPointer(uintptr_t pointer, size_t size, uintptr_t frame) {
     PassOnStore();
     Execution& self = *current;
-    self.stored.pointer = pointer, self.stored.size = size, self.storeSite = self.library->SiteOf(frame, self.top);
+    self.storeSite = Visit(frame), self.stored.pointer = pointer, self.stored.size = size;
 }
 }

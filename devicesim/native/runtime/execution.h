@@ -1,6 +1,5 @@
 // One run of a kernel's code, as a coroutine that can be forked. Each has its own copy of the kernel's variables.
 #pragma once
-#include <setjmp.h>
 #include <ucontext.h>
 
 #include <memory>
@@ -16,6 +15,10 @@
 namespace devicesim::runtime {
 struct Block;
 struct Detour;
+
+// For the compiler's own jumps. Unlike the C library's, they do not upset a debugger that steps over them.
+using Context = void* [5];
+[[noreturn, gnu::noinline]] inline void Jump(Context& to) { __builtin_longjmp(to, 1); }
 
 // Only the block's own execution reaches the emulator.
 enum class Role {
@@ -64,7 +67,9 @@ struct Execution {
     const Detour* detour = nullptr;
     void (*trace)(uintptr_t frame) = nullptr;  // at each basic block
 
-    jmp_buf context;
+    Debugging* debugging = nullptr;  // unless a debugger must not see it
+
+    Context context;
     bool started = false;
     uintptr_t stackPointer = 0;
     std::vector<char> frames, globals;  // while another's are in place
@@ -72,7 +77,7 @@ struct Execution {
 
 // Null while anything but a kernel's code, or the runtime on its behalf, runs.
 inline thread_local Execution* current [[gnu::tls_model("initial-exec")]];
-inline thread_local jmp_buf* driver [[gnu::tls_model("initial-exec")]];
+inline thread_local Context* driver [[gnu::tls_model("initial-exec")]];
 
 [[gnu::always_inline]] inline uintptr_t StackPointer() {
     uintptr_t pointer;
@@ -88,14 +93,25 @@ inline thread_local jmp_buf* driver [[gnu::tls_model("initial-exec")]];
 [[gnu::noinline]] inline void Yield(Request request) {
     Execution* self = current;
     self->request = request, self->stackPointer = StackPointer();
-    if (!_setjmp(self->context)) _longjmp(*driver, 1);
+    if (!__builtin_setjmp(self->context)) Jump(*driver);
+}
+
+// The site of a call into the runtime, at which a debugger may have to stop.
+inline int32_t Visit(uintptr_t frame, uintptr_t pc = 0) {
+    Execution& self = *current;
+    int32_t site = self.library->SiteOf(frame, self.top, pc);
+    if (self.debugging && self.debugging->Visit(site)) {
+        self.debugging->breaks = true, self.library->code.ShowBreakpoints();
+        devicesim_at_finding();
+    }
+    return site;
 }
 
 [[noreturn]] inline void End(int64_t ending, uintptr_t frame, uintptr_t pc = 0) {
     Execution* self = current;
     self->ending = ending, self->stackPointer = self->stack->top;
-    if (ending != RETURNED) self->site = self->library->SiteOf(frame, self->top, pc);
-    _longjmp(*driver, 1);
+    if (ending != RETURNED) self->site = Visit(frame, pc);
+    Jump(*driver);
 }
 
 inline void SaveFrames(Execution& of) { of.frames.assign((char*)of.stackPointer, (char*)of.stack->top); }
@@ -119,10 +135,10 @@ inline void PutInPlace(Execution& next) {
 }
 
 [[gnu::noinline]] inline void SwitchTo(Execution& next, void (*start)()) {
-    jmp_buf back;
-    if (_setjmp(back)) return;
+    Context back;
+    if (__builtin_setjmp(back)) return;
     driver = &back, current = &next;
-    if (next.started) _longjmp(next.context, 1);
+    if (next.started) Jump(next.context);
     next.started = true;
     ucontext_t first;
     getcontext(&first);
@@ -131,11 +147,19 @@ inline void PutInPlace(Execution& next) {
     setcontext(&first);
 }
 
+inline void SwitchForDebugger(Execution& next, void (*start)()) {
+    if ((devicesim_debugged = next.debugging)) next.debugging->stored = &next.stored;
+    if (!next.debugging || !next.debugging->breaks) next.library->code.HideBreakpoints();
+    SwitchTo(next, start);
+    next.library->code.ShowBreakpoints(), devicesim_debugged = nullptr;
+}
+
 // Until it yields or ends. One that has not run yet begins in `start`.
 inline void Continue(Execution& next, void (*start)()) {
     PutInPlace(next);
     devicesimFiller = next.stack->filler, devicesimUnfilled = next.stack->unfilled;
-    SwitchTo(next, start);
+    if (next.library->debugged) SwitchForDebugger(next, start);
+    else SwitchTo(next, start);
     next.stack->unfilled = devicesimUnfilled;
     current = nullptr;
     for (Held* held : {&next.loaded, &next.stored})
@@ -157,6 +181,7 @@ inline Owned Fork(Execution& original, Role role) {
     if (original.library->resident == &original) SaveGlobals(original);
     Owned copy(new Execution(original));
     copy->role = role;
+    if (role != Role::THREAD) copy->debugging = nullptr;
     return copy;
 }
 }

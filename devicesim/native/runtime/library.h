@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "debugging.h"
 #include "exchange.h"
 
 namespace devicesim::runtime {
@@ -22,7 +23,7 @@ public:
     explicit Library(Entry entry) : entry(entry) {
         Dl_info found;
         dladdr((void*)entry, &found);
-        base_ = uintptr_t(found.dli_fbase);
+        base_ = uintptr_t(found.dli_fbase), path = found.dli_fname;
         dl_iterate_phdr(FindParts, this);
         initialGlobals.assign(globals, globals + globalsSize);
     }
@@ -63,6 +64,9 @@ public:
     static constexpr uintptr_t MOST_DEPTH = 3 << 20;  // of a stack, with its slack
 
     const Entry entry;
+    const char* path;
+    Code code;
+    bool debugged = false;    // then every event reaches the emulator at once
     char* globals = nullptr;  // the writable part, without what the loader has sealed
     size_t globalsSize = 0;
     std::vector<char> initialGlobals;
@@ -78,6 +82,8 @@ private:
         for (const auto* part = info->dlpi_phdr; part < info->dlpi_phdr + info->dlpi_phnum; part++) {
             if (part->p_type == PT_LOAD) self->size_ = part->p_vaddr + part->p_memsz;
             if (part->p_type == PT_LOAD && part->p_flags & PF_W) start = part->p_vaddr, stop = start + part->p_memsz;
+            if (part->p_type == PT_LOAD && part->p_flags & PF_X)
+                self->code.Find(self->base_ + part->p_vaddr, part->p_memsz, part->p_offset);
             if (part->p_type == PT_GNU_RELRO) sealed = part->p_vaddr + part->p_memsz;
         }
         if (sealed > start) start = sealed;

@@ -22,7 +22,7 @@ inline void Issue(const Record& record) {
     if (self.role == Role::TRIAL) return void(TryRecord(*self.block, record));
     if (self.role != Role::OWN) return RepeatRecord(self, record);
     Append(*self.block, record);
-    if (self.block->words > MOST_WORDS - LONGEST_RECORD) Yield(Request::BATCH);
+    if (self.block->words > MOST_WORDS - LONGEST_RECORD || self.debugging) Yield(Request::BATCH);
 }
 
 inline isa::Slot Ask(const Record& record) {

@@ -14,8 +14,6 @@ using namespace devicesim;
 using namespace devicesim::runtime;
 
 namespace {
-constexpr uintptr_t SCRIBBLED = 512;  // bytes of stack that the runtime uses for a common event
-
 // At the start of each call from a kernel. It gives the frame of that call.
 [[gnu::always_inline]] inline uintptr_t Enter() {
     uintptr_t frame = uintptr_t(__builtin_frame_address(0));
@@ -86,6 +84,7 @@ Block* devicesim_open(Library* library, void** arguments, uint64_t patience) {
 Exchange* devicesim_exchange(Block* block) { return &block->exchange; }
 int64_t devicesim_run_batch(Block* block) { return RunBatch(*block); }
 const reg::Step* devicesim_program(Block* block, size_t place) { return block->programs[place].data(); }
+Debugging* devicesim_debug(Block* block) { return Debug(*block); }
 void devicesim_close(Block* block) { Close(block); }
 
 void devicesim_dismiss_twins(Block* block, bool ofWraps) {
@@ -102,13 +101,14 @@ void devicesim_yield() { Yield(Request::BATCH); }
 void devicesim_issue(isa::Opcode opcode, isa::Effect effect, const void* fields, size_t size) {
     uintptr_t frame = Enter();
     PassOnStore();
-    Issue({opcode, effect, SiteOf(frame), fields, size});
+    if (effect == isa::Effect::SHOWS && !current->steps.empty()) HandOver(VECTOR_FUNCTION, false, SiteOf(frame));
+    Issue({opcode, effect, Visit(frame), fields, size});
 }
 
 void devicesim_ask(isa::Opcode opcode, isa::Effect effect, const void* fields, size_t size, isa::Slot* answer) {
     uintptr_t frame = Enter();
     PassOnStore();
-    *answer = Ask({opcode, effect, SiteOf(frame), fields, size});
+    *answer = Ask({opcode, effect, Visit(frame), fields, size});
 }
 
 void devicesim_load(isa::OperandKind kind, int64_t base, int64_t address, void* value, size_t size) {
@@ -120,7 +120,7 @@ void devicesim_load(isa::OperandKind kind, int64_t base, int64_t address, void* 
 void devicesim_store(isa::OperandKind kind, int64_t base, int64_t address, const void* value, size_t size) {
     uintptr_t frame = Enter();
     PassOnStore();
-    StoreBytes(kind, base, PointerTo(kind, address), value, size, SiteOf(frame));
+    StoreBytes(kind, base, PointerTo(kind, address), value, size, Visit(frame));
 }
 
 isa::Text devicesim_text(const char* text) { return Enter(), isa::Text{current->library->NumberOf(text)}; }
@@ -133,13 +133,13 @@ void devicesim_step(uint64_t code, void* dst, const void* first, const void* sec
     Execution& self = *current;
     auto handleAt = [](const void* at, uint32_t otherwise) { return at ? *(const uint32_t*)at : otherwise; };
     reg::Step& step = self.steps.emplace_back();
+    if (self.role == Role::OWN) step.site = Visit(frame);
     memcpy((void*)&step.code, &code, sizeof code);
     step.value = step.code.op < reg::Op::BARRIER ? AddressInUb(value) : value, step.extra = extra;
     step.old = handleAt(dst, 0), step.first = handleAt(first, 0), step.second = handleAt(second, 0);
     step.mask = handleAt(mask, reg::ALL_LANES);
     if (dst) *(uint32_t*)dst = step.dst = HandleFor(self, dst);
-    if (self.role == Role::OWN) step.site = SiteOf(frame);
-    if (self.steps.size() >= MOST_STEPS || !self.vectorDepth)
+    if (self.steps.size() >= MOST_STEPS || !self.vectorDepth || self.library->debugged)
         HandOver(VECTOR_FUNCTION, !self.vectorDepth, SiteOf(frame));
 }
 
@@ -170,7 +170,7 @@ void __ubsan_handle_out_of_bounds(const Indexing* indexing, int64_t index) {
     int64_t fields[] = {int64_t(uint64_t(index) << spare) >> spare, current->library->NumberOf(indexing->array->name)};
     uintptr_t frame = Enter();
     PassOnStore();
-    Ask({INDEX_PAST_ARRAY, isa::Effect::PRIVATE, SiteOf(frame), fields, sizeof fields});
+    Ask({INDEX_PAST_ARRAY, isa::Effect::PRIVATE, Visit(frame), fields, sizeof fields});
 }
 
 // The undefined-behaviour sanitizer's hooks could see a wrap too, but could not give a twin another result.

@@ -10,6 +10,8 @@ from ....intervals import Span
 from ...build.cache import stored
 
 STEP_BYTES: Final = 48
+STEP_DST: Final = 24  # where a step has the handle of its destination
+REGISTER_BYTES: Final = 256
 
 
 class Cause(IntEnum):
@@ -80,6 +82,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "context": (ctypes.POINTER(Context), c_void_p),
     "interpret": (None, c_void_p, c_void_p, c_int32, c_int32),
     "walk_back": (None, ctypes.POINTER(Context), c_void_p, c_int64, c_void_p, c_int64, ctypes.POINTER(Trail)),
+    "read_register": (None, c_void_p, c_uint32, c_void_p),
     "close_machine": (None, c_void_p),
 }
 

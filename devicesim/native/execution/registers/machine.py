@@ -13,7 +13,7 @@ from ....core.steps import AccessKind, Origin
 from ....isa.pipes import V
 from ..loaded import Loaded
 from . import findings
-from .exchange import Cause, Note, NoteKind, TagFor, Words, interpreter_of, notes_in
+from .exchange import REGISTER_BYTES, Cause, Note, NoteKind, TagFor, Words, interpreter_of, notes_in
 
 _MOST_BUFFERS = 128  # of those whose addresses the kernel has taken last
 _MOST_TABLES = 1024
@@ -83,6 +83,12 @@ class Machine:
             core.site = self._line_of(note.site) or site
             self._check(note)
         core.site = site
+
+    def register(self, handle: int) -> "ctypes.Array[ctypes.c_char]":
+        """Its bytes, and then whether each is junk."""
+        content = ctypes.create_string_buffer(2 * REGISTER_BYTES)
+        self._interpreter.devicesim_read_register(self._handle, handle, content)
+        return content
 
     def loaded(self) -> Scalar:
         """What the last scalar load has read."""

@@ -127,6 +127,13 @@ void devicesim_walk_back(const Context* context, const Step* steps, int64_t coun
               int64_t(history.reads.size())};
 }
 
+// Its bytes, and then whether each is junk.
+void devicesim_read_register(const Machine* machine, uint32_t handle, uint8_t* to) {
+    const Register* found = machine->Find(handle);
+    for (int at = 0; at < WIDTH; at++)
+        to[at] = found ? found->bytes[at] : 0, to[WIDTH + at] = !found || found->TagOf(at);
+}
+
 // A function comes in parts if it is long, or if it loads a scalar. The report is that of all its parts.
 void devicesim_interpret(Machine* machine, const Step* steps, int32_t count, int32_t ends) {
     for (const Step* step = steps; step < steps + count && !machine->stopped; step++) Run(*machine, *step);

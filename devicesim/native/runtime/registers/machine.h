@@ -130,6 +130,9 @@ public:
 
     size_t Slots() const { return file_.size(); }
     const Register& At(uint16_t slot) const { return *file_[slot]; }
+    const Register* Find(uint32_t handle) const {
+        return handle < slots_.size() && slots_[handle] ? file_[slots_[handle]] : nullptr;
+    }
 
     void Begin(const Step& next) {
         step = &next, flow = &flows.emplace_back();

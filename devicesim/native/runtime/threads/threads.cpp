@@ -18,6 +18,7 @@ void Prepare(const runtime::Block& block) {
         auto* execution =
             new Execution{nullptr, call->library, call->stacks[side], runtime::Role::THREAD, block.own->patience};
         execution->globals = call->callers[side]->globals, execution->detour = detours[side];
+        execution->debugging = call->callers[side]->debugging;
         call->fresh.executions[side].reset(execution);
     }
     RunOn(call->fresh);

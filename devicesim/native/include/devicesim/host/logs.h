@@ -1,13 +1,31 @@
-// The toolkit's logs. Errors are kept, to say why a case was rejected, and the rest is dropped.
+// The toolkit's logs. Errors are kept, to say why a case was rejected, and ASCEND_GLOBAL_LOG_LEVEL shows them.
 #pragma once
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cinttypes>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
 #include <sstream>
 #include <string>
 
 namespace devicesim {
+inline bool Shows(int level) {
+    const char* least = getenv("ASCEND_GLOBAL_LOG_LEVEL");
+    return least && *least && level >= atoi(least);
+}
+template <class T> T Printable(T value) { return value; }
+inline const char* Printable(const std::string& text) { return text.c_str(); }
+template <class Format, class... A> void Show(int level, const char* file, int line, const Format& format, A... values) {
+    const char* names[] = {"debug", "info", "warning", "error"};
+    char text[4096];
+    snprintf(text, sizeof text, Printable(format), Printable(values)...);
+    int length = strlen(text);
+    fprintf(stderr, "%s: %.*s", names[level < 0 || level > 3 ? 1 : level], length - (length && text[length - 1] == '\n'), text);
+    file ? fprintf(stderr, " (%s:%d)\n", basename(file), line) : fprintf(stderr, "\n");
+}
+
 void LogError(const char* file, int line, const char* format, ...);
 inline void LogError(const char* file, int line, const std::string& text) { LogError(file, line, "%s", text.c_str()); }
 template <class... A> void LogInvalid(const char* file, int line, const char* what, const A&... parts) {
@@ -38,10 +56,11 @@ template <class... A> void LogInvalid(const char* file, int line, const char* wh
 #define MSG_LENGTH 1024
 enum { DLOG_DEBUG, DLOG_INFO, DLOG_WARN, DLOG_ERROR, DLOG_NULL, DLOG_EVENT = 16, OP = 63 };
 enum { DLOG_TYPE_DEBUG, DLOG_TYPE_RUN };
-inline int CheckLogLevel(int, int level) { return level == DLOG_ERROR; }
+inline int CheckLogLevel(int, int level) { return level == DLOG_ERROR || devicesim::Shows(level); }
 inline int AlogCheckDebugLevel(int module, int level) { return CheckLogLevel(module, level); }
 template <class... A> void DlogRecord(int, int level, const char* format, A... values) {
     if (level == DLOG_ERROR) devicesim::LogError(nullptr, 0, format, values...);
+    else if (devicesim::Shows(level)) devicesim::Show(level, nullptr, 0, format, values...);
 }
 template <class... A> void AlogRecord(int module, int, int level, const char* format, A... values) { DlogRecord(module, level, format, values...); }
 #define DlogSub(module, part, level, ...) DlogRecord(module, level, __VA_ARGS__)

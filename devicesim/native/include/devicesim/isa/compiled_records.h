@@ -90,6 +90,11 @@ namespace devicesim::isa {
     return answer.value;
 }
 
+[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void dump_register(int64_t handle_, Type dtype_, int64_t label_, int64_t count_) {
+    struct { int64_t m0; int64_t m1; int64_t m2; int64_t m3; } record = {int64_t(handle_), int64_t(dtype_), int64_t(label_), int64_t(count_)};
+    devicesim_issue(Opcode::dump_register, Effect::SHOWS, &record, sizeof record);
+}
+
 [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline int64_t pointer_to(Operand tensor_) {
     struct { Operand m0; } record = {tensor_};
     Slot answer;

@@ -19,6 +19,7 @@ enum class Opcode : int32_t {
     read_tiling,
     user_workspace,
     squeezed_bytes,
+    dump_register,
     pointer_to,
     slot_at,
     make_pipe,

@@ -31,9 +31,18 @@ template <class Tensor> void DumpAccChkPoint(const Tensor& tensor, uint32_t labe
 }
 }
 
-template <class T> void asc_dump_gm(T* address, uint32_t label, uint32_t count) {
-    AscendC::DumpTensor(AscendC::GlobalTensor<T>{address, address}, label, count);
+// The pointer tells which memory is meant.
+template <class T> void asc_dump(T* address, uint32_t label, uint32_t count) {
+    using namespace devicesim::isa;
+    dump_tensor({0, int64_t(address), 0, OperandKind::POINTER, TypeOf<T>()}, label, count, {});
 }
-template <class T> void asc_dump_ubuf(T* address, uint32_t label, uint32_t count) {
-    AscendC::DumpTensor(AscendC::TensorAt_(address), label, count);
+template <class T> void asc_dump_gm(T* address, uint32_t label, uint32_t count) { asc_dump(address, label, count); }
+template <class T> void asc_dump_ubuf(T* address, uint32_t label, uint32_t count) { asc_dump(address, label, count); }
+
+template <class T, class Register> void asc_dump_reg(Register& source, uint32_t label, uint32_t count) {
+    for (auto& each : source.reg) devicesim::isa::dump_register(each.id, devicesim::isa::TypeOf<T>(), label, count);
+}
+template <class T, class Register, class = typename Register::RegType>
+void asc_dump(Register& source, uint32_t label, uint32_t count) {
+    asc_dump_reg<T>(source, label, count);
 }
