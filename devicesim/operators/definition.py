@@ -72,10 +72,15 @@ class Expected(dict[str, Array]):
     """The values of the outputs, as far as they are known."""
 
     def __init__(
-        self, arrays: Mapping[str, Array], why_not: str = "", tolerances: Mapping[str, Tolerance] | None = None
+        self,
+        arrays: Mapping[str, Array],
+        why_not: str = "",
+        tolerances: Mapping[str, Tolerance] | None = None,
+        objects: bool = False,
     ) -> None:
         super().__init__(arrays)
         self.why_not = why_not  # of the outputs that it lacks
+        self.objects = objects  # the reference takes the case, or its data, for invalid
         self.tolerances = tolerances or {}  # by output, where the reference has one of its own
 
 

@@ -1,11 +1,14 @@
 """The cases that an operator's own directory states: in tests/st, in its unit tests and in its examples."""
 
+import contextlib
 from typing import NamedTuple
 
+from ..cases.case import Case
 from ..cases.native_file import Document
 from ..chips import Chip
-from ..errors import DevicesimError
+from ..errors import DevicesimError, InputError, UnsupportedError
 from .definition import Operator
+from .invocation import make_inputs
 from .translation import is_for_chip, translate
 
 
@@ -33,3 +36,12 @@ def own_cases(operator: Operator, chip: Chip) -> list[OwnCase]:
         except DevicesimError as error:
             found[case.place] = OwnCase(case.name, case.place, {}, refusal=error)
     return list(found.values())
+
+
+def objection(operator: Operator, case: Case, chip: Chip, seed: int) -> str:
+    """Why the operator's own golden takes the case for invalid, if it does. A kernel need not survive such a case."""
+    if operator.front_end:
+        with contextlib.suppress(InputError, UnsupportedError):
+            expected = operator.front_end.expected(case, make_inputs(operator, case, seed, chip), chip)
+            return expected.why_not * expected.objects
+    return ""

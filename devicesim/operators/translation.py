@@ -151,7 +151,7 @@ def _parameters(tensors: Sequence[Tensor]) -> list[str]:
 
 
 def _by_name(operator: Operator, tensors: Sequence[Tensor], groups: Sequence[Sequence[T]]) -> dict[str, T]:
-    found = {}
+    found: dict[str, T] = {}
     for name, group in zip(_parameters(tensors), groups, strict=False):
         names = [each.name for each in tensors if each.name.partition(".")[0] == name]
         if len(group) > len(names):

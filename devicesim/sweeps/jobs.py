@@ -21,6 +21,7 @@ from ..limits import time_limit
 from ..operators.crashes import is_crash, is_rejection
 from ..operators.definition import Operator
 from ..operators.invocation import checked_tiling
+from ..operators.own_cases import objection
 from ..operators.registry import installed_operator, load_operator
 from ..operators.runs import RunOptions, attempt
 from ..operators.translation import outputs_amiss
@@ -177,6 +178,9 @@ class JobRunner:
         options: RunOptions = {**self._context.options, "soc": chip, "seed": job.seed, "engine": "local"}
         options["streams"] = job.streams
         result = attempt(operator, case, options)
+        if result.errors and (job.derived or "own" in job.case) and (why := objection(operator, case, chip, job.seed)):
+            doubt = f"{result.errors[0].kind} was found, but the case may not be valid: {why}"
+            return without_run(job, Status.UNSUPPORTED, doubt)
         if not result.errors and job.streams < (streams := _streams_to_hang(result)) <= MAX_STREAMS:
             options["streams"] = streams
             with contextlib.suppress(InputError, UnsupportedError):  # so many copies may not fit in memory

@@ -71,6 +71,9 @@ class Plan:
             operator.with_variant(settings.variant)
         self.named = dict(self.operators)  # the sweep says nothing of one of these that no case runs
         self._by_name = {plain_name(each.name): each for each in self.operators.values()}
+        self._by_name |= {
+            api: each for each in self.operators.values() if each.front_end for api in each.front_end.apis()
+        }
         self.own = {reference: each for reference, each in self.operators.items() if Path(reference).is_absolute()}
         if self._has_files:  # then an operator's file is there for their rows
             self.operators = {

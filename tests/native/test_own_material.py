@@ -214,3 +214,10 @@ def test_a_found_golden_that_fails_leaves_the_values_uncompared(body, said):
     result, _ = run("--input", "x=4", "--input", "more=1")  # y is as x in its test
     assert not result["compared"] and not result["findings"]
     assert sum(said in each for each in result["notes"]) == 1
+
+
+def test_a_golden_for_an_older_numpy_gets_its_scalars_as_the_kit_gives_them():
+    golden = "__golden__ = {'kernel': {'gain_v2': 'golden'}}\ndef golden(x, more):\n    return "
+    write({GOLDEN: golden + "2 * x + 0 * more[0][0] * int(more[0])"}, FOLDER)
+    result, _ = run("--input", "x=4", "--input", "more=scalar", "--output", "y=4")
+    assert (result["status"], result["compared"]) == ("clean", True)

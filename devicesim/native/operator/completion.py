@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...cases.case import Case, InputSpec, OutputSpec, TensorSpec, checked_shape
 from ...chips import DEFAULT_CHIP, Chip, load_chip
-from ...errors import InputError, unknown
+from ...errors import InputError, UnsupportedError, unknown
 from ...isa.architectures import ARCH_910B
 from ...operators.binding import given_case, input_words
 from ...operators.definition import Operator
@@ -69,9 +69,10 @@ def whole_case(
 
     specs |= _host_values(directory, operator, with_outputs(shapes))
     if any(each not in shapes for each in names):
-        inferred, types = _inferred(directory, with_outputs({}))
+        tentative = {each: spec.shape for each, spec in stated.items() if spec.shape is not None}
+        inferred, types = _inferred(directory, with_outputs({}), needed=not {*tentative, *shapes} >= {*names})
         signatures.sort(key=lambda row: [ge_name(each.dtype) for each in row[split:] if each.dtype] != types)
-        shapes = {each: spec.shape for each, spec in stated.items() if spec.shape is not None} | inferred | shapes
+        shapes = tentative | inferred | shapes
     if any(each not in shapes for each in names):
         shapes = _shown_shapes(directory, operator, with_outputs(shapes)) | shapes
     if lacking := [each for each in names if each not in shapes]:
@@ -118,8 +119,13 @@ def _host_values(directory: "Directory", operator: Operator, case: Case) -> dict
     return {name: replace(specs[name], data=drawn[name]) for name in lacking}
 
 
-def _inferred(directory: "Directory", case: Case) -> tuple[_Shapes, list[str]]:
-    answer = directory.ask("infer", case, _chip(directory.definition))
+def _inferred(directory: "Directory", case: Case, needed: bool) -> tuple[_Shapes, list[str]]:
+    try:
+        answer = directory.ask("infer", case, _chip(directory.definition))
+    except (InputError, UnsupportedError):  # it cannot be built, or it wants values
+        if needed:
+            raise
+        return {}, []
     if "failure" in answer:
         raise InputError(f"the shape inference of {directory.definition.name} rejects this case: {why(answer)}")
     shapes = zip(case.outputs, answer.get("shapes") or (), strict=False)

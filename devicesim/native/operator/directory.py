@@ -269,7 +269,7 @@ def load(
         else UserFunction.found(tree.folder, purpose, definition.name)
         for given, purpose in ((golden, Purpose.GOLDEN), (make_inputs, Purpose.INPUTS))
     )
-    reference = Reference(definition, own, maker, twin and Twin(twin, definition))
+    reference = Reference(definition, own, maker, Twin(twin, definition) if twin else None)
     shapes = {name: input_spec(text) for name, text in (outputs or {}).items()}
     directory = Directory(tree, definition, reference, shapes, auto_sync, deterministic, seen := Dependencies())
     options = {

@@ -8,6 +8,7 @@ import contextlib
 import functools
 import importlib
 import inspect
+import operator
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -39,6 +40,19 @@ class Purpose(Enum):
 
     GOLDEN = ("__golden__", "golden")
     INPUTS = ("__input__", "customize_inputs")
+
+
+class _Single(np.ndarray[Any, Any]):
+    """The kit gives a scalar the shape [1], and the NumPy that it runs on still takes that for a number."""
+
+    def __int__(self) -> int:
+        return int(self.item())
+
+    def __float__(self) -> float:
+        return float(self.item())
+
+    def __index__(self) -> int:
+        return operator.index(self.item())
 
 
 class _Loaded(NamedTuple):
@@ -111,7 +125,14 @@ class UserFunction:
             if isinstance(function, type):
                 by_input = {each.name: value for each, value in zip(definition.inputs, arguments, strict=True)}
                 function = _called(function, [], by_input | named)
-            returned = _called(function, arguments, named)
+            try:
+                returned = _called(function, arguments, named)
+            except (TypeError, IndexError):
+                if all(each.size != 1 for each in inputs.values()):
+                    raise
+                as_in_kit = {name: np.atleast_1d(x).view(_Single) if x.size == 1 else x for name, x in inputs.items()}
+                arguments = [_argument(each, as_in_kit) for each in definition.inputs]
+                returned = _called(function, arguments, named)
             if returned is None and isinstance(given, _InFile) and given.purpose is Purpose.INPUTS:
                 returned = arguments
             return [_as_numpy(each) for each in (returned if isinstance(returned, tuple | list) else [returned])]
@@ -153,10 +174,13 @@ def _told(definition: Definition, case: Case, chip: Chip) -> dict[str, Any]:
         "testcase_name": case.name,
         "input_ranges": each_of(definition.inputs, case.inputs, bounds),
     }
-    for side, *tensors in (("input", definition.inputs, case.inputs), ("output", definition.outputs, case.outputs)):
-        told[f"{side}_dtypes"] = each_of(*tensors, lambda spec: spec.dtype.name)
-        told[f"{side}_ori_shapes"] = told[f"{side}_shapes"] = each_of(*tensors, lambda spec: spec.shape)
-        told[f"{side}_formats"] = told[f"{side}_ori_formats"] = each_of(*tensors, lambda spec: spec.format)
+    for side, declared, specs in (
+        ("input", definition.inputs, case.inputs),
+        ("output", definition.outputs, case.outputs),
+    ):
+        told[f"{side}_dtypes"] = each_of(declared, specs, lambda spec: spec.dtype.name)
+        told[f"{side}_ori_shapes"] = told[f"{side}_shapes"] = each_of(declared, specs, lambda spec: spec.shape)
+        told[f"{side}_formats"] = told[f"{side}_ori_formats"] = each_of(declared, specs, lambda spec: spec.format)
     return told
 
 

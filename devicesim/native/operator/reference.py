@@ -19,6 +19,8 @@ from .definition import Definition
 from .golden import UserFunction, by_name
 
 _MISSING = re.compile(r"ModuleNotFoundError: No module named '(\w+)")
+# What NumPy and torch raise for shapes that do not go together, or an index that is out of range.
+_OBJECTION = re.compile(r"raised (Value|Index|Runtime|Assertion|Axis|InvalidArgument)Error| the shape .*; expected")
 _ONE_STEP = Tolerance(0, 1)
 
 
@@ -99,7 +101,8 @@ class Reference:
                 if golden.option:
                     raise
                 why = _failure(golden, error)
-        return Expected(self.twin.expected(case, inputs, chip) if self.twin else {}, why)
+        known = self.twin.expected(case, inputs, chip) if self.twin else {}
+        return Expected(known, why, objects=not known and bool(_OBJECTION.search(why)))
 
     def shapes(self, case: Case, inputs: Mapping[str, Array], chip: Chip) -> dict[str, tuple[int, ...]]:
         """Those of the golden's outputs, as far as it gives any."""

@@ -27,8 +27,10 @@ _NOT_WORKED_OUT = (TypeError, ValueError, LookupError, ArithmeticError, Attribut
 _LITERALS = {"true": True, "false": False, "null": None, "nullptr": None}
 _SEQUENCES = ("vector", "array", "initializer_list", "Shape", "FVector", "SVector")
 _CASTS = ("static_cast", "const_cast", "reinterpret_cast")
-_GROUPS = ("translation_unit", "namespace_definition", "declaration_list", "linkage_specification")
-_GROUPS += ("template_declaration", "field_declaration_list", "preproc_if", "preproc_ifdef")
+_GROUPS = (
+    *("translation_unit", "namespace_definition", "declaration_list", "linkage_specification"),
+    *("template_declaration", "field_declaration_list", "preproc_if", "preproc_ifdef"),
+)
 
 
 class Run(NamedTuple):

@@ -40,8 +40,13 @@ def stated_cases(apis: Apis, chip: Chip) -> list[ForeignCase]:
             for file in files
             for case in _readable(read, file)
         ]
+        # The kit puts the golden's shapes in place of a row's, so those too may be wrong.
         return _types_in_turn(
-            [typed for case in cases if (typed := fitted(case, definition, signatures) if case.tentative else case)]
+            [
+                replace(typed, tentative=True)
+                for case in cases
+                if (typed := fitted(case, definition, signatures) if case.tentative else case)
+            ]
         )
 
     def in_source(read: Callable[[Run], Iterable[ForeignCase]]) -> Callable[[Path], Iterable[ForeignCase]]:
@@ -92,7 +97,8 @@ def _own_rows(file: Path, apis: Apis) -> Iterator[ForeignCase]:
 
 
 def _largest(case: ForeignCase) -> int:
-    shapes = [each.shape for group in (*case.input_groups, *case.outputs) for each in group if each.shape is not None]
+    shapes = [each.shape for group in case.input_groups for each in group]
+    shapes += [each.shape for group in case.outputs for each in group if each.shape is not None]
     return max(map(math.prod, shapes), default=1) if all(map(all, shapes[:1])) else 0
 
 

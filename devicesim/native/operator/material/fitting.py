@@ -30,7 +30,7 @@ def fitted(case: ForeignCase, definition: Definition, signatures: list[Signature
     given = [*groups, *[[]] * (len(definition.inputs) - len(groups))]
     if any(not (group or each.optional) for each, group in zip(definition.inputs, given, strict=True)):
         return None
-    names = [group[0].dtype if group else None for group in (*given, *case.outputs)]
+    names = [group[0].dtype if group else None for side in (given, case.outputs) for group in side]
 
     def agreement(signature: Signature) -> list[bool]:
         return [_is(name, typed.dtype) for name, typed in zip(names, signature, strict=False) if name]

@@ -40,9 +40,11 @@ def context_cases(run: Run, definition: Definition) -> Iterator[ForeignCase]:
         if not any(map(_expects_failure, run.calls[start:stop])):
             with contextlib.suppress(InputError):
                 if call.name == "Build":
-                    yield _from_builder(run, definition, call.chain(), run.calls[:start])
+                    case = _from_builder(run, definition, call.chain(), run.calls[:start])
                 else:
-                    yield _from_description(run, definition, call.arguments)
+                    case = _from_description(run, definition, call.arguments)
+                # What is given to shape inference as outputs is only there to be overwritten.
+                yield case if call.chain()[0].name.startswith("Tiling") else replace(case, outputs=())
 
 
 def _builds_context(call: Call) -> bool:
@@ -120,7 +122,7 @@ def _from_builder(run: Run, definition: Definition, chain: list[Call], earlier: 
         return found
 
     name, attributes = given.get("SetOpType", [""])[0], given.get("NodeAttrs", [[]])[0]
-    counts = [*given.get("IrInstanceNum", ()), [], []][:2]
+    counts: list[Any] = [*given.get("IrInstanceNum", ()), [], []][:2]
     return _case(run, definition, name, tensors("Input"), tensors("Output"), attributes, *counts)
 
 
