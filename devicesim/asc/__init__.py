@@ -24,11 +24,14 @@ from ..isa.enums import (
     CacheLine,
     CacheMode,
     CacheRwMode,
+    CO2Layout,
+    CubeFormat,
     DataFormat,
     DcciDst,
     GatherMaskMode,
     HardEvent,
     Hardware,
+    LayoutMode,
     MaskMode,
     MemDsbT,
     PipeID,
@@ -38,6 +41,7 @@ from ..isa.enums import (
     TPosition,
     TransposeType,
 )
+from ..isa.enums import QuantMode as QuantModes
 from . import adv, generated, lib, runtime
 from .buffers import (
     LocalMemAllocator,
@@ -61,16 +65,52 @@ from .copies import (
     set_atomic_type,
     set_pad_value,
 )
-from .cube import fixpipe, init_const_value, load_data, load_data_with_sparse, load_data_with_transpose, mmad, mmad_with_sparse, set_fix_pipe_pre_quant_flag, set_hf32_mode, set_hf32_trans_mode, set_load_data_boundary, set_load_data_padding_value, set_load_data_repeat, set_mm_layout_transform
-from .cube_params import DataCopyCO12DstParams, FixpipeConfig, FixpipeParamsV220, InitConstValueParams, LoadData2DParams, LoadData2DParamsV2, LoadData2dTransposeParams, LoadData2dTransposeParamsV2, LoadData3DParamsV2, LoadData3DParamsV2Pro, LoadDataRepeatParam, MmadParams
-from .images import AippChannelPaddingParams, AippColorSpaceConvParams, AippDataTypeConvParams, AippInputFormat, AippPaddingParams, AippParams, AippSingleLineParams, AippSwapParams, set_aipp_functions
-from .matmul_config import BatchMode, BatchOutMode, IterateMode, IterateOrder, MatmulConfigMode, ScheduleType
-from ..isa.enums import CO2Layout, CubeFormat, LayoutMode
-from ..isa.enums import QuantMode as QuantModes
+from .cube import (
+    fixpipe,
+    init_const_value,
+    load_data,
+    load_data_with_sparse,
+    load_data_with_transpose,
+    mmad,
+    mmad_with_sparse,
+    set_fix_pipe_pre_quant_flag,
+    set_hf32_mode,
+    set_hf32_trans_mode,
+    set_load_data_boundary,
+    set_load_data_padding_value,
+    set_load_data_repeat,
+    set_mm_layout_transform,
+)
+from .cube_params import (
+    DataCopyCO12DstParams,
+    FixpipeConfig,
+    FixpipeParamsV220,
+    InitConstValueParams,
+    LoadData2DParams,
+    LoadData2DParamsV2,
+    LoadData2dTransposeParams,
+    LoadData2dTransposeParamsV2,
+    LoadData3DParamsV2,
+    LoadData3DParamsV2Pro,
+    LoadDataRepeatParam,
+    MmadParams,
+)
 from .elementwise import cast, copy, duplicate
 from .functions import jit
 from .generated import *  # noqa: F403
+from .images import (
+    AippChannelPaddingParams,
+    AippColorSpaceConvParams,
+    AippDataTypeConvParams,
+    AippInputFormat,
+    AippPaddingParams,
+    AippParams,
+    AippSingleLineParams,
+    AippSwapParams,
+    set_aipp_functions,
+)
 from .masks import MASK_PLACEHOLDER, reset_mask, set_mask_count, set_mask_norm, set_saturation_flag, set_vector_mask
+from .matmul_config import BatchMode, BatchOutMode, IterateMode, IterateOrder, MatmulConfigMode, ScheduleType
 from .missing import UNSUPPORTED as _UNSUPPORTED
 from .missing import missing as _missing
 from .params import (

@@ -23,7 +23,15 @@ from .tensors import LocalTensor, ShapeInfo, TensorShape, lent_tensor
 from .values import Int, Value, number, plain
 
 _GM, _IN, _CALC = TPosition.GM, TPosition.VECIN, TPosition.VECCALC
-_POSITIONS = dict(zip(Hardware, (TPosition[each] for each in "GM VECCALC A1 A2 B2 CO1 C2 C2PIPE2GM".split()), strict=False))
+_POSITIONS = {
+    Hardware.UB: _CALC,
+    Hardware.L1: TPosition.A1,
+    Hardware.L0A: TPosition.A2,
+    Hardware.L0B: TPosition.B2,
+    Hardware.L0C: TPosition.CO1,
+    Hardware.BIAS: TPosition.C2,
+    Hardware.FIXBUF: TPosition.C2PIPE2GM,
+}
 
 
 @dataclass
@@ -267,7 +275,7 @@ class LocalMemAllocator:
     """Hands out a memory from address 0, for kernels without a TPipe."""
 
     def __init__(self, hard: Hardware = Hardware.UB) -> None:
-        self._memory = enter().memory_at(_POSITIONS[hard])
+        self._memory = enter().memory_at(_POSITIONS.get(hard, _GM))
 
     def get_cur_addr(self) -> Value:
         return number(enter().allocator.top(self._memory), uint32)

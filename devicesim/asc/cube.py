@@ -82,7 +82,11 @@ def set_load_data_boundary(boundary: Int) -> None:
 
 
 def set_load_data_padding_value(pad_value: Number) -> None:
-    typed = pad_value if isinstance(pad_value, Value) else number(pad_value, int32 if isinstance(pad_value, int) else float16)
+    typed = (
+        pad_value
+        if isinstance(pad_value, Value)
+        else number(pad_value, int32 if isinstance(pad_value, int) else float16)
+    )
     cube.set_window_padding(enter(), scalar(typed))
 
 
@@ -158,18 +162,20 @@ def fixpipe(
         cube.set_fixpipe_matrices(core, fields.Matrices(*_lengths(it.nd_num, it.src_nd_stride, it.dst_nd_stride)))
     if it.quant_pre > QuantMode.F322BF16 and words is None:
         cube.set_fixpipe_word(core, plain(it.deq_scalar, "a scale"))
-    rest = layout, it.quant_pre, bool(it.relu_en), plain(it.unit_flag, "a length"), bool(it.is_channel_split)
-    cube.fixpipe(core, _bound(dst), local(src), words, fields.CopyOut(*_extent(it), *rest))
+    out = _copy_out(it, layout, bool(it.relu_en), bool(it.is_channel_split))
+    cube.fixpipe(core, _bound(dst), local(src), words, out._replace(unit_flag=plain(it.unit_flag, "a length")))
 
 
 def copy_sums_out(core: Core, dst: _Tensor, src: _Tensor, it: DataCopyCO12DstParams) -> None:
     """For data_copy."""
     if it.relu_pre > 1:
         core.unsupported("a copy from L0C with a leaky relu")
-    rest = CO2Layout.ROW_MAJOR if it.nz2nd_en else CO2Layout.NZ, it.quant_pre, bool(it.relu_pre), 0, bool(it.channel_split)
-    cube.copy_sums_out(core, _bound(dst), local(src), fields.CopyOut(*_extent(it), *rest))
+    out = _copy_out(it, CO2Layout.ROW_MAJOR if it.nz2nd_en else CO2Layout.NZ, bool(it.relu_pre), bool(it.channel_split))
+    cube.copy_sums_out(core, _bound(dst), local(src), out)
 
 
-def _extent(params: FixpipeParamsV220 | DataCopyCO12DstParams) -> tuple[int, int, int, int]:
-    m, n, src_stride, dst_stride = _lengths(params.m_size, params.n_size, params.src_stride, params.dst_stride)
-    return m, n, src_stride, dst_stride
+def _copy_out(
+    it: FixpipeParamsV220 | DataCopyCO12DstParams, layout: CO2Layout, relu: bool, split: bool
+) -> fields.CopyOut:
+    m, n, src_stride, dst_stride = _lengths(it.m_size, it.n_size, it.src_stride, it.dst_stride)
+    return fields.CopyOut(m, n, src_stride, dst_stride, layout, it.quant_pre, relu, channel_split=split)

@@ -21,7 +21,7 @@ from .values import Int, Value, plain
 AnyTensor = GlobalTensor | LocalTensor
 
 _TILING = """m n k_a k_b single_core_m single_core_n single_core_k base_m base_n base_k depth_a1 depth_b1 db_l0a db_l0b
-    db_l0c is_bias iterate_order""".split()
+    db_l0c is_bias iterate_order"""
 _AXES = {"a": "b s n g d", "b": "b s n g d", "c": "b s1 n g s2"}
 _UPPER_TRIANGLE, _LOWER_TRIANGLE = 1, 2  # policies
 
@@ -82,7 +82,7 @@ class Matmul:
         self.take_tiling(enter(), tiling)
 
     def take_tiling(self, core: Core, tiling: Struct) -> None:
-        config, given = self._config, MatmulTiling(*_lengths(*(getattr(tiling, name) for name in _TILING)))
+        config, given = self._config, MatmulTiling(*_lengths(*(getattr(tiling, name) for name in _TILING.split())))
         given = given._replace(
             base_m=config.basic_m or given.base_m,
             base_n=config.basic_n or given.base_n,
@@ -215,7 +215,8 @@ class Matmul:
     def _own_batches(
         self, en_partial_sum: bool, en_atomic: Int, *given: Any, **named: Any
     ) -> tuple[Batches, Delivery, bool]:
-        return _batches_of_a_client(*self._batches, *given, en_partial_sum=en_partial_sum, en_atomic=en_atomic, **named)
+        named |= {"en_partial_sum": en_partial_sum, "en_atomic": en_atomic}
+        return _batches_of_a_client(*self._batches, *given, **named)
 
     def iterate_n_batch(
         self,
@@ -289,7 +290,7 @@ class Tiles:
             count += 1
 
     def __enter__(self) -> NoReturn:
-        enter().unsupported("Matmul.iterate() outside `with matmul.iterate():` in a jit function that has a source file")
+        enter().unsupported("iterate() other than as `with matmul.iterate():` in a jit function with a source file")
 
     def __exit__(self, *_: object) -> None:
         """Never reached."""

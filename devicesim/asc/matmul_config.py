@@ -164,7 +164,12 @@ get_special_mdl_config = get_ib_share_norm_config = get_mdl_config
 
 
 def get_basic_config(
-    basic_m: int, basic_n: int, basic_k: int, intrinsics_limit: bool = False, batch_loop: bool = False, bmm_mode: int = 1
+    basic_m: int,
+    basic_n: int,
+    basic_k: int,
+    intrinsics_limit: bool = False,
+    batch_loop: bool = False,
+    bmm_mode: int = 1,
 ) -> MatmulConfig:
     return MatmulConfig(basic_m=basic_m, basic_n=basic_n, basic_k=basic_k, is_n_batch=batch_loop, batch_mode=bmm_mode)
 

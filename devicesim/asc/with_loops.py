@@ -1,4 +1,4 @@
-"""pyasc compiles `with matmul.iterate() as count:` to a loop. Python's `with` cannot repeat, so its source becomes a `for`."""
+"""pyasc compiles `with matmul.iterate() as count:` to a loop. Python's cannot repeat, so it becomes a `for`."""
 
 import ast
 import linecache
@@ -9,7 +9,7 @@ _LOOPING = "iterate"
 
 
 class _Loops(ast.NodeTransformer):
-    def visit_With(self, node: ast.With) -> ast.AST:  # noqa: N802 (ast's name)
+    def visit_With(self, node: ast.With) -> ast.AST:
         self.generic_visit(node)
         match node.items:
             case [ast.withitem(ast.Call(ast.Attribute(attr=name)) as call, target)] if name == _LOOPING:

@@ -80,6 +80,6 @@ OWN_STRUCTS: Final = (MatrixType, MatmulOptions, MatmulTiling, BatchAxes, Delive
 _AXES = " ".join(f"{matrix}LayoutInfo{axis}" for matrix in "AB" for axis in "BSNGD")
 TILING_FIELDS: Final = f"""
     usedCoreNum M N Ka Kb singleCoreM singleCoreN singleCoreK baseM baseN baseK depthA1 depthB1 stepM stepN isBias
-    transLength iterateOrder shareMode shareL1Size shareL0CSize shareUbSize batchM batchN singleBatchM singleBatchN stepKa
-    stepKb depthAL1CacheUB depthBL1CacheUB dbL0A dbL0B dbL0C {_AXES} CLayoutInfoB CLayoutInfoS1 CLayoutInfoN CLayoutInfoG
-    CLayoutInfoS2 BatchNum mxTypePara""".split()
+    transLength iterateOrder shareMode shareL1Size shareL0CSize shareUbSize batchM batchN singleBatchM singleBatchN
+    stepKa stepKb depthAL1CacheUB depthBL1CacheUB dbL0A dbL0B dbL0C {_AXES}
+    CLayoutInfoB CLayoutInfoS1 CLayoutInfoN CLayoutInfoG CLayoutInfoS2 BatchNum mxTypePara""".split()

@@ -9,7 +9,6 @@ from pathlib import Path
 from types import FrameType
 
 import numpy as np
-import numpy as np
 from greenlet import getcurrent, greenlet
 
 from ..core.core import Core, Halt, Suspend, running

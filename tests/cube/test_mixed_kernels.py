@@ -15,7 +15,9 @@ ratios = pytest.mark.parametrize("one_to_one", [0, 1], ids=["1:2", "1:1"])
 
 @functools.cache
 def kernel_with(one_to_one, batch):
-    return devicesim.load_kernel(Path(__file__).with_name("relay.cpp"), macros={"ONE_TO_ONE": one_to_one, "BATCH": batch})
+    return devicesim.load_kernel(
+        Path(__file__).with_name("relay.cpp"), macros={"ONE_TO_ONE": one_to_one, "BATCH": batch}
+    )
 
 
 def relayed(one_to_one, blocks, waits, meets, device, batch=0):

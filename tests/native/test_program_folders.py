@@ -258,9 +258,9 @@ def test_a_subdirectory_inherits_options_and_macros(tmp_path):
                 target_compile_definitions(${NAME} PRIVATE CODE=${CODE})
             endmacro()
         """,
-        "include/base.h": "constexpr int BASE = 40;",
+        "include/sum.h": "#include <cstdio>\nconstexpr int SUM = 40 + CODE;",
         "one/CMakeLists.txt": 'string(REGEX MATCH "[0-9]+" CODE "v2x")\nexample(one main.cpp)',
-        "one/main.cpp": '#include <cstdio>\n#include "base.h"\nint main() { fprintf(fopen("said", "w"), "%d", BASE + CODE); }',
+        "one/main.cpp": '#include "sum.h"\nint main() { fprintf(fopen("said", "w"), "%d", SUM); }',
     }
     write(files)
     cli("exec", tmp_path / "one")

@@ -86,7 +86,7 @@ def matmul_factor(core: Core, matmul: Matmul, right: bool, tensor: Tensor, trans
 def matmul_bias(core: Core, matmul: Matmul, tensor: Tensor | None) -> None:
     if tensor and not matmul.ready_tiling(core).has_bias:
         core.invalid("SetBias is ignored, since the tiling's isBias is 0", "call EnableBias(true) on the tiler")
-    matmul.bias = tensor and _storage(core, matmul, tensor)
+    matmul.bias = _storage(core, matmul, tensor) if tensor else None
 
 
 def matmul_choices(core: Core, matmul: Matmul, tensor: Operand) -> None:
@@ -94,7 +94,7 @@ def matmul_choices(core: Core, matmul: Matmul, tensor: Operand) -> None:
 
 
 def matmul_scales(core: Core, matmul: Matmul, word: int, words: Tensor | None) -> None:
-    matmul.scales = Scales(word, words and Placed(_storage(core, matmul, words), 0))
+    matmul.scales = Scales(word, Placed(_storage(core, matmul, words), 0) if words else None)
 
 
 def matmul_hf32(core: Core, matmul: Matmul, enabled: bool, toward_zero: bool) -> None:

@@ -32,4 +32,5 @@ def converted(sums: Array, target: DataType, row: Conversion | None, words: Arra
         offsets = ((words >> 37).astype(np.int64) + half) % _OFFSET_RANGE - half
         whole = np.rint(np.nan_to_num(sums).clip(-half, half - 1)).astype(np.int64) + offsets
         signed = whole.clip(int8.lowest, int8.highest)
-        return np.where(words >> 46 & 1, signed, whole.clip(0, uint8.highest)).astype(np.uint8)
+        either: Array = np.where(words >> 46 & 1, signed, whole.clip(0, uint8.highest))
+        return either.astype(np.uint8)

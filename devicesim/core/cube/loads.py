@@ -41,7 +41,9 @@ def load_fractals(core: "Core", pipe: int, dst: Operand, src: Operand, params: L
     if pipe == MTE1 and not (transposed or downward):  # most of a kernel's instructions, so they go straight
         start = Operand(src.region, src.address + first * FRACTAL, src.dtype)
         moved = core.memories[L1.number].read_bursts(pipe, start, bursts_of(repeats, FRACTAL, stride * FRACTAL))
-        core.memories[dst.region.buffer].write_bursts(pipe, Operand(dst.region, dst.address, dst.dtype), bursts_of(repeats, FRACTAL, (1 + gap) * FRACTAL), *moved)
+        core.memories[dst.region.buffer].write_bursts(
+            pipe, Operand(dst.region, dst.address, dst.dtype), bursts_of(repeats, FRACTAL, (1 + gap) * FRACTAL), *moved
+        )
         return
     cells = _read_runs(core, pipe, src, first, repeats, 1, -stride if downward else stride)
     if transposed:

@@ -1,10 +1,11 @@
 """The pipes that do a Matmul object's work, and the order that it promises.
 
-A cube core's own object reads on MTE2 and writes on FIX. A vector core's is a client of the cube core. Its work is run in
-the client's own block, on M and FIX, which a vector core otherwise lacks; so the cube core has nothing left to do.
+A cube core's own object reads on MTE2 and writes on FIX. A vector core's is a client of the cube core. Its work
+runs in the client's own block, on M and FIX, which a vector core otherwise lacks. So the cube core has nothing to do.
 """
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from ...isa.pipes import FIX, MTE1, MTE2, MTE3, M, S
@@ -41,7 +42,7 @@ class Order:
 
     def follow(self, *pipes: int) -> None:
         """Each pipe waits for the one before it."""
-        for source, target in zip(pipes, pipes[1:], strict=False):
+        for source, target in pairwise(pipes):
             self._core.flags.wait(self.signal(source, target))
 
     def request(self) -> None:

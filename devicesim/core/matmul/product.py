@@ -19,6 +19,9 @@ from .matrices import Placed, Rectangle
 if TYPE_CHECKING:
     from ..core import Core
 
+CHOICES_STRIP = BLOCK // CHOICES_PER_BYTE
+_NO_SUMS = Cells(np.zeros((0, 0), np.float32))
+
 
 class Scales(NamedTuple):
     word: int
@@ -41,7 +44,7 @@ class Product:
     """The reading pipe fills it in, and FIX then takes it."""
 
     part: Rectangle
-    sums: Cells = Cells(np.zeros((0, 0), np.float32))
+    sums: Cells = _NO_SUMS
     words: Cells | None = None
 
     def compute(self, core: "Core", pipe: int, factors: Factors, depth: range, earlier: "Product | None") -> None:
@@ -100,6 +103,3 @@ def _conversion(core: "Core", sums: DataType, dtype: DataType, scaled: bool) -> 
         advice = ", without SetQuantScalar or SetQuantVector" if rows else ""
         core.halt_invalid(f"the Matmul object cannot turn sums of {sums} into {dtype}{advice}")
     return next(iter(fitting), None)
-
-
-CHOICES_STRIP = BLOCK // CHOICES_PER_BYTE

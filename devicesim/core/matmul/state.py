@@ -66,7 +66,7 @@ class Matmul:
         if (left.storage.dtype.name, right.storage.dtype.name) not in FACTORS[core.chip.architecture]:
             core.unsupported(f"a Matmul of {left.storage.dtype} and {right.storage.dtype} on this chip")
         depth = tiling.kb // 2 if self.choices else tiling.kb
-        choices = self.choices and in_strips(InMemory(self.choices), tiling.n, CHOICES_STRIP)
+        choices = in_strips(InMemory(self.choices), tiling.n, CHOICES_STRIP) if self.choices else None
         bias = Placed(self.bias, 0) if self.bias and tiling.has_bias else None
         a, b = _placed(left, self.a, tiling.m, tiling.ka), _placed(right, self.b, depth, tiling.n)
         return Factors(a, b, choices, bias, self.scales, self.hf32)

@@ -61,7 +61,7 @@ class Wishes(NamedTuple):
 
 
 def tiling_for(told: Mapping[str, int]) -> dict[str, int] | None:
-    """The fields of a TCubeTiling, or None if there is none. A setting that has a field's name is passed on as it is."""
+    """The fields of a TCubeTiling, or None if there is none. A setting with a field's name is passed on."""
     wishes = Wishes(**{name: value for name, value in told.items() if name not in TILING_FIELDS})
     given = (wishes.m, wishes.org_m), (wishes.n, wishes.org_n), (wishes.k, wishes.org_ka)
     m, n, k = (shape if shape > 0 else whole for shape, whole in given)

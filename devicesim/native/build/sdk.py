@@ -45,8 +45,9 @@ _SIMT = """
 """
 _MATMUL = """
     lib/matmul_intf lib/matmul/matmul lib/matmul/matmul_intf lib/matmul/tiling lib/matrix/matmul/matmul
-    lib/matrix/matmul/tiling lib/matmul/matmul_config adv_api/matmul_intf adv_api/matmul/matmul adv_api/matmul/matmul_intf
-    adv_api/matmul/matmul_client adv_api/matmul/matmul_config adv_api/matmul/tiling adv_api/matmul/constant_tiling
+    lib/matrix/matmul/tiling lib/matmul/matmul_config adv_api/matmul_intf adv_api/matmul/matmul
+    adv_api/matmul/matmul_intf adv_api/matmul/matmul_client adv_api/matmul/matmul_config adv_api/matmul/tiling
+    adv_api/matmul/constant_tiling
 """
 _MATMUL_TILERS = [
     f"{top}/matmul/{name}.h"

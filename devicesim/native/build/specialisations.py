@@ -1,4 +1,4 @@
-"""`template <>` inside a class, which the toolkit's compiler takes and g++ does not. It becomes a constrained template."""
+"""`template <>` inside a class, which the toolkit's compiler takes and g++ does not. It gets a constraint."""
 
 import re
 from collections.abc import Iterator

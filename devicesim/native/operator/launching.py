@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...cases.case import Case, TensorSpec
-from ...core.operands import Region
 from ...core.matmul.tiler import CHOSE_NOTE
+from ...core.operands import Region
 from ...dtypes import Array
 from ...findings import Finding, Kind
 from ...host.device import Device, LaunchRequest
