@@ -28,6 +28,7 @@ from ..operators.translation import outputs_amiss
 from ..report import as_json
 from ..report.as_json import Document
 from .settings import SweepSettings
+from .validity import vetted
 
 CASE_KEYS = ("inputs", "outputs", "attributes", "platform", "precision", "in_place")  # a translated row has more
 # Inputs as float64 for the reference, its temporaries, and the outputs with their shadows; and a core's own memories.
@@ -58,6 +59,8 @@ class Job(NamedTuple):
     notes: tuple[str, ...] = ()
     rank: int = 0  # among derived jobs: the lower, the more telling
     step: str = Step.CASE
+    guesses: tuple[str, ...] = ()  # why a case that was derived may be invalid
+    build: str = ""  # equal for an operator's cases that one compiled kernel runs
 
     @property
     def memory(self) -> int:
@@ -123,10 +126,13 @@ class JobRunner:
             self._operators[reference] = (correct or installed_operator(reference)).with_variant(settings.variant)
         return self._operators[reference]
 
+    def chip(self, job: Job) -> Chip:
+        return self._context.chips[job.soc]
+
     def bind(self, job: Job) -> tuple[Operator, Case, Chip]:
         operator = self.operator(job.operator)
         try:
-            case, chip = operator.resolve(read_row(job.name, job.case, {}), self._context.chips[job.soc])
+            case, chip = operator.resolve(read_row(job.name, job.case, {}), self.chip(job))
         except InputError as error:
             # An API casts and broadcasts, so a dtype or a shape that its operator does not take is nobody's mistake.
             asked = "api" in job.case and "own" not in job.case
@@ -167,6 +173,8 @@ class JobRunner:
         try:
             operator, case, chip = self.bind(job)
         except InputError as error:
+            if job.guesses and is_crash(error):
+                return without_run(job, Status.SKIPPED, f"{error}, on a case that may be invalid: {job.guesses[0]}")
             if not (job.case.get("own") and is_rejection(error)):
                 raise
             # Nobody asked for it, and a test may be for another chip.
@@ -187,6 +195,8 @@ class JobRunner:
                 crowded = attempt(operator, case, options)
                 if crowded.errors or isinstance(crowded.refusal, InterruptError):
                     result, job = crowded, job._replace(streams=streams)
+        if operator.front_end and (job.derived or job.case.get("own")):
+            result = vetted(operator, case, chip, job.seed, job.guesses, result)
         return self._document(job, result)
 
 

@@ -13,6 +13,8 @@ from ..cases.case import MAX_RANK
 from .jobs import Job
 from .workers import Done, Task
 
+_IN_A_BUILD = 0.2
+
 
 def _sizes(job: Job) -> list[int]:
     shape: list[int] = max((each["shape"] for each in job.case["inputs"]), key=math.prod, default=[])
@@ -20,7 +22,10 @@ def _sizes(job: Job) -> list[int]:
 
 
 class CheapestFirst:
-    """Rank 0, the smallest shape of each key, comes first. After that, each rank counts as twice the cost."""
+    """Rank 0, the first case of each key, comes first. After that, each rank counts as twice the cost.
+
+    But once a kernel has been built, its other cases get as long as that took, before the next build is paid for.
+    """
 
     def __init__(self, tasks: Sequence[Task]) -> None:
         self._tasks = tasks
@@ -30,15 +35,26 @@ class CheapestFirst:
         self._sizes = np.log2([_sizes(task.job) for task in tasks]).reshape(len(tasks), MAX_RANK + 1)
         self._bounds = self._sizes.sum(axis=1)
         self._ranks = np.array([task.job.rank or -1000 for task in tasks], np.float64)
+        labels = [f"{task.job.operator} {task.job.soc} {task.job.build}" for task in tasks]
+        self._builds = np.unique(labels, return_inverse=True)[1]
+        self._credit: dict[int, float] = {}  # seconds, by build
+        # A compiled case costs much the same over a wide range of sizes, and first cases go in the order planned.
+        self._weights = np.array([_IN_A_BUILD * bool(task.job.rank) if task.job.build else 1 for task in tasks])
 
     def __iter__(self) -> Iterator[Task]:
         for _ in self._tasks:
-            place = int((self._bounds + self._ranks).argmin())
+            costs = self._bounds * self._weights + self._ranks
+            paid = np.isin(self._builds, [build for build, left in self._credit.items() if left > 0])
+            paid &= costs < np.inf
+            place = int((np.where(paid, costs, np.inf) if paid.any() else costs).argmin())
             self._ranks[place] = np.inf
             yield self._tasks[place]
 
     def learn(self, done: Done) -> None:
-        if (place := self._places.get(done.number)) is not None and done.seconds and done.result["launches"]:
+        if (place := self._places.get(done.number)) is not None and self._tasks[place].job.build:
+            build = int(self._builds[place])
+            self._credit[build] = self._credit.get(build, 2 * done.seconds) - done.seconds
+        if place is not None and done.seconds and done.result["launches"]:
             alike = np.flatnonzero(self._operators == self._operators[place])
             longer = np.maximum(self._sizes[alike] - self._sizes[place], 0).sum(axis=1)
             self._bounds[alike] = np.minimum(self._bounds[alike], math.log2(done.seconds) + longer)

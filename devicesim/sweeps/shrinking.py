@@ -3,14 +3,18 @@
 import contextlib
 import math
 import time
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 
 from ..cases.case import Case
+from ..cases.native_file import case_as_json
 from ..errors import DevicesimError
 from ..limits import time_limit
+from ..operators.own_cases import own_cases
 from ..report.as_json import Document
 from .jobs import Job, JobRunner, largest_input
 from .reasons import general
+from .search.probing import with_length
+from .search.seeded import SeededFamily
 
 _MOST_RUNS = 120
 _TILING_SECONDS = 5  # for a smaller case, which is passed over if its host code takes longer
@@ -32,13 +36,15 @@ def shrink(runner: JobRunner, job: Job, result: Document, seconds: float) -> tup
     job = job._replace(streams=result["streams"])
     if result.get("crashed"):
         return job, result  # smaller cases are made by the very code that crashes
+    operator = runner.operator(job.operator)
+    own = [each.case for each in own_cases(operator, runner.chip(job)) if not each.refusal]
     while True:
-        for case in _smaller(runner, job):
+        for case, guesses in _smaller(runner, job, own):
             if len(tried) >= _MOST_RUNS or time.monotonic() > deadline:
                 return job, result
             if repr(case) not in tried:
                 tried.add(repr(case))
-                candidate = job._replace(case=case, elements=largest_input(case))
+                candidate = job._replace(case=case, elements=largest_input(case), guesses=guesses, derived=True)
                 if cause in causes(outcome := runner.run(candidate)):
                     job, result = candidate._replace(streams=outcome["streams"]), outcome
                     break
@@ -53,8 +59,23 @@ def _shorter(length: int) -> list[int]:
     return sorted(each for each in {*lengths, length * 3 // 4, length - length // 16, length - 1} if 0 < each < length)
 
 
-def _smaller(runner: JobRunner, job: Job) -> Iterator[Document]:
-    """Cases that the operator takes, each with one axis shorter."""
+def _smaller(runner: JobRunner, job: Job, own: Sequence[Document]) -> Iterator[tuple[Document, tuple[str, ...]]]:
+    """Cases that the operator takes, each with one axis shorter, and why each may be invalid all the same."""
+    if not (operator := runner.operator(job.operator)).front_end:
+        yield from ((each, ()) for each in _by_definition(runner, job))
+    elif case := _bound(runner, job, job.case["inputs"]):
+        family = SeededFamily.around(operator, case, own).without_ranges_of_places()
+        for axis in sorted(range(family.rank), key=lambda axis: -family.start[axis]):
+            for length in _shorter(family.start[axis]):
+                point, smaller = family.fitted(with_length(family.start, axis, length)), None
+                with contextlib.suppress(DevicesimError), time_limit(min(runner.time_limit, _TILING_SECONDS)):
+                    smaller = runner.bind(job._replace(case=job.case | family.row(point)))[1]
+                if smaller and point != family.start:
+                    guesses = tuple(dict.fromkeys([*job.guesses, *family.guesses(point)]))
+                    yield job.case | case_as_json(smaller, with_outputs=True), guesses
+
+
+def _by_definition(runner: JobRunner, job: Job) -> Iterator[Document]:
     case = job.case
     shapes = {each["name"]: each["shape"] for each in case["inputs"] if "value" not in each}
     axes = [(name, axis) for name, shape in shapes.items() for axis in range(len(shape))]

@@ -13,7 +13,7 @@ from ray import cloudpickle
 
 import devicesim
 from devicesim.operators.invocation import make_inputs
-from devicesim.sweeps.space import families
+from devicesim.sweeps.search.space import families
 
 EXAMPLE = Path(__file__).parents[2] / "examples/cpp/row_center"
 GOLDEN = f"{EXAMPLE}/golden.py:row_center"

@@ -1,30 +1,13 @@
 """From what the user gave to a whole case of a C++ operator."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from ...cases.case import Case, InputSpec, TensorSpec
-from ...cases.draws import any_values, whole_numbers
 from ...chips import Chip
-from ...dtypes import Array, DataType, int32
+from ...dtypes import DataType
 from ...errors import InputError, UnsupportedError
 from .definition import Definition, Parameter, Signature
-
-
-def names_indices(name: str) -> bool:
-    return bool(re.search(r"ind(ex|ices)|idx|argmax|^(target|label)s?$", name, re.IGNORECASE))
-
-
-def indices(rng: np.random.Generator, tensor: TensorSpec, case: Case) -> Array:
-    """Nothing says which axis they are for, so whole numbers are drawn that are valid along any."""
-    if not tensor.dtype.integral:
-        return any_values(rng, tensor, case)
-    others = [spec for name, spec in (*case.inputs.items(), *case.outputs.items()) if not names_indices(name)]
-    length = min((dim for spec in others if spec.size > 1 for dim in spec.shape), default=1)
-    return whole_numbers(0, min(length - 1, int(tensor.dtype.highest), int32.highest))(rng, tensor, case)
 
 
 def grouped(parameters: Sequence[Parameter], specs: Mapping[str, TensorSpec]) -> list[list[TensorSpec]]:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from ...cases.case import Case, InputSpec, OutputSpec, input_spec
 from ...cases.foreign import ForeignCase
+from ...cases.meanings import valid_values
 from ...chips import DEFAULT_CHIP, Chip, load_chip
 from ...dependencies import Dependencies, recording
 from ...dtypes import Array, DataType, uint8
@@ -224,7 +225,7 @@ def _tensors(
         for name in parameter.names:
             optional = bool(parameter.optional) or name != parameter.name
             tensor = Tensor(name, ("*shape",), group, formats, optional=optional, on_host=bool(parameter.on_host))
-            inputs.append(replace(tensor, draw=cases.indices) if cases.names_indices(name) else tensor)
+            inputs.append(replace(tensor, draw=functools.partial(valid_values, definition.name, name)))
     outputs = []
     for parameter, column in zip(definition.outputs, typed[len(definition.inputs) :], strict=True):
         dtypes = tuple(each.dtype for each in column)

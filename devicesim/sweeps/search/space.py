@@ -6,12 +6,12 @@ import math
 import random
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
-from ..cases.case import Case, InputSpec, TensorSpec
-from ..dtypes import DataType
-from ..errors import InputError
-from ..operators.definition import Operator, Tensor
+from ...cases.case import Case, InputSpec, TensorSpec
+from ...dtypes import DataType
+from ...errors import InputError
+from ...operators.definition import Operator, Tensor
 
 Point = tuple[int, ...]  # the length of each free axis
 
@@ -19,21 +19,67 @@ _RANKS = (2, 1, 3, 4, 5, 6, 8)
 _MOST_FAMILIES = 600
 
 
+class Family(Protocol):
+    """Cases that differ only in the lengths of their free axes."""
+
+    @property
+    def operator(self) -> Operator: ...
+
+    @property
+    def rank(self) -> int: ...
+
+    @property
+    def reason(self) -> str:
+        """What sets it apart from the operator's own cases, if it comes from one."""
+
+    def fitted(self, point: Point) -> Point:
+        """The nearest point that it has."""
+
+    def least(self, axis: int) -> int:
+        """The shortest length that is no guess."""
+
+    def guesses(self, point: Point) -> tuple[str, ...]:
+        """Why the case may be invalid, even if the tiling takes it."""
+
+    def size(self, point: Point) -> int:
+        """About as many elements as its largest tensor has."""
+
+    def case(self, point: Point) -> Case:
+        """Raises `InputError` if the definition refuses it."""
+
+    def row(self, point: Point) -> dict[str, Any]:
+        """The case in the native format, also if the definition cannot complete it."""
+
+
 @dataclass(frozen=True, eq=False)
-class Family:
+class DeclaredFamily:
     operator: Operator
     axes: Mapping[str, range]  # for each name in the shapes, its places in a point
     dtypes: Mapping[str, DataType | None]  # None leaves the choice to the definition
     format_index: int
     optional: frozenset[str]  # the optional inputs that are present
     attributes: Mapping[str, Any]
+    reason: str = ""
 
     @property
     def rank(self) -> int:
         return sum(map(len, self.axes.values()))
 
+    def fitted(self, point: Point) -> Point:
+        return point
+
+    def least(self, axis: int) -> int:
+        return 1
+
+    def guesses(self, point: Point) -> tuple[str, ...]:
+        alike = [each for each in self.operator.inputs if each.shape == ("*shape",) and not each.on_host]
+        present = [each for each in alike if not each.optional or each.name in self.optional]
+        return ("the inputs are taken to have one shape",) * (bool(self.operator.front_end) and len(present) > 1)
+
+    def size(self, point: Point) -> int:
+        return math.prod(point)
+
     def case(self, point: Point) -> Case:
-        """Raises `InputError` if the definition refuses it."""
         inputs = {tensor.name: self._spec(tensor, self._shape(tensor, point)) for tensor in _free_inputs(self.operator)}
         case, free = self.operator.case(inputs, self.attributes), len(inputs)
         for tensor in (each for each in self.operator.inputs if each.name not in inputs and not each.on_host):
@@ -45,7 +91,6 @@ class Family:
         return self.operator.case(inputs, self.attributes) if len(inputs) > free else case
 
     def row(self, point: Point) -> dict[str, Any]:
-        """The least that names the case in the native format, for one that the definition cannot complete."""
         specs = {tensor.name: self._spec(tensor, self._shape(tensor, point)) for tensor in _free_inputs(self.operator)}
         inputs = [
             {"name": name, "shape": list(spec.shape), "dtype": spec.dtype and spec.dtype.name, "format": spec.format}
@@ -94,7 +139,7 @@ def _axis_lists(rank: int) -> list[list[int]]:
     return [each for index, each in enumerate(lists) if each not in lists[:index]]
 
 
-def families(operator: Operator) -> Iterator[Family]:
+def families(operator: Operator) -> Iterator[DeclaredFamily]:
     """The plainest first, then those that differ from it in one choice, then the rest in a fixed random order."""
     free = _free_inputs(operator)
     names = list(dict.fromkeys(axis for tensor in free for axis in tensor.shape if isinstance(axis, str)))
@@ -124,7 +169,7 @@ def families(operator: Operator) -> Iterator[Family]:
         axis_lists = _axis_lists(starts[-1])
         if any(chosen["axes", name] >= len(axis_lists) for name in lists):
             continue
-        yield Family(
+        yield DeclaredFamily(
             operator,
             {name: range(start, start + width) for name, start, width in zip(names, starts, widths, strict=False)},
             {name: chosen["dtype", name] for name in operator.dtypes},

@@ -1,0 +1,1 @@
+"""The parts of boundary search: which cases there are, and what the tiling says of each."""

@@ -1,0 +1,44 @@
+"""Choosing few cases that make a tiling say all that it can say.
+
+A kernel's branches turn on its tiling data: whether there is a tail, whether a loop goes round again, whether the last
+core has as much as the others. So each word of that data is put in a class, and a case is worth running if it gives
+some word a class that no case before it has.
+"""
+
+import itertools
+import math
+from collections.abc import Hashable, Iterator, Sequence
+
+import numpy as np
+
+from ...tiling import Tiling
+from .probing import Probe
+
+_MOST_WORDS = 160
+_LANES = 64  # of a vector of float32
+_FLOATS_FROM = 1 << 28  # a larger word is no count
+
+
+def words_of(tiling: Tiling) -> list[int]:
+    """Many tilings write a plain struct, whose fields are not known."""
+    return list(np.frombuffer(tiling.data[: len(tiling.data) // 4 * 4], np.uint32)[:_MOST_WORDS].tolist())
+
+
+def _features(probe: Probe) -> set[Hashable]:
+    words = [each if each < _FLOATS_FROM else 0 for each in (probe.tiling.block_dim, *words_of(probe.tiling))]
+    counts = [(at, word) for at, word in enumerate(words) if word]
+    return {
+        *((at, min(word, 3)) for at, word in enumerate(words)),
+        *((at, word % 8 == 0, word > _LANES) for at, word in counts if word > 2),
+        *((at, "before", (a > b) - (a < b)) for (at, a), (_, b) in itertools.pairwise(counts)),
+    }
+
+
+def covering(probes: Sequence[Probe]) -> Iterator[Probe]:
+    """Of probes for one kernel. Next is always the one that adds most for its cost."""
+    left, covered = {index: _features(each) for index, each in enumerate(probes)}, set[Hashable]()
+    worth = [(0.5 if each.guesses else 1) / math.sqrt(each.seconds) for each in probes]
+    while left := {index: new for index, features in left.items() if (new := features - covered)}:
+        best = max(left, key=lambda index: len(left[index]) * worth[index])
+        covered |= left[best]
+        yield probes[best]

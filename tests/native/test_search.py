@@ -1,0 +1,94 @@
+"""A sweep of a C++ operator that is given no shapes: it starts from the one case that the operator has."""
+
+import json
+import shlex
+from pathlib import Path
+
+from tests.kit import cli
+from tests.native.twice import write
+
+DEFINITION = """
+#include "register/op_def_registry.h"
+namespace ops {
+struct Pick : OpDef {
+    explicit Pick(const char* name) : OpDef(name) {
+        Input("table").DataType({ge::DT_FLOAT}).Format({ge::FORMAT_ND});
+        Input("INDICES").DataType({ge::DT_INT32}).Format({ge::FORMAT_ND});
+        Output("y").DataType({ge::DT_FLOAT}).Format({ge::FORMAT_ND});
+        AICore().AddConfig("ascend950");
+    }
+};
+OP_ADD(Pick);
+}
+"""
+# Like many, it infers no shapes, and checks nothing of how they fit together.
+TILING = """
+#include "register/op_impl_registry.h"
+#include "../op_kernel/data.h"
+static ge::graphStatus Tile(gert::TilingContext* context) {
+    auto& table = context->GetInputShape(0)->GetStorageShape();
+    int64_t count = context->GetInputShape(1)->GetStorageShape().GetShapeSize();
+    if (table.GetShapeSize() > 4000 || count > 40 || table.GetDim(1) > 100) return ge::GRAPH_FAILED;
+    *context->GetTilingData<Data>() = {table.GetDim(0), table.GetDim(1), count, 16};
+    context->SetBlockDim(1);
+    return ge::GRAPH_SUCCESS;
+}
+IMPL_OP_OPTILING(Pick).Tiling(Tile);
+"""
+KERNEL = """
+#include "kernel_operator.h"
+#include "data.h"
+extern "C" __global__ __aicore__ void pick(GM_ADDR table, GM_ADDR indices, GM_ADDR y, GM_ADDR spare, GM_ADDR tiling) {
+    REGISTER_TILING_DEFAULT(Data);
+    GET_TILING_DATA(data, tiling);
+    for (int64_t row = 0; row < data.count; row++) {
+        int64_t from = ((__gm__ int32_t*)indices)[row] * data.width, width = data.width;
+        if (BROKEN) from += width > data.tile && width % data.tile;
+        for (int64_t at = 0; at < width; at++) ((__gm__ float*)y)[row * width + at] = ((__gm__ float*)table)[from + at];
+    }
+    AscendC::GlobalTensor<float> whole;
+    whole.SetGlobalBuffer((__gm__ float*)y);
+    AscendC::DataCacheCleanAndInvalid<float, AscendC::CacheLine::ENTIRE_DATA_CACHE>(whole);
+}
+"""
+ROWS = """testcase_name,op_name,input_shapes,input_dtypes,output_shapes,output_dtypes
+one,pick,"((10, 32), (6,))","('float32', 'int32')","((6, 32),)","('float32',)"
+"""
+
+
+def sweep(fault, indices="indices"):
+    files = {
+        "op_host/pick_def.cpp": DEFINITION.replace("INDICES", indices),
+        "op_host/pick_tiling.cpp": TILING,
+        "op_kernel/data.h": "#include <cstdint>\nstruct Data { int64_t rows, width, count, tile; };\n",
+        "op_kernel/pick.cpp": KERNEL.replace("BROKEN", fault),
+        "tests/st/pick.csv": ROWS,
+    }
+    write(files, "index/pick")
+    ran = cli("sweep", "index/pick", "--budget", 6, "--engine", "local", "--json")
+    results = ran.json["summary"]["results_file"]
+    return cli("sweep", "--resume", results, "--budget", 600, "--engine", "local", "--json")
+
+
+def test_a_correct_operator_has_no_error_at_any_derived_shape():
+    ran = sweep("false")
+    reasons = " | ".join(each["source"] for each in ran.json["cases"] if each["launches"])
+    assert (ran.status, ran.json["summary"]["judged"] > 20) == (0, True)
+    assert all(each in reasons for each in ("an empty tensor", "8 vector cores", "1 x 16 and a tail of"))
+
+
+def test_a_fault_that_needs_a_tail_and_the_last_row_is_found_and_stays_valid_as_it_shrinks():
+    ran = sweep("true")
+    (cause,) = ran.json["summary"]["causes"]
+    (case,) = json.loads(Path(cause["case_file"]).read_text())["cases"]
+    (rows, width), (count,) = (each["shape"] for each in case["inputs"])
+    assert (ran.status, cause["finding"]["kind"], case["outputs"][0]["shape"]) == (1, "out-of-bounds", [count, width])
+    assert (width > 16, rows * count * width < 200) == (True, True)
+    assert cli(*shlex.split(cause["again"])[1:]).status == 1
+
+
+def test_values_whose_meaning_is_unknown_give_only_warnings():
+    ran = sweep("false", indices="which")
+    findings = [each for case in ran.json["cases"] for each in case["findings"]]
+    assert (ran.status, {each["severity"] for each in findings}) == (0, {"warning"})
+    assert "nothing says which values of which are valid" in json.dumps(findings)
