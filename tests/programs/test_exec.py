@@ -216,7 +216,7 @@ import atexit, devicesim, ray
 
 @atexit.register
 def last():
-    double[1](x, y, Shape(count=16))
+    double[1](x[:5], y, Shape(count=16))
     sys.modules["devicesim_cluster.connection"]._pool = None  # as if the program had called ray.init itself
     try:
         with devicesim.Device(address="127.0.0.1:1"):

@@ -19,6 +19,7 @@ from ..vector import pairs, selection
 from ..vector.casts import convert
 from ..vector.elementwise import elementwise
 from ..vector.operations import OPERATIONS, Operation
+from ..vector.precision import on_chip
 from .masks import Form, extent_of
 
 _NARROWED_PRODUCT = Operation(
@@ -64,7 +65,8 @@ def _with_scalar_first(operation: Operation) -> Operation:
 def with_any_scalar(
     core: Core, operation: Elementwise, dst: Operand, src: Operand, scalar: Operand | Scalar, first: bool, form: Form
 ) -> None:
-    chosen = _with_scalar_first(core.operations[operation]) if first else core.operations[operation]
+    computed = on_chip(core, operation)
+    chosen = _with_scalar_first(computed) if first else computed
     _issue_elementwise(core, chosen, dst, src, scalar, form)
 
 

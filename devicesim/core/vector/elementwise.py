@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...dtypes import Array, DataType, bfloat16, float16, float32, int32, uint8
+from ...dtypes import Array, DataType, float16, float32, int32, uint8
 from ...findings import Kind
 from ...isa.element_types import VECTOR_TYPES, Signature, Types
 from ...isa.pipes import V
@@ -21,7 +21,7 @@ from .repeats import MAX_REPEATS, Extent, Overlap, Repeats, grid_of, lanes_of, o
 if TYPE_CHECKING:
     from ..core import Core
 
-_SATURATES_AT = {float16.numpy: 65504.0, bfloat16.numpy: 255 * 2.0**120}
+_SATURATES_AT = {"float16": 65504.0, "bfloat16": 255 * 2.0**120}  # by name, so that ml_dtypes loads only if needed
 # An instruction with a larger count or repeat count is not run at all: no UB has that many bytes or blocks.
 _SENSIBLE_COUNT, _SENSIBLE_REPEATS = 1 << 24, 1 << 13
 
@@ -87,7 +87,7 @@ def scalar_operand(core: "Core", scalar: Scalar, dtype: DataType) -> tuple[Array
 
 def saturated(values: Array) -> Array:
     """In saturation mode the 16-bit floats have neither infinity nor NaN. Other types are unaffected."""
-    if (most := _SATURATES_AT.get(values.dtype)) is None:
+    if (most := _SATURATES_AT.get(values.dtype.name)) is None:
         return values
     return np.nan_to_num(values.astype(np.float32), nan=0, posinf=most, neginf=-most).astype(values.dtype)
 
