@@ -76,7 +76,10 @@ class _Tensor(Tensor):
         view = _new(type(self))
         view.region = self.region
         view.dtype = dtype = self.dtype
-        view.address = self.address + plain(index, "an address", 3) * dtype.size
+        if type(index) is Value and index.mark is None and type(index.value) is int:  # the commonest sort
+            view.address = self.address + index.value * dtype.size
+        else:
+            view.address = self.address + plain(index, "an address", 3) * dtype.size
         view.stop = self.stop
         view.position = self.position
         view.slot = self.slot

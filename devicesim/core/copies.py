@@ -110,14 +110,14 @@ def start_copy(core: "Core", pipe: int, in_gm: Operand, bursts: Bursts, bytewise
 
 
 @functools.lru_cache(maxsize=256)
-def one_burst(blocks: int) -> Transfer | None:
+def one_burst(length: int) -> Transfer | None:
     """None for a length that `plain_transfer` must look at."""
-    return transfer_of(1, blocks * BLOCK, 0, 0) if 0 < blocks <= 65535 else None
+    return transfer_of(1, length, 0, 0) if 0 < length <= 65535 * BLOCK and not length % BLOCK else None
 
 
 def plain_transfer(core: "Core", bursts: int, blocks: int, source_gap: int, target_gap: int) -> Transfer | None:
     """The transfer for DataCopyParams, whose lengths and gaps are in blocks. None if it moves nothing."""
-    if bursts == 1 and source_gap == target_gap == 0 and (transfer := one_burst(blocks)):
+    if bursts == 1 and source_gap == target_gap == 0 and (transfer := one_burst(blocks * BLOCK)):
         return transfer
     fields = (("block_len", blocks), ("src_stride", source_gap), ("dst_stride", target_gap))
     valid = core.in_range("block_count", bursts, MAX_BURSTS) and all(core.in_range(*each, 65535) for each in fields)

@@ -12,7 +12,7 @@ from ...isa.memories import L1, UB
 from ...isa.parameters import DataCopyParams, Nd2NzParams, Nz2NdParamsFull
 from ...isa.pipes import MTE2, MTE3, V
 from .. import copies
-from ..copies import Padding, Transfer, transfer_of
+from ..copies import Padding, Transfer, copy_in, copy_out, one_burst, transfer_of
 from ..core import Core
 from ..cube import copies as cube_copies
 from ..events import Scalar
@@ -55,9 +55,9 @@ def _issue(core: Core, dst: Operand, src: Operand, transfer: Transfer | None, pa
     if dst.region.buffer < _UB or src.region.buffer < _UB:
         cube_copies.issue_transfer(core, dst, src, transfer, padding)
     elif src.region.buffer >= 0:
-        issue(core, MTE2, copies.copy_in, dst, src, transfer, padding)
+        issue(core, MTE2, copy_in, dst, src, transfer, padding)
     elif dst.region.buffer >= 0:
-        issue(core, MTE3, copies.copy_out, dst, src, transfer, core.modes.atomic)
+        issue(core, MTE3, copy_out, dst, src, transfer, core.modes.atomic)
     else:
         core.issue(V, copies.copy_local, dst, src, transfer)
 
@@ -74,12 +74,18 @@ def _issue_pieces(core: Core, dst: Operand, src: Operand, pieces: Iterable[_Piec
 
 def copy_count(core: Core, dst: Operand, src: Operand, count: int) -> None:
     """The count is rounded down to whole blocks."""
-    if dst.region.buffer < _UB:
+    length, to, of = count * src.dtype.size, dst.region.buffer, src.region.buffer
+    if (transfer := one_burst(length)) and not core.modes.loops:  # the commonest copies of all
+        if to == _UB and of >= 0:
+            core.issue(MTE2, copy_in, dst, src, transfer, None)
+            return
+        if of == _UB and to >= 0:
+            core.issue(MTE3, copy_out, dst, src, transfer, core.modes.atomic)
+            return
+    if to < _UB:
         cube_copies.issue_count(core, dst, src, count)
         return
-    length = count * src.dtype.size
-    blocks = length // BLOCK
-    _issue(core, dst, src, copies.one_burst(blocks) or copies.plain_transfer(core, 1, blocks, 0, 0))
+    _issue(core, dst, src, copies.plain_transfer(core, 1, length // BLOCK, 0, 0))
     if length % BLOCK and length > 0:
         pipe = MTE2 if not src.region.is_local else V if dst.region.is_local else MTE3
         core.issue(pipe, check_tail, dst, count)

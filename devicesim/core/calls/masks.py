@@ -1,8 +1,9 @@
 """The mask register, and how the form of a vector call becomes the elements that it covers."""
 
+import functools
 from typing import NamedTuple
 
-from ...findings import Kind
+from ...findings import Kind, Site, Where
 from ..core import Core
 from ..operands import REPEAT
 from ..state.modes import FULL_MASK, MaskByHand, UnknownMask
@@ -88,7 +89,12 @@ def _mask_of(core: Core, count: int) -> int:
 def leave_mask(core: Core, call: str) -> None:
     """For a call that sets masks of its own, and puts none back."""
     if core.architecture.masks_through_register:
-        core.modes.mask = UnknownMask.by(f"{call} ({core.here()})")
+        core.modes.mask = _left_by(call, core.site)
+
+
+@functools.lru_cache(maxsize=256)
+def _left_by(call: str, site: Where) -> UnknownMask:
+    return UnknownMask.by(f"{call} ({Site(*site)})")
 
 
 def set_mask_count(core: Core) -> None:

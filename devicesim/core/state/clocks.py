@@ -28,21 +28,28 @@ class PipeClocks:
         self.cycle = [0] * len(PIPES)
         self.acquired = 0
         own = [number for number, pipe in enumerate(PIPES) if (pipe.on_cube_core if cube else pipe.on_vector_core)]
-        self._lanes = (*own, ACQUIRED)  # the others stay at 0
+        self._own = {pipe: self.known[pipe] for pipe in own}
         self._foreign = [pipe not in own for pipe in range(len(PIPES))]
-        self._held_with = [tuple(own) if pipe == S else (pipe,) for pipe in range(len(PIPES))]
+        # The lanes that are not 0 in every clock. Those of S and ACQUIRED join when a clock first needs them.
+        self._lanes = tuple(pipe for pipe in own if pipe != S)
+        self._special = [pipe not in self._lanes for pipe in range(len(PIPES))]
         self._busy: list[Busy] = []
         self._busy_from = [0] * len(PIPES)
         self._busy_room = _MOST_BUSY
 
     def adopt(self, *pipes: int) -> None:
         """From now on the block has these pipes of the other kind of core too."""
-        own = sorted({*self._held_with[S], *pipes})
-        self._lanes, self._held_with[S] = (*own, ACQUIRED), tuple(own)
+        self._own = {pipe: self.known[pipe] for pipe in sorted({*self._own, *pipes})}
+        for pipe in pipes:
+            self._use_lane(pipe)
         for pipe in pipes:
             if self._foreign[pipe]:
                 self.learn(pipe, self.mark(pipe))
-                self._foreign[pipe] = False
+                self._foreign[pipe] = self._special[pipe] = False
+
+    def _use_lane(self, lane: int) -> None:
+        if lane not in self._lanes:
+            self._lanes = (*self._lanes, lane)
 
     def start(self, pipe: int, cycles: int) -> None:
         """Number the pipe's next instruction."""
@@ -52,15 +59,21 @@ class PipeClocks:
     def mark(self, pipe: int) -> list[int]:
         """What is done once all that was issued on `pipe` is."""
         mark = self.known[pipe].copy()
-        mark[pipe], mark[CYCLE] = self.issued[pipe], self.cycle[pipe]
+        mark[pipe] = self.issued[pipe]
+        mark[CYCLE] = self.cycle[pipe]
+        return self._special_mark(pipe, mark) if self._special[pipe] else mark
+
+    def _special_mark(self, pipe: int, mark: list[int]) -> list[int]:
         if self._foreign[pipe]:  # it only passes flags on, so it catches up with the scalar unit when one needs it
             return [*map(max, mark[:CYCLE], self.known[S]), max(self.cycle[pipe], self.cycle[S])]
+        self._use_lane(S)
+        self._special[S] = False
         return mark
 
     def published(self, pipe: int) -> Clock:
         """What another core learns from a signal on `pipe`. Earlier scalar accesses are done by then (inferred)."""
         mark = self.mark(pipe)
-        mark[S] = self.issued[S]
+        mark[S] = self.mark(S)[S]
         return mark
 
     def behind(self, pipe: int) -> Clock:
@@ -70,17 +83,32 @@ class PipeClocks:
         return mark
 
     def learn(self, pipe: int, mark: Clock) -> None:
-        """Hold `pipe` until `mark` is reached. The scalar unit issues for all pipes, so holding it holds them all."""
-        lanes, cycle = self._lanes, mark[CYCLE]
-        for held in self._held_with[pipe]:
-            known = self.known[held]
-            for lane in lanes:
-                if mark[lane] > known[lane]:
-                    known[lane] = mark[lane]
-            if cycle > self.cycle[held]:
+        """Hold `pipe` until `mark` is reached."""
+        if pipe == S:
+            self._hold_all(mark)
+            return
+        known = self.known[pipe]
+        for lane in self._lanes:
+            if mark[lane] > known[lane]:
+                known[lane] = mark[lane]
+        if mark[CYCLE] > self.cycle[pipe]:
+            if self._busy_room:
+                self._end_busy(pipe, mark[CYCLE])
+            self.cycle[pipe] = mark[CYCLE]
+
+    def _hold_all(self, mark: Clock) -> None:
+        """The scalar unit issues for all pipes, so holding it holds them all, and each knows what it knows."""
+        scalar, cycles, cycle = self.known[S], self.cycle, mark[CYCLE]
+        for lane in self._lanes:
+            if (done := mark[lane]) > scalar[lane]:
+                for known in self._own.values():
+                    if done > known[lane]:
+                        known[lane] = done
+        for held in self._own:
+            if cycle > cycles[held]:
                 if self._busy_room:
                     self._end_busy(held, cycle)
-                self.cycle[held] = cycle
+                cycles[held] = cycle
 
     def take_busy(self) -> list[Busy]:
         """When each pipe has been busy since the last call. After many stretches, a pipe's later ones count as one."""
@@ -96,9 +124,11 @@ class PipeClocks:
         self._busy_from[pipe] = resumes
 
     def drain(self) -> None:
-        self.learn(S, (*self.issued, self.acquired, max(self.cycle)))
+        self._use_lane(S)
+        self._hold_all((*self.issued, self.acquired, max(self.cycle)))
 
     def acquire(self, pipe: int, cycle: int = 0) -> None:
         """`pipe` has waited for another core."""
         self.acquired += 1
+        self._use_lane(ACQUIRED)
         self.learn(pipe, (*NOTHING_DONE[:ACQUIRED], self.acquired, cycle))

@@ -22,7 +22,9 @@ class EventIds(dict[int, Flag]):
         self._reserved: set[int] = set()  # by the kernel itself
 
     def __missing__(self, event_id: int) -> Flag:
-        return self.setdefault(event_id, self._core.flags.flag(self.source, self.target, event_id))
+        flag = self[event_id] = self._core.flags.flag(self.source, self.target, event_id)
+        flag.event_id, flag.pool = event_id, self.free
+        return flag
 
     def __str__(self) -> str:
         return f"{PIPE_NAMES[self.source]}_{PIPE_NAMES[self.target]}"

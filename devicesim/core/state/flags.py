@@ -26,7 +26,7 @@ _Held = tuple[Where, int, Callable[..., None], tuple[Any, ...]]
 class Flag:
     """One bit from pipe `source` to pipe `target`."""
 
-    __slots__ = ("behind", "label", "mark", "passed", "site", "source", "target")
+    __slots__ = ("behind", "event_id", "label", "mark", "passed", "pool", "site", "source", "target")
 
     def __init__(self, source: int, target: int, label: str) -> None:
         self.source = source
@@ -36,6 +36,8 @@ class Flag:
         self.site: Where = ("", 0)  # of the last set
         self.passed = 0  # waits that have had their set
         self.behind: deque[Clock] | None = None  # the marks of sets that found it up
+        self.event_id = 0
+        self.pool: list[int] = []  # the heap of free ids that a queue returns it to
 
     def __str__(self) -> str:
         return f"{PIPE_NAMES[self.source]}_{PIPE_NAMES[self.target]} {self.label}"

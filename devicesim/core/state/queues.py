@@ -10,7 +10,6 @@ from ...findings import Kind, Site, Where, plural
 from ...isa.enums import TPosition
 from ...isa.memories import Route
 from ..operands import Region
-from .event_ids import EventIds
 from .flags import Flag
 
 if TYPE_CHECKING:
@@ -24,7 +23,7 @@ def _line_is_known() -> None:
 class Slot:
     """One buffer, as a rule of a queue."""
 
-    __slots__ = ("event_id", "flag", "holder", "ids", "own_flags", "owned", "position", "region", "user_tag")
+    __slots__ = ("flag", "holder", "own_flags", "owned", "position", "region", "user_tag")
 
     def __init__(self, region: Region, position: TPosition) -> None:
         self.region = region
@@ -32,8 +31,6 @@ class Slot:
         self.owned: Where | None = None  # where it was allocated, until it is freed
         self.holder: object = self  # None while the kernel may not use it; else the queue that has lent it, if any
         self.flag: Flag | None = None  # what the next deque or allocation waits for
-        self.ids: EventIds | None = None  # where the `event_id` of that flag goes back to
-        self.event_id = 0
         self.own_flags: tuple[Flag, ...] = ()  # ready and free, if they are not drawn from the pool each time
         self.user_tag = 0
 
@@ -41,13 +38,15 @@ class Slot:
 class Queue:
     """Its flags follow from its position, whatever pipes really use the buffers.
 
-    Drawing and returning an id is written out in each method, since these are the commonest calls of all.
+    These are the commonest calls of all. So each writes out how an id is drawn or returned, and the set or the wait
+    while no pipe is stalled and the flag is as it should be.
     """
 
     def __init__(self, core: "Core", route: Route, depth: int) -> None:
         self._core = core
-        self._flags = core.flags
+        self._flags, self._stalled, self._clocks = core.flags, core.flags.stalled, core.clocks
         self.route = route
+        _, self._producer, self._consumer = route
         self.depth = depth
         self.slots: list[Slot] = []
         self.waiting: deque[Slot] = deque()
@@ -78,8 +77,8 @@ class Queue:
         for slot in self.slots:
             if slot.flag and slot.owned is None:
                 self._flags.wait(slot.flag)
-                if slot.ids is not None:
-                    heappush(slot.ids.free, slot.event_id)
+                if not slot.own_flags:
+                    heappush(slot.flag.pool, slot.flag.event_id)
                 slot.flag = None
 
     def report_unfreed(self) -> None:
@@ -94,16 +93,25 @@ class Queue:
                 )
 
     def allocate(self) -> Slot:
-        for _ in self.slots:
-            slot = next(self._in_turn)
-            if slot.owned is None:
-                slot.owned, slot.holder = self._core.site, self
-                if slot.flag:
-                    self._flags.wait(slot.flag)
-                    if slot.ids is not None:
-                        heappush(slot.ids.free, slot.event_id)
-                return slot
-        return self._exhausted()
+        slot = next(self._in_turn, None)
+        if slot is None or slot.owned is not None:
+            slot = self._next_free()
+        slot.owned = self._core.site
+        slot.holder = self
+        if (flag := slot.flag) is not None:
+            if self._stalled or flag.mark is None or flag.behind:
+                self._flags.wait(flag)
+            else:
+                self._clocks.learn(flag.target, flag.mark)
+                flag.mark = None
+                flag.passed += 1
+            if not slot.own_flags:
+                heappush(flag.pool, flag.event_id)
+        return slot
+
+    def _next_free(self) -> Slot:
+        others = itertools.islice(self._in_turn, max(len(self.slots) - 1, 0))
+        return next((slot for slot in others if slot.owned is None), None) or self._exhausted()
 
     def _exhausted(self) -> NoReturn:
         slots = self.slots
@@ -126,32 +134,39 @@ class Queue:
             self._misused = True
             message = f"enque on a full queue: its depth is {self.depth}"
             self._core.report(Kind.QUEUE_MISUSE, message, fix="deque first, or raise the depth")
-        ids = self._core.events[route.producer, route.consumer] if route else self._ready_ids
+        ids = self._ready_ids if route is None else self._core.events[route.producer, route.consumer]
         if slot.own_flags:
             flag = Flag(ids.source, ids.target, "of a queue") if route else slot.own_flags[0]
-        elif ids.free:
-            slot.ids, slot.event_id = ids, heappop(ids.free)
-            flag = ids[slot.event_id]
         else:
-            slot.ids, flag = None, ids.overdraw()
-        slot.holder, slot.flag = None, flag
+            flag = ids[heappop(ids.free)] if ids.free else ids.overdraw()
+        slot.holder = None
+        slot.flag = flag
         self.waiting.append(slot)
-        self._flags.set(flag)
+        if self._stalled or flag.mark is not None:
+            self._flags.set(flag)
+        else:
+            flag.mark = self._clocks.mark(flag.source)
+            flag.site = self._core.site
 
     def dequeue(self, note_line: Callable[[], None] = _line_is_known, route: Route | None = None) -> Slot:
-        if self._flags.stalled or not self.waiting:
+        if not self.waiting:
             note_line()
-            if not self.waiting:
-                self._core.halt(Kind.QUEUE_MISUSE, "deque on an empty queue", fix="enque the tensor first")
+            self._core.halt(Kind.QUEUE_MISUSE, "deque on an empty queue", fix="enque the tensor first")
         slot = self.waiting.popleft()
-        slot.holder, flag = self, slot.flag
-        assert flag
-        if route or flag.target != self.route.consumer or flag.source != self.route.producer:
+        slot.holder = self
+        flag: Flag = slot.flag  # type: ignore[assignment]
+        if route or flag.target != self._consumer or flag.source != self._producer:
             note_line()
             self._take_route(slot, flag, route or self.route)
-        self._flags.wait(flag)
-        if slot.ids is not None:
-            heappush(slot.ids.free, slot.event_id)
+        if self._stalled or flag.mark is None or flag.behind:
+            note_line()
+            self._flags.wait(flag)
+        else:
+            self._clocks.learn(flag.target, flag.mark)
+            flag.mark = None
+            flag.passed += 1
+        if not slot.own_flags:
+            heappush(flag.pool, flag.event_id)
         return slot
 
     def bring_to_front(self, slot: Slot | None) -> None:
@@ -180,17 +195,18 @@ class Queue:
         if slot is None or slot.holder is not self:
             self._misuse("free_tensor", slot)
             return
-        ids = self._free_ids
         if slot.own_flags:
             flag = slot.own_flags[1]
-        elif ids.free:
-            slot.ids, slot.event_id = ids, heappop(ids.free)
-            flag = ids[slot.event_id]
         else:
-            slot.ids, flag = None, ids.overdraw()
+            ids = self._free_ids
+            flag = ids[heappop(ids.free)] if ids.free else ids.overdraw()
         slot.owned = slot.holder = None
         slot.flag = flag
-        self._flags.set(flag)
+        if self._stalled or flag.mark is not None:
+            self._flags.set(flag)
+        else:
+            flag.mark = self._clocks.mark(flag.source)
+            flag.site = self._core.site
 
     def _misuse(self, call: str, slot: Slot | None) -> None:
         for queue in (self, slot and slot.holder):

@@ -6,7 +6,7 @@ import functools
 import signal
 import struct
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from operator import call
 from typing import Any, NoReturn
@@ -14,6 +14,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from ...core import calls
+from ...core.calls.buffers import SHORTCUTS
 from ...core.core import Core, Halt, running
 from ...core.events import Scalar
 from ...core.operands import Region
@@ -106,6 +107,12 @@ _Answer = Callable[[Any], None] | None  # what passes a handler's result back
 # These are bare tuples, since one is unpacked for each record.
 _Dispatch = tuple[Callable[[bytes], tuple[Any, ...]], list[Callable[[Any], Any]], Callable[..., Any], _Answer, bool]
 _Prepared = tuple[Callable[..., Any], tuple[Any, ...], _Answer, Where]
+_Batch = tuple[list[tuple[Callable[[], Any], Where]], _Answer]  # only its last record can need an answer
+
+
+def _bound(handler: Callable[..., Any], arguments: tuple[Any, ...]) -> Callable[[], Any]:
+    shortcut = SHORTCUTS.get(handler)
+    return shortcut(*arguments) if shortcut else functools.partial(handler, *arguments)
 
 
 class _Block:
@@ -152,7 +159,7 @@ class _Block:
 
     def _run_batches(self) -> None:
         core, words, run_batch = self._core, self._words, self._run_batch
-        known: dict[bytes, list[_Prepared]] = {}  # whole batches, of which a loop makes the same few
+        known: dict[bytes, _Batch] = {}  # a loop makes the same few
         while True:
             batch = run_batch()
             core.calls += batch >> 16 & 0xFFFF
@@ -163,25 +170,32 @@ class _Block:
             if batch >= _WITH_NOTES:
                 if self._run_with_notes(data):
                     return
-                continue
-            for handler, arguments, answer, core.site in known.get(data) or self._records(data, known):
+            elif data in known:
+                functions, answer = known[data]
+                for function, core.site in functions:
+                    result = function()
                 if answer:
-                    answer(handler(*arguments))
-                else:
-                    handler(*arguments)
+                    answer(result)
+            elif recurring := self._run_new(data):
+                if len(known) == _MOST_PREPARED:
+                    known.clear()
+                known[data] = recurring
 
-    def _records(self, data: bytes, known: dict[bytes, list[_Prepared]]) -> Iterator[_Prepared]:
-        """Each is decoded in its turn, since that can end the block."""
-        at, records = 0, []
+    def _run_new(self, data: bytes) -> _Batch | None:
+        """A record is decoded in its turn, since that can end the block. Gives a batch that is likely to recur."""
+        at, records, answer, recurs = 0, [], None, True
         while at < len(data):
             record = data[at : (at := at + _SIZES[self._opcodes[at >> 2]])]
-            records.append(self._prepared.get(record) or self._prepare(record))
-            if record not in self._prepared:
-                known = {}
-            yield records[-1]
-        if len(known) == _MOST_PREPARED:
-            known.clear()
-        known[data] = records
+            if not (prepared := self._prepared.get(record)):
+                prepared, recurs = self._prepare(record), False
+            handler, arguments, answer, self._core.site = prepared
+            result = handler(*arguments)
+            if answer:
+                answer(result)
+            records.append(prepared)
+        if not recurs:
+            return None
+        return [(_bound(handler, arguments), where) for handler, arguments, _, where in records], answer
 
     def _run_with_notes(self, data: bytes) -> bool:
         """A batch that also has accesses under leases, differences or an ending. True if the kernel has returned."""
