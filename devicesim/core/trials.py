@@ -44,16 +44,23 @@ class Reach(NamedTuple):
 
 @dataclass
 class Evidence:
-    """What a step or a run has shown. Only a trial has more than `suspects`."""
+    """What a step or a run has shown. Findings are named by their keys."""
 
     suspects: list[Suspect] = field(default_factory=list)
+    harmless: dict[Hashable, str] = field(default_factory=dict)  # errors that a block needs no trial to clear, and why
+    harmful: set[Hashable] = field(default_factory=set)  # those that stay errors, wherever their bytes go
+    # Only a trial has the rest.
     met: set[Hashable] = field(default_factory=set)
     lost: set[Hashable] = field(default_factory=set)  # some of their bytes could not be followed
     reached: list[Reach] = field(default_factory=list)
     steered: set[int] = field(default_factory=set)  # the launches in which they decide an address or a branch
+    overruns: set[Hashable] = field(default_factory=set)  # the writes that put doubtful bytes outside a tensor
 
     def add(self, other: "Evidence") -> None:
         self.suspects += other.suspects
+        self.harmless |= other.harmless
+        self.harmful |= other.harmful
+        self.overruns |= other.overruns
         self.met |= other.met
         self.lost |= other.lost
         self.reached += other.reached

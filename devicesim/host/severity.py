@@ -13,7 +13,7 @@ from ..core.operands import Region
 from ..core.state.global_memory import JUNK
 from ..core.steps import BlockId
 from ..core.trials import Evidence, Reach, Suspect, Trial
-from ..findings import Finding, Kind, Severity
+from ..findings import Finding, FindingLog, Kind, Severity
 from ..scheduler.launch import Role
 from ..scheduler.scheduler import Outcome
 from ..scheduler.state import Explained, RunContext
@@ -23,6 +23,7 @@ _INSTRUCTIONS_FOR_TRIALS = 1_000_000
 _FEWEST_TRIALS, _MOST_TRIALS = 4, 32
 
 _HARMLESS = "a warning, since no output, address or branch depends on the doubtful bytes in this run"
+_EXACT_READ = "an error, since the read is not rounded up but too long, and can fault if the tensor ends its allocation"
 _UNPROVEN = "an error, since it could not be shown harmless: "
 
 
@@ -33,9 +34,17 @@ class Run(NamedTuple):
 
 def weigh(first: Run, repeat: Callable[[Trial], Run]) -> None:
     """Give each doubt in the run's log its severity, and mark what only follows from one."""
-    doubts = [each.key for each in first.context.log.findings() if each.doubtful]
-    if doubts and not first.outcome.failure:
+    if first.outcome.failure:
+        return
+    log, evidence = first.context.log, first.context.evidence
+    for key in evidence.harmless.keys() - evidence.harmful:
+        _note(log, key, f"a warning, since {evidence.harmless[key]}", Severity.WARNING)
+    if doubts := [each.key for each in log.findings() if each.doubtful]:
         _Court(first, repeat).hear(doubts)
+
+
+def _note(log: FindingLog, key: Hashable, why: str, severity: Severity = Severity.ERROR) -> None:
+    log.revise(key, lambda each: replace(each, severity=severity, details=(*each.details, why)))
 
 
 class _Court:
@@ -44,6 +53,7 @@ class _Court:
         self._log = first.context.log
         self._repeat = repeat
         self._suspects = first.context.evidence.suspects
+        self._harmful = first.context.evidence.harmful
         self._junk_findings = _junk_findings(first)
         self._every_scalar = False
         instructions = sum(state.instructions for state in first.outcome.states)
@@ -53,13 +63,14 @@ class _Court:
         together = self._try(keys)
         if len(keys) == 1 or not self._reach(together):
             for key in keys:
-                self._decide(key, together)
+                whose_is_unknown = len(keys) > 1 and key in self._harmful and together.context.evidence.overruns
+                self._decide(key, self._try([key]) if whose_is_unknown and self._trials > 0 else together)
             return
         for key in keys:
             if self._trials > 0:
                 self._decide(key, self._try([key]))
             else:
-                self._note(key, _UNPROVEN + "it is one of too many findings whose bytes together reach a result")
+                _note(self._log, key, _UNPROVEN + "it is one of too many findings whose bytes together reach a result")
                 self._blame(key, together)
 
     def _try(self, keys: Sequence[Hashable]) -> Run:
@@ -103,15 +114,23 @@ class _Court:
     def _decide(self, key: Hashable, trial: Run) -> None:
         evidence: Evidence = trial.context.evidence
         if reach := self._reach(trial):
-            self._note(key, f"an error, since the doubtful bytes reach {reach.what}" + _at(reach))
+            _note(self._log, key, f"an error, since the doubtful bytes reach {reach.what}" + _at(reach))
             self._blame(key, trial)
+        elif key in self._harmful and evidence.overruns:
+            self._join(key, next(each.key for each in self._log.findings() if each.key in evidence.overruns))
+        elif key in self._harmful:
+            _note(self._log, key, _EXACT_READ)
         elif key in evidence.lost or key not in evidence.met:
-            self._note(key, _UNPROVEN + "the doubtful bytes cannot be followed")
+            _note(self._log, key, _UNPROVEN + "the doubtful bytes cannot be followed")
         else:
-            self._note(key, _HARMLESS, Severity.WARNING)
+            _note(self._log, key, _HARMLESS, Severity.WARNING)
 
-    def _note(self, key: Hashable, why: str, severity: Severity = Severity.ERROR) -> None:
-        self._log.revise(key, lambda each: replace(each, severity=severity, details=(*each.details, why)))
+    def _join(self, read: Hashable, write: Hashable) -> None:
+        """One length is too great for both, so they are one finding."""
+        (found,) = (each for each in self._log.findings() if each.rated_key == (read, Severity.ERROR))
+        _note(self._log, read, "an error, since the doubtful bytes are written outside a tensor")
+        _note(self._log, write, f"what it writes there is read past the end of {found.subject} ({found.sites[0]})")
+        self._log.revise(read, lambda each: replace(each, follows=write))
 
     def _blame(self, key: Hashable, trial: Run) -> None:
         """Junk and wrong values that the trial traces to a doubt follow from it."""

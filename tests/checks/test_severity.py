@@ -9,7 +9,7 @@ from devicesim.operators import Operator, Tensor
 from devicesim.tiling import StructRegistry, Template, TilingStruct, fields
 from tests.kit import A2, BATCH, gm, launch
 
-from .helpers import E, Switch, clean, exactly, filled, loaded, order, ramp, store, ub, zeros
+from .helpers import E, Switch, clean, exactly, filled, loaded, order, queue, ramp, store, ub, zeros
 
 
 def verdicts(result):
@@ -127,6 +127,29 @@ def set_twice(x, y, waits):
     asc.data_copy(gm(y), b, 8)
 
 
+@asc.jit
+def too_long(x, y, read, written):
+    a, b = ub(136), ub(136)
+    asc.data_copy_pad(a, gm(x), exactly(read * 4), asc.DataCopyPadExtParams(asc.float32))
+    asc.data_copy_pad(b, gm(y), exactly(read * 4), asc.DataCopyPadExtParams(asc.float32))
+    asc.pipe_barrier(asc.PipeID.PIPE_ALL)
+    asc.data_copy_pad(gm(y), a, exactly(written * 4))
+
+
+@asc.jit
+def too_many_buffers(y, surplus_users, queued: Switch):
+    """The last block is idle."""
+    pipe, block = asc.TPipe(), asc.get_block_idx()
+    small, large = queue(pipe, asc.TPosition.VECCALC), queue(pipe, asc.TPosition.VECCALC, 1 + queued, 150 << 10)
+    surplus = large if queued else queue(pipe, asc.TPosition.VECCALC, 1, 50 << 10)
+    if block < asc.get_block_num() - 1:
+        used = surplus if block < surplus_users else small
+        tile = used.alloc_tensor(asc.float32)
+        asc.duplicate(tile, 1.0, 8)
+        store(gm(y + block * 8), tile, 8)
+        used.free_tensor(tile)
+
+
 def ones(count=8):
     return np.ones(count, np.float32)
 
@@ -178,6 +201,27 @@ def test_the_severity_follows_from_the_consequence(name):
         assert verdicts(result) == expected, result.findings
         for each in (each for each in result.findings if each.kind != "leaked-state"):
             assert each.details[-1].startswith("an error, since" if each in result.errors else "a warning, since")
+
+
+@pytest.mark.parametrize("queued", [False, True])
+@pytest.mark.parametrize(("blocks", "users", "severity"), [(3, 0, "warning"), (3, 1, "error"), (1, 0, "error")])
+def test_buffers_beyond_ub_are_harmless_only_if_work_is_done_without_them(blocks, users, severity, queued):
+    result = launch(too_many_buffers, blocks, zeros(16), users, queued)
+    assert verdicts(result) == [f"{severity} buffer-overflow"]
+    assert ("never touched" in result.findings[0].details[-1]) == (severity == "warning")
+
+
+def test_a_read_and_a_write_that_are_too_long_together_are_one_finding():
+    def found(size, read, written):
+        result = launch(too_long, 1, ramp(size), zeros(size), read, written)
+        assert result.errors == result.findings
+        return [(each.message.split()[3], each.subject, each.details[-1]) for each in result.findings]
+
+    dropped, write = found(5, 13, 13)
+    assert dropped[:2] == ("read", "y") and "too long" in dropped[2]
+    assert write[:2] == ("write", "y") and "is read past the end of x (test_severity.py" in write[2]
+    assert [each[:2] for each in found(5, 13, 5)] == [("read", "x"), ("read", "y")]
+    assert [each[2][-9:] for each in found(128, 129, 129)] == ["can fault", "can fault", "be a view"]
 
 
 def test_a_trial_changes_no_value_and_prints_nothing(capsys):

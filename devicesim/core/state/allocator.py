@@ -1,9 +1,11 @@
 """How a TPipe or a TBufPool lays buffers out in a core's memories."""
 
+import functools
 from collections import Counter
+from collections.abc import Hashable
 from typing import TYPE_CHECKING, Final
 
-from ...findings import Kind, Severity, Site
+from ...findings import Finding, Kind, Severity, Site
 from ...isa.enums import TPosition
 from ...isa.memories import UB, Memory
 from ..operands import Region, align_up
@@ -37,7 +39,8 @@ class Allocator:
         twin._tops = self._tops.copy()
         return twin
 
-    def allocate(self, name: str, length: int, position: TPosition = TPosition.VECCALC) -> Region:
+    def allocate(self, name: str, length: int, position: TPosition = TPosition.VECCALC, earlier: int = 0) -> Region:
+        """`earlier` counts the buffers just before it that are of the same queue."""
         core = self._core
         if length < 0:
             core.halt(Kind.INVALID_INSTRUCTION, f"a buffer of {length} bytes is asked for")
@@ -48,7 +51,7 @@ class Allocator:
         if len(self._buffers) == MAX_BUFFERS + 1:
             core.report(Kind.BUFFER_OVERFLOW, f"a kernel can have {MAX_BUFFERS} buffers at a time; this is one more")
         if stop > (size := core.memories[memory.number].whole.stop):
-            self._overflow(memory, size, first=start <= size)
+            self._overflow(memory, size, start - earlier * (stop - start) if start <= size else None)
         elif memory is UB and (declared := core.kernel.declared_ub) and start <= declared < stop:
             # Only SIMT code uses the rest, as its data cache.
             message = f"the buffers need {stop} bytes of UB, and the tiling declares {declared} with SetLocalMemorySize"
@@ -63,7 +66,7 @@ class Allocator:
         core, position = self._core, queue.route.position
         if not 1 <= buffers <= MAX_BUFFERS:
             core.halt(Kind.QUEUE_MISUSE, f"a queue is given {buffers} buffers; it takes 1 to {MAX_BUFFERS}")
-        regions = [self.allocate(f"the {position.name} buffer", length, position) for _ in range(buffers)]
+        regions = [self.allocate(f"the {position.name} buffer", length, position, at) for at in range(buffers)]
         queue.fill([Slot(region, position) for region in regions])
         self.queues.append(queue)
         core.queues[queue] = None
@@ -123,7 +126,8 @@ class Allocator:
         self._buffers.clear()
         self._plain.clear()
 
-    def _overflow(self, memory: Memory, size: int, first: bool) -> None:
+    def _overflow(self, memory: Memory, size: int, since: int | None) -> None:
+        """`since` is where the queue or the TBuf begins, if it is the first that does not fit."""
         core, top = self._core, self.top(memory)
         message = f"the buffers need {top} bytes of {memory.name}, and {core.chip.name} has {size}"
         alike = Counter((site, length) for where, site, length in self._buffers if where is memory)
@@ -131,6 +135,17 @@ class Allocator:
         fix = "make the tiles smaller, and count every buffer in the tiling"
         if top > _MAX_OVERFLOW:
             core.halt(Kind.BUFFER_OVERFLOW, message, details=details, fix=fix)
-        if first:
+        if since is not None:
             core.report(Kind.BUFFER_OVERFLOW, message, details=details, fix=fix)
+            if memory is UB:
+                key = Finding(Kind.BUFFER_OVERFLOW, message, (core.here(),)).key
+                core.at_end.append(functools.partial(self._testify, key, since))
         core.memories[memory.number].grow(top)
+
+    def _testify(self, key: Hashable, since: int) -> None:
+        """A device does not check the layout, so only an access can fault. A block that is idle shows nothing."""
+        uses, evidence = self._core.ub.uses, self._core.doubts.evidence
+        if uses.any_from(since):
+            evidence.harmful.add(key)
+        elif uses.any_from(0):
+            evidence.harmless[key] = "the buffers that do not fit are never touched in this run"

@@ -3,6 +3,7 @@
 A dependence that no flag covers gets one from auto-sync, or is announced as unordered.
 """
 
+import sys
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
@@ -124,6 +125,11 @@ class LocalUses(_Uses):
             latest[pipe, kind] = use
         else:
             self._new_bounds(use, region)
+
+    def any_from(self, address: int) -> bool:
+        """Whether any access so far has reached that byte or a later one."""
+        sparse = (Use(*use) for uses in self._sparse.values() for use in uses.values())
+        return any(self._segments.overlapping(address, sys.maxsize)) or any(use.stop > address for use in sparse)
 
     def _new_bounds(self, use: _Use, region: Region) -> None:
         _, _, kind, _, start, stop, _ = use

@@ -194,7 +194,10 @@ class GlobalView:
             f"{beyond} x {operand.dtype} {'before its start' if before else 'past its end'}"
         )
         if kind == READ and not before and stop - region.start <= _padded(size, whole_blocks):
-            self._core.doubt(Kind.OUT_OF_BOUNDS, message, subject=region.name).reads(region, (region.stop, stop))
+            doubt = self._core.doubt(Kind.OUT_OF_BOUNDS, message, subject=region.name)
+            doubt.reads(region, (region.stop, stop))
+            if not whole_blocks and stop - region.start > align_up(size, BLOCK):
+                self._core.doubts.evidence.harmful.add(doubt.key)
         else:
             why = "a read beyond the allocator's padding can fault" if kind == READ else "the tensor may be a view"
             self._core.report(Kind.OUT_OF_BOUNDS, message, details=(f"an error, since {why}",), subject=region.name)
@@ -308,4 +311,4 @@ class GlobalView:
 
 def _padded(size: int, whole_blocks: bool) -> int:
     """How far a tensor can be read without a fault. Allocators leave the room for copies that are rounded up."""
-    return max(align_up(size, _ALLOCATION), size + BLOCK - 1) if whole_blocks else align_up(size, BLOCK)
+    return max(align_up(size, _ALLOCATION), size + (BLOCK - 1) * whole_blocks)

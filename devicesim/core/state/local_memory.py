@@ -30,7 +30,8 @@ _kept = functools.lru_cache(maxsize=256)
 class LocalMemory:
     def __init__(self, core: "Core", memory: Memory) -> None:
         self._core = core
-        self._notify = core.notifier(LocalUses(core).access, "local_access")
+        self.uses = LocalUses(core)
+        self._notify = core.notifier(self.uses.access, "local_access")
         self._owner = core.block if memory is UB else (*core.block, memory.number)
         self._junk = bytearray()  # 1 for a junk byte: `find` clears a range faster than NumPy can
         self.bytes: Array = np.empty(0, np.uint8)

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...dtypes import Array
+from ...findings import Finding, Kind
 from ...isa.memories import Memory
 from ..operands import Bursts, Lanes, Operand, Region, Shape, addresses_of, bytes_of, offsets_of, runs_of, spans_of
 from ..scattered import Scattered
 from ..steps import AccessKind, Atomic
 from .doubts import Doubt
 from .global_memory import DEFINED, GlobalView
-from .junk import Tags
+from .junk import Tags, is_doubtful
 from .local_memory import READ, WRITE, LocalMemory
 
 if TYPE_CHECKING:
@@ -94,6 +95,14 @@ class GlobalOnTrial(GlobalView):
         if self._core.doubts.claims(READ, region):
             tags = self._core.doubts.loaded(region, bursts.addresses(start)[..., None], tags)
         return data, tags
+
+    def write(
+        self, pipe: int, operand: Operand, bursts: Bursts, data: Array, tags: Tags, atomic: Atomic | None = None
+    ) -> None:
+        core, region = self._core, operand.region
+        if tags is not None and is_doubtful(tags)[bursts.addresses(operand.address) >= region.stop].any():
+            core.doubts.evidence.overruns.add(Finding(Kind.OUT_OF_BOUNDS, "", (core.here(),), subject=region.name).key)
+        super().write(pipe, operand, bursts, data, tags, atomic)
 
     def store(
         self,
