@@ -28,6 +28,16 @@ def _no_warm_cluster():
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _shared_build_cache(tmp_path_factory):
+    """Our headers are compiled once for all tests and all of xdist's workers, and never into the user's own cache."""
+    folder = tmp_path_factory.getbasetemp()
+    folder = folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DEVICESIM_CACHE", os.environ.get("DEVICESIM_CACHE") or str(folder / "cache"))
+        yield
+
+
 @pytest.fixture(autouse=True)
 def _in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -1,6 +1,5 @@
 """The examples in the tutorial and on the page of findings do what the pages say."""
 
-import os
 import re
 import runpy
 import shlex
@@ -52,8 +51,7 @@ def run(example):
     ("page", "name"),
     [("tutorial-python.md", "double.py"), pytest.param("tutorial.md", "twice.asc", marks=pytest.mark.slow)],
 )
-def test_the_tutorial(page, name, monkeypatch):
-    monkeypatch.setenv("DEVICESIM_CACHE", os.environ.get("DEVICESIM_CACHE", "cache"))
+def test_the_tutorial(page, name):
     script, commands = Path(name), 0
     script.write_text((ROOT / "examples/cpp/twice.asc").read_text())  # the page in Python has a listing of its own
     for language, text in listings((ROOT / "docs" / page).read_text()):

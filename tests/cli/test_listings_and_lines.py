@@ -1,7 +1,6 @@
 """What the commands list and quote: operators, source lines, and commands to run again."""
 
 import json
-import os
 import shlex
 import shutil
 from pathlib import Path
@@ -41,8 +40,7 @@ def test_a_form_feed_does_not_shift_the_lines_that_a_sweep_silences():
 
 @pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
-def test_a_directory_in_gbk_is_listed_quoted_and_silenced(monkeypatch, tmp_path):
-    monkeypatch.setenv("DEVICESIM_CACHE", os.environ.get("DEVICESIM_CACHE") or str(tmp_path / "cache"))
+def test_a_directory_in_gbk_is_listed_quoted_and_silenced():
     folder = Path(shutil.copytree(ROOT / "examples/cpp/row_center", "op"))
     assert "  outputs      y\n" in cli("ops", "./op").out
 

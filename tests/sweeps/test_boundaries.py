@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import shlex
 import shutil
 from pathlib import Path
@@ -161,8 +160,7 @@ def test_cases_that_prove_cheap_run_first():
 
 @pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
-def test_a_crash_of_a_tiling_in_cpp_is_a_case_that_fails(monkeypatch, tmp_path):
-    monkeypatch.setenv("DEVICESIM_CACHE", os.environ.get("DEVICESIM_CACHE") or str(tmp_path / "cache"))
+def test_a_crash_of_a_tiling_in_cpp_is_a_case_that_fails():
     source = Path(shutil.copytree(ROOT / "examples/cpp/row_center", "op"), "op_host/row_center_tiling.cpp")
     source.write_text(source.read_text().replace("GetFloat(0)", "GetFloat(1)"))
     ran = sweep("./op", budget=0.5)
