@@ -10,6 +10,7 @@ from .specialisations import with_constraints
 _TEMPLATE_HEAD = re.compile(r"\btemplate\s*<[^;{}]*")
 _REFERENCE_PARAMETER = re.compile(r"(?<=[<,])(\s*)const(\s+(?:\w+\s*::\s*)*(\w+(?:Trait|Config))\s*)&")
 _INLINED_COPY = re.compile(r"__builtin_(mem(?:cpy|move|set))\b")  # as a builtin it would get no hook
+_TENSOR_FIELD = re.compile(r"(?<=[.>])address_(?=\.(?:logicPos|bufferAddr|dataLen)\b)")
 _CLANG_VECTOR = re.compile(
     r"\btypedef +([\w ]+?) +(\w+) *__attribute__ *\(\( *(?:__)?ext_vector_type(?:__)? *\((\w+)\) *\)\) *;"
 )
@@ -23,6 +24,8 @@ def for_gcc(prelude: str, user_text: str, entries: Iterable[str]) -> str:
     if "ext_vector_type" in user_text:
         user_text = _CLANG_VECTOR.sub(lambda found: _vector(found, prelude), user_text)
     user_text = _INLINED_COPY.sub(r"::\1", user_text)
+    if not re.search(r"\bTBuffAddr\s+address_\b", user_text):
+        user_text = _TENSOR_FIELD.sub("Address_()", user_text)
     return _TEMPLATE_HEAD.sub(_by_value, with_standard_classes(user_text))
 
 

@@ -75,6 +75,9 @@ def build_kernel(
     options = tree.kernel_options(definition.name, chip)
     file = tree.kernel_source(chip, definition.setting(chip, "opFile"), options.sources, definition.name)
     source = KernelSource(file, chip.architecture, macros, options.flags, declarations_of(registry))
+    if source.main.tiling_structs and _defines_any(source.main.user_text, registry):
+        # The toolkit declares the host's structs only for a kernel that registers none.
+        source = KernelSource(file, chip.architecture, macros, options.flags)
     snake = snake_case(definition.name)
     entry = source.main.entry(
         definition.setting(chip, "opInterface") or (snake if snake in source.main.entries else tree.name),
@@ -93,9 +96,16 @@ def build_kernel(
         raise LaunchError(Finding(Kind.UNKNOWN_TILING_KEY, message, (entry.site,))) from None
     call = entry.namespace + entry.name + (f"<{', '.join(chosen.arguments)}>" if chosen.arguments else "")
     call += f"({', '.join(f'*(devicesim::isa::Pointer*)arguments[{at}]' for at in range(count))})"
+    if "get_para_base" in source.main.user_text:
+        call = f"devicesim::isa::Parameters<{count}, {len(answer.get('data', ()))}> parameters(arguments); {call}"
     sizes = "".join(f"devicesim::isa::RegisteredTilingSize<sizeof({each})>(); " for each in source.main.tiling_structs)
     built = library.build(source, key, f"{droppable(sizes)};\n{call}", chosen.struct or registry.lookup(key).name)
     return BuiltKernel(built, options.auto_sync, _largest_struct(source.main, built, registry))
+
+
+def _defines_any(text: str, registry: StructRegistry) -> bool:
+    names = re.findall(r"struct alignas\(8\) (\w+)", declarations_of(registry))
+    return any(re.search(rf"\b(struct|class)\s+(alignas\(\w+\)\s*)?{name}\s*[{{:]", text) for name in names)
 
 
 def _type_macros(definition: Definition, signature: Signature) -> dict[str, object]:

@@ -50,6 +50,7 @@
 
 #if __NPU_ARCH__ == 2201
 #include "intrinsics/copies.h"
+#include "intrinsics/cube.h"
 #include "intrinsics/vector.h"
 #endif
 

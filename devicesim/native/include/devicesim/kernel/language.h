@@ -14,6 +14,11 @@
 #define __host__
 #define __gm__
 #define __ubuf__
+#define __cbuf__
+#define __ca__
+#define __cb__
+#define __cc__
+#define __fbuf__
 #define __local_mem__
 #define __vector__
 #define __tiling_data_ptr__

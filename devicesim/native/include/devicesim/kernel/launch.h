@@ -45,6 +45,19 @@ template <class T> void ReadTiling(const T& to, const void* from, bool whole) {
 // operator/kernels.py reads the sizes of the registered structs from the names of this function's instances.
 template <size_t size> void RegisteredTilingSize() {}
 
+// What get_para_base points at: an operator's arguments in a row, and then its tiling data. operator/kernels.py makes
+// one.
+inline void** parameters;
+template <size_t count, size_t tilingBytes> struct Parameters {
+    void* words[count + (tilingBytes + 7) / 8];
+    explicit Parameters(void** arguments) {
+        for (size_t at = 0; at < count; at++) words[at] = *(void**)arguments[at];
+        auto* tiling = (const void*)read_tiling(int64_t(words[count - 1]), tilingBytes, devicesim_text(""));
+        memcpy(words + count, tiling, tilingBytes);
+        parameters = words;
+    }
+};
+
 // The arguments of a launch from Python, which become whatever the entry declares.
 struct Pointer {
     void* value;
@@ -65,6 +78,10 @@ inline GM_ADDR GetUserWorkspace(GM_ADDR) { return (GM_ADDR)isa_::user_workspace(
 inline GM_ADDR GetSysWorkSpacePtr() { return GetUserWorkspace(nullptr) - (16 << 20); }
 inline void SetSysWorkspace(GM_ADDR) {}
 inline void SetSysWorkspaceForce(GM_ADDR) {}
+}
+inline uint64_t get_para_base() {
+    if (!devicesim::isa::parameters) devicesim::isa::lack(devicesim_text("get_para_base without a def file"));
+    return uint64_t(devicesim::isa::parameters);
 }
 using AscendC::GetSysWorkSpacePtr;
 namespace matmul = AscendC;

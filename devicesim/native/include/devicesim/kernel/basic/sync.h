@@ -18,7 +18,25 @@ template <pipe_t from, pipe_t to> struct TQueSync {
     void WaitFlag(int8_t id) { wait_flag(from, to, id); }
 };
 
+#if __NPU_ARCH__ == 3510
+struct SyncAllConfig {
+    pipe_t triggerPipe, waitPipe;
+};
+constexpr SyncAllConfig DEFAULT_SYNC_ALL_CONFIG = {PIPE_ALL, PIPE_ALL};
+
+// Between vector cores it can order one pipe of each side, and leave the others running.
+template <bool vectorOnly = true, SyncAllConfig config = DEFAULT_SYNC_ALL_CONFIG> void SyncAll() {
+    constexpr int flag = 14;
+    if (!vectorOnly || (config.triggerPipe == PIPE_ALL && config.waitPipe == PIPE_ALL))
+        return isa_::sync_all(vectorOnly);
+    if (g_coreType == AIC) return;
+    isa_::pipe_barrier(config.triggerPipe);
+    isa_::cross_core_set_flag(flag, 0, config.triggerPipe == PIPE_ALL ? PIPE_MTE3 : config.triggerPipe);
+    isa_::cross_core_wait_flag(flag, 0, config.waitPipe == PIPE_ALL ? PIPE_S : config.waitPipe);
+}
+#else
 template <bool vectorOnly = true> void SyncAll() { isa_::sync_all(vectorOnly); }
+#endif
 template <bool vectorOnly = true>
 void SyncAll(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub, int32_t cores = 0) {
     isa_::soft_sync_all(gm, ub, cores);

@@ -2,6 +2,7 @@
 #pragma once
 #include "../../isa/compiled_records.h"
 #include "../../isa/memory_records.h"
+#include "../language.h"
 #include "../traits.h"
 #include "shapes.h"
 
@@ -94,6 +95,37 @@ template <class T> struct LocalTensor {
     ShapeInfo GetShapeInfo() const { return shape_.Get(); }
     void SetAddr(const TBuffAddr& place) {
         *this = LocalTensor(TPosition(place.logicPos), place.bufferAddr, place.dataLen / sizeof(T) << isHalfByte_<T>);
+    }
+    // It lies in UB until it is given a position. A cube core has none, so there it is nowhere until then.
+    void InitBuffer(uint32_t address, uint32_t size) {
+        address_ = address, SetSize(size);
+        if (slot_ || g_coreType == AIV) Move_(slot_ ? TPosition(GetPosition()) : TPosition::VECCALC);
+    }
+    void Move_(TPosition position) {
+        isa_::Slot slot = isa_::slot_of_bytes(position, address_, GetLength());
+        slot_ = slot.value, stop_ = GetLength() ? stop_ : slot.stop;
+    }
+    // Kernels in the style of ATB set the fields of the toolkit's `address_`. build/rewrites.py leads them here.
+    struct Fields_ {
+        struct Position {
+            LocalTensor& of;
+            operator uint8_t() const { return of.GetPosition(); }
+            void operator=(uint8_t position) { of.Move_(TPosition(position)); }
+        } logicPos;
+        struct Address {
+            LocalTensor& of;
+            operator uint32_t() const { return of.address_; }
+            void operator=(uint64_t address) { of.InitBuffer(address, 0); }
+        } bufferAddr;
+        struct Length {
+            LocalTensor& of;
+            operator uint32_t() const { return of.GetLength(); }
+            void operator=(uint32_t length) { of.InitBuffer(of.address_, length / sizeof(T) << isHalfByte_<T>); }
+        } dataLen;
+    };
+    Fields_ Address_() const {
+        auto& self = const_cast<LocalTensor&>(*this);
+        return {{self}, {self}, {self}};
     }
     template <class U> void SetAddrWithOffset(LocalTensor<U>& source, uint32_t offset) {
         *this = source[offset].template ReinterpretCast<T>();
