@@ -94,6 +94,13 @@ def listed_host_sources(folder: Path, root: Path, soc: str) -> list[Path]:
     return [each for each in paths if each.suffix in (".cpp", ".cc")]
 
 
+def leaves_out(folder: Path, root: Path, soc: str, source: Path) -> bool:
+    """Whether the build is seen to name others of the operator's sources, and not this one."""
+    lists = (each for each in build_of(folder, root, soc).everything if each.name == "target_sources")
+    named = {each.folder / word for each in lists for word in each.arguments[1:]}
+    return source not in named and any(each.parent == source.parent and "_tiling" in each.name for each in named)
+
+
 def kernel_options(folder: Path, root: Path, name: str, socs: Sequence[str]) -> KernelOptions:
     """`socs` are the toolkit's names for the chip, the closest first."""
     build = build_of(folder, root, socs[0])

@@ -157,3 +157,27 @@ def test_cmake_is_followed(text, said):
 def test_generator_expressions_are_those_of_the_build_tree():
     words = ("$<$<NOT:$<BOOL:OFF>>:-DA>", "$<INSTALL_INTERFACE:b>", "$<$<COMPILE_LANGUAGE:C>:-DC>", "x$<IF:0,a,b>")
     assert [*map(generated, words)] == ["-DA", "", "", "xb"]
+
+
+def test_inference_that_the_build_leaves_out_need_not_compile():
+    write_tree()
+    lists = "math/twice/op_host/CMakeLists.txt"
+    write({"math/twice/op_host/twice_proto.cpp": "#error stale\n", lists: "target_sources(all twice_tiling.cpp)"})
+    run = ("run", "math/twice", "--input", "x=8", "--engine", "local")
+    assert "does not infer the shape of y" in cli(*run).err
+    write({lists: "target_sources(all twice_tiling.cpp twice_proto.cpp)"})
+    assert "#error stale" in cli(*run).err
+
+
+def test_a_kernel_may_have_its_own_copy_of_the_tiling_struct_and_read_it_after_its_arguments():
+    write_tree()
+    tiling = "BEGIN_TILING_DATA_DEF(Plan) TILING_DATA_FIELD_DEF(int64_t, factor) END_TILING_DATA_DEF\n"
+    tiling += "REGISTER_TILING_DATA_CLASS(Twice, Plan)\n"
+    tiling += TILING.replace("    return", "    context->GetRawTilingData()->Append(int64_t(2));\n    return")
+    kernel = "struct Plan { int64_t factor; };\n#define FACTOR ((Plan*)((GM_ADDR*)get_para_base() + 4))->factor\n"
+    kernel += KERNEL.replace(
+        "    for (", "    REGISTER_TILING_DEFAULT(Plan);\n    y = ((GM_ADDR*)get_para_base())[1];\n    for ("
+    )
+    write({"op_host/twice_tiling.cpp": tiling, "op_kernel/twice.cpp": kernel}, "math/twice")
+    done = cli("run", "math/twice", "--input", "x=8", *OPTIONS, *GOLDEN)
+    assert done.status == 0, done.out + done.err

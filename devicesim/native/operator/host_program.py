@@ -76,8 +76,8 @@ class _Builder:
         objects = [cache.remembered_as_given((*self._prelude_recipe, main), ".o", lambda: self._compile(main, Flags()))]
         with ThreadPoolExecutor(compilers()) as pool:
             try:
-                jobs = [pool.submit(copy_context().run, self._user_object, each) for each in dict.fromkeys(sources)]
-                objects += [each.result() for each in jobs]
+                jobs = [pool.submit(copy_context().run, self._objects_of, each) for each in dict.fromkeys(sources)]
+                objects += [made for each in jobs for made in each.result()]
             except BaseException:
                 self._shop.close()  # or leaving the pool would wait for its compilers
                 raise
@@ -100,6 +100,14 @@ class _Builder:
         with recording(self._prelude_rests_on):
             (folder / f"{_PRELUDE}.gch").symlink_to(cache.remembered_as_given(self._prelude_recipe, ".gch", precompile))
         return folder
+
+    def _objects_of(self, source: Path) -> list[Path]:
+        try:
+            return [self._user_object(source)]
+        except CompileError:
+            if self._tree.is_unused_inference(source):
+                return []
+            raise
 
     def _user_object(self, source: Path) -> Path:
         recipe = self._compiler, source, self._tree, self._flags, self._libraries, wants_logs()

@@ -47,7 +47,7 @@ template <class... A> void LogInvalid(const char* file, int line, const char* wh
 #define D_OP_LOGW OP_LOGW
 #define OP_EVENT(...) ((void)0)
 #define DEVICESIM_INVALID(what, op, ...) devicesim::LogInvalid(__FILE__, __LINE__, what, __VA_ARGS__)
-#define OpLogSub(module, level, op, ...) ((level) == DLOG_ERROR ? OP_LOGE(op, __VA_ARGS__) : (void)0)
+#define OpLogSub(module, level, op, ...) ((level) == DLOG_ERROR ? devicesim::LogError(__FILE__, __LINE__, __VA_ARGS__) : (void)0)
 #define OpLogErrSub OpLogSub
 
 // Trees build their own macros on these. They test the two guards, to declare what a toolkit lacks.

@@ -13,6 +13,9 @@ bool ChooseMatmulTiling(const std::string& wishes, AscendC::tiling::TCubeTiling&
 }
 
 namespace matmul_tiling {
+#ifndef DEVICESIM_PROGRAM_HOST
+using half = double;  // as in the toolkit, so that a tiling's sizeof(half) is 8
+#endif
 constexpr int32_t C0_SIZE = 16, C0_BYTE_SIZE = 32, BITS_PER_BYTE = 8;
 constexpr int32_t UINT8_BYTES = 1, INT8_BYTES = 1, FP16_BYTES = 2, FP32_BYTES = 4;
 // clang-format off

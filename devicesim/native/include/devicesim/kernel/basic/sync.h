@@ -46,6 +46,9 @@ template <uint8_t mode = 0, pipe_t pipe = PIPE_S> void CrossCoreWaitFlag(uint16_
     isa_::cross_core_wait_flag(id, mode, pipe);
 }
 
+template <pipe_t pipe, uint8_t mode = 2> void NotifyEvent(uint16_t id) { CrossCoreSetFlag<mode, pipe>(id); }
+template <pipe_t pipe = PIPE_S, uint8_t mode = 0> void WaitEvent(uint16_t id) { CrossCoreWaitFlag<mode, pipe>(id); }
+
 template <bool vectorOnly = true>
 void IBSet(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub, int32_t block, int32_t id) {
     isa_::mailbox(gm, ub, block, id, vectorOnly, true);

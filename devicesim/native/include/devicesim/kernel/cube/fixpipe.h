@@ -24,6 +24,9 @@ template <class T, bool forRelu = false> void SetFixPipeConfig(const LocalTensor
 template <class T> void SetFixPipeConfig(const LocalTensor<T>&, const LocalTensor<T>& words, bool resets = false) {
     isa_::set_fixpipe_words(words, resets);
 }
+template <class T, bool forRelu = false> void SetFixPipeConfigImpl(const LocalTensor<T>& words, bool resets = false) {
+    SetFixPipeConfig<T, forRelu>(words, resets);
+}
 
 // The word is left alone unless the mode reads it, since kernels leave it unset.
 inline void SetWordFor_(QuantMode_t mode, const uint64_t& word, const isa_::Operand& words) {

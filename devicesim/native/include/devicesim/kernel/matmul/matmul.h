@@ -1,5 +1,6 @@
 // `Matmul` and its registration, which depend on whether the source defines ASCENDC_CUBE_ONLY before it includes this.
 #pragma once
+#include "arithmetic.h"
 #include "object.h"
 
 namespace AscendC {
