@@ -39,7 +39,7 @@ __aicore__ inline void OnTensors(__gm__ half* a, __gm__ half* b, __gm__ float* c
     left.SetGlobalBuffer(a), right.SetGlobalBuffer(b), out.SetGlobalBuffer(c);
     auto a1 = Placed<half>(TPosition::A1, 0, fits ? M * K : M * K / 2), a2 = Placed<half>(TPosition::A2, 0, M * K);
     auto b2 = Placed<half>(TPosition::B2, 0, K * N);
-    auto sums = Placed<float>(TPosition::CO1, 0, M * N);
+    auto sums = fits ? Placed<float>(TPosition::CO1, 0, M * N) : LocalTensor<float>();
     LocalTensor<half> b1;
     b1.address_.logicPos = uint8_t(TPosition::B1);
     b1.address_.bufferAddr = 2 * M * K;

@@ -11,8 +11,10 @@ from tests.kit import A2, finish, kinds
 A, B = (np.random.default_rng(0).integers(-3, 4, shape).astype(np.float16) for shape in ((32, 48), (48, 16)))
 
 
-@pytest.mark.parametrize(("raw", "fault"), [(True, "pipe-hazard"), (False, "buffer-overflow")])
-def test_a_product_is_right_and_its_fault_is_found(raw, fault):
+@pytest.mark.parametrize(
+    ("raw", "faults"), [(True, {"pipe-hazard"}), (False, {"out-of-bounds", "invalid-instruction"})]
+)
+def test_a_product_is_right_and_its_faults_are_found(raw, faults):
     kernel = devicesim.load_kernel(Path(__file__).with_name("by_hand.cpp"))
 
     def run(sound):
@@ -22,4 +24,4 @@ def test_a_product_is_right_and_its_fault_is_found(raw, fault):
 
     found, c = run(True)
     assert (found, c.tolist()) == ([], (A @ B).tolist())
-    assert fault in run(False)[0]
+    assert set(run(False)[0]) == faults

@@ -17,6 +17,7 @@ ROWS = (
     *OF_THE_RUNTIME,
     row("assertion_failed", condition=TEXT, rest=TEXT, stops=FLAG),
     row("refuse", message=TEXT),
+    row("unplaced_sums"),
     row("lack", what=TEXT),
     query("tiling_key_is", key=BITS),
     query("read_tiling", pointer=OFFSET, size=LENGTH, name=TEXT),

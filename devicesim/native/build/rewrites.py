@@ -11,6 +11,8 @@ _TEMPLATE_HEAD = re.compile(r"\btemplate\s*<[^;{}]*")
 _REFERENCE_PARAMETER = re.compile(r"(?<=[<,])(\s*)const(\s+(?:\w+\s*::\s*)*(\w+(?:Trait|Config))\s*)&")
 _INLINED_COPY = re.compile(r"__builtin_(mem(?:cpy|move|set))\b")  # as a builtin it would get no hook
 _TENSOR_FIELD = re.compile(r"(?<=[.>])address_(?=\.(?:logicPos|bufferAddr|dataLen)\b)")
+# As in older CATLASS: a `size_t...` that is deduced from `Sequence<T, Ns...>`, whose values have the type T.
+_SIZE_PACK = re.compile(r"(template <typename (\w+),[\w ,]*? )size_t(\.\.\. (\w+)>\s*struct \w+<\w+<\2, \4\.\.\.>)")
 _CLANG_VECTOR = re.compile(
     r"\btypedef +([\w ]+?) +(\w+) *__attribute__ *\(\( *(?:__)?ext_vector_type(?:__)? *\((\w+)\) *\)\) *;"
 )
@@ -31,7 +33,7 @@ def for_gcc(prelude: str, user_text: str, entries: Iterable[str]) -> str:
 
 def with_standard_classes(text: str) -> str:
     """The part that a program's host code needs too."""
-    return with_constraints(with_aggregates(text))
+    return with_constraints(with_aggregates(_SIZE_PACK.sub(r"\1\2\3", text)))
 
 
 def _with_cpp_linkage(text: str, name: str) -> str:

@@ -91,6 +91,10 @@ class LaunchCalls:
     def print_plain(self, text: str) -> None:
         self._core.step.printed.append(text)
 
+    def unplaced_sums(self) -> None:
+        why = "a tensor that was never set is likely to lie at address 0, and kernels in the style of ATB count on that"
+        self._core.warn_invalid("the tensor of sums was given no memory", why, "give it an address in CO1")
+
     def refuse(self, message: str) -> NoReturn:
         self._core.halt_invalid(message)
 

@@ -6,3 +6,10 @@
 #include "library/others.h"
 #include "library/softmax.h"
 #include "secure.h"  // as the toolkit's tiling_api.h does
+
+#ifndef DEVICESIM_PROGRAM_HOST
+namespace AscendC {
+constexpr uint32_t BLOCK_CUBE = 16, ONE_BLK_SIZE = 32;
+constexpr int32_t CUBE_MAX_SIZE = 256;
+}
+#endif

@@ -59,6 +59,10 @@ namespace devicesim::isa {
     devicesim_issue(Opcode::refuse, Effect::PRIVATE, &record, sizeof record);
 }
 
+[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void unplaced_sums() {
+    devicesim_issue(Opcode::unplaced_sums, Effect::PRIVATE, nullptr, 0);
+}
+
 [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void lack(Text what_) {
     struct { Text m0; } record = {what_};
     devicesim_issue(Opcode::lack, Effect::PRIVATE, &record, sizeof record);

@@ -14,6 +14,7 @@ enum class Opcode : int32_t {
     load_in_vector_function,
     assertion_failed,
     refuse,
+    unplaced_sums,
     lack,
     tiling_key_is,
     read_tiling,

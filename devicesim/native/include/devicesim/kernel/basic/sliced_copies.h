@@ -58,4 +58,10 @@ template <template <class> class To, template <class> class Of, class T>
 void DataCopy(const To<T>& dst, const Of<T>& src, const DataCopyParams& params, const DataCopyEnhancedParams&) {
     DataCopy(dst, src, params);
 }
+// From L0C to UB, on older chips. Sources that serve several chips have it in functions that they never call here.
+template <class T, class U>
+requires(!std::is_same_v<T, U>) void DataCopy(const LocalTensor<T>&, const LocalTensor<U>&, const DataCopyParams&,
+                                              const DataCopyEnhancedParams&) {
+    isa_::lack(devicesim_text("a copy that converts, with DataCopyEnhancedParams"));
+}
 }

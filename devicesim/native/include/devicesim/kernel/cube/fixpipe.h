@@ -1,7 +1,6 @@
 // The ways in which sums leave L0C. All forms are one instruction, and set its registers or leave that to the caller.
 #pragma once
-#include "../../isa/cube_records.h"
-#include "../basic/tensors.h"
+#include "operands.h"
 
 namespace AscendC {
 struct FixpipeConfig {
@@ -37,7 +36,7 @@ inline void Fixpipe_(isa_::Operand dst, isa_::Operand src, isa_::Operand words, 
                      CO2Layout layout) {
     if (layout != CO2Layout::NZ) SetFixpipeNz2ndFlag(params.ndNum, params.srcNdStride, params.dstNdStride);
     SetWordFor_(params.quantPre, params.deqScalar, words);
-    isa_::fixpipe(dst, src, words,
+    isa_::fixpipe(dst, InL0c_(src), words,
                   {params.mSize, params.nSize, params.srcStride, params.dstStride, layout, params.quantPre,
                    params.reluEn, params.unitFlag, params.isChannelSplit});
 }
@@ -57,7 +56,7 @@ requires std::is_same_v<Params, DataCopyCO12DstParams>
 void DataCopy(const Tensor<T>& dst, const LocalTensor<U>& src, const Params& params) {
     if (params.reluPre > 1 || params.clipReluPre || params.eltWiseOp)
         isa_::lack(devicesim_text("a copy from L0C with a leaky or clipped relu, or an element-wise step"));
-    isa_::copy_sums_out(dst, src,
+    isa_::copy_sums_out(dst, InL0c_(src),
                         {params.mSize, params.nSize, params.srcStride, params.dstStride,
                          params.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ, params.quantPre, params.reluPre != 0,
                          params.unitFlag, params.channelSplit});

@@ -10,4 +10,12 @@ template <template <class> class Tensor, class T> isa_::Operand Factors_(const T
     operand.type = std::is_same_v<T, int4b_t> ? isa_::Type::INT4X2 : isa_::TypeOf<T>();
     return operand;
 }
+
+// The instruction names L0C, so a tensor that was never set still leads there.
+inline isa_::Operand InL0c_(isa_::Operand sums) {
+    if (sums.base || g_coreType != AIC) return sums;
+    isa_::unplaced_sums();
+    isa_::Slot whole = isa_::slot_of_bytes(TPosition::CO1, 0, 0);
+    return {whole.value, sums.value, whole.stop, sums.kind, sums.type};
+}
 }

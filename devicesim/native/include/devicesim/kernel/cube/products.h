@@ -30,12 +30,12 @@ struct MmadParams {
 template <class T, class U, class S>
 void Mmad(const LocalTensor<T>& dst, const LocalTensor<U>& left, const LocalTensor<S>& right,
           const MmadParams& params) {
-    isa_::mmad(dst, Factors_(left), Factors_(right), {}, params.Product_(true));
+    isa_::mmad(InL0c_(dst), Factors_(left), Factors_(right), {}, params.Product_(true));
 }
 template <class T, class U, class S, class V>
 void Mmad(const LocalTensor<T>& dst, const LocalTensor<U>& left, const LocalTensor<S>& right,
           const LocalTensor<V>& bias, const MmadParams& params) {
-    isa_::mmad(dst, Factors_(left), Factors_(right), bias, params.Product_(__NPU_ARCH__ != 2201));
+    isa_::mmad(InL0c_(dst), Factors_(left), Factors_(right), bias, params.Product_(__NPU_ARCH__ != 2201));
 }
 template <class T, class U>
 void MmadWithSparse(const LocalTensor<T>& dst, const LocalTensor<U>& left, const LocalTensor<U>& right,
