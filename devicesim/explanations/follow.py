@@ -11,19 +11,19 @@ from ..core.state.global_memory import DEFINED, Buffer
 from ..core.steps import BlockId
 from ..dtypes import Array, DataType
 from ..errors import InputError
-from ..findings import Site, Where
+from ..findings import plural
 from ..scheduler.engine import Engine
 from .accesses import Sample, Spans, numbers_in, sample_of, shifted, united, without
 from .explanation import Explanation
 from .past import Layouts, PastRun, address_of
 from .replay import Committed, Replay
-from .story import Moment, Story, element_name
+from .story import Line, Moment, Story, element_name
 from .walk import Need, Walk
 
 # Blocks that write with the same line mostly do the same, and each that is followed is run again.
 _MOST_BLOCKS_OF_A_LINE = 3
 _MOST_BLOCKS = 12
-_NOWHERE: Where = ("", 0)
+_NOWHERE = Line("", 0)
 
 
 class _Sought(NamedTuple):
@@ -33,6 +33,7 @@ class _Sought(NamedTuple):
     places: Spans
     dtype: DataType
     sure: bool
+    line: Line
 
     @property
     def sample(self) -> Sample:
@@ -78,6 +79,11 @@ def explain(
     for need in unanswered:
         story.reads_input(need.site, need.region, need.dtype, need.spans)
     steps, notes = story.fold(sample.flaw)
+    if count := len(story.unfollowed):
+        notes = (
+            *notes,
+            f"the writes of {plural(count, 'block')} are not followed further, nor counted in the steps below them",
+        )
     if any(need.site == _NOWHERE for need in unanswered) and not any(each.value is not None for each in steps):
         notes = ("no kernel has written it", *notes)
     return Explanation(element, sample.value, steps, notes)
@@ -123,7 +129,7 @@ class _Run:
         self._sought: dict[BlockId, list[_Sought]] = defaultdict(list)
         self._taken: list[_Sought] = []  # by the block that is being walked
         self._unanswered: list[Need] = []
-        self._followed: Counter[Where] = Counter()
+        self._followed: Counter[Line] = Counter()
         self._walks = 0
 
     def follow(self, needs: Sequence[Need]) -> list[Need]:
@@ -131,7 +137,7 @@ class _Run:
         self.ask(needs, self._replay.end)
         while self._sought:
             for block in self._next_blocks():
-                sites = {each.write.access.site for each in self._sought[block]}
+                sites = {each.line for each in self._sought[block]}
                 common = min(self._followed[site] for site in sites) >= _MOST_BLOCKS_OF_A_LINE
                 if not common and self._walks < _MOST_BLOCKS:
                     self._followed.update(sites)
@@ -141,7 +147,7 @@ class _Run:
         return self._unanswered
 
     def ask(self, needs: Sequence[Need], round: int) -> None:
-        alike: dict[tuple[Where, Region, DataType], list[Need]] = defaultdict(list)
+        alike: dict[tuple[Line, Region, DataType], list[Need]] = defaultdict(list)
         for need in needs:
             alike[need.site, need.region, need.dtype].append(need)
         for (site, region, dtype), parts in alike.items():
@@ -151,7 +157,9 @@ class _Run:
             for write in reversed(writes):
                 access = write.access
                 if access.start < spans[-1][1] and spans[0][0] < access.stop and (places := access.places_of(spans)):
-                    self._sought[write.block].append(_Sought(write, places, dtype, sure))
+                    self._sought[write.block].append(
+                        _Sought(write, places, dtype, sure, Line(*access.site, region.name))
+                    )
                     if not access.atomic and not (spans := without(spans, access.addresses_at(places))):
                         break
             else:
@@ -165,7 +173,7 @@ class _Run:
         self._taken += taken
         return [
             Need(write.access.region, write.access.addresses_at(places), dtype, _NOWHERE, sure=sure, asked=True)
-            for write, places, dtype, sure in taken
+            for write, places, dtype, sure, _ in taken
         ]
 
     def _next_blocks(self) -> list[BlockId]:
@@ -183,19 +191,17 @@ class _Run:
                 buffer = each.write.access.region.buffer
                 enough[buffer] = max(enough[buffer], each.enough)
         with self._replay.recorded(block, last, enough) as recorder:
-            Walk(recorder, block, self._story, self).run()
-        taken, self._taken = self._taken, []
-        for each in taken:
-            if not self._story.has(each.write.access.site):
-                self._mention(each)
+            if not Walk(recorder, block, self._story, self).run():
+                self._sought[block] += self._taken
+        self._taken = []
 
     def _mention(self, sought: _Sought) -> None:
         """A write whose block is not followed."""
-        story, site = self._story, sought.write.access.site
+        story, site = self._story, sought.line
         known = story.has(site)
         moment = Moment(story.next_visit(), 0, 0, sought.write.block)
         story.see(site, story.name_at(site) or "write", moment, sought.sample if not known else Sample(None))
-        story.note(site, "only some of those blocks are followed further" if known else "it is not followed further")
+        story.unfollowed.add(sought.write.block)
 
     def _before_run(self, need: Need, writes: Sequence[Committed]) -> None:
         junk = _junk(self._replay.past.before[need.region.buffer], need.spans)
@@ -216,11 +222,11 @@ class _Run:
             return (False, min(below)) if below else (True, write.access.start - address)
 
         nearest, story = min(writes, key=distance), self._story
-        (above, gap), site = distance(nearest), nearest.access.site
+        (above, gap), site = distance(nearest), Line(*nearest.access.site, need.region.name)
         shape, dtype = story.layout_of(need.region, need.dtype)
         edge = (address + gap if above else address - gap - 1) - need.region.start
         element = element_name(need.region.name, max(edge, 0) // dtype.size, shape)
         moment = Moment(story.next_visit(), 0, 0, nearest.block)
         story.see(site, story.name_at(site) or "write", moment, Sample(None), 0)
-        reader = "the element" if need.site == _NOWHERE else f"what {Site(*need.site)} reads"
+        reader = "the element" if need.site == _NOWHERE else f"what {need.site} reads"
         story.note(site, f"it comes nearest to {reader}, but {'starts' if above else 'stops'} at {element}")

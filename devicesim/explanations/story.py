@@ -11,13 +11,24 @@ import numpy as np
 from ..core.operands import Region
 from ..core.steps import BlockId
 from ..dtypes import DataType
-from ..findings import Site, Where, plural, ranges
+from ..findings import Site, plural, ranges
 from ..intervals import Span
 from .accesses import Sample, in_units, shifted
 from .explanation import MOST_STEPS, ExplanationStep, Flaw, shown
 from .past import Layouts
 
 _INCIDENTAL = ("move", "copy", "shuffle")  # steps that many calls on registers take besides their own
+
+
+class Line(NamedTuple):
+    """What gets one step. A line that copies several tensors, as one in a helper does, gets a step for each."""
+
+    file: str
+    line: int
+    tensor: str = ""
+
+    def __str__(self) -> str:
+        return str(Site(self.file, self.line))
 
 
 class Moment(NamedTuple):
@@ -35,7 +46,7 @@ def element_name(name: str, flat: int, shape: tuple[int, ...]) -> str:
 
 
 @dataclass
-class _Line:
+class _Runs:
     moment: Moment
     sample: Sample
     runs: Counter[str] = field(default_factory=Counter)  # by instruction
@@ -44,7 +55,7 @@ class _Line:
 
 class _Appearance(NamedTuple):
     moment: Moment
-    site: Where
+    site: Line
     sample: Sample
 
 
@@ -52,31 +63,33 @@ class Story:
     def __init__(self, layouts: Layouts) -> None:
         self._layouts = layouts
         self._visits = itertools.count()
-        self._lines: dict[Where, _Line] = {}
-        self._notes: dict[Where, dict[str, None]] = defaultdict(dict)
-        self._terms: Counter[Where] = Counter()
-        self._scalars: dict[Where, float] = {}
-        self._passing: dict[Where, tuple[str, Moment, Where]] = {}
-        self._unwritten: dict[Where, str] = {}
-        self._inputs: dict[Where, dict[tuple[Region, DataType], list[Span]]] = defaultdict(dict)
+        self._lines: dict[Line, _Runs] = {}
+        self._notes: dict[Line, dict[str, None]] = defaultdict(dict)
+        self._terms: Counter[Line] = Counter()
+        self._scalars: dict[Line, float] = {}
+        self.unfollowed: set[BlockId] = set()
+        self._missed: dict[Line, str] = {}
+        self._passing: dict[Line, tuple[str, Moment, Line]] = {}
+        self._unwritten: dict[Line, str] = {}
+        self._inputs: dict[Line, dict[tuple[Region, DataType], list[Span]]] = defaultdict(dict)
         self._earliest: dict[tuple[Flaw, bool], _Appearance] = {}  # by whether it is a constant
 
     def next_visit(self) -> int:
         return next(self._visits)
 
-    def has(self, site: Where) -> bool:
+    def has(self, site: Line) -> bool:
         return site in self._lines
 
-    def name_at(self, site: Where) -> str:
+    def name_at(self, site: Line) -> str:
         return next(iter(self._lines[site].runs)) if site in self._lines else ""
 
     def layout_of(self, region: Region, otherwise: DataType) -> tuple[tuple[int, ...], DataType]:
         known = self._layouts.get((region.name, region.stop - region.start))
         return (known[0], DataType.of(known[1])) if known else ((), otherwise)
 
-    def see(self, site: Where, name: str, moment: Moment, sample: Sample, runs: int = 1, fills: bool = False) -> None:
+    def see(self, site: Line, name: str, moment: Moment, sample: Sample, runs: int = 1, fills: bool = False) -> None:
         """`fills` says that the value may be a constant, as the infinity that a maximum starts from is."""
-        line = self._lines.get(site) or self._lines.setdefault(site, _Line(moment, sample))
+        line = self._lines.get(site) or self._lines.setdefault(site, _Runs(moment, sample))
         if line.sample.value is None and sample.value is not None:
             line.moment, line.sample = moment, sample
         line.runs[name] += runs
@@ -86,37 +99,41 @@ class Story:
             if key not in self._earliest or self._earliest[key].moment <= moment:
                 self._earliest[key] = _Appearance(moment, site, sample)
 
-    def passes_over(self, site: Where, name: str, moment: Moment, reader: Where) -> None:
-        """It works in place, but not on the bytes that matter. That is told only of a line that has no other part."""
+    def misses(self, site: Line, name: str, moment: Moment, reader: Line, held: str) -> None:
+        """It writes some of the bytes that `reader` reads, but not those that matter."""
+        self.see(site, name, moment, Sample(None), 0)
+        self._missed[site] = f"it leaves out bytes that {reader} reads, so they {held}"
+
+    def passes_over(self, site: Line, name: str, moment: Moment, reader: Line) -> None:
+        """The same for an instruction that works in place. That is told only of a line that has no other part."""
         self._passing.setdefault(site, (name, moment, reader))
 
-    def note(self, site: Where, text: str) -> None:
+    def note(self, site: Line, text: str) -> None:
         self._notes[site][text] = None
 
-    def combines(self, site: Where, terms: int) -> None:
+    def combines(self, site: Line, terms: int) -> None:
         self._terms[site] = max(self._terms[site], terms)
 
-    def takes(self, site: Where, scalar: float) -> None:
+    def takes(self, site: Line, scalar: float) -> None:
         self._scalars.setdefault(site, scalar)
 
-    def reads_unwritten(self, site: Where, what: str) -> None:
+    def reads_unwritten(self, site: Line, what: str) -> None:
         self._unwritten.setdefault(site, what)
 
-    def reads_input(self, site: Where, region: Region, dtype: DataType, spans: tuple[Span, ...]) -> None:
+    def reads_input(self, site: Line, region: Region, dtype: DataType, spans: tuple[Span, ...]) -> None:
         self._inputs[site].setdefault((region, dtype), []).extend(spans)
 
     def fold(self, flaw: Flaw | None) -> tuple[tuple[ExplanationStep, ...], tuple[str, ...]]:
         """The steps, and notes on them all. `flaw` is that of the element."""
         for site, (name, moment, reader) in self._passing.items():
             if not self.has(site):
-                self.see(site, name, moment, Sample(None), 0)
-                self.note(site, f"it leaves out bytes that {Site(*reader)} reads, so they stay as they were")
+                self.misses(site, name, moment, reader, "stay as they were")
         firsts = {each.site: (kind, each) for (kind, _), each in self._appearances(flaw)}
         sites = sorted(self._lines, key=lambda site: self._lines[site].moment)
         steps = [self._step(site, *firsts.get(site, (None, None))) for site in sites]
         if len(steps) <= MOST_STEPS:
             return tuple(steps), ()
-        ranked = sorted(range(len(steps)), key=lambda at: (-self._weight(steps, at), at))
+        ranked = sorted(range(len(steps)), key=lambda at: (-self._weight(sites[at], steps, at), at))
         left_out = [steps[at] for at in ranked[MOST_STEPS:]]
         files = dict.fromkeys(each.file for each in left_out)
         lines = (f"{PurePath(f).name}:{ranges(each.line for each in left_out if each.file == f)}" for f in files)
@@ -134,15 +151,15 @@ class Story:
             if (kind is not Flaw.JUNK or flaw is kind) and (not constant or (flaw is kind and not computed))
         ]
 
-    def _weight(self, steps: list[ExplanationStep], at: int) -> int:
+    def _weight(self, site: Line, steps: list[ExplanationStep], at: int) -> int:
         step = steps[at]
-        if at == 0 or step.first or self._notes.get((step.file, step.line)):
+        if at == 0 or step.first or site in self._notes or site in self._missed:
             return 3
-        if (step.file, step.line) in self._inputs:
+        if site in self._inputs:
             return 2
         return int(at + 1 == len(steps) or steps[at + 1].value != step.value)
 
-    def _step(self, site: Where, first: Flaw | None, appearance: _Appearance | None) -> ExplanationStep:
+    def _step(self, site: Line, first: Flaw | None, appearance: _Appearance | None) -> ExplanationStep:
         line = self._lines[site]
         block, sample = (appearance.moment.block, appearance.sample) if appearance else (line.moment.block, line.sample)
         notes = [f"{first} first appears here"] if first else []
@@ -157,8 +174,10 @@ class Story:
             notes.append(f"in {len(line.blocks)} blocks")
         chief = [name for name in reversed(line.runs) if name not in _INCIDENTAL] or [next(iter(line.runs))]
         names, count, junk = ", ".join(chief), max(1, *line.runs.values()), sample.flaw is Flaw.JUNK
-        notes += self._notes.get(site, ())
-        return ExplanationStep(names, *site, block.number, sample.value, count, block.cube, junk, first, tuple(notes))
+        notes += [*self._notes.get(site, ()), *filter(None, [self._missed.get(site)])]
+        return ExplanationStep(
+            names, *site[:2], block.number, sample.value, count, block.cube, junk, first, tuple(notes)
+        )
 
     def _elements(self, region: Region, dtype: DataType, spans: list[Span]) -> str:
         shape, dtype = self.layout_of(region, dtype)

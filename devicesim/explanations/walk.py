@@ -12,11 +12,11 @@ import numpy as np
 from ..core.operands import Region
 from ..core.steps import BlockId
 from ..dtypes import DataType, float32, int32, uint8
-from ..findings import Site, Where
+from ..findings import Where
 from .accesses import Access, Executed, Sample, Spans, shifted, united, without
 from .probes import Prober
 from .recorder import Recorder
-from .story import Moment, Story
+from .story import Line, Moment, Story
 
 _RECENT_LOADS = 256  # among which a scalar's very value is looked for
 _COARSE = "not followed lane by lane, so the steps below may include some that do not matter"
@@ -29,7 +29,7 @@ class Need:
     region: Region
     spans: Spans
     dtype: DataType
-    site: Where  # that reads them
+    site: Line  # that reads them
     reach: tuple[int, int] | None = None  # the ends of that read
     sure: bool = True  # that they matter; otherwise an instruction on the way could not be probed
     asked: bool = False  # the block is known to have written them
@@ -62,8 +62,9 @@ class Walk:
         self._fed: set[Hashable] = set()
         self._visit = story.next_visit()
 
-    def run(self) -> None:
-        now = None
+    def run(self) -> bool:
+        """False if the record has none of the writes that are sought."""
+        now, found = None, False
         for executed in reversed(self._recorder.executed):
             if executed.round != now:
                 self._leave_round(now)
@@ -74,9 +75,11 @@ class Walk:
                 self._load(executed)
             elif executed.writes and (wanted := self._take_wanted(executed)):
                 self._follow(executed, wanted)
+                found = True
         self._leave_round(now)
         for need in (need for needs in self._needs.values() for need in needs.values() if not need.asked):
             self._never_written(need)
+        return found
 
     def _add(self, need: Need) -> None:
         needs, key = self._needs[need.region.buffer], (need.site, need.spans)
@@ -96,7 +99,7 @@ class Walk:
         for read in executed.reads:
             if read.region.buffer < 0:
                 for need in self._needs[read.region.buffer].values():
-                    if need.site == read.site and read.start <= need.spans[0][0] < read.stop:
+                    if need.site[:2] == read.site and read.start <= need.spans[0][0] < read.stop:
                         need.reread = True
 
     def _take_wanted(self, executed: Executed) -> dict[int, tuple[Spans, DataType]]:
@@ -132,57 +135,55 @@ class Walk:
         if executed.inner:
             self._follow_inner(executed, wanted)
             return
-        story, moment, seen = self._story, self._moment(executed), set()
+        story, moment, lines = self._story, self._moment(executed), dict[Where, Line]()
         for at, (places, dtype) in wanted.items():
-            write = executed.writes[at]
-            sample = write.sample(places, dtype)
-            story.see(write.site, executed.name, moment, sample, int(write.site not in seen), not executed.reads)
-            seen.add(write.site)
+            write, fresh = executed.writes[at], executed.writes[at].site not in lines
+            line, sample = lines.setdefault(write.site, _line_of(executed, write)), write.sample(places, dtype)
+            story.see(line, executed.name, moment, sample, int(fresh), not executed.reads)
             if write.atomic:
-                story.note(write.site, "it is atomic, so this value is combined with what was there")
+                story.note(line, "it is atomic, so this value is combined with what was there")
         places_by_write = tuple([wanted[at][0] if at in wanted else () for at in range(len(executed.writes))])
         sources = self._prober.sources(executed, places_by_write)
         if sources.terms > 1:
-            story.combines(write.site, sources.terms)
+            story.combines(line, sources.terms)
         if not sources.exact and executed.reads:
-            story.note(write.site, _COARSE)
+            story.note(line, _COARSE)
         for read, offsets in zip(executed.reads, sources.addresses, strict=True):
-            if offsets:
-                if read.site not in seen:
-                    seen.add(read.site)
-                    story.see(read.site, executed.name, self._moment(executed, 1), Sample(None))
-                spans, sure = shifted(offsets, read.start), self._sure and sources.exact
-                taken_as = read.type_for(dtype) if write.dtype is uint8 else read.dtype
-                self._add(Need(read.region, spans, taken_as, read.site, (read.start, read.stop), sure))
+            if not offsets:
+                continue
+            if read.site not in lines:
+                lines[read.site] = _line_of(executed, read)
+                story.see(lines[read.site], executed.name, self._moment(executed, 1), Sample(None))
+            spans, sure = shifted(offsets, read.start), self._sure and sources.exact
+            taken_as = read.type_for(dtype) if write.dtype is uint8 else read.dtype
+            self._add(Need(read.region, spans, taken_as, lines[read.site], (read.start, read.stop), sure))
         if isinstance(executed.scalars, tuple):
             for scalar in executed.scalars:
-                self._scalar(executed, executed.site, scalar, dtype)
+                self._scalar(executed, line, scalar, dtype)
         else:
-            self._scalar(
-                executed, executed.site, None if write.stop - write.start > dtype.size else sample.value, dtype
-            )
+            self._scalar(executed, line, None if write.stop - write.start > dtype.size else sample.value, dtype)
 
     def _follow_inner(self, executed: Executed, wanted: dict[int, tuple[Spans, DataType]]) -> None:
         assert executed.inner
         story, writes = self._story, executed.writes
         steps, reads = executed.inner.follow([(writes[at].addresses_at(a), b) for at, (a, b) in wanted.items()])
         for within, step in enumerate(steps):
-            moment, fills = self._moment(executed, within), step.scalar is not None
-            story.see(step.site, step.name, moment, step.last, step.runs, fills)
+            line, moment, fills = Line(*step.site), self._moment(executed, within), step.scalar is not None
+            story.see(line, step.name, moment, step.last, step.runs, fills)
             if step.flawed:
-                story.see(step.site, step.name, moment, step.flawed, 0, fills)
+                story.see(line, step.name, moment, step.flawed, 0, fills)
             if step.terms > 1:
-                story.combines(step.site, step.terms)
+                story.combines(line, step.terms)
             if step.masked_off:
-                story.note(step.site, "its mask leaves the lane out")
+                story.note(line, "its mask leaves the lane out")
             if step.scalar is not None:
-                self._scalar(executed, step.site, step.scalar, float32 if isinstance(step.scalar, float) else int32)
+                self._scalar(executed, line, step.scalar, float32 if isinstance(step.scalar, float) else int32)
         for site, spans, dtype in reads:
-            read = next((each for each in executed.reads if each.site == site), None)
-            if read := read or next(iter(executed.reads), None):
-                self._add(Need(read.region, spans, dtype, site, (read.start, read.stop), self._sure))
+            own = [each for each in executed.reads if each.site == site] or executed.reads
+            for read in [each for each in own if spans[0][0] < each.stop][:1] or own[:1]:
+                self._add(Need(read.region, spans, dtype, Line(*site), (read.start, read.stop), self._sure))
 
-    def _scalar(self, executed: Executed, site: Where, value: float | None, dtype: DataType) -> None:
+    def _scalar(self, executed: Executed, site: Line, value: float | None, dtype: DataType) -> None:
         """The scalar unit's arithmetic is the kernel's own code, and is not seen. So its sources are inferred."""
         if value is not None and not executed.of_scalar_unit:
             self._story.takes(site, value)
@@ -210,8 +211,8 @@ class Walk:
         read = executed.reads[0]
         dtype = self._type_of(read, self._wanted_loads[executed])
         sample = read.sample(((0, len(read.data)),), dtype) if read.data is not None else Sample(None)
-        self._story.see(read.site, executed.name, self._moment(executed), sample)
-        self._add(Need(read.region, read.whole, dtype, read.site, sure=len(read.whole) == 1))
+        self._story.see(line := _line_of(executed, read), executed.name, self._moment(executed), sample)
+        self._add(Need(read.region, read.whole, dtype, line, sure=len(read.whole) == 1))
 
     def _type_of(self, load: Access, reader: DataType) -> DataType:
         """Failing all else, it is that of what is computed from the load."""
@@ -234,13 +235,18 @@ class Walk:
             if need.reread:
                 self._missed(need, "an earlier value")
         elif need.sure and need.reach and write.start == need.reach[0]:
-            self._story.passes_over(write.site, executed.name, self._moment(executed), need.site)
+            self._story.passes_over(_line_of(executed, write), executed.name, self._moment(executed), need.site)
 
     def _missed(self, need: Need, what: str) -> None:
         if need.missed_by and need.sure:
             executed, write = need.missed_by
-            self._story.see(write.site, executed.name, self._moment(executed), Sample(None), 0)
-            self._story.note(write.site, f"it leaves out bytes that {Site(*need.site)} reads, so they hold {what}")
+            line, moment = _line_of(executed, write), self._moment(executed)
+            self._story.misses(line, executed.name, moment, need.site, f"hold {what}")
+
+
+def _line_of(executed: Executed, access: Access) -> Line:
+    regions = (each.region for each in (access, *executed.writes, *executed.reads) if each.site == access.site)
+    return Line(*access.site, next((each.name for each in regions if not each.is_local), ""))
 
 
 def _is_round(value: float) -> bool:
