@@ -65,7 +65,7 @@ def explain(
     tensors = (each for launch in reversed(replay.past.launches) for each in launch.kernel.tensors)
     whole = Region(name or "the array", 0, 0, buffer)
     region = next((each for each in tensors if each.buffer == buffer and each.start <= start < each.stop), whole)
-    story = Story({**layouts, (region.name, array.nbytes): (array.shape, array.dtype)})
+    story = Story({**layouts, (region.name, array.nbytes): (array.shape, array.dtype)}, region.name)
     element, final = element_name(name or region.name, flat, array.shape), replay.memory.buffers[buffer]
     if not np.array_equal(final.data[start : start + size], held):
         raise InputError(

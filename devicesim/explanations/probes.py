@@ -5,14 +5,15 @@ Every handler passes junk from its operands to its results, lane by lane, and wh
 own. A result's tag then names the highest item that goes into it. No handler knows of this.
 """
 
+import math
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..core.core import Core, Halt
-from ..core.operands import Bursts, Lanes, Operand, Region, Shape
+from ..core.operands import Bursts, Lanes, Operand, Region, Shape, count_of
 from ..core.state.global_memory import GlobalView
 from ..core.state.junk import ALL_BITS, Origins, Tags
 from ..core.state.local_memory import LocalMemory
@@ -49,13 +50,22 @@ class _Bench:
     """What stands in for the memories during a probe."""
 
     def __init__(self) -> None:
-        self.reads: Iterator[tuple[Access, Tags]] = iter(())
+        self._reads: dict[tuple[int, int, int], list[tuple[Array, Tags]]] = {}  # by buffer, address and length
         self.written: list[Tags] = []
 
-    def load(self, *shape: int) -> tuple[Array, Tags]:
-        access, tags = next(self.reads)
-        assert access.data is not None
-        return access.data.reshape(shape).copy(), None if tags is None else tags.reshape(shape)
+    def set_up(self, reads: Sequence[Access], tags: Mapping[int, Array]) -> None:
+        self._reads, self.written = {}, []
+        for at, each in enumerate(reads):
+            assert each.data is not None
+            self._reads.setdefault((each.region.buffer, each.start, len(each.data)), []).append(
+                (each.data, tags.get(at))
+            )
+
+    def load(self, region: Region, start: int, *shape: int) -> tuple[Array, Tags]:
+        """`shape` is that of the bytes. A handler that meets junk may read the same again, on its slower path."""
+        alike = self._reads[region.buffer, start, math.prod(shape)]
+        data, tags = alike.pop(0) if len(alike) > 1 else alike[0]
+        return data.reshape(shape).copy(), None if tags is None else tags.reshape(*shape[:-1], -1)
 
     def store(self, tags: Tags, *shape: int) -> None:
         self.written.append(None if tags is None else np.broadcast_to(tags, shape).ravel())
@@ -65,14 +75,14 @@ class _Local(LocalMemory):
     bench: _Bench
 
     def load(self, operand: Operand, lanes: Lanes) -> tuple[Array, Tags]:
-        data, tags = self.bench.load(-1)
+        data, tags = self.bench.load(operand.region, operand.address, count_of(lanes) * operand.dtype.size)
         return data.view(operand.dtype.numpy), tags
 
     def store(self, operand: Operand, lanes: Lanes, values: Array, tags: Tags) -> None:
-        self.bench.store(tags, lanes if isinstance(lanes, int) else len(lanes.offsets))
+        self.bench.store(tags, count_of(lanes))
 
     def read_bursts(self, pipe: int, operand: Operand, bursts: Bursts) -> tuple[Array, Tags]:
-        return self.bench.load(bursts.number, bursts.length)
+        return self.bench.load(operand.region, operand.address, bursts.number, bursts.length)
 
     def write_bursts(self, pipe: int, operand: Operand, bursts: Bursts, data: Array, tags: Tags) -> None:
         self.bench.store(tags, bursts.number, bursts.length)
@@ -91,7 +101,7 @@ class _Global(GlobalView):
         pass
 
     def load(self, region: Region, start: int, bursts: Bursts) -> tuple[Array, Tags]:
-        return self.bench.load(bursts.number, bursts.length)
+        return self.bench.load(region, start, bursts.number, bursts.length)
 
     def store(self, region: Region, start: int, bursts: Any, data: Array, tags: Tags, atomic: Any = None) -> None:
         self.bench.store(tags, *data.shape)
@@ -187,8 +197,7 @@ class _Probing:
     def _probe(self, ranks: Mapping[int, Array]) -> Array:
         """For each wanted item, the highest rank that goes into it. `ranks` has them for some reads; 0 is none."""
         bench = self._bench
-        tags = {at: _tags_of(each) for at, each in ranks.items()}
-        bench.reads, bench.written = ((each, tags.get(at)) for at, each in enumerate(self._reads)), []
+        bench.set_up(self._reads, {at: _tags_of(each) for at, each in ranks.items()})
         for action, arguments in self._executed.calls:
             action(*arguments)
         if len(bench.written) != len(self._executed.writes):

@@ -60,7 +60,8 @@ class _Appearance(NamedTuple):
 
 
 class Story:
-    def __init__(self, layouts: Layouts) -> None:
+    def __init__(self, layouts: Layouts, output: str) -> None:
+        self._output = output
         self._layouts = layouts
         self._visits = itertools.count()
         self._lines: dict[Line, _Runs] = {}
@@ -164,6 +165,8 @@ class Story:
         block, sample = (appearance.moment.block, appearance.sample) if appearance else (line.moment.block, line.sample)
         notes = [f"{first} first appears here"] if first else []
         notes += [f"reads {self._elements(*key, spans)}" for key, spans in self._inputs.get(site, {}).items()]
+        if site.tensor and site not in self._inputs and site.tensor != self._output:
+            notes.append(f"through {site.tensor}")
         if site in self._unwritten:
             notes.append(f"reads {self._unwritten[site]}, which nothing has written")
         if self._terms[site]:

@@ -39,8 +39,9 @@ def test_the_users_environment_is_left_as_it_was():
         [OP, "--input", "mean=700x90", "--streams", "2", "--strategy", "random", "--seed", "3"],
         [OP, "--input", "mean=2x240001:float16"],
         [SCALE, "--input", "x=1000", "--variant", "short"],
+        [OP, "--input", "mean=700x90", "--explain", "mean_all[3]"],
     ],
-    ids=["warning", "workspace", "large", "junk in the output"],
+    ids=["warning", "workspace", "large", "junk in the output", "an explanation"],
 )
 def test_both_engines_give_the_same_findings_and_the_same_bits(words):
     reports = {

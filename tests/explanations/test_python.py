@@ -6,7 +6,8 @@ import pytest
 import devicesim
 from devicesim import Device, InputError, asc
 from devicesim.explanations import recorder
-from tests.kit import A2, gm
+from tests.cube.test_in_python import tile_by_tile, tiling_of
+from tests.kit import A2, A950, gm
 
 N = 64
 
@@ -180,6 +181,39 @@ def test_an_atomic_sum_has_all_its_blocks():
     assert explanation.value == 1 + x[:, 5].sum()
     assert [each.count for each in explanation.steps] == [3, 3]
     assert explanation.steps[1].notes == ("reads 3 elements, x[0, 5] to x[2, 5]", "in 3 blocks")
+
+
+@pytest.mark.parametrize("cube_only", [False, True])
+def test_a_matmul_object_takes_a_row_and_a_column(cube_only):
+    a, b, c = np.ones((70, 50), np.int8), np.ones((50, 100), np.int8), np.zeros((70, 100), np.int32)
+    with Device(A2, engine="local") as device:
+        _, tiling = tiling_of(70, 100, 50, lambda tiler: tiler.set_fix_split(32, 64))
+        tile_by_tile[1](a, b, c, np.zeros(1, np.int32), tiling, matmul_cube_only=cube_only)
+    notes = [note for step in device.explain(c, (40, 70)).steps for note in step.notes]
+    assert sorted(notes) == [
+        "combines 50 elements",
+        "reads 50 elements, a[40, 0] to a[40, 49]",
+        "reads 50 elements, b[0, 70] to b[49, 70]",
+    ]
+
+
+@asc.jit
+def doubling_threads(x, y):
+    y[asc.simt.thread_idx()] = x[asc.simt.thread_idx()] * 2
+
+
+@asc.jit
+def with_threads(x, y):
+    asc.simt.vf_call(doubling_threads, N, x, y)
+
+
+def test_threads_are_one_step_that_says_it_is_coarse():
+    x, y = np.arange(N, dtype=np.float32), np.zeros(N, np.float32)
+    with Device(A950, engine="local") as device:
+        with_threads[1](x, y)
+    (step,) = device.explain(y, 5).steps
+    assert (step.instruction, step.value, step.notes[0]) == ("threads", 10, "reads 64 elements, x[0] to x[63]")
+    assert "not followed lane by lane" in step.notes[-1]
 
 
 def two_launches(between=lambda middle: None, **options):
