@@ -1,6 +1,8 @@
 """`run --explain`, and what a mismatch says unasked."""
 
 import json
+import shlex
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +11,7 @@ import pytest
 import devicesim
 from devicesim.explanations import follow
 from tests.kit import ROOT, cli
+from tests.test_docs import blocks
 
 SCALE = ROOT / "tests/ops/scale_operator.py"
 RUN = ("run", SCALE, "--input", "x=6x40", "--attr", "factor=3", "--engine", "local")
@@ -105,3 +108,13 @@ def test_a_sum_over_many_cores_fits_a_screen():
     assert 5 < len(steps) <= 25
     assert any(note.startswith("reads ") and note.endswith("to x[200000]") for each in steps for note in each["notes"])
     assert "are not followed further" in ran.json["explained"]["notes"][0]
+
+
+def test_the_example_on_the_page_on_debugging():
+    commands, shown = (blocks("docs/debugging.md", language)[0] for language in ("sh", "text"))
+    *preparation, run = commands.splitlines()
+    Path("examples").symlink_to(ROOT / "examples")
+    subprocess.run(["sh", "-ec", "\n".join(preparation)], check=True)
+    lines = cli(*shlex.split(run)[1:]).out.splitlines()
+    assert [each for each in shown.splitlines() if each not in lines and each != "  ..."] == []
+    exec(blocks("docs/debugging.md", "python")[0], {})

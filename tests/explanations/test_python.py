@@ -5,6 +5,7 @@ import pytest
 
 import devicesim
 from devicesim import Device, InputError, asc
+from devicesim.asc import simt
 from devicesim.explanations import recorder
 from tests.cube.test_in_python import tile_by_tile, tiling_of
 from tests.kit import A2, A950, gm
@@ -199,12 +200,12 @@ def test_a_matmul_object_takes_a_row_and_a_column(cube_only):
 
 @asc.jit
 def doubling_threads(x, y):
-    y[asc.simt.thread_idx()] = x[asc.simt.thread_idx()] * 2
+    simt.store(y, simt.thread_idx(), simt.load(x, simt.thread_idx()) * 2)
 
 
 @asc.jit
 def with_threads(x, y):
-    asc.simt.vf_call(doubling_threads, N, x, y)
+    simt.vf_call(doubling_threads, N, x, y)
 
 
 def test_threads_are_one_step_that_says_it_is_coarse():
