@@ -111,7 +111,10 @@ def _room(wish: int, otherwise: int, may_exceed: bool = False) -> int:
 
 
 def _part(wishes: Wishes, m: int, n: int, k: int, batched: bool) -> tuple[int, int, int]:
-    """Exact parts win if they keep at least half as many callers busy as any do."""
+    """Exact parts win if they keep at least half as many callers busy as any do.
+
+    Then come those that are one fixed tile wide, since kernels that place tiles themselves often count only downward.
+    """
     callers = 1 if batched else max(wishes.callers, 1)
     heights = _lengths(m, wishes.single_m, wishes.align_m, wishes.base_m, (wishes.least_m, wishes.most_m), callers)
     widths = _lengths(n, wishes.single_n, wishes.align_n, wishes.base_n, (wishes.least_n, wishes.most_n), callers)
@@ -120,8 +123,9 @@ def _part(wishes: Wishes, m: int, n: int, k: int, batched: bool) -> tuple[int, i
     counts = {part: count for part, count in counts.items() if count <= max(callers, fewest)}
     most = max(counts.values())
 
-    def merit(part: tuple[int, int]) -> tuple[bool, int, int]:
-        return m % part[0] == n % part[1] == 0 and 2 * counts[part] >= most, counts[part], -sum(part)
+    def merit(part: tuple[int, int]) -> tuple[bool, int, bool, int]:
+        exact = m % part[0] == n % part[1] == 0 and 2 * counts[part] >= most
+        return exact, counts[part], part[1] == wishes.base_n, -sum(part)
 
     rows, columns = max(counts, key=merit)
     ways = max(1, callers // counts[rows, columns]) if wishes.splits_k else 1
