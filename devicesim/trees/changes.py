@@ -42,6 +42,7 @@ class Change:
     def undo_into(self, folder: Path) -> None:
         """Copy the sources as they were at the commit."""
         changed = set(self.paths)
+        (folder / ".git").mkdir(parents=True)  # it marks the top of a tree
         for file in source_files(self.top):
             if (path := file.relative_to(self.top).as_posix()) not in changed and (file.is_file() or file.is_symlink()):
                 (folder / path).parent.mkdir(parents=True, exist_ok=True)
