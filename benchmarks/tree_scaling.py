@@ -110,7 +110,7 @@ def main() -> None:
     parser.add_argument("--small", action="store_true", help="only to see that it works")
     parser.add_argument("--tree", nargs=2, metavar=("ROOT", "OP_DIR"))
     asked = parser.parse_args()
-    sizes = Sizes(3, 2, 1, 2) if asked.small else Sizes(500, 24, 10, 100)
+    sizes = Sizes(3, 1, 1, 2) if asked.small else Sizes(500, 24, 10, 100)
     with tempfile.TemporaryDirectory() as name:
         parts = {"since": lambda *given: since(*given, asked.tree), "workers": workers, "memory": memory}
         for part in asked.parts:

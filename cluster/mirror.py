@@ -47,7 +47,7 @@ class Paths:
     def dumps(self, message: object) -> bytes:
         if not self.roots:
             return pickle.dumps(message)  # several times quicker than Ray's own serialiser on many small objects
-        _Writer(file := io.BytesIO(), self).dump(message)
+        _Writer(file := io.BytesIO(), self).dump(message)  # type: ignore[no-untyped-call]
         return file.getvalue()
 
     def loads(self, data: bytes) -> Any:
@@ -58,9 +58,9 @@ class Paths:
         return re.compile(rf"(?<![\w/.-])(?={'|'.join(f'{re.escape(each)}(?![^/:])' for each in self.roots)})")
 
 
-class _Writer(cloudpickle.Pickler):  # type: ignore[misc]
+class _Writer(cloudpickle.Pickler):
     def __init__(self, file: io.BytesIO, paths: Paths) -> None:
-        super().__init__(file)
+        super().__init__(file)  # type: ignore[no-untyped-call]
         self._paths = paths
 
     def persistent_id(self, item: object) -> bytes | None:

@@ -173,7 +173,7 @@ class _Reach:
                 {(row["name"], json.dumps(row, sort_keys=True)) for row in json.loads(text or b"[]")}
                 for text in (self._change.before(path), self._change.now(path))
             )
-        except (ValueError, TypeError, KeyError):
+        except (ValueError, TypeError, KeyError, RecursionError):
             return None
         return {name for name, _ in old ^ new}
 
