@@ -20,7 +20,7 @@ from .notes import Notes
 # The records that a thread may make.
 _OF_THREADS = (
     *("block_index", "block_count", "sub_block_index", "sub_block_count", "system_cycle", "tiling_key_is"),
-    *("user_workspace", "pointer_to", "scalar_cast", "static_ub", "dynamic_ub", "past_launch_bound"),
+    *("user_workspace", "read_tiling", "pointer_to", "scalar_cast", "static_ub", "dynamic_ub", "past_launch_bound"),
     *("print_text", "print_plain", "assertion_failed", "refuse", "lack", "trap", "index_past_array"),
 )
 _IDLE_WAITS = 3  # while nothing else can run, before threads that wait are known to wait for ever
