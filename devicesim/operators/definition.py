@@ -79,7 +79,7 @@ class Expected(dict[str, Array]):
         objects: bool = False,
     ) -> None:
         super().__init__(arrays)
-        self.why_not = why_not  # of the outputs that it lacks
+        self.why_not = why_not  # of the outputs that it lacks; empty if there is no reference at all
         self.objects = objects  # the reference takes the case, or its data, for invalid
         self.tolerances = tolerances or {}  # by output, where the reference has one of its own
 

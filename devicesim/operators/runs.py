@@ -170,8 +170,10 @@ def _notes(
     if checked and (names := [each for each in checked.uncompared if each in checked.verdicts]):
         yield f"the values of {', '.join(names)} were not compared; all leave the range of the kernel's numbers"
     if checked and (names := [each for each in checked.uncompared if each not in checked.verdicts]):
-        advice = expected.why_not if isinstance(expected, Expected) else "give --golden FILE:FUNCTION"
-        yield f"the values of {', '.join(names)} were not compared; {advice}"
+        why = expected.why_not if isinstance(expected, Expected) else ""
+        # Without names the note is the same for every operator that lacks a package, and a sweep gives it once.
+        values = "values" if why and not expected else f"the values of {', '.join(names)}"
+        yield f"{values} were not compared; {why or 'give --golden FILE:FUNCTION'}"
     drawn = [name for name, spec in case.inputs.items() if spec.data is None and spec.dtype in (int32, int64)]
     stray = any(each.kind is Kind.OUT_OF_BOUNDS for each in result.findings)
     if operator.front_end and drawn and stray and "make_inputs" not in given:

@@ -60,6 +60,7 @@ extern "C" __global__ __aicore__ void gain_v2(GM_ADDR x, GM_ADDR more, GM_ADDR y
 }
 DESCRIBED = """
 #define ROWS 3
+#define TWICE(n) ((n) * 2)
 struct Row { const char* name; int64_t columns; ge::DataType type = ge::DT_FLOAT; };
 static gert::StorageShape Shaped(const std::vector<int64_t>& dims) {
     gert::StorageShape shape;
@@ -71,7 +72,7 @@ static void Check(const Row& row, ge::graphStatus wanted = ge::GRAPH_SUCCESS) {
     gert::TilingContextPara para("GainV2",
         {{Shaped({ROWS, row.columns * 2}), row.type, ge::FORMAT_ND},
          {{{2}, {2}}, ge::DT_INT32, ge::FORMAT_ND, true, values}},
-        {{Shaped({ROWS, row.columns * 2}), row.type, ge::FORMAT_ND}},
+        {{Shaped({ROWS, TWICE(row.columns)}), row.type, ge::FORMAT_ND}},
         {gert::TilingContextPara::OpAttr("factor", AnyValue::CreateFrom<float>(1.5f))}, &info);
     ExecuteTestCase(para, wanted);
 }
@@ -221,3 +222,35 @@ def test_a_golden_for_an_older_numpy_gets_its_scalars_as_the_kit_gives_them():
     write({GOLDEN: golden + "2 * x + 0 * more[0][0] * int(more[0])"}, FOLDER)
     result, _ = run("--input", "x=4", "--input", "more=scalar", "--output", "y=4")
     assert (result["status"], result["compared"]) == ("clean", True)
+
+
+def swept(*targets):
+    done = cli("sweep", *targets, "--engine", "local", "--soc", DEFAULT_CHIP, "--json")
+    return json.loads(done.out)["cases"]
+
+
+def test_a_sweep_skips_what_the_tiling_rejects_and_doubts_what_the_golden_does():
+    golden = "__golden__ = {'kernel': {'gain_v2': 'golden'}}\ndef golden(x, more, factor):\n    return factor * x\n"
+    short = BUILT.replace("LENGTH", "40").replace("OutputShapes({&x})", "OutputShapes({&one})")
+    write({GOLDEN: golden, TILING_TEST: BUILT.replace("LENGTH", "7") + BUILT.replace("LENGTH", "8") + short}, FOLDER)
+    own = [each for each in swept(FOLDER, "--budget", "8") if TILING_TEST in each["source"]]
+    assert [each["status"] for each in own] == ["skipped", "clean", "unsupported"]
+    assert "may not be valid" in own[2]["message"] and "the shape [40]" in own[2]["message"]
+
+
+def test_a_named_file_may_call_an_api_under_another_name():
+    def argument(name, kind, dtype, values, shape=None):
+        return {"name": name, "type": kind, "dtype": dtype, "shape": shape, "range_values": values}
+
+    inputs = [
+        argument("self", "tensor", "fp32", [0, 1], [6]),
+        [argument("others", "tensors", "int32", [0, 1], [1])] * 2,
+        argument("factor", "attr", "float", 3),
+        argument("cubeMathType", "attr", "int", 1),
+    ]
+    golden = "__golden__ = {'kernel': {'gain_v2': 'golden'}}\ndef golden(x, more):\n    return 3 * x\n"
+    write({"op_api/aclnn_amplify.h": HEADER, GOLDEN: golden}, FOLDER)
+    write({"atk.json": json.dumps([{"id": 1, "aclnn_name": "Amplify", "inputs": inputs}])})
+    (result,) = swept(FOLDER, "atk.json")
+    assert (result["status"], result["compared"]) == ("clean", True)
+    assert any("nothing for the argument cubeMathType" in each for each in result["notes"])

@@ -92,7 +92,7 @@ class Reference:
         return drawn
 
     def expected(self, case: Case, inputs: Mapping[str, Array], chip: Chip) -> Expected:
-        why = "give --golden FILE:FUNCTION"
+        why = ""
         if golden := self.golden:
             try:
                 if golden.exists():

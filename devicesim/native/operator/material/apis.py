@@ -13,7 +13,7 @@ from ....errors import InputError, UnsupportedError, plain_name
 from ....operators.attributes import Attribute, typed_value
 from ....trees.operator_folder import text_of
 from ..definition import Definition
-from .cpp_values import is_plain
+from .cpp_values import Product, is_plain
 
 _COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
 _DECLARATION = re.compile(r"\b(aclnn\w+)GetWorkspaceSize\s*\(([^()]*)\)\s*;")
@@ -202,7 +202,8 @@ def as_attribute(attribute: Attribute, value: Any) -> Any:
     """None if it cannot be one."""
     if attribute.name == "reduction" and attribute.type is str and value in (0, 1, 2):
         return _REDUCTIONS[int(value)]
-    value = list(value) if isinstance(value, tuple) else value
+    if isinstance(value, list | tuple):
+        value = [int(each) if isinstance(each, Product) else each for each in value]
     if isinstance(value, list) and len(value) == 1 and (attribute.type is not list or isinstance(value[0], list)):
         (value,) = value
     try:

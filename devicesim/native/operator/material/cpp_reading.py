@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from tree_sitter import Node
 
 from . import cpp_values as values
-from .cpp_source import bare_name, declared, parsed, parts, spelled, trees_of
+from .cpp_source import as_definition, bare_name, declared, parts, spelled, trees_of
 from .cpp_values import UNKNOWN, Call, Symbol, Unknown, Variable, copied
 
 Scope = ChainMap[str, Variable]
@@ -78,7 +78,7 @@ class _Reader:
 
     def run(self, test: _Function, parameter: Any) -> list[Call]:
         self.calls, self._steps, self._parameter = [], 0, parameter
-        with contextlib.suppress(_Jump):
+        with contextlib.suppress(_Jump, *_NOT_WORKED_OUT):
             self._execute(test.body, test.scope)
         return self.calls
 
@@ -86,7 +86,9 @@ class _Reader:
         field = node.child_by_field_name
         if node.type in _GROUPS:
             for each in parts(node):
-                self.define(each)
+                self._steps = 0
+                with contextlib.suppress(_Jump, *_NOT_WORKED_OUT):
+                    self.define(each)
         elif node.type == "function_definition" and (body := field("body")) and (declarator := field("declarator")):
             name, around = declared(declarator)
             signature = around.get("function_declarator")
@@ -103,15 +105,12 @@ class _Reader:
                 self.define(body)  # a fixture, whose members its tests see
             else:
                 self._structs[bare_name(field("name"))] = [x for x in parts(body) if x.type == "field_declaration"]
-        elif node.type == "preproc_def" and field("value"):
-            statements = parts(parsed(f"auto {spelled(field('name'))} = {spelled(field('value'))}\n;"))
-            self._execute(statements[0], self._globals)
+        elif node.type in ("preproc_def", "preproc_function_def") and field("value"):
+            self.define(as_definition(node))
         elif node.type == "alias_declaration" and (kind := field("type")):
             self._aliases[spelled(field("name"))] = kind
         elif node.type in ("declaration", "field_declaration"):
-            self._steps = 0
-            with contextlib.suppress(_Jump):
-                self._execute(node, self._globals)
+            self._execute(node, self._globals)
 
     # Statements
 

@@ -43,6 +43,15 @@ def _conditions_only(text: str) -> str:
     return "".join([*pieces, text[done:]])
 
 
+def as_definition(macro: Node) -> Node:
+    """A macro as a constant or a function. One whose body has a semicolon is statements, and any other a value."""
+    name, body = (spelled(macro.child_by_field_name(part)).replace("\\\n", " ") for part in ("name", "value"))
+    if (parameters := macro.child_by_field_name("parameters")) is None:
+        return parsed(f"auto {name} = {body}\n;")
+    listed = ", ".join(f"auto {spelled(each)}" for each in parts(parameters))
+    return parsed(f"auto {name}({listed}) {{ {'' if ';' in body else 'return'} {body}\n; }}")
+
+
 def spelled(node: Node | None) -> str:
     return node.text.decode(errors="replace") if node and node.text else ""
 
