@@ -31,7 +31,7 @@ _SETTINGS = (
     "breakpoint pending on",
     "confirm off",
 )
-_LEAVE_WITH_IT = 'python gdb.events.exited.connect(lambda _: gdb.post_event(lambda: gdb.execute("quit")))'
+_LEAVE_WITH_IT = 'python gdb.events.before_prompt.connect(lambda: gdb.selected_inferior().pid or gdb.execute("quit"))'
 
 
 def is_debugged(words: Sequence[str]) -> bool:

@@ -230,15 +230,30 @@ def on_stop(_: object) -> None:
         if data := view.read(area, 0, min(area.size, _MOST_COPIED))[0]:
             gdb.selected_inferior().write_memory(area.pointer, data)
     gdb.set_convenience_variable("block", view.told["block"])
-    frames = [*itertools.islice(_frames(), 64)]
-    if any(each.name() == "devicesim_at_finding" for each in frames) and (own := next(filter(_is_users, frames), None)):
+    if own := _line_of_finding():
         own.select()
         gdb.execute("frame")
+
+
+def _line_of_finding() -> Any:
+    """The user's innermost frame, if this is the stop at a finding."""
+    frames = [*itertools.islice(_frames(), 64)]
+    at_finding = any(each.name() == "devicesim_at_finding" for each in frames)
+    return next(filter(_is_users, frames), None) if at_finding else None
+
+
+def leave_runtime() -> None:
+    """So that stepping from a finding goes by the user's lines."""
+    if own := _line_of_finding():
+        own.newer().select()
+        gdb.execute("finish", to_string=True)
 
 
 gdb.pretty_printers.append(printer_for)
 ElementsCommand("elements", gdb.COMMAND_DATA, gdb.COMPLETE_SYMBOL)
 gdb.events.stop.connect(on_stop)
+for command in ("next", "step", "until"):
+    gdb.execute(f"define hook-{command}\npython leave_runtime()\nend")
 # The runtime turns these into findings, and twins cause them as a matter of course.
 gdb.execute("handle SIGSEGV SIGBUS SIGFPE SIGILL SIGABRT SIGPIPE nostop noprint pass", to_string=True)
 gdb.execute("skip -rfunction ^(AscendC|devicesim)::", to_string=True)

@@ -15,7 +15,7 @@ from tests.native import twice
 
 PROGRAM = Path(__file__).with_name("debugged.asc")
 LINES = {line.partition("  // ")[2]: at for at, line in enumerate(PROGRAM.read_text().splitlines(), 1)}
-NONE, PAST_TENSOR, RACE, CRASH, MISALIGNED_REGISTER = range(5)
+NONE, PAST_TENSOR, RACE, CRASH, MISALIGNED_REGISTER, THREADS = range(6)
 
 needs_gdb = pytest.mark.skipif(not shutil.which("gdb"), reason="needs gdb")
 
@@ -24,7 +24,7 @@ def under_gdb(words, *commands):
     """The run, and what gdb has printed for each value."""
     gdb = shlex.join(["gdb", "-batch", "-nx", *(word for each in commands for word in ("-ex", each))])
     ran = cli_process(*words, env=os.environ | {"DEVICESIM_GDB": gdb})
-    assert "Python Exception" not in ran.out + ran.err, ran.out + ran.err
+    assert not re.search("Python Exception|Fatal signal", ran.out + ran.err), ran.out + ran.err
     return ran, re.findall(r"(?m)^\$\d+ = (.*)", ran.out)
 
 
@@ -35,7 +35,7 @@ def debug(fault, *commands, options=("--debug",)):
 @needs_gdb
 def test_gdb_stops_before_the_faulty_call_and_shows_locals_and_tensors():
     shown = ("round", "$block", "tile", "out", "x[25]")
-    ran, values = debug(PAST_TENSOR, *(f"print {each}" for each in shown), "elements twice 7 2")
+    ran, values = debug(PAST_TENSOR, *(f"print {each}" for each in shown), "elements twice 7 2", "next")
     assert f"debugged.asc:{LINES['load']}" in ran.out, ran.out + ran.err
     assert "error: out-of-bounds" in ran.err
     assert values[:2] == ["1", '"scale, block 1"']
@@ -43,6 +43,7 @@ def test_gdb_stops_before_the_faulty_call_and_shows_locals_and_tensors():
     assert "{junk <repeats 24 times>, 48, 50, 52, 54, 56, 58, 60, 62, junk <repeats 16 times>}" in values[3]
     assert values[4] == "25"
     assert "[7] = 62\n[8] = junk\n" in ran.out
+    assert re.findall(r"(?m)^(\d+)\t", ran.out)[-1] == str(LINES["load"] + 1)
     assert ran.status == 1  # though gdb has ended it there
 
 
@@ -74,6 +75,17 @@ def test_gdb_stops_at_faults_that_are_found_late_or_end_the_block(fault, line, i
     ran, values = debug(fault, "frame function scale", "print round", "continue")
     assert f"at debugged.asc:{LINES[line]}, before {why}" in ran.err, ran.out + ran.err
     assert (values, ran.status) == ([in_round], 1)
+
+
+@needs_gdb
+@pytest.mark.slow
+def test_a_breakpoint_is_met_once_by_each_thread():
+    options = [word for line in ("thread", "end") for word in ("--break", f"debugged.asc:{LINES[line]}")]
+    ran, values = debug(
+        THREADS, *["print thread", "continue"] * 3, "print numbers", "delete", "continue", options=options
+    )
+    assert values == ["0", "1", "2", "LocalTensor of 16 at UB+1024 = {0.5, 1.5, 2.5, junk <repeats 13 times>}"], ran.out
+    assert ran.status == 0
 
 
 @pytest.mark.parametrize(

@@ -55,11 +55,11 @@ def dump_tensor(core: Core, tensor: Operand, label: int, count: int, shape: Sequ
 
 def dump(core: Core, label: int, place: str, dtype: DataType, data: Array, junk: Array, shape: Sequence[int]) -> None:
     """`data` are bytes, and `junk` is not 0 for those that are."""
-    values, is_junk = data.view(dtype.numpy), junk.reshape(-1, dtype.size).any(axis=1)
+    values, junk = data.view(dtype.numpy), junk.reshape(-1, dtype.size)
     places = np.arange(len(values)).reshape(shape if shape and math.prod(shape) == len(values) else -1)
 
     def element(at: Any) -> str:
-        return "junk" if is_junk[at] else str(values[at])
+        return "junk" if junk[at].any() else str(values[at])
 
     text = np.array2string(places, separator=", ", threshold=len(values), formatter={"int": element})
     core.step.printed.append(f"DumpTensor: desc={label}, {core.block}, data_type={dtype}, position={place}\n{text}\n")
