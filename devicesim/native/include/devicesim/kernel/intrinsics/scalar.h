@@ -36,3 +36,12 @@ inline void wait_flag_dev(int64_t flag) { devicesim::isa::cross_core_wait_flag(f
 namespace AscendC {
 constexpr uint16_t GetffstMsg(uint16_t mode, uint16_t flag) { return 1 | (mode & 3) << 4 | (flag & 0xf) << 8; }
 }
+
+// A constant tiling from its bytes, for compiling ahead of time.
+template <class T, class Byte> constexpr T convert_from_bytes(const Byte* bytes) {
+    struct {
+        Byte all[sizeof(T)];
+    } copy = {};
+    for (unsigned at = 0; at < sizeof(T); at++) copy.all[at] = bytes[at];
+    return __builtin_bit_cast(T, copy);
+}
