@@ -158,6 +158,17 @@ def test_cases_that_prove_cheap_run_first():
     assert (ran[0], ran[-4:], len(ran)) == ([1, 1], [[64, 1], [1500, 1], [3000, 1], [6000, 1]], len(shapes))
 
 
+def test_a_kernel_that_has_been_built_gets_as_long_as_its_build_took():
+    jobs = [
+        Job("", "", "op", {"inputs": [{"shape": [8]}]}, "", rank=rank, build=build) for rank in range(4) for build in "ab"
+    ]
+    order, ran = CheapestFirst([Task(number, job) for number, job in enumerate(jobs)]), []
+    for task in order:
+        ran.append(f"{task.job.build}{task.job.rank}")
+        order.learn(Done(task.number, None, {"launches": [{}]}, 1 if task.job.rank else 2))
+    assert ran == ["a0", "a1", "a2", "b0", "b1", "b2", "a3", "b3"]
+
+
 @pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
 def test_a_crash_of_a_tiling_in_cpp_is_a_case_that_fails():
