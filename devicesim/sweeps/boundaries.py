@@ -20,6 +20,7 @@ from .search.probing import Boundary, Candidate, Exhausted, Probe, costs_of
 from .search.space import families
 from .search.walking import Walker
 from .settings import DEFAULT_TIME_LIMIT
+from .validity import unsettled
 
 _MOST_DELAY = 3
 _MOST_CRASHES = 20
@@ -97,10 +98,13 @@ class BoundarySearch:
             for place, probe in enumerate(itertools.islice(covering(probes[build]), _COVERING_A_BUILD)):
                 about = [*[f"{probe.cores} vector cores"] * bool(probe.cores), probe.family.reason]
                 reason = ", ".join(filter(None, ["new tiling data" if all(probe.point) else "an empty tensor", *about]))
-                yield Candidate((place + 3) // 4, probe, reason)
+                yield Candidate((place + 3) // 4 + self._delay(probe), probe, reason)
             for each in (each for each in candidates if each.probe.build == build):
-                only_warns = bool(each.probe.guesses) and not self._has_reference
-                yield replace(each, rank=max(1, each.rank) + 2 * only_warns)
+                yield replace(each, rank=max(1, each.rank) + self._delay(each.probe))
+
+    def _delay(self, probe: Probe) -> int:
+        """A case that can only give warnings waits for those that can give errors."""
+        return _MOST_DELAY * bool(unsettled(probe.guesses) if self._has_reference else probe.guesses)
 
 
 def boundary_cases(

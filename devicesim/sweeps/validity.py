@@ -25,7 +25,6 @@ from ..trees.operator_folder import text_of
 
 _NEVER_LAUNCHED = "all outputs are empty, and then the runtime calls neither the tiling nor the kernel"
 _CAUGHT_BY_API = "an input is empty, which the operator's API may deal with itself"
-_BEYOND_THE_REFERENCE = (_NEVER_LAUNCHED, _CAUGHT_BY_API)
 # A reference that fails in another way is at fault itself.
 _REJECTION = re.compile(r"raised (Value|Index|Runtime|Assertion|Axis)Error|gives \S+ the shape")
 # Whole numbers under these names are data, and any will do.
@@ -46,6 +45,11 @@ def empty_guess(operator: Operator, case: Case) -> str:
     return _CAUGHT_BY_API if any("IsEmpty()" in text_of(file) for file in apis) else ""
 
 
+def unsettled(guesses: Sequence[str]) -> list[str]:
+    """Those that stand even if the reference computes the case."""
+    return [each for each in guesses if each in (_NEVER_LAUNCHED, _CAUGHT_BY_API)]
+
+
 def vetted(operator: Operator, case: Case, chip: Chip, seed: int, guesses: Sequence[str], result: Result) -> Result:
     """The result, with each error that an invalid case could have caused made a warning."""
     if not result.errors:
@@ -55,7 +59,7 @@ def vetted(operator: Operator, case: Case, chip: Chip, seed: int, guesses: Seque
         inputs = make_inputs(operator, case, seed, chip)
         of_values = list(_guessed_values(operator, case, drawn_inputs(operator, case, seed), inputs))
         if expected := expected_on(chip, operator, case, inputs):
-            of_shapes = [each for each in guesses if each in _BEYOND_THE_REFERENCE]
+            of_shapes = unsettled(guesses)
         elif isinstance(expected, Expected) and _REJECTION.search(expected.why_not):
             of_shapes.insert(0, expected.why_not)
     except InputError as error:

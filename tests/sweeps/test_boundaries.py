@@ -160,7 +160,9 @@ def test_cases_that_prove_cheap_run_first():
 
 def test_a_kernel_that_has_been_built_gets_as_long_as_its_build_took():
     jobs = [
-        Job("", "", "op", {"inputs": [{"shape": [8]}]}, "", rank=rank, build=build) for rank in range(4) for build in "ab"
+        Job("", "", "op", {"inputs": [{"shape": [8]}]}, "", rank=rank, build=build)
+        for rank in range(4)
+        for build in "ab"
     ]
     order, ran = CheapestFirst([Task(number, job) for number, job in enumerate(jobs)]), []
     for task in order:

@@ -16,6 +16,8 @@ from .probing import Probe
 
 _MOST_WORDS = 160
 _LANES = 64  # of a vector of float32
+_NEGATIVE_FROM = (1 << 32) - (1 << 20)
+_WEIGHT_OF_NEGATIVE = 12  # as a rule it is a tail that has gone wrong
 _FLOATS_FROM = 1 << 28  # a larger word is no count
 
 
@@ -25,9 +27,16 @@ def words_of(tiling: Tiling) -> list[int]:
 
 
 def _features(probe: Probe) -> set[Hashable]:
-    words = [each if each < _FLOATS_FROM else 0 for each in (probe.tiling.block_dim, *words_of(probe.tiling))]
+    raw = [probe.tiling.block_dim, *words_of(probe.tiling)]
+    words = [each if each < _FLOATS_FROM else 0 for each in raw]
     counts = [(at, word) for at, word in enumerate(words) if word]
     return {
+        *(
+            (at, "negative", n)
+            for at, word in enumerate(raw)
+            if word >= _NEGATIVE_FROM
+            for n in range(_WEIGHT_OF_NEGATIVE)
+        ),
         *((at, min(word, 3)) for at, word in enumerate(words)),
         *((at, word % 8 == 0, word > _LANES) for at, word in counts if word > 2),
         *((at, "before", (a > b) - (a < b)) for (at, a), (_, b) in itertools.pairwise(counts)),

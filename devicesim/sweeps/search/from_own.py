@@ -120,8 +120,6 @@ class OwnCases:
 
     def _reference_runs(self, family: SeededFamily) -> bool:
         prober, rng = self._prober, random.Random(0)
-        if not any(axis.guess or axis.least > 1 for axis in family.ties.axes):
-            return True  # there is nothing to vouch for
         points = [family.start, *(family.scattered(rng, _FOR_THE_REFERENCE, False) for _ in range(3))]
         small = (prober.probe(family, each) for each in points if family.size(each) <= 4 * _FOR_THE_REFERENCE)
         for probe in filter(None, small):

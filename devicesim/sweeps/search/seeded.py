@@ -87,10 +87,11 @@ class SeededFamily:
         return tuple(axis.length for axis in self.ties.axes)
 
     def fitted(self, point: Point) -> Point:
-        return tuple(
-            length and length + (axis.length - length) % axis.unit if axis.unit else axis.length
-            for axis, length in zip(self.ties.axes, point, strict=True)
-        )
+        lengths: list[int] = []
+        for axis, wanted in zip(self.ties.axes, point, strict=True):
+            length = wanted if axis.within is None else min(wanted, lengths[axis.within])
+            lengths.append(length and length + (axis.length - length) % axis.unit if axis.unit else axis.length)
+        return tuple(lengths)
 
     def least(self, axis: int) -> int:
         known = self.ties.axes[axis]

@@ -31,6 +31,7 @@ class Axis:
     unit: int = 1  # it changes by multiples of this
     least: int = 1  # below this it is shorter than a window, a count or a position that the case names
     guess: str = ""  # why changing it may make the case invalid
+    within: int | None = None  # the number of an earlier axis that it must not exceed
 
 
 class Formula(NamedTuple):
@@ -184,13 +185,14 @@ class _Learner:
     def _set_free(self, group: list[Slot]) -> None:
         """It may yet depend on an axis that its tensor lacks, in a way that no formula has."""
         slot, axis = group[0], Axis(group, self._here[group[0]])
-        free = [other.slots[0] for other in self._ties.axes]
-        # Indices with the rank of their table may have to fit it.
-        counts_indices = any(
-            role_of(each.name) and (len(self._list(each)) == 1 or not any(self._abreast(each, other) for other in free))
-            for each in group
-        )
-        for other in [] if counts_indices else self._ties.axes:
+        indices = [each for each in group if each.is_length and role_of(each.name)]
+        for number, other in enumerate(self._ties.axes):
+            if indices:
+                # How many there are is free, but with the rank of their table they may have to fit it.
+                abreast = len(self._list(indices[0])) > 1 and self._abreast(indices[0], other.slots[0])
+                if abreast and all(a <= b for a, b in self._seen(indices[0], other.slots[0])):
+                    axis.within = number
+                continue
             seen = self._seen(slot, other.slots[0])
             independent = any(a < b for a, b in seen) and any(a > b for a, b in seen)
             if not independent and all(each.owner != slot.owner for each in other.slots):

@@ -54,6 +54,8 @@ class Walker(Prober):
         point = self.smallest[key][family].point
         ladder = [point[axis], *(1 << bits for bits in range(point[axis].bit_length(), 63))]
         inside = list(itertools.takewhile(lambda n: self.key_at(family, with_length(point, axis, n)) == key, ladder))
+        if len(inside) == len(ladder):
+            return  # the family does not let this axis grow
         last = with_length(point, axis, inside[-1])
         if (other := self.key_at(family, with_length(point, axis, ladder[len(inside)]))) is not None:
             first = self.switch(family, last, axis, ladder[len(inside)], lambda found: found != key)
