@@ -181,3 +181,23 @@ def test_a_kernel_may_have_its_own_copy_of_the_tiling_struct_and_read_it_after_i
     write({"op_host/twice_tiling.cpp": tiling, "op_kernel/twice.cpp": kernel}, "math/twice")
     done = cli("run", "math/twice", "--input", "x=8", *OPTIONS, *GOLDEN)
     assert done.status == 0, done.out + done.err
+
+
+@pytest.mark.parametrize(("alignment", "status"), [("alignas(8)", 0), ("", 1)])
+def test_a_kernels_copy_of_the_tiling_struct_must_have_its_fields_where_the_host_does(alignment, status):
+    write_tree()
+    structs = """
+        BEGIN_TILING_DATA_DEF(Inner) TILING_DATA_FIELD_DEF(int32_t, factor) END_TILING_DATA_DEF
+        BEGIN_TILING_DATA_DEF(Plan) TILING_DATA_FIELD_DEF(int32_t, first) TILING_DATA_FIELD_DEF_STRUCT(Inner, inner)
+        END_TILING_DATA_DEF REGISTER_TILING_DATA_CLASS(Twice, Plan)"""
+    saving = """auto* data = context->GetRawTilingData();
+        Plan plan;
+        plan.inner.set_factor(2), plan.SaveToBuffer(data->GetData(), 64), data->SetDataSize(plan.GetDataSize());
+        return"""
+    copy = f"struct Inner {{ int factor; }};\nstruct Plan {{ int renamed; {alignment} Inner inner; }};\n"
+    reading = "REGISTER_TILING_DEFAULT(Plan); GET_TILING_DATA(plan, tiling); for ("
+    kernel = "#define FACTOR plan.inner.factor\n" + copy + KERNEL.replace("for (", reading)
+    tiling = structs + TILING.replace("return", saving)
+    write({"op_host/twice_tiling.cpp": tiling, "op_kernel/twice.cpp": kernel}, "math/twice")
+    done = cli("run", "math/twice", "--input", "x=8", *OPTIONS, *GOLDEN)
+    assert (done.status, "writes inner of Plan at byte 8" in done.out + done.err) == (status, bool(status)), done

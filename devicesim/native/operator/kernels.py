@@ -17,6 +17,7 @@ from ..build.entry import Entry, Preprocessed
 from ..build.preprocessing import KernelSource
 from ..build.sdk import C_TYPES, LIBRARY_STRUCTS, ge_name
 from ..build.template_keys import UnknownKeyError
+from . import struct_copies
 from .definition import Definition, Signature
 
 NO_STRUCT = TilingStruct("the_host_registers_no_tiling_struct")
@@ -99,13 +100,18 @@ def build_kernel(
     if "get_para_base" in source.main.user_text:
         call = f"devicesim::isa::Parameters<{count}, {len(answer.get('data', ()))}> parameters(arguments); {call}"
     sizes = "".join(f"devicesim::isa::RegisteredTilingSize<sizeof({each})>(); " for each in source.main.tiling_structs)
+    written = layout(answer["written"]) if answer.get("written") else NO_STRUCT
+    copies = [each for each in source.main.tiling_structs if each.rpartition("::")[2] == written.name]
+    if copies and struct_copies.is_defined_in(source.main.user_text, written.name):
+        call = f"{droppable(struct_copies.probes(written, copies[0]))};\n{call}"
     built = library.build(source, key, f"{droppable(sizes)};\n{call}", chosen.struct or registry.lookup(key).name)
+    struct_copies.refuse_moved_fields(written, built.libraries[-1].code, entry.site)
     return BuiltKernel(built, options.auto_sync, _largest_struct(source.main, built, registry))
 
 
 def _defines_any(text: str, registry: StructRegistry) -> bool:
     names = re.findall(r"struct alignas\(8\) (\w+)", declarations_of(registry))
-    return any(re.search(rf"\b(struct|class)\s+(alignas\(\w+\)\s*)?{name}\s*[{{:]", text) for name in names)
+    return any(struct_copies.is_defined_in(text, name) for name in names)
 
 
 def _type_macros(definition: Definition, signature: Signature) -> dict[str, object]:

@@ -44,6 +44,7 @@ template <class T> void ReadTiling(const T& to, const void* from, bool whole) {
 
 // operator/kernels.py reads the sizes of the registered structs from the names of this function's instances.
 template <size_t size> void RegisteredTilingSize() {}
+template <size_t field, size_t offset> void TilingFieldAt() {}  // likewise, for operator/struct_copies.py
 
 // What get_para_base points at: an operator's arguments in a row, and then its tiling data. operator/kernels.py makes
 // one.
