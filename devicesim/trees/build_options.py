@@ -98,7 +98,7 @@ def leaves_out(folder: Path, root: Path, soc: str, source: Path) -> bool:
     """Whether the build is seen to name others of the operator's sources, and not this one."""
     lists = (each for each in build_of(folder, root, soc).everything if each.name == "target_sources")
     named = {each.folder / word for each in lists for word in each.arguments[1:]}
-    return source not in named and any(each.parent == source.parent and "_tiling" in each.name for each in named)
+    return source not in named and any(each.is_relative_to(source.parent) for each in named)
 
 
 def kernel_options(folder: Path, root: Path, name: str, socs: Sequence[str]) -> KernelOptions:

@@ -138,9 +138,9 @@ class OperatorFolder:
         return self._for(architecture, [file for file in files if not _SHAPES.search(file.name)])
 
     def is_unused_inference(self, source: Path) -> bool:
-        """A fork may keep a file of shape inference that its build no longer compiles."""
+        """A fork may keep shape inference under its older name, NAME_proto.cpp, which its build no longer compiles."""
         soc = SOCS[ARCH_910B][0]
-        return bool(_SHAPES.search(source.name)) and build_options.leaves_out(self.folder, self.root, soc, source)
+        return source.stem.endswith("_proto") and build_options.leaves_out(self.folder, self.root, soc, source)
 
     def borrowed_sources(self, architecture: int | None, pattern: str, anywhere: bool = False) -> list[Path]:
         """The host sources that match, in what it depends on or with `anywhere` in all its siblings."""
