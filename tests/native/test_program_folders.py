@@ -238,6 +238,27 @@ def test_an_operators_gtests(structs):
     assert cli("exec", f"tree/{TESTS}/test_fill.cpp", "--gtest_filter=*Right").status == 0
 
 
+def test_a_kernel_that_dispatches_otherwise_for_tests_is_built_that_way():
+    kernel = """
+        #include "kernel_operator.h"
+        extern "C" __global__ __aicore__ void fill(GM_ADDR y) {
+        #ifdef __CCE_KT_TEST__
+            if (TILING_KEY_IS(1)) AscendC::printf("%u", AscendC::TOTAL_L1_SIZE);
+        #else
+            *(__gm__ DTYPE_Y*)y = 0;
+        #endif
+        }
+    """
+    test = """
+        #include "tikicpulib.h"
+        extern "C" __global__ __aicore__ void fill(GM_ADDR y);
+        int main() { ICPU_SET_TILING_KEY(1); ICPU_RUN_KF(fill, 1, nullptr); }
+    """
+    write({"math/fill/op_kernel/fill.cpp": kernel, f"{TESTS}/test_fill.cpp": test}, Path("tree"))
+    ran = cli("exec", "--soc", "Ascend910B1", f"tree/{TESTS}")
+    assert (ran.status, ran.out, "is built with __CCE_KT_TEST__" in ran.err) == (0, "524160", True), ran.err
+
+
 def test_a_plain_program_with_icpu_run_kf():
     main = "int main() { return Fill(8, 3) != 5; }"
     Path("plan.h").write_text(WRITTEN)

@@ -15,7 +15,7 @@ from ...host.session import PYASC_CHIP
 from ...isa.architectures import ARCH_910B, ARCH_950
 from ...trees.build_options import Flags, flags_in
 from ...trees.cmake import commands
-from ...trees.operator_folder import OperatorFolder, text_of
+from ...trees.operator_folder import OperatorFolder, code_of, text_of
 from ..build.preprocessing import KernelSource
 from .project import LISTS, Project
 
@@ -26,6 +26,10 @@ _USUAL_CHIPS = {ARCH_910B: PYASC_CHIP, ARCH_950: DEFAULT_CHIP}
 _OWN_FOLDERS = {ARCH_910B: "arch22", ARCH_950: "arch35"}
 _TILING_HEADERS = ("_tiling_def.h", "_tiling.h")
 _FOR_THE_HOST_ALONE = "__CCE_KT_TEST__"  # in a kernel it would hide SyncAll
+# Unless the entry's source has a branch of its own for tests, which picks the types that a device's build takes from macros.
+_DISPATCH_FOR_TESTS = re.compile(
+    rf"#\s*if(?:def\s+|\s+defined\W+){_FOR_THE_HOST_ALONE}\W*\n[^#]*(?:TILING_KEY_IS|if\s+constexpr)[^#]*#\s*else"
+)
 
 
 def operator_of(target: Path) -> Path | None:
@@ -50,6 +54,10 @@ def of_tests(target: Path, chip: Chip | None, macros: Mapping[str, str]) -> Proj
     shared = tree.root.joinpath(*_PLACE)
     flags = flags_in([each for each in options.split() if _FOR_THE_HOST_ALONE not in each], place)
     supplied = Flags.given({"UT_SOC_VERSION": f'"{chip.name}"', "KERNELUT": 1})
+    notes = []
+    if _DISPATCH_FOR_TESTS.search(code_of(kernel)):
+        supplied = supplied.with_users(Flags.given({_FOR_THE_HOST_ALONE: 1}))
+        notes.append(f"{kernel.name} is built with {_FOR_THE_HOST_ALONE}, since it dispatches otherwise for tests")
     includes = (*flags.includes, place, shared, shared.with_name("common"), folder / "op_kernel")
     project = Project(
         (*tests, *[kernel] * (not is_included)),
@@ -57,6 +65,7 @@ def of_tests(target: Path, chip: Chip | None, macros: Mapping[str, str]) -> Proj
         Flags(flags.macros + supplied.macros, includes).with_users(Flags.given(macros)),
         auto_sync=build.auto_sync,
         is_test=True,
+        notes=tuple(notes),
         helpers=tuple(each for each in listing(shared, "*.cpp") if not re.search(r"\bmain\s*\(", text_of(each))),
         builds_each_key=any(re.search(r"TILING_KEY_VAR|KERNEL_TASK_TYPE\s*\(", text_of(each)) for each in tree.files),
     )
