@@ -238,7 +238,8 @@ def test_an_operators_gtests(structs):
     assert cli("exec", f"tree/{TESTS}/test_fill.cpp", "--gtest_filter=*Right").status == 0
 
 
-def test_a_kernel_that_dispatches_otherwise_for_tests_is_built_that_way():
+@pytest.mark.parametrize("way", ["dispatch", "include"])
+def test_a_kernel_is_built_for_tests_if_they_reach_it_only_so(way):
     kernel = """
         #include "kernel_operator.h"
         extern "C" __global__ __aicore__ void fill(GM_ADDR y) {
@@ -254,8 +255,12 @@ def test_a_kernel_that_dispatches_otherwise_for_tests_is_built_that_way():
         extern "C" __global__ __aicore__ void fill(GM_ADDR y);
         int main() { ICPU_SET_TILING_KEY(1); ICPU_RUN_KF(fill, 1, nullptr); }
     """
-    write({"math/fill/op_kernel/fill.cpp": kernel, f"{TESTS}/test_fill.cpp": test}, Path("tree"))
-    ran = cli("exec", "--soc", "Ascend910B1", f"tree/{TESTS}")
+    if way == "include":
+        kernel = kernel.replace("if (TILING_KEY_IS(1))", "")
+        test = f'#ifdef __CCE_KT_TEST__\n#include <vector>\n#include "fill.cpp"\n#endif\n{test}'
+    build = {f"{TESTS}/CMakeLists.txt": 'AddOpTestCase(ascend_fill "ascend910B1" "")'}
+    write({"math/fill/op_kernel/fill.cpp": kernel, f"{TESTS}/test_fill.cpp": test, **build}, Path("tree"))
+    ran = cli("exec", f"tree/{TESTS}")
     assert (ran.status, ran.out, "is built with __CCE_KT_TEST__" in ran.err) == (0, "524160", True), ran.err
 
 

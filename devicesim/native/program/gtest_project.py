@@ -4,7 +4,7 @@ import contextlib
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,14 +22,14 @@ from .project import LISTS, Project
 _PLACE = ("tests", "ut", "op_kernel")
 _SETTINGS = dict.fromkeys(("UT_TEST_ALL", "OP_KERNEL_UT", "ENABLE_TEST", "BUILD_OPEN_PROJECT"), "ON")
 _SOCS = {ARCH_910B: re.compile("ascend910(b|_93)", re.IGNORECASE), ARCH_950: re.compile("ascend9(50|10_95)")}
+_A_CHIP = re.compile(r"ascend\d", re.IGNORECASE)  # an operator's name may begin with `ascend_`
 _USUAL_CHIPS = {ARCH_910B: PYASC_CHIP, ARCH_950: DEFAULT_CHIP}
 _OWN_FOLDERS = {ARCH_910B: "arch22", ARCH_950: "arch35"}
 _TILING_HEADERS = ("_tiling_def.h", "_tiling.h")
 _FOR_THE_HOST_ALONE = "__CCE_KT_TEST__"  # in a kernel it would hide SyncAll
-# Unless the entry's source has a branch of its own for tests, which picks the types that a device's build takes from macros.
-_DISPATCH_FOR_TESTS = re.compile(
-    rf"#\s*if(?:def\s+|\s+defined\W+){_FOR_THE_HOST_ALONE}\W*\n[^#]*(?:TILING_KEY_IS|if\s+constexpr)[^#]*#\s*else"
-)
+_IF_FOR_TESTS = rf"#\s*if(?:def\s+|\s+defined\W+){_FOR_THE_HOST_ALONE}\W*\n"
+# It picks the types that a device's build takes from macros.
+_DISPATCH_FOR_TESTS = re.compile(rf"{_IF_FOR_TESTS}[^#]*(?:TILING_KEY_IS|if\s+constexpr)[^#]*#\s*else")
 
 
 def operator_of(target: Path) -> Path | None:
@@ -48,16 +48,16 @@ def of_tests(target: Path, chip: Chip | None, macros: Mapping[str, str]) -> Proj
     name = next(defined, "")
     build = tree.kernel_options(name, chip)
     kernel = tree.kernel_source(chip, None, build.sources)
-    is_included = any(
-        re.search(rf'(?m)^\s*#\s*include\s*"[^"]*\b{re.escape(kernel.name)}"', text_of(it)) for it in tests
-    )
+    including = rf'(?m:^)\s*#\s*include\s*"[^"]*\b{re.escape(kernel.name)}"'
+    is_included = any(re.search(including, text_of(each)) for each in tests)
     shared = tree.root.joinpath(*_PLACE)
     flags = flags_in([each for each in options.split() if _FOR_THE_HOST_ALONE not in each], place)
     supplied = Flags.given({"UT_SOC_VERSION": f'"{chip.name}"', "KERNELUT": 1})
     notes = []
-    if _DISPATCH_FOR_TESTS.search(code_of(kernel)):
+    if _is_built_for_tests(kernel, tests, including):
         supplied = supplied.with_users(Flags.given({_FOR_THE_HOST_ALONE: 1}))
-        notes.append(f"{kernel.name} is built with {_FOR_THE_HOST_ALONE}, since it dispatches otherwise for tests")
+        if any(_FOR_THE_HOST_ALONE in text_of(each) for each in tree.files if "op_kernel" in each.parts):
+            notes.append(f"{kernel.name} is built with {_FOR_THE_HOST_ALONE}, which these tests need to reach it")
     includes = (*flags.includes, place, shared, shared.with_name("common"), folder / "op_kernel")
     project = Project(
         (*tests, *[kernel] * (not is_included)),
@@ -72,6 +72,12 @@ def of_tests(target: Path, chip: Chip | None, macros: Mapping[str, str]) -> Proj
     return _with_tiling_structs(project, tree, name, kernel)
 
 
+def _is_built_for_tests(kernel: Path, tests: Sequence[Path], including: str) -> bool:
+    """Whether the tests reach the kernel only if its build, too, has the macro that marks theirs."""
+    guarded = re.compile(rf"{_IF_FOR_TESTS}(?:(?!\s*#\s*(?:endif|else)).*\n)*?{including}")
+    return bool(_DISPATCH_FOR_TESTS.search(code_of(kernel))) or any(guarded.search(code_of(each)) for each in tests)
+
+
 def _built_for(tree: OperatorFolder, place: Path, target: Path, chip: Chip | None) -> tuple[Chip, str]:
     """With the options of the AddOpTestCase for that chip. A test that no build names has none."""
     calls = []
@@ -79,7 +85,7 @@ def _built_for(tree: OperatorFolder, place: Path, target: Path, chip: Chip | Non
         variables = _SETTINGS | {"CMAKE_CURRENT_SOURCE_DIR": str(file.parent)}
         for each in commands(text_of(file), variables):
             if each.name == "addoptestcase" and each.arguments:
-                calls.append((*each.arguments[not each.arguments[0].lower().startswith("ascend") :], "", ""))
+                calls.append((*each.arguments[not _A_CHIP.match(each.arguments[0]) :], "", ""))
             elif each.name == "addopstestcase":
                 calls.append((";".join(each.after("SOC_VERSION")), " ".join(each.after("OTHER_COMPILE_OPTIONS"))))
     built = {number: call[1] for call in calls[::-1] for number, soc in _SOCS.items() if soc.search(call[0])}

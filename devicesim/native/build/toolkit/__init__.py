@@ -9,7 +9,7 @@ from pathlib import Path
 _OTHER_HEADER = re.compile(
     r"(adv_api|basic_api|simt_api|micro_api|reg_compute|c_api|lib|impl|graph|exe_graph|register|platform|tiling"
     r"|op_host/util|op_kernel|op_common|opdev|aclnn\w*|acl|torch\w*|ATen|pybind11|nlohmann|util|utils|runtime|base"
-    r"|ascendc|kernel_tiling|ge|hccl)/"
+    r"|ascendc|kernel_tiling|ge|hccl)/|op_\w+_context_builder\.h"
 )
 _ACL_NAME = re.compile(r"acl(rt|rtc|nn|mdl|op|prof|dvpp|tdt)?[A-Z]\w*|ACL_[A-Z]\w+")  # its runtime is a package apart
 _OPBASE_HEADER = re.compile(
