@@ -61,6 +61,7 @@ constexpr int32_t g_coreType = AscendC::AIV;
 #define ASCEND_IS_NOT_AIC ASCEND_IS_AIV
 
 enum event_t : int { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
+enum unit_flag_t { UFMode0 = 0, UFMode2 = 2, UFMode3 = 3 };
 
 // The toolkit's are plain overloads. With a pack for the second argument, a source's own templates win over ours.
 template <class A, class... B>
