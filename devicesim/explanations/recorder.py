@@ -26,7 +26,7 @@ from .accesses import Access, Call, Executed, numbers_in
 
 MOST_BYTES: Final = 512 << 20  # of a record; beyond that its oldest instructions are dropped
 _BYTES_OF_AN_ACCESS = 400
-_MOST_SINGLE_SCALARS = 4096  # later scalar accesses of compiled code come in runs, which is far quicker
+_MOST_SINGLE_SCALARS = 2048  # later scalar accesses of compiled code come in runs, which is far quicker
 _MOST_JOINED = 256
 _HANDLERS = f"{Path(calls.__file__).parent}/"
 _TILING_DATA = "the tiling data"
@@ -90,7 +90,8 @@ class Recorder:
             self._unread = Executed("set_value", site, self.round, writes=[access], of_scalar_unit=True)
         elif region.name != _TILING_DATA:
             self.loads.append(Executed("get_value", site, self.round, reads=[access], of_scalar_unit=True))
-            self._fill(access)
+            if self.core.every_scalar or stop - start <= access.dtype.size:  # a run may have been overwritten since
+                self._fill(access)
             self._keep(self.loads[-1])
 
     def stored(self, buffer: int, length: int) -> None:

@@ -18,6 +18,11 @@ from .explanation import MOST_STEPS, ExplanationStep, Flaw, shown
 from .past import Layouts
 
 _INCIDENTAL = ("move", "copy", "shuffle")  # steps that many calls on registers take besides their own
+# The weights of what computes nothing.
+_COPIES = {
+    **dict.fromkeys(("data_copy", "data_copy_pad", "load_data", "load", "store", "set_value", "brcb", "write"), 1),
+    **dict.fromkeys(("get_value", "broadcast", *_INCIDENTAL), 0),
+}
 
 
 class Line(NamedTuple):
@@ -134,7 +139,7 @@ class Story:
         steps = [self._step(site, *firsts.get(site, (None, None))) for site in sites]
         if len(steps) <= MOST_STEPS:
             return tuple(steps), ()
-        ranked = sorted(range(len(steps)), key=lambda at: (-self._weight(sites[at], steps, at), at))
+        ranked = sorted(range(len(steps)), key=lambda at: (-self._weight(sites[at], steps[at]), at))
         left_out = [steps[at] for at in ranked[MOST_STEPS:]]
         files = dict.fromkeys(each.file for each in left_out)
         lines = (f"{PurePath(f).name}:{ranges(each.line for each in left_out if each.file == f)}" for f in files)
@@ -152,13 +157,13 @@ class Story:
             if (kind is not Flaw.JUNK or flaw is kind) and (not constant or (flaw is kind and not computed))
         ]
 
-    def _weight(self, site: Line, steps: list[ExplanationStep], at: int) -> int:
-        step = steps[at]
-        if at == 0 or step.first or site in self._notes or site in self._missed:
-            return 3
+    def _weight(self, site: Line, step: ExplanationStep) -> int:
+        """How likely a fault is to show there."""
+        if step.first or site in self._missed or site.tensor == self._output:
+            return 4
         if site in self._inputs:
-            return 2
-        return int(at + 1 == len(steps) or steps[at + 1].value != step.value)
+            return 3
+        return max(_COPIES.get(name, 2) for name in self._lines[site].runs)
 
     def _step(self, site: Line, first: Flaw | None, appearance: _Appearance | None) -> ExplanationStep:
         line = self._lines[site]

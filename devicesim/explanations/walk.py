@@ -160,8 +160,11 @@ class Walk:
         if isinstance(executed.scalars, tuple):
             for scalar in executed.scalars:
                 self._scalar(executed, line, scalar, dtype)
-        else:
-            self._scalar(executed, line, None if write.stop - write.start > dtype.size else sample.value, dtype)
+        elif write.stop - write.start <= dtype.size:
+            self._scalar(executed, line, sample.value, dtype)
+        else:  # a run of scalar stores
+            self._scalar(executed, line, None, dtype)
+            story.note(line, _COARSE)
 
     def _follow_inner(self, executed: Executed, wanted: dict[int, tuple[Spans, DataType]]) -> None:
         assert executed.inner

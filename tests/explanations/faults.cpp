@@ -1,4 +1,4 @@
-// Three correct kernels. An argument plants one fault, on the line that has its name in a comment.
+// Correct kernels. In three of them an argument plants one fault, on the line that has its name in a comment.
 #include "kernel_operator.h"
 
 using namespace AscendC;
@@ -100,6 +100,21 @@ extern "C" __global__ __aicore__ void registers(GM_ADDR x, GM_ADDR y, GM_ADDR sp
         DataCopy(Global<float>(spare, row * COLUMNS), twice, COLUMNS);
         PipeBarrier<PIPE_ALL>();
     }
+}
+
+#elif KERNEL == 4
+__simt_vf__ inline void Halve(__ubuf__ float* halves, __gm__ float* x) { halves[threadIdx.x] = x[threadIdx.x] / 2; }
+
+// Threads halve 256 elements, and then the scalar unit adds 1 to each, `rounds` times.
+extern "C" __global__ __aicore__ void threads_and_scalars(GM_ADDR x, GM_ADDR y, int64_t rounds) {
+    LocalTensor<float> values(TPosition::VECCALC, 0, 256);
+    asc_vf_call<Halve>(dim3(256), (__ubuf__ float*)values.GetPhyAddr(), (__gm__ float*)x);
+    for (int round = 0; round < rounds; round++) {
+        PipeBarrier<PIPE_ALL>();
+        for (int at = 0; at < 256; at++) values.SetValue(at, values.GetValue(at) + 1);
+    }
+    PipeBarrier<PIPE_ALL>();
+    DataCopy(Global<float>(y), values, 256);
 }
 
 #else

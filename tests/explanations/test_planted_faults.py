@@ -151,6 +151,17 @@ def test_the_store_that_stops_short_is_named():
     assert "so they hold junk" in step.notes[0]
 
 
+@pytest.mark.parametrize(("rounds", "coarse"), [(2, False), (8, True)])
+def test_scalar_loops_and_threads_lead_back_to_the_input(rounds, coarse):
+    x, y = drawn(256), np.zeros(256, np.float32)
+    with devicesim.Device(A950, engine="local") as device:
+        devicesim.load_kernel(SOURCE, "threads_and_scalars", macros={"KERNEL": 4})[1](x, y, rounds)
+    _, scalars, threads = device.explain(y, 100).steps
+    assert (scalars.instruction, scalars.value) == ("get_value, set_value", y[100])
+    assert any("not followed lane by lane" in each for each in scalars.notes) == coarse
+    assert (threads.instruction, threads.notes[0]) == ("threads", "reads 256 elements, x[0] to x[255]")
+
+
 def test_the_names_of_register_steps_are_those_of_the_header():
     header = (ROOT / "devicesim/native/include/devicesim/kernel/reg/step.h").read_text()
     body = re.search(r"enum class Op : uint8_t \{(.*?)\};", header, re.DOTALL)[1]

@@ -242,7 +242,9 @@ class _Block:
     def _check_leased(self) -> None:
         core, exchange = self._core, self._exchange
         spans = [(start, stop) for start, stop in exchange.spans.all()]
-        for run in exchange.runs.all():
+        runs = exchange.runs.all()
+        # An explanation takes what is stored under a lease to rest on all that is loaded under it.
+        for run in sorted(runs, key=lambda each: each.stores) if core.recorder else runs:
             core.site = self._loaded.line_of(run.site) or core.site
             self._scalars.check(run, spans[run.first_span : run.first_span + run.spans])
             self._next_check -= -(-run.count // _ACCESSES_PER_RECORD)
