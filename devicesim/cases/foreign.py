@@ -72,6 +72,7 @@ class ForeignCase:
     socs: Sequence[str] = ()  # the chips that it is for; one that starts with - is excluded
     lacking: str = ""  # something that it needs and devicesim does not have
     notes: tuple[str, ...] = ()
+    guesses: tuple[str, ...] = ()  # why the operator may never be called so
     problem: str = ""  # why it is malformed
     unreadable: str = ""  # the text of an `UnreadableError`
     asked: dict[str, bool] = field(default_factory=dict, init=False)  # by `attribute`, and whether each was given

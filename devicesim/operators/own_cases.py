@@ -1,14 +1,11 @@
 """The cases that an operator's own directory states: in tests/st, in its unit tests and in its examples."""
 
-import contextlib
 from typing import NamedTuple
 
-from ..cases.case import Case
 from ..cases.native_file import Document
 from ..chips import Chip
-from ..errors import DevicesimError, InputError, UnsupportedError
+from ..errors import DevicesimError
 from .definition import Operator
-from .invocation import make_inputs
 from .translation import is_for_chip, translate
 
 
@@ -18,6 +15,7 @@ class OwnCase(NamedTuple):
     case: Document  # in the native format, with the outputs that it states; empty if it has a refusal
     notes: tuple[str, ...] = ()
     refusal: DevicesimError | None = None  # why it cannot be run
+    guesses: tuple[str, ...] = ()  # why it may be invalid, though the operator accepts it
 
 
 def own_cases(operator: Operator, chip: Chip) -> list[OwnCase]:
@@ -31,17 +29,11 @@ def own_cases(operator: Operator, chip: Chip) -> list[OwnCase]:
             if is_for_chip(case, chip):
                 _, document, notes = translate(case, lambda name: operator)
                 found.setdefault(
-                    repr(document), OwnCase(case.name, case.place, document | {"own": True}, (*case.notes, *notes))
+                    repr(document),
+                    OwnCase(
+                        case.name, case.place, document | {"own": True}, (*case.notes, *notes), guesses=case.guesses
+                    ),
                 )
         except DevicesimError as error:
             found[case.place] = OwnCase(case.name, case.place, {}, refusal=error)
     return list(found.values())
-
-
-def objection(operator: Operator, case: Case, chip: Chip, seed: int) -> str:
-    """Why the operator's own golden takes the case for invalid, if it does. A kernel need not survive such a case."""
-    if operator.front_end:
-        with contextlib.suppress(InputError, UnsupportedError):
-            expected = operator.front_end.expected(case, make_inputs(operator, case, seed, chip), chip)
-            return expected.why_not * expected.objects
-    return ""

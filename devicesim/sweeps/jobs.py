@@ -21,14 +21,13 @@ from ..limits import time_limit
 from ..operators.crashes import is_crash, is_rejection
 from ..operators.definition import Operator
 from ..operators.invocation import checked_tiling
-from ..operators.own_cases import objection
 from ..operators.registry import installed_operator, load_operator
 from ..operators.runs import RunOptions, attempt
 from ..operators.translation import outputs_amiss
 from ..report import as_json
 from ..report.as_json import Document
 from .settings import SweepSettings
-from .validity import vetted
+from .validity import empty_guess, vetted
 
 CASE_KEYS = ("inputs", "outputs", "attributes", "platform", "precision", "in_place")  # a translated row has more
 # Inputs as float64 for the reference, its temporaries, and the outputs with their shadows; and a core's own memories.
@@ -59,7 +58,7 @@ class Job(NamedTuple):
     notes: tuple[str, ...] = ()
     rank: int = 0  # among derived jobs: the lower, the more telling
     step: str = Step.CASE
-    guesses: tuple[str, ...] = ()  # why a case that was derived may be invalid
+    guesses: tuple[str, ...] = ()  # why a case that was found or derived may be invalid
     build: str = ""  # equal for an operator's cases that one compiled kernel runs
 
     @property
@@ -186,9 +185,6 @@ class JobRunner:
         options: RunOptions = {**self._context.options, "soc": chip, "seed": job.seed, "engine": "local"}
         options["streams"] = job.streams
         result = attempt(operator, case, options)
-        if result.errors and (job.derived or "own" in job.case) and (why := objection(operator, case, chip, job.seed)):
-            doubt = f"{result.errors[0].kind} was found, but the case may not be valid: {why}"
-            return without_run(job, Status.UNSUPPORTED, doubt)
         if not result.errors and job.streams < (streams := _streams_to_hang(result)) <= MAX_STREAMS:
             options["streams"] = streams
             with contextlib.suppress(InputError, UnsupportedError):  # so many copies may not fit in memory
@@ -196,7 +192,9 @@ class JobRunner:
                 if crowded.errors or isinstance(crowded.refusal, InterruptError):
                     result, job = crowded, job._replace(streams=streams)
         if operator.front_end and (job.derived or job.case.get("own")):
-            result = vetted(operator, case, chip, job.seed, job.guesses, result)
+            empty = not job.derived and not all(each.size for each in case.inputs.values())
+            guesses = (*job.guesses, *filter(None, [empty_guess(operator, case) if empty else ""]))
+            result = vetted(operator, case, chip, job.seed, guesses, result)
         return self._document(job, result)
 
 

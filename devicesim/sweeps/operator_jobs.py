@@ -22,7 +22,17 @@ def operator_jobs(operator: Operator, soc: str, chip: Chip, settings: SweepSetti
     patience = max(min(settings.time_limit, share), _LEAST_PATIENCE)
     search = BoundarySearch(operator, chip, settings.max_elements, share, patience, [e.case for e in own if e.case])
     for (place, case), seed in itertools.product(enumerate(own, 1), settings.seeds):
-        job = Job(case.name, case.source, reference, case.case, soc, seed, settings.streams, notes=case.notes)
+        job = Job(
+            case.name,
+            case.source,
+            reference,
+            case.case,
+            soc,
+            seed,
+            settings.streams,
+            notes=case.notes,
+            guesses=case.guesses,
+        )
         if case.refusal:
             yield Planned(job, without_run(job, Status.SKIPPED, str(case.refusal)))  # nobody has asked for this row
         else:

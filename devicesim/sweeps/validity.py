@@ -4,7 +4,6 @@ A def file does not say which shapes and values are valid. Where a case rests on
 own reference does not vouch for it, what would be an error is a warning that names the guess.
 """
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -25,8 +24,6 @@ from ..trees.operator_folder import text_of
 
 _NEVER_LAUNCHED = "all outputs are empty, and then the runtime calls neither the tiling nor the kernel"
 _CAUGHT_BY_API = "an input is empty, which the operator's API may deal with itself"
-# A reference that fails in another way is at fault itself.
-_REJECTION = re.compile(r"raised (Value|Index|Runtime|Assertion|Axis)Error|gives \S+ the shape")
 # Whole numbers under these names are data, and any will do.
 _DATA_NAMES = ("x", "y", "self", "other", "input", "bias", "scale", "weight", "value", "seed", "offset", "key", "grad")
 # No value of an input is to blame for these.
@@ -60,7 +57,7 @@ def vetted(operator: Operator, case: Case, chip: Chip, seed: int, guesses: Seque
         of_values = list(_guessed_values(operator, case, drawn_inputs(operator, case, seed), inputs))
         if expected := expected_on(chip, operator, case, inputs):
             of_shapes = unsettled(guesses)
-        elif isinstance(expected, Expected) and _REJECTION.search(expected.why_not):
+        elif isinstance(expected, Expected) and expected.objects:
             of_shapes.insert(0, expected.why_not)
     except InputError as error:
         of_shapes.insert(0, str(error))

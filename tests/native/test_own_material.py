@@ -161,7 +161,8 @@ def test_an_example_of_an_api_under_another_name_gives_a_case_with_its_indices()
     (case,) = found(files)
     assert [each.get("value") for each in case["inputs"]] == [None, [1, 0]]
     assert (shapes(case, "outputs"), case["attributes"]) == ({"y": [2, 2]}, {"axis": 1, "factor": 0.5})
-    assert found({"op_api/aclnn_amplify.cpp": "auto moved = l0op::Transpose(self, order, executor);"}) == []
+    for step in ("Transpose", "BroadcastTo"):
+        assert found({"op_api/aclnn_amplify.cpp": f"auto moved = l0op::{step}(self, order, executor);"}) == []
 
 
 def test_a_rows_lists_outputs_and_places_are_used():
@@ -234,8 +235,9 @@ def test_a_sweep_skips_what_the_tiling_rejects_and_doubts_what_the_golden_does()
     short = BUILT.replace("LENGTH", "40").replace("OutputShapes({&x})", "OutputShapes({&one})")
     write({GOLDEN: golden, TILING_TEST: BUILT.replace("LENGTH", "7") + BUILT.replace("LENGTH", "8") + short}, FOLDER)
     own = [each for each in swept(FOLDER, "--budget", "8") if TILING_TEST in each["source"]]
-    assert [each["status"] for each in own] == ["skipped", "clean", "unsupported"]
-    assert "may not be valid" in own[2]["message"] and "the shape [40]" in own[2]["message"]
+    assert [each["status"] for each in own] == ["skipped", "clean", "findings"]
+    stray = own[2]["findings"][0]
+    assert (stray["kind"], stray["severity"]) == ("out-of-bounds", "warning") and "shape [40]" in stray["details"][-1]
 
 
 def test_a_named_file_may_call_an_api_under_another_name():

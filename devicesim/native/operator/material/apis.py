@@ -17,7 +17,10 @@ from .cpp_values import Product, is_plain
 
 _COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
 _DECLARATION = re.compile(r"\b(aclnn\w+)GetWorkspaceSize\s*\(([^()]*)\)\s*;")
-_REARRANGING = re.compile(r"\bl0op::(Transpose|TransData\w*)\b")
+_STEP = re.compile(r"\bl0op::(\w+)\s*\(")
+# Other operators that an API may run on its tensors before its own.
+_REARRANGING = ("Transpose", "TransData", "TransDataSpecial")
+_PREPARING = ("Reshape", "UnsqueezeNd", "SqueezeNd", "ZerosLike", "Fill", "Sort", "PadV3", "ReFormat")
 _OUTPUT_NAME = re.compile(r"^(out|output|result|y)\d*$|(Out|Output)(Optional)?$|^out[A-Z]")
 # What PyTorch, and so the APIs, call the things that def files name otherwise. Each is without a final s.
 _SYNONYMS = {
@@ -51,7 +54,7 @@ class _Parameter(NamedTuple):
 
 class _Api(NamedTuple):
     parameters: Sequence[_Parameter]
-    rearranges: str = ""  # the operator by which it changes the layout of its tensors
+    steps: Sequence[str] = ()  # the other operators that its source calls
 
 
 def _stem(name: str) -> str:
@@ -90,16 +93,17 @@ class Apis:
         found = {}
         for header in (*listing(self.folder, "op_api/*.h"), *listing(self.folder, "op_host/**/aclnn*.h")):
             source = header.with_suffix(".cpp")
-            rearranging = _REARRANGING.search(text_of(source)) if exists(source) else None
+            called = _STEP.findall(text_of(source)) if exists(source) else []
+            steps = [each for each in called if each != self.definition.name]
             for name, listed in _DECLARATION.findall(_COMMENT.sub("", text_of(header))):
-                found[plain_name(name)] = _Api(_parameters(listed), rearranging[1] if rearranging else "")
+                found[plain_name(name)] = _Api(_parameters(listed), steps)
         return found
 
     def _api(self, name: str) -> _Api:
         definition = self.definition
         if api := self.written.get(plain_name(name)):
-            if api.rearranges:
-                raise UnsupportedError(f"{name} may pass its tensors through {api.rearranges}, which is not modelled")
+            if moves := [each for each in api.steps if each in _REARRANGING]:
+                raise UnsupportedError(f"{name} may pass its tensors through {moves[0]}, which is not modelled")
             return api
         if plain_name(name) != plain_name(f"aclnn{definition.name}"):
             raise UnsupportedError(f"{name:.80} is not an API of {definition.name}")
@@ -137,6 +141,9 @@ class Apis:
         inputs = {each.name: each for each in definition.inputs}
         given = {name: value for name, value in given.items() if value is not None}
         tensors = [name for name, value in given.items() if _group(value)]
+        steps = self._api(case.api).steps
+        if "BroadcastTo" in steps and len({_group(given[name])[0].shape for name in tensors}) > 1:
+            raise UnsupportedError(f"{case.api} may broadcast these tensors, which is not modelled")
         places = _paired(list(inputs), tensors, in_order=lambda name, _: not inputs[name].on_host)
         if surplus := [name for name in tensors if name not in places.values()]:
             raise UnsupportedError(f"{definition.name} has no input for the tensor {surplus[0]} of {case.api}")
@@ -172,6 +179,7 @@ class Apis:
             outputs=stated if len(stated) == len(definition.outputs) else (),
             tentative=True,
             notes=(*case.notes, *notes),
+            guesses=tuple(f"{case.api} may first run {each}" for each in _PREPARING if each in steps),
         )
 
 

@@ -180,7 +180,8 @@ def launch_cases(run: Run, definition: Definition) -> Iterator[ForeignCase]:
                 inputs, outputs = (
                     [*map(_buffer, each)] for each in (sizes[: len(definition.inputs)], sizes[len(definition.inputs) :])
                 )
-                yield _case(run, definition, "", [*inputs], [*outputs], [], [], [])
+                case = _case(run, definition, "", [*inputs], [*outputs], [], [], [])
+                yield replace(case, guesses=("its shapes are read from the sizes of a test's buffers",))
 
 
 def _buffer(size: Any) -> ForeignTensor:
