@@ -9,7 +9,7 @@ from ..dtypes import DataType
 from ..isa.enums import MaskMode
 from ._enter import enter
 from .params import BinaryRepeatParams, UnaryRepeatParams
-from .values import Int, plain
+from .values import Int, Value, plain
 
 # A number of leading lanes, or words of 64 bits with one bit per lane.
 Mask = Int | Sequence[Int]
@@ -53,8 +53,11 @@ def form_of(
 ) -> Form:
     """`first` is the argument after the operands: a count, or a mask if a repeat count and `params` follow it."""
     if params is None:
-        if type(first) is int and times is None and is_set_mask:
-            return first
+        if times is None and is_set_mask:
+            if type(first) is int:
+                return first
+            if type(first) is Value and first.mark is None and type(first.value) is int:
+                return first.value
         # In the count form, the argument after the count is is_set_mask.
         if times is not None and not isinstance(times, bool):
             raise TypeError("a repeat count needs repeat_params")

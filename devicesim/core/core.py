@@ -59,6 +59,9 @@ class _Memories(dict[int, LocalMemory]):
 
 
 class Core:
+    # Python is slow to find the attributes of an object that has over thirty. These are those of every instruction.
+    __slots__ = ("__dict__", "_cube", "architecture", "calls", "chip", "clocks", "flags", "gm", "kernel", "memories",
+                 "modes", "progress", "site", "ub")  # fmt: skip
     recorder: "Recorder | None" = None  # only while the block is being explained
 
     def __init__(self, kernel: Kernel, block: BlockId, storage: Storage, suspend: Suspend) -> None:

@@ -73,8 +73,10 @@ class Progress:
         else:
             load = self.loads[0]
         _, _, source, extent, number = load
-        start, stop = max(source.address, source.region.start), min(source.address + extent, source.region.stop)
-        return _new(Loaded, (_new(Watch, (source.region.buffer, start, stop)), MTE2, number)) if start < stop else None
+        start, stop, region = source.address, source.address + extent, source.region
+        if start < region.start or stop > region.stop:
+            start, stop = max(start, region.start), min(stop, region.stop)
+        return _new(Loaded, (_new(Watch, (region.buffer, start, stop)), MTE2, number)) if start < stop else None
 
     def poll(self, load: Loaded, branch: Branch) -> None:
         """A loop that may wait for another core depends on `load`."""

@@ -96,12 +96,10 @@ def _fold(how: Reduction, rows: Array) -> Array:
     while width > 1:
         if width % 2:
             sums = np.concatenate([sums.reshape(count, width), np.zeros((count, 1), sums.dtype)], axis=1).reshape(-1)
-        sums, width = _add(how, sums[::2], sums[1::2]), (width + 1) // 2
+        sums, width = sums[::2] + sums[1::2], (width + 1) // 2
+        if how.saturate:
+            sums = saturated(sums)
     return sums
-
-
-def _add(how: Reduction, left: Array, right: Array) -> Array:
-    return saturated(left + right) if how.saturate else left + right
 
 
 def _one_by_one(how: Reduction, rows: Array) -> Array:
@@ -110,7 +108,7 @@ def _one_by_one(how: Reduction, rows: Array) -> Array:
         return running
     total: Array = rows[0]
     for row in rows[1:]:
-        total = _add(how, total, row)
+        total = saturated(total + row)
     return total
 
 
