@@ -109,7 +109,7 @@ class _Court:
         if trial.outcome.failure:
             return Reach("whether the launch ends", None)
         region = _with_more_junk(self._first, trial)
-        return region and Reach(region.name, None)
+        return Reach(region.name, None) if region else None
 
     def _decide(self, key: Hashable, trial: Run) -> None:
         evidence: Evidence = trial.context.evidence

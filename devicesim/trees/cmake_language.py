@@ -40,7 +40,7 @@ def parsed(text: str) -> list[Statement]:
     return blocks[0]
 
 
-def _statements(text: str) -> Iterator[Statement]:
+def _statements(text: str) -> Iterator[tuple[str, list[str]]]:
     name, words, depth = "", list[str](), 0
     for token in (each[0] for each in _TOKEN.finditer(text) if each[0][0] != "#"):
         inside = depth > 0

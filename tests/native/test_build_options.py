@@ -29,7 +29,7 @@ def _tree():
     write({"thrice.py": "def thrice(x):\n    return 3 * x\n", "mine/factor.h": factor(3)})
 
 
-@pytest.mark.parametrize("options", [("-DFACTOR=3",), ("-I", "mine")])
+@pytest.mark.parametrize("options", [("-DFACTOR=3",), pytest.param(("-I", "mine"), marks=pytest.mark.slow)])
 def test_a_macro_or_a_folder_reaches_the_kernel_and_a_resumed_sweep(options, monkeypatch):
     assert cli(*RUN, *THRICE).status == 1
     assert cli(*RUN, *THRICE, *options).status == 0

@@ -92,7 +92,7 @@ def test_include_paths_from_the_environment_count(variable, monkeypatch):
     assert built_factor() == 4
 
 
-@pytest.mark.parametrize("saved", ["inc/factor.h", "k/factor.h"])
+@pytest.mark.parametrize("saved", ["inc/factor.h", pytest.param("k/factor.h", marks=pytest.mark.slow)])
 def test_a_file_that_is_saved_during_the_build_is_compiled_again(saved, monkeypatch):
     write({"k/twice.cpp": KERNEL, "inc/factor.h": factor(2), "edit": factor(3)})
     compiler(monkeypatch, after=f"[ ! -f edit ] || mv edit {saved}")
@@ -164,6 +164,7 @@ def test_a_golden_may_be_a_function():
         assert (result.status, result.compared) == (status, True)
 
 
+@pytest.mark.slow
 def test_a_damaged_entry_is_built_again(own_cache):
     write({"k/twice.cpp": KERNEL, "k/factor.h": factor(7)})
     assert built_factor() == 7
@@ -246,6 +247,7 @@ def test_the_kernel_language_is_parsed_once_for_all_kernels(own_cache, monkeypat
     assert len(list(own_cache.glob("*.gch"))) == 1
 
 
+@pytest.mark.slow
 def test_a_precompiled_header_that_the_compiler_rejects_is_done_without(own_cache, monkeypatch):
     write({"k/twice.cpp": KERNEL, "k/factor.h": factor(2)})
     compiler(monkeypatch, after='case "$*" in *c++-header*) for last; do :; done; echo of another > "$last"; esac')
