@@ -116,9 +116,9 @@ def test_each_kind_of_core_has_its_own_build(macros, written):
 @pytest.mark.parametrize("stated", ["KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_2);", ""])
 def test_code_that_only_a_cube_core_sees_is_not_passed_over(stated):
     Path("k.cpp").write_text(
-        f"__global__ void k() {{ {stated}\n#ifdef __DAV_C220_CUBE__\nAscendC::Mmad(0);\n#endif\n}}"
+        f"__global__ void k() {{ {stated}\n#ifdef __DAV_C220_CUBE__\nAscendC::LoadImageToLocal(0);\n#endif\n}}"
     )
-    with pytest.raises(devicesim.UnsupportedError, match=r"Mmad.*k\.cpp:3"):
+    with pytest.raises(devicesim.UnsupportedError, match=r"LoadImageToLocal.*k\.cpp:3"):
         run(devicesim.load_kernel("k.cpp"), 1)
 
 

@@ -135,11 +135,11 @@ def test_a_polling_loop_waits_for_the_other_block():
 @pytest.mark.parametrize(
     ("statement", "error", "text"),
     [
-        ("AscendC::Mmad(x);", devicesim.UnsupportedError, r"AscendC::Mmad is not supported.*k.cpp:3"),
-        ("Fixpipe(x);", devicesim.UnsupportedError, r"Fixpipe is not supported.*k.cpp:3"),
+        ("AscendC::RpSort16(x);", devicesim.UnsupportedError, r"AscendC::RpSort16 is not supported.*k.cpp:3"),
+        ("ProposalConcat(x);", devicesim.UnsupportedError, r"ProposalConcat is not supported.*k.cpp:3"),
         ("vcmax(x);", devicesim.UnsupportedError, r"vcmax is not supported.*k.cpp:3"),
-        ("MatmulType<int> y;", devicesim.UnsupportedError, r"MatmulType is not supported.*k.cpp:3"),
-        ("struct S { S(TCubeTiling y); };", devicesim.UnsupportedError, r"TCubeTiling is not supported.*k.cpp:3"),
+        ("Hccl<int> y;", devicesim.UnsupportedError, r"Hccl is not supported.*k.cpp:3"),
+        ("struct S { S(Mc2InitTiling y); };", devicesim.UnsupportedError, r"Mc2InitTiling is not supported.*k.cpp:3"),
         ("TPipe forgotItsNamespace;", devicesim.InputError, "'TPipe' was not declared"),
         ("DataCopyy(x);", devicesim.InputError, "'DataCopyy' was not declared"),
         ('\n#include "adv_api/matmul/matmul.h"\nmisspelt();', devicesim.InputError, "'misspelt' was not declared"),

@@ -71,7 +71,7 @@ OPERATOR = Operator(
         with_kernel("raising", raising),
         with_kernel("killed", killed),
         with_kernel("sleeping", sleeping),
-        with_kernel("cube", lambda *arguments: asc.mmad()),
+        with_kernel("old-sort", lambda *arguments: asc.rp_sort16()),
         with_kernel("other-key", kernel, key=7),
         Variant("wrong", "", lambda operator: replace(operator, reference=lambda x, factor: x * factor + (x > 1.9))),
     ],

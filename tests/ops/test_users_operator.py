@@ -55,9 +55,9 @@ def test_an_exception_in_a_kernel_shows_the_kernels_own_traceback():
 
 
 def test_what_is_not_modelled_is_no_verdict():
-    ran = run("--variant", "cube", "--json")
+    ran = run("--variant", "old-sort", "--json")
     assert (ran.status, ran.json["status"], ran.json["findings"]) == (3, "unsupported", [])
-    assert ran.json["message"].startswith("asc.mmad is not supported (scale_operator.py:")
+    assert ran.json["message"].startswith("asc.rp_sort16 is not supported (scale_operator.py:")
 
 
 @pytest.mark.parametrize(

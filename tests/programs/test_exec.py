@@ -31,7 +31,7 @@ def double(x, y, shape):
     x_gm, y_gm = asc.GlobalTensor(), asc.GlobalTensor()
     x_gm.set_global_buffer(x)
     y_gm.set_global_buffer(y)
-    local = asc.LocalTensorAuto(x.dtype, 64)
+    local = asc.LocalTensorAuto(x.dtype, 256)
     asc.data_copy(local, x_gm, shape.count)  # READ
     asc.add(local, local, local, shape.count)
     asc.data_copy(y_gm, local, 8)
@@ -42,7 +42,7 @@ def barrier():
     asc.sync_all()
 """
 GOOD = "x, y = np.ones(8, np.float32), np.zeros(8, np.float32)\ndouble[1, rt.current_stream()](x, y, Shape(count=8))\n"
-OVERRUN = GOOD.replace("count=8", "count=16")
+OVERRUN = GOOD.replace("count=8", "count=256")  # past the allocator's padding too
 
 
 def run(body, *options, arguments=(), kernels=KERNELS):
@@ -67,7 +67,7 @@ def test_asc_is_provided_to_that_process_only_and_wins_over_an_installed_one():
 def test_findings_go_to_standard_error_and_the_program_carries_on():
     ran = run(OVERRUN + "print('done')")
     assert (ran.status, ran.out) == (1, "done\n")
-    assert "error: out-of-bounds: double, block 0: read of bytes 0 to 63 of x" in ran.err
+    assert "error: out-of-bounds: double, block 0: read of bytes 0 to 1023 of x" in ran.err
 
 
 def test_json_is_alone_on_standard_output():
@@ -125,9 +125,9 @@ def test_rival_copies_leave_the_programs_tensors_and_output_alone():
 
 
 def test_what_is_not_modelled_is_named_even_if_the_program_catches_it():
-    ran = run("try:\n    asc.adv.TCubeTiling()\nexcept Exception:\n    pass", "--json")
+    ran = run("try:\n    asc.LoadData3DParamsV1()\nexcept Exception:\n    pass", "--json")
     assert (ran.status, ran.json["status"]) == (3, "unsupported")
-    assert ran.json["message"].startswith("asc.adv.TCubeTiling is not supported (main.py:")
+    assert ran.json["message"].startswith("asc.LoadData3DParamsV1 is not supported (main.py:")
 
 
 @pytest.mark.parametrize(
@@ -216,7 +216,7 @@ import atexit, devicesim, ray
 
 @atexit.register
 def last():
-    double[1](x[:5], y, Shape(count=16))
+    double[1](x, y, Shape(count=256))
     sys.modules["devicesim_cluster.connection"]._pool = None  # as if the program had called ray.init itself
     try:
         with devicesim.Device(address="127.0.0.1:1"):
