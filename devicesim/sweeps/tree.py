@@ -35,8 +35,9 @@ class Member(NamedTuple):
 
 
 def places_in(root: Path) -> list[Path]:
-    """The folders that may hold operators. No file is read, so that a large tree costs little until some are chosen."""
-    return sorted({*host_folders(root), *kernel_folders(root)})
+    """The folders that may hold operators, if any does. A large tree costs little, as only the first one is read."""
+    places = sorted({*host_folders(root), *kernel_folders(root)})
+    return places if any(Context().run(_operators_at, each, False) for each in places) else []
 
 
 def _operators_at(place: Path, named: bool) -> list[FoundOperator]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from .files import PROGRAM_SUFFIXES, SIDES
 
 _NOT_SOURCES = {"build", "build_out", "docs", "__pycache__", "node_modules"}
-_NO_OPERATORS = {*_NOT_SOURCES, *SIDES, "third_party", "tests", "op_api", "op_graph", "op_kernel_aicpu"}
+_NO_OPERATORS = {*_NOT_SOURCES, *SIDES, "third_party", "tests", "ut", "op_api", "op_graph", "op_kernel_aicpu"}
 _PROSE = (".md", ".rst", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf", ".docx", ".pptx")
 _PRODUCTS = (".o", ".a", ".so", ".run", ".whl", ".zip", ".gz", ".sqlite", ".sqlite-journal")
 

@@ -151,6 +151,16 @@ def test_the_audit_reaches_an_operator_that_cannot_be_run():
     assert sweep("ops", "--ignore", "sync-without-batch").status == 2
 
 
+def test_an_audits_warning_is_no_verdict_on_an_operator_that_never_ran():
+    host = "BEGIN_TILING_DATA_DEF(Sizes)\nTILING_DATA_FIELD_DEF(uint32_t, rows);\nEND_TILING_DATA_DEF;\n"
+    host += "REGISTER_TILING_DATA_CLASS(NAME, Sizes)\n"
+    mirror = {"math/edge/tests/ut/op_kernel/edge_tiling.h": "struct Sizes { uint64_t columns; uint32_t rows; };\n"}
+    commit(HEADERS | operator("math/edge", ("ascend310p",), tiling=host + TILING) | mirror)
+    ran = sweep("ops", "--json")
+    assert [each["severity"] for each in ran.json["cases"][0]["findings"]] == ["warning"]
+    assert (ran.status, by_directory(ran)["math/edge"]["status"]) == (3, "skipped")
+
+
 OPTIONS = "scripts/kernel/binary_config/ascendc_config.json"
 BORROWING = {
     **HEADERS,
