@@ -32,7 +32,6 @@ _OVERWRITING = re.compile(r"Scatter|Put|Update|Copy|Cache")  # two of these at o
 _COMBINING = re.compile(r"Add|Sub|Sum|Max|Min|Mul|Div|Reduce|Grad")
 _AXIS_NAMES = ("axis", "dim", "dimension")
 _COUNT_NAMES = ("num_segments", "num_weights", "num_classes", "depth")
-_MOST_SHUFFLED = 1 << 24
 
 
 def snake_case(name: str) -> str:
@@ -66,7 +65,7 @@ class Meaning:
             return np.minimum(_places(rng, size, max(1, total), False) + 1, total).reshape(shape)
         if self.along is not None and self.distinct:
             # Every line has the same places, each from a start of its own.
-            line = _places(rng, shape[self.along], total, True)
+            line = _places(rng, shape[self.along], max(1, total), True)
             starts = rng.integers(0, len(line), (*shape[: self.along], 1, *shape[self.along + 1 :]))
             steps = np.arange(len(line)).reshape(-1, *[1] * (len(shape) - self.along - 1))
             return np.asarray(line[(starts + steps) % len(line)])
@@ -98,7 +97,7 @@ def _places(rng: np.random.Generator, count: int, bound: int, distinct: bool) ->
     """The last place is among them, and the first."""
     edges = [bound - 1, 0][: min(count, bound)]
     if distinct and count <= bound:
-        others = rng.choice(min(max(0, bound - 2), _MOST_SHUFFLED), count - len(edges), replace=False) + 1
+        others = rng.choice(max(0, bound - 2), count - len(edges), replace=False) + 1
     else:
         others = rng.integers(0, bound, count - len(edges))
     return rng.permutation(np.concatenate([edges, others]).astype(np.int64))

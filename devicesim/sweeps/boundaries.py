@@ -42,23 +42,23 @@ class BoundarySearch:
         surveying = tilings * 3 // 5 if own else tilings // 3
         walker.allowance = max(_FEWEST_TILINGS, surveying)
         around = survey_own(walker, own, walker.allowance)
-        self._own_builds, self._has_reference = around.builds, around.has_reference
+        self._own_builds = around.builds
         rng = random.Random(0)
         with contextlib.suppress(Exhausted):
             for family in () if around.seeds and walker.smallest else families(operator):
                 walker.survey(family, rng, first=not walker.smallest)
         walker.allowance = tilings - surveying + max(0, walker.allowance)
         with contextlib.suppress(Exhausted):
-            self._walk(surely_valid=not around.has_reference)
+            self._walk()
 
-    def _walk(self, surely_valid: bool) -> None:
+    def _walk(self) -> None:
         walker, walked = self._walker, Counter[int]()
         while waiting := [key for key, by_family in walker.smallest.items() if walked[key] < len(by_family)]:
             key = min(waiting, key=walked.__getitem__)
             family = list(walker.smallest[key])[walked[key]]
             walker.delay = min(walked[key], _MOST_DELAY)
             walked[key] += 1
-            walker.minimise(key, family, surely_valid)
+            walker.minimise(key, family)
             for axis in reversed(range(family.rank)):
                 walker.walk(key, family, axis)
             walker.vary_chip(key, family)
@@ -104,7 +104,7 @@ class BoundarySearch:
 
     def _delay(self, probe: Probe) -> int:
         """A case that can only give warnings waits for those that can give errors."""
-        return _MOST_DELAY * bool(unsettled(probe.guesses) if self._has_reference else probe.guesses)
+        return _MOST_DELAY * bool(unsettled(probe.guesses) if self._walker.has_reference else probe.guesses)
 
 
 def boundary_cases(

@@ -17,6 +17,7 @@ from .search.probing import with_length
 from .search.seeded import SeededFamily
 
 _MOST_RUNS = 120
+_LEAST_SECONDS = 2.0
 _TILING_SECONDS = 5  # for a smaller case, which is passed over if its host code takes longer
 
 
@@ -45,7 +46,10 @@ def shrink(runner: JobRunner, job: Job, result: Document, seconds: float) -> tup
             if repr(case) not in tried:
                 tried.add(repr(case))
                 candidate = job._replace(case=case, elements=largest_input(case), guesses=guesses, derived=True)
-                if cause in causes(outcome := runner.run(candidate)):
+                outcome = None
+                with time_limit(max(deadline - time.monotonic(), _LEAST_SECONDS)):  # a smaller case may be slower
+                    outcome = runner.run(candidate)
+                if outcome and cause in causes(outcome):
                     job, result = candidate._replace(streams=outcome["streams"]), outcome
                     break
         else:

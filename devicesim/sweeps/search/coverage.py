@@ -15,6 +15,7 @@ from ...tiling import Tiling
 from .probing import Probe
 
 _MOST_WORDS = 160
+_SMALL = 4096  # elements
 _LANES = 64  # of a vector of float32
 _NEGATIVE_FROM = (1 << 32) - (1 << 20)
 _WEIGHT_OF_NEGATIVE = 12  # as a rule it is a tail that has gone wrong
@@ -44,10 +45,15 @@ def _features(probe: Probe) -> set[Hashable]:
 
 
 def covering(probes: Sequence[Probe]) -> Iterator[Probe]:
-    """Of probes for one kernel. Next is always the one that adds most for its cost."""
+    """Of probes for one kernel. Next is always the one that adds most for its cost.
+
+    The first is a small one, since only a run can tell how slow the kernel is.
+    """
     left, covered = {index: _features(each) for index, each in enumerate(probes)}, set[Hashable]()
     worth = [(0.5 if each.guesses else 1) / math.sqrt(each.seconds) for each in probes]
+    small = max(_SMALL, min((each.elements for each in probes if all(each.point)), default=math.inf))
     while left := {index: new for index, features in left.items() if (new := features - covered)}:
-        best = max(left, key=lambda index: len(left[index]) * worth[index])
+        among = left if covered else [index for index in left if probes[index].elements <= small]
+        best = max(among, key=lambda index: len(left[index]) * worth[index])
         covered |= left[best]
         yield probes[best]

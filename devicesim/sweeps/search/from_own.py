@@ -38,7 +38,6 @@ class OwnCases:
         self._rng = random.Random(0)
         self.builds: dict[str, str] = {}  # of the own cases that were tiled, by their text
         self.seeds: list[Probe] = []
-        self.has_reference = False  # which then vouches for what the search has guessed
         self._empty_is_own = False
 
     def tile(self, calls: int) -> None:
@@ -76,7 +75,7 @@ class OwnCases:
             family = self._calibrated(seed.family, seed)
             start = self._within_limits(family, seed)
             if not count:
-                self.has_reference = self._reference_runs(family)
+                self._prober.has_reference = self._reference_runs(family)
             self._prober.probe(family, start)
             self._scatter(family, len(_SIZES) * (3 if count < 2 else 1))
             if count < 2:
@@ -131,7 +130,7 @@ class OwnCases:
     def _scatter(self, family: SeededFamily, count: int) -> None:
         chips = [None, *other_core_counts(self._prober.chip), None]
         for _, elements in zip(range(count if family.rank else 0), itertools.cycle(_SIZES), strict=False):
-            surely_valid = not self.has_reference and self._rng.random() < 0.8
+            surely_valid = not self._prober.has_reference and self._rng.random() < 0.8
             point = family.scattered(self._rng, min(elements, self._prober.max_elements), surely_valid)
             self._prober.probe(family, point, self._rng.choice(chips))
 

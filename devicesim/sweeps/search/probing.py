@@ -113,6 +113,7 @@ class Prober:
         self.allowance = 0
         self.last_refusal = "every shape is over --max-elements"
         self.smallest: dict[int, dict[Family, Probe]] = {}  # by key, and by family in the order found
+        self.has_reference = False  # which then vouches for what the search guesses
         self.delay = 0  # added to the ranks of new candidates
         self.candidates: list[Candidate] = []
         self.crashes: dict[str, tuple[tuple[bool, int], Boundary]] = {}  # by cause: the plainest case
@@ -130,9 +131,12 @@ class Prober:
             return None
         if cores is None and all(point):
             known = self.smallest.setdefault(found.tiling.key, {})
-            if family not in known or found.elements < known[family].elements:
+            if family not in known or self._oddness(found) < self._oddness(known[family]):
                 known[family] = found
         return found
+
+    def _oddness(self, probe: Probe) -> tuple[bool, int]:
+        return bool(probe.guesses) and not self.has_reference, probe.elements
 
     def tiled(self, family: Family, point: Point, cores: int | None = None) -> Probe | None:
         """Whatever its size. A refusal is the operator's right. A crash is kept, to become a case that fails."""

@@ -16,7 +16,7 @@ from ...cases.native_file import Document
 _LONGEST_LIST = 16  # two values for each axis
 _AXES = re.compile(r"(^|_)(ax[ie]s|dim|dims|dimension|perm)$|^dim\d$")
 _MODES = re.compile(r"type|mode|mask|format|reduction|layout|approx|seed|flag|version|alg|precis|(^|_)is_")
-_SIZES = re.compile(r"shape|size|(^|_)(num|len|length|count|end|ends|depth|n)($|_)|dim0")
+_SIZES = re.compile(r"shape|size|(^|_)(num|len|length|count|end|ends|depth|n)($|_)|dim")
 
 
 class Place(Enum):
@@ -49,8 +49,9 @@ class Slot(NamedTuple):
 Numbers = Mapping[Slot, int]
 
 
-def names_axes(name: str) -> bool:
-    return bool(_AXES.search(snake_case(name)))
+def names_axes(name: str, value: Any) -> bool:
+    """The `dims` of a fill and a `head_dim` are lengths."""
+    return bool(_AXES.search(snake_case(name))) and all(abs(each) <= MAX_RANK for each in _whole(value))
 
 
 def names_mode(name: str) -> bool:
@@ -63,8 +64,9 @@ def names_size(name: str) -> bool:
 
 def is_series(tensor: Document) -> bool:
     """Whether its given values are one for each row or segment, and so must be made anew for another shape."""
+    whole = "int" in str(tensor.get("dtype"))
     of_a_slice = snake_case(tensor["name"]) == "offsets" and math.prod(tensor["shape"]) <= MAX_RANK
-    return "value" in tensor and role_of(tensor["name"]) is not None and not of_a_slice
+    return "value" in tensor and role_of(tensor["name"]) is not None and whole and not of_a_slice
 
 
 def _whole(value: Any) -> list[int]:
@@ -98,7 +100,7 @@ def numbers_of(case: Document) -> dict[Slot, int]:
     lists += [
         ((place, name), _whole(value))
         for place, name, value in settings_of(case)
-        if not (names_axes(name) or names_mode(name))
+        if not (names_axes(name, value) or names_mode(name))
     ]
     return {Slot(*owner, at): number for owner, numbers in lists for at, number in enumerate(numbers)}
 
@@ -109,7 +111,7 @@ def form_of(case: Document) -> Hashable:
     choices = [
         (name, repr(value))
         for _, name, value in settings_of(case)
-        if names_axes(name) or re.search("format|layout|trans|adj|keep", name.lower())
+        if names_axes(name, value) or re.search("format|layout|trans|adj|keep", name.lower())
     ]
     layouts = {each.get("format") or "ND" for each in case["inputs"]} - {"ND"}
     return (*ranks, *sorted(choices), *sorted(layouts))

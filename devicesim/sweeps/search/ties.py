@@ -140,7 +140,7 @@ class _Learner:
             yield Formula(tuple(abreast), lambda *lengths: sum(lengths), usual=True)
         # Lengths in tests are mostly powers of two, so there a ratio between unrelated axes means little.
         for source in dict.fromkeys([*abreast, *free[::-1]]):
-            usual = source in abreast or (source == main[-1] and slot.at == len(self._list(slot)) - 1)
+            usual = source in abreast or (source in main[-1:] and slot.at == len(self._list(slot)) - 1)
             for setting in (each for each in self._settings if each != slot):
                 yield Formula((source, setting), lambda a, b: a * b, usual=True)
                 yield Formula((source, setting), lambda a, b: a // b if b else 0, here[setting], usual=True)

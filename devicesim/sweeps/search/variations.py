@@ -62,7 +62,7 @@ def _values(family: SeededFamily, place: Place, name: str, value: Any) -> Iterat
             yield family.varied(
                 _with(seed, place, name, other), f"{name}={other}", "" if alone and other in used else guess
             )
-    elif names_axes(name) and shapes:
+    elif names_axes(name, value) and shapes:
         for other in _other_axes(name, value, len(shapes[0])):
             yield family.varied(_with(seed, place, name, other), f"{name}={other}", "" if alone else guess)
     else:

@@ -41,11 +41,11 @@ class Walker(Prober):
             )
             self.probe(family, tuple(max(1, int(2 ** (bits * share / sum(shares)))) for share in shares))
 
-    def minimise(self, key: int, family: Family, surely_valid: bool) -> None:
+    def minimise(self, key: int, family: Family) -> None:
         """Shorten each axis of the key's smallest case as far as the key stays."""
         for axis in range(family.rank):
             point = self.smallest[key][family].point
-            shortest = with_length(point, axis, family.least(axis) if surely_valid else 1)
+            shortest = with_length(point, axis, 1 if self.has_reference else family.least(axis))
             if self.key_at(family, shortest) != key:
                 self.switch(family, shortest, axis, point[axis], lambda found: found == key)
 
