@@ -8,7 +8,7 @@ import numpy as np
 
 from ...dtypes import DataType
 from ...isa.enums import Combine
-from ...isa.memories import L1, UB
+from ...isa.memories import L1, MEMORIES, UB
 from ...isa.parameters import DataCopyParams, Nd2NzParams, Nz2NdParamsFull
 from ...isa.pipes import MTE2, MTE3, V
 from .. import copies
@@ -25,7 +25,7 @@ from ..strided_copies import issue_in_loops
 # The highest value of each field.
 _ND_TO_NZ_LIMITS = Nd2NzParams(4095, 16384, 65535, 65535, 65535, 16384, 16384, 65535)
 _ND_TO_L1_LIMITS = Nd2NzParams(4095, 16384, (1 << 21) - 1, (1 << 40) - 1, (1 << 40) - 1, 16384, 16384, (1 << 32) - 1)
-_UB = UB.number  # the cube's memories have lower numbers
+_UB = UB.number  # a core's other memories have lower numbers
 _NZ_TO_ND_LIMITS = Nz2NdParamsFull(4095, 8192, 8192, 512, 4096, 65535, 65535)
 _ATOMIC_NAMES = {Combine.SUM: "add", Combine.MAX: "max", Combine.MIN: "min"}
 
@@ -48,11 +48,15 @@ class SlicedAxis(NamedTuple):
     extent: int
 
 
+def _is_cubes(operand: Operand) -> bool:
+    return operand.region.buffer < _UB and MEMORIES[operand.region.buffer].on_cube_core
+
+
 def _issue(core: Core, dst: Operand, src: Operand, transfer: Transfer | None, padding: Padding | None = None) -> None:
     if transfer is None:
         return
     issue = issue_in_loops if core.modes.loops else type(core).issue
-    if dst.region.buffer < _UB or src.region.buffer < _UB:
+    if _is_cubes(dst) or _is_cubes(src):
         cube_copies.issue_transfer(core, dst, src, transfer, padding)
     elif src.region.buffer >= 0:
         issue(core, MTE2, copy_in, dst, src, transfer, padding)
@@ -82,7 +86,7 @@ def copy_count(core: Core, dst: Operand, src: Operand, count: int) -> None:
         if of == _UB and to >= 0:
             core.issue(MTE3, copy_out, dst, src, transfer, core.modes.atomic)
             return
-    if to < _UB:
+    if _is_cubes(dst):
         cube_copies.issue_count(core, dst, src, count)
         return
     _issue(core, dst, src, copies.plain_transfer(core, 1, length // BLOCK, 0, 0))
@@ -92,7 +96,7 @@ def copy_count(core: Core, dst: Operand, src: Operand, count: int) -> None:
 
 
 def copy_bursts(core: Core, dst: Operand, src: Operand, params: DataCopyParams) -> None:
-    if dst.region.buffer < _UB:
+    if _is_cubes(dst):
         cube_copies.issue_bursts(core, dst, src, params)
     else:
         _issue(core, dst, src, copies.plain_transfer(core, *params))
