@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import devicesim
+from devicesim.cases.patterns import how_wrong, map_of, where_wrong
 from tests.kit import ROOT
 
 SCALE = devicesim.load_operator(ROOT / "tests/ops/scale_operator.py")
@@ -81,3 +82,18 @@ def test_a_large_output_has_a_map_of_cells():
     drawn = mismatch(scrambled(np.s_[:96, -6:]), "192x384").map
     assert (drawn.rows, drawn.columns, drawn.cell_rows, drawn.cell_columns) == (192, 384, 4, 4)
     assert drawn.cells == ("0" * 94 + "59",) * 24 + ("0" * 96,) * 24
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float16", "int8", "uint64", "bool"])
+def test_any_shape_and_any_values_can_be_described(dtype):
+    rng = np.random.default_rng(0)
+    for _ in range(100):
+        shape = tuple(rng.choice([1, 2, 3, 17], rng.integers(0, 4)).tolist())
+        actual = np.asarray(rng.integers(0, 9, shape)).astype(dtype)
+        expected = np.asarray(rng.choice([0, 1.5, np.inf, np.nan][: rng.integers(1, 5)], shape))
+        wrong = np.flatnonzero(rng.random(actual.size) < rng.random())
+        if len(wrong):
+            assert "nan" not in where_wrong(wrong, shape) + how_wrong(wrong, actual, expected)
+            drawn = map_of(wrong, shape)
+            marked = sum(digit != "0" for row in drawn.cells for digit in row)
+            assert 1 <= marked <= len(wrong) <= marked * drawn.cell_rows * drawn.cell_columns
