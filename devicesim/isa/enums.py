@@ -169,7 +169,7 @@ CPP_ENUMS = (
     CppEnum(ReduceOrder, "AscendC::ReduceOrder"),
     CppEnum(CO2Layout, "AscendC::CO2Layout", "uint8_t"),
     CppEnum(QuantMode, "::QuantMode_t", scoped=False),
-    CppEnum(CubeFormat, "::CubeFormat", aliases=("ROW_MAJOR = ND",)),
-    CppEnum(LayoutMode, "::LayoutMode"),
+    CppEnum(CubeFormat, "devicesim::isa::CubeFormat", aliases=("ROW_MAJOR = ND",)),
+    CppEnum(LayoutMode, "devicesim::isa::LayoutMode"),
     CppEnum(Combine, "devicesim::isa::Combine"),
 )

@@ -97,7 +97,7 @@ def _build(project: Project) -> tuple[bytes, dict[int, Instance], tuple[Path, ..
         objects = each_of(functools.partial(_object, shop), sources, halves) + [each.result() for each in ours]
         entries = [entry for each in halves for entry in each.entries]
         code = _link(shop, project, objects, preludes.libraries(needs), entries)
-        instances = _instances(shop.run("nm", "-C", code), paths, halves)
+        instances = _instances(shop.run("nm", "-C", "--no-recurse-limit", code), paths, halves)
         pairs = zip(paths, halves, strict=True)
         shared = tuple(path for path, it in pairs if it.has_device_code and not it.entries and not project.is_test)
         return code.read_bytes(), instances, shared

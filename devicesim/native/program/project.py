@@ -134,7 +134,7 @@ def _targets(found: list[Command], folder: Path, file: Path | None) -> dict[str,
         if file:
             return {"": [file]}
         raise InputError(f"{folder / LISTS} has no add_executable; name a program's folder, or its source")
-    if len(programs) > 1 and not file:
+    if len({tuple(sources[name]) for name in programs}) > 1 and not file:  # of variants, the first is taken
         firsts = ", ".join(each.name for name in programs for each in sources[name][:1])
         raise InputError(f"{folder / LISTS} builds {len(programs)} programs; name the source of one: {firsts}")
     names = programs[:1]

@@ -9,8 +9,7 @@ inline bool IsInUb(uintptr_t pointer) { return pointer - WINDOW < STRETCH; }
 
 // A bare number is an address in UB too.
 inline int64_t AddressInUb(uintptr_t pointer) {
-    if (pointer - WINDOW + (1u << 31) < STRETCH || pointer + (1u << 31) < uintptr_t(1) << 33)
-        return int32_t(pointer);
+    if (pointer - WINDOW + (1u << 31) < STRETCH || pointer + (1u << 31) < uintptr_t(1) << 33) return int32_t(pointer);
     return pointer - WINDOW < WINDOW_SIZE ? reg::IN_GLOBAL_MEMORY : reg::IN_A_VARIABLE;
 }
 

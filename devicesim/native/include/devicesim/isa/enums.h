@@ -257,6 +257,7 @@ enum QuantMode_t : int32_t {
     VQF322F32_PRE = 22,
 };
 
+namespace devicesim::isa {
 enum class CubeFormat : int32_t {
     ND = 0,
     NZ = 1,
@@ -269,7 +270,9 @@ enum class CubeFormat : int32_t {
     COLUMN_MAJOR = 8,
     ROW_MAJOR = ND,
 };
+}
 
+namespace devicesim::isa {
 enum class LayoutMode : int32_t {
     NONE = 0,
     BSNGD = 1,
@@ -277,6 +280,7 @@ enum class LayoutMode : int32_t {
     BNGS1S2 = 3,
     NORMAL = 4,
 };
+}
 
 namespace devicesim::isa {
 enum class Combine : int32_t {

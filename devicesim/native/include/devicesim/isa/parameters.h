@@ -343,9 +343,9 @@ struct CopyOut {
 
 struct MatrixType {
     AscendC::TPosition position = AscendC::TPosition::GM;
-    CubeFormat format = ::CubeFormat::ND;
+    CubeFormat format = devicesim::isa::CubeFormat::ND;
     bool transposable = false;
-    LayoutMode layout = ::LayoutMode::NONE;
+    LayoutMode layout = devicesim::isa::LayoutMode::NONE;
     constexpr MatrixType() = default;
     constexpr MatrixType(AscendC::TPosition position, CubeFormat format, bool transposable, LayoutMode layout)
         : position(position), format(format), transposable(transposable), layout(layout) {}

@@ -27,7 +27,8 @@ constexpr uint64_t MASK_PLACEHOLDER = 0, MASK_PLACEHOLDER_LIST[2] = {}, FULL_MAS
 
 constexpr uint32_t TOTAL_UB_SIZE = (__NPU_ARCH__ == 2201 ? 192 : 248) * 1024, TMP_UB_SIZE = 8 * 1024;
 constexpr uint32_t TMP_UB_OFFSET = (__NPU_ARCH__ == 2201 ? 184 : 248) * 1024, CACHE_LINE_SIZE = 64;
-constexpr uint32_t TOTAL_L1_SIZE = 512 * 1024 - (__NPU_ARCH__ == 2201 ? 128 : 0);  // less the room for Matmul's messages
+constexpr uint32_t TOTAL_L1_SIZE =
+    512 * 1024 - (__NPU_ARCH__ == 2201 ? 128 : 0);  // less the room for Matmul's messages
 constexpr uint32_t TOTAL_L0A_SIZE = 64 * 1024, TOTAL_L0B_SIZE = 64 * 1024;
 constexpr uint32_t TOTAL_L0C_SIZE = (__NPU_ARCH__ == 2201 ? 128 : 256) * 1024;
 constexpr int32_t TOTAL_VEC_LOCAL_SIZE = TMP_UB_OFFSET;

@@ -38,6 +38,15 @@ template <class T> void asc_dump(T* address, uint32_t label, uint32_t count) {
 }
 template <class T> void asc_dump_gm(T* address, uint32_t label, uint32_t count) { asc_dump(address, label, count); }
 template <class T> void asc_dump_ubuf(T* address, uint32_t label, uint32_t count) { asc_dump(address, label, count); }
+template <AscendC::TPosition position, class T> void DumpAt_(T* address, uint32_t label, uint32_t count) {
+    AscendC::DumpTensor(AscendC::LocalTensor<T>(position, uint32_t(uintptr_t(address)), count), label, count);
+}
+template <class T> void asc_dump_l1buf(T* address, uint32_t label, uint32_t count) {
+    DumpAt_<AscendC::TPosition::A1>(address, label, count);
+}
+template <class T> void asc_dump_cbuf(T* address, uint32_t label, uint32_t count) {
+    DumpAt_<AscendC::TPosition::CO1>(address, label, count);
+}
 
 template <class T, class Register> void asc_dump_reg(Register& source, uint32_t label, uint32_t count) {
     for (auto& each : source.reg) devicesim::isa::dump_register(each.id, devicesim::isa::TypeOf<T>(), label, count);

@@ -2,6 +2,10 @@
 #pragma once
 #include "../basic/tensors.h"
 
+// A source that includes no Matmul header may have enums of these names.
+using devicesim::isa::CubeFormat;
+using devicesim::isa::LayoutMode;
+
 namespace AscendC {
 template <TPosition position, CubeFormat form, class Type, bool transposable = false,
           LayoutMode batchLayout = LayoutMode::NONE, bool shared = false, TPosition source = TPosition::GM>
