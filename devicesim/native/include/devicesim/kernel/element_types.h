@@ -58,6 +58,7 @@ using Half = half;
 using BFloat16 = bfloat16_t;
 }
 namespace AscendC {
+using ::fp8_e8m0_t;
 using ::int4b_t;
 
 template <class T> struct Complex {

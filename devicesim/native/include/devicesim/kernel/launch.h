@@ -80,6 +80,8 @@ inline GM_ADDR GetSysWorkSpacePtr() { return GetUserWorkspace(nullptr) - (16 << 
 inline void SetSysWorkspace(GM_ADDR) {}
 inline void SetSysWorkspaceForce(GM_ADDR) {}
 }
+// The toolkit declares this with the tiling structs, for copying an array out of one.
+inline void copy_data_align64(uint8_t* to, const uint8_t* from, int64_t size) { memcpy(to, from, size); }
 inline uint64_t get_para_base() {
     if (!devicesim::isa::parameters) devicesim::isa::lack(devicesim_text("get_para_base without a def file"));
     return uint64_t(devicesim::isa::parameters);

@@ -23,7 +23,7 @@ template <TPosition position, class T> auto In(const volatile void* pointer) {
 #define DEVICESIM_MOVE(name, to, from, Type, parameters, ...) \
     template <class T, class U> void name parameters { \
         using namespace devicesim::isa; \
-        using Element = Known<T, Known<U, uint8_t>>; \
+        using Element [[maybe_unused]] = Known<T, Known<U, uint8_t>>; \
         auto target = In<TPosition::to, Type>(dst); \
         auto source = In<TPosition::from, Type>(src); \
         __VA_ARGS__; \
