@@ -8,7 +8,7 @@ from .aggregates import with_aggregates
 from .specialisations import with_constraints
 
 _TEMPLATE_HEAD = re.compile(r"\btemplate\s*<[^;{}]*")
-_REFERENCE_PARAMETER = re.compile(r"(?<=[<,])(\s*)const(\s+(?:\w+\s*::\s*)*(\w+(?:Trait|Config))\s*)&")
+_REFERENCE_PARAMETER = re.compile(r"(?<=[<,])(\s*)const(\s+(?:\w+\s*::\s*)*(\w+(?:Trait|(?<!Matmul)Config))\s*)&")
 _INLINED_COPY = re.compile(r"__builtin_(mem(?:cpy|move|set))\b")  # as a builtin it would get no hook
 _TENSOR_FIELD = re.compile(r"(?<=[.>])address_(?=\.(?:logicPos|bufferAddr|dataLen)\b)")
 # As in older CATLASS: a `size_t...` that is deduced from `Sequence<T, Ns...>`, whose values have the type T.
@@ -53,7 +53,10 @@ def _vector(found: re.Match[str], prelude: str) -> str:
 
 
 def _by_value(head: re.Match[str]) -> str:
-    """g++ 12 crashes if a reference parameter's argument is a static member of a class template."""
+    """g++ 12 crashes if a reference parameter's argument is a static member of a class template.
+
+    A MatmulConfig stays a reference, since it is handed on to the Matmul object, which takes one.
+    """
     text, depth = head[0], 0
     if "&" not in text:
         return text

@@ -11,6 +11,10 @@
 #define unlikely(x) (x)
 
 #define OPBASE_API
+#define FMK_FUNC_HOST_VISIBILITY
+#define FMK_FUNC_DEV_VISIBILITY
+#define GE_FUNC_HOST_VISIBILITY
+#define GE_FUNC_DEV_VISIBILITY
 #define ASCENDC_EXTERN_C
 namespace AscendC {}
 namespace matmul_tiling {}
