@@ -1,6 +1,7 @@
 """The unit of a sweep: one case on one chip, as plain data, and what a worker does with it."""
 
 import contextlib
+import functools
 import io
 import math
 import re
@@ -194,7 +195,9 @@ class JobRunner:
         if operator.front_end and (job.derived or job.case.get("own")):
             empty = not job.derived and not all(each.size for each in case.inputs.values())
             guesses = (*job.guesses, *filter(None, [empty_guess(operator, case) if empty else ""]))
-            result = vetted(operator, case, chip, job.seed, guesses, result)
+            options["streams"] = job.streams
+            again = functools.partial(attempt, operator, options=options)
+            result = vetted(operator, case, chip, job.seed, guesses, result, again)
         return self._document(job, result)
 
 

@@ -4,7 +4,8 @@ A def file does not say which shapes and values are valid. Where a case rests on
 own reference does not vouch for it, what would be an error is a warning that names the guess.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+import contextlib
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,11 +25,9 @@ from ..trees.operator_folder import text_of
 
 _NEVER_LAUNCHED = "all outputs are empty, and then the runtime calls neither the tiling nor the kernel"
 _CAUGHT_BY_API = "an input is empty, which the operator's API may deal with itself"
+_OF_RESULTS = (Kind.MISMATCH, Kind.UNWRITTEN_OUTPUT, Kind.UNINITIALIZED_READ, Kind.RACE, Kind.RUNAWAY)
 # Whole numbers under these names are data, and any will do.
 _DATA_NAMES = ("x", "y", "self", "other", "input", "bias", "scale", "weight", "value", "seed", "offset", "key", "grad")
-# No value of an input is to blame for these.
-_OF_THE_TILING = (Kind.UNKNOWN_TILING_KEY, Kind.UNREGISTERED_TILING_KEY, Kind.TILING_LAYOUT_MISMATCH)
-_OF_THE_CODE = (Kind.BUFFER_OVERFLOW, Kind.PIPE_HAZARD, Kind.QUEUE_MISUSE, Kind.LEAKED_STATE)
 
 
 def empty_guess(operator: Operator, case: Case) -> str:
@@ -47,14 +46,22 @@ def unsettled(guesses: Sequence[str]) -> list[str]:
     return [each for each in guesses if each in (_NEVER_LAUNCHED, _CAUGHT_BY_API)]
 
 
-def vetted(operator: Operator, case: Case, chip: Chip, seed: int, guesses: Sequence[str], result: Result) -> Result:
-    """The result, with each error that an invalid case could have caused made a warning."""
+def vetted(
+    operator: Operator,
+    case: Case,
+    chip: Chip,
+    seed: int,
+    guesses: Sequence[str],
+    result: Result,
+    run: Callable[[Case], Result],
+) -> Result:
+    """The result, with each error that an invalid case could have caused made a warning. `run` has made it."""
     if not result.errors:
         return result
-    of_shapes, of_values = list(guesses), []
+    of_shapes, of_values, inputs = list(guesses), dict[str, str](), dict[str, Array]()
     try:
         inputs = make_inputs(operator, case, seed, chip)
-        of_values = list(_guessed_values(operator, case, drawn_inputs(operator, case, seed), inputs))
+        of_values = dict(_guessed_values(operator, case, drawn_inputs(operator, case, seed), inputs))
         if expected := expected_on(chip, operator, case, inputs):
             of_shapes = unsettled(guesses)
         elif isinstance(expected, Expected) and expected.objects:
@@ -63,11 +70,10 @@ def vetted(operator: Operator, case: Case, chip: Chip, seed: int, guesses: Seque
         of_shapes.insert(0, str(error))
     except UnsupportedError:
         pass  # the reference cannot run here, and so says nothing
-    strayed = any(each.kind is Kind.OUT_OF_BOUNDS for each in result.findings)
+    blameless = _with_any_values(case, {name: inputs[name] for name in of_values}, run) if not of_shapes else set()
     findings = []
     for finding in result.findings:
-        blameless = finding.kind in _OF_THE_TILING or (finding.kind in _OF_THE_CODE and not strayed)
-        reasons = of_shapes + of_values * (not blameless)
+        reasons = of_shapes + ([] if (finding.key, finding.message) in blameless else [*of_values.values()])
         if reasons and finding.severity is Severity.ERROR:
             detail = f"only a warning, as the case may be invalid: {reasons[0]}"
             finding = replace(finding, severity=Severity.WARNING, details=(*finding.details, detail))
@@ -75,10 +81,24 @@ def vetted(operator: Operator, case: Case, chip: Chip, seed: int, guesses: Seque
     return replace(result, findings=tuple(findings))
 
 
+def _with_any_values(case: Case, doubted: Mapping[str, Array], run: Callable[[Case], Result]) -> set[Hashable]:
+    """A finding that stays the same to the byte when the doubted values are quite others is not caused by them."""
+    if not doubted:
+        return set()
+    others = {
+        name: replace(case.inputs[name], data=np.full_like(data, not data.any())) for name, data in doubted.items()
+    }
+    with contextlib.suppress(InputError, UnsupportedError):
+        errors = run(replace(case, inputs={**case.inputs, **others})).errors
+        # What two invalid cases both leave wrong or unwritten proves nothing.
+        return {(each.key, each.message) for each in errors if each.kind not in _OF_RESULTS}
+    return set()
+
+
 def _guessed_values(
     operator: Operator, case: Case, drawn: Mapping[str, Array], made: Mapping[str, Array]
-) -> Iterator[str]:
-    """`made` is what the operator's input hook has made of what was `drawn`."""
+) -> Iterator[tuple[str, str]]:
+    """The inputs whose values may be invalid, and why. The input hook has `made` its inputs of those `drawn`."""
     hooked = any(
         not np.array_equal(drawn[name], made[name]) for name, each in case.inputs.items() if each.dtype.integral
     )
@@ -88,11 +108,11 @@ def _guessed_values(
             continue
         meaning = meaning_of(operator.name, tensor.name, case)
         if meaning and meaning.repeats_in(made[tensor.name]):
-            yield f"{tensor.name} names a place twice"
+            yield tensor.name, f"{tensor.name} names a place twice"
         elif hooked:
             continue
         elif not (meaning.certain and meaning.admits(made[tensor.name])) if meaning else _steers(operator, tensor):
-            yield f"nothing says which values of {tensor.name} are valid; give --make-inputs"
+            yield tensor.name, f"nothing says which values of {tensor.name} are valid; give --make-inputs"
 
 
 def _steers(operator: Operator, tensor: Tensor) -> bool:

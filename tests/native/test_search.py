@@ -92,3 +92,9 @@ def test_values_whose_meaning_is_unknown_give_only_warnings():
     findings = [each for case in ran.json["cases"] for each in case["findings"]]
     assert (ran.status, {each["severity"] for each in findings}) == (0, {"warning"})
     assert "nothing says which values of which are valid" in json.dumps(findings)
+
+
+def test_but_a_fault_that_is_the_same_for_any_values_stays_an_error():
+    ran = sweep("(((__gm__ float*)y)[data.count * width] = 0)", indices="which")
+    errors = [each["message"] for case in ran.json["cases"] for each in case["findings"] if each["severity"] == "error"]
+    assert (ran.status, {"write of" in each and " of y" in each for each in errors}) == (1, {True})

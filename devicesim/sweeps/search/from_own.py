@@ -21,6 +21,7 @@ from .variations import variations
 _UNITS = (1, 2, 8, 16, 32, 64, 128)
 _SIZES = (3000, 60_000, 200, 600_000, 20_000, 1_500_000, 30, 200_000)  # in elements, of scattered points
 _FEWEST_SEEDS = 6
+_LARGE = 1 << 20  # elements
 _REFERENCE_SECONDS = 30.0  # it may import torch
 _FOR_THE_REFERENCE = 1 << 14  # elements
 
@@ -158,10 +159,11 @@ def _same(one: Probe, other: Probe) -> bool:
     return (a.key, a.block_dim, a.data) == (b.key, b.block_dim, b.data)
 
 
-def _stiffness(seed: Probe) -> tuple[int, int]:
+def _stiffness(seed: Probe) -> tuple[int, int, int]:
+    """A length of 1 hides how it is tied to the others."""
     assert isinstance(seed.family, SeededFamily)
-    axes = seed.family.ties.axes
-    return -min(3, sum(not axis.guess for axis in axes)), seed.elements > 1 << 20
+    axes, ones = seed.family.ties.axes, max((each.shape.count(1) for each in seed.case.inputs.values()), default=0)
+    return -min(2, sum(not axis.guess and axis.length > 1 for axis in axes)), ones, seed.elements > _LARGE
 
 
 def survey_own(prober: Prober, own: Sequence[Document], calls: int) -> OwnCases:

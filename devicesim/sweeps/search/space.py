@@ -74,7 +74,8 @@ class DeclaredFamily:
     def guesses(self, point: Point) -> tuple[str, ...]:
         alike = [each for each in self.operator.inputs if each.shape == ("*shape",) and not each.on_host]
         present = [each for each in alike if not each.optional or each.name in self.optional]
-        return ("the inputs are taken to have one shape",) * (bool(self.operator.front_end) and len(present) > 1)
+        operands = {each.name.rstrip("0123456789.") for each in present}  # x1 and x2 are alike by their names
+        return ("the inputs are taken to have one shape",) * (bool(self.operator.front_end) and len(operands) > 1)
 
     def size(self, point: Point) -> int:
         return math.prod(point)
