@@ -119,12 +119,12 @@ extern "C" __global__ __aicore__ void library(GM_ADDR x, GM_ADDR y)
     GlobalTensor<float> in, out;
     in.SetGlobalBuffer((__gm__ float*)x);
     out.SetGlobalBuffer((__gm__ float*)y);
-    LocalTensor<float> row = buffer.Get<float>(), wide = row[8], ramp = row[40];
+    LocalTensor<float> row = buffer.Get<float>(), wide = row[8], ramp = row[40], powers = row[72];
     uint32_t from[] = {1, 8}, to[] = {4, 8};
     DataCopy(row, in, 8);
     Sync<HardEvent::MTE2_V>();
-    Power(row, 2.0f, row, 8);
-    BroadCast<float, 2, 0>(wide, row, to, from);
+    Power(powers, 2.0f, row, 8);
+    BroadCast<float, 2, 0>(wide, powers, to, from);
     CreateVecIndex(ramp, 0.0f, 32);
     Mul(wide, wide, ramp, 32);
     ReduceSum(row, wide, ramp, 32);

@@ -142,7 +142,7 @@ def test_a_polling_loop_waits_for_the_other_block():
         ("struct S { S(Mc2InitTiling y); };", devicesim.UnsupportedError, r"Mc2InitTiling is not supported.*k.cpp:3"),
         ("TPipe forgotItsNamespace;", devicesim.InputError, "'TPipe' was not declared"),
         ("DataCopyy(x);", devicesim.InputError, "'DataCopyy' was not declared"),
-        ('\n#include "adv_api/matmul/matmul.h"\nmisspelt();', devicesim.InputError, "'misspelt' was not declared"),
+        ('\n#include "adv_api/hccl/hccl.h"\nmisspelt();', devicesim.InputError, "'misspelt' was not declared"),
         ('\n#include "kernel_mine.h"', devicesim.InputError, "kernel_mine.h: No such file"),
         ("int y = misspelt;", devicesim.InputError, r"k.cpp:3:\d+: error: 'misspelt' was not declared"),
     ],
