@@ -3,7 +3,7 @@
 import os
 import shlex
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -99,7 +99,7 @@ class _Tally:
     def status(self) -> str:
         """In a tree, an operator has the verdict of the cases that ran; its message tells of those that did not."""
         broken = self.counts["failed"] or self.counts["uncompiled"]
-        order = (*_VERDICTS[::-1], *_WORST_FIRST) if self.member and not broken else _WORST_FIRST
+        order: Sequence[Status] = (*_VERDICTS[::-1], *_WORST_FIRST) if self.member and not broken else _WORST_FIRST
         if not (self.counts["judged"] or self.counts["failed"]):  # an audit's warning alone is no verdict
             order = tuple(each for each in order if each not in _VERDICTS)
         return next((each for each in order if each in self.statuses), Status.SKIPPED)
