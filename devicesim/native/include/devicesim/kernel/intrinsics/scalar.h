@@ -23,6 +23,7 @@ template <class T> void dcci(T* address, uint64_t lines, uint64_t where = CACHEL
     bool needsNone = lines == ENTIRE_DATA_CACHE || where == CACHELINE_UB;
     isa_::clean_cache(CacheLine(lines), DcciDst(where), needsNone ? isa_::Operand{} : line);
 }
+inline void asc_dcci_entire_out() { dcci((uint8_t*)nullptr, ENTIRE_DATA_CACHE); }
 inline void dsb(mem_dsb_t) { devicesim::isa::data_sync_barrier(); }
 
 inline void set_ffts_base_addr(uint64_t) {}
