@@ -256,3 +256,10 @@ def test_a_named_file_may_call_an_api_under_another_name():
     (result,) = swept(FOLDER, "atk.json")
     assert (result["status"], result["compared"]) == ("clean", True)
     assert any("nothing for the argument cubeMathType" in each for each in result["notes"])
+
+
+def test_an_example_that_calls_the_toolkits_api_gives_a_case_that_rests_on_a_guess():
+    write({"examples/test_aclnn_amplify.cpp": EXAMPLE.replace("0.5, 0, y", "0.5, y")}, FOLDER)
+    (own,) = own_cases(devicesim.load_operator(FOLDER), load_chip(DEFAULT_CHIP))
+    assert (shapes(own.case), own.case["attributes"]) == ({"x": [2, 2], "more": [2]}, {"axis": 1, "factor": 0.5})
+    assert own.guesses == ("aclnnAmplify is taken to pass its arguments on",)

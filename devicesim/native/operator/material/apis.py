@@ -179,7 +179,7 @@ class Apis:
             outputs=stated if len(stated) == len(definition.outputs) else (),
             tentative=True,
             notes=(*case.notes, *notes),
-            guesses=tuple(f"{case.api} may first run {each}" for each in _PREPARING if each in steps),
+            guesses=(*case.guesses, *(f"{case.api} may first run {each}" for each in _PREPARING if each in steps)),
         )
 
 

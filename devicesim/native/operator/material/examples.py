@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ....cases.foreign import ForeignCase, ForeignTensor
-from ....errors import InputError, UnsupportedError
+from ....errors import InputError, UnsupportedError, plain_name
 from .apis import Apis
 from .cpp_reading import Run
 from .cpp_values import Call, Symbol, is_number, is_plain
@@ -20,6 +20,9 @@ def example_cases(run: Run, apis: Apis) -> Iterator[ForeignCase]:
         if (api := call.name.removesuffix("GetWorkspaceSize")) != call.name:
             with contextlib.suppress(InputError, UnsupportedError):
                 case = ForeignCase(api, f"line {call.line}", api=api)
+                if plain_name(api) not in {*apis.written, plain_name(generated := f"aclnn{apis.definition.name}")}:
+                    # An operator that replaces one of the toolkit's is called through that one's API.
+                    case = replace(case, api=generated, guesses=(f"{api} is taken to pass its arguments on",))
                 yield apis.positional(case, [_argument(each) for each in call.arguments[:-2]])
 
 

@@ -21,6 +21,14 @@ def _is(name: str | None, wanted: object) -> bool:
     return False
 
 
+def _is_lacking(name: str | None) -> bool:
+    try:
+        foreign_dtype(name or "")
+    except (InputError, UnsupportedError) as error:
+        return isinstance(error, UnsupportedError)
+    return False
+
+
 def fitted(case: ForeignCase, definition: Definition, signatures: list[Signature]) -> ForeignCase | None:
     """With the nearest signature's types, as an API casts, and a test gives any to what it does not look at.
 
@@ -31,6 +39,9 @@ def fitted(case: ForeignCase, definition: Definition, signatures: list[Signature
     if any(not (group or each.optional) for each, group in zip(definition.inputs, given, strict=True)):
         return None
     names = [group[0].dtype if group else None for side in (given, case.outputs) for group in side]
+
+    if any(map(_is_lacking, names)):  # an attribute may name it too, so no other can stand in for it
+        return None
 
     def agreement(signature: Signature) -> list[bool]:
         return [_is(name, typed.dtype) for name, typed in zip(names, signature, strict=False) if name]
