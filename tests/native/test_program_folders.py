@@ -154,6 +154,7 @@ FILL = """
 """
 WRITTEN = """
     struct FillPlan { int32_t count; };
+    inline [aicore] void Clear(FillPlan* plan) { plan->count = 0; }
     #define GET_TILING_DATA(name, pointer) FillPlan name; memcpy_s(&name, sizeof name, pointer, sizeof name)
 """
 HOST = """

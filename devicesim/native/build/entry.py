@@ -14,14 +14,13 @@ from ...dependencies import is_installed
 from ...errors import InputError, UnsupportedError, unknown
 from ...findings import Site
 from . import rewrites, simt_source, template_keys
-from .host_code import DEVICE, USER_SOURCE, declarations, host_half
+from .host_code import DEVICE, USER_SOURCE, declarations, host_half, with_device_marks
 from .vector_functions import with_scopes
 from .workshop import CompileError
 
 _MARK = re.compile(r"@(global|device|mode|type|struct|keyed|unsized|fields|choices|tiling)\(([^@]*)\)@")
 _LINE_MARKER = re.compile(r"^# \d+ \".*$", re.MULTILINE)
 _SIGNATURE = re.compile(r"@global\(\)@((?:[^;{(]|\([^;{]*?\)(?=[^;{]*\bvoid\b))*?)\bvoid\s+(\w+)\s*\(([^{;]*)\)\s*\{")
-_PLACE_OF_CALL = re.compile(r"\[(host, *)?aicore\](?=\s+[A-Za-z_#@~])")  # the toolkit's own `__aicore__`
 _LAUNCH = re.compile(r"\b[\w:]+\s*(<[^;<>]*>)?\s*<<<[^;]*>>>[^;]*")
 
 
@@ -49,7 +48,7 @@ class Entry:
 class Preprocessed:
     def __init__(self, text: str, lacking: Sequence[CompileError]) -> None:
         self.lacking = lacking  # about the toolkit's headers that were left out
-        text = _PLACE_OF_CALL.sub(DEVICE, text) if "aicore]" in text else text
+        text = with_device_marks(text)
         text = simt_source.in_plain_cpp(text, text.find(USER_SOURCE))
         found, whole = list(declarations(text)), text
         for each in reversed(host_half(found)):

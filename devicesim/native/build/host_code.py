@@ -22,6 +22,7 @@ _SYSTEM_OR_LITERAL = re.compile(
     r"""|R"(\w*)\([\s\S]*?\)\1"|"(?:\\.|[^"\\\n])*"|(?<!\w)'(?:\\.|[^'\\\n])+'""",
     re.MULTILINE,
 )
+_PLACE_OF_CALL = re.compile(r"\[(host, *)?aicore\](?=\s+[A-Za-z_#@~])")  # the toolkit's own `__aicore__`
 _SCOPE = re.compile(r"\s*(?:(?:inline\s+)?namespace\s*([\w:]*)|extern)\s*")
 _FUNCTION = re.compile(r"[^=(]*?(\w+|operator\W+)\s*(?:<[^()]*>\s*)?\(")
 _TYPE = re.compile(r"\s*(?:typedef\s+)?(?:struct|class|union|enum(?:\s+class)?)\s+(\w*)")
@@ -49,6 +50,10 @@ def _function(text: str) -> str | None:
 def _squeezed(text: str) -> str:
     """A system header leaves a megabyte of spaces, over which the patterns above would take hours."""
     return " ".join(text.split())
+
+
+def with_device_marks(source: str) -> str:
+    return _PLACE_OF_CALL.sub(DEVICE, source) if "aicore]" in source else source
 
 
 def code_only(source: str) -> str:

@@ -102,7 +102,7 @@ def _tests_in(folder: Path, chip: Chip) -> list[Path]:
     found = listing(folder, "test_*.cpp")
     newer = [each for each in found if re.search(r"_apt|arch35|regbase", each.name)]
     older = [each for each in found if each not in newer]
-    tests = (own + newer or older) if chip.architecture == ARCH_950 else own + older
+    tests = (own + newer or older) if chip.architecture == ARCH_950 else (own + older or newer)
     if not tests:
         raise InputError(f"{folder} has no test_*.cpp for {chip.name}")
     return tests

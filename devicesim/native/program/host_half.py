@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from ...findings import Where
-from ..build.host_code import USER_SOURCE, code_only, declarations
+from ..build.host_code import USER_SOURCE, code_only, declarations, with_device_marks
 from ..build.rewrites import with_standard_classes
 from ..build.text import MARK, Edit, after_bracket, before_bracket, blank, edited, items, line_at
 
@@ -50,7 +50,7 @@ def launched_by_name(text: str) -> set[str]:
 def host_half(text: str, number: int, by_name: Collection[str]) -> HostHalf:
     """`number` tells the program's sources apart. `by_name` are the entries that any of them launches by name."""
     start = text.find("\n", text.find(USER_SOURCE))
-    own, user = text[:start], with_standard_classes(text[start:])
+    own, user = text[:start], with_standard_classes(with_device_marks(text[start:]))
     code, edits, entries, done = code_only(user), list[Edit](), list[Entry](), 0
     for mark in _FUNCTION_MARK.finditer(code):
         if mark.start() < done or (opening := _body_after(code, mark.end())) is None:
