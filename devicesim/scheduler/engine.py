@@ -4,7 +4,7 @@ import functools
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from importlib.metadata import entry_points
+from importlib import import_module
 from typing import Protocol
 
 from ..core.steps import Kernel, Step, StepRequest
@@ -57,6 +57,11 @@ class ClusterControl(Protocol):
 
 @functools.cache
 def engine_provider(name: str) -> EngineProvider:
+    if name == "local":  # a search of the installed packages takes longer than a small kernel
+        local: EngineProvider = import_module(".local_engine", __package__).provider
+        return local
+    from importlib.metadata import entry_points
+
     points = entry_points(group="devicesim.engines")
     if name not in points.names:
         raise unknown("engine", name, sorted(points.names))

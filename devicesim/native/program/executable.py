@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from ...dependencies import digest
 from ...errors import DevicesimError, InputError, MachineError, UnsupportedError
 from ...findings import Site, Where
 from ...trees.operator_folder import text_of
@@ -127,7 +128,9 @@ def _object(shop: Workshop, source: _Source, half: HostHalf) -> Path:
         return part.read_bytes()
 
     try:
-        return cache.remembered_as_given((compiler_identity(), toolchain.LANGUAGE, _CODE, half.text), ".o", make)
+        return cache.remembered_as_given(
+            (compiler_identity(), toolchain.LANGUAGE, _CODE, digest(os.fsencode(half.text))), ".o", make
+        )
     except CompileError as error:
         raise toolchain.explained(toolchain.first_cause(error, source.lacking)) from None
 
