@@ -72,7 +72,7 @@ class Meaning:
         bounds = [max(1, each) for each in self.bounds]
         places = _places(rng, size // len(bounds), math.prod(bounds), self.distinct)
         places = np.sort(places) if self.role is Role.SORTED else places
-        return np.stack(np.unravel_index(places, bounds), axis=-1).reshape(shape)
+        return np.asarray(np.stack(np.unravel_index(places, bounds), axis=-1)).reshape(shape)
 
     def admits(self, values: Array) -> bool:
         flat, total = values.ravel().astype(np.int64), self.bounds[0]

@@ -88,8 +88,8 @@ class BoundarySearch:
     def _by_build(self, candidates: list[Candidate]) -> Iterator[Candidate]:
         """A build costs as much as many cases. So few are chosen, and the first case of each is one that tells much."""
         probes: dict[str, list[Probe]] = {}
-        for each in filter(None, self._walker.probes.values()):
-            probes.setdefault(each.build, []).append(each)
+        for probe in filter(None, self._walker.probes.values()):
+            probes.setdefault(probe.build, []).append(probe)
         by_key: dict[int, list[str]] = {}
         for build, alike in sorted(probes.items(), key=lambda each: not all(each[1][0].point)):
             by_key.setdefault(alike[0].tiling.key, []).append(build)

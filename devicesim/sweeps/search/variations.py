@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from .seeded import SeededFamily
 from .slots import Place, names_axes, names_mode, settings_of, shapes_of, with_numbers
 
 _MOST_DTYPES = 4
+_CHANGES: list[Callable[[int], int]] = [lambda n: n + 1, lambda n: 2 * n + 3, lambda n: min(n, 1), lambda n: n // 2]
 
 
 def variations(family: SeededFamily) -> Iterator[SeededFamily]:
@@ -69,7 +70,7 @@ def _values(family: SeededFamily, place: Place, name: str, value: Any) -> Iterat
         ties = family.ties
         moving = {slot for slots in (*(a.slots for a in ties.axes), *(s for s, _ in ties.followers)) for slot in slots}
         own = {slot: n for slot, n in ties.fixed.items() if slot.owner == (place, name) and slot not in moving}
-        for change in (lambda n: n + 1, lambda n: 2 * n + 3, lambda n: min(n, 1), lambda n: n // 2):
+        for change in _CHANGES:
             for slots in dict.fromkeys([tuple(own)[-1:], tuple(own), tuple(own)[:1]]):
                 if changed := {slot: change(own[slot]) for slot in slots if 0 <= own[slot] != change(own[slot])}:
                     yield family.varied(with_numbers(seed, changed), f"another {name}", guess)
