@@ -70,20 +70,20 @@ def remembered(recipe: object, suffix: str, make: Callable[[], bytes]) -> Path:
 def remembered_as_given(recipe: object, suffix: str, make: Callable[[], bytes]) -> Path:
     """For what the tools alone make from a recipe that says all, so that it outlasts a change to our Python."""
     manifest = folder() / f"{digest(repr(recipe).encode())}.manifest"
-    if found := _holding(manifest):
+    if found := _holding(manifest, tried := _versions(manifest)):
         return found
     with _alone(manifest):
-        if found := _holding(manifest):
+        if (versions := _versions(manifest)) != tried and (found := _holding(manifest, versions)):
             return found
         with recording() as rests_on:
             path = stored(make(), suffix)
-        versions = [(path.name, json.dumps(rests_on.as_rows())), *_versions(manifest)][:_VERSIONS]
+        versions = [(path.name, json.dumps(rests_on.as_rows())), *versions][:_VERSIONS]
         _write(manifest, "".join(f"{name} {rows}\n" for name, rows in versions).encode())
     return path
 
 
-def _holding(manifest: Path) -> Path | None:
-    for name, rows in _versions(manifest):
+def _holding(manifest: Path, versions: list[tuple[str, str]]) -> Path | None:
+    for name, rows in versions:
         if (rests_on := _if_holding(rows)) is not None and _is_whole(manifest.with_name(name)):
             _touch(manifest)
             record(rests_on)

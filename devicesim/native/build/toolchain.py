@@ -90,8 +90,10 @@ def _lasting(seen: Dependencies, workshop: Path) -> Dependencies:
     @functools.cache
     def real(path: str) -> str:
         folder, _, name = path.rpartition("/")
-        if not folder or name in ("", ".", "..") or os.path.islink(path):  # noqa: PTH114 (there are hundreds)
+        if not folder or os.path.islink(path):  # noqa: PTH114 (there are hundreds)
             return os.path.realpath(path)
+        if name in ("", ".", ".."):
+            return os.path.normpath(f"{real(folder).rstrip('/')}/{name}")
         return f"{real(folder).rstrip('/')}/{name}"
 
     kept, own = Dependencies(), str(workshop)
