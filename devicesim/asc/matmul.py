@@ -47,8 +47,8 @@ def _bound(tensor: AnyTensor) -> Tensor:
     return tensor if isinstance(tensor, LocalTensor) else in_gm(tensor)
 
 
-def _delivery(atomic: Int, sequential: object, waits: object) -> Delivery:
-    return Delivery(plain(atomic, "a length"), bool(sequential), bool(waits))
+def _delivery(atomic: Int, sequential: object, waits: object, awaited: object = False) -> Delivery:
+    return Delivery(plain(atomic, "a length"), bool(sequential), bool(waits), bool(awaited))
 
 
 class Matmul:
@@ -195,7 +195,7 @@ class Matmul:
         wait_iterate_all: bool | None = None,
         fake_msg: bool | None = None,
     ) -> None:
-        delivery = _delivery(en_atomic, en_sequential_write, sync)
+        delivery = _delivery(en_atomic, en_sequential_write, sync, wait_iterate_all)
         calls.matmul_all(enter(), self._state, _bound(tensor), delivery, bool(fake_msg))
 
     def wait_iterate_all(self) -> None:
@@ -232,7 +232,9 @@ class Matmul:
     ) -> None:
         core, batches = enter(), Batches(*_lengths(batch_a, batch_b, matrix_stride_a, matrix_stride_b, batch_loop))
         if self._config.is_n_batch:
-            calls.matmul_batches(core, self._state, None, batches, _delivery(0, en_sequential_write, sync), False)
+            calls.matmul_batches(
+                core, self._state, None, batches, _delivery(0, en_sequential_write, sync, wait_iterate_batch), False
+            )
 
     def get_batch_tensor_c(self, *given: Any, **named: Any) -> GlobalTensor | None:
         """With a tensor in UB first, the next round is copied there."""
@@ -271,7 +273,7 @@ def _batches_of_a_client(
     wait_iterate_batch: bool | None = None,
 ) -> tuple[Batches, Delivery, bool]:
     batches = Batches(*_lengths(batch_a, batch_b, matrix_stride_a, matrix_stride_b))
-    return batches, _delivery(en_atomic, en_sequential_write, sync), bool(en_partial_sum)
+    return batches, _delivery(en_atomic, en_sequential_write, sync, wait_iterate_batch), bool(en_partial_sum)
 
 
 @dataclass

@@ -65,6 +65,7 @@ class Delivery(NamedTuple):
     atomic: U8 = 0  # 1 adds, 2 takes the maximum and 3 the minimum
     sequential: Bool = False  # a tile goes to the start of the tensor, and not to its own place
     waits: Bool = True
+    awaited: Bool = False  # a later call may wait for it
 
 
 class Batches(NamedTuple):

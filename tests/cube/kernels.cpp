@@ -6,6 +6,7 @@ using namespace AscendC;
 enum Fault {
     NONE, NO_MTE2_MTE1, NO_MTE1_M, NO_M_FIX, NO_MTE1_MTE2, NO_M_MTE1, NO_FIX_M, NEVER_INITIALISED, WRONG_STRIDE,
     PAST_L1, PAST_L0A, PAST_L0B, PAST_L0C, PAST_BIAS_TABLE, PAST_FIXPIPE_BUFFER, PAST_GM, UNIT_FLAG_NEVER_TURNED,
+    ROWS_OVERLAP,
 };
 enum Feature { BIAS = 1, RELU = 2, UNIT_FLAGS = 4, SCALES = 8, ADDS = 16 };
 
@@ -64,7 +65,7 @@ __aicore__ inline void Product(GM_ADDR a, GM_ADDR b, GM_ADDR extra, GM_ADDR c, i
             Order<HardEvent::M_MTE1>(fault != NO_M_MTE1);
         }
         Order<HardEvent::M_FIX>(fault != NO_M_FIX && !(with & UNIT_FLAGS));
-        FixpipeParamsV220 out(n, m, bands * 16, n + (fault == PAST_GM), with & RELU);
+        FixpipeParamsV220 out(n, m, bands * 16, n + (fault == PAST_GM) - (fault == ROWS_OVERLAP), with & RELU);
         out.unitFlag = with & UNIT_FLAGS ? 3 : 0;
         out.quantPre = with & SCALES ? VDEQF16 : sizeof(Out) == 2 ? F322F16 : NoQuant;
         auto target = Bind<Out>(c)[round * m * n];

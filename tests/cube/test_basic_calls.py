@@ -36,6 +36,7 @@ FAULTS = {
     "past the fixpipe buffer": ("out-of-bounds", 0),
     "past the output": ("out-of-bounds", 0),
     "a unit flag that is never turned": ("deadlock", UNIT_FLAGS),
+    "rows that overwrite each other": ("invalid-instruction", 0),
 }
 chips = pytest.mark.parametrize("soc", [A2, A950])
 

@@ -7,7 +7,7 @@ import pytest
 from tests.kit import cli
 
 WHOLE, TILES_TO_UB, AHEAD, OWN = range(4)
-NO_TAIL, SHORT_TAIL, HUGE_TILE, NO_WAIT = range(1, 5)
+NO_TAIL, SHORT_TAIL, HUGE_TILE, NO_WAIT, NOT_AWAITED, ADDS_TO_NOTHING, NO_WORKSPACE = range(1, 8)
 forms = pytest.mark.parametrize("form", range(4), ids=["whole", "tiles to UB", "asynchronous", "MatmulImpl"])
 
 
@@ -39,8 +39,17 @@ def test_a_tail_that_is_too_short_leaves_a_row_unwritten(form):
     assert errors(run(form, (100, 88, 75), SHORT_TAIL)[1]) == {"uninitialized-read"}
 
 
-def test_a_base_tile_that_does_not_fit():
-    assert errors(run(WHOLE, (96, 128, 64), HUGE_TILE)[1]) == {"buffer-overflow"}
+@pytest.mark.parametrize(
+    ("form", "fault", "kind"),
+    [
+        (WHOLE, HUGE_TILE, "buffer-overflow"),
+        (AHEAD, NOT_AWAITED, "deadlock"),
+        (OWN, ADDS_TO_NOTHING, "uninitialized-read"),
+        (WHOLE, NO_WORKSPACE, "invalid-instruction"),
+    ],
+)
+def test_a_broken_contract(form, fault, kind):
+    assert errors(run(form, (96, 128, 64), fault)[1]) == {kind}
 
 
 def test_an_asynchronous_result_that_is_not_waited_for():

@@ -10,4 +10,6 @@ extern "C" __global__ __aicore__ void divide(GM_ADDR out, int use, int64_t zero)
     if (use == 1) y[1] = quotient;
     if (use == 2) y[quotient & 1] = 5;
     for (int at = 0; use == 3 && at < quotient; at++) AscendC::PipeBarrier<PIPE_ALL>();
+    if (use == 4) while (true) {}
+    if (use == 5) for (;;);
 }

@@ -111,6 +111,7 @@ def matmul_iterate(core: Core, matmul: Matmul, adds: bool, waits: bool, sums: Op
     matmul.tiles = matmul.tiles or matmul.all_tiles(core)
     ahead = order.is_client and not waits and matmul.workspace
     if begins:
+        matmul.runs_ahead = order.is_client and not waits
         matmul.stored.clear()
         matmul.fetched = 0
     if begins and ahead:
@@ -119,7 +120,8 @@ def matmul_iterate(core: Core, matmul: Matmul, adds: bool, waits: bool, sums: Op
     tile = next(matmul.tiles, None)
     if tile and not ahead:
         order.request()
-        product = work.compute(core, matmul, matmul.ready_factors(core), tile, matmul.last if adds else None)
+        earlier = work.sums_so_far(core, matmul) if adds and not sums else matmul.last if adds else None
+        product = work.compute(core, matmul, matmul.ready_factors(core), tile, earlier)
         if sums and sums.region.buffer == L0C.number and not order.is_client:
             order.follow(MTE2, MTE1, M)
             order.on(M, _store_sums, core, product, sums)
@@ -142,6 +144,8 @@ def matmul_tile(core: Core, matmul: Matmul, dst: Tensor, delivery: Delivery) -> 
         if delivery.waits:
             core.events.order(MTE2, V)
         return
+    if matmul.runs_ahead and not matmul.workspace and dst.region.is_local and not core.cube.figures.left_in_nz:
+        core.halt_invalid("tiles that are not waited for reach UB through a workspace; call SetWorkspace first")
     product = matmul.last or core.halt_invalid("GetTensorC comes before any Iterate")
     with work.delivering(core, matmul, dst, delivery) as storage:
         work.store_tile(core, matmul, product, storage, delivery.sequential)
@@ -173,6 +177,7 @@ def matmul_all(core: Core, matmul: Matmul, dst: Tensor, delivery: Delivery, skip
             for tile in tiles:
                 work.store_tile(core, matmul, work.compute(core, matmul, factors, tile), storage, delivery.sequential)
     matmul.tiles = iter(())
+    matmul.awaitable += delivery.awaited and not delivery.waits
     if shared:
         order.meet_pair(FIX)
 
@@ -189,6 +194,7 @@ def matmul_batches(
     matmul.fetched = 0
     with work.delivering(core, matmul, target, delivery) as storage:  # type: ignore[arg-type]
         work.store_batches(core, matmul, storage, batches, target.region.is_local or delivery.sequential, adds)
+    matmul.awaitable += delivery.awaited and not delivery.waits
     if dst is None and batches.rounds == 1:
         matmul.stored.append(matmul.order.signal(FIX, S))
 
@@ -215,4 +221,8 @@ def matmul_fetch_batch(core: Core, matmul: Matmul, dst: Operand, batches: Batche
 
 
 def matmul_wait(core: Core, matmul: Matmul) -> None:
+    if matmul.order.is_client and not matmul.awaitable:
+        message = "a Matmul object waits for ever: the cube core is not going to report a result"
+        core.halt(Kind.DEADLOCK, message, fix="wait once for each call with sync false and its wait argument true")
+    matmul.awaitable -= matmul.order.is_client
     matmul.order.await_result()

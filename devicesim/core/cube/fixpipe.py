@@ -65,7 +65,12 @@ def _store(core: "Core", dst: Operand, offset: int, cells: Cells, params: CopyOu
     size = dst.dtype.size
     if params.layout is not CO2Layout.NZ:
         cells = (cells if params.layout is CO2Layout.ROW_MAJOR else cells.arranged(np.transpose)).as_bytes(8 * size)
-        write(core, FIX, dst, offset, bursts_of(*cells.values.shape, params.dst_stride * size), cells, atomic)
+        rows, length = cells.values.shape
+        if rows > 1 and params.dst_stride * size < length and not atomic:
+            core.invalid(
+                f"Fixpipe's rows of {length // size} elements overwrite each other: dstStride is {params.dst_stride}"
+            )
+        write(core, FIX, dst, offset, bursts_of(rows, length, params.dst_stride * size), cells, atomic)
         return
     # Bytes join their strips in pairs, and an odd last one stays narrow.
     width = BLOCK // size if params.channel_split or size == 1 else ROWS

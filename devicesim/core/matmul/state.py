@@ -54,6 +54,8 @@ class Matmul:
     last: Product | None = None
     stored: deque[Flag] = field(default_factory=deque)  # for each result in the workspace that has not been fetched
     fetched: int = 0
+    awaitable: int = 0  # results that a wait may still be told of
+    runs_ahead: bool = False  # the iteration does not wait for its tiles
 
     def ready_tiling(self, core: "Core") -> MatmulTiling:
         return self.tiling or core.halt_invalid("a Matmul object is used that has no tiling; register it, or call Init")

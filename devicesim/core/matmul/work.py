@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from ...findings import Kind
 from ...isa.enums import LayoutMode
 from ...isa.matmul import Batches, Delivery
 from ...isa.memories import L1, UB
@@ -28,6 +29,14 @@ def compute(core: "Core", matmul: Matmul, factors: Factors, tile: Tile, earlier:
     order.on(order.reader, product.compute, core, order.reader, factors, tile.depth, earlier)
     matmul.last = product
     return product
+
+
+def sums_so_far(core: "Core", matmul: Matmul) -> Product | None:
+    """For a product that adds to them."""
+    if matmul.last is None:
+        message = "enPartialSum adds to the sums of the last product, and this Matmul object has made none"
+        core.report(Kind.UNINITIALIZED_READ, message, fix="pass false for the first product")
+    return matmul.last
 
 
 def store(core: "Core", matmul: Matmul, product: Product, target: Placed, row: int, column: int) -> None:
@@ -109,7 +118,7 @@ def store_batches(core: "Core", matmul: Matmul, storage: Storage, batches: Batch
         return matrix_of(placed, kind.layout, matmul.axes[right], rows, columns, number * given // count, stride)
 
     for result in range(batches.rounds * results):
-        product = matmul.last if adds else None
+        product = sums_so_far(core, matmul) if adds else None
         bias = first.bias and first.bias._replace(start=result * n * matmul.options.bias_by_batch)
         for number in range(result * together, (result + 1) * together):
             factors = first._replace(a=factor(False, number), b=factor(True, number), bias=bias)

@@ -13,6 +13,8 @@ _INLINED_COPY = re.compile(r"__builtin_(mem(?:cpy|move|set))\b")  # as a builtin
 _TENSOR_FIELD = re.compile(r"(?<=[.>])address_(?=\.(?:logicPos|bufferAddr|dataLen)\b)")
 # As in older CATLASS: a `size_t...` that is deduced from `Sequence<T, Ns...>`, whose values have the type T.
 _SIZE_PACK = re.compile(r"(template <typename (\w+),[\w ,]*? )size_t(\.\.\. (\w+)>\s*struct \w+<\w+<\2, \4\.\.\.>)")
+# g++ leaves no hook in a loop without a condition or a body, so nothing could end it.
+_BARE_LOOP = re.compile(r"(?<!\} )\b(?:while *\( *(?:true|1) *\)|for *\( *; *; *\))(?=\s*(?:\{\s*\}|;))")
 _CLANG_VECTOR = re.compile(
     r"\btypedef +([\w ]+?) +(\w+) *__attribute__ *\(\( *(?:__)?ext_vector_type(?:__)? *\((\w+)\) *\)\) *;"
 )
@@ -25,6 +27,7 @@ def for_gcc(prelude: str, user_text: str, entries: Iterable[str]) -> str:
             user_text = _with_cpp_linkage(user_text, name)
     if "ext_vector_type" in user_text:
         user_text = _CLANG_VECTOR.sub(lambda found: _vector(found, prelude), user_text)
+    user_text = _BARE_LOOP.sub("while (devicesim::ForEver())", user_text)
     user_text = _INLINED_COPY.sub(r"::\1", user_text)
     if not re.search(r"\bTBuffAddr\s+address_\b", user_text):
         user_text = _TENSOR_FIELD.sub("Address_()", user_text)

@@ -402,9 +402,10 @@ struct Delivery {
     uint8_t atomic = 0;
     bool sequential = false;
     bool waits = true;
+    bool awaited = false;
     constexpr Delivery() = default;
-    constexpr Delivery(uint8_t atomic, bool sequential, bool waits)
-        : atomic(atomic), sequential(sequential), waits(waits) {}
+    constexpr Delivery(uint8_t atomic, bool sequential, bool waits, bool awaited)
+        : atomic(atomic), sequential(sequential), waits(waits), awaited(awaited) {}
 };
 
 struct Batches {

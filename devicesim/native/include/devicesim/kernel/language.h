@@ -68,3 +68,7 @@ template <class A, class... B>
 requires(sizeof...(B) == 1) constexpr std::common_type_t<A, B...> min(A a, B... b) { return ((b < a ? b : a), ...); }
 template <class A, class... B>
 requires(sizeof...(B) == 1) constexpr std::common_type_t<A, B...> max(A a, B... b) { return ((a < b ? b : a), ...); }
+
+namespace devicesim {
+inline bool ForEver() { return true; }  // build/rewrites.py
+}
