@@ -62,7 +62,7 @@ class Meaning:
             ends = _segment_ends(rng, size, total)
             return (ends if self.role is Role.ENDS else np.diff(ends, prepend=0)).reshape(shape)
         if self.role is Role.LENGTHS:
-            return np.minimum(_places(rng, size, max(1, total), False) + 1, total).reshape(shape)
+            return np.asarray(np.minimum(_places(rng, size, max(1, total), False) + 1, total)).reshape(shape)
         if self.along is not None and self.distinct:
             # Every line has the same places, each from a start of its own.
             line = _places(rng, shape[self.along], max(1, total), True)

@@ -46,7 +46,7 @@ def run_pytest(*options):
 def test_a_test_with_an_error_finding_fails_with_that_report():
     failed, output = run_pytest("--devicesim")
     assert failed == FAILING
-    assert "error: out-of-bounds: double, block 0: read of bytes 0 to 63 of x" in output
+    assert "error: out-of-bounds: double, block 0: read of bytes 0 to 1023 of x" in output
     assert "KernelWarning: warning: sync-without-batch" in output
     assert "expected a finding of kind race" in output
     assert "did you mean race?" in output

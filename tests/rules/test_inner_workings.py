@@ -61,6 +61,8 @@ test_scenario = running([
     Scenario("a_pipe_of_the_910b_does_not", DEQUANTISE, INVALID, "has not set", x=INTEGERS),
     Scenario("the_910b_keeps_the_scale", "SetDeqScale(half(2)); InitSocState(); " + DEQUANTISE,
              y=np.float16([2, 4, 6]), x=INTEGERS),
+    Scenario("and_of_bytes_goes_twice_as_far", "And(As<uint8_t>(c), As<uint8_t>(a), As<uint8_t>(a), 4); OUT(c)",
+             "warning invalid-instruction", "computes 8 elements", y=[1, 2, 0]),
     Scenario("and_counts_16_bit_units", "And(As<int32_t>(c), As<int32_t>(a), As<int32_t>(a), 128); OUT(c)",
              "warning invalid-instruction", "computes 64 elements", y=[64, 0], at=63),
     Scenario("not_of_floats", "Not(c, a, 64); OUT(c)", y=~np.float32([1, 2]).view(np.uint32), soc=A950),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...dtypes import float16, int16, int32, uint32
+from ...dtypes import float16, int16, int32
 from ...isa.elementwise import ELEMENTWISE, Elementwise
 from ...isa.enums import RoundMode
 from ...isa.pipes import V
@@ -42,12 +42,13 @@ def binary(core: Core, operation: Elementwise, dst: Operand, src0: Operand, src1
 
 def _as_halves(core: Core, operation: Elementwise, count: int, operands: Sequence[Operand]) -> Sequence[Operand]:
     dtype = operands[0].dtype
-    if dtype not in (int32, uint32) or any(each.dtype is not dtype for each in operands):
+    if not dtype.integral or dtype.size == 2 or any(each.dtype is not dtype for each in operands):
         return operands
+    elements = count * int16.size // dtype.size
     core.warn_invalid(
-        f"{operation.name} on {dtype} counts 16-bit units on {core.chip.name}, so it computes {count // 2} elements",
-        "the manual allows it",
-        "reinterpret the tensors as int16, and give twice the number of elements",
+        f"{operation.name} on {dtype} counts 16-bit units on {core.chip.name}, so it computes {elements} elements",
+        "the manual allows it" if dtype.size == 4 else "only the toolkit's debug build rejects it",
+        "reinterpret the tensors as int16, and count those",
     )
     return [viewed_as(each, int16) for each in operands]
 

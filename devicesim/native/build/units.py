@@ -12,7 +12,9 @@ from ...isa.pipes import V
 from .workshop import Workshop
 
 # A source without these is not built for the cube at all.
-CUBE_CALL: Final = re.compile(r"\b(?:Mmad\w*|mad|Fixpipe|LoadData\w*|Matmul(?:Impl|Type)?|InitConstValue)\s*[<(]")
+CUBE_CALL: Final = re.compile(
+    r"\b(?:Mmad\w*|mad|Fixpipe|Load(?:Data|Image)\w*|Matmul(?:Impl|Type)?|InitConstValue)\s*[<(]"
+)
 
 _MATMUL = "make_matmul"
 _OF_THE_CUBE = {row.name for row in FAMILIES["cube"] if not row.name.startswith("set_")} | {_MATMUL}
