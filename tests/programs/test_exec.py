@@ -194,7 +194,7 @@ def test_launches_in_a_forked_child_are_no_pass():
     ],
 )
 def test_launches_are_reported_however_the_program_ends(ending, code):
-    launch = "def launch(stream=None):\n    double[1, stream](x, y, Shape(count=16))\n"
+    launch = "def launch(stream=None):\n    double[1, stream](x, y, Shape(count=256))\n"
     ran = run(f"import atexit, ctypes, os, sys, threading\n{GOOD}{launch}{ending}", "--json")
     assert (ran.status, len(ran.json["launches"]), ran.json["program_exit_code"]) == (1, 2, code)
     assert "error: out-of-bounds" in ran.err
