@@ -6,7 +6,7 @@
 enum class NpuArch : uint32_t { DAV_1001 = 1001, DAV_2002 = 2002, DAV_2201 = 2201, DAV_3002 = 3002, DAV_3003 = 3003, DAV_3004 = 3004,
                                 DAV_3102 = 3102, DAV_3113 = 3113, DAV_3510 = 3510, DAV_5102 = 5102, DAV_RESV = 0xFFFF };
 namespace fe {
-enum class LocalMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM };
+enum class LocalMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, BT = 8 };
 struct PlatFormInfos {
     uint32_t architecture, cubeCores, vectorCores;
     uint64_t ubBytes, l2Bytes;  // of UB, what GetCoreMemSize gives
@@ -17,7 +17,7 @@ struct PlatFormInfos {
     void GetLocalMemSize(LocalMemType type, uint64_t& size) const {
         const uint64_t sizes[] = {64 << 10, 64 << 10, architecture == 2201 ? 128u << 10 : 256u << 10, 512 << 10, l2Bytes,
                                   ubBytes + KeptForMessages_(), 64ull << 30};
-        size = sizes[int(type)];
+        size = type != LocalMemType::BT ? sizes[int(type)] : architecture == 2201 ? 1 << 10 : 4 << 10;
     }
     bool GetPlatformRes(const std::string& label, const std::string& key, std::string& value) const;
     bool GetPlatformResWithLock(const std::string& label, const std::string& key, std::string& value) const { return GetPlatformRes(label, key, value); }
