@@ -28,6 +28,8 @@ namespace ge {
 using graphStatus = uint32_t;
 using Status = uint32_t;
 using char_t = char;
+using float32_t = float;
+using float64_t = double;
 constexpr graphStatus GRAPH_SUCCESS = 0, GRAPH_FAILED = 0xFFFFFFFF, GRAPH_PARAM_INVALID = 50331649, GRAPH_PARAM_OUT_OF_RANGE = 50331652;
 constexpr graphStatus GRAPH_NULL_PTR = 1343225857;
 constexpr Status SUCCESS = 0, FAILED = 0xFFFFFFFF;
