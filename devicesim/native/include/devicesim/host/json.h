@@ -22,6 +22,8 @@ struct json {
     template <class K> json* find(const K&) const { return end(); }
     json* begin() const { return nullptr; }
     json* end() const { return nullptr; }
+    json* cbegin() const { return nullptr; }
+    json* cend() const { return nullptr; }
     template <class K, class T> T value(const K&, const T& otherwise) const { return otherwise; }
     template <class T> T get() const { return (T&)NeedsTheLibrary_(); }
     template <class T> T& get_to(T&) const { return (T&)NeedsTheLibrary_(); }
