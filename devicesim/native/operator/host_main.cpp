@@ -158,7 +158,8 @@ void OnSignal(int number) {
     dprintf(answer, "]}]\n");
     _exit(0);
 }
-void CatchSignals() {
+// Before the operator's own constructors, which may call a function of the toolkit that is not here.
+[[gnu::constructor(101)]] void CatchSignals() {
     static char room[1 << 17];
     void* frame;
     backtrace(&frame, 1);  // its first call allocates
@@ -181,7 +182,6 @@ int main(int, char** arguments) {
     answer = dup(1);
     dup2(2, 1);  // what the operator prints must not mix with the answer
     setvbuf(stdout, nullptr, _IONBF, 0);  // nor be lost in a crash
-    CatchSignals();
     std::string command = arguments[1];
     std::string reply = command == "describe" ? Map({{"operators", List(Registry<ops::OpDef*>(), [](auto& op) { return Describe(op.first, *op.second); })}})
                         : command == "structs" ? Map({{"structs", Map(Structs())}})
