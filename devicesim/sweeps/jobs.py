@@ -179,7 +179,7 @@ class JobRunner:
                 raise
             # Nobody asked for it, and a test may be for another chip.
             return without_run(job, Status.SKIPPED, _OPTION_ADVICE.sub("", str(error)))
-        largest = max(tensor.size for tensor in (*case.inputs.values(), *case.outputs.values()))
+        largest = max((tensor.size for tensor in (*case.inputs.values(), *case.outputs.values())), default=0)
         if largest > self._context.settings.max_elements:
             return too_large(job, largest, self._context.settings.max_elements)
         job = job._replace(notes=(*job.notes, *outputs_amiss(job.case, operator, case)))
