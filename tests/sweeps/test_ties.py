@@ -45,6 +45,12 @@ def test_what_the_cases_do_not_show_is_a_guess():
     assert not any(axis.guess for axis in learn(first, [first, case(x=(31, 7), w=(7, 5))]).axes)
 
 
+def test_a_matrix_that_is_always_square_may_have_to_be():
+    square = case(x=(3, 8, 8))
+    assert [bool(axis.guess) for axis in learn(square, [square]).axes] == [False, True, True]
+    assert not any(axis.guess for axis in learn(square, [square, case(x=(2, 5, 9))]).axes)
+
+
 def whole(attributes, **shapes):
     specs = {name: TensorSpec(shape, int32 if len(name) > 1 else float32) for name, shape in shapes.items()}
     return Case({name: each for name, each in specs.items() if name != "y"}, {"y": specs["y"]}, attributes)

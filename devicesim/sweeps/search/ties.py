@@ -85,6 +85,7 @@ class _Learner:
         self._add_axes_of_one()
         for axis in self._ties.axes:
             self._heed_settings(axis)
+            self._heed_squares(axis)
         return self._ties
 
     def _seen(self, *slots: Slot) -> list[tuple[int, ...]]:
@@ -216,6 +217,13 @@ class _Learner:
 
     def _follows_where_long(self, slot: Slot, other: Slot) -> bool:
         return other.is_length and all(a == b for a, b in self._seen(slot, other) if a > 1)
+
+    def _heed_squares(self, axis: Axis) -> None:
+        """Two axes of a tensor that no case shows apart may be those of a square matrix."""
+        for slot in (each for each in axis.slots if each.owner == self._main):
+            for other in (each for each in self._here if each.owner == self._main and each not in axis.slots):
+                if all(a == b for a, b in self._seen(slot, other)):
+                    axis.guess = axis.guess or f"{slot} is taken to be as long as axis {other.at} by chance"
 
     def _heed_settings(self, axis: Axis) -> None:
         slot, moving = axis.slots[0], {each for other in self._ties.axes for each in other.slots}
