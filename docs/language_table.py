@@ -32,7 +32,9 @@ AREAS = {
     "structs": "Structs and constants",
     "functions": "Kernels",
     "printing": "Printing",
+    "cube": "The cube",
     "params": "Parameter objects",
+    "cube_params": "Parameter objects",
 }
 OTHERS = "Types, enumerations, constants and modules"
 

@@ -1,4 +1,4 @@
-"""The parameter objects of the cube's calls. docs/cube.md says what their fields count."""
+"""The parameter objects of the cube's calls."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
