@@ -121,6 +121,10 @@ extern "C" __global__ __aicore__ void faults(GM_ADDR x, GM_ADDR y, int64_t fault
                 if (!bad) LocalMemBar<MemType::VEC_STORE, MemType::SCALAR_LOAD>();
                 Duplicate(c, spare[3]);  // scalar
                 break;
+            case 25:
+                Duplicate(b, bad ? 1.0f : 2.0f), Adds(c, c, next[0], all);  // loaded
+                StoreAlign(next, bad ? b : c, all);
+                break;
             case 17:
                 LoadAlign(b, in + 64);  // unordered
                 Add(b, b, b, all), Move(c, b, bad ? all : half);

@@ -29,6 +29,7 @@ FAULTS = {
     13: ("unwritten", "uninitialized-read", "bytes 0 to 127 of y"),
     14: ("address", "uninitialized-read", "an address"),
     15: ("scalar", "pipe-hazard", "MemType::SCALAR_LOAD"),
+    25: ("loaded", "pipe-hazard", "LocalMemBar<MemType::SCALAR_LOAD, MemType::VEC_STORE>"),
     16: ("copy", "pipe-hazard", "MTE2_V"),
     17: ("unordered", "pipe-hazard", "bytes 384 to 511"),
     18: ("early", "pipe-hazard", "V_MTE3"),

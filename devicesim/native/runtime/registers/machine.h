@@ -108,6 +108,7 @@ public:
     std::vector<Flow> flows;
     std::vector<Touch> touches;  // a touch's number is its place, plus `touchesBefore` and 1
     uint32_t touchesBefore = 0, function = 1;
+    uint32_t scalarLoad = 0;              // the number of the last; any later scalar may have been computed from it
     std::map<uint32_t, Waiting> waiting;  // by handle
     std::vector<Cursor> cursors;          // by site
     int64_t toSqueeze = 0;                // the bytes that the last Squeeze has kept
@@ -191,7 +192,7 @@ private:
         uint64_t word = step->value;
         for (int bits = 8 * step->code.width; bits < 64; bits *= 2) word = (word & ((1ull << bits) - 1)) | word << bits;
         std::fill_n(scalar_.As<uint64_t>(), WIDTH / 8, word);
-        scalar_.junky = false;
+        scalar_.junky = false, result->load = std::max(result->load, scalarLoad);
         if (step->junkScalar) scalar_.Spoil(0, WIDTH, TagFor(JUNK_SCALAR));
         return scalar_;
     }

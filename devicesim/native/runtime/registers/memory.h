@@ -266,6 +266,7 @@ inline void RunScalarAccess(Machine& machine) {
         return Write(machine, SCALAR_STORE, buffer, step.value, size, value, 0);
     }
     Read(machine, SCALAR_LOAD, buffer, step.value, size, value, 0);
+    machine.scalarLoad = value.load;
     context.loaded = value.Read(0, size), context.loadedTag = value.TagOf(0, size), context.loadedJunkBits = 0;
     for (int byte = 0; byte < size; byte++)
         context.loadedJunkBits |= uint64_t(value.TagOf(byte) & ALL_BITS) << 8 * byte;

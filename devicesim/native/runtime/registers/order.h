@@ -70,6 +70,7 @@ private:
         const Touch& earlier = touches_[number - 1];
         if (number < Fence(earlier.accessor, later.accessor)) return true;
         const uint8_t both = earlier.accessor | later.accessor;
+        if (earlier.accessor == SCALAR_LOAD && number + machine_.touchesBefore <= later.load) return true;
         if (both & (SCALAR_STORE | SCALAR_LOAD)) return !(both & (VECTOR_STORE | VECTOR_LOAD));
         if (earlier.name == later.name || earlier.author == later.author) {
             if (later.accessor == VECTOR_LOAD) awaitedByLoads_ = std::max(awaitedByLoads_, number + 1);
