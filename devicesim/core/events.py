@@ -33,7 +33,7 @@ class Loaded(NamedTuple):
 Mark = Origin | Wrapped | Loaded
 
 
-BRANCH = "a branch"  # as the purpose of a scalar
+BRANCH, MASK = "a branch", "a mask"  # as the purposes of a scalar
 
 
 class Scalar(NamedTuple):

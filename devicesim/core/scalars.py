@@ -42,6 +42,8 @@ def get_value(core: "Core", operand: Operand) -> Scalar:
         if tags is not None:
             tags = memory.load(bytes_at(operand), dtype.size)[1]
         mark = core.progress.source_of(operand.address)
+    if tags is not None and (trial := core.kernel.trial) and trial.stand_in:
+        element, tags = trial.stand_in.replace(element, (tags & ALL_BITS).astype(np.uint8)), None
     value = int(element[0]) if dtype.integral else float(element[0])
     if tags is None:
         return _new(Scalar, (value, mark, -1))
@@ -55,6 +57,8 @@ def set_value(core: "Core", operand: Operand, scalar: Scalar) -> None:
         (core.uncached if core.uncached.active else core.cache).write(operand, data, tags)
     elif core.has(region):
         core.clocks.start(S, 1)
+        if not core.kernel.auto_sync:
+            core.clocks.follow_scalar_stores()
         memory = core.memories[region.buffer]
         memory.touch(S, AccessKind.WRITE, operand, 1, size)
         memory.store(bytes_at(operand), size, data, tags)
@@ -70,6 +74,8 @@ def _byte_tags(core: "Core", scalar: Scalar, size: int) -> Tags:
 def announce_run(core: "Core", kind: AccessKind, region: Region, spans: Sequence[Span], pipe: int = S) -> None:
     """Check accesses to a core's own memory that compiled code has made by itself, with nothing else between them."""
     memory = core.memories[region.buffer]
+    if pipe == S and kind is AccessKind.WRITE and not core.kernel.auto_sync:
+        core.clocks.follow_scalar_stores()
     if len(spans) <= _FEW_SPANS:
         for start, stop in spans:
             memory.touch(pipe, kind, Operand(region, start, uint8), stop - start, 1)

@@ -2,7 +2,10 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import TYPE_CHECKING, Final, NamedTuple
+
+import numpy as np
 
 from ..dtypes import Array
 from ..findings import Site, Where
@@ -26,6 +29,20 @@ class Suspect(NamedTuple):
     site: Where | None = None  # only the reads of this line
 
 
+class StandIn(Enum):
+    """What the scalar unit gets in place of the junk bits that it reads."""
+
+    COMPLEMENT = auto()  # as the twin of a compiled block does
+    ZEROS = auto()
+    ONES = auto()
+
+    def replace(self, element: Array, junk_bits: Array) -> Array:
+        data = element.view(np.uint8)
+        if self is StandIn.COMPLEMENT:
+            return (data ^ junk_bits).view(element.dtype)
+        return (data & ~junk_bits if self is StandIn.ZEROS else data | junk_bits).view(element.dtype)
+
+
 @dataclass(frozen=True)
 class Trial:
     """A repetition of some launches, in which the bytes of some doubts are junk."""
@@ -33,6 +50,7 @@ class Trial:
     keys: frozenset[Hashable]
     suspects: Mapping["BlockId", Sequence[Suspect]]
     every_scalar: bool  # compiled code brings each scalar access to the core, which is slow
+    stand_in: StandIn | None = None
 
 
 class Reach(NamedTuple):
@@ -49,6 +67,7 @@ class Evidence:
     suspects: list[Suspect] = field(default_factory=list)
     harmless: dict[Hashable, str] = field(default_factory=dict)  # errors that a block needs no trial to clear, and why
     harmful: set[Hashable] = field(default_factory=set)  # those that stay errors, wherever their bytes go
+    choices: set[Where] = field(default_factory=set)  # where a twin, with junk flipped, has another branch or mask
     # Only a trial has the rest.
     met: set[Hashable] = field(default_factory=set)
     lost: set[Hashable] = field(default_factory=set)  # some of their bytes could not be followed
@@ -59,6 +78,7 @@ class Evidence:
     def add(self, other: "Evidence") -> None:
         self.suspects += other.suspects
         self.harmless |= other.harmless
+        self.choices |= other.choices
         self.harmful |= other.harmful
         self.overruns |= other.overruns
         self.met |= other.met

@@ -2,6 +2,8 @@
 
 The launches are run again from the same memory and under the same schedule, with the bytes of all doubts as junk. If
 none of that junk reaches an output, an address or a branch, all are warnings. Otherwise each has a trial of its own.
+
+Junk that decides a branch or a mask of compiled code cannot be followed, so its trials put other values in its place.
 """
 
 from collections import defaultdict
@@ -9,11 +11,14 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from ..core.operands import Region
-from ..core.state.global_memory import JUNK
+from ..core.state.global_memory import JUNK, UNWRITTEN, Buffer
 from ..core.steps import BlockId
-from ..core.trials import Evidence, Reach, Suspect, Trial
-from ..findings import Finding, FindingLog, Kind, Severity
+from ..core.trials import Evidence, Reach, StandIn, Suspect, Trial
+from ..dtypes import Array
+from ..findings import Finding, FindingLog, Kind, Severity, Site
 from ..scheduler.launch import Role
 from ..scheduler.scheduler import Outcome
 from ..scheduler.state import Explained, RunContext
@@ -24,6 +29,7 @@ _FEWEST_TRIALS, _MOST_TRIALS = 4, 32
 
 _HARMLESS = "a warning, since no output, address or branch depends on the doubtful bytes in this run"
 _EXACT_READ = "an error, since the read is not rounded up but too long, and can fault if the tensor ends its allocation"
+_ANY_VALUE = "a warning, since the outputs are the same with those bits flipped, all 0 and all 1"
 _UNPROVEN = "an error, since it could not be shown harmless: "
 
 
@@ -41,6 +47,58 @@ def weigh(first: Run, repeat: Callable[[Trial], Run]) -> None:
         _note(log, key, f"a warning, since {evidence.harmless[key]}", Severity.WARNING)
     if doubts := [each.key for each in log.findings() if each.doubtful]:
         _Court(first, repeat).hear(doubts)
+    if evidence.choices:
+        _weigh_choices(first, repeat)
+
+
+def _weigh_choices(first: Run, repeat: Callable[[Trial], Run]) -> None:
+    """Kernels compare whole repeats, and then test or mask by all the bits, with those of their padding."""
+    log, places = first.context.log, {Site(*each) for each in first.context.evidence.choices}
+    found = log.findings()
+    choices = {each.key for each in _junk_findings(first).values() if not each.subject and each.sites[0] in places}
+    # A compiled block follows no more junk after such a choice, so the trials of doubts may have missed some.
+    if any(each.doubtful for each in found) or not _has_result(first):
+        return
+    known = {each.key for each in found} - choices
+    for stand_in in StandIn:
+        trial = repeat(Trial(frozenset(), {}, False, stand_in))
+        if trial.outcome.failure or any(each.key not in known for each in trial.context.log.findings()):
+            return
+        if not all(_alike(first, trial, region) for region in _lasting(first)):
+            return
+    for key in choices:
+        _note(log, key, _ANY_VALUE, Severity.WARNING)
+
+
+def _lasting(run: Run) -> list[Region]:
+    """The tensors that outlive their launches."""
+    launches = run.context.launches.values()
+    tensors = (each for launch in launches for each in zip(launch.kernel.tensors, launch.roles, strict=True))
+    return [region for region, role in tensors if role is not Role.WORKSPACE]
+
+
+def _has_result(run: Run) -> bool:
+    """Without one, nothing can show that a choice does not matter."""
+    now, originals = run.context.memory.buffers, run.outcome.originals
+    return any(
+        each.buffer in originals and _differ(now[each.buffer], originals[each.buffer], each).any()
+        for each in _lasting(run)
+    )
+
+
+def _alike(first: Run, trial: Run, region: Region) -> bool:
+    ours, theirs = (each.context.memory.buffers[region.buffer] for each in (first, trial))
+    return not (_differ(ours, theirs, region) & ~_in_state(ours, JUNK, region)).any()
+
+
+def _differ(one: Buffer, other: Buffer, region: Region) -> Array:
+    within = slice(region.start, region.stop)
+    written = _in_state(one, UNWRITTEN, region) != _in_state(other, UNWRITTEN, region)
+    return np.asarray((one.data[within] != other.data[within]) | written)
+
+
+def _in_state(buffer: Buffer, state: int, region: Region) -> Array:
+    return np.asarray(buffer.state is not None and buffer.state[region.start : region.stop] == state)
 
 
 def _note(log: FindingLog, key: Hashable, why: str, severity: Severity = Severity.ERROR) -> None:
@@ -154,13 +212,10 @@ def _junk_findings(run: Run) -> dict[Hashable, Finding]:
 
 def _with_more_junk(first: Run, trial: Run) -> Region | None:
     """A tensor that outlives its launch. Junk there need not be a finding, as before it is copied back."""
-    for launch in first.context.launches.values():
-        for region, role in zip(launch.kernel.tensors, launch.roles, strict=True):
-            before, after = (each.context.memory.buffers[region.buffer].state for each in (first, trial))
-            if role is not Role.WORKSPACE and after is not None:
-                new = after == JUNK if before is None else (after == JUNK) & (before != JUNK)
-                if new[region.start : region.stop].any():
-                    return region
+    for region in _lasting(first):
+        before, after = (_in_state(each.context.memory.buffers[region.buffer], JUNK, region) for each in (first, trial))
+        if (after & ~before).any():
+            return region
     return None
 
 

@@ -162,6 +162,7 @@ class Scheduler:
         states, ending = self._states.values(), sum(step.stop.reason is Pause.ENDED for step in steps)
         last = all(each.started == each.launch.kernel.block_dim for each in states)
         last = last and ending == sum(len(each.resident) for each in states)
+        last = last and not self._run.evidence.choices  # their trials must show a write that is left out
         for step in steps:
             self._read.update(each.region.buffer for each in step.accesses if each.kind is AccessKind.READ)
             self._read.update(each.buffer for each in step.polls)

@@ -12,6 +12,15 @@ SHORT = "Ub s = Take(pipe, 32), next = Take(pipe, 32); Duplicate(s, 1.0f, 8); Du
 SUM = "float sum = 0; for (int i = 0; i < 16; ++i) { float v = s.GetValue(i); if (i < %d) sum += v; } "
 BY_POINTER = "for (int i = 0; i < 8; ++i) ((__gm__ float*)y.GetPhyAddr())[i] = t.GetValue(i) + 1;"
 STORE = "c.SetValue(0, sum); OUT(c)"
+# One bit for each of 64 lanes, of which only 40 are written.
+BITS = "Duplicate(t, 1.0f, 40); Idle(); CompareScalar(As<uint8_t>(b), t, 0.0f, CMPMODE::GT, 64); Idle(); "
+MASKED = "uint64_t m[2] = {As<uint64_t>(b).GetValue(0), 0}; Adds(c, a, 1.0f, m, 1, UnaryRepeatParams()); Idle(); "
+BRANCHED = "if (As<uint64_t>(b).GetValue(0) >> %d & 1) Duplicate(c[%d], 1.0f, 8); Idle(); Adds(c, c, 1.0f, 256); "
+COPIED = "DataCopy(y, a, 8); if ((As<uint64_t>(b).GetValue(0) >> 50 & 1) == %d) DataCopy(y[8], a, 8);"
+SET = "c.SetValue(0, 7.0f); "
+FLAG = "SetFlag<HardEvent::V_MTE3>(0); "
+COPY = "WaitFlag<HardEvent::V_MTE3>(0); DataCopy(y, c, 8);"
+JUNK, HAZARD = "uninitialized-read", "pipe-hazard"
 OUTSIDE, HARMLESS = "error out-of-bounds", "warning out-of-bounds"
 
 test_it = running(
@@ -28,6 +37,25 @@ test_it = running(
         Scenario("padding_in_a_branch", PAD + "if (t.GetValue(4) != 0) c.SetValue(0, 1); OUT(c)", OUTSIDE, "a branch"),
         Scenario("scalars_dropped", SHORT + SUM % 8 + STORE, HARMLESS, y=[8]),
         Scenario("scalars_kept", SHORT + SUM % 9 + STORE, OUTSIDE, "reach bytes", y=[10]),
+        Scenario("junk_mask_dropped", BITS + MASKED + "DataCopy(y, c, 40);", f"warning {JUNK}", "a mask", y=[2, 3]),
+        Scenario("junk_mask_kept", BITS + MASKED + "DataCopy(y, c, 48);", f"error {JUNK}", "a mask"),
+        Scenario("junk_branch_dropped", BITS + BRANCHED % (50, 256) + "OUT(c)", f"warning {JUNK}", "a branch"),
+        Scenario("junk_branch_kept", BITS + BRANCHED % (50, 0) + "OUT(c)", f"error {JUNK}", "a branch"),
+        Scenario(
+            "junk_branch_then_address",
+            BITS + BRANCHED % (50, 256) + "Idle(); DataCopy(y[8], a[As<uint8_t>(t).GetValue(999) & 8], 8);",
+            f"error {JUNK}",
+        ),
+        *(Scenario(f"junk_decides_a_copy_{bit}", BITS + COPIED % bit, f"error {JUNK}", "a branch") for bit in (0, 1)),
+        Scenario("unset_variable_branch", "int n[1]; if (n[0]) Abs(t, a, 8); OUT(a)", f"error {JUNK}", "a variable"),
+        Scenario("store_then_copy", SET + "DataCopy(y, c, 8);", f"error {HAZARD}", y=[7]),
+        Scenario("store_after_the_flag", FLAG + SET + COPY, f"error {HAZARD}", y=[7]),
+        Scenario("store_before_the_flag", SET + FLAG + COPY, f"warning {HAZARD}", "issued after the store", y=[7]),
+        Scenario(
+            "store_before_another_pipes_flag",
+            SET + "SetFlag<HardEvent::MTE2_V>(0); WaitFlag<HardEvent::MTE2_V>(0); DataCopy(y, c, 8);",
+            f"error {HAZARD}",
+        ),
         Scenario("blocks_agree", "OUT(a)", "warning race", blocks=3, y=[1, 2]),
         Scenario("blocks_differ", "Adds(a, a, float(GetBlockIdx()), 1); OUT(a)", "error race", blocks=3),
         Scenario("reload_alike", "Add(c, a, a, 64); DataCopy(a, x, 64); OUT(c)", "warning pipe-hazard", y=[2, 4]),

@@ -3,6 +3,7 @@
 Instructions are numbered per pipe, from 1. Each pipe keeps a vector clock: for every pipe, the number of its last
 instruction that is certain to be done when this pipe's next one starts. A flag carries one pipe's clock to another.
 One more lane counts what the block has acquired from other cores, so that knowledge travels along the same flags.
+Another counts the scalar accesses that came before the last flag or barrier which the pipe has waited for.
 """
 
 from collections.abc import Sequence
@@ -12,7 +13,8 @@ from ...isa.pipes import PIPES, S
 
 # The lanes of a clock that follow those of the pipes.
 ACQUIRED: Final = len(PIPES)
-CYCLE: Final = ACQUIRED + 1  # the estimated cycle by which all the rest is done
+ISSUED_AFTER: Final = ACQUIRED + 1
+CYCLE: Final = ISSUED_AFTER + 1  # the estimated cycle by which all the rest is done
 
 Clock = Sequence[int]
 NOTHING_DONE: Final[Clock] = (0,) * (CYCLE + 1)
@@ -30,7 +32,7 @@ class PipeClocks:
         own = [number for number, pipe in enumerate(PIPES) if (pipe.on_cube_core if cube else pipe.on_vector_core)]
         self._own = {pipe: self.known[pipe] for pipe in own}
         self._foreign = [pipe not in own for pipe in range(len(PIPES))]
-        # The lanes that are not 0 in every clock. Those of S and ACQUIRED join when a clock first needs them.
+        # The lanes that are not 0 in every clock. The others join when a clock first needs them.
         self._lanes = tuple(pipe for pipe in own if pipe != S)
         self._special = [pipe not in self._lanes for pipe in range(len(PIPES))]
         self._busy: list[Busy] = []
@@ -45,11 +47,18 @@ class PipeClocks:
         for pipe in pipes:
             if self._foreign[pipe]:
                 self.learn(pipe, self.mark(pipe))
-                self._foreign[pipe] = self._special[pipe] = False
+                self._foreign[pipe], self._special[pipe] = False, ISSUED_AFTER in self._lanes
 
     def _use_lane(self, lane: int) -> None:
         if lane not in self._lanes:
             self._lanes = (*self._lanes, lane)
+
+    def follow_scalar_stores(self) -> None:
+        """From now on, keep the lane ISSUED_AFTER."""
+        if ISSUED_AFTER not in self._lanes:
+            self._use_lane(S)
+            self._use_lane(ISSUED_AFTER)
+            self._special = [True] * len(PIPES)
 
     def start(self, pipe: int, cycles: int) -> None:
         """Number the pipe's next instruction."""
@@ -64,10 +73,11 @@ class PipeClocks:
         return self._special_mark(pipe, mark) if self._special[pipe] else mark
 
     def _special_mark(self, pipe: int, mark: list[int]) -> list[int]:
+        mark[ISSUED_AFTER] = self.issued[S]
         if self._foreign[pipe]:  # it only passes flags on, so it catches up with the scalar unit when one needs it
             return [*map(max, mark[:CYCLE], self.known[S]), max(self.cycle[pipe], self.cycle[S])]
         self._use_lane(S)
-        self._special[S] = False
+        self._special[pipe] = ISSUED_AFTER in self._lanes
         return mark
 
     def published(self, pipe: int) -> Clock:
@@ -125,10 +135,10 @@ class PipeClocks:
 
     def drain(self) -> None:
         self._use_lane(S)
-        self._hold_all((*self.issued, self.acquired, max(self.cycle)))
+        self._hold_all((*self.issued, self.acquired, 0, max(self.cycle)))
 
     def acquire(self, pipe: int, cycle: int = 0) -> None:
         """`pipe` has waited for another core."""
         self.acquired += 1
         self._use_lane(ACQUIRED)
-        self.learn(pipe, (*NOTHING_DONE[:ACQUIRED], self.acquired, cycle))
+        self.learn(pipe, (*NOTHING_DONE[:ACQUIRED], self.acquired, 0, cycle))

@@ -153,7 +153,7 @@ class CrossCore:
         core.clocks.acquire(pipe, woken.cycle)
         # If the flag needed this block's own set, what came before that set is done too.
         if woken.heard:
-            core.clocks.learn(pipe, (*woken.heard[:ACQUIRED], 0, 0))
+            core.clocks.learn(pipe, (*woken.heard[:ACQUIRED], 0, 0, 0))
 
     def _peek(self, slots: Operand, count: int) -> Array:
         core = self._core

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ...core.core import Core
-from ...core.events import BRANCH, Mark, Scalar, Wrapped
+from ...core.events import BRANCH, MASK, Mark, Scalar, Wrapped
 from ...core.operands import Region
 from ...core.state.junk import DOUBTFUL
 from ...core.steps import Origin
@@ -14,7 +14,7 @@ from ...dtypes import DataType
 from ...findings import Where
 from ...isa.records import Instruction, Wire
 from .exchange import Difference, Exchange, Parting
-from .records import OPERAND, WORD, OperandKind, places
+from .records import OPERAND, WORD, OperandKind, differ_only_in_mask, places
 
 _JUNK_TWIN = -1  # as its `wrap`
 _PURPOSES = {Parting.IN_ADDRESS: "an address", Parting.IN_LENGTH: "a length"}
@@ -58,6 +58,8 @@ class Differences:
             if isinstance(mark, Wrapped):
                 value = mark.dtype.wrap(mark.exact) if value is None else value
             self._core.use(mark, value or 0, _BOUND if of_wraps and purpose == BRANCH else purpose)
+            if not of_wraps and purpose in (BRANCH, MASK):
+                self._core.doubts.evidence.choices.add(self._core.site)
             for dismissed in {of_wraps, True}:
                 self._dismissed.add(dismissed)
                 self._dismiss(dismissed)
@@ -76,6 +78,8 @@ class Differences:
             one, other = ours[start:stop], theirs[start:stop]
             if one == other:
                 continue
+            if field.wire is Wire.FORM and differ_only_in_mask(one, other):
+                return MASK, None
             if field.wire is not Wire.OPERAND:
                 pairs = zip(struct.iter_unpack("q", one), struct.iter_unpack("q", other), strict=True)
                 return field.purpose, next(a for a, b in pairs if a != b)[0]

@@ -109,6 +109,12 @@ def _form(data: bytes) -> Form:
     return Repeated(mask, times, tuple(map(Strides, strides[: 2 * operands : 2], strides[1::2])))
 
 
+def differ_only_in_mask(one: bytes, other: bytes) -> bool:
+    """For two forms, whose masks have a bit for each lane."""
+    (kind, _, _, *rest), (other_kind, _, _, *other_rest) = _FORM.unpack(one), _FORM.unpack(other)
+    return bool(kind == other_kind == FormKind.BITS and rest == other_rest)
+
+
 @functools.cache
 def _stateless(field: Field) -> Callable[[Any], Any]:
     if field.wire is Wire.CHOICE:
