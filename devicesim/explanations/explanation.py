@@ -29,6 +29,7 @@ class ExplanationStep:
     junk: bool = False
     first: Flaw | None = None  # that appears here for the first time
     notes: tuple[str, ...] = ()
+    folded: tuple["ExplanationStep", ...] = ()  # those just before it that have no room of their own, the last first
 
     @property
     def site(self) -> Site:
@@ -44,7 +45,7 @@ class Explanation:
     expected: int | float | None = None
 
     def __str__(self) -> str:
-        rows = [[shown(each.value, each.junk), *columns_of(each), "; ".join(each.notes)] for each in self.steps]
+        rows = [[shown(it.value, it.junk), *columns_of(it), "; ".join(remarks_on(it))] for it in self.steps]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         table = ("  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
         return "\n".join([self.heading, *table, *(f"  {each}" for each in self.notes)])
@@ -64,3 +65,13 @@ def columns_of(step: ExplanationStep) -> tuple[str, str, str]:
     """The instruction with its count, the line and the block."""
     times = f", {step.count} times" * (step.count > 1)
     return step.instruction + times, str(step.site), f"{'cube ' * step.cube}block {step.block}"
+
+
+def remarks_on(step: ExplanationStep) -> list[str]:
+    """Its notes, and the steps that are folded into it."""
+
+    def briefly(each: ExplanationStep) -> str:
+        place = f"line {each.line}" if each.file == step.file else each.site
+        return f"{shown(each.value, each.junk)} {columns_of(each)[0]} ({place})".strip()
+
+    return [*step.notes, f"before it: {', '.join(map(briefly, step.folded))}"] if step.folded else [*step.notes]

@@ -78,15 +78,13 @@ def explain(
     unanswered = _follow_earlier(history[: runs[-1]], engine, story, replay, unanswered)
     for need in unanswered:
         story.reads_input(need.site, need.region, need.dtype, need.spans)
-    steps, notes = story.fold(sample.flaw)
-    if count := len(story.unfollowed):
-        notes = (
-            *notes,
-            f"the writes of {plural(count, 'block')} are not followed further, nor counted in the steps below them",
-        )
+    steps, notes = story.fold(sample.flaw), []
     if any(need.site == _NOWHERE for need in unanswered) and not any(each.value is not None for each in steps):
-        notes = ("no kernel has written it", *notes)
-    return Explanation(element, sample.value, steps, notes)
+        notes.append("no kernel has written it")
+    if count := len(story.unfollowed):
+        blocks = plural(count, "block")
+        notes.append(f"the writes of {blocks} are not followed further, nor counted in the steps below them")
+    return Explanation(element, sample.value, steps, tuple(notes))
 
 
 def _junk(buffer: Buffer, spans: Spans) -> Array | None:

@@ -6,6 +6,7 @@ own. A result's tag then names the highest item that goes into it. No handler kn
 """
 
 import math
+import re
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -24,6 +25,7 @@ from .accesses import Access, Executed, Spans, in_bytes, in_units, numbers_in, s
 
 _MOST_RANKS = (1 << 23) - 2
 _AGREEING = 3  # probes of a line, after which its further runs are taken to move their lanes alike
+_CHOOSES = re.compile("select|where|gather|scatter|sort|top_?k|drop_out|interpolation")  # its lanes, by its data
 _MOST_PROBED = 64  # runs of one line
 _WIDEST_ELEMENT = 8
 _LIKELY_GAPS = (2, 4, 8, 32, 64, 256)  # bytes from the first term of a sum to where its run may have ended
@@ -137,7 +139,7 @@ class Prober:
             return everything(executed)
         shapes = tuple([_geometry(each) for each in (*executed.reads, *executed.writes)])
         known = self._known.setdefault((executed.site, executed.name, shapes, wanted), [])
-        if len(known) == _AGREEING and known.count(known[0]) == _AGREEING:
+        if len(known) == _AGREEING and known.count(known[0]) == _AGREEING and not _CHOOSES.search(executed.name):
             return known[0]
         self._probed[executed.site] += 1
         if self._probed[executed.site] > _MOST_PROBED:

@@ -2,8 +2,8 @@
 
 import itertools
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
-from pathlib import PurePath
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from ..core.operands import Region
 from ..core.steps import BlockId
 from ..dtypes import DataType
-from ..findings import Site, plural, ranges
+from ..findings import Site
 from ..intervals import Span
 from .accesses import Sample, in_units, shifted
 from .explanation import MOST_STEPS, ExplanationStep, Flaw, shown
@@ -129,22 +129,15 @@ class Story:
     def reads_input(self, site: Line, region: Region, dtype: DataType, spans: tuple[Span, ...]) -> None:
         self._inputs[site].setdefault((region, dtype), []).extend(spans)
 
-    def fold(self, flaw: Flaw | None) -> tuple[tuple[ExplanationStep, ...], tuple[str, ...]]:
-        """The steps, and notes on them all. `flaw` is that of the element."""
+    def fold(self, flaw: Flaw | None) -> tuple[ExplanationStep, ...]:
+        """`flaw` is that of the element."""
         for site, (name, moment, reader) in self._passing.items():
             if not self.has(site):
                 self.misses(site, name, moment, reader, "stay as they were")
         firsts = {each.site: (kind, each) for (kind, _), each in self._appearances(flaw)}
         sites = sorted(self._lines, key=lambda site: self._lines[site].moment)
         steps = [self._step(site, *firsts.get(site, (None, None))) for site in sites]
-        if len(steps) <= MOST_STEPS:
-            return tuple(steps), ()
-        ranked = sorted(range(len(steps)), key=lambda at: (-self._weight(sites[at], steps[at]), at))
-        left_out = [steps[at] for at in ranked[MOST_STEPS:]]
-        files = dict.fromkeys(each.file for each in left_out)
-        lines = (f"{PurePath(f).name}:{ranges(each.line for each in left_out if each.file == f)}" for f in files)
-        note = f"{plural(len(left_out), 'step')} left out, copies first: {'; '.join(lines)}"
-        return tuple(steps[at] for at in sorted(ranked[:MOST_STEPS])), (note,)
+        return _fitted(steps, [self._weight(*each) for each in zip(sites, steps, strict=True)])
 
     def _appearances(self, flaw: Flaw | None) -> list[tuple[tuple[Flaw, bool], _Appearance]]:
         """Junk that does not reach the element is in a lane that was taken along, and a constant is meant."""
@@ -160,10 +153,10 @@ class Story:
     def _weight(self, site: Line, step: ExplanationStep) -> int:
         """How likely a fault is to show there."""
         if step.first or site in self._missed or site.tensor == self._output:
-            return 4
+            return 5
         if site in self._inputs:
-            return 3
-        return max(_COPIES.get(name, 2) for name in self._lines[site].runs)
+            return 4
+        return max(_COPIES.get(name, 2 + bool(step.notes)) for name in self._lines[site].runs)
 
     def _step(self, site: Line, first: Flaw | None, appearance: _Appearance | None) -> ExplanationStep:
         line = self._lines[site]
@@ -193,3 +186,14 @@ class Story:
         count = sum(stop - start for start, stop in runs)
         first, last = (element_name(region.name, each, shape) for each in (runs[0][0], runs[-1][1] - 1))
         return first if count == 1 else f"{first} and {last}" if count == 2 else f"{count} elements, {first} to {last}"
+
+
+def _fitted(steps: Sequence[ExplanationStep], weights: Sequence[int]) -> tuple[ExplanationStep, ...]:
+    """At most MOST_STEPS. The lightest, evenly spread, are folded into those that follow them; none is dropped."""
+    kept = [0] if steps else []
+    for weight in sorted(set(weights), reverse=True):
+        alike = [at for at in range(1, len(steps)) if weights[at] == weight]
+        room = min(MOST_STEPS - len(kept), len(alike))
+        kept += [alike[at * len(alike) // room] for at in range(room)]
+    bounds = itertools.pairwise([*sorted(kept), len(steps)])
+    return tuple(replace(steps[start], folded=tuple(steps[start + 1 : stop])) for start, stop in bounds)

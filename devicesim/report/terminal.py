@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TextIO
 from rich.console import Console
 from rich.text import Text
 
-from ..explanations.explanation import Explanation, columns_of, shown
+from ..explanations.explanation import Explanation, columns_of, remarks_on, shown
 from ..findings import Finding, Kind, Severity, Site, plural
 from ..host.result import LaunchRecord, Result, Status
 from ..host.source_lines import source_line
@@ -108,8 +108,8 @@ def _show_explanation(out: Terminal, told: Explanation) -> None:
         out.line(
             (value, "bold red" if step.first else "bold"), instruction, (site, "cyan"), block, (f"  {source}", "dim")
         )
-        if step.notes:
-            out.line(" " * (len(value) + 4), ("; ".join(step.notes), "red" if step.first else "green"))
+        if remarks := remarks_on(step):
+            out.line(" " * (len(value) + 4), ("; ".join(remarks), "red" if step.first else "green"))
     for note in told.notes:
         out.line("  ", note)
 

@@ -143,13 +143,32 @@ def test_a_value_that_is_left_from_the_tile_before():
     assert (step.value, step.notes[-1].endswith("so they hold an earlier value")) == (61 * N, True)
 
 
-def test_a_long_chain_keeps_25_steps_and_lists_the_other_lines():
+def test_a_long_chain_folds_into_25_steps_and_loses_no_line():
     lines = [f"    asc.adds(b, {'b' if at else 'a'}, 1.0, N); wait()\n" for at in range(40)]
     scope = dict(globals())
     exec(compile("def work(b, a):\n" + "".join(lines), "chain.py", "exec"), scope)
     explanation = explained(scope["work"], 3)
     assert (len(explanation.steps), explanation.steps[-1].notes) == (25, ("reads x[3]",))
-    assert explanation.notes == ("17 steps left out, copies first: chain.py:2-18",)
+    unfolded = [each for step in explanation.steps for each in (step, *step.folded)]
+    assert [(each.line, each.value) for each in unfolded[1:-1]] == [(line, line + 3) for line in range(41, 1, -1)]
+    assert max(len(step.folded) for step in explanation.steps) == 1
+    assert "before it: 5 adds (line 2)" in str(explanation)
+
+
+def test_a_select_is_followed_by_the_mask_of_each_run():
+    def work(b, a):
+        asc.muls(c := local(2), a, 100.0, N)
+        asc.abs(d := local(3), a, N)
+        asc.duplicate(b, 0.0, N)
+        for turn in range(6):
+            wait()
+            asc.duplicate(local(4, asc.uint16), 0 if turn else 0xFFFF, 16)
+            wait()
+            asc.select(local(5), local(4, asc.uint8), c, d, asc.SelMode.VSEL_TENSOR_TENSOR_MODE, N)
+            wait()
+            asc.add(b, b, local(5), N)
+
+    assert {("muls", 400), ("abs", 4)} <= {*told(explained(work, 3))}
 
 
 def test_the_record_of_a_block_is_bounded(monkeypatch):
