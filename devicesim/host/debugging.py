@@ -13,6 +13,7 @@ from ..core.steps import BlockId
 from ..errors import LaunchError
 from ..findings import Finding, Kind, Severity, Site, Where, one_for_each_cause
 from .severity import Run
+from .silencing import kept_and_ignored
 
 
 class Visit(NamedTuple):
@@ -60,11 +61,8 @@ class Debugger:
     def stop_at_first_error(self, first: Run, repeat: Callable[[], object]) -> None:
         failure = first.outcome.failure
         found = [*first.context.log.findings(), *([failure.finding] if isinstance(failure, LaunchError) else [])]
-        errors = (
-            each
-            for each in one_for_each_cause(found)
-            if each.severity is Severity.ERROR and each.kind not in self.ignored
-        )
+        kept, _ = kept_and_ignored(one_for_each_cause(found), self.ignored)
+        errors = (each for each in kept if each.severity is Severity.ERROR)
         stop = next(filter(None, (self._stop_for(each, first) for each in errors)), None)
         if stop and not self.has_stopped:
             self.stop, self.has_stopped = stop, True

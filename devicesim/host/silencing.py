@@ -26,8 +26,13 @@ def kinds_named(names: Iterable[str]) -> frozenset[Kind]:
 
 
 def silenced(result: "Result", kinds: Collection[Kind] = ()) -> "Result":
-    """Move those findings to `ignored`. One that stopped a launch stays: there is no run without it."""
-    kept, ignored, waiting = [], [], deque(result.findings)
+    kept, ignored = kept_and_ignored(result.findings, kinds)
+    return replace(result, findings=tuple(kept), ignored=(*result.ignored, *ignored))
+
+
+def kept_and_ignored(findings: Iterable[Finding], kinds: Collection[Kind]) -> tuple[list[Finding], list[Finding]]:
+    """One that stopped a launch is kept: there is no run without it."""
+    kept, ignored, waiting = [], [], deque(findings)
     while waiting:
         finding = waiting.popleft()
         if not finding.stopped and (finding.kind in kinds or _commented(finding)):
@@ -35,7 +40,7 @@ def silenced(result: "Result", kinds: Collection[Kind] = ()) -> "Result":
             waiting += finding.consequences  # or wrong values would pass with their cause
         else:
             kept.append(finding)
-    return replace(result, findings=tuple(kept), ignored=(*result.ignored, *ignored))
+    return kept, ignored
 
 
 def silences(line: str, kind: Kind) -> bool:

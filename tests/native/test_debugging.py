@@ -161,3 +161,11 @@ def test_an_operator_is_debugged_with_logs_that_do_not_compile(talking_operator)
     ran, values = under_gdb(["run", talking_operator, "--input", "x=5", "--output", "y=8", "--debug"], "print at")
     assert (values, ran.status) == (["5"], 1), ran.out + ran.err
     assert f"[tiling] the logs of {tiling.name} do not compile" in ran.out
+
+
+@needs_gdb
+@pytest.mark.slow
+def test_gdb_does_not_stop_at_a_finding_that_a_comment_silences():
+    Path("silenced.asc").write_text(PROGRAM.read_text().replace("// load", "// devicesim: ignore"))
+    ran, _ = under_gdb(["exec", "--soc", A950, "--debug", "silenced.asc", PAST_TENSOR], "continue")
+    assert ("out-of-bounds" in ran.err, "ignored" in ran.err) == (False, True), ran.err
