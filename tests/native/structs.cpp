@@ -43,7 +43,7 @@ extern "C" __global__ __aicore__ void moves(GM_ADDR x, GM_ADDR y, int32_t type, 
         x = (GM_ADDR)first.GetPhyAddr(), y = (GM_ADDR)second.GetPhyAddr();
     }
     void (*const movers[])(GM_ADDR, GM_ADDR, int32_t) = {
-        MoveAt<Row<uint8_t, 1>>, MoveAt<bfloat16_t>,      MoveAt<Row<uint8_t, 3>>,  MoveAt<complex32>,
+        MoveAt<Row<uint8_t, 1>>, MoveAt<bfloat16_t>,      MoveAt<Row<uint8_t, 3>>,  MoveAt<AscendC::Complex<half>>,
         MoveAt<Padded>,          MoveAt<Row<float, 3>>,   MoveAt<Row<int64_t, 2>>,  MoveAt<Row<int32_t, 25>>};
     movers[type](x + skip, y, way);
     if (inUb) PipeBarrier<PIPE_ALL>(), DataCopy(out, second, 256);
