@@ -11,9 +11,11 @@ from typing import Any
 
 from .errors import InputError, unknown
 from .files import read_text
-from .isa.architectures import ARCHITECTURES
+from .isa.architectures import ARCH_910B, ARCH_950, ARCHITECTURES
 
 DEFAULT_CHIP = "Ascend950DT_950x"
+USUAL_910B = "Ascend910B1"  # also the default of pyasc and of whole programs
+USUAL_CHIPS = {ARCH_910B: USUAL_910B, ARCH_950: DEFAULT_CHIP}  # by architecture
 FORMAT_VERSION = 1
 
 _FILE_LIMIT = 1 << 20

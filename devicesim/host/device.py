@@ -6,7 +6,7 @@ import io
 import itertools
 import os
 import sys
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from types import TracebackType
 from typing import Any, Final, Self
@@ -21,13 +21,12 @@ from ..errors import DevicesimError, EngineError, InputError, LaunchError, Unsup
 from ..explanations.explanation import Explanation
 from ..explanations.past import History
 from ..findings import FindingLog, Kind, one_for_each_cause
-from ..scheduler.admission import all_cores, empty_timeline
+from ..scheduler.admission import empty_timeline
 from ..scheduler.engine import engine_provider
 from ..scheduler.launch import Launch, Provenance, Role, ScheduleMode
 from ..scheduler.memory import GlobalMemory
 from ..scheduler.ordering import Ordering
 from ..scheduler.scheduler import Outcome, Scheduler
-from ..scheduler.search import Model, Task
 from ..scheduler.state import LaunchObserver, LaunchState, RunContext
 from ..scheduler.strategies import make_strategy
 from ..scheduler.strategies.base import Strategy
@@ -39,6 +38,7 @@ from .result import LaunchRecord, Result
 from .rivals import rivals_of
 from .severity import Run, weigh
 from .silencing import silenced
+from .skeletons import model_of
 from .streams import Event, Positions, Stream, latest
 
 MAX_BLOCK_DIM: Final = 65535
@@ -284,13 +284,13 @@ class Device:
         everything_needed = len(needed) == len(pending)
         pending = [*pending, *rivals_of(pending, self._rivals, len(self._streams) + 1, self._numbers, self._memory)]
         self._memory.checkpoint()
-        trial = self._run(pending)
-        if trial.failure:
-            return trial
+        together = self._run(pending)
+        if together.failure:
+            return together
         self._explored = True
-        again = self._strategy.tries_again(_model(trial.states, self.chip))
+        again = self._strategy.tries_again(model_of(together.states, self.chip))
         if not again and everything_needed:
-            return trial
+            return together
         self._memory.roll_back()
         return self._run(pending if again else needed)
 
@@ -373,23 +373,3 @@ def _record(state: LaunchState) -> LaunchRecord:
         state.ended,
         max(state.work.values(), default=0),
     )
-
-
-def _model(states: Sequence[LaunchState], chip: Chip) -> Model:
-    streams: dict[int, list[LaunchState]] = {}
-    for state in states:
-        streams.setdefault(state.launch.stream, []).append(state)
-    indices = {stream: index for index, stream in enumerate(streams)}
-
-    def waits(launch: Launch) -> Mapping[int, int]:
-        counts = {
-            indices[stream]: position - streams[stream][0].launch.position + 1
-            for stream, position in launch.after.items()
-            if stream in streams and stream != launch.stream
-        }
-        return {index: count for index, count in counts.items() if count > 0}
-
-    tasks = [
-        [Task(each.launch.number, each.skeleton, waits(each.launch)) for each in queue] for queue in streams.values()
-    ]
-    return Model(tasks, all_cores(chip))

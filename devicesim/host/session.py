@@ -6,9 +6,9 @@ import mmap
 import os
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Final
+from typing import Any
 
-from ..chips import Chip, load_chip
+from ..chips import USUAL_910B, Chip, load_chip
 from ..core.progress import DEFAULT_WORK_LIMIT
 from ..errors import DevicesimError, InputError, UnsupportedError
 from ..explanations.explanation import Explanation
@@ -18,8 +18,6 @@ from ..scheduler.strategies.base import Strategy
 from ..scheduler.strategies.recorded import Recording
 from .device import Device, entered_device
 from .result import Result
-
-PYASC_CHIP: Final = "Ascend910B1"
 
 
 @dataclass(frozen=True)
@@ -40,7 +38,7 @@ class Session:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.chosen_soc = PYASC_CHIP
+        self.chosen_soc = USUAL_910B
         self.taken: list[Result] = []
         self._devices: dict[Settings, Device] = {}
         self._refusal: DevicesimError | None = None

@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,12 +22,12 @@ from ..scheduler.launch import Provenance, Role, ScheduleMode
 from ..trees.build_options import Flags, library_options
 from ..trees.operator_folder import SOCS, text_of
 from .build import library
+from .build.entry import BATCH_FIX, NO_TILING_STRUCT, Entry
 from .build.preprocessing import KernelSource
 from .execution import addresses
 from .execution.block import CompiledCall
 from .execution.launch_calls import Tiled
 
-_BATCH_FIX = "declare the entry with __schedmode__(1)"
 _WHOLE = re.compile(r"\b(u?int(\d+_t)?|size_t|long|short|unsigned|bool)\b")
 
 
@@ -39,6 +39,12 @@ def _by_value(value: Any) -> tuple[str, bytes] | None:
     if isinstance(value, int | np.integer | np.bool_):
         return "int64_t", (int(value) % (1 << 64)).to_bytes(8, "little")
     return ("double", np.float64(value).tobytes()) if isinstance(value, float | np.floating) else None
+
+
+class _Built(NamedTuple):
+    entry: Entry
+    binaries: library.Binaries
+    auto_sync: bool
 
 
 class CompiledKernel:
@@ -57,13 +63,13 @@ class CompiledKernel:
         self._entry = entry
         self._macros = macros
         self._auto_sync = auto_sync
-        self._built: dict[object, Any] = {}
+        self._built: dict[object, _Built] = {}
 
     def __getitem__(self, launch: int | tuple[int, Stream | None]) -> Callable[..., None]:
         blocks, stream = launch if isinstance(launch, tuple) else (launch, None)
         return functools.partial(self._launch, blocks, stream)
 
-    def _build(self, architecture: int, types: list[str]) -> Any:
+    def _build(self, architecture: int, types: list[str]) -> _Built:
         options = library_options(self._path, SOCS[architecture][0])
         overridden = tuple(word for name in self._macros for word in ("-U", name))
         flags = options.flags.with_users(Flags(overridden, tuple(self._includes)))
@@ -80,7 +86,7 @@ class CompiledKernel:
         values = ", ".join(f"*({kind}*)arguments[{at}]" for at, kind in enumerate(types))
         call = f"{entry.namespace}{entry.name}{bracket}{chosen}({values})"
         auto_sync = options.auto_sync if self._auto_sync is None else self._auto_sync
-        return entry, library.build(source, 0, call, "the_kernel_registers_no_tiling_struct"), auto_sync
+        return _Built(entry, library.build(source, 0, call, NO_TILING_STRUCT), auto_sync)
 
     def _launch(self, blocks: int, stream: Stream | None, *values: Any) -> None:
         stream = stream or current_device().default_stream
@@ -117,7 +123,7 @@ class CompiledKernel:
             int(blocks),
             built.kernel_type,
             ScheduleMode.BATCH if entry.batch else ScheduleMode.NORMAL,
-            Provenance(_BATCH_FIX, site, command=device.command),
+            Provenance(BATCH_FIX, site, command=device.command),
             auto_sync,
         )
 
@@ -131,7 +137,7 @@ def load_kernel(
     auto_sync: bool | None = None,
 ) -> CompiledKernel:
     """The `__global__` function of a C++ file. Name it if there are several, and a template as in `add<half>`."""
-    text_of(Path(path))
+    text_of(Path(path))  # so that a file which cannot be read is refused here, and not at the first launch
     return CompiledKernel(
         Path(path).resolve(), entry, macros or {}, [Path(each).resolve() for each in include_dirs], auto_sync
     )

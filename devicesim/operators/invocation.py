@@ -13,7 +13,7 @@ from ..asc.functions import PythonCall, TensorArgument
 from ..cases.case import Case
 from ..cases.comparison import Tolerance, Verdict, compare, rounded
 from ..cases.patterns import how_wrong, map_of, where_wrong
-from ..chips import DEFAULT_CHIP, Chip, load_chip
+from ..chips import DEFAULT_CHIP, USUAL_910B, Chip, load_chip
 from ..core.operands import Region
 from ..core.steps import KernelType
 from ..dtypes import Array, uint8
@@ -50,9 +50,7 @@ def tile(operator: Operator, case: Case, soc: str | os.PathLike[str] | Chip = DE
 
 def require_chip(operator: Operator, chip: Chip) -> None:
     if chip.architecture not in operator.architectures:
-        family, part = (
-            ("950", DEFAULT_CHIP) if ARCH_950 in operator.architectures else ("910B and 910_93", "Ascend910B1")
-        )
+        family, part = ("950", DEFAULT_CHIP) if ARCH_950 in operator.architectures else ("910B and 910_93", USUAL_910B)
         raise InputError(
             f"{operator.name} exists only for Ascend {family} parts, and {chip.name} is not one; try --soc {part}"
         )

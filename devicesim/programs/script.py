@@ -11,14 +11,14 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..chips import load_chip
+from ..chips import USUAL_910B, load_chip
 from ..dependencies import Dependencies
 from ..errors import DevicesimError, EngineError, InputError, InterruptError, MachineError, UnsupportedError
 from ..exits import ending
 from ..findings import Kind, plural
 from ..host.replay_file import Replay, change_notes, needs_replay, read_replay, recorded, with_replay
 from ..host.result import Result
-from ..host.session import PYASC_CHIP, Settings, merged
+from ..host.session import Settings, merged
 from ..host.silencing import silenced
 from ..scheduler.strategies.recorded import Replaying
 from .child import Ending, Progress, Script
@@ -116,7 +116,7 @@ def _wait(child: subprocess.Popen[bytes]) -> bool:
 
 def _cut_off(steps: Sequence[Progress], code: int, settings: Settings) -> Ending:
     """The process has ended without Python's knowledge, as by a crash or by `exit` in C."""
-    chip = settings.chip.name if settings.chip else PYASC_CHIP
+    chip = settings.chip.name if settings.chip else USUAL_910B
     result = merged([*(each.news for each in steps), Result(chip=chip, engine=settings.engine)])
     refusal: DevicesimError | None = None
     if code < 0 and -code not in _CRASHES:

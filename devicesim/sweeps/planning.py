@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import cast
 
 from ..cases.native_file import FILE_LIMIT
-from ..chips import DEFAULT_CHIP, chip_from_fields, load_chip
+from ..chips import DEFAULT_CHIP, USUAL_910B, chip_from_fields, load_chip
 from ..dependencies import Aspect, Dependencies, Fact
 from ..errors import InputError, UnsupportedError, plain_name
 from ..files import decoded, read_bytes
@@ -29,7 +29,7 @@ _CASE_SUFFIXES = (".csv", ".tsv", ".json")
 _MAY_HOLD_CASES = (".txt", ".xlsx", ".xls", ".ods", ".yaml", ".yml", ".jsonl")
 _LOADING_SECONDS = 15.0  # whatever the limit for a case: loading an operator may import torch
 # What stands for each chip that a def file may list. The first is the quickest to build for.
-_LISTED_CHIPS = ("Ascend910B1", "Ascend910_9391", DEFAULT_CHIP)
+_LISTED_CHIPS = (USUAL_910B, "Ascend910_9391", DEFAULT_CHIP)
 
 
 def _names_operator(target: str, path: Path) -> bool:

@@ -20,11 +20,6 @@ class FoundOperator(NamedTuple):
     socs: tuple[str, ...]  # as AddConfig spells them; none if they are computed
 
 
-def operators_under(root: Path) -> list[FoundOperator]:
-    """`root` may be a tree, a part of one, or one operator's directory."""
-    return [each for folder in host_folders(root) for each in operators_in(folder)]
-
-
 def require_one_operator(tree: OperatorFolder, shown: Path) -> None:
     """Raises `InputError` unless it is clear which operator is meant."""
     files = tree.definitions()

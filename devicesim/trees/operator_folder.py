@@ -24,6 +24,7 @@ _NOT_TILING = re.compile(r"aclnn_.*|fallback_.*|.*_(fallback|aicpu|kernel)\.\w+"
 _SHAPES = re.compile(r"infer_?shape|proto|_infer\.")
 _SHARED_SOURCES = ("common/src/op_host", "common/src/tiling_base")
 _SHARED_HEADERS = ("common/inc", "common/inc/op_host", "common/include", "utils/inc")
+_LITERAL_OR_COMMENT = re.compile(r'(?s)("(?:\\.|[^"\\\n])*")|//[^\n]*|/\*.*?\*/')
 _FILE_LIMIT = 64 << 20
 _NO_FLAGS = Flags()
 
@@ -33,8 +34,8 @@ def text_of(path: Path) -> str:
 
 
 def code_of(path: Path) -> str:
-    """Without comments."""
-    return re.sub(r'(?s)("(?:\\.|[^"\\\n])*")|//[^\n]*|/\*.*?\*/', r"\1", text_of(path))
+    """Without comments. Every line keeps its number."""
+    return _LITERAL_OR_COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text_of(path))
 
 
 def defined_in(path: Path) -> list[str]:

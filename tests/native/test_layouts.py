@@ -10,7 +10,7 @@ from devicesim.chips import load_chip
 from devicesim.errors import InputError
 from devicesim.trees.cmake import commands
 from devicesim.trees.cmake_language import generated
-from devicesim.trees.discovery import operators_under
+from devicesim.trees.discovery import host_folders, operators_in
 from devicesim.trees.operator_folder import OperatorFolder
 from tests.kit import cli
 from tests.native.twice import DEFINITION, GOLDEN, KERNEL, OPTIONS, TILING, factor, write, write_tree
@@ -103,7 +103,8 @@ def test_operators_are_found_in_every_layout():
     write(PROJECT, "opp")
     write({"CMakeLists.txt": "", "flat_host.cpp": "OP_ADD(Flat)"}, "flat")
     write({f"{each}/op_host/x_def.cpp": DEFINITION for each in ("build/x", "scripts/template", "third_party/x")})
-    assert [(each.name, str(each.path), each.socs) for each in operators_under(Path())] == [
+    found = [each for folder in host_folders(Path()) for each in operators_in(folder)]
+    assert [(each.name, str(each.path), each.socs) for each in found] == [
         ("Flat", "flat/flat_host.cpp", ()),
         ("Twice", "fork/moe/twice", ("ascend950",)),
         ("Broken", "opp/op_host/broken.cpp", ()),

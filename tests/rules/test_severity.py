@@ -1,5 +1,8 @@
 """Severity by consequence in C++, where scalars carry no tags and most scalar accesses never reach the core singly."""
 
+import contextlib
+
+import numpy as np
 import pytest
 
 import devicesim
@@ -79,3 +82,24 @@ def test_a_wait_on_a_global_variable_is_no_runaway(tmp_path):
         devicesim.load_kernel(source)[2]()
     result = device.result()
     assert not result.findings and "the global variable turn" in str(result.refusal)
+
+
+@pytest.mark.parametrize(
+    ("use", "refusal"),
+    [
+        ("y[GetBlockIdx() * 16] = count[1];", None),
+        ("y[GetBlockIdx() * 16] = count[1]++;", "a write to the global variable count"),
+        ("GlobalTensor<uint32_t> t; t.SetGlobalBuffer(count); t.SetValue(0, 1);", "global variable count"),
+    ],
+)
+def test_blocks_do_not_silently_get_their_own_gm_variable(tmp_path, use, refusal):
+    (source := tmp_path / "counting.cpp").write_text(
+        '#include "kernel_operator.h"\nusing namespace AscendC;\n__gm__ uint32_t count[8] = {0, 7};\nint own;\n'
+        f'extern "C" __global__ __aicore__ void counting(__gm__ uint32_t* y) {{ own++; {use} }}\n'
+    )
+    y, device = np.zeros(32, np.uint32), devicesim.Device(A2, engine="local")
+    with contextlib.suppress(devicesim.UnsupportedError), device:
+        devicesim.load_kernel(source)[2](y)
+    result = device.result()
+    assert not result.findings
+    assert refusal in str(result.refusal) if refusal else (result.refusal, y[16]) == (None, 7)

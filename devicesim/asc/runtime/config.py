@@ -3,9 +3,9 @@
 from enum import Enum
 from typing import Any
 
-from ...chips import built_in_chips, load_chip
+from ...chips import USUAL_910B, built_in_chips, load_chip
 from ...core.steps import KernelType
-from ...host.session import PYASC_CHIP, current_session
+from ...host.session import current_session
 
 __all__ = ["Backend", "KernelType", "Platform", "set_platform"]
 
@@ -23,4 +23,4 @@ def set_platform(
     backend: Backend | str, soc_version: Any = None, device_id: int | None = None, check: bool = True
 ) -> None:
     Backend(backend)
-    current_session().chosen_soc = load_chip(getattr(soc_version, "value", soc_version) or PYASC_CHIP).name
+    current_session().chosen_soc = load_chip(getattr(soc_version, "value", soc_version) or USUAL_910B).name

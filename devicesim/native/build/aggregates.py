@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .host_code import code_only
-from .text import Edit, after_bracket, blank, edited
+from .text import Edit, after_bracket, blank, code_only, edited
 
 _DEFAULTED = re.compile(r"\(\s*\)\s*=\s*default\s*;")
 _NAME = re.compile(r"(?<![~\w])(\w+)\s*$")

@@ -6,11 +6,11 @@ A build for a device drops ASSERT and ASCENDC_ASSERT unread, so they may name wh
 import re
 from collections.abc import Callable
 
+from .text import LINE_MARKER, unquoted
 from .workshop import CompileError
 
 # As kernel/assertions.h expands them, always on one line.
 _ASSERTION = re.compile(r'do \{ using devicesim_assertion = void;.*?; \} while \(!"devicesim_assertion"\)')
-_LINE_MARKER = re.compile(r'# (\d+) "(.*)"')
 _BLAMED = re.compile(r"^(.+?):(\d+):(?:\d+:)? +(?:error:|required from here)", re.MULTILINE)
 
 
@@ -34,8 +34,8 @@ def _without_blamed(source: str, errors: str) -> str:
     blamed = {(file, int(number)) for file, number in _BLAMED.findall(errors)}
     lines, file, number = source.split("\n"), "", 0
     for at, line in enumerate(lines):
-        if marker := _LINE_MARKER.match(line):
-            file, number = re.sub(r"\\(.)", r"\1", marker[2]), int(marker[1])
+        if marker := LINE_MARKER.match(line):
+            file, number = unquoted(marker[2]), int(marker[1])
             continue
         if (file, number) in blamed:
             lines[at] = _ASSERTION.sub("", line)

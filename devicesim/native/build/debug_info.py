@@ -1,12 +1,12 @@
-"""What binutils can tell of compiled code: the user's source line at an address, and its constant arrays."""
+"""What binutils can tell of compiled code: the user's source line at an address, and its variables."""
 
 import functools
 import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from ...core.operands import BLOCK
 from ...findings import Where
 from .toolchain import HERE
 from .workshop import Workshop
@@ -34,14 +34,23 @@ def line_table(shop: Workshop, code: Path) -> list[tuple[int, Where | None]]:
     return table
 
 
-def constant_arrays(shop: Workshop, code: Path) -> list[tuple[str, int, int, int]]:
-    """The name, the offset from the entry, the place in the file and the size of each, the largest first."""
+class Variable(NamedTuple):
+    """One with static storage."""
+
+    name: str
+    offset: int  # from the entry
+    size: int
+    place: int  # in the file
+    is_constant: bool
+
+
+def static_variables(shop: Workshop, code: Path) -> list[Variable]:
+    """The largest first."""
     text = shop.run("readelf", "-WCSs", code)
     entry = int(re.findall(r": (\w+) .* devicesim_entry$", text, re.M)[0], 16)
-    found = [
-        (name.rpartition("::")[2], int(value, 16) - entry, int(value, 16) - int(start, 16) + int(at, 16), int(size, 0))
-        for section, start, at in re.findall(r"\[ *(\d+)\] \.rodata +\w+ +(\w+) (\w+)", text)
-        for value, size, name in re.findall(rf": (\w+) +(\w+) OBJECT +\w+ +\w+ +{section} (.*)", text)
-        if int(size, 0) >= BLOCK and not name.startswith("typeinfo")
-    ]
-    return sorted(found, key=lambda each: -each[3])
+    found = []
+    for section, kind, start, at in re.findall(r"\[ *(\d+)\] \.(rodata|data|bss) +\w+ +(\w+) (\w+)", text):
+        for value, size, name in re.findall(rf": (\w+) +(\w+) OBJECT +\w+ +\w+ +{section} (?!typeinfo)(.*)", text):
+            offset, place = int(value, 16) - entry, int(value, 16) - int(start, 16) + int(at, 16)
+            found.append(Variable(name.rpartition("::")[2], offset, int(size, 0), place, kind == "rodata"))
+    return sorted(found, key=lambda each: -each.size)

@@ -40,10 +40,6 @@ def missing_header(output: str) -> str | None:
     return found[1] if found else None
 
 
-def is_toolkits(header: str) -> bool:
-    return toolkit.has_header(header)
-
-
 def refusal(output: str, ours: tuple[str, ...]) -> DevicesimError:
     """`ours` holds the folders of our own headers."""
     errors = list(re.finditer(r"^(.+?):(\d+):\d+: (?:fatal )?error: (.*)", output, re.MULTILINE))
@@ -65,7 +61,7 @@ def refusal(output: str, ours: tuple[str, ...]) -> DevicesimError:
 
 
 def _lacking(message: str, notes: str, ours: tuple[str, ...]) -> str | None:
-    if (header := missing_header(f"fatal error: {message}")) and is_toolkits(header):
+    if (header := missing_header(f"fatal error: {message}")) and toolkit.has_header(header):
         return f"the header {header}"
     for pattern in _QUALIFIED:
         if found := re.search(pattern, message):

@@ -14,25 +14,16 @@ from ...dependencies import is_installed
 from ...errors import InputError, UnsupportedError, unknown
 from ...findings import Site
 from . import rewrites, simt_source, template_keys
-from .host_code import DEVICE, USER_SOURCE, declarations, host_half, with_device_marks
+from .host_code import DEVICE, declarations, host_half, with_device_marks
+from .text import LINE_MARKER, USER_SOURCE, blank, line_at, unquoted
 from .vector_functions import with_scopes
 from .workshop import CompileError
 
+NO_TILING_STRUCT = "the_kernel_registers_no_tiling_struct"  # so that g++'s error on GET_TILING_DATA says why
+BATCH_FIX = "declare the entry with __schedmode__(1)"
 _MARK = re.compile(r"@(global|device|mode|type|struct|keyed|unsized|fields|choices|tiling)\(([^@]*)\)@")
-_LINE_MARKER = re.compile(r"^# \d+ \".*$", re.MULTILINE)
 _SIGNATURE = re.compile(r"@global\(\)@((?:[^;{(]|\([^;{]*?\)(?=[^;{]*\bvoid\b))*?)\bvoid\s+(\w+)\s*\(([^{;]*)\)\s*\{")
 _LAUNCH = re.compile(r"\b[\w:]+\s*(<[^;<>]*>)?\s*<<<[^;]*>>>[^;]*")
-
-
-def _blank(text: str) -> str:
-    """Nothing but the lines of the text, so that those after it keep their numbers."""
-    return "\n".join(line if _LINE_MARKER.match(line) else "" for line in text.split("\n"))
-
-
-def _site(text: str, offset: int) -> Site:
-    start = text.rfind("\n# ", 0, offset) + 1
-    _, line, file = text[start : text.index("\n", start)].rpartition('"')[0].split(" ", 2)
-    return Site(re.sub(r"\\(.)", r"\1", file[1:]), int(line) + text.count("\n", start, offset) - 1, "the entry")
 
 
 @dataclass(frozen=True)
@@ -52,16 +43,16 @@ class Preprocessed:
         text = simt_source.in_plain_cpp(text, text.find(USER_SOURCE))
         found, whole = list(declarations(text)), text
         for each in reversed(host_half(found)):
-            text = text[: each.start] + _blank(text[each.start : each.stop]) + text[each.stop :]
+            text = text[: each.start] + blank(text[each.start : each.stop]) + text[each.stop :]
         self._text = text
         self.user_text = text[text.find(USER_SOURCE) :]
-        self._marks = _MARK.findall(_LINE_MARKER.sub("", self.user_text))
+        self._marks = _MARK.findall(LINE_MARKER.sub("", self.user_text))
         self.entries = {}
         for each in found:
             if signature := _SIGNATURE.search(each.text.replace(DEVICE, "")):
                 head, name = signature.string[: signature.start(2)], signature[2]
                 parameters = tuple(part.strip() for part in re.split(r",(?![^<]*>)", signature[3]) if part.strip())
-                site = _site(whole, whole.find("@global", each.start))
+                site = Site(*line_at(whole, whole.find("@global", each.start)), "the entry")
                 self.entries[name] = Entry(
                     name, each.namespace, parameters, "@mode(1)@" in head, "template" in head, site
                 )
@@ -81,7 +72,7 @@ class Preprocessed:
 
     def user_files(self) -> list[Path]:
         markers = re.findall(r'^# \d+ "(/.*)"[ 12]*$', self.user_text, re.MULTILINE)
-        names = (re.sub(r"\\(.)", lambda found: "\n" if found[1] == "n" else found[1], each) for each in set(markers))
+        names = map(unquoted, set(markers))
         return sorted(Path(each) for each in names if not is_installed(each) and Path(each).is_file())
 
     def kernel_type(self, key: int) -> KernelType | None:
@@ -119,8 +110,8 @@ class Preprocessed:
         prelude = self._text.removesuffix(self.user_text)
         plain = [name for name, entry in self.entries.items() if not entry.template]
         text = prelude + rewrites.for_gcc(prelude, with_scopes(self.user_text), plain)
-        text = _MARK.sub(lambda mark: struct if mark[1] == "tiling" else _blank(mark[0]), text)
-        text = _LAUNCH.sub(lambda launch: _blank(launch[0]), text) if "<<<" in text else text
+        text = _MARK.sub(lambda mark: struct if mark[1] == "tiling" else blank(mark[0]), text)
+        text = _LAUNCH.sub(lambda launch: blank(launch[0]), text) if "<<<" in text else text
         return f"""{text}
 # 1 "<entry>"
 extern "C" [[gnu::visibility("hidden")]] void (*devicesim_first_constructor[])(), (*devicesim_last_constructor[])();

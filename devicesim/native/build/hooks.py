@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 
 from ...dependencies import is_installed
+from .text import LINE_MARKER
 
 _FUNCTION = re.compile(r"(?m)^(?=[A-Za-z_][\w.$]*:$)")
 _ASSIGNMENT = re.compile(r"_ZN\w+aSE(RV?K?|O)S\w*_:")  # a copy's or a move's operator=
@@ -18,7 +19,6 @@ _HOOK_CALL = re.compile(r"\t(call|bl)\t\*?(__tsan_|__sanitizer_cov_|__fentry__).
 _PLACEMENT_NEW = re.compile(r"(?m)^(\t[a-z].*)\b_ZnwmPv\b")
 
 _BIT_FIELDS = re.compile(r"\b(?!case\b)\w+ +(\w+ *: *\w+(?:\s*,\s*\w+ *: *\w+)*) *[;=]")
-_LINE_MARKER = re.compile(r'(?m)^# (\d+) "(.*)".*\n')
 _FILE = re.compile(r'\t\.file (\d+) "(.*)"')
 _PLACED_CODE = re.compile(r"\t\.loc (\d+) (\d+) .*\n(?:(?!\t\.loc ).*\n)*")
 
@@ -41,7 +41,7 @@ def _mended_copy(function: str) -> str:
 
 
 def _lines_with_bit_fields(text: str) -> Iterator[tuple[str, int]]:
-    parts = _LINE_MARKER.split(text)
+    parts = LINE_MARKER.split(text)
     installed = {file for file in set(parts[2::3]) if is_installed(file)}
     stretches = [each for each in zip(parts[1::3], parts[2::3], parts[3::3], strict=True) if each[1] not in installed]
     declared = " ".join(found for _, _, lines in stretches for found in _BIT_FIELDS.findall(lines))
@@ -49,7 +49,7 @@ def _lines_with_bit_fields(text: str) -> Iterator[tuple[str, int]]:
         named = re.compile(rf"\b({'|'.join(names)})\b[^;]*")  # to the end of the statement
         for first, file, lines in stretches:
             for found in named.finditer(lines):
-                start = int(first) + lines.count("\n", 0, found.start())
+                start = int(first) + lines.count("\n", 1, found.start())  # the first ends the marker
                 yield from ((file, start + each) for each in range(found[0].count("\n") + 1))
 
 

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from .text import USER_SOURCE, code_only
+
 DEVICE = "@device()@"  # what `__aicore__` becomes
-USER_SOURCE = "devicesim_user_source"  # our own headers end here
 HOST_HEADER = re.compile(
     r"(torch|torch_npu|ATen|c10|pybind11|acl|aclnn\w*|runtime)/[\w/]+\.h|acl(rtlaunch|nn)_\w+\.h|Python\.h"
 )
@@ -16,12 +17,6 @@ _HOST_NAMES = re.compile(
     r"|acl(?:rt\w+|nn\w+|Init|Error|Tensor)\b|TORCH_\w+|PYBIND11_\w+|namespace\s+(?:torch|at|at_npu|c10|py|pybind11)\s*[;=])"
 )
 _CONTAINERS = re.compile(r"\bstd::(?:vector|string|tuple|map|unordered_map|optional|function|mutex|\w+_ptr)\b")
-_SYSTEM_OR_LITERAL = re.compile(
-    r'^# \d+ "[^\n]*" (?:\d )?3[^\n]*(?:\n(?!# \d)[^\n]*)*|^#[^\n]*'
-    r"|@(?:fields|choices|struct|keyed|unsized|type)\([^@]*\)@"
-    r"""|R"(\w*)\([\s\S]*?\)\1"|"(?:\\.|[^"\\\n])*"|(?<!\w)'(?:\\.|[^'\\\n])+'""",
-    re.MULTILINE,
-)
 _PLACE_OF_CALL = re.compile(r"\[(host, *)?aicore\](?=\s+[A-Za-z_#@~])")  # the toolkit's own `__aicore__`
 _SCOPE = re.compile(r"\s*(?:(?:inline\s+)?namespace\s*([\w:]*)|extern)\s*")
 _FUNCTION = re.compile(r"[^=(]*?(\w+|operator\W+)\s*(?:<[^()]*>\s*)?\(")
@@ -54,11 +49,6 @@ def _squeezed(text: str) -> str:
 
 def with_device_marks(source: str) -> str:
     return _PLACE_OF_CALL.sub(DEVICE, source) if "aicore]" in source else source
-
-
-def code_only(source: str) -> str:
-    """With spaces in place of system headers, directives and literals."""
-    return _SYSTEM_OR_LITERAL.sub(lambda found: " " * len(found[0]), source)
 
 
 def declarations(source: str) -> Iterator[Declaration]:

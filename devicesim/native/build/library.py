@@ -14,19 +14,21 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from ...core.operands import BLOCK
 from ...core.steps import KernelType
 from ...dependencies import digest, read
 from ...dtypes import Array
 from ...findings import Where
 from ...host.debugging import debugger
+from ...trees.operator_folder import text_of
 from . import hooks, toolchain, units
 from .assertions import compile_leniently
 from .cache import remembered, remembered_as_given
-from .debug_info import constant_arrays, line_table
+from .debug_info import Variable, line_table, static_variables
 from .entry import Preprocessed
-from .host_code import USER_SOURCE
 from .precompiled import compile_text
 from .preprocessing import KernelSource
+from .text import USER_SOURCE
 from .toolchain import LANGUAGE, compile_source
 from .vector_functions import interpreter_for
 from .workshop import CompileError, Workshop, compiler_identity
@@ -94,8 +96,7 @@ _RUNTIME = (
 )
 _MOST_TABLES = 32
 _NEEDS_THREADS = b"devicesim_needs_threads"  # see kernel/simt/threads.h
-# `__gm__` is gone by then. Unindented, it is no local variable.
-_SHARED_VARIABLE = re.compile(r"\n(?:static |inline )*volatile +\w+ +(\w+) *[\[=;]")
+_GM_VARIABLE = re.compile(r"__gm__\s[\w\s:]*?(\w+)\s*[\[=;{]")  # and not a pointer
 
 
 class Table(NamedTuple):
@@ -118,7 +119,7 @@ class Library:
     tables: tuple[Table, ...]
     interpreter: bytes  # of vector functions, if it has any
     threads: bytes  # the library that runs SIMT calls, if it makes any
-    shared_variable: str  # the name of one through which blocks seem to talk, if there is any
+    shared: tuple[Variable, ...]  # `__gm__` ones that may change. Here each block has a copy, so none must
 
     def line_at(self, address: int) -> Where | None:
         index = bisect.bisect_right(self.starts, address) - 1
@@ -187,17 +188,18 @@ def _library(preprocessed: Preprocessed, call: str, struct: str) -> Library:
             detail = "-g2" if debugger() else "-g1"  # with variables and types, or only with lines
             recipe = compiler_identity(), runtime.name, detail, digest(os.fsencode(source))
             code = remembered(recipe, ".so", lambda: _compile(shop, source, runtime, detail))
-            described = remembered(code.name, ".lines", lambda: json.dumps(_describe(shop, code)).encode())
+            described = remembered(code.name, ".lines", lambda: _described(shop, code, preprocessed))
             threads = _built_threads(shop, runtime).read_bytes() if _NEEDS_THREADS in code.read_bytes() else b""
         except CompileError as error:
             raise toolchain.explained(toolchain.first_cause(error, preprocessed.lacking)) from None
-    rows, arrays = json.loads(described.read_bytes())
+    rows, constants, variables = json.loads(described.read_bytes())
     image, lines = code.read_bytes(), tuple(place and tuple(place) for _, place in rows)
-    tables = tuple(Table(f"the constant {name}", offset, image[at : at + size]) for name, offset, at, size in arrays)
-    starts, shared = tuple(start for start, _ in rows), _SHARED_VARIABLE.search(source)
-    return Library(
-        image, runtime.read_bytes(), starts, lines, tables, interpreter_for(image), threads, shared[1] if shared else ""
+    tables = tuple(
+        Table(f"the constant {each.name}", each.offset, image[each.place : each.place + each.size])
+        for each in map(Variable._make, constants)
     )
+    starts, shared = tuple(start for start, _ in rows), tuple(map(Variable._make, variables))
+    return Library(image, runtime.read_bytes(), starts, lines, tables, interpreter_for(image), threads, shared)
 
 
 def _compile(shop: Workshop, source: str, runtime: Path, detail: str) -> bytes:
@@ -211,5 +213,10 @@ def _compile(shop: Workshop, source: str, runtime: Path, detail: str) -> bytes:
     return code.read_bytes()
 
 
-def _describe(shop: Workshop, code: Path) -> object:
-    return line_table(shop, code), constant_arrays(shop, code)[:_MOST_TABLES]
+def _described(shop: Workshop, code: Path, preprocessed: Preprocessed) -> bytes:
+    """The lines, the constant arrays and the `__gm__` variables. That keyword is gone once a source is preprocessed."""
+    found = static_variables(shop, code)
+    constants = [each for each in found if each.is_constant and each.size >= BLOCK]
+    in_gm = {name for file in preprocessed.user_files() for name in _GM_VARIABLE.findall(text_of(file))}
+    shared = [each for each in found if not each.is_constant and each.name in in_gm]
+    return json.dumps([line_table(shop, code), constants[:_MOST_TABLES], shared]).encode()

@@ -14,12 +14,12 @@ from ...trees.build_options import Flags
 from ...trees.libraries import Libraries
 from ...trees.operator_folder import OperatorFolder, text_of
 from ...trees.targets import TARGET_OF, Target
-from . import sdk, toolchain
+from . import sdk, toolchain, toolkit
 from .cache import remembered
-from .diagnostics import is_toolkits, missing_header
+from .diagnostics import missing_header
 from .entry import Preprocessed
-from .host_code import HOST_HEADER, USER_SOURCE
-from .text import quoted
+from .host_code import HOST_HEADER
+from .text import USER_SOURCE, quoted, unquoted
 from .toolchain import LANGUAGE, compile_source
 from .workshop import CompileError, Workshop, compiler_identity
 
@@ -121,7 +121,7 @@ def _preprocess(shop: Workshop, source: Path, prelude: str, flags: Flags) -> tup
                 links[name] = target
             elif (found := tree.kernel_folder_with(header)) and found not in shared:
                 shared.append(found)
-            elif is_toolkits(header) and header not in lacking:
+            elif toolkit.has_header(header) and header not in lacking:
                 lacking[header] = error
             else:
                 raise toolchain.explained(toolchain.first_cause(error, lacking.values())) from None
@@ -139,7 +139,7 @@ def _without_workshop(text: str, shop: Workshop) -> str:
 
     @functools.cache
     def lasting(written: str) -> str:
-        path = os.path.realpath(re.sub(r"\\(.)", lambda found: "\n" if found[1] == "n" else found[1], written))
+        path = os.path.realpath(unquoted(written))
         return "<toolkit>" if path.startswith(os.path.realpath(shop.folder)) else quoted(path)
 
     name = re.compile(rf'"({re.escape(quoted(str(shop.folder)))}(?:\\.|[^"\\])*)')

@@ -6,6 +6,8 @@ kernel/simt/threads.h turns the keywords into attributes that say nothing, so th
 import itertools
 import re
 
+from .text import after_bracket
+
 _UB, _THREADS = "__attribute__(())", "__attribute__((, ))"
 _BOUND = "__attribute__((devicesim_bound("
 _DEFAULT_BOUND = 1024
@@ -46,15 +48,6 @@ def _variables(found: re.Match[str], numbers: "itertools.count[int]") -> str:
     return found["before"] + "; ".join(references)
 
 
-def _closing(text: str, start: int) -> int:
-    """The place after the parenthesis that matches the first from `start` on."""
-    depth = 0
-    for sign in re.compile("[()]").finditer(text, start):
-        if not (depth := depth + (1 if sign[0] == "(" else -1)):
-            return sign.end()
-    return len(text)
-
-
 def _with_bounds(text: str) -> str:
     """Each SIMT function begins by checking its bound, which an earlier declaration may have given instead."""
     parts, done, declared = [], 0, set[str]()
@@ -63,7 +56,7 @@ def _with_bounds(text: str) -> str:
         stop = end.end() if end else len(text)
         head, bound = text[mark.start() : stop].replace(_THREADS, ""), ""
         if (at := head.find(_BOUND)) >= 0:
-            after = _closing(head, at)
+            after = after_bracket(head, at)
             bound = re.sub(r"\n#.*|\n", " ", head[at + len(_BOUND) : after - 3])
             head = head[:at] + re.sub(r"(?m)^(#.*)|.", r"\1", head[at:after]) + head[after:]
         name = found[1] if (found := _FUNCTION_NAME.search(head)) else ""

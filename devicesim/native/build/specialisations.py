@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .host_code import code_only
-from .text import MARK, Edit, after_bracket, blank, edited, items
+from .text import MARK, Edit, after_bracket, blank, code_only, edited, items
 
 _EXPLICIT = r"template(?<!\wtemplate)\s*<\s*>"  # a leading \b would make the search slow
 _SIGN = re.compile(rf"(\bnamespace\b[^;{{}}()=]*|\bextern\s+)?\{{|\}}|{_EXPLICIT}")

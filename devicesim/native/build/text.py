@@ -1,15 +1,22 @@
-"""Editing preprocessed C++ so that every line keeps its number."""
+"""Reading preprocessed C++, and editing it so that every line keeps its number."""
 
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 MARK = re.compile(r"@\w+\([^@]*\)@")  # what our headers make of the toolkit's keywords
+USER_SOURCE = "devicesim_user_source"  # our own headers end here
+LINE_MARKER = re.compile(r'^# (\d+) "(.*)"[ \d]*$', re.MULTILINE)
 WORD = re.compile(r"\b[A-Za-z_]\w*")
 
 _BRACKET = re.compile(r"[][(){}]")
 _SIGN = re.compile(r"->|<<|[][(){}<>,]")
-_LINE_MARKER = re.compile(r'^# (\d+) "(.*)"[ \d]*$', re.MULTILINE)
+_SYSTEM_OR_LITERAL = re.compile(
+    r'^# \d+ "[^\n]*" (?:\d )?3[^\n]*(?:\n(?!# \d)[^\n]*)*|^#[^\n]*'
+    r"|@(?:fields|choices|struct|keyed|unsized|type)\([^@]*\)@"
+    r"""|R"(\w*)\([\s\S]*?\)\1"|"(?:\\.|[^"\\\n])*"|(?<!\w)'(?:\\.|[^'\\\n])+'""",
+    re.MULTILINE,
+)
 
 
 class Edit(NamedTuple):
@@ -31,6 +38,11 @@ def edited(text: str, edits: Iterable[Edit]) -> str:
 def blank(text: str) -> str:
     """Nothing but its lines and its directives."""
     return "\n".join(line if line.startswith("#") else "" for line in text.split("\n"))
+
+
+def code_only(source: str) -> str:
+    """With spaces in place of system headers, directives and literals."""
+    return _SYSTEM_OR_LITERAL.sub(lambda found: " " * len(found[0]), source)
 
 
 def after_bracket(code: str, opening: int) -> int:
@@ -66,12 +78,16 @@ def items(code: str, start: int, stop: int) -> list[tuple[int, int]]:
 
 
 def line_at(text: str, offset: int) -> tuple[str, int]:
-    marker = _LINE_MARKER.match(text, text.rfind("\n# ", 0, offset) + 1)
+    marker = LINE_MARKER.match(text, text.rfind("\n# ", 0, offset) + 1)
     if marker is None:
         return "", 0
-    return re.sub(r"\\(.)", r"\1", marker[2]), int(marker[1]) + text.count("\n", marker.end() + 1, offset)
+    return unquoted(marker[2]), int(marker[1]) + text.count("\n", marker.end() + 1, offset)
 
 
 def quoted(path: str) -> str:
     """As it stands between the quotes of a line marker."""
     return path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+
+
+def unquoted(written: str) -> str:
+    return re.sub(r"\\(.)", lambda found: "\n" if found[1] == "n" else found[1], written)

@@ -88,7 +88,11 @@ class CompiledCall:
             raise MachineError("there is no address space left for a kernel's stack")
         try:
             _Block(
-                core, self, loaded, handle, Pointers(core, tensors, dict(zip(loaded.tables, tables, strict=True)))
+                core,
+                self,
+                loaded,
+                handle,
+                Pointers(core, tensors, dict(zip(loaded.tables, tables, strict=True)), loaded.shared),
             ).run()
         except (TypeError, ValueError) as error:  # a handler has refused its arguments
             core.halt_invalid(str(error))
@@ -96,7 +100,8 @@ class CompiledCall:
             raise Halt(UnsupportedError(error.what, error.site or core.here())) from None
         except Halt as halt:
             # Each block has globals of its own, so it would wait for ever.
-            if (name := library.shared_variable) and getattr(halt.failure, "kind", None) is Kind.RUNAWAY:
+            if library.shared and getattr(halt.failure, "kind", None) is Kind.RUNAWAY:
+                name = library.shared[0].name
                 core.unsupported(f"a loop that may wait for another block to write the global variable {name}")
             raise
         finally:
@@ -156,6 +161,8 @@ class _Block:
             self._vector.close()
             self._launch.report_misread()
         self._launch.finish()
+        if self._loaded.shared and (name := self._loaded.changed_variable()):
+            self._core.unsupported(f"a write to the global variable {name}, which blocks share on a device,")
 
     def _run_batches(self) -> None:
         core, words, run_batch = self._core, self._words, self._run_batch

@@ -11,6 +11,10 @@ from . import addresses
 from .exchange import runtime_of
 
 
+def _bytes_at(address: int, size: int) -> "ctypes.Array[ctypes.c_char]":
+    return (ctypes.c_char * size).from_address(address)
+
+
 class Loaded:
     def __init__(self, library: Library) -> None:
         addresses.reserve()
@@ -21,6 +25,8 @@ class Loaded:
             raise UnsupportedError(f"this machine cannot load the compiled kernel: {error}") from None
         self.handle = self.runtime.devicesim_library(entry)
         self.tables = [(entry.value or 0) + each.offset for each in library.tables]  # their addresses
+        self.shared = {each.name: _bytes_at((entry.value or 0) + each.offset, each.size) for each in library.shared}
+        self._initial = {name: each.raw for name, each in self.shared.items()}
         self.interpreter = library.interpreter
         self.threads = library.threads
         self._library = library
@@ -30,6 +36,10 @@ class Loaded:
         """The innermost line of the user's."""
         frames = self.runtime.devicesim_frames(self.handle, site).contents
         return next(filter(None, (self._library.line_at(address - 1) for address in frames)), None)
+
+    def changed_variable(self) -> str | None:
+        """The name of a `__gm__` variable that the block which ran last has changed."""
+        return next((name for name, each in self.shared.items() if each.raw != self._initial[name]), None)
 
     def text(self, number: int) -> str:
         text: bytes = self.runtime.devicesim_text_at(self.handle, number)

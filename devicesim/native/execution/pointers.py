@@ -1,5 +1,6 @@
 """What the pointers of one block point into."""
 
+import ctypes
 from collections.abc import Mapping, Sequence
 
 from ...core.calls.buffers import fixed_slot
@@ -13,11 +14,18 @@ from . import addresses
 
 
 class Pointers:
-    def __init__(self, core: Core, tensors: Sequence[Region], tables: Mapping[int, Region]) -> None:
-        """`tables` stand for the constants of the kernel's at those addresses."""
+    def __init__(
+        self,
+        core: Core,
+        tensors: Sequence[Region],
+        tables: Mapping[int, Region],
+        variables: Mapping[str, "ctypes.Array[ctypes.c_char]"],
+    ) -> None:
+        """`tables` stand for the constants of the kernel's at those addresses. `variables` are its `__gm__` ones."""
         self._core = core
         self._tensors = tensors
         self._tables = tables
+        self._variables = variables
         self._firsts: dict[Region, int] = {}
         self.exposed: dict[Region, Slot] = {}  # the buffers whose addresses the kernel has taken, the latest last
 
@@ -28,6 +36,9 @@ class Pointers:
             for start, table in self._tables.items():
                 if 0 <= origin - start < table.stop - table.start:
                     return table, table.start + pointer - start
+            for name, variable in self._variables.items():
+                if 0 <= origin - ctypes.addressof(variable) < len(variable):
+                    self._core.unsupported(f"the global variable {name} as a tensor, unless it is const,")
             what = "is in none of the kernel's tensors" if origin else "is null: it is absent, or was never set"
             self._core.halt(Kind.OUT_OF_BOUNDS, f"an address in global memory {what}")
         return found

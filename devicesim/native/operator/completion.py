@@ -6,9 +6,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ...cases.case import Case, InputSpec, OutputSpec, TensorSpec, checked_shape
-from ...chips import DEFAULT_CHIP, Chip, load_chip
+from ...chips import USUAL_CHIPS, Chip, load_chip
 from ...errors import InputError, UnsupportedError, unknown
-from ...isa.architectures import ARCH_910B
 from ...operators.binding import given_case, input_words
 from ...operators.definition import Operator
 from ...operators.invocation import drawn_inputs, make_inputs
@@ -89,7 +88,7 @@ def whole_case(
 
 
 def _chip(definition: Definition) -> Chip:
-    return load_chip("Ascend910B1" if definition.architectures == [ARCH_910B] else DEFAULT_CHIP)
+    return load_chip(USUAL_CHIPS[max(definition.architectures)])
 
 
 def _names(

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from ...cases.case import Case, InputSpec, OutputSpec, input_spec
 from ...cases.foreign import ForeignCase
 from ...cases.meanings import valid_values
-from ...chips import DEFAULT_CHIP, Chip, load_chip
+from ...chips import USUAL_CHIPS, Chip, load_chip
 from ...dependencies import Dependencies, recording
 from ...dtypes import Array, DataType, uint8
 from ...errors import InputError, UnsupportedError, plain_name, unknown
@@ -128,7 +128,7 @@ class Directory:
 
     @functools.cached_property
     def shaped_like(self) -> dict[str, str]:
-        chips = map(load_chip, ("Ascend910B1", DEFAULT_CHIP))
+        chips = map(load_chip, USUAL_CHIPS.values())
         return shaped_like(self.definition, [case for chip in chips for case in self.own_cases(chip)])
 
     def apis(self) -> Iterable[str]:

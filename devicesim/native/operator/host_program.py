@@ -26,9 +26,9 @@ from ...operators.crashes import HostCodeError
 from ...trees.build_options import Flags
 from ...trees.libraries import Libraries
 from ...trees.operator_folder import SOURCE_SUFFIXES, OperatorFolder, text_of
-from ..build import cache, sdk, toolchain
+from ..build import cache, sdk, toolchain, toolkit
 from ..build.debug_info import source_lines
-from ..build.diagnostics import is_toolkits, missing_header
+from ..build.diagnostics import missing_header
 from ..build.on_request import compilers
 from ..build.sdk import ge_name
 from ..build.toolchain import compile_source
@@ -140,7 +140,7 @@ class _Builder:
             except CompileError as error:
                 header = missing_header(str(error)) or ""
                 found = self._tree.host_folder_with(header)
-                if found is None and is_toolkits(header) and header not in lacking:
+                if found is None and toolkit.has_header(header) and header not in lacking:
                     lacking[header] = error  # many are included and not used, or only for another chip
                 elif found is None or found in includes:
                     raise toolchain.first_cause(error, lacking.values()) from None

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..build.host_code import DEVICE, USER_SOURCE, Declaration, declarations
-from ..build.text import MARK, WORD, Edit, blank, edited
+from ..build.host_code import DEVICE, Declaration, declarations
+from ..build.text import MARK, USER_SOURCE, WORD, Edit, blank, edited
 
 # What only the host can use. A declaration that names one is dropped, though a kernel may have a variable of its name.
 _HOST_ONLY = re.compile(

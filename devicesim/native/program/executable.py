@@ -18,10 +18,10 @@ from ...findings import Site, Where
 from ...trees.operator_folder import text_of
 from ..build import cache, toolchain
 from ..build.debug_info import source_lines
-from ..build.host_code import USER_SOURCE, code_only
+from ..build.on_request import compilers
 from ..build.precompiled import compile_text
 from ..build.preprocessing import preprocessed_text
-from ..build.text import before_bracket
+from ..build.text import USER_SOURCE, before_bracket, code_only
 from ..build.workshop import CompileError, Workshop, compiler_identity
 from . import preludes
 from .host_half import INSTANCE, Entry, HostHalf, host_half, launched_by_name
@@ -32,7 +32,6 @@ T = TypeVar("T")
 
 _CODE = ("-O0", "-gdwarf-4", "-g1", "-fno-pie", "-ffp-contract=off")
 _OUR_CODE = ("-std=gnu++20", "-w", "-fpermissive", "-fno-pie", "-c")
-_MOST_COMPILERS = 8
 _TOOLKIT_NAME = re.compile(r"acl|rt[A-Z]|(AscendC|ge|gert|fe|optiling|platform_ascendc|matmul_tiling)::")
 
 
@@ -82,8 +81,10 @@ def build(project: Project) -> Executable:
 
 
 def _build(project: Project) -> tuple[bytes, dict[int, Instance], tuple[Path, ...]]:
-    workers = min(_MOST_COMPILERS, os.cpu_count() or 1)
-    with ThreadPoolExecutor(workers) as pool, contextlib.closing(Workshop()) as shop:  # closing it ends the compilers
+    with (
+        ThreadPoolExecutor(compilers()) as pool,
+        contextlib.closing(Workshop()) as shop,
+    ):  # closing it ends the compilers
 
         def each_of(job: Callable[..., T], *columns: Sequence[object]) -> list[T]:
             jobs = [pool.submit(copy_context().run, job, *row) for row in zip(*columns, strict=True)]

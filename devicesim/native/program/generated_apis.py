@@ -12,14 +12,13 @@ from ...dependencies import exists, listing
 from ...errors import UnsupportedError
 from ...findings import Site
 from ...trees.build_options import api_is_generated
-from ...trees.operator_folder import OperatorFolder, text_of
+from ...trees.operator_folder import OperatorFolder, code_of, text_of
 
 if TYPE_CHECKING:
     from ...operators.definition import Operator
     from ..operator.definition import Definition, Parameter
     from ..operator.directory import Directory
 
-_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _FIRST_CALL = re.compile(r"\baclnn(\w+)GetWorkspaceSize\b")
 _ATTRIBUTE_TYPES = {
     "Int": "int64_t",
@@ -87,8 +86,7 @@ def declarations(apis: Sequence[Api]) -> str:
 
 def _first_calls(sources: Sequence[Path]) -> Iterator[tuple[str, Site]]:
     for source in sources:
-        code = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text_of(source))
-        code = re.sub(r'"(?:\\.|[^"\\\n])*"', "", code)
+        code = re.sub(r'"(?:\\.|[^"\\\n])*"', "", code_of(source))
         for call in _FIRST_CALL.finditer(code):
             yield f"aclnn{call[1]}", Site(str(source), code.count("\n", 0, call.start()) + 1)
 

@@ -8,14 +8,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ...chips import DEFAULT_CHIP, Chip, load_chip
+from ...chips import USUAL_CHIPS, Chip, load_chip
 from ...dependencies import exists, listing
 from ...errors import InputError, UnsupportedError
-from ...host.session import PYASC_CHIP
 from ...isa.architectures import ARCH_910B, ARCH_950
 from ...trees.build_options import Flags, flags_in
 from ...trees.cmake import commands
-from ...trees.operator_folder import OperatorFolder, code_of, text_of
+from ...trees.operator_folder import OperatorFolder, code_of, defined_in, text_of
 from ..build.preprocessing import KernelSource
 from .project import LISTS, Project
 
@@ -23,7 +22,6 @@ _PLACE = ("tests", "ut", "op_kernel")
 _SETTINGS = dict.fromkeys(("UT_TEST_ALL", "OP_KERNEL_UT", "ENABLE_TEST", "BUILD_OPEN_PROJECT"), "ON")
 _SOCS = {ARCH_910B: re.compile("ascend910(b|_93)", re.IGNORECASE), ARCH_950: re.compile("ascend9(50|10_95)")}
 _A_CHIP = re.compile(r"ascend\d", re.IGNORECASE)  # an operator's name may begin with `ascend_`
-_USUAL_CHIPS = {ARCH_910B: PYASC_CHIP, ARCH_950: DEFAULT_CHIP}
 _OWN_FOLDERS = {ARCH_910B: "arch22", ARCH_950: "arch35"}
 _TILING_HEADERS = ("_tiling_def.h", "_tiling.h")
 _FOR_THE_HOST_ALONE = "__CCE_KT_TEST__"  # in a kernel it would hide SyncAll
@@ -44,8 +42,7 @@ def of_tests(target: Path, chip: Chip | None, macros: Mapping[str, str]) -> Proj
     tree, place = OperatorFolder(folder), folder.joinpath(*_PLACE)
     chip, options = _built_for(tree, place, target, chip)
     tests = [target] if target.is_file() else _tests_in(target, chip)
-    defined = (name for file in tree.definitions() for name in re.findall(r"\bOP_ADD\s*\(\s*(\w+)", text_of(file)))
-    name = next(defined, "")
+    name = next((name for file in tree.definitions() for name in defined_in(file)), "")
     build = tree.kernel_options(name, chip)
     kernel = tree.kernel_source(chip, None, build.sources)
     including = rf'(?m:^)\s*#\s*include\s*"[^"]*\b{re.escape(kernel.name)}"'
@@ -93,7 +90,7 @@ def _built_for(tree: OperatorFolder, place: Path, target: Path, chip: Chip | Non
         if calls and not built:
             raise UnsupportedError(f"these tests are built for {calls[0][0]}, which is not supported; try --soc")
         is_newer = ARCH_950 in built and (ARCH_910B not in built or re.search(r"arch35|_apt\b", str(target)))
-        chip = load_chip(_USUAL_CHIPS[ARCH_950 if is_newer else ARCH_910B])
+        chip = load_chip(USUAL_CHIPS[ARCH_950 if is_newer else ARCH_910B])
     return chip, built.get(chip.architecture, next(iter(built.values()), ""))
 
 

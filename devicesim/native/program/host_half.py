@@ -9,9 +9,20 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from ...findings import Where
-from ..build.host_code import USER_SOURCE, code_only, declarations, with_device_marks
+from ..build.host_code import declarations, with_device_marks
 from ..build.rewrites import with_standard_classes
-from ..build.text import MARK, Edit, after_bracket, before_bracket, blank, edited, items, line_at
+from ..build.text import (
+    MARK,
+    USER_SOURCE,
+    Edit,
+    after_bracket,
+    before_bracket,
+    blank,
+    code_only,
+    edited,
+    items,
+    line_at,
+)
 
 INSTANCE = "devicesim_instance_"  # and the numbers of the source and of the entry: a variable in each entry's body
 

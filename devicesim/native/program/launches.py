@@ -13,6 +13,7 @@ from ...host.device import MAX_BLOCK_DIM, LaunchRequest
 from ...isa.architectures import ARCHITECTURES
 from ...scheduler.launch import Provenance, Role, ScheduleMode
 from ...tiling import SYSTEM_WORKSPACE
+from ..build.entry import BATCH_FIX
 from ..execution.block import CompiledCall
 from ..execution.launch_calls import Tiled
 from .acl import Acl
@@ -24,7 +25,6 @@ from .process import Frames
 from .project import Project
 
 _TRIPLE = struct.Struct("3Q")
-_BATCH_FIX = "declare the entry with __schedmode__(1)"
 # By the cube cores and the vector cores that `__vector__`, `__cube__` or `__mix__` states.
 _KERNEL_TYPES = {
     (0, 0): None,
@@ -122,7 +122,7 @@ class Launches:
             blocks,
             built.binaries.kernel_type,
             ScheduleMode.BATCH if entry.batch else ScheduleMode.NORMAL,
-            Provenance(_BATCH_FIX, Site(*entry.where, "declared"), chosen.tiling_key, command=acl.device.command),
+            Provenance(BATCH_FIX, Site(*entry.where, "declared"), chosen.tiling_key, command=acl.device.command),
             self._project.auto_sync,
             declared_ub=chosen.ub_bytes if threads else None,
         )

@@ -7,8 +7,8 @@ from pathlib import Path
 from ...trees.operator_folder import text_of
 from ...trees.targets import TARGET_OF
 from ..build import sdk, toolchain
-from ..build.host_code import USER_SOURCE
 from ..build.preprocessing import chip_macros
+from ..build.text import USER_SOURCE
 from .project import Project
 
 

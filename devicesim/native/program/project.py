@@ -6,18 +6,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ... import dependencies
-from ...chips import DEFAULT_CHIP, Chip, load_chip
+from ...chips import USUAL_910B, USUAL_CHIPS, Chip, load_chip
 from ...errors import InputError, UnsupportedError
-from ...host.session import PYASC_CHIP
 from ...trees.build_options import Flags, flags_in
 from ...trees.cmake import Command, Reader, commands
 from ...trees.files import PROGRAM_SUFFIXES
 from ...trees.operator_folder import text_of
+from ..build.entry import NO_TILING_STRUCT
 from .generated_apis import Api
 
 LISTS = "CMakeLists.txt"
 
-_CHIPS = {"2201": PYASC_CHIP, "3510": DEFAULT_CHIP}  # by architecture
 _ARCHITECTURE_VARIABLES = ("CMAKE_ASC_ARCHITECTURES", "NPU_ARCH")
 _TARGETS = ("add_executable", "add_library", "ascendc_library")
 _GENERATOR = re.compile(r"\$<(?:\$<[^<>]*>|[^<>:])*:([^<>]*)>")
@@ -35,7 +34,7 @@ class Project:
     builds_each_key: bool = False  # else a kernel tests the tiling key as it runs, and one library serves all
     declarations: str = ""  # they come before each source
     apis: tuple[Api, ...] = field(default=(), repr=False)  # that the declarations have, in their order
-    tiling_struct: str = "the_kernel_registers_no_tiling_struct"
+    tiling_struct: str = NO_TILING_STRUCT
     notes: tuple[str, ...] = ()
 
     def has_macro(self, name: str) -> bool:
@@ -46,7 +45,7 @@ def of_file(file: Path, chip: Chip | None, macros: Mapping[str, str]) -> Project
     """A CMakeLists.txt beside it counts, if that builds it."""
     if dependencies.exists(file.with_name(LISTS)) and file.name in text_of(file.with_name(LISTS)):
         return of_folder(file.parent, chip, macros, file)
-    return Project((file,), chip or load_chip(PYASC_CHIP), Flags.given(macros), is_test=_are_tests([file]))
+    return Project((file,), chip or load_chip(USUAL_910B), Flags.given(macros), is_test=_are_tests([file]))
 
 
 def of_folder(folder: Path, chip: Chip | None, macros: Mapping[str, str], file: Path | None = None) -> Project:
@@ -169,10 +168,10 @@ def _options(command: Command, targets: Iterable[str], folder: Path) -> list[str
 def _chip(options: list[str], variables: Mapping[str, str]) -> Chip:
     stated = " ".join([*options, *(variables.get(name, "") for name in _ARCHITECTURE_VARIABLES)])
     if found := re.search(r"\bdav-(\w+)", stated):
-        if found[1] not in _CHIPS:
+        if found[1] not in map(str, USUAL_CHIPS):
             raise UnsupportedError(f"the architecture {found[0]} is not supported; choose a chip with --soc")
-        return load_chip(_CHIPS[found[1]])
+        return load_chip(USUAL_CHIPS[int(found[1])])
     try:
-        return load_chip(variables.get("SOC_VERSION", PYASC_CHIP))
+        return load_chip(variables.get("SOC_VERSION", USUAL_910B))
     except InputError:  # as a rule a placeholder, or an older chip for which the same source serves
-        return load_chip(PYASC_CHIP)
+        return load_chip(USUAL_910B)

@@ -11,11 +11,10 @@ from ....cases.foreign import ForeignCase, ForeignOutput, ForeignTensor
 from ....dependencies import exists, listing
 from ....errors import InputError, UnsupportedError, plain_name
 from ....operators.attributes import Attribute, typed_value
-from ....trees.operator_folder import text_of
+from ....trees.operator_folder import code_of
 from ..definition import Definition
 from .cpp_values import Product, is_plain
 
-_COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
 _DECLARATION = re.compile(r"\b(aclnn\w+)GetWorkspaceSize\s*\(([^()]*)\)\s*;")
 _STEP = re.compile(r"\bl0op::(\w+)\s*\(")
 # Other operators that an API may run on its tensors before its own.
@@ -93,9 +92,9 @@ class Apis:
         found = {}
         for header in (*listing(self.folder, "op_api/*.h"), *listing(self.folder, "op_host/**/aclnn*.h")):
             source = header.with_suffix(".cpp")
-            called = _STEP.findall(text_of(source)) if exists(source) else []
+            called = _STEP.findall(code_of(source)) if exists(source) else []
             steps = [each for each in called if each != self.definition.name]
-            for name, listed in _DECLARATION.findall(_COMMENT.sub("", text_of(header))):
+            for name, listed in _DECLARATION.findall(code_of(header)):
                 found[plain_name(name)] = _Api(_parameters(listed), steps)
         return found
 
