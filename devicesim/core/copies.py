@@ -10,8 +10,9 @@ from ..findings import Kind
 from ..isa.pipes import MTE2, MTE3, V
 from .operands import BLOCK, REPEAT, Bursts, Operand, Region, align_up
 from .scalars import to_element
-from .state.junk import LITTER, Tags
+from .state.junk import LITTER, Tags, worst
 from .steps import Atomic
+from .vector.overtaking import Turns, check_overtaking
 
 if TYPE_CHECKING:
     from .core import Core
@@ -97,7 +98,21 @@ def checked_atomic(core: "Core", atomic: Atomic | None, target: Operand, length:
 def copy_local(core: "Core", target: Operand, source: Operand, transfer: Transfer) -> None:
     core.clocks.start(V, transfer.source.number * -(-transfer.source.length // REPEAT))
     data, tags = core.ub.read_bursts(V, source, transfer.source)
+    if (
+        target.address < source.address + transfer.source.extent
+        and source.address < target.address + transfer.target.extent
+    ):
+        tags = worst(tags, _overtaken_blocks(core, target, source, transfer))
     core.ub.write_bursts(V, target, transfer.target, data.copy(), tags)
+
+
+def _overtaken_blocks(core: "Core", target: Operand, source: Operand, transfer: Transfer) -> Tags:
+    """A tag for each byte that is moved."""
+    reads = transfer.source.addresses(source.address).ravel()[::BLOCK] // BLOCK
+    writes = transfer.target.addresses(target.address).ravel()[::BLOCK] // BLOCK
+    turns = np.arange(len(reads))
+    tags = check_overtaking(core, "data_copy", Turns(reads, turns), Turns(writes, turns), len(turns))
+    return None if tags is None else np.repeat(tags, BLOCK).reshape(transfer.source.number, -1)
 
 
 def start_copy(core: "Core", pipe: int, in_gm: Operand, bursts: Bursts, bytewise: bool) -> None:

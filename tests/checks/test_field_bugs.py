@@ -3,9 +3,21 @@
 import numpy as np
 
 from devicesim import asc
-from tests.kit import BATCH, gm, kinds, launch, source_lines
+from tests.kit import BATCH, gm, launch, source_lines
 
-from .helpers import MIXED, E, P, Switch, assert_clean, exactly, filled, loaded, only, order, ramp, store, ub, zeros
+from . import helpers
+from .helpers import MIXED, E, P, Switch, assert_clean, exactly, filled, loaded, order, ramp, store, ub, zeros
+
+
+def only(result, *expected, **words):
+    """As the helper of that name, and it is an error."""
+    finding = helpers.only(result, *expected, **words)
+    assert finding.severity == "error"
+    return finding
+
+
+def kinds(result):
+    return sorted({each.kind for each in result.errors})
 
 
 def test_idle_cores_leave_before_the_barrier():

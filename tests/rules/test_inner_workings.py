@@ -68,6 +68,12 @@ test_scenario = running([
     Scenario("not_of_floats", "Not(c, a, 64); OUT(c)", y=~np.float32([1, 2]).view(np.uint32), soc=A950),
     Scenario("reciprocal_of_integers", "Reciprocal(As<int64_t>(c), As<int64_t>(a), 32); OUT(c)",
              y=np.int64([1, -1, 0]), x=np.int64([1, -1, 7]), soc=A950),
+    Scenario("strides_are_gaps_too",
+             "DataCopyParams p{2, 1, 0, 0}; p.srcGap = 1; DataCachePreload(x, 0); DataCopy(c, x, p); OUT(c)",
+             y=[8, 17], at=7),
+    Scenario("a_pipe_destroyed_without_a_barrier",
+             "Adds(c, a, 1.0f, 64); pipe.DestroyWithoutPipeAll(); Ub d(TPosition::VECCALC, 8192, 64); "
+             "DataCopy(y, d, 8);", HAZARD),
     Scenario("a_padded_copy_takes_any_byte_address",
              "Gm odd; odd.SetGlobalBuffer((__gm__ float*)((__gm__ uint8_t*)x.GetPhyAddr() + 2)); "
              "DataCopyPad(c, odd, DataCopyExtParams{1, 32, 0, 0, 0}, DataCopyPadExtParams<float>{}); OUT(c)",

@@ -9,9 +9,10 @@ from numpy.typing import DTypeLike
 from ...dtypes import Array, DataType
 from ...isa.enums import Combine, ReduceOrder
 from ...isa.pipes import V
-from ..operands import BLOCK, REPEAT, Lanes, Operand, Region, align_up, lanes_at
-from ..state.junk import Tags, spoil
+from ..operands import BLOCK, REPEAT, Lanes, Operand, Region, align_up, lanes_at, offsets_of
+from ..state.junk import Tags, spoil, worst
 from .elementwise import check_extent, check_form, check_lanes, check_types, saturated
+from .overtaking import Turns, check_overtaking
 from .repeats import MAX_REPEATS, Extent, grid_of, lanes_of
 
 if TYPE_CHECKING:
@@ -137,6 +138,21 @@ def _write(core: "Core", target: Operand, offsets: Array, values: Array, tags: T
     core.ub.write(V, target, lanes_at(offsets, target.dtype.size), values, tags, alignment)
 
 
+def _overtaken(
+    core: "Core", how: Reduction, target: Operand, source: Operand, extent: Extent, offsets: Array, times: int
+) -> Tags:
+    """A tag for each repeat. `offsets` are those of the results, equally many for each."""
+    size = source.dtype.size
+    lanes = lanes_of(extent, 0, size, size)
+    reach = lanes * size if isinstance(lanes, int) else lanes.extent
+    start, stop = target.address, target.address + (int(offsets[-1]) + 1) * target.dtype.size
+    if times == 1 or stop <= source.address or source.address + reach <= start or target.dtype.size != size:
+        return None
+    reads = Turns(source.address // size + offsets_of(lanes), grid_of(extent, size).repeat)
+    writes = Turns(start // size + offsets, np.arange(len(offsets)) // (len(offsets) // times))
+    return check_overtaking(core, how.name, reads, writes, times)
+
+
 def reduce_groups(
     core: "Core", how: Reduction, target: Operand, source: Operand, extent: Extent, target_stride: int, pairs: bool
 ) -> None:
@@ -150,6 +166,8 @@ def reduce_groups(
     results = width // group
     offsets = (np.arange(times)[:, None] * target_stride * results + np.arange(results)).ravel()
     values, tags = _fold(how, lanes.values.reshape(-1, group)), _tags_of(lanes, times * results)
+    if (doubts := _overtaken(core, how, target, source, extent, offsets, times)) is not None:
+        tags = worst(tags, np.repeat(doubts, results))
     # A group that is wholly masked off keeps its old result on the 910B, and gets the identity on the 950.
     kept = lanes.active.reshape(-1, group).any(axis=1) | core.architecture.clears_masked_results
     alignment = min(BLOCK, results * source.dtype.size)
@@ -180,7 +198,7 @@ def reduce_repeats(
     elif order is not ReduceOrder.ORDER_ONLY_VALUE:
         columns.insert(order is ReduceOrder.ORDER_VALUE_INDEX, _index_bits(how, lanes, times))
     offsets = (np.arange(times)[:, None] * target_stride * len(columns) + np.arange(len(columns))).ravel()
-    tags = _tags_of(lanes, times)
+    tags = worst(_tags_of(lanes, times), _overtaken(core, how, target, source, extent, offsets, times))
     values, alignment = np.stack(columns, axis=1).ravel(), len(columns) * target.dtype.size
     _write(core, target, offsets, values, None if tags is None else np.repeat(tags, len(columns)), alignment)
 
