@@ -1,4 +1,5 @@
 // Runs the examples of examples.py, each on a row of its own.
+#include "c_api/asc_simd.h"
 #include "kernel_operator.h"
 
 using namespace AscendC;

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from . import arithmetic, casts, movement
+from . import arithmetic, c_api, casts, movement
 from .examples import UNTOUCHED, run
 
-EXAMPLES = [*arithmetic.EXAMPLES, *casts.EXAMPLES, *movement.EXAMPLES]
+EXAMPLES = [*arithmetic.EXAMPLES, *casts.EXAMPLES, *movement.EXAMPLES, *c_api.EXAMPLES]
 
 
 @pytest.fixture(scope="module")

@@ -61,6 +61,7 @@ HEADERS = {
     "tikicpulib.h": _IN_A_PROGRAM.format("acl/cpu_tests"),
     **{f"simt_api/{name}.h": "" for name in _SIMT.split()},
     **{f"utils/debug/asc_{name}.h": "" for name in ("assert", "dump", "printf", "time")},
+    "c_api/asc_simd.h": '#if __NPU_ARCH__ == 3510\n#include "devicesim/kernel/c_api/c_api.h"\n#endif\n',
     "simt_api/asc_fp8.h": '#include "devicesim/kernel/simt/float8.h"\n',
     "simt_api/cooperative_groups.h": '#include "devicesim/kernel/simt/groups.h"\n',
     "graph/operator_reg.h": '#include "devicesim/host/prototypes.h"\n',

@@ -17,7 +17,9 @@ _HOST_ONLY = re.compile(
 _SYSTEM_TEXT = re.compile(r'^(# \d+ "[^\n]*" (?:\d )?3[^\n]*)(?:\n(?!# \d)[^\n]*)*', re.MULTILINE)
 _INNERMOST = re.compile(r"\([^(){}]*\)|\{[^(){}]*\}")
 _ANGLES = re.compile(r"<[^<>]*>")
-_NO_DECLARATORS = re.compile(r"\b(?:__attribute__|alignas|decltype|template|final|noexcept)\b\s*\$?|\[[^\]]*\]+")
+_NO_DECLARATORS = re.compile(
+    r"\b(?:__attribute__|alignas|decltype|template|requires|final|noexcept)\b\s*\$?|\[[^\]]*\]+"
+)
 _NO_VARIABLE = re.compile(r"\b(const|constexpr|struct|class|union|enum|using|typedef|namespace|template|inline)\b")
 _DIRECTIVE = re.compile(r"\s*using\s+namespace\s+(?:::)?([\w:]+)")
 

@@ -1,14 +1,9 @@
 // The 910B compiler's own functions for copies, on pointers. `sid` routes nothing that can be seen here.
 #pragma once
 #include "../basic/copies.h"
+#include "pointers.h"
 
 namespace devicesim::isa {
-template <class T, class Else> using Known = std::conditional_t<std::is_void_v<T>, Else, std::remove_cv_t<T>>;
-template <class T> AscendC::LocalTensor<T> InUb(const volatile void* pointer) {
-    return AscendC::TensorAt_((T*)pointer);
-}
-template <class T> AscendC::GlobalTensor<T> InGm(const volatile void* pointer) { return {(T*)pointer, (T*)pointer}; }
-
 // The hardware holds the operation and the type apart, and is atomic while it has a type.
 inline Combine atomicOperation = Combine::SUM;
 inline Type atomicType = Type::LACKING;

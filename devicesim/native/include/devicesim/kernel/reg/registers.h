@@ -4,12 +4,9 @@
 
 #include "../language.h"
 #include "../record.h"
+#include "bare.h"
 #include "modes.h"
 #include "step.h"
-
-// A vector function makes millions of these calls, and they touch only handles, so they go without hooks.
-#define DEVICESIM_BARE [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage, gnu::no_instrument_function]] inline
-#define DEVICESIM_INLINED [[gnu::always_inline]] DEVICESIM_BARE
 
 // build/entry.py puts a VectorFunction at the start of each function with this mark.
 // clang-format off
