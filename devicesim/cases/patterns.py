@@ -89,7 +89,11 @@ def how_wrong(wrong: Array, actual: Array, expected: Array) -> str:
     if not np.isfinite(got).all() or not np.isfinite(wanted).all():
         return ""
     step = 0.5 if dtype.integral else np.abs(got) * _EPSILON.get(dtype.name, 2.0**-16) + _FINEST * np.abs(got).max()
-    return next(_relations(got, wanted, step, dtype), "") or _moved(tested, got, expected, step)
+    return (
+        next(_relations(got, wanted, step, dtype), "")
+        or _moved(tested, got, expected, step)
+        or next(_by_line(tested, got, wanted, step, actual.shape), "")
+    )
 
 
 def _relations(got: Array, wanted: Array, step: Array | float, dtype: DataType) -> Iterator[str]:
@@ -107,6 +111,21 @@ def _relations(got: Array, wanted: Array, step: Array | float, dtype: DataType) 
         yield "each is the expected value rounded to a whole number"
 
 
+def _by_line(tested: Array, got: Array, wanted: Array, step: Array | float, shape: tuple[int, ...]) -> Iterator[str]:
+    """As after a wrong sum or mean, which a whole row or column shares."""
+    if len(shape) < 2:
+        return
+    for unit, places in zip(("row", "column"), np.divmod(tested, shape[-1]), strict=True):
+        _, line, counts = np.unique(places, return_inverse=True, return_counts=True)
+        if len(counts) > 1 and np.median(counts) >= _FEWEST:
+            factors = np.bincount(line, got * wanted) / np.bincount(line, wanted * wanted)
+            if (np.abs(got - factors[line] * wanted) <= step).all():
+                yield f"each {unit} is off by a factor of its own"
+            offsets = np.bincount(line, got - wanted) / counts
+            if (np.abs(got - wanted - offsets[line]) <= step).all():
+                yield f"each {unit} is off by an offset of its own"
+
+
 def _moved(tested: Array, got: Array, expected: Array, step: Array | float) -> str:
     """Whether they are right values in wrong places."""
     flat, steps = expected.ravel(), np.broadcast_to(step, got.shape)
@@ -119,7 +138,9 @@ def _moved(tested: Array, got: Array, expected: Array, step: Array | float) -> s
         close = np.abs(flat[tested[inside] + shift].astype(np.float64) - got[inside]) <= steps[inside]
         if shift and close.sum() >= 0.9 * len(got):
             share = "each is" if close.sum() == len(got) else "nearly each is"
-            return f"{share} the value expected {plural(abs(shift), 'element')} {'later' if shift > 0 else 'earlier'}"
+            rows, rest = divmod(abs(shift), expected.shape[-1])
+            distance = plural(abs(shift), "element") if rest or expected.shape[-1] == 1 else plural(rows, "row")
+            return f"{share} the value expected {distance} {'later' if shift > 0 else 'earlier'}"
     return ""
 
 

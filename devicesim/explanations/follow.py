@@ -11,11 +11,12 @@ from ..core.state.global_memory import DEFINED, Buffer
 from ..core.steps import BlockId
 from ..dtypes import Array, DataType
 from ..errors import InputError
-from ..findings import plural
+from ..findings import Where, plural
 from ..scheduler.engine import Engine
 from .accesses import Sample, Spans, numbers_in, sample_of, shifted, united, without
 from .explanation import Explanation
 from .past import Layouts, PastRun, address_of
+from .probes import Probed
 from .replay import Committed, Replay
 from .story import Line, Moment, Story, element_name
 from .walk import Need, Walk
@@ -77,13 +78,13 @@ def explain(
     unanswered = _Run(replay, story).follow(needs)
     unanswered = _follow_earlier(history[: runs[-1]], engine, story, replay, unanswered)
     for need in unanswered:
-        story.reads_input(need.site, need.region, need.dtype, need.spans)
+        story.reads_input(need.site, need.region, need.dtype, need.spans, need.users)
     steps, notes = story.fold(sample.flaw), []
     if any(need.site == _NOWHERE for need in unanswered) and not any(each.value is not None for each in steps):
         notes.append("no kernel has written it")
     if count := len(story.unfollowed):
-        blocks = plural(count, "block")
-        notes.append(f"the writes of {blocks} are not followed further, nor counted in the steps below them")
+        blocks = plural(count, "more block")
+        notes.append(f"it also rests on {blocks}, whose work is not followed: the counts and the reads leave that out")
     return Explanation(element, sample.value, steps, tuple(notes))
 
 
@@ -103,7 +104,7 @@ def _follow_earlier(
             if (found := past.find(address)) and found[0] in past.reread:
                 distance, region = found[1] - need.spans[0][0], need.region
                 same = Region(region.name, region.start + distance, region.stop + distance, found[0])
-                moved[need] = Need(same, shifted(need.spans, distance), need.dtype, need.site)
+                moved[need] = Need(same, shifted(need.spans, distance), need.dtype, need.site, users=need.users)
         if not moved:
             continue
         replay, asked = Replay(past, engine), []
@@ -129,6 +130,7 @@ class _Run:
         self._unanswered: list[Need] = []
         self._followed: Counter[Line] = Counter()
         self._walks = 0
+        self._probed: Probed = {}
 
     def follow(self, needs: Sequence[Need]) -> list[Need]:
         """From the end of the run. Gives the bytes that are read as they were before it."""
@@ -145,10 +147,10 @@ class _Run:
         return self._unanswered
 
     def ask(self, needs: Sequence[Need], round: int) -> None:
-        alike: dict[tuple[Line, Region, DataType], list[Need]] = defaultdict(list)
+        alike: dict[tuple[Line, Region, DataType, frozenset[Where]], list[Need]] = defaultdict(list)
         for need in needs:
-            alike[need.site, need.region, need.dtype].append(need)
-        for (site, region, dtype), parts in alike.items():
+            alike[need.site, need.region, need.dtype, need.users].append(need)
+        for (site, region, dtype, users), parts in alike.items():
             spans = united(span for each in parts for span in each.spans)
             sure = any(each.sure for each in parts)
             writes = [each for each in self._replay.writes.get(region.buffer, ()) if each.round < round]
@@ -161,7 +163,7 @@ class _Run:
                     if not access.atomic and not (spans := without(spans, access.addresses_at(places))):
                         break
             else:
-                self._before_run(Need(region, spans, dtype, site, sure=sure), writes)
+                self._before_run(Need(region, spans, dtype, site, sure=sure, users=users), writes)
 
     def take(self, block: BlockId, round: int) -> list[Need]:
         sought = self._sought.pop(block, [])
@@ -189,7 +191,7 @@ class _Run:
                 buffer = each.write.access.region.buffer
                 enough[buffer] = max(enough[buffer], each.enough)
         with self._replay.recorded(block, last, enough) as recorder:
-            if not Walk(recorder, block, self._story, self).run():
+            if not Walk(recorder, block, self._story, self, self._probed).run():
                 self._sought[block] += self._taken
         self._taken = []
 

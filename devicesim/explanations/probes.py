@@ -37,6 +37,9 @@ class Sources(NamedTuple):
     exact: bool = True  # otherwise there may be too many
 
 
+Probed = dict[Hashable, list[Sources]]  # what the probes of each kind of run have found, in all blocks
+
+
 def everything(executed: Executed) -> Sources:
     return Sources(tuple(shifted(each.whole, -each.start) for each in executed.reads), exact=False)
 
@@ -122,10 +125,10 @@ class _Ranks(Origins):
 class Prober:
     """It takes over a core whose block will not go on."""
 
-    def __init__(self, core: Core) -> None:
+    def __init__(self, core: Core, known: Probed) -> None:
         self._core = core
         self._bench = _Bench()
-        self._known: dict[Hashable, list[Sources]] = {}
+        self._known = known
         self._probed: Counter[Where] = Counter()
         if vars(core):  # a block that has ended leaves none
             for memory in core.memories.values():

@@ -11,7 +11,7 @@ import numpy as np
 from ..core.operands import Region
 from ..core.steps import BlockId
 from ..dtypes import DataType
-from ..findings import Site
+from ..findings import Site, Where
 from ..intervals import Span
 from .accesses import Sample, in_units, shifted
 from .explanation import MOST_STEPS, ExplanationStep, Flaw, shown
@@ -23,6 +23,8 @@ _COPIES = {
     **dict.fromkeys(("data_copy", "data_copy_pad", "load_data", "load", "store", "set_value", "brcb", "write"), 1),
     **dict.fromkeys(("get_value", "broadcast", *_INCIDENTAL), 0),
 }
+
+_Users = frozenset[Where]  # the lines that take what a line has read
 
 
 class Line(NamedTuple):
@@ -77,7 +79,7 @@ class Story:
         self._missed: dict[Line, str] = {}
         self._passing: dict[Line, tuple[str, Moment, Line]] = {}
         self._unwritten: dict[Line, str] = {}
-        self._inputs: dict[Line, dict[tuple[Region, DataType], list[Span]]] = defaultdict(dict)
+        self._inputs: dict[Line, dict[tuple[Region, DataType], dict[_Users, list[Span]]]] = defaultdict(dict)
         self._earliest: dict[tuple[Flaw, bool], _Appearance] = {}  # by whether it is a constant
 
     def next_visit(self) -> int:
@@ -126,8 +128,11 @@ class Story:
     def reads_unwritten(self, site: Line, what: str) -> None:
         self._unwritten.setdefault(site, what)
 
-    def reads_input(self, site: Line, region: Region, dtype: DataType, spans: tuple[Span, ...]) -> None:
-        self._inputs[site].setdefault((region, dtype), []).extend(spans)
+    def reads_input(self, site: Line, region: Region, dtype: DataType, spans: Sequence[Span], users: _Users) -> None:
+        """Reads that go to different lines stay apart, as those of a helper with several callers do."""
+        groups = self._inputs[site].setdefault((region, dtype), {})
+        shared = [each for each in groups if each & users or not each or not users]
+        groups[users.union(*shared)] = [*spans, *(span for each in shared for span in groups.pop(each))]
 
     def fold(self, flaw: Flaw | None) -> tuple[ExplanationStep, ...]:
         """`flaw` is that of the element."""
@@ -162,7 +167,10 @@ class Story:
         line = self._lines[site]
         block, sample = (appearance.moment.block, appearance.sample) if appearance else (line.moment.block, line.sample)
         notes = [f"{first} first appears here"] if first else []
-        notes += [f"reads {self._elements(*key, spans)}" for key, spans in self._inputs.get(site, {}).items()]
+        for (region, dtype), groups in self._inputs.get(site, {}).items():
+            for users, spans in groups.items():
+                purpose = f" for {Site(*min(users))}" if len(groups) > 1 else ""
+                notes.append(f"reads {self._elements(region, dtype, spans)}{purpose}")
         if site.tensor and site not in self._inputs and site.tensor != self._output:
             notes.append(f"through {site.tensor}")
         if site in self._unwritten:

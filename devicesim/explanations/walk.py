@@ -14,7 +14,7 @@ from ..core.steps import BlockId
 from ..dtypes import DataType, float32, int32, uint8
 from ..findings import Where
 from .accesses import Access, Executed, Sample, Spans, shifted, united, without
-from .probes import Prober
+from .probes import Probed, Prober
 from .recorder import Recorder
 from .story import Line, Moment, Story
 
@@ -33,6 +33,7 @@ class Need:
     reach: tuple[int, int] | None = None  # the ends of that read
     sure: bool = True  # that they matter; otherwise an instruction on the way could not be probed
     asked: bool = False  # the block is known to have written them
+    users: frozenset[Where] = frozenset()  # the lines that take what the reading line makes of them
     reread: bool = False  # the same line has read them before, since they were written
     missed_by: tuple[Executed, Access] | None = None  # the last write to others of the bytes that are read
 
@@ -49,16 +50,17 @@ class Outside(Protocol):
 
 
 class Walk:
-    def __init__(self, recorder: Recorder, block: BlockId, story: Story, outside: Outside) -> None:
+    def __init__(self, recorder: Recorder, block: BlockId, story: Story, outside: Outside, probed: Probed) -> None:
         self._recorder = recorder
         self._block = block
         self._story = story
         self._outside = outside
-        self._prober = Prober(recorder.core)
+        self._prober = Prober(recorder.core, probed)
         self._needs: dict[int, dict[Hashable, Need]] = defaultdict(dict)  # by buffer
         self._load_numbers = [each.number for each in recorder.loads]
         self._wanted_loads: dict[Executed, DataType] = {}
         self._sure = True  # of the instruction that is being followed
+        self._users: set[Where] = set()  # of its results
         self._fed: set[Hashable] = set()
         self._visit = story.next_visit()
 
@@ -82,7 +84,7 @@ class Walk:
         return found
 
     def _add(self, need: Need) -> None:
-        needs, key = self._needs[need.region.buffer], (need.site, need.spans)
+        needs, key = self._needs[need.region.buffer], (need.site, need.spans, need.users)
         if same := needs.get(key):
             need.sure |= same.sure
         needs[key] = need
@@ -105,7 +107,7 @@ class Walk:
     def _take_wanted(self, executed: Executed) -> dict[int, tuple[Spans, DataType]]:
         """The places that are sought in each of its writes, which then are sought no more."""
         wanted: dict[int, tuple[Spans, DataType]] = {}
-        self._sure = False
+        self._sure, self._users = False, set()
         for at in range(len(executed.writes) - 1, -1, -1):
             write = executed.writes[at]
             needs = self._needs[write.region.buffer]
@@ -114,6 +116,7 @@ class Walk:
                 if places := write.places_of(need.spans) if near else ():
                     earlier, self._sure = wanted.get(at), self._sure or need.sure
                     wanted[at] = united((*earlier[0], *places)) if earlier else places, write.type_for(need.dtype)
+                    self._users.add((need.site.file, need.site.line))
                     if write.atomic:  # what was there before counts too
                         need.reread = True
                         continue
@@ -156,7 +159,8 @@ class Walk:
                 story.see(lines[read.site], executed.name, self._moment(executed, 1), Sample(None))
             spans, sure = shifted(offsets, read.start), self._sure and sources.exact
             taken_as = read.type_for(dtype) if write.dtype is uint8 else read.dtype
-            self._add(Need(read.region, spans, taken_as, lines[read.site], (read.start, read.stop), sure))
+            reach, users = (read.start, read.stop), frozenset(self._users)
+            self._add(Need(read.region, spans, taken_as, lines[read.site], reach, sure, users=users))
         if isinstance(executed.scalars, tuple):
             for scalar in executed.scalars:
                 self._scalar(executed, line, scalar, dtype)

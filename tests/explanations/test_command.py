@@ -107,7 +107,7 @@ def test_a_sum_over_many_cores_fits_a_screen():
     assert ran.json["launches"][0]["block_dim"] > 12
     assert 5 < len(steps) <= 25
     assert any(note.startswith("reads ") and note.endswith("to x[200000]") for each in steps for note in each["notes"])
-    assert "are not followed further" in ran.json["explained"]["notes"][0]
+    assert "whose work is not followed" in ran.json["explained"]["notes"][0]
 
 
 def test_the_example_on_the_page_on_debugging():

@@ -72,6 +72,9 @@ def test_one_block():
         (lambda y: -y, "each is -1 times the expected value"),
         (lambda y: y + 0.5, "each is 0.5 below the expected value"),
         (lambda y: np.roll(y, 8), "nearly each is the value expected 8 elements later"),
+        (lambda y: np.roll(y, 96), "nearly each is the value expected 2 rows later"),
+        (lambda y: y * (2 + FLAT // 48), "each row is off by a factor of its own"),
+        (lambda y: y + (1 + FLAT % 48), "each column is off by an offset of its own"),
     ],
 )
 def test_how_they_are_off(reference, said):

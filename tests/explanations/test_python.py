@@ -171,6 +171,32 @@ def test_a_select_is_followed_by_the_mask_of_each_run():
     assert {("muls", 400), ("abs", 4)} <= {*told(explained(work, 3))}
 
 
+@asc.jit
+def loaded(x, row):
+    asc.data_copy(tile := local(row), gm(x + N * row), N)
+    wait()
+    return tile
+
+
+@asc.jit
+def through_a_helper(x, y):
+    asc.add(total := local(4), loaded(x, 0), loaded(x, 2), N)
+    asc.sub(total, loaded(x, 1), total, N)
+    wait()
+    asc.data_copy(gm(y), total, N)
+
+
+def test_the_reads_of_a_helper_are_told_apart_by_the_lines_that_take_them():
+    x, y = np.ones((3, N), np.float32), np.zeros(N, np.float32)
+    with Device(A2, engine="local") as device:
+        through_a_helper[1](x, y)
+    steps = {each.instruction: each for each in device.explain(y, 5).steps if each.notes or each.value != -1}
+    assert steps["data_copy"].notes == (
+        f"reads x[1, 5] for test_python.py:{steps['add'].line + 1}",
+        f"reads x[0, 5] and x[2, 5] for {steps['add'].site}",
+    )
+
+
 def test_the_record_of_a_block_is_bounded(monkeypatch):
     def work(b, a):
         asc.abs(b, a, N)
