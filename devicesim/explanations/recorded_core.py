@@ -34,7 +34,7 @@ class _Local(LocalMemory):
     def __init__(self, core: "RecordedCore", memory: Memory) -> None:
         super().__init__(core, memory)
         self._recorder = core.recorder
-        self._tell, self._notify = self._notify, self._access
+        self._tell, self.notify = self.notify, self._access
 
     def _access(self, *details: Any) -> None:
         self._tell(*details)

@@ -1,9 +1,7 @@
 """TPipe, pools, queues and the other ways in which a kernel gets memory."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
-from typing import Any, Final, NoReturn
+from typing import NoReturn
 
 from ...findings import Kind
 from ...isa.enums import HardEvent, TPosition
@@ -185,15 +183,6 @@ def deque_in_place(core: Core, queue: Queue, tensor: Tensor) -> None:
 
 def free_tensor(core: Core, queue: Queue, tensor: Tensor) -> None:
     queue.release(tensor.slot)
-
-
-# For a front end that repeats calls: from a handler's arguments to a function that does the same with none.
-SHORTCUTS: Final[dict[Callable[..., Any], Callable[..., Callable[[], Any]]]] = {
-    alloc_tensor: lambda _, queue: queue.allocate,
-    enque: lambda _, queue, tensor: partial(queue.enqueue, tensor.slot),
-    deque: lambda _, queue: queue.dequeue,
-    free_tensor: lambda _, queue, tensor: partial(queue.release, tensor.slot),
-}
 
 
 def free_all_event(core: Core, queue: Queue) -> None:

@@ -6,7 +6,7 @@ A dependence that no flag covers gets one from auto-sync, or is announced as uno
 import sys
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from operator import itemgetter
 from typing import TYPE_CHECKING, Final
@@ -32,6 +32,7 @@ NUMBER: Final = 1
 KIND: Final = 2
 _Latest = dict[tuple[int, AccessKind], _Use]  # of some bytes: the last use of each kind on each pipe
 _MOST_BESIDE = 64
+_MOST_APART = 4  # a write over more segments makes them one
 _OVERTAKEN: Final = 1 << 8  # is added to the pipe, for a use that an unordered write has come after
 
 
@@ -42,18 +43,23 @@ class _Uses:
         self._in_order = pipes_in_order(core)
 
     def _index(self, segments: IntervalMap[_Latest], use: _Use, checked: Region | None) -> None:
-        pipe, _, kind, _, start, stop, _ = use
+        *_, start, stop, _ = use
         first, last = segments.cover(start, stop)
-        covered = segments.values[first:last]
-        unordered = checked is not None and self._check(covered, use, checked)
-        if kind is not WRITE:
-            for latest in covered:
-                latest[pipe, kind] = use
-        elif unordered:
-            for latest in covered:
-                self._overtake(latest, use)
-        else:
-            segments.replace(first, last, {(pipe, WRITE): use})
+        if self._note(segments.values[first:last], use, checked) and last - first > _MOST_APART:
+            segments.replace(first, last, segments.values[first])
+
+    def _note(self, segments: Sequence[_Latest], use: _Use, checked: Region | None) -> bool:
+        """Whether it is now their only use."""
+        key = use[PIPE], use[KIND]
+        unordered = checked is not None and self._check(segments, use, checked)
+        for latest in segments:
+            if key[1] is WRITE:
+                if unordered:
+                    self._overtake(latest, use)
+                    continue
+                latest.clear()
+            latest[key] = use
+        return key[1] is WRITE and not unordered
 
     def _overtake(self, latest: _Latest, write: _Use) -> None:
         """The uses that a write does not wait for can also come after the next one, so they are kept."""
@@ -67,12 +73,13 @@ class _Uses:
     def _check(self, segments: Iterable[_Latest], use: _Use, region: Region) -> bool:
         """Whether any is announced as unordered."""
         pipe, kind, done, found = use[PIPE], use[KIND], self._known[use[PIPE]], False
+        in_order = pipe if pipe in self._in_order else -1
         for latest in segments:
             for (place, _), earlier in latest.items():
                 if (
                     earlier[NUMBER] > done[earlier[PIPE]]
+                    and earlier[PIPE] != in_order
                     and (kind is WRITE or earlier[KIND] is not kind)
-                    and not (earlier[PIPE] == pipe and pipe in self._in_order)
                     and not (place >= _OVERTAKEN and kind is READ)
                 ):
                     found |= self._uncovered(earlier, use, region, place >= _OVERTAKEN)
@@ -98,8 +105,9 @@ class LocalUses(_Uses):
     def __init__(self, core: "Core") -> None:
         super().__init__(core)
         self._segments: IntervalMap[_Latest] = IntervalMap({}, dict.copy)
-        # The segments that were last touched whole: most accesses repeat the bounds of an earlier one.
+        # Most accesses repeat the bounds of an earlier one, which were those of one segment or of a few.
         self._whole: dict[Span, _Latest] = {}
+        self._parts: dict[Span, list[_Latest]] = {}
         # Accesses with holes in them, by pipe and kind, oldest first. Many can span the same bytes.
         self._sparse: dict[tuple[int, AccessKind], dict[tuple[int, Shape], _Use]] = defaultdict(dict)
 
@@ -123,6 +131,8 @@ class LocalUses(_Uses):
             if kind is WRITE:
                 latest.clear()
             latest[pipe, kind] = use
+        elif parts := self._parts.get((start, stop)):
+            self._note(parts, use, region)
         else:
             self._new_bounds(use, region)
 
@@ -135,13 +145,16 @@ class LocalUses(_Uses):
         _, _, kind, _, start, stop, _ = use
         starts = self._segments.starts
         around = starts[bisect_right(starts, start) - 1 : bisect_left(starts, stop) + 1]
-        if kind is WRITE or around[0] != start or around[-1] != stop:
+        if around[0] != start or around[-1] != stop or (kind is WRITE and len(around) > _MOST_APART + 1):
+            self._parts.clear()
             for changed in pairwise(around):
                 self._whole.pop(changed, None)
         self._index(self._segments, use, region)
-        at = bisect_left(starts, start)
-        if starts[at + 1] == stop:
-            self._whole[start, stop] = self._segments.values[at]
+        parts = self._segments.overlapping(start, stop)
+        if len(parts) == 1:
+            self._whole[start, stop] = parts[0]
+        elif len(parts) <= _MOST_APART:
+            self._parts[start, stop] = parts
 
     def _check_against_sparse(self, use: _Use, region: Region) -> None:
         pipe, _, kind, _, start, stop, shape = use

@@ -73,6 +73,4 @@ class EventPool(dict[tuple[int, int], EventIds]):
     def order(self, source: int, target: int) -> None:
         """Set and wait on a fetched id, as the toolkit's calls do inside."""
         ids = self[source, target]
-        flag = ids[ids.fetch()]
-        self._core.flags.set(flag)
-        self._core.flags.wait(flag)
+        self._core.flags.set_and_wait(ids[ids.fetch()])

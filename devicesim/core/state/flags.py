@@ -101,6 +101,14 @@ class Flags:
             if target == S:
                 self._hang()
 
+    def set_and_wait(self, flag: Flag) -> None:
+        if self.stalled or flag.mark is not None:
+            self.set(flag)
+            self.wait(flag)
+        else:
+            self._clocks.learn(flag.target, self._clocks.mark(flag.source))
+            flag.passed += 1
+
     def barrier(self, pipe: int) -> None:
         if pipe in self.stalled:
             self.hold(pipe, self.barrier, (pipe,))

@@ -31,7 +31,7 @@ class LocalMemory:
     def __init__(self, core: "Core", memory: Memory) -> None:
         self._core = core
         self.uses = LocalUses(core)
-        self._notify = core.notifier(self.uses.access, "local_access")
+        self.notify = core.notifier(self.uses.access, "local_access")
         self._owner = core.block if memory is UB else (*core.block, memory.number)
         self._junk = bytearray()  # 1 for a junk byte: `find` clears a range faster than NumPy can
         self.bytes: Array = np.empty(0, np.uint8)
@@ -66,7 +66,10 @@ class LocalMemory:
     def write(
         self, pipe: int, operand: Operand, lanes: Lanes, values: Array, tags: Tags, alignment: int = BLOCK
     ) -> None:
-        self.touch(pipe, WRITE, operand, lanes, alignment)
+        if type(lanes) is int:
+            self._announce(pipe, WRITE, operand, lanes * operand.dtype.size, None, alignment)
+        else:
+            self.touch(pipe, WRITE, operand, lanes, alignment)
         self.store(operand, lanes, values, tags)
 
     @property
@@ -85,16 +88,29 @@ class LocalMemory:
             self._check_place(kind, operand, stop, BLOCK)
         if stop > operand.stop or ((slot := operand.slot) and slot.holder is None):
             check_tensor(self._core, kind, operand, stop)
-        self._notify(pipe, kind, region, start, stop, None)
+        self.notify(pipe, kind, region, start, stop, None)
         if kind is WRITE and self._junk.find(1, start, stop) >= 0:
             self.is_junk[start:stop] = 0
         return self._elements(start, stop, operand.dtype)
+
+    def has_place_for(self, operand: Operand, length: int) -> bool:
+        """Whether so many bytes at the operand are aligned, and lie in its tensor, its buffer and this memory."""
+        start, region = operand.address, operand.region
+        return not start % BLOCK and region.start <= start <= min(operand.stop, region.stop, self.size) - length
+
+    def overwrite(self, pipe: int, region: Region, start: int, stop: int) -> None:
+        """Announce that bytes which have a place get defined values. The caller stores them."""
+        self.notify(pipe, WRITE, region, start, stop, None)
+        if self._junk.find(1, start, stop) >= 0:
+            self.is_junk[start:stop] = 0
 
     def litter(self, pipe: int, operand: Operand, length: int, source: Region) -> None:
         """Leave junk in `length` bytes, as if it had been read from `source`."""
         self._announce(pipe, WRITE, operand, length, None, BLOCK)
         where = slice(operand.address, operand.address + length)
-        self.bytes[where], self.is_junk[where], self._tags[where] = LITTER, 1, self._core.junk.tag(source, 0, length)
+        self.bytes[where].fill(LITTER)
+        self._junk[where] = b"\1" * length
+        self._tags[where].fill(self._core.junk.tag(source, 0, length))
 
     def touch(self, pipe: int, kind: AccessKind, operand: Operand, lanes: Lanes, alignment: int = BLOCK) -> None:
         """Check and announce an access, without making it."""
@@ -157,7 +173,7 @@ class LocalMemory:
             self._check_place(WRITE, operand, stop, BLOCK)
         if stop > operand.stop or ((slot := operand.slot) and slot.holder is None):
             check_tensor(self._core, WRITE, operand, stop)
-        self._notify(pipe, WRITE, region, start, stop, None if bursts.dense else bursts)
+        self.notify(pipe, WRITE, region, start, stop, None if bursts.dense else bursts)
         self._rows(start, bursts.number, bursts.length, bursts.pitch)[...] = data
         if tags is not None:
             bursts.view(self.is_junk, start)[:] = tags != 0
@@ -176,7 +192,7 @@ class LocalMemory:
             self._check_place(kind, operand, stop, align)
         if stop > operand.stop or ((slot := operand.slot) and slot.holder is None):
             check_tensor(self._core, kind, operand, stop)
-        self._notify(pipe, kind, region, start, stop, shape)
+        self.notify(pipe, kind, region, start, stop, shape)
 
     def _check_place(self, kind: AccessKind, operand: Operand, stop: int, align: int) -> None:
         start, region = operand.address, operand.region

@@ -25,7 +25,7 @@ class LocalOnTrial(LocalMemory):
     def __init__(self, core: "Core", memory: Memory) -> None:
         super().__init__(core, memory)
         self._doubts = core.doubts
-        self._tell, self._notify = self._notify, self._access
+        self._tell, self.notify = self.notify, self._access
         self._overrun_doubt: Doubt | None = None  # of the access that is about to be announced
         self._spills: dict[tuple[Region, object], tuple[Doubt, Array]] = {}  # which bytes still hold each
 

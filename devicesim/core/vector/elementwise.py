@@ -151,19 +151,27 @@ def elementwise(
         _compute(core, operation, operands, lanes, constant, saturate)
 
 
+def is_simple(core: "Core", operation: Operation, target: Operand, sources: Sequence[Operand], length: int) -> bool:
+    """Whether it has one valid type, and operands of `length` bytes that coincide or lie apart."""
+    dtype = target.dtype
+    for source in sources:
+        if source.dtype is not dtype or 0 < abs(source.address - target.address) < length:
+            return False
+    return length > 0 and dtype in operation.simple_types[core.chip.architecture]
+
+
 def _did_in_place(
     core: "Core", operation: Operation, target: Operand, sources: Sequence[Operand], scalar: Scalar | None, count: int
 ) -> bool:
-    """Run the commonest sort of instruction: one valid type, no junk, and operands that coincide or lie apart."""
+    """Run the commonest sort of instruction: a simple one, on no junk."""
     ub, dtype = core.ub, target.dtype
     length = count * dtype.size
-    if length <= 0 or core.kernel.trial or core.recorder or dtype not in operation.simple_types[core.chip.architecture]:
+    if core.kernel.trial or core.recorder or (scalar and type(scalar.mark) is Origin):
         return False
-    if scalar and type(scalar.mark) is Origin:
+    if not is_simple(core, operation, target, sources, length):
         return False
     for source in sources:
-        start = source.address
-        if source.dtype is not dtype or 0 < abs(start - target.address) < length or not ub.defined(start, length):
+        if not ub.defined(source.address, length):
             return False
     core.clocks.start(V, -(-length // REPEAT) * operation.cycles[dtype.size > 2])
     inputs = []

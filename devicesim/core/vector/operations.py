@@ -29,7 +29,7 @@ class Operation(Elementwise):
 
 def _rounded_once(function: Callable[..., Any]) -> Callable[..., Any]:
     """In float64, so that the result does not depend on the host's SIMD library."""
-    return lambda *arrays: function(*(array.astype(np.float64) for array in arrays))
+    return lambda values: function(values.astype(np.float64))
 
 
 def _bits(values: Array) -> Array:

@@ -81,7 +81,8 @@ def _read(
         values = saturated(values)
     shape = (times, REPEAT // dtype.size)
     if len(values) * dtype.size == times * REPEAT:
-        rows = values.astype(target.dtype.numpy).reshape(shape)
+        # An extreme's rows are kept, for the register that holds its index.
+        rows = values.astype(target.dtype.numpy, copy=how.combine is not Combine.SUM).reshape(shape)
     else:
         rows = _spread(values, _identity(how.combine, target.dtype), target.dtype.numpy, shape, places)
     return _Rows(rows, places, None if tags is None else _spread(tags, 0, np.uint32, shape, places))
@@ -217,7 +218,7 @@ def reduce_all(
         result = _fold(how, rows.reshape(1, -1))
         used = _scratch_of_extreme(repeats, size, with_index) if in_rounds else 0
     elif in_rounds and isinstance(extent, int):
-        result = _one_by_one(how, _fold(how, rows)[:, None])
+        result = _one_by_one(how, _fold(how, rows)).reshape(1)
     elif not in_rounds and (size == 8 or (total is not None and total * size <= _LANE_WISE_BYTES)):
         result = _fold(how, _one_by_one(how, rows)[None])
     else:

@@ -12,6 +12,7 @@ import os
 import re
 import shutil
 import stat
+import struct
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -96,9 +97,11 @@ def _alone(manifest: Path) -> Iterator[None]:
     """Of the processes that want one thing at once, one makes it. That only saves work, so it may fail."""
     with contextlib.ExitStack() as held:
         with contextlib.suppress(OSError):
-            lock = manifest.with_name(f"draft-{manifest.stem}.lock")
-            fcntl.flock(held.enter_context(lock.open("ab")), fcntl.LOCK_EX)
-            held.callback(lock.unlink, missing_ok=True)
+            # It locks one byte of a file that stays empty, so a killed process leaves nothing behind.
+            locks = os.open(manifest.parent.with_suffix(".locks"), os.O_WRONLY | os.O_CREAT | os.O_NOFOLLOW, 0o600)
+            held.callback(os.close, locks)
+            byte = struct.pack("hhqqi4x", fcntl.F_WRLCK, os.SEEK_SET, int(manifest.stem[:15], 16), 1, 0)
+            fcntl.fcntl(locks, fcntl.F_OFD_SETLKW, byte)
         yield
 
 

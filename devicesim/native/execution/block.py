@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from ...core import calls
-from ...core.calls.buffers import SHORTCUTS
+from ...core.calls.shortcuts import Call, Moving, shortcut
 from ...core.core import Core, Halt, running
 from ...core.events import Scalar
 from ...core.operands import Region
@@ -33,7 +33,7 @@ from .exchange import Difference, Ending, Exchange
 from .launch_calls import LaunchCalls, Tiled
 from .loaded import Loaded, load
 from .pointers import Pointers
-from .records import WORD, Decoder, SetAside, layout
+from .records import WORD, Decoder, layout
 from .registers.handlers import VectorFunctions
 from .scalar_access import ScalarAccess
 from .threads.call import Caller
@@ -49,7 +49,7 @@ _SIZES = [layout(row).size for row in INSTRUCTIONS]
 _HEAD = struct.Struct("ii").unpack_from  # an opcode and a site
 _ANSWER = struct.Struct("QqqQ")  # a value, a start, a stop, and the value's junk bits
 _ALL_WORD = (1 << 64) - 1
-_WITH_NOTES = 1 << 32  # in what `run_batch` returns, above the numbers of records and of words
+_WITH_NOTES = 1 << 32  # in what `run_batch` returns; runtime/batch.h has its other bits
 _MOST_PREPARED = 4096
 
 _BASIC_BLOCKS_PER_WORK = 400  # between two events, for each unit of the work limit
@@ -112,12 +112,7 @@ _Answer = Callable[[Any], None] | None  # what passes a handler's result back
 # These are bare tuples, since one is unpacked for each record.
 _Dispatch = tuple[Callable[[bytes], tuple[Any, ...]], list[Callable[[Any], Any]], Callable[..., Any], _Answer, bool]
 _Prepared = tuple[Callable[..., Any], tuple[Any, ...], _Answer, Where]
-_Batch = tuple[list[tuple[Callable[[], Any], Where]], _Answer]  # only its last record can need an answer
-
-
-def _bound(handler: Callable[..., Any], arguments: tuple[Any, ...]) -> Callable[[], Any]:
-    shortcut = SHORTCUTS.get(handler)
-    return shortcut(*arguments) if shortcut else functools.partial(handler, *arguments)
+_Batch = tuple[list[tuple[Call, Where]], _Answer, int]  # with its last record's answer, and its number of records
 
 
 class _Block:
@@ -132,8 +127,7 @@ class _Block:
         self._answer = self._shared[: _ANSWER.size]
         self._words = self._shared[Exchange.words.offset :].cast("q")
         self._opcodes = self._shared[Exchange.words.offset :].cast("i")
-        self._copy_pointers = self._shared[Exchange.pointers.offset :].cast("q")
-        self._decoder = Decoder(core, loaded, pointers)
+        self._decoder = Decoder(core, loaded, pointers, self._shared[Exchange.pointers.offset :].cast("q"))
         self._launch = LaunchCalls(core, pointers, launch.tiled, launch.workspace)
         tiling_data = pointers.locate(launch.tiled.pointer)[0] if launch.tiled.pointer else None
         self._scalars = ScalarAccess(core, self._exchange, self._decoder, pointers, tiling_data)
@@ -145,6 +139,7 @@ class _Block:
         self._own_handlers = (self._launch, self._scalars, self._simt, pointers, self._vector)
         self._dispatch: dict[int, _Dispatch] = {}
         self._prepared: dict[bytes, _Prepared] = {}
+        self._repeatables: dict[bytes, tuple[Call, Where]] = {}
         self._slot_answers: dict[Slot, bytes] = {}
         self._next_check = CHECK_EVERY * _RECORDS_PER_WORK  # of progress, in records
         self._running: Callable[[], contextlib.AbstractContextManager[None]] = contextlib.nullcontext
@@ -165,28 +160,35 @@ class _Block:
             self._core.unsupported(f"a write to the global variable {name}, which blocks share on a device,")
 
     def _run_batches(self) -> None:
-        core, words, run_batch = self._core, self._words, self._run_batch
-        known: dict[bytes, _Batch] = {}  # a loop makes the same few
+        core, run_batch = self._core, self._run_batch
+        known: dict[int, _Batch] = {}  # a loop makes the same few
         while True:
             batch = run_batch()
-            core.calls += batch >> 16 & 0xFFFF
-            if core.calls >= self._next_check:
-                self._next_check = core.calls + CHECK_EVERY * _RECORDS_PER_WORK
-                core.progress.check(True)
-            data = words[: batch & 0xFFFF].tobytes()
-            if batch >= _WITH_NOTES:
-                if self._run_with_notes(data):
-                    return
-            elif data in known:
-                functions, answer = known[data]
-                for function, core.site in functions:
+            if batch in known:
+                calls, answer, count = known[batch]
+                core.calls += count
+                if core.calls >= self._next_check:
+                    self._check_progress()
+                for function, core.site in calls:
                     result = function()
                 if answer:
                     answer(result)
+                continue
+            core.calls += batch >> 16 & 0xFFFF
+            if core.calls >= self._next_check:
+                self._check_progress()
+            data = self._words[: batch & 0xFFFF].tobytes()
+            if batch & _WITH_NOTES:
+                if self._run_with_notes(data):
+                    return
             elif recurring := self._run_new(data):
                 if len(known) == _MOST_PREPARED:
                     known.clear()
-                known[data] = recurring
+                known[batch] = recurring
+
+    def _check_progress(self) -> None:
+        self._next_check = self._core.calls + CHECK_EVERY * _RECORDS_PER_WORK
+        self._core.progress.check(True)
 
     def _run_new(self, data: bytes) -> _Batch | None:
         """A record is decoded in its turn, since that can end the block. Gives a batch that is likely to recur."""
@@ -199,10 +201,15 @@ class _Block:
             result = handler(*arguments)
             if answer:
                 answer(result)
-            records.append(prepared)
-        if not recurs:
-            return None
-        return [(_bound(handler, arguments), where) for handler, arguments, _, where in records], answer
+            records.append((record, prepared))
+        return ([self._repeatable(*each) for each in records], answer, len(records)) if recurs else None
+
+    def _repeatable(self, record: bytes, prepared: _Prepared) -> tuple[Call, Where]:
+        if record not in self._repeatables:
+            completing, arguments, _, where = prepared
+            handler = self._dispatch[_HEAD(record)[0]][2]
+            self._repeatables[record] = shortcut(handler, arguments, functools.partial(completing, *arguments)), where
+        return self._repeatables[record]
 
     def _run_with_notes(self, data: bytes) -> bool:
         """A batch that also has accesses under leases, differences or an ending. True if the kernel has returned."""
@@ -266,12 +273,13 @@ class _Block:
         core.site = where = self._loaded.line_of(site) or core.site
         fields = [*map(call, decoders, unpack(record))]
         for side in fields[:2]:
-            if type(side) is SetAside:
-                handler = side.completing(handler, self._copy_pointers)
+            if type(side) is Moving:
+                handler = side.completing(handler)
         prepared = handler, (core, *fields), answer, where
         if recurs:
             if len(self._prepared) == _MOST_PREPARED:
                 self._prepared.clear()
+                self._repeatables.clear()
             self._prepared[record] = prepared
         return prepared
 

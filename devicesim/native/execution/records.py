@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...core.calls.masks import Bits, Form, Preset, Repeated
+from ...core.calls.shortcuts import Moving
 from ...core.core import Core
 from ...core.events import Scalar
-from ...core.operands import Operand, Region, Tensor
+from ...core.operands import Tensor
 from ...core.state.queues import Slot
 from ...core.vector.repeats import Strides
 from ...dtypes import DataType
@@ -37,24 +38,6 @@ class OperandKind(IntEnum):
 
 class FormKind(IntEnum):
     COUNT, PRESET_COUNT, LANES, BITS, PRESET_MASK = range(5)
-
-
-class SetAside(NamedTuple):
-    """The side of a copy that lies in global memory. Its pointer is not in the record, but in the batch's list."""
-
-    region: Region
-    shift: int  # from a pointer to an address
-    dtype: DataType
-    place: int
-
-    def completing(self, handler: Callable[..., None], pointers: Sequence[int]) -> Callable[..., None]:
-        region, shift, dtype, place = self
-
-        def copy(core: Core, dst: Any, src: Any, *rest: Any) -> None:
-            tensor = Operand(region, pointers[place] + shift, dtype)
-            return handler(core, tensor, src, *rest) if dst is self else handler(core, dst, tensor, *rest)
-
-        return copy
 
 
 class Placed(NamedTuple):
@@ -129,8 +112,9 @@ def _stateless(field: Field) -> Callable[[Any], Any]:
 class Decoder:
     """One for each block, since records name the block's own objects by handles."""
 
-    def __init__(self, core: Core, loaded: Loaded, pointers: Pointers) -> None:
+    def __init__(self, core: Core, loaded: Loaded, pointers: Pointers, set_aside: Sequence[int]) -> None:
         self._core = core
+        self._set_aside = set_aside  # the pointers of a batch's copies, which are not in its records
         self._loaded = loaded
         self._pointers = pointers
         self._objects: list[Any] = [None]
@@ -176,7 +160,8 @@ class Decoder:
         if kind in (OperandKind.NONE, OperandKind.TEXT):
             return self._loaded.text(value) if kind else None
         if kind == OperandKind.SET_ASIDE:
-            return SetAside(*self._pointers.in_global(0, base), dtype_of(number), value)
+            region, shift = self._pointers.in_global(0, base)
+            return Moving(region, dtype_of(number), self._set_aside, value, shift)
         tensor = _new(Tensor)
         tensor.dtype = dtype_of(number)
         if kind == OperandKind.LOCAL:

@@ -53,7 +53,10 @@ void Transfer(bool out, void* data, size_t size) {
         ssize_t done = out ? send(channel, at, size, MSG_NOSIGNAL) : recv(channel, at, size, 0);
         if (done > 0) at += done, size -= done;
         else if (done < 0 && errno == EFAULT)
-            for (volatile char* byte = at;; byte++) out ? void(char(*byte)) : void(*byte = 0);
+            for (volatile char* byte = at;; byte++) {
+                if (out) (void)char(*byte);
+                else *byte = 0;
+            }
         else if (done == 0 || errno != EINTR) _exit(1);
     }
 }

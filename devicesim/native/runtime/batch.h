@@ -1,12 +1,14 @@
 // Running a block up to the end of its next batch.
 #pragma once
 #include <algorithm>
+#include <string_view>
 
 #include "divisions.h"
 #include "events.h"
 
 namespace devicesim::runtime {
 constexpr uintptr_t SCRIBBLED = 512;  // bytes of stack that the runtime uses for a common event
+constexpr size_t MOST_NUMBERED = 4096;
 
 inline void Start() {
     current->top = uintptr_t(__builtin_frame_address(0));
@@ -115,9 +117,19 @@ inline void SetPointersAside(Block& block) {
     }
 }
 
+// Batches with one number have the same words.
+inline int64_t NumberOf(Block& block) {
+    std::string_view words((const char*)block.exchange.words, block.words * 8);
+    if (block.batches.size() > MOST_NUMBERED) block.batches.clear();
+    Block::Numbered& earlier = block.batches[Digest(0, words.data(), words.size())];
+    if (!earlier.number || earlier.words != words) earlier = {std::string(words), ++block.batchesNumbered};
+    return earlier.number;
+}
+
 template <class T> List<T> ListOf(const std::vector<T>& items) { return {int64_t(items.size()), items.data()}; }
 
-// The batch's length in words, its number of records above bit 16, and bit 32 if it has more than records to tell.
+// The batch's length in words, and its number of records from bit 16. Bit 32 is set if it has more than records to
+// tell; if not, its own number follows.
 inline int64_t RunBatch(Block& block) {
     block.words = block.records = block.programCount = 0;
     block.accesses.clear(), block.copies.clear(), block.runs.clear(), block.spans.clear();
@@ -131,7 +143,7 @@ inline int64_t RunBatch(Block& block) {
 
     int64_t sizes = block.words | block.records << 16;
     if (block.accesses.empty() && block.differences.empty() && block.own->ending == RUNNING)
-        return SetPointersAside(block), sizes;
+        return SetPointersAside(block), sizes | NumberOf(block) << 33;
     MergeAccesses(block);
     for (const auto& [pointer, byte] : block.spoiledBytes) block.spoiled.push_back(byte);
     block.spoiledBytes.clear();

@@ -52,6 +52,13 @@ struct Block {
     size_t words = 0, records = 0;
     std::vector<size_t> copies;  // where their fields start among the words
 
+    struct Numbered {
+        std::string words;
+        int64_t number = 0;
+    };
+    std::unordered_map<uint64_t, Numbered> batches;  // earlier ones, by their digests
+    int64_t batchesNumbered = 0;
+
     std::vector<std::vector<reg::Step>> programs;  // that the records name
     size_t programCount = 0;
 

@@ -23,12 +23,16 @@ asm(R"(
     .type __wrap___fentry__, @function
 __wrap___fentry__:
     mov devicesimUnfilled(%rip), %r11
-    mov devicesimFiller(%rip), %r10
-    jmp 2f
-1:  mov %r10, (%r11)
-    add $8, %r11
-2:  cmp %rsp, %r11
-    jb 1b
+    movq devicesimFiller(%rip), %xmm15
+    punpcklqdq %xmm15, %xmm15
+    mov %rsp, %r10
+1:  movups %xmm15, -16(%r10)
+    movups %xmm15, -32(%r10)
+    movups %xmm15, -48(%r10)
+    movups %xmm15, -64(%r10)
+    sub $64, %r10
+    cmp %r11, %r10
+    ja 1b
     lea -128(%rsp), %r11
     mov %r11, devicesimUnfilled(%rip)
     ret
