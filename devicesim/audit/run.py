@@ -1,7 +1,6 @@
 """Audit a tree: choose the operators, apply the rules, and set aside what is already known."""
 
 import contextlib
-import gc
 import os
 import posixpath
 import signal
@@ -11,6 +10,7 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ..collector import collecting_rarely
 from ..errors import InputError, UnsupportedError, unknown
 from ..findings import Finding, Kind, Site, plural
 from ..host.result import Result
@@ -209,14 +209,13 @@ def _apply(kind: Kind, operator: Operator) -> list[Outcome]:
 @contextlib.contextmanager
 def _room() -> Iterator[None]:
     """A chain of hundreds of keys nests as deep, and the collector would scan the syntax trees over and over."""
-    limit, thresholds = sys.getrecursionlimit(), gc.get_threshold()
+    limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, 6000))
-    gc.set_threshold(500_000, 10, 10)
     try:
-        yield
+        with collecting_rarely():
+            yield
     finally:
         sys.setrecursionlimit(limit)
-        gc.set_threshold(*thresholds)
 
 
 def _sites(outcome: Outcome) -> tuple[Site, ...]:

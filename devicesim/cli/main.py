@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 import click
 
+from ..collector import spare_the_modules
 from ..errors import InputError
 from .audit import audit
 from .cluster import cluster
-from .collector import spare_the_modules
 from .debug import is_debugged
 from .exec import exec_
 from .ops import ops

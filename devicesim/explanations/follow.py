@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..collector import collecting_rarely
 from ..core.operands import Bursts, Region
 from ..core.state.global_memory import DEFINED, Buffer
 from ..core.steps import BlockId
@@ -48,6 +49,7 @@ class _Sought(NamedTuple):
         return self.write.before + (self.places[-1][1] if dense else self.write.length)
 
 
+@collecting_rarely()
 def explain(
     history: Sequence[PastRun], engine: Engine, array: Array, flat: int, layouts: Layouts, name: str = ""
 ) -> Explanation:

@@ -19,26 +19,22 @@ from .recorder import Enough, Recorder
 
 
 def _access(
-    core: Core, region: Region, start: int, extent: Lanes | Shape, dtype: DataType, values: Array, tags: Tags
+    recorder: Recorder, region: Region, start: int, extent: Lanes | Shape, dtype: DataType, values: Array, tags: Tags
 ) -> Access:
     """`extent` counts bytes."""
-    item = values.itemsize
-    shape = None if isinstance(extent, int) or getattr(extent, "dense", False) else extent
-    assert extent is not None
-    stop = start + (extent if isinstance(extent, int) else extent.extent)
+    item, shape = values.itemsize, None
+    if not isinstance(extent, int):
+        assert extent is not None
+        shape, extent = None if getattr(extent, "dense", False) else extent, extent.extent
     junk = None if tags is None else np.repeat(np.ravel(tags) != 0, item)
-    return Access(region, start, stop, shape, core.site, dtype, values.flatten().view(np.uint8), junk, item)
+    return Access(region, start, start + extent, shape, recorder.core.site, dtype, recorder.copy_of(values), junk, item)
 
 
 class _Local(LocalMemory):
     def __init__(self, core: "RecordedCore", memory: Memory) -> None:
         super().__init__(core, memory)
         self._recorder = core.recorder
-        self._tell, self.notify = self.notify, self._access
-
-    def _access(self, *details: Any) -> None:
-        self._tell(*details)
-        self._recorder.access(*details)
+        self.notify = core.recorder.access  # the order of accesses changes no value, so nothing follows it here
 
     def load(self, operand: Operand, lanes: Lanes) -> tuple[Array, Tags]:
         values, tags = super().load(operand, lanes)
@@ -71,7 +67,7 @@ class _Local(LocalMemory):
         if executed := self._recorder.open:
             start = operand.address
             data, junk = self.bytes[start : start + length], self.is_junk[start : start + length]
-            executed.writes.append(_access(self._core, operand.region, start, length, operand.dtype, data, junk))
+            executed.writes.append(_access(self._recorder, operand.region, start, length, operand.dtype, data, junk))
 
     def _announce(self, pipe: int, kind: AccessKind, operand: Operand, extent: int, shape: Shape, align: int) -> None:
         self._recorder.dtype = operand.dtype
@@ -79,10 +75,10 @@ class _Local(LocalMemory):
 
     def _of_lanes(self, operand: Operand, lanes: Lanes, values: Array, tags: Tags) -> Access:
         extent = values.nbytes if isinstance(lanes, int) else lanes
-        return _access(self._core, operand.region, operand.address, extent, operand.dtype, values, tags)
+        return _access(self._recorder, operand.region, operand.address, extent, operand.dtype, values, tags)
 
     def _of_bursts(self, operand: Operand, bursts: Bursts, data: Array, tags: Tags) -> Access:
-        return _access(self._core, operand.region, operand.address, bursts, operand.dtype, data, tags)
+        return _access(self._recorder, operand.region, operand.address, bursts, operand.dtype, data, tags)
 
 
 class _Global(GlobalView):
@@ -108,7 +104,7 @@ class _Global(GlobalView):
     def load(self, region: Region, start: int, bursts: Bursts) -> tuple[Array, Tags]:
         data, tags = super().load(region, start, bursts)
         if executed := self._recorder.open:
-            executed.reads.append(_access(self._core, region, start, bursts, self._recorder.dtype, data, tags))
+            executed.reads.append(_access(self._recorder, region, start, bursts, self._recorder.dtype, data, tags))
         return data, tags
 
     def store(
@@ -122,7 +118,7 @@ class _Global(GlobalView):
     ) -> None:
         super().store(region, start, bursts, data, tags, atomic)
         if executed := self._recorder.open:
-            executed.writes.append(_access(self._core, region, start, bursts, self._recorder.dtype, data, tags))
+            executed.writes.append(_access(self._recorder, region, start, bursts, self._recorder.dtype, data, tags))
             executed.writes[-1].atomic = atomic is not None
         self._recorder.stored(region.buffer, data.size)
 

@@ -19,7 +19,7 @@ from ..core.state.scalar_cache import LINE, line_of
 from ..core.steps import AccessKind
 from ..core.vector.operations import Operation
 from ..core.vector.reductions import Reduction
-from ..dtypes import DataType, uint8
+from ..dtypes import Array, DataType, uint8
 from ..findings import Where
 from ..isa.library import Routine
 from .accesses import Access, Call, Executed, numbers_in
@@ -28,7 +28,10 @@ MOST_BYTES: Final = 512 << 20  # of a record; beyond that its oldest instruction
 _BYTES_OF_AN_ACCESS = 400
 _MOST_SINGLE_SCALARS = 2048  # later scalar accesses of compiled code come in runs, which is far quicker
 _MOST_JOINED = 256
+_MOST_COPIES, _SAMPLED_BYTES = 256, 30
 _HANDLERS = f"{Path(calls.__file__).parent}/"
+_READS = [each for each in AccessKind if each not in (AccessKind.WRITE, AccessKind.ATOMIC)]
+_TELLING = {Scalar, Operation, Reduction}  # of an instruction's arguments
 _TILING_DATA = "the tiling data"
 # The calls that have a handler for each of their forms.
 _CALLS = {
@@ -61,7 +64,7 @@ class Recorder:
         self.loads: list[Executed] = []  # those of the scalar unit
         self.dropped = False
         self.open: Executed | None = None
-        self.announced: list[tuple[AccessKind, Access]] = []  # by the open instruction
+        self._announced: list[tuple[AccessKind, Region, int, int, Shape, Where, DataType]] = []
         self.dtype: DataType = uint8  # of the access that is about to be announced
         self._count = self._bytes = self._single_scalars = 0
         self._unread: Executed | None = None  # a scalar store, which is announced before it is made
@@ -69,18 +72,29 @@ class Recorder:
         self._joined_is_used = False
         self._fed: dict[Hashable, Executed] = {}  # the last run of each line that takes scalars
         self._types: dict[Region, DataType] = {}  # of the last write to each
+        self._copies: dict[bytes, Array] = {}  # the latest, by some of their bytes
         self._names: dict[Hashable, str] = {}
 
     def recorded(self, action: Callable[..., None], hands_on: bool = False) -> Callable[..., None]:
         """`hands_on` is for an action that may pass values to later ones without touching memory."""
         return functools.partial(self._run, action, self._name(action), hands_on)
 
+    def copy_of(self, values: Array) -> Array:
+        """Their bytes. What is read has mostly just been written, and then one copy serves both."""
+        data = values.tobytes()
+        latest = self._copies.get(key := data[:: len(data) // _SAMPLED_BYTES + 1])
+        if latest is None or latest.base != data:
+            if len(self._copies) == _MOST_COPIES:
+                self._copies.clear()
+            latest = self._copies[key] = np.frombuffer(data, np.uint8)
+        return latest
+
     def access(self, _: int, kind: AccessKind, region: Region, start: int, stop: int, shape: Shape) -> None:
         site = self.core.site
-        access = Access(region, start, stop, shape, site, self.dtype, atomic=kind is AccessKind.ATOMIC)
         if self.open:
-            self.announced.append((kind, access))
+            self._announced.append((kind, region, start, stop, shape, site, self.dtype))
             return
+        access = Access(region, start, stop, shape, site, self.dtype, atomic=kind is AccessKind.ATOMIC)
         self.settle()
         if access.dtype.is_unsigned():  # compiled code loads and stores bits
             access.dtype = self._types.get(region, uint8) if kind is AccessKind.READ else uint8
@@ -93,6 +107,10 @@ class Recorder:
             if self.core.every_scalar or stop - start <= access.dtype.size:  # a run may have been overwritten since
                 self._fill(access)
             self._keep(self.loads[-1])
+
+    def announced(self, *kinds: AccessKind) -> list[Access]:
+        """By the open instruction."""
+        return [Access(*each[1:]) for each in self._announced if each[0] in kinds]
 
     def stored(self, buffer: int, length: int) -> None:
         """Bytes have gone to global memory."""
@@ -122,24 +140,26 @@ class Recorder:
         self.settle()
         scalars = []
         for each in arguments:
+            if type(each) not in _TELLING:
+                continue
             if type(each) is Scalar:
                 scalars.append(each.value.item() if isinstance(each.value, np.generic) else each.value)
-            elif type(each) is Operation or type(each) is Reduction:
+            else:
                 name = each.name
-        call = Call(action, arguments)
-        self.open = Executed(name, self.core.site, self.round, calls=(call,), scalars=tuple(scalars))
+        call = tuple.__new__(Call, (action, arguments))
+        self.open = Executed(name, self.core.site, self.round, 0, (call,), [], [], None, tuple(scalars))
         action(*arguments)
         self._close(hands_on)
         self._stop_if_enough()
 
     def _close(self, hands_on: bool) -> None:
-        executed, announced, self.open, self.announced = self.open, self.announced, None, []
+        executed, self.open = self.open, None
         assert executed
-        reads = [access for kind, access in announced if kind is not AccessKind.WRITE and not access.atomic]
-        if not executed.reads and reads:  # compiled code has made them, or threads
+        if not executed.reads and (reads := self.announced(*_READS)):  # compiled code has made them, or threads
             executed.reads, executed.calls = reads, ()
         if executed.inner:
-            executed.writes = [access for kind, access in announced if kind is AccessKind.WRITE]
+            executed.writes = self.announced(AccessKind.WRITE)
+        self._announced.clear()
         if executed.writes:
             if self._joined and executed.calls and (not self._joined_is_used or (hands_on and not executed.reads)):
                 executed.calls = (*(call for each in self._joined for call in each.calls), *executed.calls)
@@ -210,6 +230,8 @@ def _handler_name(frame: FrameType | None) -> str:
 
 def _size_of(executed: Executed) -> int:
     size = getattr(executed.inner, "size", 0)
-    for each in (*executed.reads, *executed.writes):
-        size += _BYTES_OF_AN_ACCESS + (0 if each.data is None else len(each.data) * (1 + (each.junk is not None)))
+    for each in executed.reads + executed.writes:
+        size += _BYTES_OF_AN_ACCESS if each.data is None else _BYTES_OF_AN_ACCESS + len(each.data)
+        if each.junk is not None:
+            size += len(each.junk)
     return size

@@ -60,7 +60,7 @@ class RecordedMachine(Machine):
         steps, self._steps = b"".join(self._steps), []
         fresh, steps = steps not in self._programs, self._programs.setdefault(steps, steps)
         # What is announced has only the lanes that are used.
-        reads = (access for kind, access in recorder.announced if kind is AccessKind.READ)
+        reads = recorder.announced(AccessKind.READ)
         spans = merge_spans((max(0, each.start - REPEAT), each.stop + REPEAT) for each in reads)
         data, junk = self._before
         read = [(start, data[start:stop].copy(), junk[start:stop].copy()) for start, stop in spans]

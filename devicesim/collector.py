@@ -1,7 +1,9 @@
-"""Python's garbage collector, kept from searching the modules that a command imports. They hold no garbage."""
+"""Python's garbage collector, kept from searching what holds no garbage."""
 
 import atexit
+import contextlib
 import gc
+from collections.abc import Iterator
 
 _OBJECTS_OF_MODULES = 250_000
 
@@ -18,3 +20,14 @@ def spare_the_modules() -> None:
     gc.set_threshold(_OBJECTS_OF_MODULES)
     gc.callbacks.append(resume)
     atexit.register(gc.freeze)
+
+
+@contextlib.contextmanager
+def collecting_rarely() -> Iterator[None]:
+    """For code that makes a great many objects, and keeps them."""
+    usual = gc.get_threshold()
+    gc.set_threshold(500_000, 10, 10)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
