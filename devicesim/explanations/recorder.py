@@ -12,6 +12,7 @@ from typing import Any, Final, NamedTuple
 import numpy as np
 
 from ..core import calls
+from ..core.calls import shortcuts
 from ..core.core import Core
 from ..core.events import Scalar
 from ..core.operands import Region, Shape
@@ -219,7 +220,7 @@ def _handler_name(frame: FrameType | None) -> str:
     """That of the call which is being handled, or of its row in a table."""
     name = ""
     while frame:
-        if frame.f_code.co_filename.startswith(_HANDLERS):
+        if (file := frame.f_code.co_filename).startswith(_HANDLERS) and file != shortcuts.__file__:
             for each in frame.f_locals.values():
                 if isinstance(each, Routine):
                     return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", each.cpp).lower()
