@@ -16,7 +16,7 @@ from .output import FAULT, Outcome, exit_status, reporting
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[ARG]...")
 @click.option("-m", "is_module", is_flag=True, help="PROGRAM is a Python module, as in -m pytest.")
 @click.option("--soc", metavar="NAME", help="A chip, or a TOML file of one. By default, the program's own choice.")
-@click.option("--replay", metavar="FILE", help="Follow this recorded schedule, with its chip, seed and streams.")
+@click.option("--replay", metavar="FILE", help="Follow this recorded schedule, with its chip, seed, streams and limit.")
 @options.compiler
 @options.schedule
 @options.engine("local")

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..chips import USUAL_910B, load_chip
+from ..core.progress import DEFAULT_WORK_LIMIT
 from ..dependencies import Dependencies
 from ..errors import DevicesimError, EngineError, InputError, InterruptError, MachineError, UnsupportedError
 from ..exits import ending
@@ -64,6 +65,7 @@ def replay_script(script: Script, settings: Settings, path: Path, run: Runner | 
     replay = read_replay(path)
     if replay.subject.get("command") != "exec":
         raise InputError(f"{path} records an operator's run; use `devicesim replay {path}`")
+    is_overruled = settings.work_limit not in (DEFAULT_WORK_LIMIT, replay.work_limit)
     settings = replace(
         settings,
         chip=None if replay.subject.get("own_chip") else replay.chip,
@@ -74,6 +76,7 @@ def replay_script(script: Script, settings: Settings, path: Path, run: Runner | 
     )
     rests_on = replay.dependencies.moved(Path(replay.subject.get("folder", script.folder)), script.folder)
     notes = change_notes([*rests_on.changes(), *["the command line"] * (replay.subject.get("words") != script.words)])
+    notes += (f"the recorded --work-limit {replay.work_limit} holds; to change it, leave out --replay",) * is_overruled
     ended = (run or _run)(script, settings)
     result = with_replay(replace(ended.result, notes=(*notes, *ended.result.notes)), path, _command(script, path))
     return ScriptResult(result, ended.exit_code)

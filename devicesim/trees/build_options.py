@@ -28,6 +28,7 @@ class Flags:
     macros: tuple[str, ...] = ()  # -D, -U and -include, as words for g++
     includes: tuple[Path, ...] = ()
     libraries: tuple[Path, ...] = ()  # checkouts, such as opbase
+    headers: tuple[tuple[str, str], ...] = ()  # that the build makes, each with its text
 
     @classmethod
     def given(
@@ -46,7 +47,8 @@ class Flags:
 
     def with_users(self, given: "Flags") -> "Flags":
         """The user's macros override the build's, and the user's folders are searched first."""
-        return Flags(self.macros + given.macros, given.includes + self.includes, given.libraries + self.libraries)
+        includes, libraries = given.includes + self.includes, given.libraries + self.libraries
+        return Flags(self.macros + given.macros, includes, libraries, self.headers + given.headers)
 
 
 def _folders(option: str, given: Iterable[str | os.PathLike[str]]) -> tuple[Path, ...]:

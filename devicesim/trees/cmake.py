@@ -80,7 +80,7 @@ class Reader:
     def _test(self, kind: str, name: str) -> bool:
         if kind in ("TARGET", "COMMAND"):
             return name in self._targets if kind == "TARGET" else name.lower() in self._routines
-        return self._exists(name)
+        return kind != "ENV" and self._exists(name)
 
     def _block(self, block: Sequence[Statement], scope: Scope, file: Path, depth: int) -> Iterator[Command]:
         taken = False  # whether a branch of the present `if` has run

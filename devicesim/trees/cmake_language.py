@@ -77,6 +77,7 @@ def generated(word: str) -> str:
             "AND": "0" not in parts,
             "OR": "1" in parts,
             "STREQUAL": parts[0] == parts[-1],
+            "IN_LIST": parts[0] in re.split("[;\0]", parts[-1]),
             "COMPILE_LANGUAGE": "CXX" in parts or "ASC" in parts,
         }
         if kind == "IF" and len(parts) == 3:
@@ -144,7 +145,7 @@ def holds(words: list[str], variables: Mapping[str, str], test: Callable[[str, s
         case ["NOT", *rest]:
             return not holds(rest, variables, test)
         case ["DEFINED", name]:
-            return name in variables
+            return test("ENV", name) if name.startswith("ENV{") else name in variables
         case ["EXISTS" | "IS_DIRECTORY" | "TARGET" | "COMMAND" as kind, name]:
             return test(kind, name)
         case [left, "STREQUAL" | "EQUAL", right]:

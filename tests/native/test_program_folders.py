@@ -292,3 +292,95 @@ def test_a_subdirectory_inherits_options_and_macros(tmp_path):
     write(files)
     cli("exec", tmp_path / "one")
     assert Path("said").read_text() == "42"
+
+
+OLDER = {
+    "CMakeLists.txt": """
+        project(older)
+        set(SOC_VERSION "Ascend310P3" CACHE STRING "")
+        set(OLD_CHIPS Ascend310P1 Ascend310P3)
+        if(NOT DEFINED ENV{ASCEND_HOME_PATH} OR NOT EXISTS /usr/local/Ascend/tools OR EXISTS ${CMAKE_SOURCE_DIR}/ascend)
+            message(FATAL_ERROR "install the toolkit")
+        endif()
+        math(EXPR COUNT "(5 - 1) * 2")
+        option(LOUD "" OFF)
+        configure_file(plan.h.in ${CMAKE_BINARY_DIR}/made/plan.h)
+        file(GLOB_RECURSE KERNELS CONFIGURE_DEPENDS device/*.cpp)
+        include(cmake/${RUN_MODE}_lib.cmake)
+        add_subdirectory(cmake/cpu)
+        add_subdirectory(cmake/npu)
+    """,
+    "cmake/npu_lib.cmake": """
+        ascendc_library(kernels_${RUN_MODE} SHARED ${KERNELS})
+        ascendc_compile_definitions(kernels_npu PRIVATE $<$<BOOL:$<IN_LIST:${SOC_VERSION},${OLD_CHIPS}>>:WRONG>)
+    """,
+    "cmake/cpu/CMakeLists.txt": """
+        add_definitions(-DWRONG)
+        add_executable(${name}_cpu ../../main.cpp)
+        target_link_libraries(${name}_cpu tikicpulib::${SOC_VERSION})
+    """,
+    "cmake/npu/CMakeLists.txt": """
+        add_executable(${name}_npu ${CMAKE_SOURCE_DIR}/main.cpp)
+        target_compile_options(${name}_npu PRIVATE -D_GLIBCXX_USE_CXX11_ABI=0)
+        target_link_libraries(${name}_npu $<BUILD_INTERFACE:$<$<STREQUAL:${RUN_MODE},npu>:kernels_npu>>)
+    """,
+    "plan.h.in": "constexpr int COUNT = @COUNT@;\n#cmakedefine LOUD\n#cmakedefine01 OLD_CHIPS\n",
+    "device/deep/first.cpp": """
+        #include "kernel_operator.h"
+        extern "C" __global__ __aicore__ void first(__gm__ int* y, int value) { *y = value; }
+    """,
+    "main.cpp": """
+        #include <cstdio>
+        #include <cstdlib>
+        #include "acl/acl_prof.h"
+        #include "aclrtlaunch_first.h"
+        #include "made/plan.h"
+        #if defined(WRONG) || defined(LOUD) || !OLD_CHIPS || !_GLIBCXX_USE_CXX11_ABI
+        #error the list was misread
+        #endif
+        int main(int, char** words) {
+            int values[COUNT];
+            void* y;
+            aclrtMalloc(&y, sizeof values, ACL_MEM_MALLOC_HUGE_FIRST);
+            if (getenv("CLEAR")) aclrtMemset(y, sizeof values, 0, sizeof values);
+            ACLRT_LAUNCH_KERNEL(first)(1, nullptr, y, atoi(words[1]));
+            aclprofRangePop(), aclrtSynchronizeDevice();
+            aclrtMemcpy(values, sizeof values, y, sizeof values, ACL_MEMCPY_DEVICE_TO_HOST);
+            fwrite(values, 4, COUNT, fopen("output/y.bin", "wb"));
+        }
+    """,
+    "README.md": "./run.sh [MODE] [VALUE]\nbash run.sh npu 7\n",
+    "run.sh": """
+        VALUE=$2
+        (export A=b && ./${NAME}_${MODE} $VALUE)
+        python3 scripts/verify_result.py output/y.bin expected.txt
+    """,
+    "expected.txt": "7 0 0 0 0 0 0 0",
+    "scripts/verify_result.py": """import sys, numpy as np
+if not np.array_equal(np.fromfile(sys.argv[1], np.int32), np.loadtxt(sys.argv[2])):
+    print("[ERROR] result error")
+""",
+}
+
+
+def test_a_project_of_the_older_kind_that_counts_on_new_memory_being_zero(monkeypatch):
+    write(OLDER, Path("older"))
+    ran = cli("exec", "--json", "older")
+    (finding,) = ran.json["findings"]
+    assert (ran.status, finding["kind"], ran.json["soc"]) == (1, "uninitialized-read", "Ascend910B1"), ran.err
+    for words in ("passes only with zeros there", "names Ascend310P3", "aclrtMalloc is called before aclrtSetDevice"):
+        assert words in ran.err
+    assert [each["kind"] for each in cli("exec", "--json", "older", "6").json["findings"]][1:] == ["mismatch"]
+    monkeypatch.setenv("CLEAR", "1")
+    cleared = cli("exec", "--json", "older")
+    assert (cleared.status, cleared.json["status"], cleared.json["compared"]) == (0, "clean", True), cleared.err
+    Path("older/run.sh").unlink()
+    unknown = cli("exec", "older", "7")
+    assert (unknown.status, "fails on the usual arguments" in unknown.err) == (3, True), unknown.err
+    Path("older/scripts/gen_data.py").write_text("open('output/golden_y.bin', 'w').write('7 0 0 0 0 0 0 0')")
+    assert cli("exec", "--json", "older", "7").json["compared"]
+
+
+def test_a_list_that_only_says_which_chips_it_takes():
+    write({"CMakeLists.txt": "check_arch(dav-3510 dav-2201)\nadd_executable(a a.cpp)", "a.cpp": "int main() {}"})
+    assert cli("exec", "--json", ".").json["soc"] == "Ascend950DT_950x"

@@ -48,6 +48,11 @@ FAULTS = {
     "kernel goes past": ("out-of-bounds", "bytes 256 to 511", "STORE Y"),
     "copy back unwritten": ("uninitialized-read", "bytes 0 to 255 of y, which hold nothing", "COPY Y"),
     "copy back junk": ("uninitialized-read", "bytes 0 to 255 of y, which depend on", "COPY STORE ADD"),
+    "give a kernel the host's memory": ("out-of-bounds", "in none of the kernel's tensors", "STORE LAUNCH"),
+    "launch before a copy and on another stream": ("race", "shift on stream 2 reads", "LOAD SECOND STORE LAUNCH"),
+    "allocate twice on a line": ("out-of-bounds", "bytes 4 to 259 of two,", "COPY BOTH"),
+    "leave a captured stream unjoined": ("invalid-instruction", "before its first stream has waited", "END"),
+    "copy back before a graph ends": ("race", "aclrtMemcpy reads", "COPY STORE LAUNCH"),
     "read device memory": ("out-of-bounds", "access to y, which is device memory", "TOUCH Y"),
 }
 
@@ -143,6 +148,14 @@ def test_an_endless_loop_in_main():
     ran = run("loop", options=["--work-limit", "2000"])
     (finding,) = ran.json["findings"]
     assert (ran.status, finding["kind"], tags(finding)) == (1, "runaway", ["LOOP"])
+    again = cli("exec", "--json", "--work-limit", "9000", *shlex.split(finding["again"])[2:])
+    assert (again.json["findings"], "the recorded --work-limit 2000 holds" in again.err) == ([finding], True)
+
+
+def test_the_c_librarys_assert_and_abort_in_a_kernel():
+    (failed,), (aborted,) = run("checked").json["findings"], run("checked", "bad").json["findings"]
+    assert failed["message"].endswith("the assertion job.count < COUNT fails: a job is short")
+    assert (tags(failed), tags(aborted)) == (["ASSERT"], ["ABORT"])
 
 
 def test_standard_input_is_the_programs():

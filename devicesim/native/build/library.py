@@ -70,6 +70,7 @@ _REPLACED = (
     "memset",
     "printf",
     "__fentry__",
+    "abort",
     "exit",
     "__cxa_atexit",
     *(name.format(width) for name in _SIGNED for width in ("si", "di")),

@@ -96,7 +96,7 @@ def _preprocess(shop: Workshop, source: Path, prelude: str, flags: Flags) -> tup
     """The text, and the errors about the toolkit's headers that had to be left out."""
     folder = next((each.parent for each in source.parents if each.name == "op_kernel"), source.parent)
     tree = OperatorFolder(folder.parents[1] if folder.parts[-2:] == ("tests", "ut") else folder)
-    common, stand_ins = tree.root / "common/inc", shop.lay_out(sdk.HEADERS | {_PRELUDE: prelude})
+    common, stand_ins = tree.root / "common/inc", shop.lay_out(sdk.HEADERS | dict(flags.headers) | {_PRELUDE: prelude})
     words = [*LANGUAGE, *flags.macros, "-include", stand_ins / _PRELUDE, "-fno-working-directory", "-E", "-x", "c++"]
     links: dict[str, Path] = {}
     empty: dict[str, str] = {}

@@ -58,6 +58,7 @@ _IN_A_PROGRAM = '#ifdef DEVICESIM_PROGRAM_HOST\n#include "devicesim/{}.h"\n#endi
 HEADERS = {
     **{f"opdev/{name}.h": '#include "devicesim/acl/op_types.h"\n' for name in ("fp16_t", "bfloat16")},
     "securec.h": _IN_A_PROGRAM.format("host/secure"),
+    "acl/acl_prof.h": _IN_A_PROGRAM.format("acl/profiling"),
     "tikicpulib.h": _IN_A_PROGRAM.format("acl/cpu_tests"),
     **{f"simt_api/{name}.h": "" for name in _SIMT.split()},
     **{f"utils/debug/asc_{name}.h": "" for name in ("assert", "dump", "printf", "time")},

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterator
-from typing import Any, Final, NoReturn
+from typing import Any, Final, NoReturn, Protocol
 
 from ...core.matmul import tiler
 from ...errors import UnsupportedError
@@ -18,6 +18,18 @@ INVALID_PARAMETER: Final = 100000
 _INVALID_DEVICE = 107001
 _OUT_OF_MEMORY = 207001
 _CONTEXT = 1  # there is one device, and contexts keep nothing apart
+_NO_DEVICE = "{} is called before aclrtSetDevice or aclrtCreateContext; on a device it would fail, with error 107002"
+
+Work = Callable[[Queue], None]
+
+
+class Capture(Protocol):
+    """What takes a stream's work while a graph is made of it."""
+
+    def add(self, stream: int, call: Call, work: Work) -> None: ...
+    def record(self, stream: int, call: Call, event: int) -> None: ...
+    def has_event(self, event: int) -> bool: ...
+    def wait(self, stream: int, call: Call, event: int) -> None: ...
 
 
 class AclError(Exception):
@@ -35,16 +47,21 @@ class Acl:
         self.process = process
         self.device = device
         self.allocations = Allocations(process, device.seed)
-        self.checks = HostChecks(device, executable)
+        self.checks = HostChecks(device, executable, self.allocations)
         self.streams = Streams(device, self.checks)
         self.families: list[object] = [_Devices(self), _Streams(self)]
         self.call = Call("", 0, (), ())  # that is being answered
         self.queues: dict[int, Queue] = {0: self.streams.queues[0]}  # by handle
         self.handles: Iterator[int] = itertools.count(0x1000, 0x10)
+        self.captures: dict[int, Capture] = {}  # by the stream's handle
+        self.has_chosen_device = False
         self.last_message = ""
 
     def answer(self, call: Call) -> None:
         self.call = call
+        if not self.has_chosen_device and call.name in ("aclrtMalloc", "aclrtCreateStream"):
+            self.has_chosen_device = True
+            self.device.notes.append(_NO_DEVICE.format(call.name))
         method: Callable[..., Any] = next(getattr(it, call.name) for it in self.families if hasattr(it, call.name))
         try:
             result = method(*call.words) or 0
@@ -73,17 +90,28 @@ class Acl:
     def queue(self, handle: int) -> Queue:
         if handle not in self.queues:
             self.misuse("a stream is used that was never created, or has been destroyed")
+        if handle in self.captures:
+            self.lack(f"{self.call.name} on a stream that is being captured")
         return self.queues[handle]
+
+    def give_to_stream(self, handle: int, work: Work) -> None:
+        if handle in self.captures:
+            self.captures[handle].add(handle, self.call, work)
+        else:
+            work(self.queue(handle))
 
 
 class _Devices:
     def __init__(self, acl: Acl) -> None:
         self._acl = acl
 
-    def aclInit(self) -> None:
-        """Nothing needs setting up."""
+    def aclInit(self, settings: int) -> None:
+        self._acl.has_chosen_device |= bool(settings)  # that file may name a default device
 
-    aclFinalize = aclrtSetCurrentContext = aclInit
+    def aclFinalize(self) -> None:
+        """Nothing needs taking down."""
+
+    aclrtSetCurrentContext = aclFinalize
 
     def aclrtGetDeviceCount(self, count: int) -> None:
         self._acl.give(count, "I", 1)
@@ -93,6 +121,7 @@ class _Devices:
             raise AclError(_INVALID_DEVICE, "a device's number is not negative")
         if device:
             self._acl.lack(f"device {device}, or any but device 0,")
+        self._acl.has_chosen_device = True
 
     def aclrtGetDevice(self, device: int) -> None:
         self._acl.give(device, "i", 0)
@@ -188,15 +217,26 @@ class _Streams:
 
     def aclrtRecordEvent(self, event: int, stream: int) -> None:
         self._point(event)
-        self._events[event] = self._acl.queue(stream).point()
+        if capture := self._acl.captures.get(stream):
+            capture.record(stream, self._acl.call, event)
+        else:
+            self._events[event] = self._acl.queue(stream).point()
 
     def aclrtResetEvent(self, event: int) -> None:
         self._point(event)
         self._events[event] = None
 
     def aclrtStreamWaitEvent(self, stream: int, event: int) -> None:
-        queue = self._acl.queue(stream)
-        if point := self._point(event):
+        acl, point = self._acl, self._point(event)
+        capture = next((each for each in acl.captures.values() if each.has_event(event)), None)
+        if capture and acl.captures.get(stream) is capture:
+            capture.wait(stream, acl.call, event)
+            return
+        queue = acl.queue(stream)
+        if capture:  # which takes in this stream too
+            acl.captures[stream] = capture
+            capture.wait(stream, acl.call, event)
+        elif point:
             queue.follow(point)
 
     def aclrtSynchronizeEvent(self, event: int) -> None:

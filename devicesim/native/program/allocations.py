@@ -3,6 +3,7 @@
 import bisect
 import itertools
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -49,6 +50,9 @@ class Allocations:
         self.on_device: list[Allocation] = []  # by their stretch of addresses, the freed among them
         self._free_places: deque[int] = deque()  # the longest free first, so that a stale pointer stays stale
         self._on_host: list[Allocation] = []  # by address
+
+    def __iter__(self) -> Iterator[Allocation]:
+        return itertools.chain(self.on_device, self._on_host)
 
     def add_on_device(self, size: int, made: Frames, is_mapped: bool = False) -> Allocation:
         """Memory that the host can reach is zeroed, and any other is unwritten."""

@@ -83,6 +83,6 @@ def _run(found: project.Project, target: Path, script: Script, session: Session)
         if ran.exit_code or ran.result.refusal:
             return ran
         try:
-            return replace(ran, result=example.verified(ran.result, output.last_lines))
+            return replace(ran, result=example.verified(ran.result, output.last_lines, ran.unwritten_copies))
         except UnsupportedError as error:
             return replace(ran, result=replace(ran.result, refusal=error))

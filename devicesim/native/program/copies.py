@@ -67,14 +67,14 @@ class Copies:
             self._start(self._target(to, room, size), self._place(source, size, "reads"), queue)
 
     def aclrtMemcpyAsync(self, to: int, room: int, source: int, size: int, stream: int) -> None:
-        self.aclrtMemcpy(to, room, source, size, self._acl.queue(stream))
+        self._acl.give_to_stream(stream, functools.partial(self.aclrtMemcpy, to, room, source, size))
 
     def aclrtMemset(self, to: int, room: int, byte: int, size: int, queue: Queue | None = None) -> None:
         if size:
             self._start(self._target(to, room, size), byte & 0xFF, queue)
 
     def aclrtMemsetAsync(self, to: int, room: int, byte: int, size: int, stream: int) -> None:
-        self.aclrtMemset(to, room, byte, size, self._acl.queue(stream))
+        self._acl.give_to_stream(stream, functools.partial(self.aclrtMemset, to, room, byte, size))
 
     def _target(self, pointer: int, room: int, size: int) -> _Place:
         place = self._place(pointer, size, "writes")
@@ -140,7 +140,7 @@ class Copies:
         if target.buffer is None:
             process.write(target.pointer, data.data)
             if states is not None and isinstance(source, _Place) and source.allocation:
-                self._acl.checks.copied_back(task, source.allocation, source.part.start, states)
+                self._acl.checks.copied_back(task, source.allocation, source.part.start, data, states)
             return
         target.buffer.data[target.part] = data
         if target.buffer.state is not None:

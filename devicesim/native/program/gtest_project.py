@@ -16,7 +16,8 @@ from ...trees.build_options import Flags, flags_in
 from ...trees.cmake import commands
 from ...trees.operator_folder import OperatorFolder, code_of, defined_in, text_of
 from ..build.preprocessing import KernelSource
-from .project import LISTS, Project
+from .lists import LISTS
+from .project import Project
 
 _PLACE = ("tests", "ut", "op_kernel")
 _SETTINGS = dict.fromkeys(("UT_TEST_ALL", "OP_KERNEL_UT", "ENABLE_TEST", "BUILD_OPEN_PROJECT"), "ON")

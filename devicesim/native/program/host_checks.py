@@ -13,13 +13,19 @@ from ...findings import Finding, Kind, Site
 from ...host.device import Device
 from ...host.source_lines import source_line
 from ...host.streams import Positions
-from .allocations import Allocation, JunkWrite
+from .allocations import Allocation, Allocations, JunkWrite
 from .executable import Executable
 from .process import Frames
 from .tasks import HOST, Task, Use
 
 _VARIABLE = re.compile(r"aclrtMalloc\w*\s*\([^&,]*&\s*\(?\s*([\w.]+)|(\w+)\s*=[^=;]*GmAlloc")
+_IN_NO_TENSOR = re.compile(r"is in no(ne of the kernel's)? tensor")
 _COPIED_BACK = "copied back"
+_MOST_BYTES_KEPT = 64 << 20
+_NOT_TRIED_TOGETHER = (
+    "a launch that an asynchronous copy follows has run before a later one of another stream was made, "
+    "so the two were checked for races and not for deadlocks"
+)
 
 
 class _JunkCopy(NamedTuple):
@@ -31,12 +37,20 @@ class _JunkCopy(NamedTuple):
     write: JunkWrite | None
 
 
+class UnwrittenCopy(NamedTuple):
+    """A copy to the host that took bytes which nothing had written."""
+
+    given: bytes
+    if_zeroed: bytes  # had the device's memory been
+
+
 def is_junk_copied_back(finding: Finding) -> bool:
     return any(site.role == _COPIED_BACK for site in finding.sites)
 
 
 class HostChecks:
-    def __init__(self, device: Device, executable: Executable) -> None:
+    def __init__(self, device: Device, executable: Executable, allocations: Allocations) -> None:
+        self._allocations = allocations
         self._device = device
         self._executable = executable
         self._open: list[Task] = []  # those that the host has not waited for
@@ -44,6 +58,8 @@ class HostChecks:
         self._raced: set[Task] = set()
         self._junk_copies: dict[Frames, _JunkCopy] = {}
         self._allocated_at: dict[Hashable, Allocation] = {}  # by the key of a kernel's finding
+        self._given_host_pointers: dict[Hashable, Task] = {}  # likewise
+        self.unwritten_copies: list[UnwrittenCopy] = []
         self._findings_seen = 0
         self.refused_a_copy = False  # any junk may then follow from that
 
@@ -56,13 +72,21 @@ class HostChecks:
     def name_of(self, allocation: Allocation) -> str:
         """That of the variable which got its address."""
         made = self.site(allocation.made, "")
-        found = made and _VARIABLE.search(source_line(made.file, made.line))
-        return found[1] or found[2] if found else f"allocation {allocation.number}"
+        names = (
+            [first or second for first, second in _VARIABLE.findall(source_line(made.file, made.line))] if made else []
+        )
+        if names[1:]:  # the line's calls lie in the code in their order
+            calls = sorted({each.made for each in self._allocations if self.site(each.made, "") == made})
+            names = [names[calls.index(allocation.made)]] if len(calls) == len(names) else []
+        return names[0] if names else f"allocation {allocation.number}"
 
     def add(self, task: Task) -> None:
-        """Races between two launches are the device's own to find."""
-        others = (each for each in self._open if each.tensors is None or task.tensors is None)
-        self._unordered += [(each, task) for each in others if not each.is_within(task.clock)]
+        """Races between two launches are the device's own to find, unless the first has had to run already."""
+        others = (each for each in self._open if each.tensors is None or task.tensors is None or each.has_run)
+        pairs = [(each, task) for each in others if not each.is_within(task.clock)]
+        self._unordered += pairs
+        if task.tensors is not None and any(each.tensors is not None for each, _ in pairs):
+            self._device.notes.append(_NOT_TRIED_TOGETHER)
         if task.stream != HOST:
             self._open.append(task)
 
@@ -78,6 +102,11 @@ class HostChecks:
             by_name = {region.name: each for region, each in (task.tensors or {}).items()}
             for finding in (each for each in news if each.kind is Kind.OUT_OF_BOUNDS and each.subject in by_name):
                 self._allocated_at.setdefault(finding.key, by_name[finding.subject])
+            if task.host_pointers:
+                wild = (
+                    it for it in news if it.message.startswith(f"{task.title},") and _IN_NO_TENSOR.search(it.message)
+                )
+                self._given_host_pointers |= {each.key: task for each in wild}
         self._check_races()
 
     def _used_after_free(self, task: Task, allocation: Allocation) -> None:
@@ -96,8 +125,8 @@ class HostChecks:
             shared = (earlier.uses.keys() & later.uses.keys()) - later.stale
             for allocation in sorted(shared, key=lambda each: each.number):
                 for uses in itertools.product(earlier.uses[allocation], later.uses[allocation]):
-                    both_read = uses[0].verb == uses[1].verb == "reads"
-                    if not both_read and (span := first_overlap(uses[0].spans, uses[1].spans)):
+                    commute = uses[0].verb == uses[1].verb == "reads" or (uses[0].is_atomic and uses[1].is_atomic)
+                    if not commute and (span := first_overlap(uses[0].spans, uses[1].spans)):
                         self._race(earlier, later, allocation, uses, span)
                         break
 
@@ -117,10 +146,12 @@ class HostChecks:
             fix = f"call aclrtSynchronizeStream first: {later.title} waits for no stream"
         self.report(Kind.RACE, message, sites, fix, name)
 
-    def copied_back(self, task: Task, allocation: Allocation, start: int, states: Array) -> None:
+    def copied_back(self, task: Task, allocation: Allocation, start: int, data: Array, states: Array) -> None:
         """Whether that is a finding is known only once the launches that the copy may race with have run."""
         if task.caller in self._junk_copies or not states.any():
             return
+        if not (states == JUNK).any() and states.nbytes <= _MOST_BYTES_KEPT:
+            self.unwritten_copies.append(UnwrittenCopy(data.tobytes(), (data * (states == 0)).tobytes()))
         chosen = states == JUNK if (states == JUNK).any() else states != 0
         first, stop = start + int(chosen.argmax()), start + len(chosen) - int(chosen[::-1].argmax())
         covering = [each for each in allocation.junk_writes if each.start <= first < each.stop]
@@ -158,7 +189,17 @@ class HostChecks:
         self.report(Kind.UNINITIALIZED_READ, message, sites, fix, name)
 
     def completed(self, finding: Finding) -> Finding:
-        """A kernel's access past an allocation, with the line that chose its size."""
+        """A kernel's access past an allocation, with the line that chose its size, or the pointer that is wrong."""
+        if task := self._given_host_pointers.get(finding.key):
+            return replace(
+                finding,
+                sites=(*finding.sites, *filter(None, [self.site(task.caller, "launched")])),
+                details=(
+                    *finding.details,
+                    f"the launch is given the host's memory for {', '.join(task.host_pointers)}",
+                ),
+                fix="give it memory from aclrtMalloc, and fill that with aclrtMemcpy",
+            )
         allocation = self._allocated_at.get(finding.key)
         made = allocation and self.site(allocation.made, "allocated")
         return replace(finding, sites=(*finding.sites, made)) if made and made not in finding.sites else finding

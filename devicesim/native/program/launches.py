@@ -1,5 +1,6 @@
 """A program's launches. acl/launches.h has the same layouts."""
 
+import functools
 import math
 import struct
 from collections.abc import Sequence
@@ -17,12 +18,13 @@ from ..build.entry import BATCH_FIX
 from ..execution.block import CompiledCall
 from ..execution.launch_calls import Tiled
 from .acl import Acl
-from .allocations import Allocation
+from .allocations import Allocation, is_on_device
 from .executable import Executable, Instance
 from .host_half import Entry
 from .kernels import Kernels
 from .process import Frames
 from .project import Project
+from .streams import Queue
 
 _TRIPLE = struct.Struct("3Q")
 # By the cube cores and the vector cores that `__vector__`, `__cube__` or `__mix__` states.
@@ -108,7 +110,12 @@ class Launches:
             acl.misuse(f"{entry.name} is launched with a block of threads, and {acl.device.chip.name} has no SIMT unit")
         if not 1 <= blocks <= MAX_BLOCK_DIM:
             acl.misuse(f"{entry.name} is launched with {blocks} blocks; expected 1 to {MAX_BLOCK_DIM}")
-        queue = acl.queue(chosen.stream)
+        acl.give_to_stream(chosen.stream, functools.partial(self._enqueue, instance, chosen, arguments, sizes))
+
+    def _enqueue(
+        self, instance: Instance, chosen: Configuration, given: list[Argument], sizes: list[int], queue: Queue
+    ) -> None:
+        acl, entry, threads, arguments = self._acl, instance.entry, chosen.threads is not None, [*given]
         built = self._kernels.of(instance, chosen.kernel_type, chosen.tiling_key or 0, threads)
         workspace = self._workspace(entry, arguments)
         tensors = self.tensors(arguments)
@@ -119,7 +126,7 @@ class Launches:
             CompiledCall(built.binaries, values, Tiled(chosen.tiling_key), workspace),
             (*tensors, *tables),
             (*(_role(*each) for each in tensors.items()), *[Role.INPUT] * len(tables)),
-            blocks,
+            math.prod(sizes[:3]),
             built.binaries.kernel_type,
             ScheduleMode.BATCH if entry.batch else ScheduleMode.NORMAL,
             Provenance(BATCH_FIX, Site(*entry.where, "declared"), chosen.tiling_key, command=acl.device.command),
@@ -128,6 +135,7 @@ class Launches:
         )
         task = acl.streams.task(entry.name, chosen.caller, queue)
         task.tensors, task.stale = tensors, frozenset(each for each in tensors.values() if each.freed)
+        task.host_pointers = [each.name for each in arguments if each.pointer and not is_on_device(each.pointer)]
         acl.streams.launch(queue, task, request)
 
     def _workspace(self, entry: Entry, arguments: list[Argument]) -> int:

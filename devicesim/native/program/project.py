@@ -1,7 +1,9 @@
 """What a program is built from: a source, or what a CMakeLists.txt says. CMake itself is not run."""
 
+import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -9,17 +11,21 @@ from ... import dependencies
 from ...chips import USUAL_910B, USUAL_CHIPS, Chip, load_chip
 from ...errors import InputError, UnsupportedError
 from ...trees.build_options import Flags, flags_in
-from ...trees.cmake import Command, Reader, commands
+from ...trees.cmake import Command
+from ...trees.cmake_language import generated
 from ...trees.files import PROGRAM_SUFFIXES
 from ...trees.operator_folder import text_of
 from ..build.entry import NO_TILING_STRUCT
+from . import lists
 from .generated_apis import Api
-
-LISTS = "CMakeLists.txt"
+from .lists import LISTS
+from .recipe import Recipe
 
 _ARCHITECTURE_VARIABLES = ("CMAKE_ASC_ARCHITECTURES", "NPU_ARCH")
 _TARGETS = ("add_executable", "add_library", "ascendc_library")
-_GENERATOR = re.compile(r"\$<(?:\$<[^<>]*>|[^<>:])*:([^<>]*)>")
+_AS_ON_A_DEVICE = {"RUN_MODE": "npu", "ASCEND_RUN_MODE": "npu"}  # a run.sh gives these
+_ABI_MACRO = "_GLIBCXX_USE_CXX11_ABI"  # it is set to match the toolkit's libraries, and ours have the system's
+_MOST_PROGRAMS_NAMED = 8
 
 
 @dataclass(frozen=True)
@@ -43,8 +49,10 @@ class Project:
 
 def of_file(file: Path, chip: Chip | None, macros: Mapping[str, str]) -> Project:
     """A CMakeLists.txt beside it counts, if that builds it."""
-    if dependencies.exists(file.with_name(LISTS)) and file.name in text_of(file.with_name(LISTS)):
-        return of_folder(file.parent, chip, macros, file)
+    if dependencies.exists(file.with_name(LISTS)):
+        found = lists.read(file.parent, {**_AS_ON_A_DEVICE, **macros})
+        if file.name in text_of(file.with_name(LISTS)) or any(file in each for each in _sources(found.own).values()):
+            return of_folder(file.parent, chip, macros, file)
     return Project((file,), chip or load_chip(USUAL_910B), Flags.given(macros), is_test=_are_tests([file]))
 
 
@@ -53,41 +61,45 @@ def of_folder(folder: Path, chip: Chip | None, macros: Mapping[str, str], file: 
     if not dependencies.exists(folder / LISTS):
         raise InputError(f"{folder} has no {LISTS} and no __main__.py; name the program's source")
     text = text_of(folder / LISTS)
-    variables = dict(macros)
-    variables |= dict.fromkeys(_ARCHITECTURE_VARIABLES, f"dav-{chip.architecture}") if chip else {}
-    *outer, _ = chain = _enclosing(folder)
-    variables |= dict.fromkeys(("CMAKE_SOURCE_DIR", "PROJECT_SOURCE_DIR"), str(chain[0]))
-    defined = Reader()
-    inherited = [
-        word
-        for parent in outer
-        for each in _commands(parent, variables, defined)
-        for word in _options(each, (), parent)
-    ]
-    found = list(_commands(folder, variables, defined))
-    if refusal := next((each for each in found if each.name == "message" and "FATAL_ERROR" in each.arguments), None):
-        shown = {name: value for name, value in readme_settings(folder).items() if name in text and name not in macros}
+    given = _AS_ON_A_DEVICE | ({"SOC_VERSION": chip.name} if chip else {}) | dict(macros)
+    given |= dict.fromkeys(_ARCHITECTURE_VARIABLES, f"dav-{chip.architecture}") if chip else {}
+    found = lists.read(folder, given)
+    if not chip and (named := found.variables.get("SOC_VERSION")) and not _is_modelled(named):
+        # As a rule it is a placeholder, or an older chip for which the same source serves.
+        stated = [word for each in found.own for word in each.arguments if "npu-arch=" in word]
+        project = of_folder(folder, _chip(stated, found.variables), macros, file)
+        note = f"{LISTS} names {named}, which is not modelled, so this is for {project.chip.name}"
+        return replace(project, notes=(note, *project.notes))
+    if not chip and not any(map(found.variables.get, (*_ARCHITECTURE_VARIABLES, "SOC_VERSION"))):
+        # It may list those that it can be built for.
+        listed = (word for each in found.own for word in each.arguments if re.fullmatch(r"dav-[0-9]{4}", word))
+        if first := next((each for each in listed if int(each.removeprefix("dav-")) in USUAL_CHIPS), None):
+            return of_folder(folder, _chip([first], {}), macros, file)
+    if refusal := next((it for it in found.own if it.name == "message" and "FATAL_ERROR" in it.arguments), None):
+        shown = {name: value for name, value in Recipe(folder).settings.items() if name in text and name not in given}
         if shown:
             note = f"as in the README, {' '.join(f'-D{name}={value}' for name, value in shown.items())} is assumed"
             return replace(of_folder(folder, chip, {**shown, **macros}, file), notes=(note,))
-        raise InputError(f"{folder / LISTS} refuses these settings: {''.join(refusal.arguments[1:])}")
-    targets = _targets(found, folder, file)
-    options = [*inherited, *(word for each in found for word in _options(each, targets, folder))]
+        raise InputError(f"{refusal.file} refuses these settings: {''.join(refusal.arguments[1:])}")
+    targets = _targets(found.own, folder, file)
+    homes = {
+        folder,
+        *(each.folder for each in found.own if each.name in _TARGETS and {*each.arguments[:1]} & {*targets}),
+    }
+    options = [word for each in (*found.inherited, *found.own) for word in _options(each, targets, homes)]
     passed_on = {name: value for name, value in macros.items() if not re.search(rf"\$\{{{re.escape(name)}\}}", text)}
-    flags = flags_in(options, folder).with_users(Flags.given(passed_on))
+    flags = replace(flags_in(options, folder), headers=tuple(found.headers.items())).with_users(Flags.given(passed_on))
     sources = tuple(dict.fromkeys(each for files in targets.values() for each in files))
     auto_sync = not any("auto-sync=off" in each for each in options)
-    return Project(sources, chip or _chip(options, variables), flags, variables, auto_sync, _are_tests(sources))
+    chip = chip or _chip(options, found.variables)
+    return Project(sources, chip, flags, found.variables, auto_sync, _are_tests(sources))
 
 
-def readme_of(folder: Path) -> str:
-    files = (folder / name for name in ("README.md", "README_en.md"))
-    return "\n".join(text_of(each) for each in files if dependencies.exists(each))
-
-
-def readme_settings(folder: Path) -> dict[str, str]:
-    """The first value that its commands give each variable of the shell."""
-    return dict(reversed(re.findall(r"(?m)^\s*(\w+)=(\w+)", readme_of(folder))))
+def _is_modelled(name: str) -> bool:
+    try:
+        return bool(load_chip(name))
+    except InputError:
+        return False
 
 
 def _are_tests(sources: Iterable[Path]) -> bool:
@@ -96,50 +108,41 @@ def _are_tests(sources: Iterable[Path]) -> bool:
     return "ICPU_RUN_KF" in text and "aclrtMalloc" not in text
 
 
-def _enclosing(folder: Path) -> list[Path]:
-    """A list without `project` is part of the nearest above it that has one, and inherits its options and macros."""
-    chain: list[Path] = []
-    for each in (folder, *folder.resolve().parents):
-        if not dependencies.exists(each / LISTS):
-            break
-        chain.insert(0, each)
-        if re.search(r"(?im)^\s*project\s*\(", text_of(each / LISTS)):
-            return chain
-    return [folder]
+def _sources(found: list[Command]) -> dict[str, list[Path]]:
+    """By target."""
+    sources: dict[str, list[Path]] = {}
+    for each in found:
+        if each.name in (*_TARGETS, "target_sources") and each.arguments:
+            files = [(each.folder / word).resolve() for word in _words(each)[1:] if word.endswith(PROGRAM_SUFFIXES)]
+            sources.setdefault(each.arguments[0], []).extend(files)
+    return sources
 
 
-def _commands(folder: Path, variables: dict[str, str], macros: Reader) -> Iterator[Command]:
-    variables |= dict.fromkeys(("CMAKE_CURRENT_SOURCE_DIR", "CMAKE_CURRENT_LIST_DIR"), str(folder))
-    for each in commands(text_of(folder / LISTS), variables, macros):
-        if each.name == "file" and each.arguments[:1] == ("GLOB",) and each.arguments[1:]:
-            patterns = (folder / word for word in each.arguments[2:])
-            files = (file for path in patterns for file in dependencies.listing(path.parent, path.name))
-            variables[each.arguments[1]] = ";".join(map(str, files))
-        elif each.name == "include" and each.arguments and dependencies.exists(other := folder / each.arguments[0]):
-            yield from commands(text_of(other), variables, macros) if other.is_file() else ()
-        yield each
+def _words(command: Command) -> list[str]:
+    """A generator expression may span several arguments."""
+    return [word for word in re.split("[\0;]", generated("\0".join(command.arguments))) if word]
 
 
 def _targets(found: list[Command], folder: Path, file: Path | None) -> dict[str, list[Path]]:
     """The sources of the program and of the libraries that it is linked with."""
-    sources: dict[str, list[Path]] = {}
+    sources, links = _sources(found), defaultdict(list)
     for each in found:
-        if each.name in (*_TARGETS, "target_sources") and each.arguments:
-            files = [(folder / word).resolve() for word in each.arguments[1:] if word.endswith(PROGRAM_SUFFIXES)]
-            sources.setdefault(each.arguments[0], []).extend(files)
+        if each.name == "target_link_libraries" and each.arguments:
+            links[each.arguments[0]] += _words(each)[1:]
     programs = [each.arguments[0] for each in found if each.name == "add_executable" and each.arguments]
     programs = [name for name in programs if file in sources[name]] or programs
+    programs = [name for name in programs if "tikicpulib" not in " ".join(links[name])] or programs
     if not programs:
         if file:
             return {"": [file]}
         raise InputError(f"{folder / LISTS} has no add_executable; name a program's folder, or its source")
     if len({tuple(sources[name]) for name in programs}) > 1 and not file:  # of variants, the first is taken
-        firsts = ", ".join(each.name for name in programs for each in sources[name][:1])
-        raise InputError(f"{folder / LISTS} builds {len(programs)} programs; name the source of one: {firsts}")
+        firsts = [os.path.relpath(each, folder) for name in programs for each in sources[name][:1]]
+        shown = ", ".join(firsts[:_MOST_PROGRAMS_NAMED]) + ", ..." * (len(firsts) > _MOST_PROGRAMS_NAMED)
+        raise InputError(f"{folder / LISTS} builds {len(programs)} programs; name the source of one: {shown}")
     names = programs[:1]
     for name in names:
-        links = (each for each in found if each.name == "target_link_libraries" and each.arguments[:1] == (name,))
-        names += dict.fromkeys(word for each in links for word in each.arguments if word in {*sources} - {*names})
+        names += dict.fromkeys(word for word in links[name] if word in {*sources} - {*names})
     chosen = {name: sources[name] for name in names}
     if file and not any(file in each for each in chosen.values()):
         return {"": [file]}
@@ -150,18 +153,22 @@ def _targets(found: list[Command], folder: Path, file: Path | None) -> dict[str,
     return chosen
 
 
-def _options(command: Command, targets: Iterable[str], folder: Path) -> list[str]:
-    """As words for a compiler."""
+def _options(command: Command, targets: Iterable[str], homes: Iterable[Path]) -> list[str]:
+    """As words for a compiler. `homes` are the folders that declare the targets."""
     found = re.fullmatch(
         r"(target_|ascendc_|add_|)(?:compile_)?(options|definitions|include_directories)", command.name
     )
-    words = list(command.arguments)
-    if not found or (found[1] in ("target_", "ascendc_") and (not words or words.pop(0) not in targets)):
+    if not found:
         return []
-    joined = _GENERATOR.sub(r"\1", "\0".join(words))
-    words = [each for each in joined.split("\0") if each not in ("", "PRIVATE", "PUBLIC", "INTERFACE", "SYSTEM")]
+    words = _words(command)
+    if found[1] in ("target_", "ascendc_"):
+        if not words or words.pop(0) not in targets:
+            return []
+    elif not any(each.is_relative_to(command.folder) for each in homes):
+        return []
+    words = [it for it in words if it not in ("PRIVATE", "PUBLIC", "INTERFACE", "SYSTEM") and _ABI_MACRO not in it]
     if found[2] == "include_directories":
-        return [f"-I{folder / each}" for each in words if "$" not in each]
+        return [f"-I{command.folder / each}" for each in words if "$" not in each]
     return [each if found[2] == "options" or each.startswith("-") else f"-D{each}" for each in words]
 
 
@@ -171,7 +178,5 @@ def _chip(options: list[str], variables: Mapping[str, str]) -> Chip:
         if found[1] not in map(str, USUAL_CHIPS):
             raise UnsupportedError(f"the architecture {found[0]} is not supported; choose a chip with --soc")
         return load_chip(USUAL_CHIPS[int(found[1])])
-    try:
-        return load_chip(variables.get("SOC_VERSION", USUAL_910B))
-    except InputError:  # as a rule a placeholder, or an older chip for which the same source serves
-        return load_chip(USUAL_910B)
+    named = variables.get("SOC_VERSION", USUAL_910B)
+    return load_chip(named if _is_modelled(named) else USUAL_910B)

@@ -17,7 +17,9 @@ from ...host.session import Session
 from .acl import Acl
 from .copies import Copies
 from .executable import Executable
+from .graphs import Graphs
 from .gtest_calls import GtestCalls
+from .host_checks import UnwrittenCopy
 from .launches import Launches
 from .process import GoneError, LastWords, Overheard, started
 from .project import Project
@@ -30,6 +32,7 @@ _STOPPED = 1  # the exit code of a program whose launch cannot end
 class Ran:
     result: Result
     exit_code: int
+    unwritten_copies: Sequence[UnwrittenCopy] = ()
 
 
 def run(
@@ -50,7 +53,7 @@ def run(
         acl = Acl(process, executable, device)
         copies, launches = Copies(acl), Launches(acl, project, executable)
         tests = GtestCalls(acl, launches, session)
-        acl.families += [copies, launches, tests]
+        acl.families += [copies, launches, tests, Graphs(acl)]
         if project.apis:
             from .aclnn import Aclnn  # slow, since it brings all that operators need
 
@@ -71,7 +74,7 @@ def run(
             device.cancel()
     result = tests.result()
     code = 0 if result.refusal else 128 - code if code < 0 else code
-    return Ran(replace(result, notes=(*result.notes, *notes)), code)
+    return Ran(replace(result, notes=(*result.notes, *notes)), code, acl.checks.unwritten_copies)
 
 
 def _answer_all(acl: Acl) -> None:

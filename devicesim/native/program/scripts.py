@@ -1,13 +1,12 @@
-"""An example's scripts, which make its inputs and check its outputs. Only its README says how they are called."""
+"""An example's scripts, which make its inputs and check its outputs."""
 
 import contextlib
 import re
-import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,11 +15,12 @@ from ...errors import InputError, UnsupportedError
 from ...findings import Finding, Kind, Severity, Site
 from ...host.result import Result
 from ...trees.operator_folder import text_of
-from .host_checks import is_junk_copied_back
-from .project import readme_of, readme_settings
+from .host_checks import UnwrittenCopy, is_junk_copied_back
+from .recipe import Recipe
 
 _GENERATE, _VERIFY = "gen_data.py", "verify_result.py"
-_USUAL_WORDS = {_GENERATE: [], _VERIFY: ["output/output.bin", "output/golden.bin"]}
+_USUAL_FILES = ["output/output.bin", "output/golden.bin"]
+_WRONGLY_CALLED = re.compile(r"(?m)^(FileNotFoundError|IndexError|usage:|\[Errno 2\]|list index out of range)")
 # Few scripts seed their data, and a run must be repeatable.
 _SEEDED = (
     "import os, random, runpy, sys, numpy; seed = int(sys.argv[1]); sys.argv = sys.argv[2:];"
@@ -31,6 +31,8 @@ _SEEDED = (
 _SAYS_IT_FAILED = re.compile(r".*(\[Failed\]|\b(test|verify|verification) fail|result error).*", re.IGNORECASE)
 _SAYS_IT_PASSED = re.compile(r"\[Success\]|\b(test|verification) pass", re.IGNORECASE)
 _SCENARIO_OPTION = re.compile(r"""add_argument\(\s*["'](-+scenario\w*)""", re.IGNORECASE)
+_PROGRAM = r"(?:^|&&)\s*\./[\w${}/]+(?![\w${}/.])"  # and not ./run.sh
+_FROM_THE_TOP = r"python3?\s+(\./)?scripts/"  # and not from a `build` folder
 _LAST_LINES = 6
 
 
@@ -43,7 +45,8 @@ class Scripts:
     folder: Path
     variables: Mapping[str, str]  # CMake's
     seed: int
-    scratch: Path | None  # where the scripts and the program run, if there are any
+    top: Path | None = None  # of the folder's stand-in, if there are any scripts
+    scratch: Path | None = None  # where they and the program run
 
     def generate(self) -> None:
         script = _script(self.folder, _GENERATE)
@@ -51,15 +54,20 @@ class Scripts:
             raise InputError("\n".join([f"{script} fails:", *done.stdout.splitlines()[-_LAST_LINES:]]))
 
     def program_words(self) -> list[str]:
-        return self._in_readme(r"^\s*\./\w+") or []
+        return Recipe(self.folder).words_after(_PROGRAM, self.variables) or []
 
-    def verified(self, result: Result, printed: str) -> Result:
+    def verified(self, result: Result, printed: str, unwritten: Sequence[UnwrittenCopy]) -> Result:
         """By its script, or else by what the program has `printed` of its own comparison."""
         if script := _script(self.folder, _VERIFY):
             done = self._run(script)
             print(done.stdout, end="", flush=True)
             judge, sites, details = _VERIFY, [Site(str(script), 1)], done.stdout.splitlines()[-_LAST_LINES:]
-            has_failed = bool(done.returncode or _SAYS_IT_FAILED.search(done.stdout))
+            has_failed = _rejects(done)
+            if has_failed and self._shown_words(script) is None and _WRONGLY_CALLED.search(done.stdout):
+                raise UnsupportedError(f"{_VERIFY} fails on the usual arguments; show its own in README.md or run.sh")
+            is_reported = any(map(is_junk_copied_back, result.findings))
+            if has_failed and is_reported and self._put_zeros_for(unwritten) and not _rejects(self._run(script)):
+                return replace(result, compared=True, rule=judge, findings=tuple(map(_needs_zeros, result.findings)))
         else:
             details = [each[0] for each in _SAYS_IT_FAILED.finditer(printed)][-_LAST_LINES:]
             judge, sites, has_failed = "the program's own comparison", [], bool(details)
@@ -71,9 +79,20 @@ class Scripts:
         mismatch = Finding(Kind.MISMATCH, f"{judge} rejects the output", tuple(sites), details=tuple(details))
         return replace(result, findings=(*result.findings, mismatch))
 
-    def _run(self, script: Path) -> subprocess.CompletedProcess[str]:
+    def _put_zeros_for(self, unwritten: Sequence[UnwrittenCopy]) -> bool:
+        """In the program's output files. Whether any has changed."""
         assert self.scratch
-        copy = self.scratch.parent / script.relative_to(self.folder)
+        has_changed = False
+        for file in (self.scratch / "output").iterdir() if unwritten else ():
+            if file.is_file() and not file.is_symlink():
+                data = file.read_bytes()
+                if (copy := next((each for each in unwritten if each.given == data), None)) is not None:
+                    has_changed = bool(file.write_bytes(copy.if_zeroed))
+        return has_changed
+
+    def _run(self, script: Path) -> subprocess.CompletedProcess[str]:
+        assert self.top
+        copy = self.top / script.relative_to(self.folder)
         command = [sys.executable, "-B", "-c", _SEEDED, str(self.seed), str(copy), *self._words(script)]
         done = subprocess.run(
             command,
@@ -88,9 +107,19 @@ class Scripts:
             raise UnsupportedError(f"{script.name} needs the Python module {absent[1]}, which is not installed")
         return done
 
+    def _shown_words(self, script: Path) -> list[str] | None:
+        return Recipe(self.folder).words_after(rf"^\s*python3?\s+\S*{re.escape(script.name)}", self.variables)
+
+    def _files_to_compare(self) -> list[str]:
+        """The output, and then the expected one."""
+        assert self.scratch
+        names = [f"output/{each.name}" for each in self.scratch.glob("output/*")]
+        is_pair = sorted("golden" in each for each in names) == [False, True]
+        return sorted(names, key=lambda each: "golden" in each) if is_pair else [*_USUAL_FILES]
+
     def _words(self, script: Path) -> list[str]:
-        words = self._in_readme(rf"^\s*python3?\s+\S*{re.escape(script.name)}")
-        words = list(_USUAL_WORDS[script.name] if words is None else words)
+        if (words := self._shown_words(script)) is None:
+            words = self._files_to_compare() if script.name == _VERIFY else []
         # The README may show one scenario, or none.
         scenario = next(
             (value for name, value in self.variables.items() if re.fullmatch("SCENARIO(_NUM)?", name)), None
@@ -103,17 +132,16 @@ class Scripts:
         words += [flag for flag in flags if f'"{flag}"' in text_of(script) and flag not in words]
         return words
 
-    def _in_readme(self, command: str) -> list[str] | None:
-        """The words after the first such command."""
-        if not (found := re.search(rf"(?m){command}([^\n#;&|<>]*)", readme_of(self.folder))):
-            return None
-        values = {**readme_settings(self.folder), **self.variables}
-        line = re.sub(r"\$\{?(\w+)\}?", lambda each: values.get(each[1], ""), found[1])
-        line = re.sub(r"(-D(\w+)=)(\S+)", lambda each: each[1] + self.variables.get(each[2], each[3]), line)
-        try:
-            return shlex.split(line)
-        except ValueError:
-            return None
+
+def _rejects(check: subprocess.CompletedProcess[str]) -> bool:
+    return bool(check.returncode or _SAYS_IT_FAILED.search(check.stdout))
+
+
+def _needs_zeros(finding: Finding) -> Finding:
+    if not is_junk_copied_back(finding):
+        return finding
+    why = f"{_VERIFY} passes only with zeros there, which a fresh device often has and aclrtMalloc does not promise"
+    return replace(finding, details=(why,), fix="clear that memory first, as with aclrtMemset")
 
 
 def _harmless(finding: Finding, judge: str) -> Finding:
@@ -127,9 +155,9 @@ def _harmless(finding: Finding, judge: str) -> Finding:
 
 @contextlib.contextmanager
 def prepared(folder: Path, variables: Mapping[str, str], seed: int) -> Iterator[Scripts]:
-    """With its inputs made, in the `build` folder of a stand-in. Its scripts are copies: they may write nearby."""
-    if not any(_script(folder, name) for name in _USUAL_WORDS):
-        yield Scripts(folder, variables, seed, None)
+    """With its inputs made, in a stand-in for the folder. Its scripts are copies: they may write nearby."""
+    if not any(_script(folder, name) for name in (_GENERATE, _VERIFY)):
+        yield Scripts(folder, variables, seed)
         return
     with tempfile.TemporaryDirectory(prefix="devicesim-") as top:
         for each in folder.iterdir():
@@ -140,8 +168,10 @@ def prepared(folder: Path, variables: Mapping[str, str], seed: int) -> Iterator[
                 shutil.copyfile(each, Path(top, each.name))
             elif each.name not in ("build", "input", "output"):
                 Path(top, each.name).symlink_to(each)
-        for name in ("build/input", "build/output"):
-            Path(top, name).mkdir(parents=True)
-        example = Scripts(folder, variables, seed, Path(top, "build"))
+        recipe = Recipe(folder)
+        scratch = Path(top, "" if recipe.shows(_FROM_THE_TOP) and not recipe.shows(r"\.\./scripts/") else "build")
+        for name in ("input", "output"):
+            (scratch / name).mkdir(parents=True)
+        example = Scripts(folder, variables, seed, Path(top), scratch)
         example.generate()
         yield example

@@ -1,7 +1,7 @@
 """Happens-before among the host's calls and the tasks of its streams, and what each of them touches."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
@@ -23,6 +23,7 @@ class Use(NamedTuple):
     verb: str  # reads, writes or frees
     spans: Array  # a start and a stop in each row, ascending
     line: Where | None = None  # in a kernel
+    is_atomic: bool = False
 
 
 @dataclass(eq=False)
@@ -37,6 +38,7 @@ class Task:
     # Of a launch:
     tensors: dict[Region, Allocation] | None = None
     stale: frozenset[Allocation] = frozenset()  # those that were freed before it was made
+    host_pointers: Sequence[str] = ()  # the names of such arguments
     has_run: bool = False
     cycles: int = 0
 
@@ -62,7 +64,9 @@ class UseRecorder(LaunchObserver):
         for access in step.accesses:
             if (allocation := task.tensors.get(access.region)) and access.kind is not AccessKind.LINE_WRITE_BACK:
                 verb = "reads" if access.kind in (AccessKind.READ, AccessKind.CACHED_READ) else "writes"
-                task.uses[allocation].append(Use(verb, rows_of(access.spans), access.site))
+                task.uses[allocation].append(
+                    Use(verb, rows_of(access.spans), access.site, access.kind is AccessKind.ATOMIC)
+                )
         if suspects := [each for each in step.writes if each.origin or each.atomic]:
             by_buffer = {region.buffer: allocation for region, allocation in task.tensors.items()}
             for write in (each for each in suspects if each.buffer in by_buffer):

@@ -231,7 +231,8 @@ int __wrap_printf(const char* format, ...) {
     return length;
 }
 
-void __wrap_exit(int) { abort(); }
+void __wrap_abort() { End(SIGABRT, Enter()); }
+void __wrap_exit(int) { End(SIGABRT, Enter()); }
 int __wrap___cxa_atexit(void (*)(void*), void*, void*) { return 0; }  // a device destroys no global
 }
 #pragma GCC visibility pop

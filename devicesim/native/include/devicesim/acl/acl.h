@@ -5,6 +5,7 @@
 
 using aclError = int;
 using aclFloat16 = uint16_t;
+using aclmdlRI = void*;
 using aclrtContext = void*;
 using aclrtEvent = void*;
 using aclrtStream = void*;
@@ -38,6 +39,11 @@ enum aclrtDevAttr {
     ACL_DEV_ATTR_UBUF_PER_VECTOR_CORE = 204,
     ACL_DEV_ATTR_L2_CACHE_SIZE = 302,
     ACL_DEV_ATTR_NPU_ARCH = 601
+};
+enum aclmdlRICaptureMode {
+    ACL_MODEL_RI_CAPTURE_MODE_GLOBAL,
+    ACL_MODEL_RI_CAPTURE_MODE_THREAD_LOCAL,
+    ACL_MODEL_RI_CAPTURE_MODE_RELAXED
 };
 enum aclrtLastErrLevel { ACL_RT_THREAD_LEVEL };
 enum aclrtStreamStatus { ACL_STREAM_STATUS_COMPLETE, ACL_STREAM_STATUS_NOT_READY };
@@ -86,7 +92,7 @@ enum aclFormat {
 // Each call that devicesim answers: its name, its parameters, and those that it is told of.
 // clang-format off
 #define DEVICESIM_ACL_CALLS(X) \
-    X(aclInit, (const char*), ()) \
+    X(aclInit, (const char* settings), (settings)) \
     X(aclFinalize, (), ()) \
     X(aclrtGetDeviceCount, (uint32_t* count), (count)) \
     X(aclrtSetDevice, (int32_t device), (device)) \
@@ -117,6 +123,11 @@ enum aclFormat {
     X(aclrtSynchronizeEvent, (aclrtEvent event), (event)) \
     X(aclrtQueryEventStatus, (aclrtEvent event, aclrtEventRecordedStatus* status), (event, status)) \
     X(aclrtEventElapsedTime, (float* time, aclrtEvent start, aclrtEvent end), (time, start, end)) \
+    X(aclmdlRICaptureBegin, (aclrtStream stream, aclmdlRICaptureMode), (stream)) \
+    X(aclmdlRICaptureEnd, (aclrtStream stream, aclmdlRI* graph), (stream, graph)) \
+    X(aclmdlRIExecuteAsync, (aclmdlRI graph, aclrtStream stream), (graph, stream)) \
+    X(aclmdlRIDebugJsonPrint, (aclmdlRI graph, const char*, uint32_t), (graph)) \
+    X(aclmdlRIDestroy, (aclmdlRI graph), (graph)) \
     X(aclrtMalloc, (void** pointer, size_t size, aclrtMemMallocPolicy), (pointer, size)) \
     X(aclrtMallocAlign32, (void** pointer, size_t size, aclrtMemMallocPolicy), (pointer, size)) \
     X(aclrtFree, (void* pointer), (pointer)) \

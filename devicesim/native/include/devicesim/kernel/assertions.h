@@ -8,6 +8,15 @@ inline void Failed(const char* condition, const char* rest, bool stops) {
 }
 }
 
+// What the C library's assert calls, which takes the place of ours in a source that includes <cassert>.
+#ifndef DEVICESIM_PROGRAM_HOST
+extern "C" [[noreturn, gnu::visibility("hidden")]] inline void __assert_fail(const char* condition, const char*,
+                                                                             unsigned, const char*) noexcept {
+    devicesim::isa::Failed(condition, "", true);
+    __builtin_trap();
+}
+#endif
+
 // These stop the core on a device too.
 #define ascendc_assert(condition, ...) ((condition) ? void() : devicesim::isa::Failed(#condition, #__VA_ARGS__, true))
 #undef assert
