@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import operator
 import os
 import re
 from collections import ChainMap
@@ -11,6 +12,7 @@ from typing import NamedTuple
 _TOKEN = re.compile(r'#\[(=*)\[.*?\]\1\]|#[^\n]*|[()]|(?:"(?:\\.|[^"\\])*"|\\.|[^\s()#"\\])+', re.DOTALL)
 _VARIABLE = re.compile(r"\$\{([^${}]*)\}")
 _FALSE = re.compile(r"|0|OFF|NO|FALSE|N|IGNORE|(.*-)?NOTFOUND", re.IGNORECASE)
+_ORDERS = {"LESS": operator.lt, "GREATER": operator.gt, "LESS_EQUAL": operator.le, "GREATER_EQUAL": operator.ge}
 _TRUE = re.compile(r"[1-9][0-9]*|ON|YES|TRUE|Y", re.IGNORECASE)
 _EXPRESSION = re.compile(r"\$<([^<>:]*):?([^<>]*)>")
 _MOST_NESTING = 8
@@ -150,6 +152,11 @@ def holds(words: list[str], variables: Mapping[str, str], test: Callable[[str, s
             return test(kind, name)
         case [left, "STREQUAL" | "EQUAL", right]:
             return variables.get(left, left) == variables.get(right, right)
+        case [left, kind, right] if kind in _ORDERS:
+            try:
+                return bool(_ORDERS[kind](*(float(variables.get(each, each)) for each in (left, right))))
+            except ValueError:
+                return False
         case [left, "IN_LIST", name]:
             return variables.get(left, left) in variables.get(name, "").split(";")
         case [left, "MATCHES", pattern]:

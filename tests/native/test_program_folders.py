@@ -11,7 +11,8 @@ EXAMPLE = {
     "CMakeLists.txt": """
         set(CMAKE_ASC_ARCHITECTURES "dav-2201" CACHE STRING "")
         set(CMAKE_ASC_ARCHITECTURES "dav-3510" CACHE STRING "" FORCE)
-        if(NOT SCENARIO_NUM MATCHES "^[1-2]$")
+        set(SCENARIO_NUM 0 CACHE STRING "")
+        if(SCENARIO_NUM LESS 1 OR SCENARIO_NUM GREATER 2 OR NOT SCENARIO_NUM MATCHES "^[0-9]$")
             message(FATAL_ERROR "no scenario ${SCENARIO_NUM}")
         endif()
         file(GLOB DEVICE ${CMAKE_CURRENT_SOURCE_DIR}/device/*.asc)
@@ -24,7 +25,7 @@ EXAMPLE = {
         target_compile_options(demo PRIVATE $<$<COMPILE_LANGUAGE:ASC>:--npu-arch=${CMAKE_ASC_ARCHITECTURES} -DCOUNT=8>)
     """,
     "README.md": """
-        SCENARIO_NUM=2
+        export SCENARIO_NUM=2
         python3 ../scripts/gen_data.py  # inputs
         ./demo input/x.bin
         python3 ../scripts/verify_result.py output/y.bin
