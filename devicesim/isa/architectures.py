@@ -24,6 +24,7 @@ class Architecture:
     shifts_past_width: bool
     queue_mutexes: int  # each buffer of a queue takes one. With none, queues draw event ids as they run
     spare_ub_from: int | None  # where Select and AddDeqRelu keep their temporaries, whatever buffer lies there
+    system_ub: int  # bytes after the chip's UB that the compiler and the toolkit keep for themselves
     stack_margin: int  # bytes at the end of UB that the stack buffer leaves out
     first_dequant_scale: float | None  # what a TPipe sets
     logic_counts_halves: bool  # And and Or take 32-bit types with a count, which is of 16-bit units
@@ -56,6 +57,7 @@ ARCHITECTURES: Final = {
             shifts_past_width=False,
             queue_mutexes=0,
             spare_ub_from=184 << 10,
+            system_ub=0,
             stack_margin=128,
             first_dequant_scale=None,
             logic_counts_halves=True,
@@ -84,6 +86,7 @@ ARCHITECTURES: Final = {
             shifts_past_width=True,
             queue_mutexes=28,
             spare_ub_from=None,
+            system_ub=8 << 10,
             stack_margin=0,
             first_dequant_scale=1.0,
             logic_counts_halves=False,

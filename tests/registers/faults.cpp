@@ -184,3 +184,21 @@ extern "C" __global__ __aicore__ void on_tensors(int64_t hybrid) {
     if (hybrid) Cast(narrow, numbers.ReinterpretCast<float>(), RoundMode::CAST_HYBRID, 64);
     else Add(numbers, numbers, numbers, 32);
 }
+
+// Each round doubles the same 40 elements, since what a scope does to its pointer and its count stays within it.
+extern "C" __global__ __aicore__ void rounds(GM_ADDR x, uint32_t address) {
+    GlobalTensor<float> values;
+    values.SetGlobalBuffer((__gm__ float*)x);
+    LocalTensor<float> local(TPosition::VECCALC, address, 128);
+    Pointer from = (Pointer)local.GetPhyAddr(), to = from;
+    uint32_t count = 40;
+    DataCopy(local, values, 128), Order<HardEvent::MTE2_V>();
+    for (int round = 0; round < 3; round++) __VEC_SCOPE__ {
+        RegTensor<float> value;
+        MaskReg mask = UpdateMask<float>(count);
+        LoadAlign<float, PostLiteral::POST_MODE_UPDATE>(value, from, 64);
+        Add(value, value, value, mask);
+        StoreAlign<float, PostLiteral::POST_MODE_UPDATE>(to, value, 64, mask);
+    }
+    Order<HardEvent::V_MTE3>(), DataCopy(values, local, 128);
+}

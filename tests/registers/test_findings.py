@@ -107,3 +107,16 @@ def test_what_only_registers_compute_is_unsupported_on_tensors(hybrid, what):
     with pytest.raises(devicesim.UnsupportedError, match=rf"{what}.*faults.cpp"), device:
         devicesim.load_kernel(SOURCE, "on_tensors")[1](hybrid)
     assert not device.result().findings
+
+
+@pytest.mark.parametrize(
+    ("address", "found"),
+    [(0, []), (255 << 10, [("buffer-overflow", "warning")]), (256 << 10, [("out-of-bounds", "error")])],
+    ids=["in UB", "in its reserved part", "outside"],
+)
+def test_a_scope_moves_only_its_own_copy_of_a_pointer_or_a_count(address, found):
+    x, device = X.copy(), devicesim.Device("Ascend950PR_9589", engine="local")
+    with contextlib.suppress(devicesim.LaunchError), device:
+        devicesim.load_kernel(SOURCE, "rounds")[1](x, address)
+    assert [(each.kind.value, each.severity.value) for each in device.result().findings] == found
+    assert x.tolist() == (X if address == 256 << 10 else np.where(X <= 40, 8 * X, X)).tolist()

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NoReturn
 
-from ...findings import Kind
+from ...findings import Kind, Severity
 from ...isa.enums import HardEvent, TPosition
 from ...isa.memories import ROUTES, UB, Route, pipe_at
 from ...isa.pipes import MTE2, MTE3, PIPES_OF_EVENT, V
@@ -142,7 +142,13 @@ def slot_of_bytes(core: Core, position: TPosition, address: int, length: int) ->
     """With a length of 0 it reaches to the end of the memory."""
     memory = core.memory_at(position)
     size, start = core.memories[memory.number].whole.stop, max(address, 0)
-    stop = min(address + align_up(length, memory.alignment), size) if length else size
+    stop = address + align_up(length, memory.alignment) if length else size
+    if memory is UB and size < stop <= size + core.architecture.system_ub:
+        message = f"a tensor takes {stop - size} bytes of the UB that is reserved for spilled registers and the toolkit"
+        core.report(Kind.BUFFER_OVERFLOW, message, fix=f"keep to the first {size} bytes", severity=Severity.WARNING)
+        core.ub.grow(stop)
+    else:
+        stop = min(stop, size)
     region = Region(f"the local tensor from {core.here()}", start, max(start, stop), memory.number)
     return fixed_slot(core, region, position)
 

@@ -38,6 +38,13 @@ struct Held {
     std::vector<char> bytes;  // while another runs
 };
 
+// A variable of the scalar unit's that a vector function changes, and what it held before.
+struct Borrowed {
+    void* variable;
+    uint32_t size;
+    uint64_t value;
+};
+
 struct Execution {
     Block* block;
     Library* library;
@@ -56,6 +63,8 @@ struct Execution {
 
     int vectorDepth = 0;           // of the scopes of the vector function that it is in
     std::vector<reg::Step> steps;  // of that function, since it last handed any over
+    uintptr_t scalarStack = 0;     // from here up lie the variables that outlive that function
+    std::vector<Borrowed> borrowed;
 
     // For a twin: how much of the batch it has repeated.
     size_t accessesSeen = 0, wordsSeen = 0;

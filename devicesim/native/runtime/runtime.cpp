@@ -143,12 +143,19 @@ void devicesim_step(uint64_t code, void* dst, const void* first, const void* sec
         HandOver(VECTOR_FUNCTION, !self.vectorDepth, SiteOf(frame));
 }
 
-void devicesim_enter_vector_function() { Enter(), PassOnStore(), current->vectorDepth++; }
+void devicesim_enter_vector_function(const void* stack) {
+    Enter(), PassOnStore();
+    if (!current->vectorDepth++) current->scalarStack = uintptr_t(stack);
+}
+
+void devicesim_borrow(void* variable, uint32_t size) { Enter(), Borrow(*current, variable, size); }
 
 void devicesim_leave_vector_function() {
     uintptr_t frame = Enter();
     PassOnStore();
-    if (!--current->vectorDepth) HandOver(VECTOR_FUNCTION, true, SiteOf(frame));
+    if (--current->vectorDepth) return;
+    GiveBack(*current);
+    HandOver(VECTOR_FUNCTION, true, SiteOf(frame));
 }
 
 // For the compiler.

@@ -20,6 +20,20 @@ inline uint32_t HandleFor(const Execution& self, const void* variable) {
     return (Library::MOST_DEPTH + (uintptr_t(variable) - uintptr_t(self.library->globals)) % Library::MOST_DEPTH) / 4;
 }
 
+// A vector function gets copies of the scalars that it uses, and nothing comes back to the scalar unit.
+inline void Borrow(Execution& self, void* variable, uint32_t size) {
+    if (!self.vectorDepth || uintptr_t(variable) < self.scalarStack || uintptr_t(variable) >= self.top) return;
+    for (const Borrowed& each : self.borrowed)
+        if (each.variable == variable) return;
+    Borrowed& kept = self.borrowed.emplace_back(Borrowed{variable, size, 0});
+    memcpy(&kept.value, variable, size);
+}
+
+inline void GiveBack(Execution& self) {
+    for (const Borrowed& each : self.borrowed) memcpy(each.variable, &each.value, each.size);
+    self.borrowed.clear();
+}
+
 // A scalar that differs for the junk twin is junk, and may yet be dropped. Anything else decides what is accessed.
 inline void CompareProgram(Execution& twin, std::vector<reg::Step>& theirs) {
     for (size_t at = 0; at < std::min(theirs.size(), twin.steps.size()); at++) {

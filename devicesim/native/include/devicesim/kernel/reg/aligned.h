@@ -113,6 +113,7 @@ template <class T> DEVICESIM_INLINED int64_t At(T* pointer, const AddrReg& offse
 template <PostLiteral post, int unit, class T> DEVICESIM_INLINED int64_t Stride(T*& pointer, int32_t stride) {
     uint64_t before = uint64_t(pointer), after = before + uint64_t(stride) * unit;
     if constexpr (post == PostLiteral::POST_MODE_NORMAL) return after;
+    devicesim_borrow((void*)&pointer, sizeof pointer);
     pointer = (T*)after;
     return before;
 }

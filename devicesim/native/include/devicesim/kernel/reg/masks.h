@@ -21,6 +21,7 @@ template <class T, RegTrait trait = RegTraitNumOne> DEVICESIM_BARE MaskReg Updat
     constexpr uint32_t WIDTH = sizeof(T) / trait.REG_NUM, ALL = reg_::WIDTH / WIDTH,
                        NO_LANES = reg_::PatternOf(WIDTH, 0);
     uint32_t lanes = remaining < ALL ? remaining : ALL;
+    devicesim_borrow(&remaining, sizeof remaining);
     remaining -= lanes;
     return MaskReg(NO_LANES | lanes);
 }

@@ -19,7 +19,7 @@
 
 namespace devicesim::reg {
 struct VectorFunction {
-    DEVICESIM_BARE VectorFunction() { devicesim_enter_vector_function(); }
+    DEVICESIM_BARE VectorFunction() { devicesim_enter_vector_function(__builtin_dwarf_cfa()); }
     DEVICESIM_BARE ~VectorFunction() { devicesim_leave_vector_function(); }
     VectorFunction(const VectorFunction&) = delete;
 };

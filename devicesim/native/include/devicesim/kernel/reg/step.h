@@ -90,6 +90,9 @@ extern "C" {
 // Each pointer is to a handle, or null.
 void devicesim_step(uint64_t code, void* dst, const void* first, const void* second, const void* mask, int64_t value,
                     int64_t extra);
-void devicesim_enter_vector_function();
+// `stack` is where the frames of the function that has the scope, and of its callers, begin.
+void devicesim_enter_vector_function(const void* stack);
+// Before a call moves a pointer or a count. If that is the scalar unit's, it moves only until the scope ends.
+void devicesim_borrow(void* variable, uint32_t size);
 void devicesim_leave_vector_function();
 }

@@ -40,6 +40,7 @@ template <class R, class T> DEVICESIM_BARE void LoadAndAdvance(R& dst, UnalignRe
     } else {
         LoadThrough < SIZE<4 ? SIZE : 4>(&dst, held, uint64_t(src), uint64_t(int32_t(stride)) * SIZE);
     }
+    devicesim_borrow((void*)&src, sizeof src);
     src += int32_t(stride);
 }
 
@@ -55,6 +56,7 @@ DEVICESIM_BARE void StoreAndAdvance(T*& dst, const R& src, UnalignReg& held, uin
     } else {
         StoreThrough<ALIGNMENT>(held, &src, int64_t(dst), uint64_t(count) * SIZE);
     }
+    devicesim_borrow((void*)&dst, sizeof dst);
     dst += count;
 }
 }
