@@ -88,7 +88,8 @@ def checked_atomic(core: "Core", atomic: Atomic | None, target: Operand, length:
     """The mode as it applies to bursts of `length` bytes."""
     if atomic and (atomic.dtype not in _ATOMIC_TYPES or length % atomic.dtype.size):
         core.invalid(f"there is no atomic {atomic.operation} of {length} bytes as {atomic.dtype}")
-        return None
+        # Plain writes would also race, and that only follows from this.
+        return None if length % atomic.dtype.size or not atomic.dtype.integral else atomic
     if atomic and atomic.dtype is not target.dtype:
         message = f"the atomic mode is for {atomic.dtype}, and this copies {target.dtype}"
         core.invalid(message, fix="call set_atomic_none before copies that are not meant to be atomic")

@@ -82,9 +82,9 @@ class Launch:
 
     @functools.cached_property
     def outputs(self) -> frozenset[Region]:
-        return frozenset(
-            each for each, role in zip(self.kernel.tensors, self.roles, strict=True) if role in OUTPUT_ROLES
-        )
+        """With those that may be written in place, or in part."""
+        roles = (*OUTPUT_ROLES, Role.UNDECLARED)
+        return frozenset(each for each, role in zip(self.kernel.tensors, self.roles, strict=True) if role in roles)
 
     @property
     def title(self) -> str:

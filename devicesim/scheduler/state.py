@@ -45,7 +45,7 @@ class LaunchState:
     cycles: dict[BlockId, int] = field(default_factory=dict)  # of the blocks that have ended
     work: Counter[BlockId] = field(default_factory=Counter)  # their cycles less those spent waiting for others
     last_needed: dict[BlockId, int] = field(default_factory=dict)  # the highest group that a block waited for
-    writes: list[BlockAccess] = field(default_factory=list)  # to its declared outputs
+    writes: list[BlockAccess] = field(default_factory=list)  # to its outputs
     explained: list[Explained] = field(default_factory=list)
     instructions: int = 0  # of the blocks that have ended
 

@@ -28,6 +28,11 @@ def folder(tmp_path_factory):
     return folder
 
 
+def declare(folder, name, declared):
+    second = f'Output("{name}").{declared}.DataType({{ge::DT_FLOAT}}).Format({{ge::FORMAT_ND}});'
+    (folder / DEFINITION).write_text((EXAMPLE / DEFINITION).read_text().replace('Attr("', f'{second} Attr("'))
+
+
 @pytest.mark.parametrize(
     ("name", "declared", "in_y", "in_z", "expected"),
     [
@@ -41,8 +46,14 @@ def folder(tmp_path_factory):
     ],
 )
 def test_an_output_is_written_whole_unless_there_is_a_reason(folder, name, declared, in_y, in_z, expected):
-    second = f'Output("{name}").{declared}.DataType({{ge::DT_FLOAT}}).Format({{ge::FORMAT_ND}});'
-    (folder / DEFINITION).write_text((EXAMPLE / DEFINITION).read_text().replace('Attr("', f'{second} Attr("'))
+    declare(folder, name, declared)
     operator = devicesim.load_operator(folder, outputs={name: "1x8"})
     result = devicesim.run(operator, operator.case({"x": "1x8"}, {"scale": 10 * in_y + in_z}), engine="local")
     assert [(each.kind, each.severity) for each in result.findings] == expected
+
+
+def test_a_wrong_value_in_place_names_its_writer(folder):
+    declare(folder, "x", REQUIRED)
+    operator = devicesim.load_operator(folder, outputs={"x": "1x8"}, golden=lambda x: [None, x * 0 + 2])
+    (finding,) = devicesim.run(operator, operator.case({"x": "1x8"}, {"scale": 88}), engine="local").findings
+    assert "written by block" in finding.details[1] and finding.sites

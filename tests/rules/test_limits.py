@@ -89,6 +89,13 @@ test_scenario = running([
     Scenario("sums_in_place", "WholeReduceSum(a, a, 64, 2, 1, 1, 8); OUT(a)", y=[2080, 6176, 3]),
     Scenario("block_sums_on_a_later_repeat", "BlockReduceSum(a[64], a, 2, 64, 1, 1, 8); OUT(a)", INVALID),
     Scenario("block_sums_in_place", "BlockReduceSum(a, a, 2, 64, 1, 1, 8); OUT(a)", y=[36, 100]),
+    Scenario("an_atomic_type_that_the_chip_lacks",
+             "GlobalTensor<uint8_t> g; g.SetGlobalBuffer((__gm__ uint8_t*)y.GetPhyAddr()); SetAtomicAdd<uint8_t>(); "
+             "DataCopy(g, As<uint8_t>(a)[32 * GetBlockIdx()], 32); SetAtomicNone();", INVALID, "no atomic", blocks=2),
+    Scenario("ten_queues_are_one_finding",
+             "In q[10]; Ub e[10]; for (int i = 0; i < 10; i++) pipe.InitBuffer(q[i], 1, 32), "
+             "e[i] = q[i].AllocTensor<float>(), q[i].EnQue(e[i]); "
+             "for (auto& each : q) { Ub got = each.DeQue<float>(); each.FreeTensor(got); }", "error queue-misuse"),
     Scenario("a_long_gap_in_ub", PADDED % 2, INVALID, "0 to 65535", soc=A950),
     Scenario("a_long_gap_after_one_burst", PADDED % 1, LAX, "no second burst", y=[1], soc=A950),
     Scenario("a_scalar_cast_with_no_such_mode",

@@ -49,11 +49,12 @@ class EventIds(dict[int, Flag]):
 
     def overdraw(self) -> Flag:
         """For a queue that finds none free: a flag that no device has, so that the run can go on."""
-        self._core.report(
-            Kind.QUEUE_MISUSE,
-            f"{self._all_taken}: a queue holds one for each buffer that is enqued, or is freed and not allocated again",
-            fix="call free_all_event on a queue that is done with, merge queues, or use a TBuf with flags",
-        )
+        pool = self._core.events
+        if not pool.overdrawn:  # the same queues then run out at their other calls, and on the way back
+            pool.overdrawn = True
+            why = "a queue holds one for each buffer that is enqued, or is freed and not allocated again"
+            fix = "call free_all_event on a queue that is done with, merge queues, or use a TBuf with flags"
+            self._core.report(Kind.QUEUE_MISUSE, f"{self._all_taken}: {why}", fix=fix)
         return Flag(self.source, self.target, "of a queue")
 
     @property
@@ -66,6 +67,7 @@ class EventPool(dict[tuple[int, int], EventIds]):
 
     def __init__(self, core: "Core") -> None:
         self._core = core
+        self.overdrawn = False
 
     def __missing__(self, pipes: tuple[int, int]) -> EventIds:
         return self.setdefault(pipes, EventIds(self._core, *pipes))
