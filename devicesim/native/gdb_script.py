@@ -179,6 +179,8 @@ _TEMPLATES: dict[str, Callable[[Any, Any], Elements | Text | None]] = {
 def printer_for(value: Any) -> Elements | Text | None:
     kind = value.type.strip_typedefs().unqualified()
     name = kind.tag or ""
+    if kind.code == gdb.TYPE_CODE_PTR and str(kind.target().strip_typedefs().unqualified()) == "unsigned char":
+        return Text(hex(int(value)))  # a GM_ADDR, which gdb would show as a string
     try:
         if make := _TEMPLATES.get(name.partition("<")[0]):
             return make(value, kind.template_argument(0))
