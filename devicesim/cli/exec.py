@@ -74,4 +74,4 @@ def _is_cpp(target: Path) -> bool:
 
     if target.is_dir():
         return not (target / "__main__.py").is_file()
-    return target.suffix in PROGRAM_SUFFIXES
+    return target.suffix.lower() in PROGRAM_SUFFIXES

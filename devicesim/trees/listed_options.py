@@ -23,15 +23,19 @@ def listed_options(root: Path, name: str, socs: Sequence[str]) -> tuple[bool, li
         return setting.get(soc, default) if isinstance(setting, dict) else setting
 
     config = root / _CONFIG
-    text = decoded(dependencies.read(config, _FILE_LIMIT)) if dependencies.exists(config) else ""
+    text = decoded(dependencies.read(config, _FILE_LIMIT)) if dependencies.exists(config) else "[]"
     try:
         rows = list(_entries(text, name))
         for soc, row in ((soc, row) for soc in socs for row in rows if soc in row.get("compute_units", [soc])):
             options = on(soc, row.get("compile_options", []), [])
             words = [options] if isinstance(options, str) else [*map(str, options)]
-            return bool(on(soc, row.get("auto_sync", True), True)), words
+            if (auto_sync := on(soc, row.get("auto_sync", True), True)) not in (True, False):
+                raise ValueError(f"auto_sync is {auto_sync!r:.40}; expected true or false, without quotes")
+            return bool(auto_sync), words
     except (ValueError, TypeError) as error:
         raise InputError(f"the entry of {name} in {config} cannot be read: {error}") from None
+    if not rows and not text.rstrip().endswith(("]", "}")):  # the default would hide every missing barrier
+        raise InputError(f"{config} is empty or cut short, so it may have lost the entry of {name}")
     return True, []
 
 

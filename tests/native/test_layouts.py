@@ -143,6 +143,21 @@ def test_only_an_operators_own_entry_must_be_sound(other):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
+        ("", "is empty"),
+        ('[{"name": "Other"},\n{"na', "cut short"),
+        ('[{"name": "Twice", "auto_sync": "false"}]', "quotes"),
+    ],
+)
+def test_a_damaged_table_does_not_turn_auto_sync_on(text, said):
+    write_tree()
+    write({CONFIG: text})
+    with pytest.raises(InputError, match=said):
+        OperatorFolder(Path("math/twice").resolve()).kernel_options("Twice", load_chip("Ascend950PR_9599"))
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
         ("foreach(x 0 1 2 3) if(NOT x) continue() elseif(x EQUAL 2) break() endif() say(${x}) endforeach()", "1"),
         ("set(l a b) foreach(x IN LISTS l) say(${x}) endforeach() foreach(x RANGE 1) say(${x}) endforeach()", "ab01"),
         ("function(f a)\nset(x ${a} PARENT_SCOPE)\nset(y ${ARGN})\nendfunction()\nf(1 2)\nsay(${x}${y})", "1"),

@@ -263,3 +263,10 @@ def test_an_example_that_calls_the_toolkits_api_gives_a_case_that_rests_on_a_gue
     (own,) = own_cases(devicesim.load_operator(FOLDER), load_chip(DEFAULT_CHIP))
     assert (shapes(own.case), own.case["attributes"]) == ({"x": [2, 2], "more": [2]}, {"axis": 1, "factor": 0.5})
     assert own.guesses == ("aclnnAmplify is taken to pass its arguments on",)
+
+
+def test_a_malformed_row_of_its_own_is_not_dropped_in_silence():
+    write({"tests/st/ttk_kernel_gain_v2.csv": ROWS.replace('"((5,), ((1,),))"', '"((5,), (("')}, FOLDER)
+    sound, malformed = own_cases(devicesim.load_operator(FOLDER), load_chip(DEFAULT_CHIP))
+    assert (sound.refusal, malformed.source) == (None, "tests/st/ttk_kernel_gain_v2.csv, row 3")
+    assert "input_shapes" in str(malformed.refusal)

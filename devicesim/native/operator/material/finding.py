@@ -91,7 +91,10 @@ def _own_rows(file: Path, apis: Apis) -> Iterator[ForeignCase]:
         rows = read_atk(document if isinstance(document := parse_json(text_of(file), file), list) else [], file)
     names = {plain_name(apis.definition.name), plain_name(apis.folder.name)}
     for row in rows:
-        if row.enabled and not (row.problem or row.unreadable) and (row.api or plain_name(row.operator) in names):
+        if why := row.problem or row.unreadable:
+            if row.enabled and file.suffix == ".csv":  # a JSON file there may be of any kind
+                yield ForeignCase(row.name, row.place, apis.definition.name, unreadable=why)
+        elif row.enabled and (row.api or plain_name(row.operator) in names):
             with contextlib.suppress(UnsupportedError):
                 yield apis.from_row(row) if row.api else row
 
@@ -99,7 +102,7 @@ def _own_rows(file: Path, apis: Apis) -> Iterator[ForeignCase]:
 def _largest(case: ForeignCase) -> int:
     shapes = [each.shape for group in case.input_groups for each in group]
     shapes += [each.shape for group in case.outputs for each in group if each.shape is not None]
-    return max(map(math.prod, shapes), default=1) if all(map(all, shapes[:1])) else 0
+    return max(map(math.prod, shapes), default=1) if all(map(all, shapes[:1])) and not case.unreadable else 0
 
 
 def _types_in_turn(cases: list[ForeignCase]) -> list[ForeignCase]:
