@@ -90,7 +90,9 @@ def checked_atomic(core: "Core", atomic: Atomic | None, target: Operand, length:
         core.invalid(f"there is no atomic {atomic.operation} of {length} bytes as {atomic.dtype}")
         # Plain writes would also race, and that only follows from this.
         return None if length % atomic.dtype.size or not atomic.dtype.integral else atomic
-    if atomic and atomic.dtype is not target.dtype:
+    # There is no mode for unsigned numbers, and a sum has the same bits as that of signed ones.
+    unsigned_sum = atomic and atomic.operation == "add" and target.dtype.name == f"u{atomic.dtype}"
+    if atomic and atomic.dtype is not target.dtype and not unsigned_sum:
         message = f"the atomic mode is for {atomic.dtype}, and this copies {target.dtype}"
         core.invalid(message, fix="call set_atomic_none before copies that are not meant to be atomic")
     return atomic

@@ -120,6 +120,20 @@ def test_17_atomic_sums_vary_unless_ordered(ordered):
     assert sums == {np.cumsum(x, 0)[-1].tobytes()} if ordered else len(sums) > 1
 
 
+def test_unsigned_numbers_are_summed_in_the_mode_for_signed_ones():
+    @asc.jit
+    def kernel(x, total):
+        part = ub(64, asc.uint32)
+        asc.data_copy(part, gm(x), 64)
+        asc.pipe_barrier(asc.PipeID.PIPE_ALL)
+        asc.set_atomic_add(asc.int32)
+        asc.data_copy(gm(total), part, 64)
+        asc.set_atomic_none()
+
+    assert_clean(launch(kernel, 3, np.full(64, 1 << 30, np.uint32), total := zeros(64, np.uint32)))
+    assert (total == 3 << 30).all()
+
+
 def test_18_a_barrier_does_not_clean_the_cache():
     @asc.jit
     def kernel(shared, out, cleaned: Switch):
