@@ -1,4 +1,4 @@
-// Explicit specialisations inside a class, and an aggregate of C++17. g++ alone refuses both.
+// Explicit specialisations inside a class, an aggregate of C++17, and a member defined through an alias. g++ alone refuses all.
 #include "kernel_operator.h"
 
 template <class Unused> struct Chooser {
@@ -19,6 +19,12 @@ template <class Unused> struct Chooser {
     template <> struct Pair<false, false> { static constexpr int value = 8; };
 };
 
+template <class A, class B> struct LongName {
+    __aicore__ inline int Ten();
+};
+template <class A, class B> using Short = LongName<A, B>;
+template <class A, class B> __aicore__ inline int Short<A, B>::Ten() { return 10; }
+
 extern "C" __global__ __aicore__ void choose(GM_ADDR out) {
     using C = Chooser<void>;
     C it;
@@ -26,4 +32,5 @@ extern "C" __global__ __aicore__ void choose(GM_ADDR out) {
     int all[] = {it.operator()<9>(0), it.operator()<AscendC::AIC>(0), it(0), it.Of(0), it.Of(0.f),
                  C::Pair<true, true>::value, C::Pair<true, false>::value, C::Pair<false, false>::value, numbers.second};
     for (int i = 0; i < 9; i++) ((__gm__ int*)out)[i] = all[i];
+    ((__gm__ int*)out)[9] = Short<int, int>().Ten();
 }

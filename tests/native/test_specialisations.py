@@ -9,5 +9,5 @@ from tests.kit import kinds, launch
 
 
 def test_each_specialisation_inside_a_class_is_chosen():
-    kernel, out = devicesim.load_kernel(Path(__file__).with_name("specialised.cpp")), np.zeros(9, np.int32)
-    assert (kinds(launch(kernel, 1, out)), out.tolist()) == ([], [*range(1, 10)])
+    kernel, out = devicesim.load_kernel(Path(__file__).with_name("specialised.cpp")), np.zeros(10, np.int32)
+    assert (kinds(launch(kernel, 1, out)), out.tolist()) == ([], [*range(1, 11)])

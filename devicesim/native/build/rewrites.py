@@ -15,6 +15,7 @@ _TENSOR_FIELD = re.compile(r"(?<=[.>])address_(?=\.(?:logicPos|bufferAddr|dataLe
 _SIZE_PACK = re.compile(r"(template <typename (\w+),[\w ,]*? )size_t(\.\.\. (\w+)>\s*struct \w+<\w+<\2, \4\.\.\.>)")
 # g++ leaves no hook in a loop without a condition or a body, so nothing could end it.
 _BARE_LOOP = re.compile(r"(?<!\} )\b(?:while *\( *(?:true|1) *\)|for *\( *; *; *\))(?=\s*(?:\{\s*\}|;))")
+_ALIAS = re.compile(r"\busing (\w+)\s*=\s*(\w+)\s*<([\w\s,]+)>\s*;")
 _CLANG_VECTOR = re.compile(
     r"\btypedef +([\w ]+?) +(\w+) *__attribute__ *\(\( *(?:__)?ext_vector_type(?:__)? *\((\w+)\) *\)\) *;"
 )
@@ -27,6 +28,7 @@ def for_gcc(prelude: str, user_text: str, entries: Iterable[str]) -> str:
             user_text = _with_cpp_linkage(user_text, name)
     if "ext_vector_type" in user_text:
         user_text = _CLANG_VECTOR.sub(lambda found: _vector(found, prelude), user_text)
+    user_text = _without_aliases_as_scopes(user_text)
     user_text = _BARE_LOOP.sub("while (devicesim::ForEver())", user_text)
     user_text = _INLINED_COPY.sub(r"::\1", user_text)
     if not re.search(r"\bTBuffAddr\s+address_\b", user_text):
@@ -37,6 +39,18 @@ def for_gcc(prelude: str, user_text: str, entries: Iterable[str]) -> str:
 def with_standard_classes(text: str) -> str:
     """The part that a program's host code needs too."""
     return with_constraints(with_aggregates(_SIZE_PACK.sub(r"\1\2\3", text)))
+
+
+def _without_aliases_as_scopes(text: str) -> str:
+    """g++ lets no member be defined as that of an alias template, even one that only renames its class."""
+    for found in _ALIAS.finditer(text):
+        alias, target, arguments = found[1], found[2], re.findall(r"\w+", found[3])
+        head = text[text.rfind("template", 0, found.start()) : found.start()]
+        if re.fullmatch(r"template\s*<[^;{}=]*>\s*", head) and re.findall(r"(\w+)\s*[,>]", head) == arguments:
+            # After a return type, at the start of a declaration.
+            member = rf"(\binline [\w\s]*?\s){alias}(?=\s*<[\w\s,]+>\s*::\s*\w+\s*\()"
+            text = re.sub(member, rf"\1{target}", text)
+    return text
 
 
 def _with_cpp_linkage(text: str, name: str) -> str:
