@@ -99,6 +99,12 @@ class FrontEnd(Protocol):
     def own_cases(self, chip: Chip) -> Iterable[ForeignCase]:
         """Those that its own files state."""
 
+    def signatures(self, chip: Chip) -> Iterable[Mapping[str, DataType | None]]:
+        """The dtypes that go together, by the name of an input or output. None is one that devicesim lacks."""
+
+    def in_deterministic_mode(self, operator: "Operator") -> "Operator | None":
+        """The operator as a caller gets it who asks for that mode. None if that would change nothing."""
+
     def apis(self) -> Iterable[str]:
         """The names of those that are written for it by hand."""
 

@@ -3,53 +3,66 @@
 The search is bounded by counts that follow from the budget, not by the clock, so a sweep always has the same cases.
 """
 
-import contextlib
-import itertools
+import math
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
-from ..cases.native_file import Document
 from ..chips import Chip
 from ..errors import InputError
 from ..operators.definition import Operator
-from .search.coverage import covering
-from .search.from_own import survey_own
-from .search.probing import Boundary, Candidate, Exhausted, Probe, costs_of
-from .search.space import families
+from ..operators.own_cases import OwnCase
+from .search.choosing import Builds
+from .search.from_own import OwnCases
+from .search.mutating import Mutator
+from .search.probing import Boundary, Candidate, costs_of
+from .search.space import Family, Point, families
 from .search.walking import Walker
 from .settings import DEFAULT_TIME_LIMIT
-from .validity import unsettled
 
 _MOST_DELAY = 3
 _MOST_CRASHES = 20
 _FEWEST_TILINGS = 40
-_SECONDS_A_BUILD, _FEWEST_BUILDS = 2.5, 4
-_COVERING_A_BUILD = 16
+_SECONDS_A_BUILD, _FEWEST_BUILDS = 1.5, 4
 
 
 class BoundarySearch:
     """Making one searches. `own` are the operator's own cases. A call of its host code may take `patience` seconds."""
 
     def __init__(
-        self, operator: Operator, chip: Chip, max_elements: int, budget: float, patience: float, own: Sequence[Document]
+        self, operator: Operator, chip: Chip, max_elements: int, budget: float, patience: float, own: Sequence[OwnCase]
     ) -> None:
         self._operator, self._budget = operator, budget
         self._walker = walker = Walker(operator, chip, max_elements, patience)
-        tilings = int(budget * costs_of(operator).tilings)
+        tilings, around = int(budget * costs_of(operator).tilings), OwnCases(walker, own)
         # Some of the calls look for keys, and the rest look closely at each key, one family after another.
-        surveying = tilings * 3 // 5 if own else tilings // 3
-        walker.allowance = max(_FEWEST_TILINGS, surveying)
-        around = survey_own(walker, own, walker.allowance)
-        self._own_builds = around.builds
-        rng = random.Random(0)
-        with contextlib.suppress(Exhausted):
+        with walker.allowing(max(_FEWEST_TILINGS, tilings // (4 if operator.front_end else 3))):
+            around.tile(tilings // 10)
+            around.survey_main()
+            rng = random.Random(0)
             for family in () if around.seeds and walker.smallest else families(operator):
                 walker.survey(family, rng, first=not walker.smallest)
-        walker.allowance = tilings - surveying + max(0, walker.allowance)
-        with contextlib.suppress(Exhausted):
+        if operator.front_end:
+            with walker.allowing(tilings // 8):
+                around.survey(len(own))
+            with walker.allowing(tilings // 6):
+                self._spread()
+            with walker.allowing(tilings // 4):
+                Mutator(walker, tilings // 3).run()
+        with walker.allowing(tilings // 5 if operator.front_end else tilings - tilings // 3):
             self._walk()
+        self.builds = Builds(walker, around.tiled)
+
+    def _spread(self) -> None:
+        """For the first family of each key, with the other axes as short as its tiling allows."""
+        walker = self._walker
+        firsts: dict[Family, Point] = {}
+        for by_family in walker.smallest.values():
+            firsts.setdefault(first := next(iter(by_family)), by_family[first].point)
+        for family, smallest in firsts.items():
+            ones = (1,) * family.rank
+            for axis in reversed(range(family.rank)):
+                walker.spread(family, ones if walker.probe(family, ones) else smallest, axis)
 
     def _walk(self) -> None:
         walker, walked = self._walker, Counter[int]()
@@ -63,10 +76,6 @@ class BoundarySearch:
                 walker.walk(key, family, axis)
             walker.vary_chip(key, family)
 
-    def build_of(self, own: Document) -> str:
-        """As a `Boundary` has it. Empty for an own case that the search did not tile."""
-        return self._own_builds.get(repr(own), "")
-
     def cases(self, seeds: int) -> list[Boundary]:
         """As many as should run in the budget, each with `seeds` seeds; the most telling first."""
         walker = self._walker
@@ -76,7 +85,9 @@ class BoundarySearch:
         candidates = [Candidate(0, each, "the smallest shape") for each in smallest] + walker.candidates
         candidates.sort(key=lambda each: (each.rank, each.seconds))
         if self._operator.front_end:
-            candidates = sorted(self._by_build(candidates), key=lambda each: each.rank)
+            most_builds = max(_FEWEST_BUILDS, int(self._budget / _SECONDS_A_BUILD))
+            ranked = self.builds.candidates(candidates, most_builds)
+            candidates = sorted(ranked, key=lambda each: each.rank + math.log2(1 + each.seconds))
         chosen = {crash.name: crash for _, crash in list(walker.crashes.values())[:_MOST_CRASHES]}
         seconds = self._budget * costs_of(self._operator).running_share / seeds
         for each in candidates:
@@ -84,27 +95,6 @@ class BoundarySearch:
                 seconds -= each.seconds
                 chosen[boundary.name] = boundary
         return list(chosen.values())
-
-    def _by_build(self, candidates: list[Candidate]) -> Iterator[Candidate]:
-        """A build costs as much as many cases. So few are chosen, and the first case of each is one that tells much."""
-        probes: dict[str, list[Probe]] = {}
-        for probe in filter(None, self._walker.probes.values()):
-            probes.setdefault(probe.build, []).append(probe)
-        by_key: dict[int, list[str]] = {}
-        for build, alike in sorted(probes.items(), key=lambda each: not all(each[1][0].point)):
-            by_key.setdefault(alike[0].tiling.key, []).append(build)
-        builds = [build for turn in itertools.zip_longest(*by_key.values()) for build in turn if build]
-        for build in builds[: max(_FEWEST_BUILDS, int(self._budget / _SECONDS_A_BUILD))]:
-            for place, probe in enumerate(itertools.islice(covering(probes[build]), _COVERING_A_BUILD)):
-                about = [*[f"{probe.cores} vector cores"] * bool(probe.cores), probe.family.reason]
-                reason = ", ".join(filter(None, ["new tiling data" if all(probe.point) else "an empty tensor", *about]))
-                yield Candidate((place + 3) // 4 + self._delay(probe), probe, reason)
-            for each in (each for each in candidates if each.probe.build == build):
-                yield replace(each, rank=max(1, each.rank) + self._delay(each.probe))
-
-    def _delay(self, probe: Probe) -> int:
-        """A case that can only give warnings waits for those that can give errors."""
-        return _MOST_DELAY * bool(unsettled(probe.guesses) if self._walker.has_reference else probe.guesses)
 
 
 def boundary_cases(

@@ -19,7 +19,7 @@ from ..host.device import MAX_STREAMS
 from ..host.result import Result, Status
 from ..host.source_lines import remember_source
 from ..limits import time_limit
-from ..operators.crashes import is_crash, is_rejection
+from ..operators.crashes import NotBuiltError, is_crash, is_rejection
 from ..operators.definition import Operator
 from ..operators.invocation import checked_tiling
 from ..operators.registry import installed_operator, load_operator
@@ -28,7 +28,7 @@ from ..operators.translation import outputs_amiss
 from ..report import as_json
 from ..report.as_json import Document
 from .settings import SweepSettings
-from .validity import empty_guess, vetted
+from .validity import Doubts, empty_guess, seems_valid, vetted
 
 CASE_KEYS = ("inputs", "outputs", "attributes", "platform", "precision", "in_place")  # a translated row has more
 # Inputs as float64 for the reference, its temporaries, and the outputs with their shadows; and a core's own memories.
@@ -36,6 +36,9 @@ _BYTES_AN_ELEMENT = 64
 _BYTES_A_CASE = 128 << 20
 _OPTION_ADVICE = re.compile(r", as in --(input|attr) [^\s;]+")  # which is of no use for a file's row
 _DIRECTORIES_KEPT = 3  # each holds its builds
+# A case that the sweep chose for a compiled operator gets a part of that operator's budget, unless it is small.
+_PARTS, _LEAST_PART = 10, 4.0
+SMALL = 4096  # elements
 
 
 class Step(StrEnum):
@@ -61,6 +64,8 @@ class Job(NamedTuple):
     step: str = Step.CASE
     guesses: tuple[str, ...] = ()  # why a case that was found or derived may be invalid
     build: str = ""  # equal for an operator's cases that one compiled kernel runs
+    witnesses: tuple[Document, ...] = ()  # plainer cases that rest on the same guesses
+    deterministic: bool = False  # the operator is asked for that mode
 
     @property
     def memory(self) -> int:
@@ -111,6 +116,7 @@ class JobRunner:
         self._context = context
         self.time_limit = context.settings.time_limit
         self._operators: dict[str, Operator] = {}
+        self._witnessed: dict[str, bool] = {}
         for file, text in context.sources.items():
             # Comments that silence findings are read from here, and this machine may not have the file.
             remember_source(file, text)
@@ -122,6 +128,7 @@ class JobRunner:
                 loaded = [each for each in self._operators if each not in self._context.own_operators]
                 for each in loaded[: 1 - _DIRECTORIES_KEPT]:
                     del self._operators[each]
+                self._witnessed.clear()
                 correct = load_operator(reference, **settings.directory)
             self._operators[reference] = (correct or installed_operator(reference)).with_variant(settings.variant)
         return self._operators[reference]
@@ -131,6 +138,8 @@ class JobRunner:
 
     def bind(self, job: Job) -> tuple[Operator, Case, Chip]:
         operator = self.operator(job.operator)
+        if job.deterministic and operator.front_end:
+            operator = operator.front_end.in_deterministic_mode(operator) or operator
         try:
             case, chip = operator.resolve(read_row(job.name, job.case, {}), self.chip(job))
         except InputError as error:
@@ -142,9 +151,13 @@ class JobRunner:
 
     def run(self, job: Job) -> Document:
         """Always a result. A launch that could deadlock on more streams is run on that many too."""
+        part = max(_LEAST_PART, self._context.share / _PARTS) if job.build and job.elements > SMALL else math.inf
         try:
-            with time_limit(self.time_limit), contextlib.redirect_stdout(io.StringIO()):
+            with time_limit(min(self.time_limit, part)), contextlib.redirect_stdout(io.StringIO()):
                 return self._run(job)
+            if part < self.time_limit:
+                message = "it took too much of the budget; --resume with a larger one runs it"
+                return without_run(job, Status.SKIPPED, message) | {"cut_short": True}
             return out_of_time(job, self.time_limit)
         except MemoryError:
             return without_run(job, Status.UNSUPPORTED, "the worker ran out of memory", aborted=True)
@@ -185,7 +198,12 @@ class JobRunner:
         job = job._replace(notes=(*job.notes, *outputs_amiss(job.case, operator, case)))
         options: RunOptions = {**self._context.options, "soc": chip, "seed": job.seed, "engine": "local"}
         options["streams"] = job.streams
-        result = attempt(operator, case, options)
+        try:
+            result = attempt(operator, case, options)
+        except InputError as error:
+            if not job.guesses or isinstance(error, NotBuiltError):
+                raise
+            return without_run(job, Status.SKIPPED, f"{error}, on a case that may be invalid: {job.guesses[0]}")
         if not result.errors and job.streams < (streams := _streams_to_hang(result)) <= MAX_STREAMS:
             options["streams"] = streams
             with contextlib.suppress(InputError, UnsupportedError):  # so many copies may not fit in memory
@@ -197,8 +215,23 @@ class JobRunner:
             guesses = (*job.guesses, *filter(None, [empty_guess(operator, case) if empty else ""]))
             options["streams"] = job.streams
             again = functools.partial(attempt, operator, options=options)
-            result = vetted(operator, case, chip, job.seed, guesses, result, again)
+            doubts = Doubts(guesses, functools.partial(self._is_borne_out, job, options))
+            result = vetted(operator, case, chip, job.seed, doubts, result, again)
         return self._document(job, result)
+
+    def _is_borne_out(self, job: Job, options: RunOptions) -> bool:
+        """Whether one of the job's witnesses shows its guesses to be right. Many jobs have the same ones."""
+        for row in job.witnesses:
+            if (label := repr((job.operator, job.soc, job.deterministic, row))) not in self._witnessed:
+                self._witnessed[label] = False
+                with contextlib.suppress(InputError, UnsupportedError):
+                    operator, case, chip = self.bind(job._replace(case=row))
+                    self._witnessed[label] = seems_valid(
+                        attempt(operator, case, {**options, "soc": chip, "streams": 1})
+                    )
+            if self._witnessed[label]:
+                return True
+        return False
 
 
 def _streams_to_hang(result: Result) -> int:

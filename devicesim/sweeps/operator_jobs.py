@@ -20,8 +20,8 @@ def operator_jobs(operator: Operator, soc: str, chip: Chip, settings: SweepSetti
     """`share` is the seconds of budget for these."""
     reference, own, runnable = operator.words[0], own_cases(operator, chip), False
     patience = max(min(settings.time_limit, share), _LEAST_PATIENCE)
-    search = BoundarySearch(operator, chip, settings.max_elements, share, patience, [e.case for e in own if e.case])
-    for (place, case), seed in itertools.product(enumerate(own, 1), settings.seeds):
+    search = BoundarySearch(operator, chip, settings.max_elements, share, patience, [each for each in own if each.case])
+    for case, seed in itertools.product(own, settings.seeds):
         job = Job(
             case.name,
             case.source,
@@ -36,11 +36,8 @@ def operator_jobs(operator: Operator, soc: str, chip: Chip, settings: SweepSetti
         if case.refusal:
             yield Planned(job, without_run(job, Status.SKIPPED, str(case.refusal)))  # nobody has asked for this row
         else:
-            yield (
-                planned := checked(
-                    job._replace(rank=(place.bit_length() + 1) // 2, build=search.build_of(case.case)), settings
-                )
-            )
+            build, rank = search.builds.place_own(case.case)
+            yield (planned := checked(job._replace(rank=rank, build=build), settings))
             runnable |= planned.result is None
     try:
         found = search.cases(len(settings.seeds))
@@ -54,5 +51,6 @@ def operator_jobs(operator: Operator, soc: str, chip: Chip, settings: SweepSetti
         return
     for each, seed in itertools.product(found, settings.seeds):
         job = Job(each.name, each.reason, reference, each.case, soc, seed, max(settings.streams, each.streams))
-        planned = checked(job._replace(derived=True, rank=each.rank, guesses=each.guesses, build=each.build), settings)
+        job = job._replace(derived=True, rank=each.rank, build=each.build, deterministic=each.deterministic)
+        planned = checked(job._replace(guesses=each.guesses, witnesses=each.witnesses), settings)
         yield planned._replace(result=out_of_time(job, each.stopped_after)) if each.stopped_after else planned

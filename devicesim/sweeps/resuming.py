@@ -71,6 +71,7 @@ def take_up(store: Store, rests_on: Dependencies) -> Iterator[str]:
     """Make ready to go on with the file, and add what it rests on. Yields notes."""
     store.upgrade()
     store.reopen("machine_fault")
+    store.reopen("cut_short")
     if store.get("planned") and store.get(RESULTS_REST_ON) is None:
         store.reopen_own()
         yield f"{store.path} does not record the headers and modules that it rests on, so your own operators run again"

@@ -34,7 +34,8 @@ def causes(result: Document) -> list[Hashable]:
 def shrink(runner: JobRunner, job: Job, result: Document, seconds: float) -> tuple[Job, Document]:
     """The smallest case found in the time, and its result."""
     cause, deadline, tried = causes(result)[0], time.monotonic() + seconds, set[str]()
-    job = job._replace(streams=result["streams"])
+    # Its witnesses have spoken for this case, and say nothing of smaller ones.
+    job = job._replace(streams=result["streams"], guesses=() if job.witnesses else job.guesses, witnesses=())
     if result.get("crashed"):
         return job, result  # smaller cases are made by the very code that crashes
     operator = runner.operator(job.operator)

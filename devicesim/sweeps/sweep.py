@@ -240,7 +240,8 @@ class Sweep:
         }
         options |= {"strategy": settings.options.get("strategy"), "work-limit": settings.options.get("work_limit")}
         options |= {"engine": self._engine == "local" and "local", "address": self._address}
-        own = [job.operator, *option_words(settings.directory)] if Path(job.operator).is_absolute() else []
+        directory = settings.directory | ({"deterministic": True} if job.deterministic else {})
+        own = [job.operator, *option_words(directory)] if Path(job.operator).is_absolute() else []
         words = ["devicesim", "run", *own, "--cases", str(path)]
         words += [word for name, value in options.items() if value for word in (f"--{name}", str(value))]
         words += [word for kind in settings.options.get("ignore", ()) for word in ("--ignore", kind)]

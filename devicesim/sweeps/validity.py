@@ -1,13 +1,15 @@
 """Keeping a case that may be invalid from giving an error.
 
 A def file does not say which shapes and values are valid. Where a case rests on a guess of ours, and the operator's
-own reference does not vouch for it, what would be an error is a warning that names the guess.
+own reference does not vouch for it, nor a plainer case that runs well, what would be errors is one warning that names
+the guess.
 """
 
 import contextlib
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,7 +19,7 @@ from ..chips import Chip
 from ..dependencies import listing
 from ..dtypes import Array
 from ..errors import InputError, UnsupportedError
-from ..findings import Kind, Severity
+from ..findings import Finding, Kind, Severity, plural
 from ..host.result import Result
 from ..operators.definition import Expected, Operator, Tensor
 from ..operators.invocation import drawn_inputs, expected_on, make_inputs
@@ -26,19 +28,45 @@ from ..trees.operator_folder import text_of
 _NEVER_LAUNCHED = "all outputs are empty, and then the runtime calls neither the tiling nor the kernel"
 _CAUGHT_BY_API = "an input is empty, which the operator's API may deal with itself"
 _OF_RESULTS = (Kind.MISMATCH, Kind.UNWRITTEN_OUTPUT, Kind.UNINITIALIZED_READ, Kind.RACE, Kind.RUNAWAY)
+# No shape that a kernel otherwise gets through can be to blame for these.
+_OF_ORDER = (Kind.PIPE_HAZARD, Kind.QUEUE_MISUSE, Kind.LEAKED_STATE, Kind.STALE_CACHE, Kind.SYNC_WITHOUT_BATCH)
+_DOUBT = "only a warning, as the case may be invalid: "
 # Whole numbers under these names are data, and any will do.
 _DATA_NAMES = ("x", "y", "self", "other", "input", "bias", "scale", "weight", "value", "seed", "offset", "key", "grad")
+
+
+class Doubts(NamedTuple):
+    guesses: Sequence[str]  # about the shapes and attributes of a case
+    borne_out: Callable[[], bool]  # runs other cases that rest on them
+
+
+def never_launched(operator: Operator, case: Case) -> str:
+    """That the runtime would pass over the case, if it would."""
+    assert operator.source
+    if any(each.size for each in case.outputs.values()):
+        return ""
+    texts = (text_of(file) for file in operator.source.files if file.name.endswith("_def.cpp"))
+    return "" if any("LaunchWithZeroEleOutputTensors(true" in text for text in texts) else _NEVER_LAUNCHED
 
 
 def empty_guess(operator: Operator, case: Case) -> str:
     """Why a case with an empty tensor may never reach the operator, if there is a reason."""
     assert operator.source
-    folder = Path(operator.source.reference)
     if not any(each.size for each in case.outputs.values()):
-        texts = (text_of(file) for file in operator.source.files if file.name.endswith("_def.cpp"))
-        return "" if any("LaunchWithZeroEleOutputTensors(true" in text for text in texts) else _NEVER_LAUNCHED
+        return never_launched(operator, case)
+    folder = Path(operator.source.reference)
     apis = listing(folder, "op_*/**/aclnn_*.cpp") if folder.is_dir() else []
     return _CAUGHT_BY_API if any("IsEmpty()" in text_of(file) for file in apis) else ""
+
+
+def seems_valid(result: Result) -> bool:
+    """Whether the kernel kept within its tensors and filled its outputs, which it seldom does for a wrong shape."""
+    return result.refusal is None and all(each.kind in _OF_ORDER for each in result.errors)
+
+
+def is_doubted(result: Mapping[str, Any]) -> bool:
+    """Of a result in JSON: whether errors were made a warning."""
+    return any(detail.startswith(_DOUBT) for each in result.get("findings", ()) for detail in each["details"])
 
 
 def unsettled(guesses: Sequence[str]) -> list[str]:
@@ -51,48 +79,53 @@ def vetted(
     case: Case,
     chip: Chip,
     seed: int,
-    guesses: Sequence[str],
+    doubts: Doubts,
     result: Result,
     run: Callable[[Case], Result],
 ) -> Result:
-    """The result, with each error that an invalid case could have caused made a warning. `run` has made it."""
+    """The result, with one warning for the errors that an invalid case could have caused. `run` has made it."""
     if not result.errors:
         return result
-    of_shapes, of_values, inputs = list(guesses), dict[str, str](), dict[str, Array]()
+    objections, of_values, inputs, vouched = list[str](), dict[str, str](), dict[str, Array](), False
     try:
         inputs = make_inputs(operator, case, seed, chip)
         of_values = dict(_guessed_values(operator, case, drawn_inputs(operator, case, seed), inputs))
-        if expected := expected_on(chip, operator, case, inputs):
-            of_shapes = unsettled(guesses)
-        elif isinstance(expected, Expected) and expected.objects:
-            of_shapes.insert(0, expected.why_not)
+        vouched = bool(expected := expected_on(chip, operator, case, inputs))
+        if not vouched and isinstance(expected, Expected) and expected.objects:
+            objections.append(expected.why_not)
     except InputError as error:
-        of_shapes.insert(0, str(error))
+        objections.append(str(error))
     except UnsupportedError:
         pass  # the reference cannot run here, and so says nothing
-    blameless = _with_any_values(case, {name: inputs[name] for name in of_values}, run) if not of_shapes else set()
-    findings = []
-    for finding in result.findings:
-        reasons = of_shapes + ([] if (finding.key, finding.message) in blameless else [*of_values.values()])
-        if reasons and finding.severity is Severity.ERROR:
-            detail = f"only a warning, as the case may be invalid: {reasons[0]}"
-            finding = replace(finding, severity=Severity.WARNING, details=(*finding.details, detail))
-        findings.append(finding)
-    return replace(result, findings=tuple(findings))
+    of_shapes = objections + unsettled(doubts.guesses)
+    if doubts.guesses and not (of_shapes or vouched or seems_valid(result) or doubts.borne_out()):
+        of_shapes = list(doubts.guesses)
+    if not (reasons := of_shapes + list(of_values.values())):
+        return result
+    blameless = set() if of_shapes else _with_any_values(case, {name: inputs[name] for name in of_values}, run)
+    doubted = [each for each in result.errors if (each.key, each.message) not in blameless]
+    kept = [each for each in result.findings if each not in doubted]
+    return replace(result, findings=(*kept, _as_warning(doubted, reasons[0]))) if doubted else result
+
+
+def _as_warning(errors: Sequence[Finding], reason: str) -> Finding:
+    """An invalid case goes wrong in many places, and only the first says anything."""
+    first, *rest = errors
+    more = f"it stands for {plural(len(rest), 'more finding')}: {', '.join(dict.fromkeys(each.kind for each in rest))}"
+    details = (*first.details, _DOUBT + reason, *[more] * bool(rest))
+    return replace(first, severity=Severity.WARNING, details=details)
 
 
 def _with_any_values(case: Case, doubted: Mapping[str, Array], run: Callable[[Case], Result]) -> set[Hashable]:
-    """A finding that stays the same to the byte when the doubted values are quite others is not caused by them."""
-    if not doubted:
-        return set()
-    others = {
-        name: replace(case.inputs[name], data=np.full_like(data, not data.any())) for name, data in doubted.items()
-    }
-    with contextlib.suppress(InputError, UnsupportedError):
-        errors = run(replace(case, inputs={**case.inputs, **others})).errors
-        # What two invalid cases both leave wrong or unwritten proves nothing.
-        return {(each.key, each.message) for each in errors if each.kind not in _OF_RESULTS}
-    return set()
+    """A finding that stays the same to the byte when the doubted values are all 0, or all 1, is not caused by them."""
+    found = set[Hashable]()
+    for value in (value for value in (0, 1) if not any((data == value).all() for data in doubted.values())):
+        others = {name: replace(case.inputs[name], data=np.full_like(data, value)) for name, data in doubted.items()}
+        with contextlib.suppress(InputError, UnsupportedError):
+            errors = run(replace(case, inputs={**case.inputs, **others})).errors
+            # What two invalid cases both leave wrong or unwritten proves nothing.
+            found |= {(each.key, each.message) for each in errors if each.kind not in _OF_RESULTS}
+    return found
 
 
 def _guessed_values(

@@ -4,6 +4,12 @@ import json
 import shlex
 from pathlib import Path
 
+import pytest
+
+import devicesim
+from devicesim.chips import load_chip
+from devicesim.operators.own_cases import own_cases
+from devicesim.sweeps.boundaries import BoundarySearch
 from tests.kit import cli
 from tests.native.twice import write
 
@@ -30,6 +36,7 @@ static ge::graphStatus Tile(gert::TilingContext* context) {
     int64_t count = context->GetInputShape(1)->GetStorageShape().GetShapeSize();
     if (table.GetShapeSize() > 4000 || count > 40 || table.GetDim(1) > 100) return ge::GRAPH_FAILED;
     *context->GetTilingData<Data>() = {table.GetDim(0), table.GetDim(1), count, 16};
+    MORE;
     context->SetBlockDim(1);
     return ge::GRAPH_SUCCESS;
 }
@@ -56,15 +63,19 @@ one,pick,"((10, 32), (6,))","('float32', 'int32')","((6, 32),)","('float32',)"
 """
 
 
-def sweep(fault, indices="indices"):
+def write_pick(fault="false", indices="indices", more="", width=32):
     files = {
         "op_host/pick_def.cpp": DEFINITION.replace("INDICES", indices),
-        "op_host/pick_tiling.cpp": TILING,
+        "op_host/pick_tiling.cpp": TILING.replace("MORE", more),
         "op_kernel/data.h": "#include <cstdint>\nstruct Data { int64_t rows, width, count, tile; };\n",
         "op_kernel/pick.cpp": KERNEL.replace("BROKEN", fault),
-        "tests/st/pick.csv": ROWS,
+        "tests/st/pick.csv": ROWS.replace(", 32)", f", {width})"),
     }
     write(files, "index/pick")
+
+
+def sweep(*fault, **changes):
+    write_pick(*fault, **changes)
     ran = cli("sweep", "index/pick", "--budget", 6, "--engine", "local", "--json")
     results = ran.json["summary"]["results_file"]
     return cli("sweep", "--resume", results, "--budget", 600, "--engine", "local", "--json")
@@ -98,3 +109,40 @@ def test_but_a_fault_that_is_the_same_for_any_values_stays_an_error():
     ran = sweep("(((__gm__ float*)y)[data.count * width] = 0)", indices="which")
     errors = [each["message"] for case in ran.json["cases"] for each in case["findings"] if each["severity"] == "error"]
     assert (ran.status, {"write of" in each and " of y" in each for each in errors}) == (1, {True})
+
+
+@pytest.mark.slow
+def test_a_guess_that_a_plainer_case_bears_out_gives_an_error():
+    ran = sweep("true", width=2)  # it might have been a pair of coordinates
+    (cause,) = ran.json["summary"]["causes"]
+    assert (ran.status, cause["finding"]["kind"]) == (1, "out-of-bounds")
+
+
+@pytest.mark.slow
+def test_a_wrong_guess_gives_one_warning_a_case():
+    ran = sweep("(from = from / width * 2, width = 2, false)", width=2)
+    doubted = [[each for each in case["findings"] if "may be invalid" in str(each)] for case in ran.json["cases"]]
+    assert (ran.status, max(map(len, doubted))) == (0, 1)
+    assert "axis 1 of table is taken not to be always 2" in json.dumps(doubted)
+
+
+@pytest.mark.slow
+def test_a_mode_that_needs_determinism_and_a_length_is_reached_and_its_command_asks_for_it():
+    more = "if (context->GetDeterministic() && count > 6) context->GetTilingData<Data>()->tile = 0"
+    (cause,) = sweep("(from += !data.tile, false)", more=more).json["summary"]["causes"]
+    words = shlex.split(cause["again"])[1:]
+    assert (cli(*words).status, cli(*(each for each in words if each != "--deterministic")).status) == (1, 0)
+
+
+def test_the_length_that_leaves_the_last_core_less_than_nothing_is_among_the_first_cases():
+    write_pick()
+    shared = """int64_t rows = table.GetDim(0), blocks = rows < 700 ? 1 : 36, each = (rows + blocks - 1) / blocks;
+        *context->GetTilingData<Data>() = {each, rows - each * (blocks - 1), count, 16};
+        context->SetBlockDim(blocks);
+    """
+    start, stop = TILING.index("if (table"), TILING.index("return ge::GRAPH_SUCCESS")
+    Path("index/pick/op_host/pick_tiling.cpp").write_text(TILING[:start] + shared + TILING[stop:])
+    operator, chip = devicesim.load_operator("index/pick"), load_chip("Ascend950DT_950x")
+    planned = BoundarySearch(operator, chip, 1 << 22, 8, 10, own_cases(operator, chip)).cases(1)
+    lengths = [each.case["inputs"][0]["shape"][0] for each in planned if each.rank <= 1]
+    assert any(rows >= 700 and rows < -(-rows // 36) * 35 for rows in lengths)

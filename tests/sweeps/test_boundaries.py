@@ -158,17 +158,39 @@ def test_cases_that_prove_cheap_run_first():
     assert (ran[0], ran[-4:], len(ran)) == ([1, 1], [[64, 1], [1500, 1], [3000, 1], [6000, 1]], len(shapes))
 
 
-def test_a_kernel_that_has_been_built_gets_as_long_as_its_build_took():
-    jobs = [
-        Job("", "", "op", {"inputs": [{"shape": [8]}]}, "", rank=rank, build=build)
-        for rank in range(4)
-        for build in "ab"
-    ]
+def order_of(jobs, result_of):
+    """`result_of` gives a job's findings and its seconds, and is told whether its kernel has been built."""
     order, ran = CheapestFirst([Task(number, job) for number, job in enumerate(jobs)]), []
     for task in order:
-        ran.append(f"{task.job.build}{task.job.rank}")
-        order.learn(Done(task.number, None, {"launches": [{}]}, 1 if task.job.rank else 2))
-    assert ran == ["a0", "a1", "a2", "b0", "b1", "b2", "a3", "b3"]
+        findings, seconds = result_of(task.job, any(each.build == task.job.build for each in ran))
+        order.learn(Done(task.number, None, {"launches": [{}], "findings": findings}, seconds))
+        ran.append(task.job)
+    return " ".join(each.name for each in ran)
+
+
+def compiled(name, rank, elements=8, **more):
+    return Job(name, "", "op", {"inputs": [{"shape": [elements]}]}, "", rank=rank, elements=elements, **more)
+
+
+def test_a_built_kernels_cases_come_before_the_next_build_while_they_are_worth_more_a_second():
+    jobs = [compiled(f"{build}{rank}", rank, build=build) for rank in (0, 1, 3, 6) for build in "ab"]
+    assert order_of(jobs, lambda job, built: ([], 0.2 if built else 4)) == "a0 a1 a3 b0 b1 b3 a6 b6"
+
+
+def test_a_kernel_that_proves_slow_has_its_large_cases_wait():
+    jobs = [
+        compiled(name, rank, size, build="a") for name, rank, size in [("a", 0, 8), ("b", 1, 9000), ("c", 2, 90000)]
+    ]
+    jobs.append(compiled("d", 4, build="a"))
+    assert order_of(jobs, lambda job, built: ([], 0.1)) == "a b c d"
+    assert order_of(jobs, lambda job, built: ([], job.elements / 2000)) == "a b d c"
+
+
+def test_cases_wait_once_their_guess_has_gone_wrong():
+    jobs = [compiled(name, 1, build="a", guesses=("square",)) for name in "ab"] + [compiled("c", 2, build="a")]
+    doubted = [{"details": ["only a warning, as the case may be invalid: square"]}]
+    assert order_of(jobs, lambda job, built: ([], 0.1)) == "a b c"
+    assert order_of(jobs, lambda job, built: (doubted, 0.1)) == "a c b"
 
 
 @pytest.mark.slow

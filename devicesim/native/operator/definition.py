@@ -1,5 +1,6 @@
 """What an operator's def file declares."""
 
+import functools
 import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -92,19 +93,22 @@ class Definition:
 
     def signatures(self, chip: Chip | None = None) -> list[Signature]:
         """Those that the chip takes, or any chip."""
-        found = []
-        for config in [self._config(chip)] if chip else self._configs.values():
-            sides = [
+        return [each for soc in ([self._soc(chip)] if chip else self._configs) for each in self._signatures[soc]]
+
+    @functools.cached_property
+    def _signatures(self) -> dict[str, list[Signature]]:
+        def parameters(config: Mapping[str, Any]) -> list[Parameter]:
+            return [
                 {each["name"]: Parameter(**each) for each in config[side]}.get(parameter.name, parameter)
                 for side, parameters in (("inputs", self.inputs), ("outputs", self.outputs))
                 for parameter in parameters
             ]
-            found += _signatures(sides)
-        return found
+
+        return {soc: _signatures(parameters(config)) for soc, config in self._configs.items()}
 
     def setting(self, chip: Chip, name: str) -> str | None:
-        value: str | None = self._config(chip)["extra"].get(f"{name}.value")
+        value: str | None = self._configs[self._soc(chip)]["extra"].get(f"{name}.value")
         return value
 
-    def _config(self, chip: Chip) -> Any:
-        return next(self._configs[soc] for soc in socs_of(chip) if soc in self._configs)
+    def _soc(self, chip: Chip) -> str:
+        return next(soc for soc in socs_of(chip) if soc in self._configs)

@@ -25,7 +25,7 @@ from ...tiling import StructRegistry, Template
 from ...tiling.templates import TilingFailed
 from ...trees.build_options import Flags
 from ...trees.discovery import require_one_operator
-from ...trees.operator_folder import OperatorFolder
+from ...trees.operator_folder import OperatorFolder, text_of
 from ..build.cache import stored
 from ..build.on_request import supplied
 from . import cases, host_program
@@ -130,6 +130,23 @@ class Directory:
     def shaped_like(self) -> dict[str, str]:
         chips = map(load_chip, USUAL_CHIPS.values())
         return shaped_like(self.definition, [case for chip in chips for case in self.own_cases(chip)])
+
+    def signatures(self, chip: Chip) -> list[dict[str, DataType | None]]:
+        names = [each.name for each in (*self.definition.inputs, *self.definition.outputs)]
+        rows = self.definition.signatures(chip)
+        return [{name: typed.dtype for name, typed in zip(names, row, strict=True)} for row in rows]
+
+    @functools.cached_property
+    def _deterministic_twin(self) -> "Directory | None":
+        """It shares the builds."""
+        asks = not self.deterministic and any("GetDeterministic" in text_of(file) for file in self.tree.files)
+        return replace(self, deterministic=True) if asks else None
+
+    def in_deterministic_mode(self, operator: Operator) -> Operator | None:
+        if (twin := self._deterministic_twin) is None or operator.source is None:
+            return None
+        source = replace(operator.source, options={**operator.source.options, "deterministic": True})
+        return replace(operator, templates=[_template(twin)], source=source, front_end=twin)
 
     def apis(self) -> Iterable[str]:
         return self._apis.written

@@ -22,6 +22,7 @@ std::string savedLayout = "null", savedAt = "[\"\", 0]";  // of the struct at th
 int wanted = -1;  // an input whose values were asked for, and not given
 int answer = 1;
 int deterministic;
+unsigned char reached[1 << 14];  // four bits each: a bit stands for the places in the host code whose addresses give it
 
 template <class T> auto& Registry() { static std::map<std::string, T> items; return items; }
 
@@ -132,6 +133,11 @@ std::map<std::string, std::string> Structs() {
     for (auto& [key, make] : Registry<optiling::TilingDef* (*)()>()) structs[key] = Layout(*make());
     return structs;
 }
+std::string Reached() {
+    std::string digits;
+    for (unsigned char bits : reached) digits += "0123456789abcdef"[bits];
+    return '"' + digits + '"';
+}
 std::string Tile(const gert::ComputeNodeInfo& node) {
     gert::Hooks& hooks = gert::HooksOf(node.name_);
     auto* parse = With<gert::TilingParseContext>(node);
@@ -141,13 +147,15 @@ std::string Tile(const gert::ComputeNodeInfo& node) {
     context->deterministic_ = deterministic;
     if (hooks.parse) context->compileInfo_ = parse->compileInfo_ = hooks.makeCompileInfo();
     const auto structs = Structs();
+    memset(reached, 0, sizeof reached);
     if ((hooks.parse && hooks.parse(parse) != ge::GRAPH_SUCCESS) || hooks.tiling(context) != ge::GRAPH_SUCCESS)
         return Map({{"failure", List(errors, Quoted)}, {"structs", Map(structs)}});
     std::string data(context->data_.bytes_, std::min(context->data_.size_, context->data_.capacity_));
     return Map({{"key", std::to_string(context->key_)}, {"block_dim", Whole(context->blockDim_)}, {"mode", Whole(context->mode_)},
                 {"workspace", std::to_string(context->workspaces_[0])}, {"data", List(data, [](uint8_t byte) { return Whole(byte); })},
                 {"block_dim_at", Place(context->blockDimFile_, context->blockDimLine_)}, {"need_atomic", Whole(context->needAtomic_)},
-                {"declared_ub", Whole(context->declaredUb_)}, {"written", savedLayout}, {"saved_at", savedAt}, {"structs", Map(structs)}});
+                {"declared_ub", Whole(context->declaredUb_)}, {"written", savedLayout}, {"saved_at", savedAt}, {"structs", Map(structs)},
+                {"branches", Reached()}});
 }
 
 void OnSignal(int number) {
@@ -176,6 +184,12 @@ template <class T> T& Named(std::vector<std::shared_ptr<T>>& items, const char* 
     items.emplace_back(new T)->name_ = name;
     return *items.back();
 }
+}
+
+// The compiler calls it after each branch of the operator's code, which tells a boundary search what is new in a case.
+extern "C" void __sanitizer_cov_trace_pc() {
+    unsigned long place = (unsigned long)__builtin_return_address(0) / 8;
+    reached[place / 4 % sizeof reached] |= 1 << place % 4;
 }
 
 int main(int, char** arguments) {

@@ -47,6 +47,7 @@ _FLAGS = (
     "-fno-pie",
 )
 _PRELUDE = "devicesim_host.h"
+_TRACED = "-fsanitize-coverage=trace-pc"  # see host_main.cpp
 _WITH_LOGS = ("-include", "devicesim/host/shown_logs.h")
 _UNDEFINED = re.compile(r"undefined reference to `(?:\w+ for )?[\w:]*?(\w+(?:::\w+)?)(?:\[.*?\])?[('<]")
 _SECONDS = 60
@@ -123,8 +124,8 @@ class _Builder:
 
     def _library_object(self, source: Path) -> Path:
         """It has none of the operator's options, so all operators share it."""
-        make = functools.partial(self._compile, source, Flags(), self._libraries.includes)
-        return cache.remembered_as_given((*self._prelude_recipe, source, self._libraries), ".o", make)
+        make = functools.partial(self._compile, source, Flags((_TRACED,)), self._libraries.includes)
+        return cache.remembered_as_given((*self._prelude_recipe, _TRACED, source, self._libraries), ".o", make)
 
     def _compile_with_search(self, source: Path, words: Sequence[str]) -> bytes:
         """A folder of the tree joins the include path when a missing header is found there."""
@@ -134,7 +135,7 @@ class _Builder:
             try:
                 return self._compile(
                     source,
-                    Flags((*self._flags.macros, *words), tuple(includes)),
+                    Flags((_TRACED, *self._flags.macros, *words), tuple(includes)),
                     [*self._libraries.includes, *outlines],
                 )
             except CompileError as error:

@@ -4,7 +4,7 @@ import contextlib
 import itertools
 import math
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ...cases.native_file import Document
@@ -12,15 +12,18 @@ from ...chips import Chip, built_in_chips
 from ...errors import DevicesimError
 from ...limits import time_limit
 from ...operators.invocation import expected_on, make_inputs
+from ...operators.own_cases import OwnCase
 from ..validity import empty_guess
-from .probing import Exhausted, Probe, Prober, with_length
+from .probing import Probe, Prober, with_length
 from .seeded import SeededFamily, bound_case
 from .space import Point
-from .variations import variations
+from .variations import variations, zeroed
 
 _UNITS = (1, 2, 8, 16, 32, 64, 128)
-_SIZES = (3000, 60_000, 200, 600_000, 20_000, 1_500_000, 30, 200_000)  # in elements, of scattered points
+SIZES = (3000, 60_000, 200, 600_000, 20_000, 1_500_000, 30, 200_000)  # in elements, of scattered points
 _FEWEST_SEEDS = 6
+_MAIN_SEEDS = 2  # these are varied in every way
+_VARIATIONS = 10
 _LARGE = 1 << 20  # elements
 _REFERENCE_SECONDS = 30.0  # it may import torch
 _FOR_THE_REFERENCE = 1 << 14  # elements
@@ -33,58 +36,70 @@ def other_core_counts(chip: Chip) -> list[int]:
 
 
 class OwnCases:
-    def __init__(self, prober: Prober, own: Sequence[Document]) -> None:
+    def __init__(self, prober: Prober, own: Sequence[OwnCase]) -> None:
         self._prober = prober
         self._own = own
         self._rng = random.Random(0)
-        self.builds: dict[str, str] = {}  # of the own cases that were tiled, by their text
+        self.tiled: list[tuple[Document, Probe]] = []
         self.seeds: list[Probe] = []
+        self._starts: list[tuple[SeededFamily, Point]] = []
         self._empty_is_own = False
 
     def tile(self, calls: int) -> None:
         """Those that the tiling takes become seeds: one of each key first, and of those the one that can move most."""
-        prober, found = self._prober, list[Probe]()
-        for place, case in enumerate(self._own):
+        prober, found, peers = self._prober, list[Probe](), [each.case for each in self._own]
+        for place, own in enumerate(self._own):
             if len(found) >= _FEWEST_SEEDS and place >= calls:
                 break
             try:
-                bound = bound_case(prober.operator, case)
+                bound = bound_case(prober.operator, own.case)
             except DevicesimError as error:
                 prober.last_refusal = str(error)
                 continue
-            family = SeededFamily.around(prober.operator, bound, self._own).with_tame_ranges()
+            family = SeededFamily.around(prober.operator, bound, peers).with_tame_ranges().assuming(*own.guesses)
             prober.allowance += 1  # these are counted here
             crashes = dict(prober.crashes)
             probe = prober.tiled(family, family.start)
             prober.crashes = crashes  # the case is run as it is anyway
             if probe:
-                self.builds[repr(case)] = probe.build
+                self.tiled.append((own.case, probe))
                 empty = any(0 in each.shape for name, each in bound.inputs.items() if each.data is None)
                 self._empty_is_own |= empty
                 found += [probe] * (not empty)
         by_key: dict[int, list[Probe]] = {}
         for each in found:
             by_key.setdefault(each.tiling.key, []).append(each)
-        turns = itertools.zip_longest(*(sorted(each, key=_stiffness) for each in by_key.values()))
-        self.seeds = [each for turn in turns for each in turn if each]
+        taken = 0
+        for turn in itertools.zip_longest(*(sorted(each, key=_stiffness) for each in by_key.values())):
+            for each in filter(None, turn):
+                if len(self.seeds) < _FEWEST_SEEDS or each.branches & ~taken:
+                    self.seeds.append(each)
+                taken |= each.branches
 
-    def survey(self) -> None:
-        """Ends when the prober's calls do."""
-        changes: list[Iterator[SeededFamily]] = []
-        for count, seed in enumerate(self.seeds):
+    def survey(self, count: int) -> None:
+        """Takes up the seeds until there are so many."""
+        for seed in self.seeds[len(self._starts) : count]:
             assert isinstance(seed.family, SeededFamily)
             family = self._calibrated(seed.family, seed)
-            start = self._within_limits(family, seed)
-            if not count:
+            self._starts.append((family, start := self._within_limits(family, seed)))
+            if len(self._starts) == 1:
                 self._prober.has_reference = self._reference_runs(family)
             self._prober.probe(family, start)
-            self._scatter(family, len(_SIZES) * (3 if count < 2 else 1))
-            if count < 2:
-                self._empty(family, start)
-            changes.append(variations(family))
-            self._vary(changes[-1], 10 if count < 2 else 3)
-        for each in changes:
-            self._vary(each, 40)
+            self._scatter(family, len(SIZES) if len(self._starts) <= _MAIN_SEEDS else 2)
+
+    def survey_main(self) -> None:
+        """The first seeds, with empty tensors, zero counts and each variation."""
+        prober = self._prober
+        for count in range(1, min(_MAIN_SEEDS, len(self.seeds)) + 1):
+            self.survey(count)
+            family, start = self._starts[-1]
+            self._empty(family, start)
+            for other in zeroed(family) if count == 1 else ():
+                prober.tiled(other, other.start)  # only a crash tells anything
+            for other in itertools.islice(variations(family, prober.chip), _VARIATIONS // count):
+                if prober.probe(other, point := other.like(family, start)):
+                    prober.probe(other, tuple(2 * length + 1 for length in point))
+                    self._scatter(other, 2)
 
     def _calibrated(self, family: SeededFamily, seed: Probe) -> SeededFamily:
         """With the steps by which the tiling lets each axis move."""
@@ -130,17 +145,10 @@ class OwnCases:
 
     def _scatter(self, family: SeededFamily, count: int) -> None:
         chips = [None, *other_core_counts(self._prober.chip), None]
-        for _, elements in zip(range(count if family.rank else 0), itertools.cycle(_SIZES), strict=False):
+        for _, elements in zip(range(count if family.rank else 0), itertools.cycle(SIZES), strict=False):
             surely_valid = not self._prober.has_reference and self._rng.random() < 0.8
             point = family.scattered(self._rng, min(elements, self._prober.max_elements), surely_valid)
             self._prober.probe(family, point, self._rng.choice(chips))
-
-    def _vary(self, changes: Iterator[SeededFamily], count: int) -> None:
-        for family in itertools.islice(changes, count):
-            if found := self._prober.tiled(family, family.start):
-                family = self._calibrated(family, found) if found.tiling.key not in self._prober.smallest else family
-                self._prober.probe(family, family.start)
-                self._scatter(family, 2)
 
     def _empty(self, family: SeededFamily, start: Point) -> None:
         prober = self._prober
@@ -150,8 +158,7 @@ class OwnCases:
             guess = ""
             with contextlib.suppress(DevicesimError):  # the probe meets it again
                 guess = "" if self._empty_is_own else empty_guess(prober.operator, loose.case(point))
-            loose = replace(loose, assumed=(*loose.assumed, *filter(None, [guess])))
-            prober.add(2, loose, point, "an empty tensor")
+            prober.probe(loose.assuming(guess), point)
 
 
 def _same(one: Probe, other: Probe) -> bool:
@@ -159,16 +166,9 @@ def _same(one: Probe, other: Probe) -> bool:
     return (a.key, a.block_dim, a.data) == (b.key, b.block_dim, b.data)
 
 
-def _stiffness(seed: Probe) -> tuple[int, int, int]:
+def _stiffness(seed: Probe) -> tuple[int, ...]:
     """A length of 1 hides how it is tied to the others."""
     assert isinstance(seed.family, SeededFamily)
     axes, ones = seed.family.ties.axes, max((each.shape.count(1) for each in seed.case.inputs.values()), default=0)
-    return -min(2, sum(not axis.guess and axis.length > 1 for axis in axes)), ones, seed.elements > _LARGE
-
-
-def survey_own(prober: Prober, own: Sequence[Document], calls: int) -> OwnCases:
-    around = OwnCases(prober, own)
-    with contextlib.suppress(Exhausted):
-        around.tile(calls // 4)
-        around.survey()
-    return around
+    free = min(2, sum(not axis.guess and axis.length > 1 for axis in axes))
+    return bool(seed.family.assumed), -free, ones, seed.elements > _LARGE

@@ -1,6 +1,7 @@
 """Calling an operator's tiling as a black box, a counted number of times, and keeping what it says."""
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,7 +15,9 @@ from ...operators.definition import Operator
 from ...operators.invocation import tile
 from ...tiling import Tiling
 from ..reasons import general
+from ..validity import never_launched
 from .space import Family, Point
+from .witnesses import witnesses
 
 _OVERDRAFT = 400  # calls while no case is known: a short budget must not make an operator look invalid
 
@@ -30,7 +33,7 @@ class Costs(NamedTuple):
 
 
 _IN_PYTHON = Costs(0.01, 0.004, 2.5e-7, 220, 0.5)
-_IN_CPP = Costs(0.04, 0.008, 8e-7, 20, 0.8)  # each tiling starts two processes
+_IN_CPP = Costs(0.04, 0.008, 8e-7, 24, 1.5)  # each tiling starts two processes; the order of the runs has the last word
 
 
 def costs_of(operator: Operator) -> Costs:
@@ -46,6 +49,8 @@ class Boundary(NamedTuple):
     stopped_after: float = 0  # seconds, if its host code did not end
     guesses: tuple[str, ...] = ()  # why it may be invalid
     build: str = ""
+    witnesses: tuple[Document, ...] = ()  # cases that can show the guesses right
+    deterministic: bool = False
 
 
 class Probe(NamedTuple):
@@ -62,6 +67,11 @@ class Probe(NamedTuple):
     @property
     def guesses(self) -> tuple[str, ...]:
         return self.family.guesses(self.point)
+
+    @property
+    def branches(self) -> int:
+        """A bit for each that a tiling in C++ has taken."""
+        return int(self.tiling.host_answer.get("branches", "0"), 16)
 
     @property
     def build(self) -> str:
@@ -81,6 +91,7 @@ class Candidate:
     probe: Probe
     reason: str
     streams: int = 1
+    zeros: bool = False  # they are planted among the inputs' values
 
     @property
     def seconds(self) -> float:
@@ -89,10 +100,20 @@ class Candidate:
 
     def boundary(self) -> Boundary:
         probe, operator = self.probe, self.probe.family.operator
-        name = " ".join([operator.name, *_described(operator, probe.case, probe.cores, self.streams)])
+        words = [*_described(operator, probe.case, probe.cores, self.streams), *["zeros"] * self.zeros]
         reason = ("" if probe.cores else f"key {probe.tiling.key}: ") + self.reason
-        row = _row(operator, probe.case) | _platform(probe.cores)
-        return Boundary(name, reason, row, self.streams, self.rank, guesses=probe.guesses, build=probe.build)
+        row, platform = _row(operator, probe.case), _platform(probe.cores)
+        return Boundary(
+            " ".join([operator.name, *words]),
+            reason,
+            (_with_zeros(row) if self.zeros else row) | platform,
+            self.streams,
+            self.rank,
+            guesses=probe.guesses,
+            build=probe.build,
+            witnesses=witnesses(probe.family, probe.point) if probe.guesses else (),
+            deterministic=_is_deterministic(operator),
+        )
 
 
 class Exhausted(Exception):
@@ -113,10 +134,19 @@ class Prober:
         self.allowance = 0
         self.last_refusal = "every shape is over --max-elements"
         self.smallest: dict[int, dict[Family, Probe]] = {}  # by key, and by family in the order found
+        self.pioneers: list[Probe] = []  # each was the first to take some branch of the tiling
+        self._branches = 0
         self.has_reference = False  # which then vouches for what the search guesses
         self.delay = 0  # added to the ranks of new candidates
         self.candidates: list[Candidate] = []
         self.crashes: dict[str, tuple[tuple[bool, int], Boundary]] = {}  # by cause: the plainest case
+
+    @contextlib.contextmanager
+    def allowing(self, calls: int) -> Iterator[None]:
+        """The block ends when these calls are made, and those that earlier blocks have left."""
+        self.allowance = calls + max(0, self.allowance)
+        with contextlib.suppress(Exhausted):
+            yield
 
     def probe(self, family: Family, point: Point, cores: int | None = None) -> Probe | None:
         """None if the case is refused or too large. The family may move the point to one that it has."""
@@ -129,6 +159,9 @@ class Prober:
         found = self.tiled(family, point, cores)
         if found is None or found.elements > self.max_elements:
             return None
+        if all(point) and found.branches & ~self._branches:
+            self._branches |= found.branches
+            self.pioneers.append(found)
         if cores is None and all(point):
             known = self.smallest.setdefault(found.tiling.key, {})
             if family not in known or self._oddness(found) < self._oddness(known[family]):
@@ -150,7 +183,7 @@ class Prober:
         try:
             with time_limit(self._patience) as limit:
                 case = family.case(point)
-                tiling = tile(self.operator, case, chip)
+                tiling = tile(family.operator, case, chip)
                 if not tiling.failure:
                     return Probe(family, point, case, tiling, cores)
                 refusal = tiling.failure
@@ -162,14 +195,17 @@ class Prober:
         return None
 
     def _note_crash(self, family: Family, point: Point, cores: int | None, case: Case | None, stopped: bool) -> None:
-        guesses = family.guesses(point)
+        operator, guesses = family.operator, family.guesses(point)
+        if case and operator.front_end and (reason := never_launched(operator, case)):
+            guesses = tuple(dict.fromkeys([*guesses, reason]))
         cause, oddness = general(self.last_refusal), (bool(guesses), family.size(point))
         if cause not in self.crashes or oddness < self.crashes[cause][0]:
-            row = (_row(self.operator, case) if case else family.row(point)) | _platform(cores)
+            row = (_row(operator, case) if case else family.row(point)) | _platform(cores)
             shapes = [f"{each['name']}={'x'.join(map(str, each['shape'])) or 'scalar'}" for each in row["inputs"]]
-            name = " ".join([self.operator.name, *(_described(self.operator, case, cores) if case else shapes)])
-            reason = f"the search met {'host code that does not end' if stopped else 'a crash'}"
-            self.crashes[cause] = oddness, Boundary(name, reason, row, 1, 0, self._patience * stopped, guesses)
+            name = " ".join([operator.name, *(_described(operator, case, cores) if case else shapes)])
+            met = f"the search met {'host code that does not end' if stopped else 'a crash'}"
+            crash = Boundary(name, ", ".join(filter(None, [met, family.reason])), row, 1, 0, self._patience * stopped)
+            self.crashes[cause] = oddness, crash._replace(guesses=guesses, deterministic=_is_deterministic(operator))
 
     def key_at(self, family: Family, point: Point) -> int | None:
         found = self.probe(family, point)
@@ -193,6 +229,21 @@ def _row(operator: Operator, case: Case) -> Document:
     return case_as_json(case, with_outputs=bool(operator.front_end))
 
 
+def _with_zeros(row: Document) -> Document:
+    """Only where the range of the values has both signs, and so has zero anyway."""
+
+    def planted(tensor: Document) -> Document:
+        given = tensor.get("range", [-2, 2])  # as `any_values` has it
+        fits = "float" in tensor["dtype"] and "value" not in tensor and isinstance(given, list)
+        return tensor | {"range": [*given, 0]} if fits and float(given[0]) < 0 < float(given[1]) else tensor
+
+    return row | {"inputs": [planted(each) for each in row["inputs"]]}
+
+
+def _is_deterministic(operator: Operator) -> bool:
+    return bool(operator.source and operator.source.options.get("deterministic"))
+
+
 def _platform(cores: int | None) -> Document:
     return {"platform": {"vector_cores": cores}} if cores else {}
 
@@ -205,4 +256,5 @@ def _described(operator: Operator, case: Case, cores: int | None, streams: int =
         given = {name: each.data for name, each in case.inputs.items() if each.data is not None}
         words += [f"{name}={data.ravel()[:16].tolist()}" for name, data in given.items() if data.dtype.kind in "iu"]
     words += [f"cores={cores}"] * bool(cores) + [f"streams={streams}"] * (streams > 1)
+    words += ["deterministic"] * _is_deterministic(operator)
     return [word.replace(" ", "") for word in words]

@@ -54,8 +54,23 @@ class SeededFamily:
         return cls(operator, seed, learn(seed, own), own)
 
     def varied(self, seed: Document, reason: str, guess: str = "") -> "SeededFamily":
-        assumed = (*self.assumed, *filter(None, [guess]))
-        return replace(self, seed=seed, ties=learn(seed, self.own), assumed=assumed, reason=reason)
+        """What the tiling has shown of an axis's steps still holds."""
+        ties, units = learn(seed, self.own), {(axis.slots[0], axis.length): axis.unit for axis in self.ties.axes}
+        axes = [
+            replace(each, unit=math.lcm(each.unit, units.get((each.slots[0], each.length), 1))) for each in ties.axes
+        ]
+        return replace(self.assuming(guess), seed=seed, ties=replace(ties, axes=axes)).because(reason)
+
+    def assuming(self, *guesses: str) -> "SeededFamily":
+        return replace(self, assumed=tuple(dict.fromkeys(filter(None, [*self.assumed, *guesses]))))
+
+    def because(self, reason: str) -> "SeededFamily":
+        return replace(self, reason=", ".join(filter(None, [self.reason, reason])))
+
+    def like(self, other: "SeededFamily", point: Point) -> Point:
+        """The point with the lengths of another family's."""
+        numbers = other.ties.numbers(point)
+        return tuple(numbers.get(axis.slots[0], axis.length) for axis in self.ties.axes)
 
     def with_tame_ranges(self) -> "SeededFamily":
         """Each input keeps a range that an own case gives it, such as one without negative numbers."""

@@ -15,6 +15,8 @@ from .space import Family, Point
 _RANDOM_POINTS = 24
 _FIRST_TILE = 16  # a smaller field is a count or a flag
 _MOST_CORES = 72
+_ODD_LADDER = (1, 7, 45, 301, 1501, 7001, 40_001, 250_001, 1_000_001)
+_FINENESS = 64
 _WHOLE_TILES = 8  # every count of whole tiles is tried up to this
 _TILES_A_CORE = 3  # a double buffer is first reused by the third
 
@@ -40,6 +42,27 @@ class Walker(Prober):
                 [rng.random() ** 2 for _ in range(family.rank)],
             )
             self.probe(family, tuple(max(1, int(2 ** (bits * share / sum(shares)))) for share in shares))
+
+    def spread(self, family: Family, base: Point, axis: int) -> None:
+        """Lengthen one axis alone on the largest part, to where the work first goes to most cores.
+
+        There each core has least, and so the last may have nothing, or less than nothing.
+        """
+        cores = max((each for each in other_core_counts(self.chip) if each > self.chip.vector_cores), default=None)
+
+        def blocks(length: int) -> int:
+            found = self.probe(family, with_length(base, axis, length), cores)
+            return found.tiling.block_dim if found else 0
+
+        ladder = {length: blocks(length) for length in _ODD_LADDER}
+        high = max(ladder, key=ladder.__getitem__)
+        if not (low := max((each for each in ladder if each < high and ladder[each]), default=0)):
+            return
+        while high - low > 1 + low // _FINENESS:
+            middle = (low + high) // 2
+            low, high = (low, middle) if blocks(middle) >= max(ladder.values()) else (middle, high)
+        for length in (high, high + 1):
+            self.add(0, family, with_length(base, axis, length), f"little for each of {blocks(high)} blocks", cores)
 
     def minimise(self, key: int, family: Family) -> None:
         """Shorten each axis of the key's smallest case as far as the key stays."""
