@@ -28,7 +28,7 @@ class Build:
         return self.of_tree + self.own
 
 
-def _is_project(folder: Path) -> bool:
+def is_project(folder: Path) -> bool:
     file = folder / "CMakeLists.txt"
     text = decoded(dependencies.read(file, FILE_LIMIT)) if exists(file) and file.is_file() else ""
     return bool(re.search(r"(?im)^[ \t]*project\s*\(", text))
@@ -36,7 +36,7 @@ def _is_project(folder: Path) -> bool:
 
 def project_above(folder: Path) -> Path | None:
     """The nearest whose CMakeLists.txt starts a project; that may be the folder itself."""
-    return next(filter(_is_project, (folder, *folder.parents[:_MOST_LEVELS_UP])), None)
+    return next(filter(is_project, (folder, *folder.parents[:_MOST_LEVELS_UP])), None)
 
 
 def root_of(folder: Path) -> Path:
@@ -44,7 +44,7 @@ def root_of(folder: Path) -> Path:
     sharing = []
     for each in folder.parents[:_MOST_LEVELS_UP]:
         if exists(each / "common/inc") or exists(each / "common/include"):
-            if _is_project(each):
+            if is_project(each):
                 return each
             sharing.append(each)
     return sharing[0] if sharing else project_above(folder) or folder.parent

@@ -9,7 +9,6 @@ from pathlib import Path
 from ..errors import InputError, plain_name
 from .build_files import KERNEL_OPTIONS, Build, build_of, project_above
 from .cmake import Command
-from .cmake_language import generated
 from .listed_options import listed_options
 
 _PLAIN_OPTIONS = re.compile(
@@ -128,7 +127,7 @@ def library_options(source: Path, soc: str) -> KernelOptions:
     libraries = (each for each in found if each.name == "ascendc_library")
     own = [it.arguments[:1] for it in libraries if source in [(it.folder / word).resolve() for word in it.arguments]]
     settings = [each for each in found if each.name.startswith("ascendc_") and each.arguments[:1] in own[:1]]
-    words = [word for each in settings for word in _options(each)]
+    words = [word for each in settings for word in compiler_words(each)]
     return KernelOptions(_tree_flags(settings, root or source), _auto_sync(words, [], True), ())
 
 
@@ -153,33 +152,34 @@ def _is_for(command: Command, names: Iterable[str], socs: Sequence[str]) -> bool
     )
 
 
-def _has_target(command: Command) -> bool:
+def has_target(command: Command) -> bool:
     return command.name.startswith(("target_", "ascendc_"))
 
 
 def _is_for_the_host(command: Command) -> bool:
-    return not _has_target(command) or bool(_HOST_TARGET.search("".join(command.arguments[:1])))
+    return not has_target(command) or bool(_HOST_TARGET.search("".join(command.arguments[:1])))
 
 
 def _own_options(build: Build, other_side: Path) -> list[str]:
     """Those of CMake's own commands. They hold for the side whose folder they are in, or from the top for both."""
-    return [word for each in build.own if each.folder != other_side for word in _options(each)]
+    return [word for each in build.own if each.folder != other_side for word in compiler_words(each)]
 
 
-def _options(command: Command) -> list[str]:
+def compiler_words(command: Command) -> list[str]:
+    """What one of CMake's own commands adds to a compiler's options, whatever its target."""
     if not _PLAIN_OPTIONS.fullmatch(command.name):
         return []
-    words = (generated(each) for each in command.arguments[_has_target(command) :] if each not in _SCOPES)
+    words = [each for each in command.words[has_target(command) :] if each not in _SCOPES]
     if command.name.endswith("directories"):
-        return [f"-I{command.folder / each}" for each in words if each]
+        return [f"-I{command.folder / each}" for each in words if "$ENV{" not in each]  # that would be the toolkit's
     bare = command.name.endswith("compile_definitions")
-    return ["-D" * bare + each.removeprefix("-D" * bare) for each in words if each]
+    return ["-D" * bare + each.removeprefix("-D" * bare) for each in words]
 
 
 def _tree_flags(found: Iterable[Command], root: Path) -> Flags:
     """Folders outside the tree are the toolkit's, whose headers are not the ones to use here."""
-    flags = flags_in((word for each in found for word in _options(each)), root)
-    folders = dict.fromkeys(Path(os.path.normpath(each)) for each in flags.includes if "$ENV{" not in str(each))
+    flags = flags_in((word for each in found for word in compiler_words(each)), root)
+    folders = dict.fromkeys(Path(os.path.normpath(each)) for each in flags.includes)
     return Flags(flags.macros, tuple(each for each in folders if each.is_relative_to(root)))
 
 

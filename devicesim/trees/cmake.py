@@ -11,7 +11,7 @@ from pathlib import Path
 
 from .. import dependencies
 from ..files import decoded
-from .cmake_language import Scope, Statement, assign, expanded, holds, parsed
+from .cmake_language import Scope, Statement, assign, expanded, generated, holds, parsed
 
 FILE_LIMIT = 16 << 20
 _MOST_DEPTH = 40
@@ -24,6 +24,11 @@ class Command:
     arguments: tuple[str, ...]
     file: Path = Path()  # where it is written
     folder: Path = Path()  # of the CMakeLists.txt that it runs for
+
+    @property
+    def words(self) -> list[str]:
+        """The arguments with their generator expressions worked out. One of those may span several."""
+        return [word for word in re.split("[\0;]", generated("\0".join(self.arguments))) if word]
 
     def after(self, *keywords: str) -> list[str]:
         """The arguments between one of these keywords and the next word in capitals."""

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ... import dependencies
+from ...trees.build_files import is_project
 from ...trees.cmake import Command, Reader
 from ...trees.cmake_language import Scope, holds
 from ...trees.operator_folder import text_of
@@ -55,7 +56,7 @@ def _enclosing(folder: Path) -> list[Path]:
         if not dependencies.exists(each / LISTS):
             break
         chain.insert(0, each)
-        if re.search(r"(?im)^\s*project\s*\(", text_of(each / LISTS)):
+        if is_project(each):
             return chain
     return [folder]
 

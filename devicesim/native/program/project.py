@@ -10,9 +10,8 @@ from pathlib import Path
 from ... import dependencies
 from ...chips import USUAL_910B, USUAL_CHIPS, Chip, load_chip
 from ...errors import InputError, UnsupportedError
-from ...trees.build_options import Flags, flags_in
+from ...trees.build_options import Flags, compiler_words, flags_in, has_target
 from ...trees.cmake import Command
-from ...trees.cmake_language import generated
 from ...trees.files import PROGRAM_SUFFIXES
 from ...trees.operator_folder import text_of
 from ..build.entry import NO_TILING_STRUCT
@@ -113,14 +112,9 @@ def _sources(found: list[Command]) -> dict[str, list[Path]]:
     sources: dict[str, list[Path]] = {}
     for each in found:
         if each.name in (*_TARGETS, "target_sources") and each.arguments:
-            files = [(each.folder / word).resolve() for word in _words(each)[1:] if word.endswith(PROGRAM_SUFFIXES)]
+            files = [(each.folder / word).resolve() for word in each.words[1:] if word.endswith(PROGRAM_SUFFIXES)]
             sources.setdefault(each.arguments[0], []).extend(files)
     return sources
-
-
-def _words(command: Command) -> list[str]:
-    """A generator expression may span several arguments."""
-    return [word for word in re.split("[\0;]", generated("\0".join(command.arguments))) if word]
 
 
 def _targets(found: list[Command], folder: Path, file: Path | None) -> dict[str, list[Path]]:
@@ -128,7 +122,7 @@ def _targets(found: list[Command], folder: Path, file: Path | None) -> dict[str,
     sources, links = _sources(found), defaultdict(list)
     for each in found:
         if each.name == "target_link_libraries" and each.arguments:
-            links[each.arguments[0]] += _words(each)[1:]
+            links[each.arguments[0]] += each.words[1:]
     programs = [each.arguments[0] for each in found if each.name == "add_executable" and each.arguments]
     programs = [name for name in programs if file in sources[name]] or programs
     programs = [name for name in programs if "tikicpulib" not in " ".join(links[name])] or programs
@@ -155,21 +149,11 @@ def _targets(found: list[Command], folder: Path, file: Path | None) -> dict[str,
 
 def _options(command: Command, targets: Iterable[str], homes: Iterable[Path]) -> list[str]:
     """As words for a compiler. `homes` are the folders that declare the targets."""
-    found = re.fullmatch(
-        r"(target_|ascendc_|add_|)(?:compile_)?(options|definitions|include_directories)", command.name
-    )
-    if not found:
-        return []
-    words = _words(command)
-    if found[1] in ("target_", "ascendc_"):
-        if not words or words.pop(0) not in targets:
-            return []
-    elif not any(each.is_relative_to(command.folder) for each in homes):
-        return []
-    words = [it for it in words if it not in ("PRIVATE", "PUBLIC", "INTERFACE", "SYSTEM") and _ABI_MACRO not in it]
-    if found[2] == "include_directories":
-        return [f"-I{command.folder / each}" for each in words if "$" not in each]
-    return [each if found[2] == "options" or each.startswith("-") else f"-D{each}" for each in words]
+    if has_target(command):
+        applies = "".join(command.words[:1]) in targets
+    else:
+        applies = any(each.is_relative_to(command.folder) for each in homes)
+    return [each for each in compiler_words(command) if _ABI_MACRO not in each] if applies else []
 
 
 def _chip(options: list[str], variables: Mapping[str, str]) -> Chip:
