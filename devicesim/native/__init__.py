@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .direct import CompiledKernel, load_kernel
-    from .operator.directory import load
+    from .operator.loading import load
 
 # Imported on first use, since a whole program needs neither module.
-_HOMES = {"CompiledKernel": ".direct", "load_kernel": ".direct", "load": ".operator.directory"}
+_HOMES = {"CompiledKernel": ".direct", "load_kernel": ".direct", "load": ".operator.loading"}
 
 __all__ = ["CompiledKernel", "load", "load_kernel"]
 

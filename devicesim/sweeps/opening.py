@@ -11,10 +11,10 @@ from pathlib import Path
 from ..errors import InputError
 from ..files import same_file
 from ..report.as_json import Document
+from .baselines import changes_since
 from .request import Request
 from .resuming import refuse_if_changed, refuse_other_cases, refuse_other_operators, take_up
 from .store import Store
-from .summary import changes_since
 from .sweep import Progress, Sweep
 
 

@@ -1,4 +1,4 @@
-"""What a results file comes to: counts, keys reached, failures by cause, and changes since a baseline."""
+"""What a results file comes to: counts, keys reached and failures by cause."""
 
 import os
 import shlex
@@ -19,7 +19,7 @@ from .shrinking import causes
 from .store import Store, job_from_json
 from .tree import Member
 
-_VERDICTS = (Status.CLEAN, Status.FINDINGS)
+VERDICTS = (Status.CLEAN, Status.FINDINGS)
 _WORST_FIRST = (Status.FINDINGS, Status.INVALID, Status.UNSUPPORTED, Status.CLEAN, Status.SKIPPED)
 
 
@@ -34,10 +34,10 @@ class Cause:
 
 
 def results(store: Store, interrupted: bool = False) -> Iterator[Document]:
-    return (result for _, result in _jobs_and_results(store, interrupted) if _is_listed(result))
+    return (result for _, result in jobs_and_results(store, interrupted) if is_listed(result))
 
 
-def _is_listed(result: Document) -> bool:
+def is_listed(result: Document) -> bool:
     """An audit is no case, unless it has found something."""
     return not result.get("audit") or bool(result["findings"] or result["ignored"])
 
@@ -54,7 +54,7 @@ def _named(result: Document, member: Member | None) -> Document:
     return result | {"operator": name, "directory": member.directory, "title": member.title}
 
 
-def _jobs_and_results(store: Store, interrupted: bool) -> Iterator[tuple[Job, Document]]:
+def jobs_and_results(store: Store, interrupted: bool) -> Iterator[tuple[Job, Document]]:
     reason = f"{'the sweep was interrupted' if interrupted else 'the budget ran out'}; --resume runs it"
     members = _members(store)
     for _, text, result in store.rows():
@@ -77,10 +77,10 @@ class _Tally:
     excused: bool = False  # it is for another chip
 
     def add(self, result: Document) -> None:
-        judged = result["status"] in _VERDICTS and not result.get("audit")
-        failed = bool(_faults(result))
+        judged = result["status"] in VERDICTS and not result.get("audit")
+        failed = bool(faults_of(result))
         self.counts.update(judged=judged, compared=judged and result["compared"], failed=failed)
-        self.counts.update(cases=_is_listed(result), known=failed and result.get("new") is False)
+        self.counts.update(cases=is_listed(result), known=failed and result.get("new") is False)
         uncompiled = "does not compile" in result.get("message", "")
         self.counts.update(uncompiled=uncompiled)
         self.keys.update(each["tiling_key"] for each in result["launches"][:1])
@@ -99,9 +99,9 @@ class _Tally:
     def status(self) -> str:
         """In a tree, an operator has the verdict of the cases that ran; its message tells of those that did not."""
         broken = self.counts["failed"] or self.counts["uncompiled"]
-        order: Sequence[Status] = (*_VERDICTS[::-1], *_WORST_FIRST) if self.member and not broken else _WORST_FIRST
+        order: Sequence[Status] = (*VERDICTS[::-1], *_WORST_FIRST) if self.member and not broken else _WORST_FIRST
         if not (self.counts["judged"] or self.counts["failed"]):  # an audit's warning alone is no verdict
-            order = tuple(each for each in order if each not in _VERDICTS)
+            order = tuple(each for each in order if each not in VERDICTS)
         return next((each for each in order if each in self.statuses), Status.SKIPPED)
 
     def document(self) -> Document:
@@ -154,16 +154,16 @@ def summarise(
     }
     members = _members(store)
     tallies |= {each.reference: _Tally(each.name, each.directory, each) for each in members.values()}
-    for job, result in _jobs_and_results(store, interrupted):
+    for job, result in jobs_and_results(store, interrupted):
         if job.operator:
             tallies.setdefault(job.operator, _Tally(result["operator"])).add(result)
-        if not _is_listed(result):
+        if not is_listed(result):
             continue
-        totals["known"] += result.get("new") is False and bool(_kinds(result))
-        totals["known_crashes"] += result.get("new") is False and not _kinds(result)
+        totals["known"] += result.get("new") is False and bool(error_kinds(result))
+        totals["known_crashes"] += result.get("new") is False and not error_kinds(result)
         totals["unjudged"] += result["unjudged"]
         statuses[result["status"]] += 1
-        verdict = "failed" if _kinds(result) else "crashed" if result.get("crashed") else "with_misses"
+        verdict = "failed" if error_kinds(result) else "crashed" if result.get("crashed") else "with_misses"
         totals["uncompared"] += is_uncompared(result)
         totals[verdict] += verdict != "with_misses" or result["misses"] > 0
         totals["ignored"] += len(result["ignored"])
@@ -232,48 +232,9 @@ def _title(reference: str, operator: Operator) -> str:
     return operator.name + f" ({Path(reference).name})" * Path(reference).is_absolute()
 
 
-def _kinds(result: Document, field: str = "findings") -> set[str]:
+def error_kinds(result: Document, field: str = "findings") -> set[str]:
     return {each["kind"] for each in result[field] if each["severity"] == "error"}
 
 
-def _faults(result: Document) -> set[str]:
-    return _kinds(result) | ({"crash"} if result.get("crashed") else set())
-
-
-def _judged_less(before: Document, now: Document) -> str:
-    """Why a case that has no new fault may yet be no better."""
-    if now["status"] not in _VERDICTS:
-        return str(now["message"]) if before["status"] in _VERDICTS else ""
-    if hidden := _kinds(before) & _kinds(now, "ignored") - _kinds(now):
-        return f"{', '.join(sorted(hidden))} is now ignored"
-    had_values, has_values = (each["compared"] or "mismatch" in _kinds(each) for each in (before, now))
-    return "its values were not compared" if had_values and not has_values else ""
-
-
-def changes_since(baseline: Store, store: Store, interrupted: bool) -> Document:
-    changes: dict[str, list[Document]] = {
-        "newly_failing": [],
-        "fixed": [],
-        "no_longer_judged": [],
-        "tiling_changed": [],
-    }
-    matched = 0
-    for (_, now), before in zip(_jobs_and_results(store, interrupted), baseline.counterparts(store), strict=True):
-        matched += before is not None and _is_listed(now)
-        named = {"name": now["name"], "soc": now["soc"], "seed": now["seed"]}
-        kinds, old_kinds = _faults(now), _faults(before) if before else set()
-        if kinds - old_kinds:
-            changes["newly_failing"].append(
-                named | {"kinds": sorted(kinds - old_kinds), "in_baseline": before is not None}
-            )
-        elif before and (reason := _judged_less(before, now)):
-            changes["no_longer_judged"].append(named | {"message": reason})
-        elif old_kinds and not kinds and now["status"] in _VERDICTS:
-            changes["fixed"].append(named | {"kinds": sorted(old_kinds)})
-        if before and before["launches"] and now["launches"]:
-            old, new = (
-                {key: each["launches"][0][key] for key in ("tiling_key", "block_dim")} for each in (before, now)
-            )
-            if old != new:
-                changes["tiling_changed"].append(named | {"before": old, "after": new})
-    return {"file": str(baseline.path), "cases_in_both": matched, **changes}
+def faults_of(result: Document) -> set[str]:
+    return error_kinds(result) | ({"crash"} if result.get("crashed") else set())

@@ -47,9 +47,9 @@ def whole_case(
         raise unknown(f"output of {definition.name}", strange[0], [each.name for each in definition.outputs])
     stated = {**outputs, **{each: OutputSpec(x.shape, x.dtype, x.format) for each, x in directory.outputs.items()}}
     shapes = {each: spec.shape for each, spec in stated.items() if spec.shape is not None and not spec.tentative}
-    if twin := directory.reference.twin:
+    if namesake := directory.reference.namesake:
         with contextlib.suppress(InputError):
-            known = twin.case(given, values)
+            known = namesake.case(given, values)
             given = {each: cases.as_given(spec) for each, spec in known.inputs.items()}
             shapes = {each: spec.shape for each, spec in known.outputs.items()} | shapes
     for each in definition.inputs:

@@ -5,17 +5,14 @@ name, and what the kit tells of the case and the chip.
 """
 
 import contextlib
-import functools
-import importlib
 import inspect
 import operator
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from enum import Enum
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -24,22 +21,13 @@ from ...cases.case import Case, TensorSpec
 from ...cases.ranges import Uniform
 from ...chips import Chip
 from ...dtypes import Array, DataType
-from ...errors import InputError, plain_name, unknown
-from ...operators.crashes import HostCodeError
-from ...operators.user_code import FILE_LIMIT, module_of, running_beside, user_code
+from ...errors import InputError
+from ...operators.user_code import FILE_LIMIT, running_beside, user_code
 from ...trees.operator_folder import socs_of
 from .definition import Definition, Parameter
+from .golden_files import InFile, Purpose, function_in, loaded, names_in
 
 FunctionGiven = str | os.PathLike[str] | Callable[..., Any]  # FILE:FUNCTION, or the function itself
-
-_LIBRARIES = ("numpy", "torch")  # whose functions a spec may name as text
-
-
-class Purpose(Enum):
-    """The table in which a file names such a function, and the member of a spec class that is one."""
-
-    GOLDEN = ("__golden__", "golden")
-    INPUTS = ("__input__", "customize_inputs")
 
 
 class _Single(np.ndarray[Any, Any]):
@@ -55,25 +43,9 @@ class _Single(np.ndarray[Any, Any]):
         return operator.index(self.item())
 
 
-class _Loaded(NamedTuple):
-    function: Callable[..., Any] | None
-    spec: Any = None  # the class that it is a member of
-
-
-@dataclass(frozen=True)
-class _InFile:
-    """It keeps its file's text, so that it can be sent to a worker."""
-
-    path: Path
-    text: bytes
-    name: str  # empty for the one that the file lists
-    purpose: Purpose
-    operator: str
-
-
 @dataclass(frozen=True)
 class UserFunction:
-    function: _InFile | Callable[..., Any]
+    function: InFile | Callable[..., Any]
     title: str  # for messages
     option: str | Callable[..., Any] | None  # what names it from any folder; None if it was found unasked
 
@@ -86,9 +58,9 @@ class UserFunction:
         if not file:
             raise InputError(f"{reference!r:.80} is not FILE:FUNCTION")
         path = Path(file).resolve()
-        function = _InFile(path, dependencies.read(Path(file), FILE_LIMIT), name, purpose, operator)
-        _module.cache_clear()  # the modules that it imports may have changed
-        _callable(function)
+        function = InFile(path, dependencies.read(Path(file), FILE_LIMIT), name, purpose, operator)
+        names_in.cache_clear()  # the modules that it imports may have changed
+        function_in(function)
         return cls(function, path.name, f"{path}:{name}" if name else str(path))
 
     @classmethod
@@ -100,25 +72,25 @@ class UserFunction:
         for path in sorted(files, key=lambda each: each.name not in ("golden.py", "input.py")):
             text = dependencies.read(path, FILE_LIMIT)
             if mention.search(text) and re.search(rf"{table}|__spec__|TestSpec".encode(), text):
-                _module.cache_clear()
-                return cls(_InFile(path, text, "", purpose, operator), str(path.relative_to(folder)), None)
+                names_in.cache_clear()
+                return cls(InFile(path, text, "", purpose, operator), str(path.relative_to(folder)), None)
         return None
 
     def spec(self, member: str) -> Any:
         """What its spec class says beside it, such as the `tolerance`; or None."""
-        return getattr(_load(self.function).spec, member, None) if isinstance(self.function, _InFile) else None
+        return getattr(loaded(self.function).spec, member, None) if isinstance(self.function, InFile) else None
 
     def exists(self) -> bool:
         """A file that was found may turn out to have one only for an API, and none for the kernel."""
-        return not isinstance(self.function, _InFile) or _load(self.function).function is not None
+        return not isinstance(self.function, InFile) or loaded(self.function).function is not None
 
     def __call__(
         self, definition: Definition, case: Case, inputs: Mapping[str, Array], chip: Chip, seed: int = 0
     ) -> list[Any]:
         """What it returns; or if that is None, its arguments, which it may have changed."""
         given = self.function
-        function = _callable(given) if isinstance(given, _InFile) else given
-        beside = running_beside(given.path) if isinstance(given, _InFile) else contextlib.nullcontext()
+        function = function_in(given) if isinstance(given, InFile) else given
+        beside = running_beside(given.path) if isinstance(given, InFile) else contextlib.nullcontext()
         arguments = [_argument(each, inputs) for each in definition.inputs]
         named = {**_told(definition, case, chip), **case.attributes}
         with user_code(self.title), beside, np.errstate(all="ignore"), _seeded(seed):
@@ -133,7 +105,7 @@ class UserFunction:
                 as_in_kit = {name: np.atleast_1d(x).view(_Single) if x.size == 1 else x for name, x in inputs.items()}
                 arguments = [_argument(each, as_in_kit) for each in definition.inputs]
                 returned = _called(function, arguments, named)
-            if returned is None and isinstance(given, _InFile) and given.purpose is Purpose.INPUTS:
+            if returned is None and isinstance(given, InFile) and given.purpose is Purpose.INPUTS:
                 returned = arguments
             return [_as_numpy(each) for each in (returned if isinstance(returned, tuple | list) else [returned])]
 
@@ -229,54 +201,3 @@ def _seeded(seed: int) -> Iterator[None]:
         yield
     finally:
         np.random.set_state(state)
-
-
-@functools.lru_cache(maxsize=16)
-def _module(path: Path, text: bytes) -> dict[str, Any]:
-    return vars(module_of(path, text))
-
-
-def _callable(function: _InFile) -> Callable[..., Any]:
-    if found := _load(function).function:
-        return found
-    names, file = _module(function.path, function.text), function.path.name
-    if function.name:
-        raise unknown(f"function of {file}", function.name, [each for each in names if callable(names[each])])
-    raise HostCodeError(
-        f"{file} has no {function.purpose.value[0]} table with one kernel function, and no spec class with one; "
-        f"name the function, as in {file}:FUNCTION"
-    )
-
-
-def _load(function: _InFile) -> _Loaded:
-    """A spec class comes before the older table, as in the kit."""
-    names, (table, member) = _module(function.path, function.text), function.purpose.value
-
-    def resolved(entry: Any) -> Any:
-        if isinstance(entry, str) and entry.partition(".")[0] in _LIBRARIES:
-            return functools.reduce(getattr, entry.split(".")[1:], importlib.import_module(entry.partition(".")[0]))
-        return names.get(entry) if isinstance(entry, str) else entry
-
-    def listed(entries: Mapping[str, Any]) -> Any:
-        """That of the operator, or the only one that is not an API's."""
-        own = [each for name, each in entries.items() if plain_name(name) == plain_name(function.operator)]
-        others = [each for name, each in entries.items() if not re.match(r"aclnn|\w+\.", name)]
-        return resolved(own[0] if own else others[0] if len(others) == 1 else None)
-
-    with user_code(f"loading {function.path.name}"):
-        if function.name:
-            found, spec = names.get(function.name), None
-        else:
-            by_class_name = {name.removesuffix("TestSpec"): name for name in names if name.endswith("TestSpec")}
-            spec = listed(names.get("__spec__") or by_class_name)
-            found = resolved(getattr(spec, member, None)) or listed(names.get(table, {}).get("kernel", {}))
-            if (getattr(found, "__module__", None) or "").startswith("torch"):
-                found = functools.partial(_in_torch, found)
-    return _Loaded(found if callable(found) else None, spec)
-
-
-def _in_torch(function: Callable[..., Any], *arrays: Array | None) -> Any:
-    convert = importlib.import_module("torch").from_numpy
-    return function(
-        *(convert(each.astype(np.float32) if each.dtype.kind == "V" else each) for each in arrays if each is not None)
-    )

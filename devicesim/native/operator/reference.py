@@ -1,4 +1,4 @@
-"""What tells a C++ operator's valid inputs and expected values: its functions in Python, or its built-in twin."""
+"""What tells a C++ operator's valid inputs and expected values: its functions in Python, or its built-in namesake."""
 
 import re
 from collections.abc import Mapping
@@ -25,7 +25,7 @@ _ONE_STEP = Tolerance(0, 1)
 
 
 @dataclass(frozen=True)
-class Twin:
+class Namesake:
     """The built-in operator of the same name and parameters."""
 
     operator: Operator
@@ -52,10 +52,10 @@ class Twin:
 
     def _names(self) -> tuple[dict[str, str], dict[str, str]]:
         """From the built-in operator's names to the def file's."""
-        twin, definition = self.operator, self.definition
+        namesake, definition = self.operator, self.definition
         return (
-            {theirs.name: ours.name for theirs, ours in zip(twin.inputs, definition.inputs, strict=True)},
-            {theirs.name: ours.name for theirs, ours in zip(twin.outputs, definition.outputs, strict=True)},
+            {theirs.name: ours.name for theirs, ours in zip(namesake.inputs, definition.inputs, strict=True)},
+            {theirs.name: ours.name for theirs, ours in zip(namesake.outputs, definition.outputs, strict=True)},
         )
 
     def _own_case(self, given: Mapping[str, InputSpec], attributes: Mapping[str, Any]) -> Case:
@@ -71,7 +71,7 @@ class Reference:
     definition: Definition
     golden: UserFunction | None
     maker: UserFunction | None
-    twin: Twin | None
+    namesake: Namesake | None
 
     def inputs(self, case: Case, seed: int, drawn: dict[str, Array], chip: Chip) -> dict[str, Array]:
         if (maker := self.maker) is None:
@@ -101,7 +101,7 @@ class Reference:
                 if golden.option:
                     raise
                 why = _failure(golden, error)
-        known = self.twin.expected(case, inputs, chip) if self.twin else {}
+        known = self.namesake.expected(case, inputs, chip) if self.namesake else {}
         return Expected(known, why, objects=not known and bool(_OBJECTION.search(why)))
 
     def shapes(self, case: Case, inputs: Mapping[str, Array], chip: Chip) -> dict[str, tuple[int, ...]]:

@@ -100,7 +100,8 @@ def _refuse_written(tree: OperatorFolder, name: str, site: Site) -> None:
 
 def _apis(tree: OperatorFolder, options: Mapping[str, object]) -> Iterator[Api]:
     """One for each version. Each has a second form, which takes tensors where the first takes values on the host."""
-    from ..operator.directory import Directory, load  # slow, and most programs call no operator
+    from ..operator.directory import Directory  # slow, and most programs call no operator
+    from ..operator.loading import load
 
     if not tree.definitions():
         return

@@ -1,4 +1,4 @@
-"""Normalisations, their gradients, and Welford's running moments. `share` is one over the number of terms in a mean."""
+"""Normalisations and their gradients. `share` is one over the number of terms in a mean."""
 
 from collections.abc import Sequence
 
@@ -26,12 +26,12 @@ def _moments(x: Tracked, share: Tracked | float, axis: _Axes = -1) -> tuple[Trac
     return mean, ((x - mean) ** 2).sum(axis) * share
 
 
-def _give(call: Call, *pairs: tuple[Operand | None, Tracked]) -> None:
+def give(call: Call, *pairs: tuple[Operand | None, Tracked]) -> None:
     for dst, statistic in pairs:
         call.write(dst, statistic.values.size, statistic)
 
 
-def _reuse(call: Call, src: Operand, where: Where, reuse: bool) -> None:
+def reuse_source(call: Call, src: Operand, where: Where, reuse: bool) -> None:
     if reuse and src.dtype is float32:
         call.destroy(src, where)
 
@@ -63,8 +63,8 @@ def layer_norm(
         x = call.read(src, where := matrix(rows, pitch, pitch))
         mean, variance = _moments(x, call.constant(share))
         y = (x - mean) * _rstd(call, variance, epsilon) * call.read(gamma, pitch) + call.read(beta, pitch)
-        _reuse(call, src, where, reuse)
-        _give(call, (dst, y), (means, mean), (variances, variance))
+        reuse_source(call, src, where, reuse)
+        give(call, (dst, y), (means, mean), (variances, variance))
 
     check_pitch(core, src, pitch, pitch)
     run(core, "LayerNorm", compute, (dst, src), (rows, pitch), scratch, _need(rows, pitch, src, reuse))
@@ -92,8 +92,8 @@ def deep_norm(
         x = call.constant(alpha) * call.read(src, where) + call.read(residual, where)
         mean, variance = _moments(x[:, :columns], 1 / columns)
         y = (x - mean) * _rstd(call, variance, epsilon) * call.read(gamma, pitch) + call.read(beta, pitch)
-        _reuse(call, src, where, reuse)
-        _give(call, (dst, y), (means, mean), (variances, variance))
+        reuse_source(call, src, where, reuse)
+        give(call, (dst, y), (means, mean), (variances, variance))
 
     check_pitch(core, src, columns, pitch)
     run(core, "DeepNorm", compute, (dst, src), (rows, pitch), scratch, _need(rows, pitch, src, reuse))
@@ -118,7 +118,7 @@ def batch_norm(
         x, by_row = call.read(src, matrix(rows, pitch, pitch)), matrix(rows, 1, 1)
         mean, variance = _moments(x, 1 / rows, 0)
         y = (x - mean) * _rstd(call, variance, epsilon) * call.read(gamma, by_row) + call.read(beta, by_row)
-        _give(call, (dst, y), (means, mean), (variances, variance))
+        give(call, (dst, y), (means, mean), (variances, variance))
 
     check_pitch(core, src, pitch, pitch)
     need = need_of(sizes.batch_norm(rows, pitch, src.dtype.size, False), 3 * 32 * rows)
@@ -148,8 +148,8 @@ def group_norm(
         x, by_channel = call.read(src, where), np.arange(groups * channels).reshape(groups, channels, 1)
         mean, variance = _moments(x[..., :columns], 1 / (channels * columns), (2, 3))
         y = (x - mean) * _rstd(call, variance, epsilon) * call.read(gamma, by_channel) + call.read(beta, by_channel)
-        _reuse(call, src, where, reuse)
-        _give(call, (dst, y), (means, mean), (variances, variance))
+        reuse_source(call, src, where, reuse)
+        give(call, (dst, y), (means, mean), (variances, variance))
 
     check_pitch(core, src, columns, pitch)
     need = _need(images * groups, channels * pitch, src, reuse)
@@ -179,7 +179,7 @@ def normalize(
         x = call.read(src, where := matrix(rows, written, pitch))
         if measures:
             mean, variance = _moments(x[:, :columns], 1 / columns)
-            _give(call, (means, mean), (variances, variance))
+            give(call, (means, mean), (variances, variance))
         else:
             assert variances
             mean, variance = (call.read(each, matrix(rows, 1, 1)) for each in (means, variances))
@@ -187,7 +187,7 @@ def normalize(
         y = y * call.read(gamma, columns).padded((0, written - columns), 1) if gamma else y
         y = y + call.read(beta, columns).padded((0, written - columns), 0) if beta else y
         call.write(dst, where, y)
-        _give(call, (rstds, rstd))
+        give(call, (rstds, rstd))
 
     check_pitch(core, src, columns, pitch)
     asked = sizes.normalize(rows, columns, src.dtype.size, (gamma or src).dtype.size, False)
@@ -250,8 +250,8 @@ def layer_norm_grad(
         slopes = call.read(grad, where) * call.read(gamma, pitch)
         along = (slopes * x).sum() / columns
         for each in (src, grad):
-            _reuse(call, each, where, reuse)
-        _give(call, (dst, rstd * (slopes - along * x - (slopes - along * x).sum() / columns)), (normal, x))
+            reuse_source(call, each, where, reuse)
+        give(call, (dst, rstd * (slopes - along * x - (slopes - along * x).sum() / columns)), (normal, x))
 
     check_pitch(core, src, columns, pitch)
     need = need_of(sizes.layer_norm_grad(rows, pitch, src.dtype.size, reuse, False), 4 * float32.size * pitch)
@@ -270,72 +270,8 @@ def layer_norm_grad_beta(
 ) -> None:
     def compute(call: Call) -> None:
         slopes = call.read(grad, where := matrix(rows, pitch, pitch))
-        _give(call, (gamma_grad, (slopes * call.read(normal, where)).sum(0)), (beta_grad, slopes.sum(0)))
+        give(call, (gamma_grad, (slopes * call.read(normal, where)).sum(0)), (beta_grad, slopes.sum(0)))
 
     check_pitch(core, grad, pitch, pitch)
     need = need_of(sizes.layer_norm_grad_beta(rows, pitch, grad.dtype.size), float32.size * pitch)
     run(core, "LayerNormGradBeta", compute, (gamma_grad, grad), (rows, pitch), scratch, need)
-
-
-def welford_update(
-    core: Core,
-    means: Operand,
-    squares: Operand,
-    old_means: Operand,
-    old_squares: Operand,
-    src: Operand,
-    scratch: Tensor | None,
-    share: Scalar,
-    count: int,
-    length: int,
-    reuse: bool,
-) -> None:
-    """`count` moments take in one more term each, and the rest up to `length` are copied. Each step is rounded."""
-
-    def compute(call: Call) -> None:
-        mean, total = call.read(old_means, length), call.read(old_squares, length)
-        x, rest = call.read(src, count), (0, length - count)
-        step = (x - mean[:count]).rounded(float32)
-        moved = (mean + (step * call.constant(share)).rounded(float32).padded(rest, 0)).rounded(float32)
-        added = (step * (x - moved[:count]).rounded(float32)).rounded(float32)
-        _reuse(call, src, count, reuse)
-        _give(call, (means, moved), (squares, total + added.padded(rest, 0)))
-
-    need = need_of(sizes.welford_update(count, src.dtype.size, reuse, False))
-    run(core, "WelfordUpdate", compute, (means, src), (length * (count > 0),), scratch, need)
-
-
-def welford_finalize(
-    core: Core,
-    mean: Operand,
-    variance: Operand,
-    means: Operand,
-    squares: Operand,
-    counts: Operand | None,
-    scratch: Tensor | None,
-    part_share: Scalar,
-    share: Scalar,
-    variance_share: Scalar,
-    length: int,
-    head: int,
-    head_length: int,
-    tail: int,
-) -> None:
-    """Joins `length` moments. Without `counts`, the first `head_length` are of `head` terms, and the rest of `tail`."""
-
-    def compute(call: Call) -> None:
-        parts, whole = call.read(means, length), call.constant(share)
-        terms = call.read(counts, length) if counts else Tracked(np.where(np.arange(length) < head_length, head, tail))
-        joint = (parts * terms).sum() * whole if counts or tail else parts.sum() * call.constant(part_share)
-        spread = (call.read(squares, length) + terms * (parts - joint) ** 2).sum() * call.constant(variance_share)
-        _give(call, (mean, joint), (variance, spread))
-
-    run(
-        core,
-        "WelfordFinalize",
-        compute,
-        (mean, means),
-        (length,),
-        scratch,
-        need_of(sizes.welford_finalize(length, False)),
-    )
