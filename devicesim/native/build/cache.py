@@ -112,7 +112,7 @@ def _own_code() -> str:
     files = [
         *package.glob("native/build/*.py"),
         *package.glob("native/build/toolkit/*.*"),
-        package / "native/operator/host_program.py",
+        package / "native/operator/host_build.py",
         *package.glob("native/program/*.py"),
         *package.glob("trees/*.py"),
     ]

@@ -20,7 +20,7 @@ from ...operators.invocation import Invocation
 from ...trees.operator_folder import OperatorFolder, text_of
 from ..build.cache import stored
 from ..build.on_request import supplied
-from . import cases, host_program
+from . import cases, host_build, host_program
 from .completion import needs_values, whole_case
 from .definition import Definition
 from .host_output import HostOutput
@@ -68,7 +68,7 @@ class Directory:
 
     def host_program(self, architecture: int | None) -> Path:
         """Its tiling for an architecture, or with None its shape inference."""
-        make = functools.partial(host_program.program_bytes, self.tree, self.definition.name, architecture)
+        make = functools.partial(host_build.program_bytes, self.tree, self.definition.name, architecture)
         code = self.build((self.tree, architecture), make, architecture)
         if architecture not in self.built or not self.built[architecture].exists():  # it may have been evicted
             self.built[architecture] = stored(code, ".host")

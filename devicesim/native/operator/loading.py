@@ -19,7 +19,7 @@ from ...trees.discovery import require_one_operator
 from ...trees.operator_folder import OperatorFolder
 from ..build.cache import stored
 from ..build.on_request import supplied
-from . import host_program
+from . import host_build, host_program
 from .definition import Definition
 from .directory import Directory
 from .golden import FunctionGiven, UserFunction
@@ -93,7 +93,7 @@ def load(
     """The operator in a directory, or that of a def file. The keywords are the options of `devicesim run`."""
     tree = OperatorFolder.at(folder.resolve(), Flags.given(macros, include_dirs, libraries))
     require_one_operator(tree, folder)
-    program = supplied({}, (tree, "definition"), functools.partial(host_program.program_bytes, tree, None, None))
+    program = supplied({}, (tree, "definition"), functools.partial(host_build.program_bytes, tree, None, None))
     answer = host_program.ask(stored(program, ".host"), "describe")
     if not answer["operators"]:
         raise InputError(f"the def file in {folder} defines no operator")

@@ -123,10 +123,10 @@ def _with_tiling_structs(project: Project, tree: OperatorFolder, name: str, kern
         host_has_one = any("BEGIN_TILING_DATA_DEF" in text_of(each) for each in tree.files)
         if not host_has_one or KernelSource(kernel, project.chip.architecture, {}, project.flags).main.marked("struct"):
             return project
-    from ..operator import host_program  # slow, and of no use to any other program
+    from ..operator import host_build, host_program  # slow, and of no use to any other program
     from ..operator.kernels import declarations_of, registry_of
 
-    answer = host_program.ask(host_program.build(tree, name, project.chip.architecture), "structs")
+    answer = host_program.ask(host_build.build(tree, name, project.chip.architecture), "structs")
     registry = registry_of(name, answer)
     return replace(project, declarations=declarations_of(registry), tiling_struct=registry.default.name)
 
