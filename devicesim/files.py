@@ -4,6 +4,7 @@ import errno
 import logging
 import os
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 from .errors import InputError, MachineError
@@ -66,20 +67,25 @@ def cannot_write(path: Path, error: OSError) -> InputError | MachineError:
     return (InputError if error.errno in _WRONG_PATH else MachineError)(f"cannot write {path}: {error.strerror}")
 
 
-def write_bytes(path: Path, data: bytes) -> None:
+def write_bytes(path: Path, data: bytes | Iterable[bytes]) -> None:
     """Replace the file in one move, so that a failure leaves the old one whole. A link to it and its mode stay."""
     file = Path(os.path.realpath(path))
     draft = file.with_name(f".devicesim-{os.urandom(8).hex()}")
+
+    def write(target: Path) -> None:
+        with target.open("wb") as opened:
+            opened.writelines([data] if isinstance(data, bytes) else data)
+
     try:
         if is_stream(path):
-            path.write_bytes(data)
+            write(path)
             return
         file.parent.mkdir(parents=True, exist_ok=True)
         draft.touch(exist_ok=False)
         try:
             if file.exists():
                 shutil.copymode(file, draft)
-            draft.write_bytes(data)
+            write(draft)
             draft.replace(file)
         finally:
             draft.unlink(missing_ok=True)

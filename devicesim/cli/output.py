@@ -183,13 +183,14 @@ def _deliver(outcome: Outcome, as_json: bool, destinations: Sequence[Destination
             if each.flag == "--report" and each.render is not render and not has_results(outcome.document):
                 raise InputError(f"--report {each.name}: a listing has no results, so its only report is .json")
             each.require_ours()  # a program may have made the file meanwhile
-            write_bytes(Path(each.name), each.render(outcome.document).encode(errors="backslashreplace"))
+            pieces = each.render(outcome.document)
+            write_bytes(Path(each.name), (piece.encode(errors="backslashreplace") for piece in pieces))
         except Exception as error:
             say("error", str(refusal := _as_refusal(error)))
             status = status or _refusal_status(refusal)
     try:
         if as_json:
-            sys.stdout.write(render(outcome.document))
+            sys.stdout.writelines(render(outcome.document))
         else:
             outcome.show(Terminal(sys.stdout))
         sys.stdout.flush()

@@ -69,6 +69,7 @@ def sweep(
     suite: smoke, nightly or a TOML file.
     """
     from ..report.progress import progress_bar
+    from ..report.spool import Spool
     from ..report.sweep_text import show_summary
     from ..sweeps import summary as summaries
     from ..sweeps.opening import open_sweep
@@ -91,8 +92,7 @@ def sweep(
             words += ["--engine", engine] if _typed("engine") else []
             words += ["--address", address] if address else []
             click.echo(f"interrupted; to go on: {shlex.join(words)}", err=True)
-        # Without a report, no more than a page of cases is ever in memory.
-        cases = list(summaries.results(opened.store, summary["interrupted"])) if wants_document() else []
+        cases = Spool(summaries.results(opened.store, summary["interrupted"]) if wants_document() else ())
     document = {"cases": cases, "summary": summary}
     return Outcome(document, lambda out: show_summary(out, summary), _exit_status(summary, strict))
 

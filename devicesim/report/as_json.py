@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -25,8 +25,21 @@ CYCLES_NOTE = "cycle figures are uncalibrated estimates"
 Document = dict[str, Any]
 
 
-def render(document: Mapping[str, Any]) -> str:
-    return json.dumps(_finite({"format_version": FORMAT_VERSION, **document}), indent=2) + "\n"
+def render(document: Mapping[str, Any]) -> Iterator[str]:
+    """The cases go one at a time."""
+
+    def text(value: Any, depth: int) -> str:
+        return json.dumps(_finite(value), indent=2).replace("\n", "\n" + "  " * depth)
+
+    yield f'{{\n  "format_version": {FORMAT_VERSION}'
+    for key, value in document.items():
+        if key == "cases" and value:
+            yield ',\n  "cases": ['
+            yield from (f"{',' * bool(at)}\n    {text(each, 2)}" for at, each in enumerate(value))
+            yield "\n  ]"
+        elif key != "format_version" and not _is_timeline(key, value):
+            yield f",\n  {json.dumps(key)}: {text([] if key == 'cases' else value, 1)}"
+    yield "\n}\n"
 
 
 def _finite(value: Any) -> Any:

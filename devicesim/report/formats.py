@@ -22,7 +22,7 @@ _MARKS = re.compile(
 )
 _LISTINGS = {"operators", "socs", "repros", "running", "structs", "before"}
 
-Renderer = Callable[[Mapping[str, Any]], str]
+Renderer = Callable[[Mapping[str, Any]], Iterator[str]]  # in pieces, as a sweep's report need not fit in memory
 
 
 def is_our_report(path: Path) -> bool:
@@ -55,16 +55,17 @@ def has_results(document: Mapping[str, Any]) -> bool:
     return any(key in document for key in ("before", "cases", "status"))
 
 
-def named_results(document: Mapping[str, Any]) -> list[tuple[str, Mapping[str, Any]]]:
+def named_results(document: Mapping[str, Any]) -> Iterator[tuple[str, Mapping[str, Any]]]:
     """The results in a report of any shape."""
     if "before" in document:
-        return [(side, document[side]) for side in ("before", "after")]
-    if document.get("cases") or "status" not in document:
-        return [(each.get("name") or "case", each) for each in document.get("cases", ())]
-    return [(document.get("name") or "run", document)]
+        yield from ((side, document[side]) for side in ("before", "after"))
+    elif document.get("cases") or "status" not in document:
+        yield from ((each.get("name") or "case", each) for each in document.get("cases", ()))
+    else:
+        yield document.get("name") or "run", document
 
 
-def itemised(document: Mapping[str, Any]) -> list[tuple[str, Mapping[str, Any]]]:
+def itemised(document: Mapping[str, Any]) -> Iterator[tuple[str, Mapping[str, Any]]]:
     """The same, but an audit has a result for each operator that did not pass, and one for those that did."""
     if "undecided" not in document:
         return named_results(document)
@@ -76,7 +77,7 @@ def itemised(document: Mapping[str, Any]) -> list[tuple[str, Mapping[str, Any]]]
         result.setdefault("message", f"undecided: {each['kind']}: {each['message']}")
     if passed := document["operators"]["passed"]:
         results[f"{plural(passed, 'operator')} with no finding"] = {"status": "clean", "findings": []}
-    return list(results.items())
+    return iter(results.items())
 
 
 def unchecked(document: Mapping[str, Any]) -> list[tuple[str, Mapping[str, Any]]]:

@@ -2,7 +2,8 @@
 
 import itertools
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from importlib import resources
 from pathlib import PurePath
 from typing import Any
@@ -46,16 +47,19 @@ def _verdict(result: _Result) -> tuple[str, str]:
     return result["status"], kinds or result["status"]
 
 
+def _status(result: _Result) -> str:
+    return "failed" if _errors(result) else "crashed" if result.get("crashed") else str(result["status"])
+
+
 def _row(name: str, result: _Result) -> list[Any]:
     findings, launch = result.get("findings", ()), next(iter(result.get("launches", ())), result)
-    status = "failed" if _errors(result) else "crashed" if result.get("crashed") else result["status"]
     kinds = " ".join(dict.fromkeys(each["kind"] for each in findings))
     told = [each["message"] for each in (_errors(result) or findings)[:1]] + remarks(result)
     told += [each for each in result.get("notes", ()) if each != CYCLES_NOTE]
     # A 64-bit key would lose digits as a JavaScript number.
     key, blocks = ("" if launch.get(each) is None else str(launch[each]) for each in ("tiling_key", "block_dim"))
     operator = result.get("title") or result.get("operator", "")
-    return [name, operator, status, key, blocks, kinds, result.get("message") or "; ".join(told)]
+    return [name, operator, _status(result), key, blocks, kinds, result.get("message") or "; ".join(told)]
 
 
 def _folded(launches: Sequence[_Result]) -> list[tuple[_Result, int]]:
@@ -83,7 +87,7 @@ def _title(document: _Result, results: Sequence[tuple[str, _Result]]) -> str:
     return title + ", before and after the fix" * ("before" in document)
 
 
-def render(document: _Result) -> str:
+def render(document: _Result) -> Iterator[str]:
     folder = resources.files(__package__) / "templates"
     loader = jinja2.FunctionLoader(lambda name: (folder / name).read_text("utf-8"))
     environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
@@ -93,12 +97,15 @@ def render(document: _Result) -> str:
     environment.filters |= {"ranges": ranges, "basename": lambda path: PurePath(path).name, "grouped": "{:,}".format}
     environment.globals |= {"shown": _shown, "source_line": source_line, "patches": _patches}
     environment.filters |= {"flattened": flattened, "folded": _folded}
-    results, audit = itemised(document), "undecided" in document
-    if "summary" in document or (len(results) > MOST_SECTIONS and not audit):
-        return environment.get_template("sweep.html").render(document=document, rows=[_row(*each) for each in results])
+    audit = "undecided" in document
+    if "summary" in document or (len(document.get("cases", ())) > MOST_SECTIONS and not audit):
+        statuses = Counter(_status(each) for _, each in itemised(document))
+        rows = itertools.starmap(_row, itemised(document))
+        return environment.get_template("sweep.html").generate(document=document, statuses=statuses, rows=rows)
+    results = list(itemised(document))
     # The two sides of a repro share a scale, so that a shorter bar means less time.
     end = max((each["timeline"].end for _, each in results if each.get("timeline")), default=0)
-    return environment.get_template("run.html").render(
+    return environment.get_template("run.html").generate(
         document=document,
         title=_title(document, results),
         results=sorted(results, key=lambda each: not _errors(each[1])) if audit else results,

@@ -1,7 +1,8 @@
 """SARIF 2.1.0, for code scanning."""
 
+import itertools
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -12,13 +13,21 @@ from .formats import is_uncompared, must_compare, named_results, remarks, unchec
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
 
-def render(document: Mapping[str, Any]) -> str:
-    named = named_results(document)
-    results = [each for name, result in named for each in _results(result, name if result is not document else "")]
-    if "tree" in document.get("summary", ()):
-        results = _once_each(results)
-    strict = must_compare(document)
-    notices = [each for name, result in [*named, *unchecked(document)] for each in _notices(name, result, strict)]
+def render(document: Mapping[str, Any]) -> Iterator[str]:
+    tree, strict = "tree" in document.get("summary", ()), must_compare(document)
+    found = (
+        each
+        for name, result in named_results(document)
+        for each in _results(result, name if result is not document else "")
+    )
+    results = _once_each(found) if tree else list(found)
+    telling = _first_of_each_kind(named_results(document)) if tree else named_results(document)
+    notices = [
+        each
+        for name, result in itertools.chain(telling, unchecked(document))
+        for each in _notices(name, result, strict)
+    ]
+    compared = {bool(result.get("compared")) for _, result in named_results(document)}
     run = {
         "tool": {
             "driver": {
@@ -34,12 +43,22 @@ def render(document: Mapping[str, Any]) -> str:
             }
         ],
         "results": results,
-        "properties": {"compared": bool(named) and all(result.get("compared") for _, result in named)},
+        "properties": {"compared": compared == {True}},
     }
-    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+    yield json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
 
 
-def _once_each(results: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def _first_of_each_kind(results: Iterable[tuple[str, Mapping[str, Any]]]) -> Iterator[tuple[str, Mapping[str, Any]]]:
+    """Of an operator's cases that are not judged, or not wholly, one speaks for those like it."""
+    seen = set()
+    for name, result in results:
+        gaps = (bool(result.get(each)) for each in ("message", "misses", "unjudged"))
+        if (kind := (result.get("title"), result["status"], is_uncompared(result), *gaps)) not in seen:
+            seen.add(kind)
+            yield name, result
+
+
+def _once_each(results: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
     """Hundreds of an operator's cases may meet one fault, and each result becomes a remark on the pull request."""
     kept: dict[str, dict[str, Any]] = {}
     for each in results:

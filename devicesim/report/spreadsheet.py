@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections.abc import Mapping
+import itertools
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from .formats import itemised, remarks, unchecked
@@ -17,14 +18,17 @@ def _cell(value: object) -> str:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text
 
 
-def render(document: Mapping[str, Any]) -> str:
-    writer = csv.writer(text := io.StringIO())
-    writer.writerow(["name", *_OF_RESULT, *_OF_LAUNCH, "findings", "message", "compared"])
-    for name, result in [*itemised(document), *unchecked(document)]:
+def _line(cells: Iterable[object]) -> str:
+    csv.writer(text := io.StringIO()).writerow(map(_cell, cells))
+    return text.getvalue()
+
+
+def render(document: Mapping[str, Any]) -> Iterator[str]:
+    # Without the mark, Excel takes the file for the system's legacy encoding.
+    yield "\ufeff" + _line(["name", *_OF_RESULT, *_OF_LAUNCH, "findings", "message", "compared"])
+    for name, result in itertools.chain(itemised(document), unchecked(document)):
         findings, launch = result.get("findings", ()), next(iter(result.get("launches", ())), result)
         kinds = " ".join(dict.fromkeys(each["kind"] for each in findings))
         message = result.get("message") or "; ".join([*(each["message"] for each in findings[:1]), *remarks(result)])
         figures, compared = map(launch.get, _OF_LAUNCH), str(result.get("compared", "")).lower()
-        writer.writerow(map(_cell, [name, *map(result.get, _OF_RESULT), *figures, kinds, message, compared]))
-    # Without the mark, Excel takes the file for the system's legacy encoding.
-    return "\ufeff" + text.getvalue()
+        yield _line([name, *map(result.get, _OF_RESULT), *figures, kinds, message, compared])

@@ -13,14 +13,14 @@ from .formats import named_results
 _TRACKS = ("blocks", *PIPE_NAMES)
 
 
-def render(document: Mapping[str, Any]) -> str:
+def render(document: Mapping[str, Any]) -> Iterator[str]:
     events: list[dict[str, Any]] = []
     timed = [(name, result) for name, result in named_results(document) if result.get("timeline")]
     first = 1
     for name, result in timed:
         events += _events(result, first, f"{name}: " * (len(timed) > 1))
         first += len(result["timeline"].seats) + 1
-    return json.dumps({"traceEvents": events, "displayTimeUnit": "ns", "otherData": {"note": CYCLES_NOTE}})
+    yield json.dumps({"traceEvents": events, "displayTimeUnit": "ns", "otherData": {"note": CYCLES_NOTE}})
 
 
 def _events(result: Mapping[str, Any], first: int, prefix: str) -> Iterator[dict[str, Any]]:

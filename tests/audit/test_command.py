@@ -210,7 +210,9 @@ def sarif(tmp_path):
     report = audit(write(tmp_path, files), "--report", tmp_path / "out.sarif")[1]
     refused = audit(tmp_path / "absent")[1]
     others = [{"cases": [report | {"name": "a"}]}, {"before": report, "after": refused}, refused]
-    return [json.loads(text) for text in [(tmp_path / "out.sarif").read_text(), *map(render, others)]]
+    return [
+        json.loads(text) for text in [(tmp_path / "out.sarif").read_text(), *("".join(render(each)) for each in others)]
+    ]
 
 
 def test_sarif_has_the_findings_and_what_has_no_verdict(sarif):
