@@ -14,6 +14,7 @@ _REPEAT_SECONDS = 0.5  # in case a bare `except` swallows the first
 @dataclass(eq=False)
 class Limit:
     deadline: float
+    counts_all: bool = False  # even what is `not_counted`
     expired: bool = False
 
 
@@ -43,9 +44,9 @@ def _earliest() -> float:
 
 
 @contextlib.contextmanager
-def time_limit(seconds: float) -> Iterator[Limit]:
+def time_limit(seconds: float, counts_all: bool = False) -> Iterator[Limit]:
     """Leaves the block when the time is up; `expired` then says so. Limits nest."""
-    limit = Limit(time.monotonic() + seconds)
+    limit = Limit(time.monotonic() + seconds, counts_all)
     if threading.current_thread() is not threading.main_thread():
         yield limit
         return
@@ -72,11 +73,13 @@ def not_counted() -> Iterator[None]:
     if not _limits or threading.current_thread() is not threading.main_thread():
         yield
         return
-    _arm(math.inf)
-    started = time.monotonic()
+    paused = {each: each.deadline - time.monotonic() for each in _limits if not each.counts_all}
     try:
+        for limit in paused:
+            limit.deadline = math.inf
+        _arm(_earliest())
         yield
     finally:
-        for limit in _limits:
-            limit.deadline += time.monotonic() - started
+        for limit, left in paused.items():
+            limit.deadline = time.monotonic() + left
         _arm(_earliest())

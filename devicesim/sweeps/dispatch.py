@@ -41,7 +41,7 @@ class Dispatcher:
     def run(self, tasks: Iterable[Task], deadline: float = math.inf) -> Iterator[list[Done]]:
         """Results as they arrive, each task's once. At the deadline the rest are dropped."""
         source = iter(tasks)
-        return self._run(lambda worker: self._next_batch(source), lambda: deadline)
+        return self._run(lambda worker: self._next_batch(source), lambda: deadline, stops_builds=False)
 
     def run_chosen(self, take: Callable[[int], Task | None], deadline: Callable[[], float]) -> Iterator[list[Done]]:
         """The same, but `take` chooses one task for each worker that comes free. It may have more later."""
@@ -50,18 +50,19 @@ class Dispatcher:
             task = self._returned.popleft() if self._returned else take(worker)
             return [task] if task else []
 
-        return self._run(next_batch, deadline)
+        return self._run(next_batch, deadline, stops_builds=True)
 
-    def _run(self, next_batch: Callable[[int], list[Task]], deadline: Callable[[], float]) -> Iterator[list[Done]]:
+    def _run(
+        self, next_batch: Callable[[int], list[Task]], deadline: Callable[[], float], stops_builds: bool
+    ) -> Iterator[list[Done]]:
         while time.monotonic() < deadline():
             self._fill(next_batch)
             if not self._running:
                 return
             finished = []
             # A pool in this process runs its batch now, so only a signal can stop that at the deadline.
-            with time_limit(
-                deadline() - time.monotonic() + _POLL_SECONDS if isinstance(self._pool, LocalPool) else math.inf
-            ):
+            left = deadline() - time.monotonic() + _POLL_SECONDS if isinstance(self._pool, LocalPool) else math.inf
+            with time_limit(left, counts_all=stops_builds):
                 finished = self._pool.finished(_POLL_SECONDS)
             for worker, outcome in finished:
                 batch = self._running.pop(worker)

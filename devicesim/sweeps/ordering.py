@@ -12,6 +12,7 @@ import numpy as np
 
 from ..cases.case import MAX_RANK
 from ..dtypes import Array
+from ..host.result import Status
 from .jobs import SMALL, Job
 from .validity import is_doubted
 from .workers import Done, Task
@@ -19,6 +20,7 @@ from .workers import Done, Task
 # In seconds, until runs tell better.
 _A_BUILD, _A_CASE, _AN_ELEMENT = 4.0, 0.15, 1.5e-6
 _PRIOR_ELEMENTS = 1e5  # as if that many had been timed
+_AFTER_A_REFUSAL = 100  # ranks
 _DOUBTED = 2  # ranks, each time that a guess has made warnings of errors
 
 
@@ -49,6 +51,11 @@ class _Compiled:
         running = self._elements * self._timed_seconds / self._timed_elements
         fixed = np.where(self._least < np.inf, np.maximum(self._least, _A_CASE), _A_CASE)
         return np.asarray(np.log2(self._building + fixed + running) - self._head_start)
+
+    def refused(self, place: int) -> None:
+        """A kernel that has run no case and refused one waits for all the others."""
+        if self._building[place]:
+            self._head_start[self._builds == self._builds[place]] -= _AFTER_A_REFUSAL
 
     def learn(self, place: int, seconds: float) -> None:
         alike, kin = self._builds == self._builds[place], self._operators == self._operators[place]
@@ -88,7 +95,11 @@ class CheapestFirst:
 
     def learn(self, done: Done) -> None:
         place = self._places.get(done.number)
-        if place is None or not (done.seconds and (done.result["launches"] or done.result.get("cut_short"))):
+        if place is None or not done.seconds:
+            return
+        if not (done.result["launches"] or done.result.get("cut_short")):
+            if self._is_compiled[place] and done.result["status"] != Status.SKIPPED:
+                self._compiled.refused(place)
             return
         alike, job = np.flatnonzero(self._operators == self._operators[place]), self._tasks[place].job
         if job.build:

@@ -14,6 +14,7 @@ from ..report.formats import is_uncompared
 from ..trees.operator_folder import OperatorFolder
 from .jobs import Job, Step, without_run
 from .reasons import Reasons
+from .refusals import is_uncompiled
 from .resuming import TREE
 from .shrinking import causes
 from .store import Store, job_from_json
@@ -81,7 +82,7 @@ class _Tally:
         failed = bool(faults_of(result))
         self.counts.update(judged=judged, compared=judged and result["compared"], failed=failed)
         self.counts.update(cases=is_listed(result), known=failed and result.get("new") is False)
-        uncompiled = "does not compile" in result.get("message", "")
+        uncompiled = is_uncompiled(result)
         self.counts.update(uncompiled=uncompiled)
         self.keys.update(each["tiling_key"] for each in result["launches"][:1])
         self.socs |= dict.fromkeys([result["soc"]] * judged)

@@ -15,8 +15,10 @@ from ..cases.native_file import FORMAT_VERSION
 from ..dependencies import Aspect, Fact, describe, digest, recording
 from ..errors import DevicesimError, InputError
 from ..files import write_bytes
+from ..host.result import Status
 from ..operators.definition import option_words
 from ..report.as_json import Document
+from ..report.progress import Standing
 from ..scheduler.engine import engine_provider
 from ..trees.changes import Change
 from .dispatch import Dispatcher
@@ -24,20 +26,22 @@ from .jobs import CASE_KEYS, Context, Job, Step
 from .novelty import as_it_was, to_run_before, with_novelty
 from .ordering import CheapestFirst
 from .planning import Plan
+from .refusals import fold_refusals, is_uncompiled
 from .resuming import JOBS_REST_ON, RESULTS_REST_ON, SOURCES, TREE, this_version
 from .settings import DEFAULT_BUDGET, SweepSettings
 from .shrinking import causes
 from .store import Store, block_of, job_from_json
 from .summary import failures_by_cause, summarise
-from .turns import Turns, fold_refusals
+from .turns import Turns
 from .workers import Done, LocalPool, Pool, PoolProvider, Task
 
 _MOST_SHRUNK: Final = 20
 _MOST_WRITTEN: Final = 500  # in a tree, the other causes get their smallest case as it is
 _SHRINKING_SHARE = 0.2  # of the budget
 _SHRINKING_SECONDS = 20.0  # for one cause, when there is no budget
+_GRACE_SECONDS = 10.0  # for the cases after a late first one, and for shrinking, though the budget be spent
 
-Progress = Callable[[int, int, int], None]  # cases done, all cases, and failures so far
+Progress = Callable[[Standing], None]
 
 
 class Sweep:
@@ -134,7 +138,7 @@ class Sweep:
         # However long planning and starting the cluster took, the cases get a part of the budget.
         now, budget = time.monotonic(), self.plan.budget or math.inf
         deadline = max(end - _SHRINKING_SHARE * budget, now + budget / 2) if budget < math.inf else math.inf
-        progress(total - left, total, failures)
+        progress(Standing(total - left, total, failures, deadline))
         # Rows go in their own order, a page at a time. The budget bounds how many derived jobs there are.
         rows = (Task(number, job) for number, job in store.pending(among) if not job.derived)
         searched = store.pending(among) if self.plan.operators or self.plan.tree else ()
@@ -146,37 +150,43 @@ class Sweep:
             self._record(store, done)
             left -= len(done)
             failures += sum(bool(causes(each.result)) for each in done)
-            progress(total - left, total, failures)
+            progress(Standing(total - left, total, failures, deadline))
 
     def _run_tree(self, store: Store, end: float, progress: Progress) -> None:
         if not (blocks := [each for each in store.blocks() if store.count(True, each)]):
             return
         dispatcher, budget = self._dispatcher(), self.plan.budget or DEFAULT_BUDGET
         earliest, failures, total, left = math.inf, 0, store.count(), store.count(pending=True)
+        judged = set[range]()
 
         def deadline() -> float:
-            """However long the first builds took, the cases get a part of the budget."""
-            return max(end - _SHRINKING_SHARE * budget * bool(failures), earliest)
+            """However long the first builds take, there is a result. An operator's first comes before shrinking."""
+            shrinking = min(_SHRINKING_SHARE * budget, _SHRINKING_SECONDS * min(failures, _MOST_SHRUNK))
+            return max(end - (0 if turns.has_first_turns else shrinking), earliest)
 
-        turns = Turns(store, blocks, self._size, deadline)
-        progress(total - left, total, failures)
+        turns = Turns(store, blocks, self._size, lambda: end if earliest == math.inf else deadline())
+        progress(Standing(total - left, total, failures, end, len(blocks)))
         for batch in dispatcher.run_chosen(turns.take, deadline):
             self._record(store, batch)
             for each in batch:
                 turns.learn(each)
-                left -= 1
+                left, block, told = left - 1, block_of(each.number), False
                 if each.planned is not None:
                     total += len(each.planned) - 1
                     left += sum(planned.result is None for planned in each.planned)
-                elif each.result.get("audit"):
-                    continue
-                else:
+                elif not each.result.get("audit"):
                     failures += bool(causes(each.result))
-                    earliest = min(earliest, time.monotonic() + budget / 2)
-                if not store.count(True, block := block_of(each.number)):
-                    earliest = min(earliest, time.monotonic() + budget / 2)
+                    told = each.result["status"] != Status.SKIPPED
+                    judged |= {block} if each.result["status"] in (Status.CLEAN, Status.FINDINGS) else set()
+                if is_uncompiled(each.result) and (dropped := len(fold_refusals(store, block))):
+                    turns.forget_dropped(block)
+                    total, left = total - dropped, left - dropped
+                if finished := not store.count(True, block):
                     self._finish(store, block)
-            progress(total - left, total, failures)
+                if told or finished:
+                    earliest = min(earliest, time.monotonic() + min(budget / 2, _GRACE_SECONDS))
+            until = end if earliest == math.inf else deadline()
+            progress(Standing(total - left, total, failures, until, len(blocks), len(judged)))
 
     def _finish(self, store: Store, block: range) -> None:
         """An operator's last job is done. Shrinking needs the builds of one that has failed."""
@@ -195,18 +205,19 @@ class Sweep:
                 self._unsaved.append(error)
             store.put("shrunk", shrunk)
 
-        for cause in failed[_MOST_SHRUNK:_MOST_WRITTEN] if self.plan.tree else ():
-            if str(cause.number) not in shrunk:
-                keep(cause.number, cause.job, cause.result)
-        if not (waiting := [each for each in failed[:_MOST_SHRUNK] if str(each.number) not in shrunk]):
-            return
-        dispatcher = self._dispatcher()
-        rounds = -(-len(waiting) // self._size)
-        seconds = min(_SHRINKING_SECONDS, max(1, (end - time.monotonic()) * 0.8 / rounds))
-        for batch in dispatcher.run(Task(each.number, each.job, each.result, seconds) for each in waiting):
-            for each in batch:
+        if waiting := [each for each in failed[:_MOST_SHRUNK] if str(each.number) not in shrunk]:
+            dispatcher, now = self._dispatcher(), time.monotonic()
+            rounds = -(-len(waiting) // self._size)
+            seconds = min(_SHRINKING_SECONDS, max(1, (end - now) * 0.8 / rounds))
+            tasks = (Task(each.number, each.job, each.result, seconds) for each in waiting)
+            # Taking up an operator again may cost more than shrinking its case.
+            deadline = max(end, now) + _GRACE_SECONDS if self.plan.tree else math.inf
+            for each in itertools.chain.from_iterable(dispatcher.run(tasks, deadline)):
                 assert each.job is not None
                 keep(each.number, each.job, each.result)
+        for cause in failed[:_MOST_WRITTEN] if self.plan.tree else ():
+            if str(cause.number) not in shrunk:
+                keep(cause.number, cause.job, cause.result)
 
     def _tell_new_from_old(self, store: Store, change: Change) -> None:
         """It may take as long as the budget again. A failure that is not reached by then counts as new."""

@@ -46,7 +46,7 @@ def _operators_at(place: Path, named: bool) -> list[FoundOperator]:
     found = [each for each in operators_in(folder) if place in (folder, each.path)]
     if found or not (named or folder in kernel_folders(folder)):
         return found
-    return [FoundOperator(place.stem, place, folder)]
+    return [FoundOperator(place.stem, place, folder, ())]
 
 
 class Tree:

@@ -5,7 +5,7 @@ operator for a turn, so that workers seldom wait for the same build; with no oth
 """
 
 import time
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -42,6 +42,11 @@ class Turns:
         self._turns: dict[int, _Turn] = {}
         self._out: set[int] = set()  # the jobs that workers have
 
+    @property
+    def has_first_turns(self) -> bool:
+        """Whether some operator has yet to end its first."""
+        return bool(self._fresh) or any(each.ends is None and not each.is_over for each in self._turns.values())
+
     def take(self, worker: int) -> Task | None:
         turn = self._turns.pop(worker, None)
         if turn and turn.is_over and self._waiting:
@@ -66,7 +71,13 @@ class Turns:
             self._load(turn)
         elif not done.result.get("audit"):
             turn.order.learn(done)
-            turn.tries += _FIRST_TRIES if done.result["status"] in (Status.CLEAN, Status.FINDINGS) else 1
+            status = done.result["status"]
+            turn.tries += _FIRST_TRIES if status in (Status.CLEAN, Status.FINDINGS) else status != Status.SKIPPED
+
+    def forget_dropped(self, block: range) -> None:
+        """Call it when the store has lost some of that operator's pending jobs."""
+        for turn in (each for each in self._turns.values() if each.block == block):
+            self._load(turn)
 
     def _candidates(self, own: _Turn | None) -> Iterator[_Turn]:
         yield from filter(None, [own])
@@ -93,17 +104,3 @@ class Turns:
         patient = turn.ends is None and bool(self._waiting)
         parts = (audits, turn.order, surveys) if patient else (audits, surveys, turn.order)
         turn.tasks = (task for part in parts for task in part)
-
-
-def fold_refusals(store: Store, block: range) -> None:
-    """Where every case on a chip is refused in the same words, as if the kernel does not compile, one result stays."""
-    numbers: dict[str, list[int]] = defaultdict(list)
-    refusals: dict[str, set[str]] = defaultdict(set)
-    for number, _, result in store.rows(among=block):
-        if result and not result.get("audit") and result["status"] != Status.SKIPPED:
-            plain = not (result["launches"] or result["findings"] or result.get("aborted") or result.get("crashed"))
-            numbers[result["soc"]].append(number)
-            refusals[result["soc"]].add(result.get("message", "").removeprefix(result["source"]) if plain else "")
-    for soc, messages in refusals.items():
-        if len(messages) == 1 and all(messages):
-            store.drop(numbers[soc][1:])
