@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from ...cases.case import Case, InputSpec, TensorSpec
 from ...chips import Chip
@@ -9,18 +10,20 @@ from ...dtypes import DataType
 from ...errors import InputError, UnsupportedError
 from .definition import Definition, Parameter, Signature
 
+T = TypeVar("T")
 
-def grouped(parameters: Sequence[Parameter], specs: Mapping[str, TensorSpec]) -> list[list[TensorSpec]]:
+
+def grouped(parameters: Sequence[Parameter], specs: Mapping[str, T]) -> list[list[T]]:
     return [[specs[name] for name in each.names if name in specs] for each in parameters]
 
 
-def _fits(parameters: Sequence[Parameter], signature: Signature, given: Mapping[str, InputSpec | TensorSpec]) -> bool:
+def _fits(groups: Sequence[Sequence[InputSpec | TensorSpec]], signature: Signature) -> bool:
     return all(
         typed.dtype is not None
         and spec.dtype in (None, typed.dtype)
         and (spec.format in (None, "ND", typed.format) or typed.format == "ND")
-        for parameter, typed in zip(parameters, signature, strict=True)
-        for spec in (given[name] for name in parameter.names if name in given)
+        for group, typed in zip(groups, signature, strict=True)
+        for spec in group
     )
 
 
@@ -33,12 +36,8 @@ def matching(
     split = len(definition.inputs)
     if not any(all(typed.dtype for typed in each[split:]) for each in signatures):
         raise UnsupportedError(f"the outputs of {definition.name} have a type that is not supported, such as int4")
-    found = [
-        each
-        for each in signatures
-        if _fits(definition.inputs, each[:split], inputs) and _fits(definition.outputs, each[split:], outputs)
-        if all(typed.dtype for typed in each[split:])
-    ]
+    groups = [*grouped(definition.inputs, inputs), *grouped(definition.outputs, outputs)]
+    found = [each for each in signatures if _fits(groups, each) and all(typed.dtype for typed in each[split:])]
     if not found:
         given = ", ".join(f"{name}={spec.dtype}" for name, spec in {**outputs, **inputs}.items() if spec.dtype)
         rows = dict.fromkeys(", ".join(str(typed.dtype or "other") for typed in each[:split]) for each in signatures)

@@ -41,7 +41,7 @@ def whole_case(
     definition, split = directory.definition, len(directory.definition.inputs)
     # Many tilings read an input that the def file does not mark, so any may be given as an attribute.
     listed = attributes.keys() - {each.name for each in operator.attributes}
-    tensors = [replace(each, on_host=each.on_host or each.name in listed) for each in operator.inputs]
+    tensors = [replace(each, on_host=True) if each.name in listed else each for each in operator.inputs]
     given, values, words = given_case(replace(operator, inputs=tensors), inputs, attributes)
     if strange := sorted(outputs.keys() - {each.name for each in operator.outputs}):
         raise unknown(f"output of {definition.name}", strange[0], [each.name for each in definition.outputs])

@@ -13,7 +13,7 @@ from ...operators.attributes import Attribute
 from ...trees.operator_folder import SOCS, socs_of
 from ..build.sdk import C_TYPES
 
-MOST_IN_LIST = 16
+MOST_IN_LIST = 256  # as many as upstream's kernels take
 _ATTRIBUTE_TYPES: dict[str, type] = {"Int": int, "Float": float, "Bool": bool, "String": str}
 
 
@@ -41,7 +41,7 @@ class Parameter:
     scalar: str  # aclScalar or aclScalarList, if that API takes it as one
     converted_to: str  # for such a one: a type, or an input whose type it gets
 
-    @property
+    @functools.cached_property
     def names(self) -> list[str]:
         """What its tensors may be called: `x`, and in a list then `x.1`, `x.2` and so on."""
         return [self.name, *(f"{self.name}.{at}" for at in range(1, MOST_IN_LIST if self.dynamic else 1))]
@@ -78,8 +78,10 @@ class Definition:
         if not self.architectures:
             chips = ", ".join(described["configs"]) or "no chip"
             raise OtherChipError(f"{self.name} is defined for {chips}, and only 910B, 910_93 and 950 are supported")
-        self.inputs = [Parameter(**each) for each in described["inputs"]]
-        self.outputs = [Parameter(**each) for each in described["outputs"]]
+        # A def file may declare its tensors only in a chip's config.
+        declaring = described if described["inputs"] or described["outputs"] else next(iter(self._configs.values()))
+        self.inputs = [Parameter(**each) for each in declaring["inputs"]]
+        self.outputs = [Parameter(**each) for each in declaring["outputs"]]
         self.attribute_types = [kind for _, kind, _, _ in described["attributes"]]
         self.attribute_versions: list[int] = [version for *_, version in described["attributes"]]
         self.attributes = [

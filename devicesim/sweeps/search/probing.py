@@ -62,7 +62,7 @@ class Probe(NamedTuple):
 
     @property
     def elements(self) -> int:
-        return max(tensor.size for tensor in (*self.case.inputs.values(), *self.case.outputs.values()))
+        return max((tensor.size for tensor in (*self.case.inputs.values(), *self.case.outputs.values())), default=0)
 
     @property
     def guesses(self) -> tuple[str, ...]:

@@ -17,6 +17,7 @@ Point = tuple[int, ...]  # the length of each free axis
 
 _RANKS = (2, 1, 3, 4, 5, 6, 8)
 _MOST_FAMILIES = 600
+_MOST_OPTIONAL = 16  # each later tensor of a list is one
 
 
 class Family(Protocol):
@@ -145,7 +146,7 @@ def families(operator: Operator) -> Iterator[DeclaredFamily]:
     free = _free_inputs(operator)
     names = list(dict.fromkeys(axis for tensor in free for axis in tensor.shape if isinstance(axis, str)))
     given = {tensor.dtype for tensor in free}
-    optional = [tensor.name for tensor in operator.inputs if tensor.optional]
+    optional = [tensor.name for tensor in operator.inputs if tensor.optional][:_MOST_OPTIONAL]
     lists = [each.name for each in operator.attributes if each.type is list] + [
         t.name for t in operator.inputs if t.on_host
     ]
