@@ -1,6 +1,6 @@
 """How the sweep of a tree scales: what --since adds, two workers against one, and the driver's memory.
 
-    python benchmarks/tree_scaling.py [since] [workers] [memory] [--small] [--tree ROOT OP_DIR]
+    python benchmarks/tree_scaling.py [workers] [since] [memory] [--small] [--tree ROOT OP_DIR]
 
 The tree is made of copies of the example operator, each with sources of its own, so that no build serves two. With
 --tree, --since is timed on a clone of that repository instead, with a comment added to that operator's kernel.
@@ -8,10 +8,10 @@ The tree is made of copies of the example operator, each with sources of its own
 
 import argparse
 import contextlib
+import json
 import os
 import resource
 import shutil
-import sqlite3
 import subprocess
 import sys
 import tempfile
@@ -22,7 +22,7 @@ from typing import NamedTuple
 from devicesim.cli.main import main as devicesim
 
 EXAMPLE = Path(__file__).parents[1] / "examples/cpp/row_center"
-FIXED_WORK = ("--soc", "Ascend910B1", "--max-elements", "64")
+FIXED_WORK = ("--max-elements", "64", "--results", "r.sqlite", "--report", "r.json", "--report", "r.xml")
 SECONDS_AN_OPERATOR = 60  # far more than such small cases take, so that each run has the same ones
 
 
@@ -36,6 +36,7 @@ class Sizes(NamedTuple):
 class Measured(NamedTuple):
     seconds: float
     peak_mb: float
+    operators: int
     judged: int
 
 
@@ -44,11 +45,13 @@ def git(root: Path, *words: str) -> None:
 
 
 def write_tree(root: Path, count: int) -> Path:
-    """Returns the first operator."""
+    """Returns the first operator. Each part has its tree in the same place, and so finds the last one's builds."""
+    shutil.rmtree(root, ignore_errors=True)
     for number in range(count):
         for file in EXAMPLE.glob("op_*/*"):
             name = f"op{number}"
             text = file.read_text().replace("row_center", name).replace("RowCenter", name.title())
+            text = text.replace('.AddConfig("ascend950")', "")
             copy = root / "math" / name / str(file.relative_to(EXAMPLE)).replace("row_center", name)
             copy.parent.mkdir(parents=True, exist_ok=True)
             copy.write_text(text)
@@ -60,19 +63,18 @@ def write_tree(root: Path, count: int) -> Path:
 def sweep(cache: Path, operators: int, *words: object) -> Measured:
     """In a process of its own, which is the driver."""
     with tempfile.TemporaryDirectory() as folder:
-        words = ("sweep", *words, *FIXED_WORK, "--budget", operators * SECONDS_AN_OPERATOR, "--results", "r.sqlite")
+        words = ("sweep", *words, *FIXED_WORK, "--budget", operators * SECONDS_AN_OPERATOR)
         command, env = [sys.executable, __file__, "--drive", *map(str, words)], {"DEVICESIM_CACHE": str(cache)}
         started = time.perf_counter()
         *lines, peak = subprocess.check_output(command, cwd=folder, env=os.environ | env, text=True).splitlines()
         seconds = time.perf_counter() - started
-        with contextlib.closing(sqlite3.connect(f"{folder}/r.sqlite")) as results:
-            (judged,) = results.execute("SELECT count(*) FROM cases WHERE result ->> '$.launches' != '[]'").fetchone()
-    assert judged, "\n".join(lines)
-    return Measured(seconds, float(peak), judged)
+        summary = json.loads(Path(folder, "r.json").read_text())["summary"]
+    assert sum(bool(each["judged"]) for each in summary["operators"]) == operators, "\n".join(lines)
+    return Measured(seconds, float(peak), len(summary["operators"]), summary["judged"])
 
 
 def since(work: Path, sizes: Sizes, given: list[str] | None) -> None:
-    root = work / "since"
+    root = work / ("clone" if given else "tree")
     if given:
         subprocess.run(["git", "clone", "-q", "--shared", given[0], root], check=True)
         if (opbase := Path(given[0]).resolve().with_name("opbase")).is_dir():
@@ -82,14 +84,16 @@ def since(work: Path, sizes: Sizes, given: list[str] | None) -> None:
         file.write("// a change\n")
     sweep(work / "warm", 1, operator)  # with a warm cache, what --since adds weighs the most
     alone, chosen = sweep(work / "warm", 1, operator), sweep(work / "warm", 1, root, "--since", "HEAD")
-    assert alone.judged == chosen.judged, "the change touches other operators too"
+    assert chosen.operators == 1, "the change touches other operators too"
     print(f"--since {chosen.seconds:.1f} s, the operator alone {alone.seconds:.1f} s", end="; ")
     print(f"1.2 times that and 5 s is {1.2 * alone.seconds + 5:.1f} s")
 
 
 def workers(work: Path, sizes: Sizes) -> None:
-    write_tree(root := work / "workers", sizes.cold)
+    write_tree(root := work / "tree", sizes.cold)
     one, two = (sweep(work / f"cold{count}", sizes.cold, root, "--workers", count) for count in (1, 2))
+    if not (work / "warm").exists():
+        (work / "cold2").rename(work / "warm")
     assert one.judged == two.judged
     print(f"{sizes.cold} operators and {one.judged} cases from a cold cache: 1 worker {one.seconds:.0f} s", end=", ")
     print(f"2 workers {two.seconds:.0f} s: {one.seconds / two.seconds:.2f} times")
@@ -98,15 +102,14 @@ def workers(work: Path, sizes: Sizes) -> None:
 def memory(work: Path, sizes: Sizes) -> None:
     peaks = []
     for count in (sizes.few, sizes.many):
-        write_tree(root := work / "memory", count)
+        write_tree(root := work / "tree", count)
         peaks.append(sweep(work / "warm", count, root).peak_mb)
-        shutil.rmtree(root)
     print(f"the driver's peak memory: {peaks[0]:.0f} MB for {sizes.few} operators, {peaks[1]:.0f} MB for {sizes.many}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("parts", nargs="*", default=["since", "workers", "memory"])
+    parser.add_argument("parts", nargs="*", default=["workers", "since", "memory"])
     parser.add_argument("--small", action="store_true", help="only to see that it works")
     parser.add_argument("--tree", nargs=2, metavar=("ROOT", "OP_DIR"))
     asked = parser.parse_args()

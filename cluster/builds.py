@@ -1,7 +1,7 @@
 """A sweep's builds as Ray tasks. Each is made once, on a machine with a compiler, and stays in the object store."""
 
 import contextlib
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
@@ -39,9 +39,16 @@ def _build(site: Site, wanted: bytes, compilers: int) -> tuple[_End, bytes]:
     return end, paths.dumps(Made(product, site.for_driver(rests_on)))
 
 
+def _prepare(site: Site, make: Callable[[], object]) -> None:
+    with contextlib.suppress(Exception):  # the build that needs it will say why
+        site.enter()
+        make()
+
+
 # It takes the place of a worker that waits for it, so it reserves no CPU. The driver chooses where to try again.
 _OPTIONS: dict[str, Any] = {"num_cpus": 0, "num_returns": 2, "max_retries": 0, "enable_task_events": False}
 _remote_build: Any = ray.remote(**_OPTIONS)(_build)
+_remote_prepare: Any = ray.remote(**_OPTIONS | {"num_returns": 1})(_prepare)
 
 
 @dataclass
@@ -61,6 +68,7 @@ class Builds:
         self._builds: dict[Hashable, _Build] = {}
         self.calls: dict[Any, Hashable] = {}  # those under way
         self._homes: dict[str, str] = {}  # by operator: the node whose cache has its first build
+        self._foreseen: dict[Hashable, Any] = {}
         self._without_compiler: set[str] = set()
 
     def request(self, key: Hashable, wanted: bytes, operator: str, near: str, compilers: int) -> Any:
@@ -69,6 +77,12 @@ class Builds:
             self._builds[key] = _Build(operator, near, wanted, compilers)
             self._start(key)
         return None if key in self.calls.values() else self._builds[key].product
+
+    def foresee(self, make: Callable[[], object], node: str) -> None:
+        """Fills that machine's cache. Nobody waits for it, and so nobody hears if it fails."""
+        if (make, node) not in self._foreseen:
+            task = _remote_prepare.options(scheduling_strategy=on_node(node))
+            self._foreseen[make, node] = task.remote(self._sites.of(node), make)
 
     def ended(self, call: Any) -> tuple[Hashable, Any]:
         """Its key and a reference to its product; or None, if it has been started again elsewhere."""
@@ -106,7 +120,7 @@ class Builds:
         self._builds = {key: each for key, each in self._builds.items() if each.operator != operator or key in busy}
 
     def close(self, cancel: bool) -> None:
-        for call in self.calls if cancel else ():
+        for call in (*self.calls, *self._foreseen.values()) if cancel else ():
             with contextlib.suppress(RayError):
                 ray.cancel(call, force=True)
         self.calls.clear()

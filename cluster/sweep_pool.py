@@ -1,7 +1,7 @@
 """A sweep's workers as Ray actors. Each runs whole cases on its own in-process engine, and builds nothing itself."""
 
 import time
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -24,6 +24,7 @@ from .sites import Site, Sites
 class _Request(NamedTuple):
     key: Hashable
     wanted: bytes
+    foreseen: tuple[Callable[[], object], ...]
     lost: str = ""  # the id of a product that it was given, and could not fetch
 
 
@@ -49,7 +50,7 @@ class SweepWorker:
         return self._reply(self._asker.switch(made))
 
     def _ask(self, wanted: Wanted) -> Made:
-        self._asker, self._request = getcurrent(), _Request(wanted.key, self._paths.dumps(wanted))
+        self._asker, self._request = getcurrent(), _Request(wanted.key, self._paths.dumps(wanted), wanted.foreseen)
         assert self._batch.parent is not None
         made: Made = self._batch.parent.switch(self._request)
         return made
@@ -145,6 +146,9 @@ class RayPool:
         compilers = 1 + self.size - len(self._batches)  # it may have the CPUs of idle workers
         product = self._builds.request(request.key, request.wanted, batch.operator, self._placed[worker], compilers)
         self._deliver(request.key, product)
+        # On a cold cache all workers wait for the same few builds, one after another.
+        for make in request.foreseen if list(self._placed.values()).count(self._placed[worker]) > 1 else ():
+            self._builds.foresee(make, self._placed[worker])
 
     def _deliver(self, key: Hashable, product: Any) -> None:
         for worker, batch in self._batches.items() if product is not None else ():

@@ -1,6 +1,6 @@
 """Operators, chips and tilings for people."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ..chips import Chip
 from ..findings import ranges
@@ -23,13 +23,18 @@ def show_operator(out: Terminal, operator: Operator) -> None:
             return each.name  # a C++ operator's host code infers its shape and type
         return f"{each.name} [{', '.join(map(str, each.shape))}] {each.dtype}{' (optional)' * each.optional}"
 
+    def tensors(side: Sequence[Tensor]) -> list[str]:
+        """A list's later tensors are x.1, x.2 and so on."""
+        shown = (each for each in side if each.name.partition(".")[2] in ("", "1"))
+        return [f"{each.name} and so on" if "." in each.name else tensor(each) for each in shown]
+
     attributes = [
         f"{a.name} ({a.type.__name__}, {'required' if a.default is None else a.default})" for a in operator.attributes
     ]
     keys = ranges(operator.kernels) if len(operator.kernels) <= 40 else f"{len(operator.kernels)} keys"
     rows = [
-        ["inputs", ", ".join(map(tensor, operator.inputs))],
-        ["outputs", ", ".join(map(tensor, operator.outputs))],
+        ["inputs", ", ".join(tensors(operator.inputs))],
+        ["outputs", ", ".join(tensors(operator.outputs))],
         *([name, ", ".join(map(str, dtypes))] for name, dtypes in operator.dtypes.items()),
         ["attributes", ", ".join(attributes) or "none"],
         ["tiling keys", keys or "not known before a case is tiled"],

@@ -270,3 +270,10 @@ def test_a_malformed_row_of_its_own_is_not_dropped_in_silence():
     sound, malformed = own_cases(devicesim.load_operator(FOLDER), load_chip(DEFAULT_CHIP))
     assert (sound.refusal, malformed.source) == (None, "tests/st/ttk_kernel_gain_v2.csv, row 3")
     assert "input_shapes" in str(malformed.refusal)
+
+
+def test_a_list_may_have_as_many_tensors_as_upstream_takes():
+    lengths = range(1, 257)
+    row = f'long,gain_v2,"((6,), {tuple((each,) for each in lengths)})","(float32, int32)","((6,),)",float32,\n'
+    (case,) = found({"tests/st/long.csv": ROWS.splitlines(keepends=True)[0] + row})
+    assert [*shapes(case).values()][1:] == [[each] for each in lengths]

@@ -1,12 +1,15 @@
 """`devicesim sweep ROOT`, on a small tree in git."""
 
 import json
+import re
 import subprocess
+import time
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
+from devicesim.native.build import library
 from devicesim.trees.changes import change_since, touched
 from devicesim.trees.sources import kernel_folders
 from tests.kit import cli
@@ -159,6 +162,53 @@ def test_an_audits_warning_is_no_verdict_on_an_operator_that_never_ran():
     ran = sweep("ops", "--json")
     assert [each["severity"] for each in ran.json["cases"][0]["findings"]] == ["warning"]
     assert (ran.status, by_directory(ran)["math/edge"]["status"]) == (3, "skipped")
+
+
+def test_a_kernel_that_does_not_compile_is_given_up_after_a_few_builds(monkeypatch):
+    tiling = TILING.replace(
+        "    return", "    context->SetTilingKey(context->GetInputShape(0)->GetStorageShape().GetDimNum());\n    return"
+    )
+    commit(HEADERS | operator("nn/broken", tiling=tiling, kernel=KERNEL + "nonsense"))
+    keys, build = [], library.build
+    monkeypatch.setattr(library, "build", lambda source, key, *more: keys.append(key) or build(source, key, *more))
+    ran = sweep("ops", "--json", "--budget", 600)
+    assert (ran.status, [each["status"] for each in ran.json["cases"]], len(set(keys))) == (2, ["invalid"], 3)
+
+
+@pytest.mark.slow
+def test_a_build_that_outlasts_the_budget_is_stopped_once_there_is_a_verdict(monkeypatch):
+    commit(HEADERS | operator("math/good") | operator("math/slow"))
+    build = library.build
+    monkeypatch.setattr(
+        library,
+        "build",
+        lambda source, *more: (time.sleep(600) if "slow" in source.path.name else None) or build(source, *more),
+    )
+    found = by_directory(sweep("ops", "--json", "--budget", 6))
+    assert found["math/good"]["judged"]
+    assert (found["math/slow"]["judged"], "budget ran out" in found["math/slow"]["message"]) == (0, True)
+
+
+def test_a_def_file_may_declare_its_tensors_in_a_config_or_have_none():
+    files = operator("math/late") | operator(
+        "math/bare", tiling=TILING.replace("context->GetInputShape(0)->GetStorageShape().GetShapeSize()", "1")
+    )
+    late, bare = "math/late/op_host/late_def.cpp", "math/bare/op_host/bare_def.cpp"
+    files[late] = (
+        files[late]
+        .replace("Input(", "OpAICoreConfig config; config.Input(")
+        .replace("Output(", "config.Output(")
+        .replace('910b"', '910b", config')
+    )
+    files[bare] = re.sub(r"(In|Out)put\(.*", "", files[bare])
+    files["math/bare/op_kernel/bare.cpp"] = (
+        'extern "C" __global__ __aicore__ void bare(GM_ADDR workspace, GM_ADDR tiling) {}'
+    )
+    commit(HEADERS | files)
+    assert [each["status"] for each in by_directory(sweep("ops", "--json", "--budget", 600)).values()] == [
+        "clean",
+        "clean",
+    ]
 
 
 OPTIONS = "scripts/kernel/binary_config/ascendc_config.json"

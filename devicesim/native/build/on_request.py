@@ -24,6 +24,7 @@ class Wanted(NamedTuple):
 
     key: Hashable
     make: Callable[[], object]
+    foreseen: tuple[Callable[[], object], ...] = ()  # what later builds will need, for a CPU that would stand idle
 
     def made(self) -> Made:
         with recording() as seen:
@@ -57,11 +58,13 @@ def compilers() -> int:
     return min(_process.compilers, os.cpu_count() or 1)
 
 
-def supplied(kept: dict[Hashable, Any], key: Hashable, make: Callable[[], T]) -> T:
+def supplied(
+    kept: dict[Hashable, Any], key: Hashable, make: Callable[[], T], foreseen: tuple[Callable[[], object], ...] = ()
+) -> T:
     """A failed build is kept too, so that a sweep does not compile it again for each case."""
     if key not in kept:
         with not_counted():
-            kept[key], rests_on = _process.supplier(Wanted(key, make))
+            kept[key], rests_on = _process.supplier(Wanted(key, make, foreseen))
         record(rests_on)
     found: T | DevicesimError = kept[key]
     if isinstance(found, DevicesimError):

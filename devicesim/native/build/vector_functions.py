@@ -44,10 +44,10 @@ def _with_scope(function: str) -> str:
 def interpreter_for(kernel: bytes) -> bytes:
     """Nothing for a compiled kernel that has no vector function."""
     hooks = (b"devicesim_step\0", b"devicesim_enter_vector_function\0")
-    return _built_interpreter().read_bytes() if any(hook in kernel for hook in hooks) else b""
+    return built_interpreter().read_bytes() if any(hook in kernel for hook in hooks) else b""
 
 
-def _built_interpreter() -> Path:
+def built_interpreter() -> Path:
     with contextlib.closing(Workshop()) as shop:
         source = toolchain.HERE / "runtime/registers/interpreter.cpp"
         make = functools.partial(toolchain.compile_source, shop, source, _FLAGS)

@@ -13,13 +13,14 @@ from ...dependencies import Dependencies, recording
 from ...dtypes import Array, DataType
 from ...errors import InputError, UnsupportedError, plain_name
 from ...host.streams import Stream
-from ...isa.architectures import ARCH_910B
+from ...isa.architectures import ARCH_910B, ARCH_950
 from ...operators.crashes import NotBuiltError
 from ...operators.definition import Expected, Operator
 from ...operators.invocation import Invocation
 from ...trees.operator_folder import OperatorFolder, text_of
 from ..build.cache import stored
 from ..build.on_request import supplied
+from ..build.vector_functions import built_interpreter
 from . import cases, host_build, host_program
 from .completion import needs_values, whole_case
 from .definition import Definition
@@ -55,9 +56,10 @@ class Directory:
         return vars(self) | {"built": {}, "dependencies": Dependencies(), "output": HostOutput()}
 
     def build(self, key: Hashable, make: Callable[[], T], architecture: int | None) -> T:
+        foreseen = (built_interpreter,) if architecture == ARCH_950 else ()
         try:
             with recording(self.dependencies):
-                return supplied(self.built, key, make)
+                return supplied(self.built, key, make, foreseen)
         except InputError as error:
             raise NotBuiltError(str(error)) if type(error) is InputError else error from None
         except UnsupportedError as error:

@@ -18,6 +18,7 @@ from ...trees.build_options import Flags
 from ...trees.discovery import require_one_operator
 from ...trees.operator_folder import OperatorFolder
 from ..build.cache import stored
+from ..build.library import built_runtime
 from ..build.on_request import supplied
 from . import host_build, host_program
 from .definition import Definition
@@ -93,7 +94,8 @@ def load(
     """The operator in a directory, or that of a def file. The keywords are the options of `devicesim run`."""
     tree = OperatorFolder.at(folder.resolve(), Flags.given(macros, include_dirs, libraries))
     require_one_operator(tree, folder)
-    program = supplied({}, (tree, "definition"), functools.partial(host_build.program_bytes, tree, None, None))
+    make = functools.partial(host_build.program_bytes, tree, None, None)
+    program = supplied({}, (tree, "definition"), make, foreseen=(built_runtime,))
     answer = host_program.ask(stored(program, ".host"), "describe")
     if not answer["operators"]:
         raise InputError(f"the def file in {folder} defines no operator")
