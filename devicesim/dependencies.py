@@ -11,6 +11,7 @@ import hashlib
 import os
 import re
 import site
+import sys
 import sysconfig
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextvars import ContextVar
@@ -185,9 +186,15 @@ def _installed_folders() -> tuple[str, ...]:
     ours = [find_spec(f"devicesim{part}") for part in ("", "_ops", "_cluster", "_configs")]
     folders = ["/usr/include", "/usr/local/include", "/usr/lib", "/usr/bin", *site.getsitepackages()]
     folders += [site.getusersitepackages(), sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib")]
+    # PYTHONPATH may name more, as it does the toolkit's, or what `pip install --target` has filled.
+    folders += [each for each in sys.path if Path(each).is_absolute() and _holds_packages(Path(each))]
     folders += [str(Path(each.origin).parent) for each in ours if each and each.origin]
     spellings: tuple[Callable[[str], str], ...] = (str, os.path.realpath)
     return tuple({f"{spelled(each)}/" for each in folders for spelled in spellings})
+
+
+def _holds_packages(folder: Path) -> bool:
+    return folder.name in ("site-packages", "dist-packages") or any(folder.glob("*.dist-info/INSTALLER"))
 
 
 def _matches(folder: Path, pattern: str) -> list[Path]:

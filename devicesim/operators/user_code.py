@@ -3,6 +3,7 @@
 import ast
 import builtins
 import contextlib
+import importlib.util
 import io
 import os
 import sys
@@ -16,6 +17,7 @@ from .. import dependencies
 from ..dependencies import Aspect, is_installed
 from ..errors import DevicesimError
 from ..exits import instead_of_exit
+from ..limits import not_counted
 from .crashes import HostCodeError
 
 FILE_LIMIT = 16 << 20
@@ -66,7 +68,7 @@ def running_beside(path: Path) -> Iterator[None]:
     # Python takes a .pyc file for fresh if its source has the same size and was saved in the same second.
     sys.dont_write_bytecode = True
     try:
-        with _noting_reads((path.parent, Path.cwd())):
+        with _noting_reads((path.parent, Path.cwd())), _libraries_not_counted():
             yield
     finally:
         sys.dont_write_bytecode = writing
@@ -75,6 +77,30 @@ def running_beside(path: Path) -> Iterator[None]:
         file = getattr(sys.modules[name], "__dict__", {}).get("__file__")
         if isinstance(file, str) and Path(file).is_absolute() and not is_installed(file):
             dependencies.look(Aspect.CONTENT, file)
+
+
+@contextlib.contextmanager
+def _libraries_not_counted() -> Iterator[None]:
+    """Importing torch or TensorFlow takes seconds, and one that a time limit cut off cannot be imported again."""
+    plain_import = builtins.__import__
+
+    def importing(name: str, *more: Any, **named: Any) -> ModuleType:
+        top, level = name.partition(".")[0], more[3] if more[3:] else named.get("level", 0)
+        spec = None if level or top in sys.modules else importlib.util.find_spec(top)
+        if not (spec and spec.origin and is_installed(spec.origin)):
+            return plain_import(name, *more, **named)
+        builtins.__import__, sys.dont_write_bytecode = plain_import, bool(sys.flags.dont_write_bytecode)
+        try:
+            with not_counted():
+                return plain_import(name, *more, **named)
+        finally:
+            builtins.__import__, sys.dont_write_bytecode = importing, True
+
+    builtins.__import__ = importing  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        builtins.__import__ = plain_import
 
 
 @contextlib.contextmanager

@@ -1,6 +1,8 @@
 """An operator's own tests, examples, case files and golden, which are used with no option."""
 
 import json
+import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,7 +11,7 @@ import devicesim
 from devicesim.cases.native_file import read_row
 from devicesim.chips import DEFAULT_CHIP, load_chip
 from devicesim.operators.own_cases import own_cases
-from tests.kit import cli
+from tests.kit import cli, cli_process
 from tests.native.twice import write
 
 FOLDER = "math/gain_v2"
@@ -277,3 +279,19 @@ def test_a_list_may_have_as_many_tensors_as_upstream_takes():
     row = f'long,gain_v2,"((6,), {tuple((each,) for each in lengths)})","(float32, int32)","((6,),)",float32,\n'
     (case,) = found({"tests/st/long.csv": ROWS.splitlines(keepends=True)[0] + row})
     assert [*shapes(case).values()][1:] == [[each] for each in lengths]
+
+
+@pytest.mark.slow
+def test_a_library_that_is_slow_to_import_is_not_cut_off_by_the_time_limit():
+    """It lies where `pip install --target` has put it, and so no result rests on all its files."""
+    library = {"slow/__init__.py": "import time\nfrom . import part\ntime.sleep(1.5)\n", "slow/part.py": ""}
+    write(library | {"slow-1.dist-info/INSTALLER": "pip"}, "packages")
+    golden = (
+        '__golden__ = {"kernel": {"gain_v2": "f"}}\ndef f(x, more, factor):\n    import slow\n    return x * factor\n'
+    )
+    write({GOLDEN: golden, "rows.csv": ROWS}, FOLDER)
+    words = ("sweep", FOLDER, f"{FOLDER}/rows.csv", "--time-limit", 1.4, "--engine", "local", "--results", "r.sqlite")
+    paths = os.pathsep.join([str(Path("packages").resolve()), *sys.path])
+    ran = cli_process(*words, "--json", env=os.environ | {"PYTHONPATH": paths})
+    assert ran.json["cases"][0]["compared"]
+    assert b"part.py" not in Path("r.sqlite").read_bytes()
