@@ -27,6 +27,7 @@ from ..operators.runs import RunOptions, attempt
 from ..operators.translation import outputs_amiss
 from ..report import as_json
 from ..report.as_json import Document
+from .golden_limits import excused
 from .settings import SweepSettings
 from .validity import Doubts, empty_guess, seems_valid, vetted
 
@@ -216,6 +217,8 @@ class JobRunner:
             options["streams"] = job.streams
             again = functools.partial(attempt, operator, options=options)
             doubts = Doubts(guesses, functools.partial(self._is_borne_out, job, options))
+            if job.derived:
+                result = excused(operator, case, chip, job.seed, result, again)
             result = vetted(operator, case, chip, job.seed, doubts, result, again)
         return self._document(job, result)
 

@@ -17,7 +17,7 @@ from ..cases.case import Case
 from ..cases.meanings import meaning_of, snake_case
 from ..chips import Chip
 from ..dependencies import listing
-from ..dtypes import Array
+from ..dtypes import Array, DataType
 from ..errors import InputError, UnsupportedError
 from ..findings import Finding, Kind, Severity, plural
 from ..host.result import Result
@@ -93,6 +93,9 @@ def vetted(
         vouched = bool(expected := expected_on(chip, operator, case, inputs))
         if not vouched and isinstance(expected, Expected) and expected.objects:
             objections.append(expected.why_not)
+        # An output whose shape the kernel computes needs room that only the reference knows.
+        short = (name for name, array in expected.items() if array.size > case.outputs[name].size)
+        objections += [f"{name} has no room for the {expected[name].size} elements of the reference" for name in short]
     except InputError as error:
         objections.append(str(error))
     except UnsupportedError:
@@ -148,8 +151,16 @@ def _guessed_values(
             yield tensor.name, f"nothing says which values of {tensor.name} are valid; give --make-inputs"
 
 
+def holds_data(operator: Operator, name: str) -> bool:
+    """Whether an input may have a floating-point type, so that whole numbers in it are no positions or sizes."""
+    return any(not dtype.integral for each in operator.inputs if each.name == name for dtype in _dtypes(operator, each))
+
+
+def _dtypes(operator: Operator, tensor: Tensor) -> Sequence[DataType]:
+    return operator.dtypes[tensor.dtype] if isinstance(tensor.dtype, str) else [tensor.dtype]
+
+
 def _steers(operator: Operator, tensor: Tensor) -> bool:
     """Whether it may hold positions or counts: it can only have wide whole numbers, and is not named as data is."""
-    dtypes = operator.dtypes[tensor.dtype] if isinstance(tensor.dtype, str) else [tensor.dtype]
     words = {word.rstrip("0123456789") for word in snake_case(tensor.name).split("_")}
-    return all(each.integral and each.size >= 4 for each in dtypes) and words.isdisjoint(_DATA_NAMES)
+    return all(each.integral and each.size >= 4 for each in _dtypes(operator, tensor)) and words.isdisjoint(_DATA_NAMES)

@@ -13,6 +13,7 @@ from ...cases.meanings import Meaning, Role, role_of
 from ...cases.native_file import Document, case_as_json, read_row
 from ...errors import InputError, UnsupportedError
 from ...operators.definition import Operator
+from ..validity import holds_data
 from .slots import Slot, is_series, with_numbers
 from .space import Point
 from .ties import Ties, learn
@@ -42,7 +43,7 @@ class SeededFamily:
     def around(cls, operator: Operator, case: Case, own: Sequence[Document]) -> "SeededFamily":
         seed = case_as_json(case, with_outputs=True)
         for each in seed["inputs"]:
-            if not case.inputs[each["name"]].dtype.integral and math.prod(each["shape"]) > 1:
+            if holds_data(operator, each["name"]) and math.prod(each["shape"]) > 1:
                 each.pop("value", None)
         # A tentative shape counts only if the operator infers none.
         doubted = seed | {"outputs": [each | {"shape": _NO_SHAPE, "tentative": True} for each in seed["outputs"]]}
