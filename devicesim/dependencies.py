@@ -8,6 +8,7 @@ look again, which runs none of the user's code and needs no compiler.
 import contextlib
 import functools
 import hashlib
+import io
 import os
 import re
 import site
@@ -48,7 +49,7 @@ class Fact(NamedTuple):
             return "present" if os.path.exists(self.subject) else _ABSENT  # noqa: PTH110 (it does not raise)
         try:
             # Not a pipe, which can be read only once.
-            return digest(Path(self.subject).read_bytes()) if os.path.isfile(self.subject) else _ABSENT  # noqa: PTH113
+            return digest(content_of(self.subject)) if os.path.isfile(self.subject) else _ABSENT  # noqa: PTH113
         except OSError:
             return _ABSENT
 
@@ -103,12 +104,13 @@ class Dependencies(dict[Fact, str]):
         return self if old == new else Dependencies({there(fact): seen for fact, seen in self.items()})
 
     def as_rows(self) -> list[list[str]]:
-        return [[*map(str, fact), seen] for fact, seen in self.items()]
+        return [[str(aspect), name, pattern, seen] for (aspect, name, pattern), seen in self.items()]
 
     @classmethod
     def from_rows(cls, rows: Iterable[Iterable[str]]) -> "Dependencies":
         """Raises `ValueError` or `TypeError` for anything else."""
-        return cls({Fact(Aspect(aspect), str(name), str(pattern)): str(seen) for aspect, name, pattern, seen in rows})
+        aspect_of = functools.cache(Aspect)
+        return cls({Fact(aspect_of(kind), str(name), str(pattern)): str(seen) for kind, name, pattern, seen in rows})
 
     @classmethod
     def if_holding(cls, rows: list[list[str]]) -> "Dependencies | None":
@@ -163,6 +165,12 @@ def listing(folder: Path, pattern: str) -> list[Path]:
     found = _matches(folder, pattern)
     record({Fact(Aspect.LISTING, str(folder), pattern): _listed(found, folder)})
     return found
+
+
+def content_of(path: str) -> bytes:
+    """Twice as fast as pathlib for a header, of which a build reads hundreds."""
+    with io.FileIO(path) as file:
+        return file.readall()
 
 
 def digest(data: bytes) -> str:

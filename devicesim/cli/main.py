@@ -44,6 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(_status(list(arguments)))
     words = sys.argv[1:]
     spare_the_modules()
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")  # else NumPy's idle threads each spin for 30 ms and more
     if is_debugged(words):
         sys.exit(_status(words))
     sys.exit(supervised(lambda: _status(words), lambda error: refuse_words(error, words)))

@@ -83,3 +83,6 @@ def pipe_at(position: TPosition, other_end: TPosition) -> int:
     if position is _GM:
         return MTE2 if other_end is _IN else MTE3
     return V if position is _CALC or other_end is _GM else MTE2 if position is _IN else MTE3
+
+
+SYSTEM_WORKSPACE: Final = 16 << 20  # the library's part, at the front of a workspace; the kernel's pointer is past it

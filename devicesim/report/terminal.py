@@ -1,13 +1,9 @@
 """Findings and results for people."""
 
-import errno
 import os
 import re
 from dataclasses import replace
 from typing import TYPE_CHECKING, TextIO
-
-from rich.console import Console
-from rich.text import Text
 
 from ..explanations.explanation import Explanation, columns_of, remarks_on, shown
 from ..findings import Finding, Kind, Severity, Site, plural
@@ -21,27 +17,32 @@ if TYPE_CHECKING:
     from ..operators.repros import ReproResult
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_STYLES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
 _MOST_LAUNCHES = 6
 _SOURCE_WIDTH = 72
-
-
-class _Console(Console):
-    def on_broken_pipe(self) -> None:
-        """Rich would exit with status 1, which means a finding."""
-        raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE))
 
 
 class Terminal:
     """Prints text as text: nothing in it is markup or a control sequence, and no line is wrapped."""
 
     def __init__(self, file: TextIO) -> None:
-        self._console = _Console(file=file, soft_wrap=True, highlight=False)
+        self._file = file
+        self._has_colours = file.isatty() and os.environ.get("TERM") not in ("dumb", "unknown")
+        self._has_colours |= bool(os.environ.get("FORCE_COLOR"))
 
     def line(self, *parts: str | tuple[str, str]) -> None:
         """Each part is text, or text and its style."""
-        styled = [(part, "") if isinstance(part, str) else part for part in parts]
-        escaped = [(_CONTROL.sub(lambda match: ascii(match.group())[1:-1], text), style) for text, style in styled]
-        self._console.print(Text.assemble(*escaped))
+        self._file.write(
+            "".join(self._styled(*((part, "") if isinstance(part, str) else part)) for part in parts) + "\n"
+        )
+        self._file.flush()
+
+    def _styled(self, text: str, style: str) -> str:
+        text = _CONTROL.sub(lambda match: ascii(match.group())[1:-1], text)
+        names = [name for name in style.split() if name in ("bold", "dim") or not os.environ.get("NO_COLOR")]
+        return (
+            f"\x1b[{';'.join(map(_STYLES.__getitem__, names))}m{text}\x1b[0m" if self._has_colours and names else text
+        )
 
     def table(self, rows: list[list[str]], indent: str = "") -> None:
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

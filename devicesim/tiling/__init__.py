@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from .context import SYSTEM_WORKSPACE, GraphStatus, TilingContext
+from ..isa.memories import SYSTEM_WORKSPACE
+from .context import GraphStatus, TilingContext
 from .keys import INVALID_KEY, KeyField, TemplateKey
 from .structs import StructRegistry, TilingStruct, fields
 from .templates import NotCapable, Template, Tiling, TilingFailed

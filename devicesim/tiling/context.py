@@ -10,7 +10,6 @@ from ..chips import Chip
 from ..findings import Site
 from .structs import TilingStruct
 
-SYSTEM_WORKSPACE: Final = 16 << 20  # the library's part, at the front of a workspace; the kernel's pointer is past it
 DATA_CAPACITY: Final = 4096
 
 

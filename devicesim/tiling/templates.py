@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from ..findings import Site
+from ..isa.memories import SYSTEM_WORKSPACE
 from ..scheduler.launch import ScheduleMode
-from .context import SYSTEM_WORKSPACE, TilingContext
+from .context import TilingContext
 from .structs import TilingStruct
 
 

@@ -14,6 +14,7 @@ import psutil
 import pytest
 
 import devicesim
+from devicesim.native.build import cache
 from tests.engines.test_processes import wait_until
 from tests.kit import cli, cli_process, command
 from tests.native.twice import GOLDEN, KERNEL, OPTIONS, factor, write, write_tree
@@ -252,3 +253,15 @@ def test_a_precompiled_header_that_the_compiler_rejects_is_done_without(own_cach
     write({"k/twice.cpp": KERNEL, "k/factor.h": factor(2)})
     compiler(monkeypatch, after='case "$*" in *c++-header*) for last; do :; done; echo of another > "$last"; esac')
     assert built_factor() == 2
+
+
+def test_a_large_product_is_read_once_and_damage_to_it_still_shows(monkeypatch):
+    data, reads = bytes(9 << 20), []
+    monkeypatch.setattr(cache, "file_digest", lambda path, read=cache.file_digest: reads.append(path) or read(path))
+    paths = {cache.stored(data, ".gch") for _ in range(4)}
+    assert len(reads) <= 1
+    (path,) = paths
+    with path.open("r+b") as file:
+        file.write(b"x")
+    assert cache.stored(data, ".gch").read_bytes() == data
+    path.unlink()

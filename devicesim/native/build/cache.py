@@ -14,6 +14,7 @@ import shutil
 import stat
 import struct
 import time
+import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -26,6 +27,7 @@ _IN_USE_SECONDS = 900  # longer than any build; what is younger is never evicted
 # Only such names are ever removed: DEVICESIM_CACHE may name a folder that holds other things.
 _OUR_NAME = re.compile(r"((draft|sdk|host|installed)-)?[0-9a-f]{32}(\.\w+)?")
 _SWEEPS_PER_LIMIT = 32
+_SEALED_FROM = 8 << 20  # bytes, as in a precompiled header
 
 _unswept: dict[tuple[Path, int], int] = {}  # bytes that this process has added, by cache and limit
 
@@ -136,17 +138,24 @@ def _if_holding(rows: str) -> Dependencies | None:
 
 
 def _is_whole(path: Path) -> bool:
+    """A large file is read once. It then gets a seal in the nanoseconds of its time, which any write would break."""
     try:
-        whole = file_digest(path) == path.stem and bool(path.stat().st_mode & stat.S_IXUSR)
+        status = path.stat()
+        seal = zlib.crc32(f"{path.name} {status.st_size}".encode()) % 10**9
+        is_sealed = status.st_size >= _SEALED_FROM and status.st_mtime_ns % 10**9 == seal
+        whole = bool(status.st_mode & stat.S_IXUSR) and (is_sealed or file_digest(path) == path.stem)
     except OSError:
         return False
-    _touch(path)
+    _touch(path, seal if whole and status.st_size >= _SEALED_FROM else None)
     return whole
 
 
-def _touch(path: Path) -> None:
+def _touch(path: Path, seal: int | None = None) -> None:
     with contextlib.suppress(OSError):  # a read-only cache serves what it has
-        os.utime(path)
+        if seal is None:
+            os.utime(path)
+        else:
+            os.utime(path, ns=(stamp := (int(time.time()) - 1) * 10**9 + seal, stamp))
 
 
 def _write(path: Path, data: bytes) -> None:

@@ -210,7 +210,10 @@ def _compile(shop: Workshop, source: str, runtime: Path, detail: str) -> bytes:
     mended = hooks.mended(os.fsdecode(assembly.read_bytes()), source[source.find(USER_SOURCE) :])
     shop.run("g++", "-gdwarf-4", "-x", "assembler", "-c", "-", "-o", part, stdin=mended)
     read(_LINKER_SCRIPT, 1 << 16)  # so that the build rests on it
-    shop.run("g++", *_LINKED, part, runtime, "-o", code)
+    try:  # few kernels need the C++ library, which is slow to read
+        shop.run("g++", *_LINKED, part, runtime, "-nodefaultlibs", "-lgcc_s", "-lc", "-lgcc", "-o", code)
+    except CompileError:
+        shop.run("g++", *_LINKED, part, runtime, "-o", code)
     return code.read_bytes()
 
 

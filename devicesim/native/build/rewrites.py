@@ -24,7 +24,7 @@ _CLANG_VECTOR = re.compile(
 def for_gcc(prelude: str, user_text: str, entries: Iterable[str]) -> str:
     """The user's text, which comes after the prelude's. `entries` are those that are no templates."""
     for name in entries:
-        if re.search(rf"\bextern [\w *]+\b{name} \(", prelude + user_text):
+        if re.search(rf"extern [\w *]+\b{name} \(", prelude + user_text):  # a leading \b would make it slow
             user_text = _with_cpp_linkage(user_text, name)
     if "ext_vector_type" in user_text:
         user_text = _CLANG_VECTOR.sub(lambda found: _vector(found, prelude), user_text)

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from ...dependencies import Aspect, Dependencies, Fact, digest, is_installed, record
+from ...dependencies import Aspect, Dependencies, Fact, content_of, digest, is_installed, record
 from ...errors import InputError, MachineError, UnsupportedError
 from . import cache, toolkit
 from .diagnostics import missing_header, refusal
@@ -60,7 +60,7 @@ def _looked_at(read: Sequence[str], searched: Sequence[Path]) -> Dependencies:
     places: list[str] = []
     for file in read:
         try:
-            text = Path(file).read_bytes()
+            text = content_of(file)
         except OSError:
             continue
         seen[Fact(Aspect.CONTENT, file)] = digest(text)
@@ -70,7 +70,11 @@ def _looked_at(read: Sequence[str], searched: Sequence[Path]) -> Dependencies:
             beside = Path(file).parent
             places += [str(beside / name) for name in (names if _COMPUTED.search(text) else quoted)]
             names |= asked | {name for name in quoted if name.startswith(".")}
-    places += [folder + name for name in names for folder in folders]
+    is_there = functools.cache(os.path.exists)
+    for folder in folders:
+        # One look at a folder that is absent stands for all the names in it.
+        tops = {name: folder + name.partition("/")[0] for name in names} if is_there(folder) else {"": folder[:-1]}
+        places += {folder + name if is_there(top) else top for name, top in tops.items()}
     for place in sorted(set(places).difference(read)):
         fact = Fact(Aspect.PRESENCE, place)
         seen[fact] = fact.now()

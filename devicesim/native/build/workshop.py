@@ -53,6 +53,15 @@ def environment_includes() -> list[Path]:
     return [Path(each).absolute() for items in lists for each in items]
 
 
+def _put(path: str, text: str, written: dict[str, str]) -> None:
+    """Most of the toolkit's hundreds of headers are alike here, and a link costs less than a file."""
+    try:
+        os.link(written[text], path)
+    except (KeyError, OSError):
+        Path(path).write_bytes(os.fsencode(text))
+        written[text] = path
+
+
 class Workshop:
     """A private folder, and the tools that work in it. Threads may share one. It costs nothing until it is used."""
 
@@ -79,7 +88,7 @@ class Workshop:
 
     def lay_out(self, files: Mapping[str, str | Path]) -> Path:
         """A new folder with these texts, and with links to these paths."""
-        top = self.new_path()
+        top, written = self.new_path(), dict[str, str]()
         with self.writing():
             top.mkdir()
             for folder in {name.rpartition("/")[0] for name in files}:
@@ -88,7 +97,7 @@ class Workshop:
                 if isinstance(content, Path):
                     (top / name).symlink_to(content)
                 else:
-                    (top / name).write_bytes(os.fsencode(content))
+                    _put(f"{top}/{name}", content, written)
         return top
 
     @contextlib.contextmanager

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from pathlib import Path
 
 from ...chips import DEFAULT_CHIP, load_chip
@@ -12,7 +13,7 @@ from ...host.result import Result
 from ...host.session import Session, Settings
 from ...programs.child import Ending, Script
 from ...trees.build_options import Flags
-from . import executable, generated_apis, gtest_project, project, running, scripts
+from . import executable, generated_apis, gtest_project, project, scripts
 from .process import Overheard
 
 
@@ -41,14 +42,14 @@ class Compiler:
             session = Session(replace(settings, chip=found.chip))
             session.device()  # so that a bad option is refused before anything is compiled
             try:
-                ran = _run(found, target, script, session)
+                result, exit_code = _run(found, target, script, session)
             except UnsupportedError as error:
-                ran = running.Ran(Result(chip=found.chip.name, engine=settings.engine, refusal=error), 0)
-        if isinstance(ran.result.refusal, InputError) and not ran.result.launches:
-            raise ran.result.refusal
+                result, exit_code = Result(chip=found.chip.name, engine=settings.engine, refusal=error), 0
+        if isinstance(result.refusal, InputError) and not result.launches:
+            raise result.refusal
         main = found.sources[0] if target.is_dir() else target
-        result = replace(ran.result, file=str(main), notes=(*found.notes, *ran.result.notes))
-        return Ending(result, ran.exit_code, found.chip.name, session.schedule.choices, rests_on)
+        result = replace(result, file=str(main), notes=(*found.notes, *result.notes))
+        return Ending(result, exit_code, found.chip.name, session.schedule.choices, rests_on)
 
     def _with_apis(self, found: project.Project, settings: Settings) -> project.Project:
         """With the aclnn functions that it calls, and unless the user has chosen a chip, one that they all have."""
@@ -70,19 +71,23 @@ class Compiler:
         return found if found.is_test else self._with_apis(found, settings)
 
 
-def _run(found: project.Project, target: Path, script: Script, session: Session) -> running.Ran:
-    built, words = executable.build(found), [script.target, *script.arguments]
+def _run(found: project.Project, target: Path, script: Script, session: Session) -> tuple[Result, int]:
+    """With the program's exit code."""
+    built = executable.build(found, meanwhile=lambda: import_module(".running", __package__))
+    from . import running  # slow, since it brings the whole emulator
+
+    words = [script.target, *script.arguments]
     if operator := gtest_project.operator_of(target):
         with gtest_project.scratch_for(operator) as folder:
-            return running.run(found, built, session, words, folder)
+            return running.run(found, built, session, words, folder)[:2]
     if not target.is_dir():
-        return running.run(found, built, session, words, None)
+        return running.run(found, built, session, words, None)[:2]
     with scripts.prepared(target, found.variables, session.settings.seed) as example, tempfile.TemporaryFile() as file:
         words += [] if script.arguments else example.program_words()
         ran = running.run(found, built, session, words, example.scratch, output := Overheard(file))
         if ran.exit_code or ran.result.refusal:
-            return ran
+            return ran[:2]
         try:
-            return replace(ran, result=example.verified(ran.result, output.last_lines, ran.unwritten_copies))
+            return example.verified(ran.result, output.last_lines, ran.unwritten_copies), 0
         except UnsupportedError as error:
-            return replace(ran, result=replace(ran.result, refusal=error))
+            return replace(ran.result, refusal=error), 0

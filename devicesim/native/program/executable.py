@@ -5,8 +5,9 @@ import functools
 import os
 import pickle
 import re
+import shutil
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,6 +33,7 @@ T = TypeVar("T")
 
 _CODE = ("-O0", "-gdwarf-4", "-g1", "-fno-pie", "-ffp-contract=off")
 _OUR_CODE = ("-std=gnu++20", "-w", "-fpermissive", "-fno-pie", "-c")
+_INSTANCE_SYMBOL = rf"(?m)^ *\d+: (\w+) +\w+ OBJECT .*? (?:DEFAULT|HIDDEN|PROTECTED) +\d+ (.*)::{INSTANCE}(\d+)_(\d+)$"
 _TOOLKIT_NAME = re.compile(r"acl|rt[A-Z]|(AscendC|ge|gert|fe|optiling|platform_ascendc|matmul_tiling)::")
 
 
@@ -75,31 +77,35 @@ def kept(recipe: object, make: Callable[[], T]) -> T:
     return found
 
 
-def build(project: Project) -> Executable:
-    code, instances, device_sources = kept(project, lambda: _build(project))
+def build(project: Project, meanwhile: Callable[[], object]) -> Executable:
+    """`meanwhile` is called while the compiler runs, if it has to."""
+    code, instances, device_sources = kept(project, lambda: _build(project, meanwhile))
     return Executable(cache.stored(code, ".program"), instances, device_sources)
 
 
-def _build(project: Project) -> tuple[bytes, dict[int, Instance], tuple[Path, ...]]:
+def _build(project: Project, meanwhile: Callable[[], object]) -> tuple[bytes, dict[int, Instance], tuple[Path, ...]]:
     with (
         ThreadPoolExecutor(compilers()) as pool,
         contextlib.closing(Workshop()) as shop,
     ):  # closing it ends the compilers
 
-        def each_of(job: Callable[..., T], *columns: Sequence[object]) -> list[T]:
-            jobs = [pool.submit(copy_context().run, job, *row) for row in zip(*columns, strict=True)]
-            return [each.result() for each in jobs]
+        def start(job: Callable[..., T], *arguments: object) -> Future[T]:
+            return pool.submit(copy_context().run, job, *arguments)
 
         paths, plain = (*project.sources, *project.helpers), Project((), project.chip)
-        sources = each_of(_preprocessed, [project] * len(project.sources) + [plain] * len(project.helpers), paths)
+        reading = [start(_preprocessed, project, each) for each in project.sources]
+        reading += [start(_preprocessed, plain, each) for each in project.helpers]
+        sources = [each.result() for each in reading]
         by_name = {name for each in sources for name in launched_by_name(each.text)}
         halves = [host_half(each.text, number, by_name) for number, each in enumerate(sources)]
         needs = functools.reduce(preludes.Needs.__or__, (each.needs for each in sources))
-        ours = [pool.submit(copy_context().run, _our_object, shop, each) for each in preludes.runtime_sources(needs)]
-        objects = each_of(functools.partial(_object, shop), sources, halves) + [each.result() for each in ours]
+        compiling = [start(_object, shop, *each) for each in zip(sources, halves, strict=True)]
+        compiling += [start(_our_object, shop, each) for each in preludes.runtime_sources(needs)]
+        meanwhile()
+        objects = [each.result() for each in compiling]
         entries = [entry for each in halves for entry in each.entries]
         code = _link(shop, project, objects, preludes.libraries(needs), entries)
-        instances = _instances(shop.run("nm", "-C", "--no-recurse-limit", code), paths, halves)
+        instances = _instances(shop.run("readelf", "-WCs", "--no-recurse-limit", code), paths, halves)
         pairs = zip(paths, halves, strict=True)
         shared = tuple(path for path, it in pairs if it.has_device_code and not it.entries and not project.is_test)
         return code.read_bytes(), instances, shared
@@ -147,8 +153,13 @@ def _link(
     code = shop.new_path()
     # A test may include the very source that its build also compiles.
     lenient = ["-Wl,--allow-multiple-definition"] * project.is_test
+    words = ["-no-pie", *lenient, *objects, *libraries, "-pthread", "-ldl", "-o", code]
+    if shutil.which("ld.gold"):  # it takes a third of the time, but only the usual linker's errors are known here
+        with contextlib.suppress(CompileError):
+            shop.run("g++", "-fuse-ld=gold", *words)
+            return code
     try:
-        shop.run("g++", "-no-pie", *lenient, *objects, *libraries, "-pthread", "-ldl", "-o", code)
+        shop.run("g++", *words)
     except CompileError as error:
         raise _unlinked(str(error), project.sources[0], entries) from None
     return code
@@ -173,7 +184,7 @@ def _unlinked(output: str, main: Path, entries: Sequence[Entry]) -> DevicesimErr
 
 def _instances(symbols: str, paths: Sequence[Path], halves: Sequence[HostHalf]) -> dict[int, Instance]:
     found = {}
-    for address, function, source, number in re.findall(rf"(?m)^(\w+) \w (.*)::{INSTANCE}(\d+)_(\d+)$", symbols):
+    for address, function, source, number in re.findall(_INSTANCE_SYMBOL, symbols):
         entries = halves[int(source)].entries
         entry, name, types = entries[int(number)], function.replace("(anonymous namespace)::", ""), ""
         if name.endswith(")"):

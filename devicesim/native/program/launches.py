@@ -12,8 +12,8 @@ from ...errors import InputError
 from ...findings import Site
 from ...host.device import MAX_BLOCK_DIM, LaunchRequest
 from ...isa.architectures import ARCHITECTURES
+from ...isa.memories import SYSTEM_WORKSPACE
 from ...scheduler.launch import Provenance, Role, ScheduleMode
-from ...tiling import SYSTEM_WORKSPACE
 from ..build.entry import BATCH_FIX
 from ..execution.block import CompiledCall
 from ..execution.launch_calls import Tiled

@@ -5,8 +5,9 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from ...core.progress import DEFAULT_WORK_LIMIT
 from ...errors import DevicesimError, InterruptError, LaunchError, MachineError, UnsupportedError
@@ -28,11 +29,10 @@ _SECONDS_BETWEEN_CALLS = 30  # of processor time, at the default work limit
 _STOPPED = 1  # the exit code of a program whose launch cannot end
 
 
-@dataclass(frozen=True)
-class Ran:
+class Ran(NamedTuple):
     result: Result
     exit_code: int
-    unwritten_copies: Sequence[UnwrittenCopy] = ()
+    unwritten_copies: Sequence[UnwrittenCopy]
 
 
 def run(
