@@ -10,8 +10,16 @@ from .own_cache import OwnCache
 from .pipe_hazards import PipeHazards
 from .races import Races
 from .scalar_use import ScalarUse
+from .sibling_races import SiblingRaces
 from .sync_without_batch import SyncWithoutBatch
 
 BLOCK_CHECKS: tuple[type[BlockObserver], ...] = (PipeHazards, OwnCache, ScalarUse, LeakedState)
-LAUNCH_CHECKS: tuple[type[LaunchObserver], ...] = (LaunchSize, Races, Outputs, SyncWithoutBatch, LeakedCrossCoreFlags)
+LAUNCH_CHECKS: tuple[type[LaunchObserver], ...] = (
+    LaunchSize,
+    Races,
+    SiblingRaces,
+    Outputs,
+    SyncWithoutBatch,
+    LeakedCrossCoreFlags,
+)
 PERFORMANCE_CHECKS: tuple[type[LaunchObserver], ...] = (IdleCores,)

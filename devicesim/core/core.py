@@ -28,6 +28,7 @@ from .state.mutexes import Mutexes
 from .state.on_trial import GlobalOnTrial, LocalOnTrial
 from .state.queues import Queue, Slot
 from .state.scalar_cache import ScalarCache
+from .state.siblings import Siblings
 from .state.thread_cache import ThreadCache
 from .state.uncached import Uncached
 from .steps import BlockId, Kernel, Pause, Step, StepRequest, Stop
@@ -97,6 +98,7 @@ class Core:
         self.uncached = Uncached(self)
         self.modes = Modes()
         self.cross_core = CrossCore(self)
+        self.siblings = Siblings(self)
         self.progress = Progress(self)
 
     def make_memory(self, memory: Memory) -> LocalMemory:
@@ -255,6 +257,7 @@ class Core:
         for check in self.at_end:
             check()
         self.cache.clean_all()
+        self.siblings.finish()
         for observer in self.observers:
             observer.block_ended()
         self.doubts.expire(block_ended=True)

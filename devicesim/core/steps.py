@@ -1,12 +1,12 @@
 """What passes between the scheduler and a block: its launch, a request to step, and what the step did."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..chips import Chip
-from ..dtypes import DataType
+from ..dtypes import Array, DataType
 from ..errors import UnsupportedError
 from ..findings import Finding, Where
 from ..intervals import Span
@@ -16,7 +16,7 @@ from .state.clocks import Busy, Clock
 from .trials import Evidence, Trial
 
 if TYPE_CHECKING:
-    from .events import BlockObserver
+    from .events import BlockObserver, Use
 
 
 class KernelType(IntEnum):
@@ -82,6 +82,7 @@ class StepRequest(NamedTuple):
     cycle: int = 0  # when what the block waited for arrived, by estimate
     heard: Sequence[int] = ()  # the block's own instructions that were done by then, for each pipe
     alone: bool = False  # nothing else can run, so a polling block need not give way
+    deliveries: Sequence["Delivery"] = ()  # those that the flag which has woken it follows
 
 
 class AccessKind(IntEnum):
@@ -141,6 +142,35 @@ class Write:
         return self.shape or Bursts(1, len(self.data))
 
 
+class Delivery(NamedTuple):
+    """A write to a memory of another block of the same AI core, by instruction `number` of the sender's `pipe`."""
+
+    sender: BlockId
+    receiver: BlockId
+    region: Region
+    start: int
+    bursts: Bursts
+    data: Array
+    junk: Sequence[tuple[Origin, Array]]  # the bits of `data` that come from each
+    pipe: int
+    number: int
+    after: Clock  # what was done before it
+    site: Where
+
+    @property
+    def key(self) -> Hashable:
+        return self.sender, self.pipe, self.number, self.receiver, self.start
+
+
+class Arrival(NamedTuple):
+    """A delivery has reached its block, where it counts as instruction `number` of `pipe`."""
+
+    key: Hashable
+    pipe: int
+    number: int
+    earlier: list["Use"]  # the latest of its bytes
+
+
 class Scope(IntEnum):
     """Who takes part in a cross-core flag. The first four are the hardware's mode numbers."""
 
@@ -195,6 +225,9 @@ class Step:
     accesses: list[Access] = field(default_factory=list)
     polls: list[Watch] = field(default_factory=list)  # each is one acquire
     signals: list[Signal] = field(default_factory=list)
+    deliveries: list[Delivery] = field(default_factory=list)
+    arrivals: list[Arrival] = field(default_factory=list)
+    last_uses: Mapping[int, list["Use"]] | None = None  # by memory, at the end of a block that may get deliveries
     findings: list[Finding] = field(default_factory=list)
     busy: list[Busy] = field(default_factory=list)
     printed: list[str] = field(default_factory=list)

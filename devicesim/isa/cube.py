@@ -26,7 +26,9 @@ PATHS: Final = {
         (L1.number, GM): Path(MTE3, (ARCH_910B,)),
         (L1.number, BIAS_TABLE.number): Path(MTE1),
         (L1.number, FIXPIPE_BUFFER.number): Path(FIX),
+        (UB.number, L1.number): Path(MTE3, (ARCH_950,)),
     },
+    "DataCopyL1ToUB": {(L1.number, UB.number): Path(MTE1, (ARCH_950,))},
     "LoadData": {
         (GM, L1.number): Path(MTE2),
         **{(GM, each.number): Path(MTE2, (ARCH_910B,)) for each in (L0A, L0B)},
@@ -116,9 +118,12 @@ class CubeUnit(NamedTuple):
     right_load_bytes: int  # into L0B, a cycle
     matrices_unit: int  # bytes: what Fixpipe's stride between the source's matrices counts
     matmul_flags: int  # of M_MTE1, which a TPipe holds
+    reaches_ub: bool = False  # it and the vector cores write each other's memories
 
 
 CUBE_UNITS: Final = {
     ARCH_910B: CubeUnit(False, 64, 128, 11, shifts_sums=True, right_load_bytes=128, matrices_unit=1024, matmul_flags=3),
-    ARCH_950: CubeUnit(True, 32, 64, 10, shifts_sums=False, right_load_bytes=256, matrices_unit=64, matmul_flags=0),
+    ARCH_950: CubeUnit(
+        True, 32, 64, 10, shifts_sums=False, right_load_bytes=256, matrices_unit=64, matmul_flags=0, reaches_ub=True
+    ),
 }

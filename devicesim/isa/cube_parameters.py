@@ -159,6 +159,8 @@ class CopyOut(NamedTuple):
     relu: Bool = False
     unit_flag: U8 = 0
     channel_split: Bool = False
+    halves: U8 = 0  # into both vector cores' UB: 1 by rows, 2 by columns
+    sub_block: Bool = False  # or else, into which one's
 
 
 STRUCTS: Final = (

@@ -86,7 +86,7 @@ class CompiledKernel:
         values = ", ".join(f"*({kind}*)arguments[{at}]" for at, kind in enumerate(types))
         call = f"{entry.namespace}{entry.name}{bracket}{chosen}({values})"
         auto_sync = options.auto_sync if self._auto_sync is None else self._auto_sync
-        return _Built(entry, library.build(source, 0, call, NO_TILING_STRUCT), auto_sync)
+        return _Built(entry, library.build(source, 0, call, NO_TILING_STRUCT, entry.kernel_type), auto_sync)
 
     def _launch(self, blocks: int, stream: Stream | None, *values: Any) -> None:
         stream = stream or current_device().default_stream

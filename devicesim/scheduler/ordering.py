@@ -56,8 +56,9 @@ class Ordering:
         history = self._history[block]
         history.append(join([news, history[-1]]))
 
-    def known_to(self, block: BlockId) -> Knowledge:
-        return self._history[block][-1]
+    def known_to(self, block: BlockId, acquired: int = -1) -> Knowledge:
+        """After so many acquires; by default, now."""
+        return self._history[block][acquired]
 
     def poll(self, block: BlockId, watch: Watch) -> None:
         """The block has read these bytes as committed so far, and acquires from those who wrote them."""

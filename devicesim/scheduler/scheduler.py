@@ -6,15 +6,16 @@ returns, also while it waits. Which launch gets a free core is the strategy's ch
 """
 
 import hashlib
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from heapq import heappop, heappush
+from typing import Any
 
 from ..chips import Chip
 from ..core.state.cross_core import PEER_FLAGS
 from ..core.state.global_memory import Buffer
-from ..core.steps import AccessKind, BlockId, Pause, Step, StepRequest, Watch
+from ..core.steps import AccessKind, BlockId, Delivery, Pause, Step, StepRequest, Watch
 from ..errors import DeadlockError, DevicesimError, LaunchError, UnsupportedError
 from ..findings import Finding, Kind, Site
 from .admission import Seats, all_cores, empty_timeline, groups_to_start
@@ -65,6 +66,7 @@ class Scheduler:
         self._printed: list[tuple[BlockId, str]] = []
         self._originals: dict[int, Buffer] = {}
         self._read: set[int] = set()  # buffers
+        self._under_way: dict[BlockId, list[Delivery]] = defaultdict(list)  # by receiver
 
     def run(self) -> Outcome:
         failure = None
@@ -181,6 +183,8 @@ class Scheduler:
             observer.committing(step)
         for write in step.writes:
             self._run.memory.commit(write)
+        for delivery in step.deliveries:
+            self._under_way[delivery.receiver].append(delivery)
         ordering.committed(step)
         written = (each for each in step.accesses if each.kind in (AccessKind.WRITE, AccessKind.ATOMIC))
         state.writes += [BlockAccess(block, each) for each in written if each.region in state.launch.outputs]
@@ -213,14 +217,23 @@ class Scheduler:
             stop = resident.stop
             if stop and stop.reason is Pause.FLAG and (token := state.flags.take(block, stop.flag)):
                 self._run.ordering.acquire(block, token.knowledge)
-                self._wake(resident, token.cycle, heard=token.knowledge.get(block, ()))
+                self._wake(resident, token.cycle, heard=token.knowledge.get(block, ()), deliveries=self._due(block))
             elif stop and stop.watch and (writers := _writers(steps, stop.watch)):
                 self._wake(resident, max(step.cycle for step in writers))
 
-    def _wake(self, resident: Resident, cycle: int = 0, alone: bool = False, heard: tuple[int, ...] = ()) -> None:
+    def _due(self, block: BlockId) -> list[Delivery]:
+        """Take those that the block now knows to be done."""
+        known, due = self._run.ordering.known_to(block), list[Delivery]()
+        for each in self._under_way.pop(block, ()):
+            done = each.sender in known and known[each.sender][each.pipe] >= each.number
+            (due if done else self._under_way[block]).append(each)
+        return due
+
+    def _wake(self, resident: Resident, cycle: int = 0, **news: Any) -> None:
+        """`news` has more fields of its request."""
         self._recorder.woken(resident.request.block, cycle)
         resident.stop, resident.cycle = None, max(cycle, resident.cycle)
-        self._runnable.append(resident.request._replace(cycle=cycle, alone=alone, heard=heard))
+        self._runnable.append(resident.request._replace(cycle=cycle, **news))
 
     def _failure(self, step: Step) -> DevicesimError:
         failure = step.stop.failure

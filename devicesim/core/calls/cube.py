@@ -18,8 +18,10 @@ from ...isa.cube_parameters import (
     Product,
 )
 from ...isa.enums import CO2Layout, QuantMode
-from ...isa.memories import BIAS_TABLE, FIXPIPE_BUFFER, L0A, L0B, L0C, L1, MEMORIES, Memory
+from ...isa.memories import BIAS_TABLE, FIXPIPE_BUFFER, L0A, L0B, L0C, L1, MEMORIES, UB, Memory
+from ...isa.parameters import DataCopyParams
 from ...isa.pipes import FIX, MTE1, MTE2, M
+from ..copies import plain_transfer
 from ..core import Core
 from ..cube import copies, loads, products, windows
 from ..cube.cells import bits_of
@@ -50,6 +52,12 @@ def copy_dn_to_nz(core: Core, dst: Operand, src: Operand, params: Dn2NzParams) -
     _lies_in(core, "the destination", dst, L1)
     if all(params[:3]):
         core.cube.issue(MTE2, copies.copy_to_nz, dst, src, params)
+
+
+def copy_l1_to_ub(core: Core, dst: Operand, src: Operand, params: DataCopyParams, sub_block: int) -> None:
+    pipe = core.cube.pipe_for("DataCopyL1ToUB", dst, src)
+    if transfer := plain_transfer(core, *params):
+        core.cube.issue(pipe, copies.copy_to_sibling, pipe, dst, src, transfer, sub_block)
 
 
 def load_fractals(core: Core, dst: Operand, src: Operand, params: LoadData2DParams) -> None:
@@ -219,11 +227,23 @@ def _copy_out(core: Core, dst: Operand, src: Operand, words: Operand | None, par
     if params.channel_split and (dst.dtype is not float32 or params.layout is not CO2Layout.NZ):
         core.invalid("channel split is only for float sums that stay in Nz")
         params = params._replace(channel_split=False)
+    if params.halves and dst.region.buffer == UB.number:
+        _check_halves(core, params)
     matrices = Matrices() if params.layout is CO2Layout.NZ else cube.matrices
     if core.in_range("nSize", params.n, _LARGEST) and params.m and params.n and matrices.number:
         if params.unit_flag >= WAITS:
             cube.issue(FIX, _await_units, FIX, src.address)
         cube.issue(FIX, copy_out, dst, src, params, Registers(matrices, cube.word, words, core.modes.atomic))
+
+
+def _check_halves(core: Core, params: CopyOut) -> None:
+    if params.halves > 2:
+        core.halt_invalid(f"dualDstCtl is {params.halves}; the instruction takes 0 to 2")
+    name, size, multiple = ("mSize", params.m, 2) if params.halves == 1 else ("nSize", params.n, 2 * ROWS)
+    if size % multiple:
+        core.halt_invalid(f"{name} is {size}; to be split between two vector cores it must be a multiple of {multiple}")
+    if params.layout is CO2Layout.COLUMN_MAJOR or params.mode is not QuantMode.NoQuant or params.relu:
+        core.invalid("a Fixpipe to two vector cores cannot also convert, transpose or apply relu")
 
 
 def _check_conversion(core: Core, dst: Operand, src: Operand, mode: QuantMode, words: Operand | None) -> None:

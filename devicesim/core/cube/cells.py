@@ -80,16 +80,25 @@ def read(core: "Core", pipe: int, source: Operand, offset: int, bursts: Bursts) 
 
 
 def write(
-    core: "Core", pipe: int, target: Operand, offset: int, bursts: Bursts, cells: Cells, atomic: Atomic | None = None
+    core: "Core",
+    pipe: int,
+    target: Operand,
+    offset: int,
+    bursts: Bursts,
+    cells: Cells,
+    atomic: Atomic | None = None,
+    sub_block: int = 0,
 ) -> None:
-    """The bytes may have any shape."""
+    """The bytes may have any shape. `sub_block` is the vector core whose UB a cube core writes."""
     start = Operand(target.region, target.address + offset, target.dtype)
     shape, (values, tags) = (bursts.number, bursts.length), cells
     values, tags = values.reshape(shape), None if tags is None else tags.reshape(shape)
-    if target.region.buffer < 0:
+    if target.region.buffer >= 0:
+        core.gm.write(pipe, start, bursts, values, tags, atomic)
+    elif core.has(target.region):
         core.memories[target.region.buffer].write_bursts(pipe, start, bursts, values, tags)
     else:
-        core.gm.write(pipe, start, bursts, values, tags, atomic)
+        core.siblings.send(pipe, start, bursts, values, tags, sub_block)
 
 
 def check_aligned(core: "Core", operand: Operand, multiple: int) -> None:

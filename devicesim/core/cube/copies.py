@@ -6,7 +6,7 @@ import numpy as np
 
 from ...dtypes import float32
 from ...isa.cube_parameters import Dn2NzParams
-from ...isa.memories import BIAS_TABLE, FIXPIPE_BUFFER
+from ...isa.memories import BIAS_TABLE, FIXPIPE_BUFFER, UB
 from ...isa.parameters import DataCopyParams, Nd2NzParams
 from ...isa.pipes import MTE2, MTE3
 from .. import copies
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _TABLE_ALIGNMENTS = {BIAS_TABLE.number: 64, FIXPIPE_BUFFER.number: 128}
 _TABLE_BYTES_PER_CYCLE = 32
+_SIBLING_BYTES_PER_CYCLE = 128
 
 
 def _length_unit(core: "Core", dst: Operand) -> int:
@@ -31,12 +32,21 @@ def _length_unit(core: "Core", dst: Operand) -> int:
 
 def issue_transfer(core: "Core", dst: Operand, src: Operand, transfer: Transfer, padding: Padding | None) -> None:
     pipe = core.cube.pipe_for("DataCopy", dst, src)
-    if pipe == MTE2:
+    if src.region.buffer == UB.number:
+        if not core.block.cube:
+            core.issue(pipe, copy_to_sibling, pipe, dst, src, transfer, 0)
+    elif pipe == MTE2:
         core.cube.issue(MTE2, copies.copy_in, dst, src, transfer, padding)
     elif pipe == MTE3:
         core.cube.issue(MTE3, copies.copy_out, dst, src, transfer, core.modes.atomic)
     else:
         core.halt_invalid("this form of copy does not reach the bias table or the fixpipe buffer")
+
+
+def copy_to_sibling(core: "Core", pipe: int, dst: Operand, src: Operand, transfer: Transfer, sub_block: int) -> None:
+    """Between UB and L1, by the core that has the source."""
+    core.clocks.start(pipe, transfer.source.moved // _SIBLING_BYTES_PER_CYCLE)
+    write(core, pipe, dst, 0, transfer.target, read(core, pipe, src, 0, transfer.source), sub_block=sub_block)
 
 
 def issue_count(core: "Core", dst: Operand, src: Operand, count: int) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from ...isa.cube import CONVERSIONS, ROWS
 from ...isa.cube_parameters import CopyOut, Matrices
 from ...isa.enums import CO2Layout
+from ...isa.memories import UB
 from ...isa.pipes import FIX
 from ..copies import checked_atomic
 from ..operands import BLOCK, Operand, align_up
@@ -56,12 +57,24 @@ def copy_out(core: "Core", dst: Operand, src: Operand, params: CopyOut, register
         values = converted(values.view(src.dtype.numpy), dst.dtype, row, words.values, params.relu, figures.shifts_sums)
         tags = spoil(worst(tags, words.tags))
         cells = Cells(values, None if tags is None else np.broadcast_to(tags, values.shape))
-        _store(core, dst, matrix * target_stride * size, cells, params, atomic)
+        for sub_block, part in _shares(cells, params) if dst.region.buffer == UB.number else [(0, cells)]:
+            _store(core, dst, matrix * target_stride * size, part, params, atomic, sub_block)
     if params.unit_flag == TURNS and spans:
         core.cube.unit_flags.turn(FIX, spans)
 
 
-def _store(core: "Core", dst: Operand, offset: int, cells: Cells, params: CopyOut, atomic: Atomic | None) -> None:
+def _shares(cells: Cells, params: CopyOut) -> list[tuple[int, Cells]]:
+    """What each vector core gets."""
+    if not params.halves:
+        return [(params.sub_block, cells)]
+    axis, (values, tags) = params.halves - 1, cells
+    halves = np.split(values, 2, axis), [None, None] if tags is None else np.split(tags, 2, axis)
+    return [*enumerate(map(Cells, *halves))]
+
+
+def _store(
+    core: "Core", dst: Operand, offset: int, cells: Cells, params: CopyOut, atomic: Atomic | None, sub_block: int
+) -> None:
     size = dst.dtype.size
     if params.layout is not CO2Layout.NZ:
         cells = (cells if params.layout is CO2Layout.ROW_MAJOR else cells.arranged(np.transpose)).as_bytes(8 * size)
@@ -70,7 +83,7 @@ def _store(core: "Core", dst: Operand, offset: int, cells: Cells, params: CopyOu
             core.invalid(
                 f"Fixpipe's rows of {length // size} elements overwrite each other: dstStride is {params.dst_stride}"
             )
-        write(core, FIX, dst, offset, bursts_of(rows, length, params.dst_stride * size), cells, atomic)
+        write(core, FIX, dst, offset, bursts_of(rows, length, params.dst_stride * size), cells, atomic, sub_block)
         return
     # Bytes join their strips in pairs, and an odd last one stays narrow.
     width = BLOCK // size if params.channel_split or size == 1 else ROWS
@@ -78,7 +91,7 @@ def _store(core: "Core", dst: Operand, offset: int, cells: Cells, params: CopyOu
     strips, rest = divmod(cells.values.shape[1], width)
     if strips:
         whole = cells.arranged(lambda each: to_nz(each[:, : strips * width], width)).as_bytes(8 * size)
-        write(core, FIX, dst, offset, bursts_of(*whole.values.shape, pitch), whole, atomic)
+        write(core, FIX, dst, offset, bursts_of(*whole.values.shape, pitch), whole, atomic, sub_block)
     if rest:
         last = cells.arranged(lambda each: each[:, -rest:]).as_bytes(8 * size)
-        write(core, FIX, dst, offset + strips * pitch, bursts_of(1, last.values.size), last, atomic)
+        write(core, FIX, dst, offset + strips * pitch, bursts_of(1, last.values.size), last, atomic, sub_block)

@@ -64,10 +64,10 @@ class Cube:
         """That of the path between the operands' memories. The block ends if there is none."""
         core, ends = self._core, (min(src.region.buffer, GM), min(dst.region.buffer, GM))
         path = PATHS[call].get(ends)
-        if path and core.block.cube and UB.number not in ends and core.chip.architecture in path.architectures:
-            return path.pipe
         exists = path is not None and core.chip.architecture in path.architectures
-        if (UB.number in ends and (exists or path is None)) or (not core.block.cube and _is_shared(dst)):
+        # The 910B's toolkit makes such a copy through global memory and a Matmul object's server, as TSCM always is.
+        by_server = call == "DataCopy" and UB.number in ends and not self.figures.reaches_ub
+        if by_server or (not core.block.cube and _is_shared(dst)):
             core.unsupported(f"{call} between a vector core and the cube's memories")
         if path is None or not exists:
             source, target = (MEMORIES[each].name if each else "global memory" for each in ends)

@@ -154,6 +154,8 @@ class CrossCore:
         # If the flag needed this block's own set, what came before that set is done too.
         if woken.heard:
             core.clocks.learn(pipe, (*woken.heard[:ACQUIRED], 0, 0, 0))
+        if woken.deliveries:
+            core.siblings.receive(pipe, woken.deliveries)
 
     def _peek(self, slots: Operand, count: int) -> Array:
         core = self._core

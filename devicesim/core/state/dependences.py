@@ -3,10 +3,11 @@
 A dependence that no flag covers gets one from auto-sync, or is announced as unordered.
 """
 
+import contextlib
 import sys
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from operator import itemgetter
 from typing import TYPE_CHECKING, Final
@@ -41,6 +42,16 @@ class _Uses:
         self._core = core
         self._issued, self._known = core.clocks.issued, core.clocks.known
         self._in_order = pipes_in_order(core)
+        self._checks = True
+
+    @contextlib.contextmanager
+    def unchecked(self) -> Iterator[None]:
+        """For an access that is held against earlier ones elsewhere."""
+        self._checks = False
+        try:
+            yield
+        finally:
+            self._checks = True
 
     def _index(self, segments: IntervalMap[_Latest], use: _Use, checked: Region | None) -> None:
         *_, start, stop, _ = use
@@ -88,8 +99,10 @@ class _Uses:
     def _uncovered(self, one: _Use, other: _Use, region: Region, again: bool = False) -> bool:
         if one[PIPE] == other[PIPE] and one[NUMBER] == other[NUMBER]:  # two operands of one instruction
             return False
+        if not self._checks:
+            return False
         earlier, later = tuple.__new__(Use, one), tuple.__new__(Use, other)
-        shared = _shared(earlier, later)
+        shared = shared_span(earlier, later)
         if shared is None or insert_flag(self._core, earlier, later, region):
             return False
         if earlier.pipe == S and earlier.kind is READ:
@@ -135,6 +148,12 @@ class LocalUses(_Uses):
             self._note(parts, use, region)
         else:
             self._new_bounds(use, region)
+
+    def latest(self, start: int, stop: int) -> list[Use]:
+        """The uses that a write of these bytes would have to follow, and perhaps some of other bytes."""
+        dense = {id(use): use for each in self._segments.overlapping(start, stop) for use in each.values()}
+        sparse = (use for uses in self._sparse.values() for use in uses.values())
+        return [use for use in map(Use._make, (*dense.values(), *sparse)) if use.start < stop and start < use.stop]
 
     def any_from(self, address: int) -> bool:
         """Whether any access so far has reached that byte or a later one."""
@@ -253,7 +272,7 @@ def _interleaved(first: Shape, second: Shape, distance: int) -> bool:
     return first.length <= distance % first.pitch <= first.pitch - second.length
 
 
-def _shared(one: Use, other: Use) -> Span | None:
+def shared_span(one: Use, other: Use) -> Span | None:
     if one.shape or other.shape:
         return first_overlap(*(runs_of(use.start, use.stop, use.shape) for use in (one, other)))
     start, stop = max(one.start, other.start), min(one.stop, other.stop)

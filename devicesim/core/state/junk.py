@@ -6,6 +6,7 @@ that the bits that are junk. Instructions pass tags around as arrays, or None wh
 
 import functools
 import zlib
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
 import numpy as np
@@ -94,3 +95,13 @@ class Origins:
         if self._core.kernel.trial and is_doubtful(flat).any():
             return DOUBTFUL
         return self._origins[(int(flat[np.flatnonzero(flat)[0]]) >> 8) - 1]
+
+    def by_origin(self, tags: Tags) -> list[tuple[Origin, Array]]:
+        """The junk bits of some bytes, for a block that has other tags."""
+        if tags is None:
+            return []
+        parts = (np.where(tags >> 8 == number, tags, 0) for number in np.unique(tags[tags != 0] >> 8))
+        return [(self.origin(part), (part & ALL_BITS).astype(np.uint8)) for part in parts]
+
+    def from_origins(self, parts: Sequence[tuple[Origin, Array]]) -> Tags:
+        return functools.reduce(worst, (with_bits(self.tag_of(origin), bits) for origin, bits in parts), None)

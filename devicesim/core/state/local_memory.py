@@ -93,6 +93,10 @@ class LocalMemory:
             self.is_junk[start:stop] = 0
         return self._elements(start, stop, operand.dtype)
 
+    def check_write(self, operand: Operand, extent: int) -> None:
+        """For one that goes to the same place in another block's memory."""
+        self._check_place(WRITE, operand, operand.address + extent, BLOCK)
+
     def has_place_for(self, operand: Operand, length: int) -> bool:
         """Whether so many bytes at the operand are aligned, and lie in its tensor, its buffer and this memory."""
         start, region = operand.address, operand.region

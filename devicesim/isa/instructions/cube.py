@@ -13,11 +13,13 @@ from ..cube_parameters import (
     Matrices,
     Product,
 )
+from ..parameters import DataCopyParams
 from ..pipes import FIX, MTE1, MTE2, M
 from ..records import BITS, FLAG, LENGTH, OFFSET, OPERAND, Effect, row, struct, with_effect
 
 ROWS = (
     with_effect("copy_dn_to_nz", Effect.COPIES, MTE2, dst=OPERAND, src=OPERAND, params=struct(Dn2NzParams)),
+    row("copy_l1_to_ub", MTE1, dst=OPERAND, src=OPERAND, params=struct(DataCopyParams), sub_block=LENGTH),
     with_effect("load_fractals", Effect.COPIES, dst=OPERAND, src=OPERAND, params=struct(LoadData2DParams)),
     with_effect("load_rectangle", Effect.COPIES, dst=OPERAND, src=OPERAND, params=struct(LoadData2DParamsV2)),
     row("load_squares", MTE1, dst=OPERAND, src=OPERAND, params=struct(LoadData2dTransposeParams)),

@@ -21,8 +21,16 @@ from .workshop import CompileError
 
 NO_TILING_STRUCT = "the_kernel_registers_no_tiling_struct"  # so that g++'s error on GET_TILING_DATA says why
 BATCH_FIX = "declare the entry with __schedmode__(1)"
-_MARK = re.compile(r"@(global|device|mode|type|struct|keyed|unsized|fields|choices|tiling)\(([^@]*)\)@")
+_MARK = re.compile(r"@(global|device|mode|cores|type|struct|keyed|unsized|fields|choices|tiling)\(([^@]*)\)@")
 _SIGNATURE = re.compile(r"@global\(\)@((?:[^;{(]|\([^;{]*?\)(?=[^;{]*\bvoid\b))*?)\bvoid\s+(\w+)\s*\(([^{;]*)\)\s*\{")
+# By the cube cores and the vector cores that `__vector__`, `__cube__` or `__mix__` states.
+TYPES_BY_CORES = {
+    "0,0": None,
+    "0,1": KernelType.MIX_AIV_1_0,
+    "1,0": KernelType.MIX_AIC_1_0,
+    "1,1": KernelType.MIX_AIC_1_1,
+    "1,2": KernelType.MIX_AIC_1_2,
+}
 _LAUNCH = re.compile(r"\b[\w:]+\s*(<[^;<>]*>)?\s*<<<[^;]*>>>[^;]*")
 
 
@@ -34,6 +42,13 @@ class Entry:
     batch: bool
     template: bool
     site: Site
+    cores: str = "0,0"
+
+    @property
+    def kernel_type(self) -> KernelType | None:
+        if self.cores not in TYPES_BY_CORES:
+            raise UnsupportedError(f"__mix__({self.cores}) is not supported", self.site)
+        return TYPES_BY_CORES[self.cores]
 
 
 class Preprocessed:
@@ -53,8 +68,9 @@ class Preprocessed:
                 head, name = signature.string[: signature.start(2)], signature[2]
                 parameters = tuple(part.strip() for part in re.split(r",(?![^<]*>)", signature[3]) if part.strip())
                 site = Site(*line_at(whole, whole.find("@global", each.start)), "the entry")
+                cores = ["".join(text.split()) for mark, text in _MARK.findall(head) if mark == "cores"]
                 self.entries[name] = Entry(
-                    name, each.namespace, parameters, "@mode(1)@" in head, "template" in head, site
+                    name, each.namespace, parameters, "@mode(1)@" in head, "template" in head, site, *cores[:1]
                 )
 
     def marked(self, name: str) -> list[str]:

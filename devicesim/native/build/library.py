@@ -147,9 +147,10 @@ class Binaries:
         return tensors[first : first + len(library.tables)]
 
 
-def build(source: KernelSource, key: int, call: str, struct: str) -> Binaries:
+def build(source: KernelSource, key: int, call: str, struct: str, stated: KernelType | None = None) -> Binaries:
+    """`stated` is the type that the entry's declaration gives."""
     on = functools.cache(lambda cube: _library(source.on(cube), call, struct))
-    kernel_type = source.stated_type(key)
+    kernel_type = source.stated_type(key) if stated is None else stated
     if kernel_type is None:
         # The toolkit gives a kernel that syncs a MIX 1:0 type, which takes the same cores as the plain one.
         kernel_type = KernelType.MIX_AIV_1_0 if source.on(False).entries else KernelType.MIX_AIC_1_0

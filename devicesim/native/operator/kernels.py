@@ -104,7 +104,8 @@ def build_kernel(
     copies = [each for each in source.main.tiling_structs if each.rpartition("::")[2] == written.name]
     if copies and struct_copies.is_defined_in(source.main.user_text, written.name):
         call = f"{droppable(struct_copies.probes(written, copies[0]))};\n{call}"
-    built = library.build(source, key, f"{droppable(sizes)};\n{call}", chosen.struct or registry.lookup(key).name)
+    struct = chosen.struct or registry.lookup(key).name
+    built = library.build(source, key, f"{droppable(sizes)};\n{call}", struct, entry.kernel_type)
     struct_copies.refuse_moved_fields(written, built.libraries[-1].code, entry.site)
     return BuiltKernel(built, options.auto_sync, _largest_struct(source.main, built, registry))
 

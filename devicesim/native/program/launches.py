@@ -14,7 +14,7 @@ from ...host.device import MAX_BLOCK_DIM, LaunchRequest
 from ...isa.architectures import ARCHITECTURES
 from ...isa.memories import SYSTEM_WORKSPACE
 from ...scheduler.launch import Provenance, Role, ScheduleMode
-from ..build.entry import BATCH_FIX
+from ..build.entry import BATCH_FIX, TYPES_BY_CORES
 from ..execution.block import CompiledCall
 from ..execution.launch_calls import Tiled
 from .acl import Acl
@@ -27,14 +27,6 @@ from .project import Project
 from .streams import Queue
 
 _TRIPLE = struct.Struct("3Q")
-# By the cube cores and the vector cores that `__vector__`, `__cube__` or `__mix__` states.
-_KERNEL_TYPES = {
-    (0, 0): None,
-    (0, 1): KernelType.MIX_AIV_1_0,
-    (1, 0): KernelType.MIX_AIC_1_0,
-    (1, 1): KernelType.MIX_AIC_1_1,
-    (1, 2): KernelType.MIX_AIC_1_2,
-}
 
 Dim3 = tuple[int, int, int]
 
@@ -86,10 +78,10 @@ class Launches:
             acl.lack(f"a call of the entry {launched.entry.name} without <<< >>>")
         chosen = self.configured[acl.call.thread].pop()
         acl.call = acl.call._replace(frames=chosen.caller)
-        if (cube_cores, vector_cores) not in _KERNEL_TYPES:
-            acl.lack(f"__mix__({cube_cores}, {vector_cores})")
+        if (cores := f"{cube_cores},{vector_cores}") not in TYPES_BY_CORES:
+            acl.lack(f"__mix__({cores})")
         if chosen.kernel_type is None:
-            chosen = chosen._replace(kernel_type=_KERNEL_TYPES[cube_cores, vector_cores])
+            chosen = chosen._replace(kernel_type=TYPES_BY_CORES[cores])
         self.submit(launched, chosen, self._arguments(launched.entry, arguments, count))
 
     def _arguments(self, entry: Entry, address: int, count: int) -> list[Argument]:

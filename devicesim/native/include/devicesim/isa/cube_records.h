@@ -11,6 +11,11 @@ namespace devicesim::isa {
     devicesim_issue(Opcode::copy_dn_to_nz, Effect::COPIES, &record, sizeof record);
 }
 
+[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void copy_l1_to_ub(Operand dst_, Operand src_, AscendC::DataCopyParams params_, int64_t subBlock_) {
+    struct { Operand m0; Operand m1; int64_t m2; int64_t m3; int64_t m4; int64_t m5; int64_t m6; } record = {dst_, src_, int64_t(params_.blockCount), int64_t(params_.blockLen), int64_t(params_.srcStride), int64_t(params_.dstStride), int64_t(subBlock_)};
+    devicesim_issue(Opcode::copy_l1_to_ub, Effect::PRIVATE, &record, sizeof record);
+}
+
 [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void load_fractals(Operand dst_, Operand src_, AscendC::LoadData2DParams params_) {
     struct { Operand m0; Operand m1; int64_t m2; int64_t m3; int64_t m4; int64_t m5; int64_t m6; int64_t m7; int64_t m8; } record = {dst_, src_, int64_t(params_.startIndex), int64_t(params_.repeatTimes), int64_t(params_.srcStride), int64_t(params_.sid), int64_t(params_.dstGap), int64_t(params_.ifTranspose), int64_t(params_.addrMode)};
     devicesim_issue(Opcode::load_fractals, Effect::COPIES, &record, sizeof record);
@@ -87,12 +92,12 @@ namespace devicesim::isa {
 }
 
 [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void fixpipe(Operand dst_, Operand src_, Operand words_, devicesim::isa::CopyOut params_) {
-    struct { Operand m0; Operand m1; Operand m2; int64_t m3; int64_t m4; int64_t m5; int64_t m6; int64_t m7; int64_t m8; int64_t m9; int64_t m10; int64_t m11; } record = {dst_, src_, words_, int64_t(params_.m), int64_t(params_.n), int64_t(params_.srcStride), int64_t(params_.dstStride), int64_t(params_.layout), int64_t(params_.mode), int64_t(params_.relu), int64_t(params_.unitFlag), int64_t(params_.channelSplit)};
+    struct { Operand m0; Operand m1; Operand m2; int64_t m3; int64_t m4; int64_t m5; int64_t m6; int64_t m7; int64_t m8; int64_t m9; int64_t m10; int64_t m11; int64_t m12; int64_t m13; } record = {dst_, src_, words_, int64_t(params_.m), int64_t(params_.n), int64_t(params_.srcStride), int64_t(params_.dstStride), int64_t(params_.layout), int64_t(params_.mode), int64_t(params_.relu), int64_t(params_.unitFlag), int64_t(params_.channelSplit), int64_t(params_.halves), int64_t(params_.subBlock)};
     devicesim_issue(Opcode::fixpipe, Effect::COPIES, &record, sizeof record);
 }
 
 [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void copy_sums_out(Operand dst_, Operand src_, devicesim::isa::CopyOut params_) {
-    struct { Operand m0; Operand m1; int64_t m2; int64_t m3; int64_t m4; int64_t m5; int64_t m6; int64_t m7; int64_t m8; int64_t m9; int64_t m10; } record = {dst_, src_, int64_t(params_.m), int64_t(params_.n), int64_t(params_.srcStride), int64_t(params_.dstStride), int64_t(params_.layout), int64_t(params_.mode), int64_t(params_.relu), int64_t(params_.unitFlag), int64_t(params_.channelSplit)};
+    struct { Operand m0; Operand m1; int64_t m2; int64_t m3; int64_t m4; int64_t m5; int64_t m6; int64_t m7; int64_t m8; int64_t m9; int64_t m10; int64_t m11; int64_t m12; } record = {dst_, src_, int64_t(params_.m), int64_t(params_.n), int64_t(params_.srcStride), int64_t(params_.dstStride), int64_t(params_.layout), int64_t(params_.mode), int64_t(params_.relu), int64_t(params_.unitFlag), int64_t(params_.channelSplit), int64_t(params_.halves), int64_t(params_.subBlock)};
     devicesim_issue(Opcode::copy_sums_out, Effect::COPIES, &record, sizeof record);
 }
 

@@ -167,6 +167,7 @@ enum class Opcode : int32_t {
     vector_index,
     philox,
     copy_dn_to_nz,
+    copy_l1_to_ub,
     load_fractals,
     load_rectangle,
     load_squares,

@@ -336,9 +336,11 @@ struct CopyOut {
     bool relu = false;
     uint8_t unitFlag = 0;
     bool channelSplit = false;
+    uint8_t halves = 0;
+    bool subBlock = false;
     constexpr CopyOut() = default;
-    constexpr CopyOut(uint16_t m, uint16_t n, uint16_t srcStride, uint32_t dstStride, AscendC::CO2Layout layout, QuantMode_t mode, bool relu, uint8_t unitFlag, bool channelSplit)
-        : m(m), n(n), srcStride(srcStride), dstStride(dstStride), layout(layout), mode(mode), relu(relu), unitFlag(unitFlag), channelSplit(channelSplit) {}
+    constexpr CopyOut(uint16_t m, uint16_t n, uint16_t srcStride, uint32_t dstStride, AscendC::CO2Layout layout, QuantMode_t mode, bool relu, uint8_t unitFlag, bool channelSplit, uint8_t halves, bool subBlock)
+        : m(m), n(n), srcStride(srcStride), dstStride(dstStride), layout(layout), mode(mode), relu(relu), unitFlag(unitFlag), channelSplit(channelSplit), halves(halves), subBlock(subBlock) {}
 };
 
 struct MatrixType {

@@ -39,6 +39,9 @@
 #define __aicore__ @device()@
 #define __host_aicore__ __aicore__
 #define __schedmode__(number) @mode(number)@
+#define __vector__ @cores(0, 1)@
+#define __cube__ @cores(1, 0)@
+#define __mix__(...) @cores(__VA_ARGS__)@
 #define KERNEL_TASK_TYPE_DEFAULT(name) @type(default, name)@
 #define KERNEL_TASK_TYPE(key, name) @type(key, name)@
 // clang-format on

@@ -38,7 +38,7 @@ inline void Fixpipe_(isa_::Operand dst, isa_::Operand src, isa_::Operand words, 
     SetWordFor_(params.quantPre, params.deqScalar, words);
     isa_::fixpipe(dst, InL0c_(src), words,
                   {params.mSize, params.nSize, params.srcStride, params.dstStride, layout, params.quantPre,
-                   params.reluEn, params.unitFlag, params.isChannelSplit});
+                   params.reluEn, params.unitFlag, params.isChannelSplit, 0, false});
 }
 
 template <class T, class U, FixpipeConfig config = CFG_ROW_MAJOR, template <class> class Tensor>
@@ -59,7 +59,7 @@ void DataCopy(const Tensor<T>& dst, const LocalTensor<U>& src, const Params& par
     isa_::copy_sums_out(dst, InL0c_(src),
                         {params.mSize, params.nSize, params.srcStride, params.dstStride,
                          params.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ, params.quantPre, params.reluPre != 0,
-                         params.unitFlag, params.channelSplit});
+                         params.unitFlag, params.channelSplit, 0, false});
 }
 
 #if __NPU_ARCH__ == 2201
@@ -142,7 +142,8 @@ template <CO2Layout format = CO2Layout::ROW_MAJOR> struct FixpipeParamsArch3510 
         SetWordFor_(quantPre, deqScalar, words);
         bool relu = reluEn || preReluMode == ReluMode::NORMAL_RELU;
         isa_::fixpipe(dst, src, words,
-                      {mSize, nSize, srcStride, dstStride, format, quantPre, relu, unitFlag, isChannelSplit});
+                      {mSize, nSize, srcStride, dstStride, format, quantPre, relu, unitFlag, isChannelSplit, dualDstCtl,
+                       subBlockId});
     }
 };
 template <CO2Layout format = CO2Layout::ROW_MAJOR> struct FixpipeParamsC310 : FixpipeParamsArch3510<format> {

@@ -3,6 +3,17 @@
 #include "operands.h"
 
 namespace AscendC {
+#if __NPU_ARCH__ == 3510
+template <class T, uint8_t subBlockId = 0>
+void DataCopyL1ToUB(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params) {
+    isa_::copy_l1_to_ub(dst, src, params, subBlockId);
+}
+template <class T, uint8_t subBlockId = 0>
+void DataCopyL1ToUB(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
+    DataCopyL1ToUB<T, subBlockId>(dst, src, {1, uint16_t(count * sizeof(T) / 32), 0, 0});
+}
+#endif
+
 using LoadData2dParams = LoadData2DParams;
 constexpr int32_t PAD_SIZE = 4;
 enum class FmatrixMode : uint8_t { FMATRIX_LEFT, FMATRIX_RIGHT };
