@@ -169,6 +169,7 @@ class Arrival(NamedTuple):
     pipe: int
     number: int
     earlier: list["Use"]  # the latest of its bytes
+    changes: bool  # any of them
 
 
 class Scope(IntEnum):

@@ -41,7 +41,7 @@ extern "C" __global__ __mix__(1, 2) void direct(GM_ADDR x, GM_ADDR y, int halves
     LocalTensor<float> total(TPosition::VECCALC, 4096, share);
     if (fault == STAGED_TOO_EARLY) CrossCoreSetFlag<2, PIPE_MTE3>(STAGED);
     if (GetSubBlockIdx() == 0 || fault == BOTH_STAGE) {
-        DataCopy(loaded, factors, fault == HALF_LOADED ? TILE / 2 : TILE);
+        DataCopy(loaded, factors[GetSubBlockIdx() * TILE], fault == HALF_LOADED ? TILE / 2 : TILE);
         Order<HardEvent::MTE2_MTE3>();
         DataCopy(staged, loaded, TILE);
     }

@@ -25,9 +25,9 @@ FAULTS = {
 kernel = functools.cache(functools.partial(devicesim.load_kernel, Path(__file__).with_name("direct.cpp")))
 
 
-def run(halves, fault=0, engine="local"):
+def run(halves, fault=0, engine="local", second=-IN_NZ):
     device, y = devicesim.Device(A950, engine=engine), np.zeros((2, 2, 32 * 32), np.float32)
-    kernel("direct")[2, device.stream()](IN_NZ, y, halves, fault)
+    kernel("direct")[2, device.stream()](np.stack([IN_NZ, second]), y, halves, fault)
     return finish(device), y
 
 
@@ -43,6 +43,11 @@ def test_each_vector_core_gets_its_share(halves, engine):
 def test_a_fault_on_the_way(fault):
     result, _ = run(1, [*FAULTS].index(fault) + 1)
     assert {each.kind for each in result.errors} == FAULTS[fault]
+
+
+def test_both_vector_cores_writing_the_same_bytes_is_a_warning():
+    result, _ = run(1, [*FAULTS].index("both vector cores write L1") + 1, second=IN_NZ)
+    assert (kinds(result), result.errors) == (["race"], ())
 
 
 def test_a_copy_from_l1_reaches_the_vector_core_that_it_names():

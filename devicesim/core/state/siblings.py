@@ -59,9 +59,10 @@ def _arrival(core: "Core", pipe: int, delivery: Delivery) -> None:
     memory, stop = core.memories[delivery.region.buffer], delivery.start + delivery.bursts.extent
     memory.grow(stop)
     core.clocks.start(pipe, 0)
-    core.step.arrivals.append(
-        Arrival(delivery.key, pipe, core.clocks.issued[pipe], memory.uses.latest(delivery.start, stop))
-    )
+    held, junk = (delivery.bursts.view(each, delivery.start) for each in (memory.bytes, memory.is_junk))
+    changes = bool(delivery.junk or junk.any() or (held != delivery.data).any())
+    earlier = memory.uses.latest(delivery.start, stop)
+    core.step.arrivals.append(Arrival(delivery.key, pipe, core.clocks.issued[pipe], earlier, changes))
     target, tags = Operand(memory.whole, delivery.start, uint8), core.junk.from_origins(delivery.junk)
     with memory.uses.unchecked():  # what it must follow is what its writer knew, and not this pipe
         memory.write_bursts(pipe, target, delivery.bursts, delivery.data, tags)
