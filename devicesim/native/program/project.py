@@ -119,7 +119,7 @@ def _sources(found: list[Command]) -> dict[str, list[Path]]:
 
 def _targets(found: list[Command], folder: Path, file: Path | None) -> dict[str, list[Path]]:
     """The sources of the program and of the libraries that it is linked with."""
-    sources, links = _sources(found), defaultdict(list)
+    sources, links = _sources(found), defaultdict[str, list[str]](list)
     for each in found:
         if each.name == "target_link_libraries" and each.arguments:
             links[each.arguments[0]] += each.words[1:]
