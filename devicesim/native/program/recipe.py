@@ -21,7 +21,7 @@ class Recipe:
         """The first value that it gives each variable of the shell. `$2` is that of its first call of run.sh."""
         call = re.search(r"(?m)^\s*(?:bash |sh |\./)run\.sh((?: +\w+)+) *$", self._text)
         given = {f"${at}": word for at, word in enumerate(call[1].split() if call else (), 1)}
-        found = re.findall(r'(?m)^\s*(\w+)="?(\w+|\$\d\b)', self._text)
+        found = re.findall(r'(?m)^\s*(?:export +)?(\w+)="?(\w+|\$\d\b)', self._text)
         return {name: given.get(value, value) for name, value in reversed(found) if value in given or "$" not in value}
 
     def shows(self, pattern: str) -> bool:
