@@ -3,8 +3,8 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 HEADERS := devicesim/native/include/devicesim
-# The C++ that is formatted, and that must compile file by file with no warning.
-FORMATTED := $(shell find $(HEADERS)/kernel devicesim/native/runtime -name '*.h' -o -name '*.cpp')
+# All C++ must compile file by file with no warning, and all that is not generated is formatted.
+FORMATTED := $(shell find devicesim/native -name isa -prune -o -name '*.h' -print -o -name '*.cpp' -print)
 ALONE := $(FORMATTED) $(wildcard $(HEADERS)/isa/*.h)
 
 .PHONY: demo torch test test-slow test-oldest-ray smoke format lint benchmarks clean

@@ -1,7 +1,8 @@
-// The program into which an operator's host sources are linked. It is a process of its own, so that a crash costs nothing.
+// The program into which an operator's host sources are linked. It is a process of its own, so that a crash costs
+// nothing.
 //
-// `PROGRAM describe|structs|infer|tile` reads a case from stdin, as host.py writes it, and answers with one line of JSON:
-// the number of an input whose values it missed, or -1, and the answer itself.
+// `PROGRAM describe|structs|infer|tile` reads a case from stdin, as host_program.py writes it, and answers with one
+// line of JSON: the number of an input whose values it missed, or -1, and the answer itself.
 #include <execinfo.h>
 #include <signal.h>
 #include <sys/time.h>
@@ -9,7 +10,11 @@
 #include <cstdarg>
 
 #include "../include/devicesim/host/library/matmul.h"
+#include "../runtime/json_text.h"
+#include "../runtime/shape_utilities.h"
 #include "../runtime/tiling_structs.h"
+
+using namespace devicesim::json_text;
 
 namespace {
 using Strings = std::vector<std::string>;
@@ -19,60 +24,67 @@ Strings errors;
 const void* tilingData;
 size_t savedSize;
 std::string savedLayout = "null", savedAt = "[\"\", 0]";  // of the struct at the start of the tiling data
-int wanted = -1;  // an input whose values were asked for, and not given
+int wanted = -1;                                          // an input whose values were asked for, and not given
 int answer = 1;
 int deterministic;
 unsigned char reached[1 << 14];  // four bits each: a bit stands for the places in the host code whose addresses give it
 
-template <class T> auto& Registry() { static std::map<std::string, T> items; return items; }
+template <class T> auto& Registry() {
+    static std::map<std::string, T> items;
+    return items;
+}
 
-std::string Quoted(const std::string& text) {
-    std::string out = "\"";
-    for (unsigned char c : text) out += c == '"' || c == '\\' ? std::string{'\\', char(c)} : std::string(1, c < 32 ? ' ' : c);
-    return out + '"';
-}
-std::string Real(double value) {
-    char text[32];
-    snprintf(text, sizeof text, "%.17g", value);
-    return std::isnan(value) ? "NaN" : std::isinf(value) ? (value < 0 ? "-Infinity" : "Infinity") : text;
-}
-template <class Items, class Show> std::string List(const Items& items, Show show) {
-    std::string out;
-    for (const auto& item : items) out += (out.empty() ? "" : ", ") + show(item);
-    return "[" + out + "]";
-}
-std::string Map(const std::map<std::string, std::string>& items) {
-    std::string out = List(items, [](auto& item) { return Quoted(item.first) + ": " + item.second; });
-    return "{" + out.substr(1, out.size() - 2) + "}";
-}
-std::string Whole(int64_t value) { return std::to_string(value); }
 std::string Place(const char* file, int line) { return "[" + Quoted(file) + "," + Whole(line) + "]"; }
 std::string TypeName(ge::DataType type) { return Quoted(Ops::Base::ToString(type)); }
 
 std::string Parameter(const std::shared_ptr<ops::OpParamDef>& p) {
-    return Map({{"name", Quoted(p->name_)}, {"optional", Whole(p->option_ == ops::OPTIONAL)}, {"dynamic", Whole(p->option_ == ops::DYNAMIC)},
-                {"types", List(p->types_, TypeName)}, {"formats", List(p->formats_, [](auto f) { return Quoted(Ops::Base::ToString(f)); })},
-                {"on_host", Whole(p->onHost_)}, {"shape_computed", Whole(p->shapeComputed_)}, {"crossed", Whole(p->crossed_)},
-                {"version", Whole(p->version_)}, {"scalar", Quoted(p->scalar_)}, {"converted_to", Quoted(p->convertedTo_)},
-                {"follows", Quoted(p->follows_)}, {"initial", p->initialised_ ? Real(p->initial_) : "null"}});
+    return Map({{"name", Quoted(p->name_)},
+                {"optional", Whole(p->option_ == ops::OPTIONAL)},
+                {"dynamic", Whole(p->option_ == ops::DYNAMIC)},
+                {"types", List(p->types_, TypeName)},
+                {"formats", List(p->formats_, [](auto f) { return Quoted(Ops::Base::ToString(f)); })},
+                {"on_host", Whole(p->onHost_)},
+                {"shape_computed", Whole(p->shapeComputed_)},
+                {"crossed", Whole(p->crossed_)},
+                {"version", Whole(p->version_)},
+                {"scalar", Quoted(p->scalar_)},
+                {"converted_to", Quoted(p->convertedTo_)},
+                {"follows", Quoted(p->follows_)},
+                {"initial", p->initialised_ ? Real(p->initial_) : "null"}});
 }
 std::string Describe(const std::string& name, const ops::OpDef& op) {
     std::map<std::string, std::string> configs;
     for (auto& [soc, config] : op.core_.configs_) {
         std::map<std::string, std::string> extra;
         for (auto& [key, value] : config.extra_) extra[key] = Quoted(value);
-        configs[soc] = Map({{"inputs", List(config.inputs_, Parameter)}, {"outputs", List(config.outputs_, Parameter)}, {"extra", Map(extra)}});
+        configs[soc] = Map({{"inputs", List(config.inputs_, Parameter)},
+                            {"outputs", List(config.outputs_, Parameter)},
+                            {"extra", Map(extra)}});
     }
-    return Map({{"name", Quoted(name)}, {"inputs", List(op.inputs_, Parameter)}, {"outputs", List(op.outputs_, Parameter)}, {"configs", Map(configs)},
-                {"attributes", List(op.attributes_, [](auto& a) { return "[" + Quoted(a->name_) + "," + Quoted(a->type_) + "," + a->default_ + "," + Whole(a->version_) + "]"; })}});
+    return Map({{"name", Quoted(name)},
+                {"inputs", List(op.inputs_, Parameter)},
+                {"outputs", List(op.outputs_, Parameter)},
+                {"configs", Map(configs)},
+                {"attributes", List(op.attributes_, [](auto& a) {
+                     return "[" + Quoted(a->name_) + "," + Quoted(a->type_) + "," + a->default_ + "," +
+                            Whole(a->version_) + "]";
+                 })}});
 }
 std::string Layout(const optiling::TilingDef& def) {
-    return "[" + Quoted(def.structName_) + "," + List(def.fields_, [&](auto& f) {
-        return "[" + Quoted(f.name) + "," + (f.nested ? Layout(Nested(def, f.place)) : Quoted(f.type)) + "," + Whole(f.length) + "]";
-    }) + "]";
+    return "[" + Quoted(def.structName_) + "," +
+           List(def.fields_,
+                [&](auto& f) {
+                    return "[" + Quoted(f.name) + "," + (f.nested ? Layout(Nested(def, f.place)) : Quoted(f.type)) +
+                           "," + Whole(f.length) + "]";
+                }) +
+           "]";
 }
 
-template <class T> T Read() { T value{}; std::cin >> value; return value; }
+template <class T> T Read() {
+    T value{};
+    std::cin >> value;
+    return value;
+}
 std::string ReadBytes() {
     std::string hex = Read<std::string>(), bytes;
     for (size_t i = 1; i + 1 < hex.size(); i += 2) bytes += char(std::stoi(hex.substr(i, 2), nullptr, 16));
@@ -97,14 +109,16 @@ void ReadTensors(std::vector<gert::Tensor>& tensors, std::vector<gert::AnchorIns
 }
 gert::ComputeNodeInfo ReadCase() {
     gert::ComputeNodeInfo node;
-    std::cin >> node.name_ >> chip.soc >> chip.architecture >> chip.cubeCores >> chip.vectorCores >> chip.ubBytes >> chip.l2Bytes >> deterministic;
+    std::cin >> node.name_ >> chip.soc >> chip.architecture >> chip.cubeCores >> chip.vectorCores >> chip.ubBytes >>
+        chip.l2Bytes >> deterministic;
     ReadTensors(node.inputs_, node.inputPlaces_);
     for (size_t i = 0; i < node.inputs_.size(); i++) node.inputs_[i].number_ = i;
     ReadTensors(node.outputs_, node.outputPlaces_);
     for (int count = Read<int>(); count--;) {
         int64_t length = Read<int64_t>();  // -1 unless it is a list
         const char* bytes = (new std::string(ReadBytes() + std::string(16, '\0')))->data();
-        node.attrs_.values_.push_back(length < 0 ? (const void*)bytes : new gert::ContinuousVector{size_t(length), bytes});
+        node.attrs_.values_.push_back(length < 0 ? (const void*)bytes
+                                                 : new gert::ContinuousVector{size_t(length), bytes});
     }
     return node;
 }
@@ -123,7 +137,9 @@ std::string Infer(const gert::ComputeNodeInfo& node) {
     for (auto& output : shapes->outputs_) output.shape_.blank_ = true;
     if (hooks.shapes(shapes) != ge::GRAPH_SUCCESS) return Failure();
     // Many set nothing at all. One that skips only some outputs has no use for those, and they stay scalars.
-    if (std::all_of(shapes->outputs_.begin(), shapes->outputs_.end(), [](auto& t) { return t.shape_.blank_ && !t.shape_.rank_; })) return "{}";
+    if (std::all_of(shapes->outputs_.begin(), shapes->outputs_.end(),
+                    [](auto& t) { return t.shape_.blank_ && !t.shape_.rank_; }))
+        return "{}";
     if (hooks.types) hooks.types(types);
     return Map({{"shapes", List(shapes->outputs_, [](auto& t) { return Ops::Base::ToString(t.shape_); })},
                 {"types", List(types->outputs_, [](auto& t) { return TypeName(t.type_); })}});
@@ -151,10 +167,17 @@ std::string Tile(const gert::ComputeNodeInfo& node) {
     if ((hooks.parse && hooks.parse(parse) != ge::GRAPH_SUCCESS) || hooks.tiling(context) != ge::GRAPH_SUCCESS)
         return Map({{"failure", List(errors, Quoted)}, {"structs", Map(structs)}});
     std::string data(context->data_.bytes_, std::min(context->data_.size_, context->data_.capacity_));
-    return Map({{"key", std::to_string(context->key_)}, {"block_dim", Whole(context->blockDim_)}, {"mode", Whole(context->mode_)},
-                {"workspace", std::to_string(context->workspaces_[0])}, {"data", List(data, [](uint8_t byte) { return Whole(byte); })},
-                {"block_dim_at", Place(context->blockDimFile_, context->blockDimLine_)}, {"need_atomic", Whole(context->needAtomic_)},
-                {"declared_ub", Whole(context->declaredUb_)}, {"written", savedLayout}, {"saved_at", savedAt}, {"structs", Map(structs)},
+    return Map({{"key", std::to_string(context->key_)},
+                {"block_dim", Whole(context->blockDim_)},
+                {"mode", Whole(context->mode_)},
+                {"workspace", std::to_string(context->workspaces_[0])},
+                {"data", List(data, [](uint8_t byte) { return Whole(byte); })},
+                {"block_dim_at", Place(context->blockDimFile_, context->blockDimLine_)},
+                {"need_atomic", Whole(context->needAtomic_)},
+                {"declared_ub", Whole(context->declaredUb_)},
+                {"written", savedLayout},
+                {"saved_at", savedAt},
+                {"structs", Map(structs)},
                 {"branches", Reached()}});
 }
 
@@ -180,7 +203,8 @@ void OnSignal(int number) {
     setitimer(ITIMER_VIRTUAL, &limit, nullptr);
 }
 template <class T> T& Named(std::vector<std::shared_ptr<T>>& items, const char* name) {
-    for (auto& item : items) if (item->name_ == name) return *item;
+    for (auto& item : items)
+        if (item->name_ == name) return *item;
     items.emplace_back(new T)->name_ = name;
     return *items.back();
 }
@@ -194,34 +218,60 @@ extern "C" void __sanitizer_cov_trace_pc() {
 
 int main(int, char** arguments) {
     answer = dup(1);
-    dup2(2, 1);  // what the operator prints must not mix with the answer
+    dup2(2, 1);                           // what the operator prints must not mix with the answer
     setvbuf(stdout, nullptr, _IONBF, 0);  // nor be lost in a crash
     std::string command = arguments[1];
-    std::string reply = command == "describe" ? Map({{"operators", List(Registry<ops::OpDef*>(), [](auto& op) { return Describe(op.first, *op.second); })}})
+    std::string reply = command == "describe"
+                            ? Map({{"operators", List(Registry<ops::OpDef*>(),
+                                                      [](auto& op) { return Describe(op.first, *op.second); })}})
                         : command == "structs" ? Map({{"structs", Map(Structs())}})
-                        : command == "infer" ? Infer(ReadCase()) : Tile(ReadCase());
+                        : command == "infer"   ? Infer(ReadCase())
+                                               : Tile(ReadCase());
     fflush(stdout);
     dprintf(answer, "[%d, %s]\n", wanted, reply.c_str());
     _exit(0);
 }
 
-#define SIZE(name, number, size) case number: return size;
-#define TYPE(name, number, size) case number: return "DT_" #name;
-#define FORMAT(name, number) case number: return #name;
-int ge::GetSizeByDataType(DataType type) { switch (int(type)) { DEVICESIM_DATA_TYPES(SIZE) } return -1; }
-std::string ge::TypeUtils::DataTypeToSerialString(DataType type) { switch (int(type)) { DEVICESIM_DATA_TYPES(TYPE) } return "UNDEFINED"; }
-std::string ge::TypeUtils::FormatToSerialString(Format format) { switch (int(format)) { DEVICESIM_FORMATS(FORMAT) } return "RESERVED"; }
+#define SIZE(name, number, size) \
+    case number:                 \
+        return size;
+#define TYPE(name, number, size) \
+    case number:                 \
+        return "DT_" #name;
+#define FORMAT(name, number) \
+    case number:             \
+        return #name;
+int ge::GetSizeByDataType(DataType type) {
+    switch (int(type)) { DEVICESIM_DATA_TYPES(SIZE) }
+    return -1;
+}
+std::string ge::TypeUtils::DataTypeToSerialString(DataType type) {
+    switch (int(type)) { DEVICESIM_DATA_TYPES(TYPE) }
+    return "UNDEFINED";
+}
+std::string ge::TypeUtils::FormatToSerialString(Format format) {
+    switch (int(format)) { DEVICESIM_FORMATS(FORMAT) }
+    return "RESERVED";
+}
 
 bool fe::PlatFormInfos::GetPlatformRes(const std::string&, const std::string& key, std::string& value) const {
-    const std::map<std::string, std::string> known = {{"Short_SoC_version", soc}, {"NpuArch", Whole(architecture)}, {"ai_core_cnt", Whole(cubeCores)},
-        {"cube_core_cnt", Whole(cubeCores)}, {"vector_core_cnt", Whole(vectorCores)}, {"ub_size", Whole(ubBytes + KeptForMessages_())}, {"ubblock_size", "32"}};
+    const std::map<std::string, std::string> known = {{"Short_SoC_version", soc},
+                                                      {"NpuArch", Whole(architecture)},
+                                                      {"ai_core_cnt", Whole(cubeCores)},
+                                                      {"cube_core_cnt", Whole(cubeCores)},
+                                                      {"vector_core_cnt", Whole(vectorCores)},
+                                                      {"ub_size", Whole(ubBytes + KeptForMessages_())},
+                                                      {"ubblock_size", "32"}};
     return known.count(key) && (value = known.at(key), true);
 }
 uint32_t fe::PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& info, OptionalInfo& optional) {
-    info = {{chip.soc}, {chip.cubeCores, chip.vectorCores, chip.l2Bytes}, {chip.ubBytes + chip.KeptForMessages_()}}, optional = {chip.soc};
+    info = {{chip.soc}, {chip.cubeCores, chip.vectorCores, chip.l2Bytes}, {chip.ubBytes + chip.KeptForMessages_()}},
+    optional = {chip.soc};
     return ge::GRAPH_SUCCESS;
 }
-platform_ascendc::PlatformAscendC* platform_ascendc::PlatformAscendCManager::GetInstance(const char*) { return new PlatformAscendC(&chip); }
+platform_ascendc::PlatformAscendC* platform_ascendc::PlatformAscendCManager::GetInstance(const char*) {
+    return new PlatformAscendC(&chip);
+}
 fe::PlatFormInfos* gert::TilingContext::GetPlatformInfo() const { return &chip; }
 fe::PlatFormInfos* gert::TilingParseContext::GetPlatformInfo() const { return &chip; }
 const void* gert::Tensor::GetAddr() const {
@@ -231,7 +281,7 @@ const void* gert::Tensor::GetAddr() const {
 gert::Hooks& gert::HooksOf(const std::string& op) { return Registry<Hooks>()[op]; }
 
 namespace ops {
-bool AddDefinition(const char* name, OpDef* definition) { return Registry<OpDef*>()[name] = definition; }
+bool AddDefinition(const char* name, OpDef* definition) { return (Registry<OpDef*>()[name] = definition); }
 OpParamDef& Parameters::Input(const char* name) { return Named(inputs_, name); }
 OpParamDef& Parameters::Output(const char* name) { return Named(outputs_, name); }
 OpAttrDef& OpDef::Attr(const char* name) { return Named(attributes_, name); }
@@ -251,9 +301,12 @@ OpAttrDef& OpAttrDef::ListBool(std::vector<bool> value) { return Set_("ListBool"
 }
 
 namespace optiling {
-bool AddTilingStruct(const char* key, TilingDef* (*make)()) { return Registry<decltype(make)>().emplace(key, make).second; }
+bool AddTilingStruct(const char* key, TilingDef* (*make)()) {
+    return Registry<decltype(make)>().emplace(key, make).second;
+}
 void Saved_(const TilingDef& saved, void* buffer, const char* file, int line) {
-    if (buffer == tilingData && (!saved.target_ || saved.GetDataSize() >= savedSize))  // not for a struct that is another's first field
+    if (buffer == tilingData &&
+        (!saved.target_ || saved.GetDataSize() >= savedSize))  // not for a struct that is another's first field
         savedSize = saved.GetDataSize(), savedLayout = Layout(saved), savedAt = Place(file, line);
 }
 }
@@ -276,9 +329,11 @@ void devicesim::LogError(const char* file, int line, const char* format, ...) {
     if (file) return errors.push_back(std::string(text) + " (" + basename(file) + ":" + Whole(line) + ")");
     // A tree's own macro writes "[file:line]...[thread] OpName:[name] text".
     const char *name = strstr(text, "OpName:["), *rest = name ? strstr(name, "] ") : nullptr;
-    errors.push_back(rest ? std::string(rest + 2) + " (" + basename(std::string(text + 1, strchr(text, ']')).c_str()) + ")" : text);
+    errors.push_back(
+        rest ? std::string(rest + 2) + " (" + basename(std::string(text + 1, strchr(text, ']')).c_str()) + ")" : text);
 }
 uint64_t devicesim::EncodeKey(const std::vector<KeyField>& fields, const std::vector<uint64_t>& values) {
+    enum Form : uint64_t { RANGE, LIST };  // the values of ASCENDC_TPL_UI_RANGE and _LIST, from build/sdk.py
     uint64_t key = 0, shift = 0;
     // As in the toolkit's release build, a surplus value is ignored, and a field without one stays 0.
     for (size_t i = 0; i < std::min(fields.size(), values.size()); shift += fields[i++].bits) {
@@ -287,65 +342,14 @@ uint64_t devicesim::EncodeKey(const std::vector<KeyField>& fields, const std::ve
             // The form comes first. Unless it is a plain list, a number of ranges and their bounds follow.
             const auto& given = fields[i].values;
             std::vector<uint64_t> all;
-            size_t at = given[0] == ASCENDC_TPL_UI_LIST ? 1 : 2;
+            size_t at = given[0] == LIST ? 1 : 2;
             for (size_t ranges = at == 2 ? given[1] : 0; ranges--; at += 2)
                 for (uint64_t value = given[at]; value <= given[at + 1]; value++) all.push_back(value);
-            if (given[0] != ASCENDC_TPL_UI_RANGE) all.insert(all.end(), given.begin() + at, given.end());
+            if (given[0] != RANGE) all.insert(all.end(), given.begin() + at, given.end());
             code = std::find(all.begin(), all.end(), code) - all.begin();
             if (code == all.size()) return UINT64_MAX;
         }
         key |= shift < 64 ? code << shift : 0;
     }
     return shift > 64 ? UINT64_MAX : key;
-}
-
-namespace Ops::Base {
-std::string ToString(const gert::Shape& shape) { return List(std::vector<int64_t>(shape.dims_, shape.dims_ + shape.rank_), Whole); }
-bool BroadcastShape(const gert::Shape* a, const gert::Shape* b, gert::Shape* result) {
-    if (a->rank_ < b->rank_) std::swap(a, b);
-    gert::Shape both = *a;
-    for (size_t i = 0; i < b->rank_; i++) {
-        int64_t& dim = both[a->rank_ - b->rank_ + i];
-        if (dim == 1) dim = (*b)[i];
-        else if ((*b)[i] != 1 && (*b)[i] != dim) return false;
-    }
-    *result = both;
-    return true;
-}
-ge::graphStatus ReduceDims_(const gert::Shape& shape, const std::vector<int64_t>& axes, bool keep, gert::Shape* result) {
-    int64_t rank = shape.rank_;
-    gert::Shape reduced;
-    for (int64_t axis : axes)
-        if (axis < -std::max<int64_t>(rank, 1) || axis >= std::max<int64_t>(rank, 1)) return ge::GRAPH_FAILED;
-    for (int64_t i = 0; i < rank; i++) {
-        bool gone = std::count(axes.begin(), axes.end(), i) || std::count(axes.begin(), axes.end(), i - rank);
-        if (keep || !gone) reduced.AppendDim(gone ? 1 : shape[i]);
-    }
-    *result = reduced;
-    return ge::GRAPH_SUCCESS;
-}
-ge::graphStatus InferShape4Reduce(gert::InferShapeContext* context) {
-    gert::Shape axes;
-    const bool* keep = context->GetAttrs()->GetBool(0);
-    if (!keep || !GetConstIntToShape(context, 1, axes)) return ge::GRAPH_FAILED;
-    return ReduceDims_(*context->GetInputShape(0), {axes.dims_, axes.dims_ + axes.rank_}, *keep, context->GetOutputShape(0));
-}
-ge::graphStatus InferShape4Elewise(gert::InferShapeContext* context) {
-    *context->GetOutputShape(0) = *context->GetInputShape(0);
-    return ge::GRAPH_SUCCESS;
-}
-ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context) { return InferShape4Broadcast(context, 2); }
-ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context, size_t inputs) {
-    std::vector<const gert::Shape*> shapes;
-    for (size_t i = 0; i < inputs; i++) shapes.push_back(context->GetInputShape(i));
-    if (!inputs || !shapes.back()) return ge::GRAPH_FAILED;
-    if (BroadcastShape(shapes, context->GetOutputShape(0))) return ge::GRAPH_SUCCESS;
-    OP_LOGE(context, "the shapes %s do not broadcast", ToString(shapes).c_str());
-    return ge::GRAPH_FAILED;
-}
-std::string ToString(const std::vector<const gert::Shape*>& shapes) { return List(shapes, [](auto* each) { return ToString(*each); }); }
-[[gnu::weak]] const gert::Shape& EnsureNotScalar(const gert::Shape& shape) {
-    static const gert::Shape one{1};
-    return shape.IsScalar() ? one : shape;
-}
 }

@@ -1,5 +1,6 @@
 // The numbers of element types and formats, which host and kernel share.
 #pragma once
+// clang-format off
 #define DEVICESIM_DATA_TYPES(X) \
     X(FLOAT, 0, 4) X(FLOAT16, 1, 2) X(INT8, 2, 1) X(INT32, 3, 4) X(UINT8, 4, 1) X(INT16, 6, 2) X(UINT16, 7, 2) \
     X(UINT32, 8, 4) X(INT64, 9, 8) X(UINT64, 10, 8) X(DOUBLE, 11, 8) X(BOOL, 12, 1) X(STRING, 13, -1) \
@@ -15,3 +16,4 @@
     X(NCDHW, 30) X(DHWCN, 31) X(NDC1HWC0, 32) X(FRACTAL_Z_3D, 33) X(RESERVED, 40) X(NCL, 47) \
     X(FRACTAL_ZZ, 28) X(FRACTAL_ZN_LSTM, 38) X(ALL, 41) X(NULL, 42) X(ND_RNN_BIAS, 43) X(FRACTAL_ZN_RNN, 44) \
     X(FRACTAL_NZ_C0_16, 50) X(FRACTAL_NZ_C0_32, 51) X(FRACTAL_NZ_C0_2, 52) X(FRACTAL_NZ_C0_4, 53) X(MAX, 255)
+// clang-format on

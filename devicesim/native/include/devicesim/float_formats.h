@@ -26,9 +26,12 @@ constexpr double PowerOfTwo(int exponent) { return __builtin_bit_cast(double, ui
 constexpr double ValueOf(const FloatFormat& format, uint32_t code) {
     uint32_t sign = 1u << (format.bits - 1), size = code & (sign - 1), one = 1u << format.mantissa;
     int exponent = size >> format.mantissa;
-    double value = size == format.nan ? __builtin_nan("") : size == format.overflow ? __builtin_inf() : __builtin_nan("");
+    double value = size == format.nan        ? __builtin_nan("")
+                   : size == format.overflow ? __builtin_inf()
+                                             : __builtin_nan("");
     if (size <= format.highest)
-        value = (exponent ? size % one + one : size) * PowerOfTwo((exponent ? exponent : 1) - format.bias - format.mantissa);
+        value = (exponent ? size % one + one : size) *
+                PowerOfTwo((exponent ? exponent : 1) - format.bias - format.mantissa);
     return code & sign ? -value : value;
 }
 
@@ -62,7 +65,9 @@ namespace hifloat8 {
 constexpr uint32_t NOT_A_NUMBER = 0x80, INFINITE = 0x6f, HIGHEST = 0x6e;
 constexpr int LEAST_NORMAL = -15, LEAST = -22, GREATEST = 15;  // exponents
 
-constexpr int ExponentBits(int exponent) { return exponent ? 32 - __builtin_clz(exponent < 0 ? -exponent : exponent) : 0; }
+constexpr int ExponentBits(int exponent) {
+    return exponent ? 32 - __builtin_clz(exponent < 0 ? -exponent : exponent) : 0;
+}
 constexpr int MantissaBits(int exponent) {
     return exponent < LEAST_NORMAL ? 0 : ExponentBits(exponent) < 3 ? 3 : 5 - ExponentBits(exponent);
 }
@@ -74,7 +79,8 @@ constexpr double ValueOf(uint32_t code) {
     if (size >= 8 && size != INFINITE) {
         int bits = size >= 0x20 ? size / 0x20 + 1 : size / 0x10, mantissa = bits < 3 ? 3 : 5 - bits;
         int top = (1 << bits) / 2, field = size >> mantissa, exponent = bits ? top + field % top : 0;
-        value = (size % (1 << mantissa) + (1 << mantissa)) * PowerOfTwo((field & top ? -exponent : exponent) - mantissa);
+        value =
+            (size % (1 << mantissa) + (1 << mantissa)) * PowerOfTwo((field & top ? -exponent : exponent) - mantissa);
     }
     return code & 0x80 ? -value : value;
 }

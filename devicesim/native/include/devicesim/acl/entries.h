@@ -10,6 +10,7 @@ namespace devicesim::acl {
 template <class... P> void Call(void (*entry)(P...), void** arguments) {
     [&]<unsigned... at>(std::integer_sequence<unsigned, at...>) {
         entry(*(std::remove_reference_t<P>*)arguments[at]...);
-    }(std::make_integer_sequence<unsigned, sizeof...(P)>());
+    }
+    (std::make_integer_sequence<unsigned, sizeof...(P)>());
 }
 }

@@ -3,7 +3,7 @@
 #include <type_traits>
 
 template <class Stream, class Half>
-    requires std::is_same_v<Half, _Float16> && requires(Stream& stream) { stream.precision(); }
+requires std::is_same_v<Half, _Float16> && requires(Stream& stream) { stream.precision(); }
 Stream& operator<<(Stream& stream, Half value) {
     stream << float(value);
     return stream;

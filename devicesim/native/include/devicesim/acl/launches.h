@@ -53,7 +53,8 @@ template <class... P> void CallLoosely(void (*entry)(P...), const Loose* argumen
     if (count != sizeof...(P)) Ask("miscounted", count, sizeof...(P));
     [&]<unsigned... at>(std::integer_sequence<unsigned, at...>) {
         entry(arguments[at].template As<std::decay_t<P>>()...);
-    }(std::make_integer_sequence<unsigned, sizeof...(P)>());
+    }
+    (std::make_integer_sequence<unsigned, sizeof...(P)>());
 }
 
 template <void (*call)(const Loose*, unsigned), class... A>

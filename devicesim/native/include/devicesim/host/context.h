@@ -1,97 +1,6 @@
-// What shape inference and tiling read and write: the `ge` and `gert` namespaces.
+// What shape inference and tiling read and write: the `gert` namespace.
 #pragma once
-#include <algorithm>
-#include <array>
-#include <cassert>
-#include <climits>
-#include <cmath>
-#include <cstdint>
-#include <cstring>
-#include <functional>
-#include <iostream>
-#include <limits>
-#include <map>
-#include <memory>
-#include <mutex>
-#include <numeric>
-#include <set>
-#include <sstream>
-#include <string>
-#include <tuple>
-#include <unordered_map>
-#include <unordered_set>
-#include <vector>
-#include "../data_types.h"
-#include "platform.h"
-
-namespace ge {
-using graphStatus = uint32_t;
-using Status = uint32_t;
-using char_t = char;
-using float32_t = float;
-using float64_t = double;
-constexpr graphStatus GRAPH_SUCCESS = 0, GRAPH_FAILED = 0xFFFFFFFF, GRAPH_PARAM_INVALID = 50331649, GRAPH_PARAM_OUT_OF_RANGE = 50331652;
-constexpr graphStatus GRAPH_NULL_PTR = 1343225857;
-constexpr Status SUCCESS = 0, FAILED = 0xFFFFFFFF;
-constexpr int64_t UNKNOWN_DIM = -1, UNKNOWN_DIM_NUM = -2;
-#define DEVICESIM_ITEM(name, number, size) DT_##name = number,
-enum DataType { DEVICESIM_DATA_TYPES(DEVICESIM_ITEM) };
-#undef DEVICESIM_ITEM
-#define DEVICESIM_ITEM(name, number) FORMAT_##name = number,
-enum Format { DEVICESIM_FORMATS(DEVICESIM_ITEM) };
-#undef DEVICESIM_ITEM
-int GetSizeByDataType(DataType type);
-inline int64_t GetSizeInBytes(int64_t count, DataType type) {
-    int size = GetSizeByDataType(type);  // above 1000 it counts bits
-    return size > 1000 ? (count * (size - 1000) + 7) / 8 : count * size;
-}
-constexpr int32_t kDataTypeSizeBitOffset = 1000;
-template <class A, class B, class R> bool MulOverflow(A a, B b, R& result) { return __builtin_mul_overflow(a, b, &result); }
-template <class A, class B, class R> bool AddOverflow(A a, B b, R& result) { return __builtin_add_overflow(a, b, &result); }
-const std::vector<int64_t> UNKNOWN_RANK = {UNKNOWN_DIM_NUM}, UNKNOWN_SHAPE = {UNKNOWN_DIM};
-inline int32_t GetPrimaryFormat(int32_t format) { return format & 0xff; }
-struct AscendString {
-    std::string text;
-    AscendString(const char* text = "") : text(text) {}
-    const char* GetString() const { return text.c_str(); }
-    size_t GetLength() const { return text.size(); }
-    bool operator==(const AscendString& other) const { return text == other.text; }
-    bool operator<(const AscendString& other) const { return text < other.text; }
-};
-struct TypeUtils {
-    static std::string DataTypeToSerialString(DataType type);
-    static std::string FormatToSerialString(Format format);
-    static AscendString DataTypeToAscendString(DataType type) { return DataTypeToSerialString(type).c_str(); }
-    static AscendString FormatToAscendString(Format format) { return FormatToSerialString(format).c_str(); }
-    static bool GetDataTypeLength(DataType type, uint32_t& length) { return int(length = GetSizeByDataType(type)) > 0; }
-};
-struct Shape {
-    std::vector<int64_t> dims;
-    Shape(std::vector<int64_t> dims = {}) : dims(dims) {}
-    std::vector<int64_t> GetDims() const { return dims; }
-    size_t GetDimNum() const { return dims.size(); }
-    int64_t GetDim(size_t axis) const { return dims.at(axis); }
-    int64_t GetShapeSize() const { return std::accumulate(dims.begin(), dims.end(), int64_t(1), std::multiplies<>()); }
-};
-inline const char* GetFormatName(Format format) { return (new std::string(TypeUtils::FormatToSerialString(format)))->c_str(); }
-// Only the graph engine calls the hooks that take an Operator, so they compile here and never run.
-struct TensorDesc {
-    Shape GetShape() const { return {}; }
-    Shape GetOriginShape() const { return {}; }
-    DataType GetDataType() const { return DT_UNDEFINED; }
-    Format GetFormat() const { return FORMAT_ND; }
-    Format GetOriginFormat() const { return FORMAT_ND; }
-};
-class Operator {
-public:
-    template <class T> TensorDesc GetInputDesc(const T&) const { return {}; }
-    template <class T> TensorDesc GetOutputDesc(const T&) const { return {}; }
-    TensorDesc GetInputDescByName(const char*) const { return {}; }
-    TensorDesc GetOutputDescByName(const char*) const { return {}; }
-    template <class N, class T> graphStatus GetAttr(const N&, T&) const { return GRAPH_FAILED; }
-    graphStatus GetName(AscendString&) const { return GRAPH_FAILED; }
-};
-}
+#include "graph.h"
 
 namespace gert {
 struct Shape {
@@ -101,13 +10,20 @@ struct Shape {
     int64_t dims_[kMaxDimNum] = {};
     bool blank_ = false;  // an output that shape inference has yet to touch, and so no scalar
     Shape() = default;
-    Shape(const std::initializer_list<int64_t>& dims) { for (int64_t dim : dims) AppendDim(dim); }
+    Shape(const std::initializer_list<int64_t>& dims) {
+        for (int64_t dim : dims) AppendDim(dim);
+    }
     size_t GetDimNum() const { return rank_; }
     void SetDimNum(size_t rank) { rank_ = rank, blank_ = false; }
     int64_t GetDim(size_t axis) const { return axis < kMaxDimNum ? dims_[axis] : kInvalidDimValue; }
     // As the toolkit's, this raises the rank to `axis` and not past it, so it is no substitute for SetDimNum.
-    void SetDim(size_t axis, int64_t dim) { if (axis < kMaxDimNum) dims_[axis] = dim, SetDimNum(std::max(rank_, axis)); }
-    Shape& AppendDim(int64_t dim) { if (rank_ < kMaxDimNum) dims_[rank_++] = dim; return *this; }
+    void SetDim(size_t axis, int64_t dim) {
+        if (axis < kMaxDimNum) dims_[axis] = dim, SetDimNum(std::max(rank_, axis));
+    }
+    Shape& AppendDim(int64_t dim) {
+        if (rank_ < kMaxDimNum) dims_[rank_++] = dim;
+        return *this;
+    }
     int64_t GetShapeSize() const {
         int64_t size = 1;
         for (size_t i = 0; i < rank_; i++)
@@ -130,7 +46,8 @@ struct Stride : Shape {
 struct StorageShape {
     Shape shape_;
     StorageShape() = default;
-    StorageShape(const std::initializer_list<int64_t>&, const std::initializer_list<int64_t>& stored) : shape_(stored) {}
+    StorageShape(const std::initializer_list<int64_t>&, const std::initializer_list<int64_t>& stored)
+        : shape_(stored) {}
     const Shape& GetStorageShape() const { return shape_; }
     const Shape& GetOriginShape() const { return shape_; }
     const Shape& GetShape() const { return shape_; }
@@ -179,17 +96,25 @@ struct ContinuousVector {
     size_t GetCapacity() const { return size_; }
     const void* GetData() const { return data_; }
 };
-template <class T> struct TypedContinuousVector : ContinuousVector { const T* GetData() const { return (const T*)data_; } };
+template <class T> struct TypedContinuousVector : ContinuousVector {
+    const T* GetData() const { return (const T*)data_; }
+};
 struct RuntimeAttrs {
     std::vector<const void*> values_;
     size_t GetAttrNum() const { return values_.size(); }
-    template <class T> const T* GetAttrPointer(size_t i) const { return i < values_.size() ? (const T*)values_[i] : nullptr; }
+    template <class T> const T* GetAttrPointer(size_t i) const {
+        return i < values_.size() ? (const T*)values_[i] : nullptr;
+    }
     const int64_t* GetInt(size_t i) const { return GetAttrPointer<int64_t>(i); }
     const float* GetFloat(size_t i) const { return GetAttrPointer<float>(i); }
     const bool* GetBool(size_t i) const { return GetAttrPointer<bool>(i); }
     const char* GetStr(size_t i) const { return GetAttrPointer<char>(i); }
-    const TypedContinuousVector<int64_t>* GetListInt(size_t i) const { return GetAttrPointer<TypedContinuousVector<int64_t>>(i); }
-    const TypedContinuousVector<float>* GetListFloat(size_t i) const { return GetAttrPointer<TypedContinuousVector<float>>(i); }
+    const TypedContinuousVector<int64_t>* GetListInt(size_t i) const {
+        return GetAttrPointer<TypedContinuousVector<int64_t>>(i);
+    }
+    const TypedContinuousVector<float>* GetListFloat(size_t i) const {
+        return GetAttrPointer<TypedContinuousVector<float>>(i);
+    }
 };
 struct AnchorInstanceInfo {
     size_t start_, count_;
@@ -213,7 +138,8 @@ struct TilingData {
     template <class T> ge::graphStatus Append(const T& item) { return Append(&item, 1); }
 };
 
-// A plain index counts the tensors that are present. The Optional, Required and Dynamic getters count as the def file does.
+// A plain index counts the tensors that are present. The Optional, Required and Dynamic getters count as the def file
+// does.
 struct ComputeNodeInfo {
     std::string name_;
     mutable std::vector<Tensor> inputs_, outputs_;
@@ -221,7 +147,9 @@ struct ComputeNodeInfo {
     RuntimeAttrs attrs_;
     Tensor* Input_(size_t i) const { return i < inputs_.size() ? &inputs_[i] : nullptr; }
     Tensor* Output_(size_t i) const { return i < outputs_.size() ? &outputs_[i] : nullptr; }
-    Tensor* Declared_(size_t i, size_t n = 0) const { return i < inputPlaces_.size() && n < inputPlaces_[i].count_ ? Input_(inputPlaces_[i].start_ + n) : nullptr; }
+    Tensor* Declared_(size_t i, size_t n = 0) const {
+        return i < inputPlaces_.size() && n < inputPlaces_[i].count_ ? Input_(inputPlaces_[i].start_ + n) : nullptr;
+    }
     const char* GetNodeName() const { return name_.c_str(); }
     const char* GetNodeType() const { return name_.c_str(); }
     const RuntimeAttrs* GetAttrs() const { return &attrs_; }
@@ -231,12 +159,16 @@ struct ComputeNodeInfo {
     size_t GetIrInputsNum() const { return inputPlaces_.size(); }
     size_t GetComputeNodeInputNum() const { return inputs_.size(); }
     size_t GetComputeNodeOutputNum() const { return outputs_.size(); }
-    const AnchorInstanceInfo* GetInputInstanceInfo(size_t i) const { return i < inputPlaces_.size() ? &inputPlaces_[i] : nullptr; }
+    const AnchorInstanceInfo* GetInputInstanceInfo(size_t i) const {
+        return i < inputPlaces_.size() ? &inputPlaces_[i] : nullptr;
+    }
     const AnchorInstanceInfo* GetIrInputInstanceInfo(size_t i) const { return GetInputInstanceInfo(i); }
-    const AnchorInstanceInfo* GetIrOutputInstanceInfo(size_t i) const { return i < outputPlaces_.size() ? &outputPlaces_[i] : nullptr; }
+    const AnchorInstanceInfo* GetIrOutputInstanceInfo(size_t i) const {
+        return i < outputPlaces_.size() ? &outputPlaces_[i] : nullptr;
+    }
     const CompileTimeTensorDesc* GetOutputDesc(size_t i) const { return Output_(i); }
-#define DEVICESIM_GETTERS(Result, What, of) \
-    Result GetInput##What(size_t i) const { return of(Input_(i)); } \
+#define DEVICESIM_GETTERS(Result, What, of)                                    \
+    Result GetInput##What(size_t i) const { return of(Input_(i)); }            \
     Result GetOptionalInput##What(size_t i) const { return of(Declared_(i)); } \
     Result GetRequiredInput##What(size_t i) const { return of(Declared_(i)); } \
     Result GetDynamicInput##What(size_t i, size_t n) const { return of(Declared_(i, n)); }
@@ -253,7 +185,9 @@ struct InferDataTypeContext : ExtendedKernelContext {
     static ge::DataType Of_(Tensor* tensor) { return tensor ? tensor->type_ : ge::DT_UNDEFINED; }
     DEVICESIM_GETTERS(ge::DataType, DataType, Of_)
     ge::DataType GetOutputDataType(size_t i) const { return Of_(Output_(i)); }
-    ge::graphStatus SetOutputDataType(size_t i, ge::DataType type) { return Output_(i) ? (Output_(i)->type_ = type, ge::GRAPH_SUCCESS) : ge::GRAPH_FAILED; }
+    ge::graphStatus SetOutputDataType(size_t i, ge::DataType type) {
+        return Output_(i) ? (Output_(i)->type_ = type, ge::GRAPH_SUCCESS) : ge::GRAPH_FAILED;
+    }
 };
 // Shapes are always known here, so inference of ranges compiles but is never called.
 struct InferShapeRangeContext : ExtendedKernelContext {
@@ -282,34 +216,55 @@ struct TilingContext : ExtendedKernelContext {
     const void* GetCompileInfo() const { return compileInfo_; }
     template <class T> const T* GetCompileInfo() const { return (const T*)compileInfo_; }
     // Tensors are contiguous here.
-#define DEVICESIM_NO_VIEW(Which) \
-    bool Which##IsView(size_t, size_t = 0) const { return false; } \
+#define DEVICESIM_NO_VIEW(Which)                                                   \
+    bool Which##IsView(size_t, size_t = 0) const { return false; }                 \
     const Stride* Get##Which##Stride(size_t, size_t = 0) const { return nullptr; } \
     int64_t Get##Which##Offset(size_t, size_t = 0) const { return -1; }
-    DEVICESIM_NO_VIEW(Input) DEVICESIM_NO_VIEW(Output) DEVICESIM_NO_VIEW(OptionalInput) DEVICESIM_NO_VIEW(RequiredInput)
+    DEVICESIM_NO_VIEW(Input)
+    DEVICESIM_NO_VIEW(Output)
+    DEVICESIM_NO_VIEW(OptionalInput)
+    DEVICESIM_NO_VIEW(RequiredInput)
     DEVICESIM_NO_VIEW(DynamicInput)
 #undef DEVICESIM_NO_VIEW
     int32_t GetDeterministic() const { return deterministic_; }
     int32_t GetDeterministicLevel() const { return deterministic_; }
     TilingData* GetRawTilingData() const { return &data_; }
-    template <class T> T* GetTilingData() { return sizeof(T) > data_.capacity_ ? nullptr : (data_.size_ = sizeof(T), (T*)data_.bytes_); }
+    template <class T> T* GetTilingData() {
+        return sizeof(T) > data_.capacity_ ? nullptr : (data_.size_ = sizeof(T), (T*)data_.bytes_);
+    }
     size_t* GetWorkspaceSizes(size_t count) { return count > 16 ? nullptr : (workspaceCount_ = count, workspaces_); }
     size_t GetWorkspaceNum() const { return workspaceCount_; }
     uint64_t GetTilingKey() const { return key_; }
     uint32_t GetBlockDim() const { return blockDim_; }
     uint32_t GetScheduleMode() const { return mode_; }
-    ge::graphStatus SetTilingKey(uint64_t key) { key_ = key; return ge::GRAPH_SUCCESS; }
-    ge::graphStatus SetScheduleMode(uint32_t mode) { mode_ = mode; return ge::GRAPH_SUCCESS; }
-    ge::graphStatus SetNeedAtomic(bool need) { needAtomic_ = need; return ge::GRAPH_SUCCESS; }
+    ge::graphStatus SetTilingKey(uint64_t key) {
+        key_ = key;
+        return ge::GRAPH_SUCCESS;
+    }
+    ge::graphStatus SetScheduleMode(uint32_t mode) {
+        mode_ = mode;
+        return ge::GRAPH_SUCCESS;
+    }
+    ge::graphStatus SetNeedAtomic(bool need) {
+        needAtomic_ = need;
+        return ge::GRAPH_SUCCESS;
+    }
     bool NeedAtomic() const { return needAtomic_; }
-    ge::graphStatus SetTilingCond(int32_t condition) { condition_ = condition; return ge::GRAPH_SUCCESS; }
+    ge::graphStatus SetTilingCond(int32_t condition) {
+        condition_ = condition;
+        return ge::GRAPH_SUCCESS;
+    }
     int32_t GetTilingCond() const { return condition_; }
-    ge::graphStatus SetDynUBufSize(uint32_t size) { declaredUb_ = size; return ge::GRAPH_SUCCESS; }
+    ge::graphStatus SetDynUBufSize(uint32_t size) {
+        declaredUb_ = size;
+        return ge::GRAPH_SUCCESS;
+    }
     ge::graphStatus SetLocalMemorySize(uint32_t size) { return SetDynUBufSize(size); }
     uint32_t GetDynUBufSize() const { return declaredUb_; }
     uint32_t GetLocalMemorySize() const { return declaredUb_; }
     uint32_t GetSimdNumBlocks() const { return blockDim_; }
-    ge::graphStatus SetSimdNumBlocks(uint32_t blocks, const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+    ge::graphStatus SetSimdNumBlocks(uint32_t blocks, const char* file = __builtin_FILE(),
+                                     int line = __builtin_LINE()) {
         return SetBlockDim(blocks, file, line);
     }
     ge::graphStatus SetBlockDim(uint32_t blocks, const char* file = __builtin_FILE(), int line = __builtin_LINE()) {

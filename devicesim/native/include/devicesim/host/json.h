@@ -1,5 +1,5 @@
-// Takes the place of nlohmann/json.hpp where that is not installed. The compile info is always `{}`, so it knows only the empty
-// document. What is declared and not defined compiles, and makes the case `unsupported` if it is called.
+// Takes the place of nlohmann/json.hpp where that is not installed. The compile info is always `{}`, so it knows only
+// the empty document. What is declared and not defined compiles, and makes the case `unsupported` if it is called.
 #pragma once
 #include <string>
 
@@ -12,12 +12,17 @@ struct json {
 
     json() = default;
     template <class T> json(const T&) { NeedsTheLibrary_(); }
-    template <class... A> static json parse(const std::string& text, A...) { return text == "{}" ? json() : NeedsTheLibrary_(); }
+    template <class... A> static json parse(const std::string& text, A...) {
+        return text == "{}" ? json() : NeedsTheLibrary_();
+    }
     bool empty() const { return true; }
     size_t size() const { return 0; }
     template <class K> size_t count(const K&) const { return 0; }
     template <class K> bool contains(const K&) const { return false; }
-    template <class K> json& operator[](const K&) const { static json none; return none; }
+    template <class K> json& operator[](const K&) const {
+        static json none;
+        return none;
+    }
     template <class K> json& at(const K&) const { return NeedsTheLibrary_(); }
     template <class K> json* find(const K&) const { return end(); }
     json* begin() const { return nullptr; }

@@ -17,12 +17,14 @@ inline bool Shows(int level) {
 }
 template <class T> T Printable(T value) { return value; }
 inline const char* Printable(const std::string& text) { return text.c_str(); }
-template <class Format, class... A> void Show(int level, const char* file, int line, const Format& format, A... values) {
+template <class Format, class... A>
+void Show(int level, const char* file, int line, const Format& format, A... values) {
     const char* names[] = {"debug", "info", "warning", "error"};
     char text[4096];
     snprintf(text, sizeof text, Printable(format), Printable(values)...);
     int length = strlen(text);
-    fprintf(stderr, "%s: %.*s", names[level < 0 || level > 3 ? 1 : level], length - (length && text[length - 1] == '\n'), text);
+    fprintf(stderr, "%s: %.*s", names[level < 0 || level > 3 ? 1 : level],
+            length - (length && text[length - 1] == '\n'), text);
     file ? fprintf(stderr, " (%s:%d)\n", basename(file), line) : fprintf(stderr, "\n");
 }
 
@@ -47,7 +49,8 @@ template <class... A> void LogInvalid(const char* file, int line, const char* wh
 #define D_OP_LOGW OP_LOGW
 #define OP_EVENT(...) ((void)0)
 #define DEVICESIM_INVALID(what, op, ...) devicesim::LogInvalid(__FILE__, __LINE__, what, __VA_ARGS__)
-#define OpLogSub(module, level, op, ...) ((level) == DLOG_ERROR ? devicesim::LogError(__FILE__, __LINE__, __VA_ARGS__) : (void)0)
+#define OpLogSub(module, level, op, ...) \
+    ((level) == DLOG_ERROR ? devicesim::LogError(__FILE__, __LINE__, __VA_ARGS__) : (void)0)
 #define OpLogErrSub OpLogSub
 
 // Trees build their own macros on these. They test the two guards, to declare what a toolkit lacks.
@@ -62,7 +65,9 @@ template <class... A> void DlogRecord(int, int level, const char* format, A... v
     if (level == DLOG_ERROR) devicesim::LogError(nullptr, 0, format, values...);
     else if (devicesim::Shows(level)) devicesim::Show(level, nullptr, 0, format, values...);
 }
-template <class... A> void AlogRecord(int module, int, int level, const char* format, A... values) { DlogRecord(module, level, format, values...); }
+template <class... A> void AlogRecord(int module, int, int level, const char* format, A... values) {
+    DlogRecord(module, level, format, values...);
+}
 #define DlogSub(module, part, level, ...) DlogRecord(module, level, __VA_ARGS__)
 #define dlog_error(module, ...) OP_LOGE(module, __VA_ARGS__)
 #define dlog_warn(...) ((void)0)

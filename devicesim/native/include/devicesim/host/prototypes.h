@@ -2,9 +2,12 @@
 #pragma once
 
 namespace devicesim {
-struct Prototype { constexpr Prototype Next() const { return {}; } };
+struct Prototype {
+    constexpr Prototype Next() const { return {}; }
+};
 }
-#define REG_OP(name) static constexpr auto DEVICESIM_UNIQUE = devicesim::Prototype{}
+#define REG_OP(name) \
+    static constexpr auto DEVICESIM_UNIQUE = devicesim::Prototype {}
 #define INPUT(...) Next()
 #define OPTIONAL_INPUT(...) Next()
 #define DYNAMIC_INPUT(...) Next()

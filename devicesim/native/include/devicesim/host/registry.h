@@ -6,7 +6,8 @@
 #define DEVICESIM_JOIN(a, b) DEVICESIM_JOIN_(a, b)
 #define DEVICESIM_UNIQUE DEVICESIM_JOIN(devicesimRegistration, __COUNTER__)
 // A setter whose value changes nothing here.
-#define DEVICESIM_IGNORED(Name) template <class... A> auto& Name(const A&...) { return *this; }
+#define DEVICESIM_IGNORED(Name) \
+    template <class... A> auto& Name(const A&...) { return *this; }
 
 namespace ops {
 enum Option { IGNORE, OPTIONAL, REQUIRED, DYNAMIC, VIRTUAL };
@@ -21,35 +22,84 @@ struct OpParamDef {
     std::vector<ge::Format> formats_;
     bool onHost_ = false, shapeComputed_ = false, crossed_ = false, initialised_ = false;
     double initial_ = 0;
-    OpParamDef& ParamType(Option option) { option_ = option; return *this; }
-    OpParamDef& DataType(std::vector<ge::DataType> types) { types_ = types; return *this; }
-    OpParamDef& DataTypeList(std::vector<ge::DataType> types) { crossed_ = true; return DataType(types); }
-    OpParamDef& Format(std::vector<ge::Format> formats) { formats_ = formats; return *this; }
+    OpParamDef& ParamType(Option option) {
+        option_ = option;
+        return *this;
+    }
+    OpParamDef& DataType(std::vector<ge::DataType> types) {
+        types_ = types;
+        return *this;
+    }
+    OpParamDef& DataTypeList(std::vector<ge::DataType> types) {
+        crossed_ = true;
+        return DataType(types);
+    }
+    OpParamDef& Format(std::vector<ge::Format> formats) {
+        formats_ = formats;
+        return *this;
+    }
     OpParamDef& FormatList(std::vector<ge::Format> formats) { return Format({formats.at(0)}); }
     OpParamDef& UnknownShapeFormat(std::vector<ge::Format>) { return *this; }
-    OpParamDef& ValueDepend(Option, DependScope = DependScope::ALL) { onHost_ = true; return *this; }
-    OpParamDef& OutputShapeDependOnCompute() { shapeComputed_ = true; return *this; }
-    OpParamDef& Follow(const char* name, FollowType what = FollowType::ALL) { if (what <= FollowType::DTYPE) follows_ = name; return *this; }
-    OpParamDef& InitValue(double value) { initialised_ = true, initial_ = value; return *this; }
-    struct Typed { ScalarType type; double value; };
+    OpParamDef& ValueDepend(Option, DependScope = DependScope::ALL) {
+        onHost_ = true;
+        return *this;
+    }
+    OpParamDef& OutputShapeDependOnCompute() {
+        shapeComputed_ = true;
+        return *this;
+    }
+    OpParamDef& Follow(const char* name, FollowType what = FollowType::ALL) {
+        if (what <= FollowType::DTYPE) follows_ = name;
+        return *this;
+    }
+    OpParamDef& InitValue(double value) {
+        initialised_ = true, initial_ = value;
+        return *this;
+    }
+    struct Typed {
+        ScalarType type;
+        double value;
+    };
     OpParamDef& InitValue(Typed typed) { return InitValue(typed.value); }
-    OpParamDef& Version(uint32_t version) { version_ = version; return *this; }
-    OpParamDef& Scalar() { scalar_ = "aclScalar"; return *this; }
-    OpParamDef& ScalarList() { scalar_ = "aclScalarList"; return *this; }
-    OpParamDef& To(const char* input) { convertedTo_ = input; return *this; }
+    OpParamDef& Version(uint32_t version) {
+        version_ = version;
+        return *this;
+    }
+    OpParamDef& Scalar() {
+        scalar_ = "aclScalar";
+        return *this;
+    }
+    OpParamDef& ScalarList() {
+        scalar_ = "aclScalarList";
+        return *this;
+    }
+    OpParamDef& To(const char* input) {
+        convertedTo_ = input;
+        return *this;
+    }
     OpParamDef& To(ge::DataType type) { return To(ge::TypeUtils::DataTypeToSerialString(type).c_str()); }
     DEVICESIM_IGNORED(AutoContiguous) DEVICESIM_IGNORED(IgnoreContiguous) DEVICESIM_IGNORED(Comment)
 };
 struct OpAttrDef {
     std::string name_, type_, default_ = "null";  // the default is JSON
-    OpAttrDef& Set_(const char* type, std::string value = "null") { type_ = type, default_ = value; return *this; }
+    OpAttrDef& Set_(const char* type, std::string value = "null") {
+        type_ = type, default_ = value;
+        return *this;
+    }
     OpAttrDef& AttrType(Option) { return *this; }
-#define DEVICESIM_ATTRIBUTE(Name, ...) OpAttrDef& Name() { return Set_(#Name); } OpAttrDef& Name(__VA_ARGS__ value);
-    DEVICESIM_ATTRIBUTE(Int, int64_t) DEVICESIM_ATTRIBUTE(Float, float) DEVICESIM_ATTRIBUTE(Bool, bool)
-    DEVICESIM_ATTRIBUTE(String, const char*) DEVICESIM_ATTRIBUTE(ListInt, std::vector<int64_t>)
-    DEVICESIM_ATTRIBUTE(ListFloat, std::vector<float>) DEVICESIM_ATTRIBUTE(ListBool, std::vector<bool>)
-    uint32_t version_ = 0;
-    OpAttrDef& Version(uint32_t version) { version_ = version; return *this; }
+#define DEVICESIM_ATTRIBUTE(Name, ...)        \
+    OpAttrDef& Name() { return Set_(#Name); } \
+    OpAttrDef& Name(__VA_ARGS__ value);
+    DEVICESIM_ATTRIBUTE(Int, int64_t)
+    DEVICESIM_ATTRIBUTE(Float, float)
+    DEVICESIM_ATTRIBUTE(Bool, bool)
+    DEVICESIM_ATTRIBUTE(String, const char*)
+    DEVICESIM_ATTRIBUTE(ListInt, std::vector<int64_t>) DEVICESIM_ATTRIBUTE(ListFloat, std::vector<float>)
+        DEVICESIM_ATTRIBUTE(ListBool, std::vector<bool>) uint32_t version_ = 0;
+    OpAttrDef& Version(uint32_t version) {
+        version_ = version;
+        return *this;
+    }
     DEVICESIM_IGNORED(Comment)
 };
 struct Parameters {
@@ -60,9 +110,15 @@ struct Parameters {
 struct OpAICoreConfig : Parameters {
     std::map<std::string, std::string> extra_;
     OpAICoreConfig(const char* = nullptr) {}
-    OpAICoreConfig& ExtendCfgInfo(const char* key, const char* value) { extra_[key] = value; return *this; }
-    DEVICESIM_IGNORED(DynamicCompileStaticFlag) DEVICESIM_IGNORED(DynamicFormatFlag) DEVICESIM_IGNORED(DynamicRankSupportFlag)
-    DEVICESIM_IGNORED(DynamicShapeSupportFlag) DEVICESIM_IGNORED(NeedCheckSupportFlag) DEVICESIM_IGNORED(PrecisionReduceFlag)
+    OpAICoreConfig& ExtendCfgInfo(const char* key, const char* value) {
+        extra_[key] = value;
+        return *this;
+    }
+    DEVICESIM_IGNORED(DynamicCompileStaticFlag)
+    DEVICESIM_IGNORED(DynamicFormatFlag)
+    DEVICESIM_IGNORED(DynamicRankSupportFlag)
+    DEVICESIM_IGNORED(DynamicShapeSupportFlag)
+    DEVICESIM_IGNORED(NeedCheckSupportFlag) DEVICESIM_IGNORED(PrecisionReduceFlag)
 };
 }
 
@@ -78,9 +134,18 @@ Hooks& HooksOf(const std::string& op);
 struct OpImplRegisterV2 {
     Hooks* hooks_;
     OpImplRegisterV2(const char* op) : hooks_(&HooksOf(op)) {}
-    auto& Tiling(decltype(Hooks::tiling) hook, size_t = 0) { hooks_->tiling = hook; return *this; }
-    auto& InferShape(decltype(Hooks::shapes) hook) { hooks_->shapes = hook; return *this; }
-    auto& InferDataType(decltype(Hooks::types) hook) { hooks_->types = hook; return *this; }
+    auto& Tiling(decltype(Hooks::tiling) hook, size_t = 0) {
+        hooks_->tiling = hook;
+        return *this;
+    }
+    auto& InferShape(decltype(Hooks::shapes) hook) {
+        hooks_->shapes = hook;
+        return *this;
+    }
+    auto& InferDataType(decltype(Hooks::types) hook) {
+        hooks_->types = hook;
+        return *this;
+    }
     template <class T> auto& TilingParse(decltype(Hooks::parse) hook) {
         hooks_->parse = hook, hooks_->makeCompileInfo = []() -> void* { return new T(); };
         return *this;
@@ -92,7 +157,9 @@ struct OpImplRegisterV2 {
         });
     }
     auto& InputsDataDependency(std::initializer_list<int32_t>) { return *this; }
-    auto& TilingInputsDataDependency(std::initializer_list<int32_t>, std::initializer_list<TilingPlacement> = {}) { return *this; }
+    auto& TilingInputsDataDependency(std::initializer_list<int32_t>, std::initializer_list<TilingPlacement> = {}) {
+        return *this;
+    }
     auto& OutputShapeDependOnCompute(std::initializer_list<int32_t>) { return *this; }
     DEVICESIM_IGNORED(InferShapeRange) DEVICESIM_IGNORED(GenSimplifiedKey) DEVICESIM_IGNORED(PrivateAttr)
 };
@@ -101,15 +168,20 @@ struct OpImplRegisterV2 {
 #define IMPL_OP_OPTILING(op) IMPL_OP(op)
 #define IMPL_OP_INFERSHAPE(op) IMPL_OP(op)
 // For a tiling that may also run on the device. Here the host's always does.
-#define DEVICE_IMPL_OP_OPTILING(op) static gert::OpImplRegisterV2 DEVICESIM_UNIQUE = gert::OpImplRegisterV2("device " #op)
+#define DEVICE_IMPL_OP_OPTILING(op) \
+    static gert::OpImplRegisterV2 DEVICESIM_UNIQUE = gert::OpImplRegisterV2("device " #op)
 
 namespace ops {
 struct OpAICoreDef {
     gert::Hooks* hooks_;
     std::map<std::string, OpAICoreConfig> configs_;
     OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config = {});
-    OpAICoreDef& SetTiling(decltype(gert::Hooks::tiling) hook) { hooks_->tiling = hook; return *this; }
-    DEVICESIM_IGNORED(SetCheckSupport) DEVICESIM_IGNORED(SetOpSelectFormat) DEVICESIM_IGNORED(GetCheckSupport) DEVICESIM_IGNORED(GetOpSelectFormat)
+    OpAICoreDef& SetTiling(decltype(gert::Hooks::tiling) hook) {
+        hooks_->tiling = hook;
+        return *this;
+    }
+    DEVICESIM_IGNORED(SetCheckSupport)
+    DEVICESIM_IGNORED(SetOpSelectFormat) DEVICESIM_IGNORED(GetCheckSupport) DEVICESIM_IGNORED(GetOpSelectFormat)
 };
 enum class HcclServerType { AICPU, AICORE, CCU };
 struct OpMC2Def {
@@ -124,8 +196,14 @@ struct OpDef : Parameters {
     OpAttrDef& Attr(const char* name);
     OpMC2Def MC2() { return {}; }
     OpAICoreDef& AICore() { return core_; }
-    OpDef& SetInferShape(decltype(gert::Hooks::shapes) hook) { core_.hooks_->shapes = hook; return *this; }
-    OpDef& SetInferDataType(decltype(gert::Hooks::types) hook) { core_.hooks_->types = hook; return *this; }
+    OpDef& SetInferShape(decltype(gert::Hooks::shapes) hook) {
+        core_.hooks_->shapes = hook;
+        return *this;
+    }
+    OpDef& SetInferDataType(decltype(gert::Hooks::types) hook) {
+        core_.hooks_->types = hook;
+        return *this;
+    }
     DEVICESIM_IGNORED(SetInferShapeRange) DEVICESIM_IGNORED(Comment) DEVICESIM_IGNORED(EnableFallBack)
 };
 bool AddDefinition(const char* name, OpDef* definition);
@@ -136,20 +214,30 @@ bool AddDefinition(const char* name, OpDef* definition);
 #define FUNC_OP_SELECT_FORMAT "op_select_format"
 
 namespace optiling {
-struct OpCheckFuncHelper { template <class... A> OpCheckFuncHelper(const A&...) {} };
+struct OpCheckFuncHelper {
+    template <class... A> OpCheckFuncHelper(const A&...) {}
+};
 // The base of a BEGIN_TILING_DATA_DEF class. Its fields enrol as they are constructed, which gives their layout.
 struct TilingDef {
-    struct Field { const char *name, *type; size_t size, length, place, offset; bool nested; };
+    struct Field {
+        const char *name, *type;
+        size_t size, length, place, offset;
+        bool nested;
+    };
     const char* structName_;
     std::vector<Field> fields_;
     size_t end_ = 0;
     void* target_ = nullptr;  // after SetDataPtr, each field goes there as it is set
     TilingDef(const char* name) : structName_(name) {}
-    bool Enrol_(const char* name, const char* type, size_t size, size_t length, const void* member, bool nested = false);
+    bool Enrol_(const char* name, const char* type, size_t size, size_t length, const void* member,
+                bool nested = false);
     void SetDataPtr(void* target);
-    void Changed_() const { if (target_) SaveToBuffer(target_, GetDataSize(), "", 0); }
+    void Changed_() const {
+        if (target_) SaveToBuffer(target_, GetDataSize(), "", 0);
+    }
     size_t GetDataSize() const { return (end_ + 7) / 8 * 8; }
-    void SaveToBuffer(void* buffer, size_t capacity, const char* file = __builtin_FILE(), int line = __builtin_LINE()) const;
+    void SaveToBuffer(void* buffer, size_t capacity, const char* file = __builtin_FILE(),
+                      int line = __builtin_LINE()) const;
 };
 bool AddTilingStruct(const char* key, TilingDef* (*make)());
 template <class T> const char* FieldType_() {
@@ -158,36 +246,55 @@ template <class T> const char* FieldType_() {
     return std::is_same_v<T, bool> ? "bool" : names[std::is_signed_v<T>][__builtin_ctz(sizeof(T))];
 }
 }
-#define BEGIN_TILING_DATA_DEF(Name) class Name : public ::optiling::TilingDef { public: Name() : TilingDef(#Name) {}
-#define TILING_DATA_FIELD_DEF(type, name) \
-    type name##_ = {}; \
+#define BEGIN_TILING_DATA_DEF(Name)             \
+    class Name : public ::optiling::TilingDef { \
+    public:                                     \
+        Name() : TilingDef(#Name) {}
+#define TILING_DATA_FIELD_DEF(type, name)                                                            \
+    type name##_ = {};                                                                               \
     bool name##Enrolled_ = Enrol_(#name, ::optiling::FieldType_<type>(), sizeof(type), 0, &name##_); \
-    void set_##name(type value) { name##_ = value, Changed_(); } \
+    void set_##name(type value) { name##_ = value, Changed_(); }                                     \
     type get_##name() const { return name##_; }
-#define TILING_DATA_FIELD_DEF_ARR(type, length, name) \
-    type name##_[length] = {}; \
+#define TILING_DATA_FIELD_DEF_ARR(type, length, name)                                                    \
+    type name##_[length] = {};                                                                           \
     bool name##Enrolled_ = Enrol_(#name, ::optiling::FieldType_<type>(), sizeof(type), length, name##_); \
-    void set_##name(const type* values) { memmove(name##_, values, sizeof(name##_)), Changed_(); } \
+    void set_##name(const type* values) { memmove(name##_, values, sizeof(name##_)), Changed_(); }       \
     type* get_##name() { return name##_; }
 #define TILING_DATA_FIELD_DEF_STRUCT(type, name) \
-    type name; \
+    type name;                                   \
     bool name##Enrolled_ = Enrol_(#name, #type, name.GetDataSize(), 0, &name, true);
-#define END_TILING_DATA_DEF };
+#define END_TILING_DATA_DEF \
+    }                       \
+    ;
 #define REGISTER_TILING_DATA_CLASS(key, Name) \
-    static bool DEVICESIM_UNIQUE = ::optiling::AddTilingStruct(#key, []() -> ::optiling::TilingDef* { return new Name; });
+    static bool DEVICESIM_UNIQUE =            \
+        ::optiling::AddTilingStruct(#key, []() -> ::optiling::TilingDef* { return new Name; });
 
 namespace devicesim {
-// One field of a template key. With `listed`, the key holds a value's index and not the value. build/template_keys.py decodes it.
-struct KeyField { int bits; bool listed; std::vector<uint64_t> values; };
+// One field of a template key. With `listed`, the key holds a value's index and not the value. build/template_keys.py
+// decodes it.
+struct KeyField {
+    int bits;
+    bool listed;
+    std::vector<uint64_t> values;
+};
 uint64_t EncodeKey(const std::vector<KeyField>& fields, const std::vector<uint64_t>& values);
 }
 #define ASCENDC_TPL_ARGS_DECL(op, ...) static const std::vector<devicesim::KeyField> devicesimKeyFields = {__VA_ARGS__};
-#define ASCENDC_TPL_UINT_DECL(name, bits, ...) {bits, true, {__VA_ARGS__}}
-#define ASCENDC_TPL_BOOL_DECL(name, ...) {1, false}
-#define ASCENDC_TPL_DTYPE_DECL(name, ...) {8, false}
-#define ASCENDC_TPL_DATATYPE_DECL(name, ...) {8, false}
-#define ASCENDC_TPL_FORMAT_DECL(name, ...) {8, false}
-#define ASCENDC_TPL_KERNEL_TYPE_DECL(name, ...) {8, false}
+#define ASCENDC_TPL_UINT_DECL(name, bits, ...) \
+    {                                          \
+        bits, true, { __VA_ARGS__ }            \
+    }
+#define ASCENDC_TPL_BOOL_DECL(name, ...) \
+    { 1, false }
+#define ASCENDC_TPL_DTYPE_DECL(name, ...) \
+    { 8, false }
+#define ASCENDC_TPL_DATATYPE_DECL(name, ...) \
+    { 8, false }
+#define ASCENDC_TPL_FORMAT_DECL(name, ...) \
+    { 8, false }
+#define ASCENDC_TPL_KERNEL_TYPE_DECL(name, ...) \
+    { 8, false }
 #define ASCENDC_TPL_SEL(...)
 #define GET_TPL_TILING_KEY(...) devicesim::EncodeKey(devicesimKeyFields, {__VA_ARGS__})
 #define ASCENDC_TPL_SEL_PARAM(context, ...) (context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__))

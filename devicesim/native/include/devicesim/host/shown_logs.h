@@ -5,7 +5,8 @@
 
 #ifdef DEVICESIM_LOGS_DO_NOT_COMPILE
 namespace devicesim {
-static const int toldOfLostLogs = fprintf(stderr, "the logs of %s do not compile, and are left out\n", basename(__BASE_FILE__));
+static const int toldOfLostLogs =
+    fprintf(stderr, "the logs of %s do not compile, and are left out\n", basename(__BASE_FILE__));
 }
 #else
 #undef OP_LOGD
@@ -16,12 +17,14 @@ static const int toldOfLostLogs = fprintf(stderr, "the logs of %s do not compile
 #undef dlog_debug
 #undef dlog_info
 #undef dlog_warn
-#define DEVICESIM_LOG(level, ...) (devicesim::Shows(level) ? devicesim::Show(level, __FILE__, __LINE__, __VA_ARGS__) : (void)0)
+#define DEVICESIM_LOG(level, ...) \
+    (devicesim::Shows(level) ? devicesim::Show(level, __FILE__, __LINE__, __VA_ARGS__) : (void)0)
 #define OP_LOGD(op, ...) DEVICESIM_LOG(DLOG_DEBUG, __VA_ARGS__)
 #define OP_LOGI(op, ...) DEVICESIM_LOG(DLOG_INFO, __VA_ARGS__)
 #define OP_LOGW(op, ...) DEVICESIM_LOG(DLOG_WARN, __VA_ARGS__)
 #define OP_EVENT OP_LOGI
-#define OpLogSub(module, level, op, ...) ((level) == DLOG_ERROR ? OP_LOGE(op, __VA_ARGS__) : DEVICESIM_LOG(level, __VA_ARGS__))
+#define OpLogSub(module, level, op, ...) \
+    ((level) == DLOG_ERROR ? OP_LOGE(op, __VA_ARGS__) : DEVICESIM_LOG(level, __VA_ARGS__))
 #define dlog_debug OP_LOGD
 #define dlog_info OP_LOGI
 #define dlog_warn OP_LOGW

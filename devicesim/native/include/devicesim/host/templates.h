@@ -1,11 +1,19 @@
-// The toolkit's own base of tiling templates. Some trees have a copy under the same names, so it comes only when included.
+// The toolkit's own base of tiling templates. Some trees have a copy under the same names, so it comes only when
+// included.
 #pragma once
+#include "host.h"
 
 namespace Ops::Base {
-inline bool IsRegbaseSocVersion(const gert::TilingContext* context) { return context->GetPlatformInfo()->architecture == 3510; }
-inline bool IsRegbaseSocVersion(const gert::TilingParseContext* context) { return context->GetPlatformInfo()->architecture == 3510; }
+inline bool IsRegbaseSocVersion(const gert::TilingContext* context) {
+    return context->GetPlatformInfo()->architecture == 3510;
+}
+inline bool IsRegbaseSocVersion(const gert::TilingParseContext* context) {
+    return context->GetPlatformInfo()->architecture == 3510;
+}
 const gert::Shape& EnsureNotScalar(const gert::Shape& shape);  // atvoss may define it too
-struct AiCoreParams { uint64_t ubSize, blockDim, numBlocks, aicNum, l1Size, l0aSize, l0bSize, l0cSize; };
+struct AiCoreParams {
+    uint64_t ubSize, blockDim, numBlocks, aicNum, l1Size, l0aSize, l0bSize, l0cSize;
+};
 struct CompileInfoCommon {
     uint32_t aivNum, aicNum;
     uint64_t ubSize, l1Size, l0aSize, l0bSize, l0cSize, l2CacheSize;

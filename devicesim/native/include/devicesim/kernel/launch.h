@@ -35,7 +35,7 @@
 #define TILING_KEY_IS(key) devicesim::isa::tiling_key_is(key)
 
 namespace devicesim::isa {
-// The structs that operator/launching.py declares for the host's have a `layoutName_`.
+// The structs that operator/kernels.py declares for the host's have a `layoutName_`.
 template <class T> void ReadTiling(const T& to, const void* from, bool whole) {
     const char* name = "";
     if constexpr (requires { T::layoutName_; }) name = whole ? T::layoutName_ : name;

@@ -63,7 +63,11 @@ struct MatmulConfigParams {
 
     MatmulConfigParams(int32_t type = 1, bool cachesUb = false, ScheduleType schedule = ScheduleType::INNER_PRODUCT,
                        MatrixTraverse traverse = MatrixTraverse::NOSET, bool byVector = false)
-        : mmConfigType(type), enableL1CacheUB(cachesUb), scheduleType(schedule), traverse(traverse), enVecND2NZ(byVector) {}
+        : mmConfigType(type),
+          enableL1CacheUB(cachesUb),
+          scheduleType(schedule),
+          traverse(traverse),
+          enVecND2NZ(byVector) {}
 };
 
 // Each setter returns 0, as the toolkit's does for what it accepts.
@@ -199,6 +203,7 @@ inline int32_t MatmulGetTmpBufSizeV2(AscendC::tiling::TCubeTiling& tiling, matmu
 inline int32_t MatmulGetTmpBufSize(optiling::TCubeTiling& tiling, matmul_tiling::SysTilingTempBufSize& sizes) {
     return sizes = {tiling.get_shareUbSize(), tiling.get_shareL1Size(), tiling.get_shareL0CSize()}, 0;
 }
-inline constexpr auto MultiCoreMatmulGetTmpBufSize = MatmulGetTmpBufSize, BatchMatmulGetTmpBufSize = MatmulGetTmpBufSize;
+inline constexpr auto MultiCoreMatmulGetTmpBufSize = MatmulGetTmpBufSize,
+                      BatchMatmulGetTmpBufSize = MatmulGetTmpBufSize;
 inline constexpr auto MultiCoreMatmulGetTmpBufSizeV2 = MatmulGetTmpBufSizeV2;
 inline constexpr auto BatchMatmulGetTmpBufSizeV2 = MatmulGetTmpBufSizeV2;

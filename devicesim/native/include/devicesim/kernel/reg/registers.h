@@ -8,7 +8,7 @@
 #include "modes.h"
 #include "step.h"
 
-// build/entry.py puts a VectorFunction at the start of each function with this mark.
+// build/vector_functions.py puts a VectorFunction at the start of each function with this mark.
 // clang-format off
 #define __simd_vf__ __aicore__ @vector()@
 // clang-format on
