@@ -89,13 +89,15 @@ struct OpAttrDef {
     OpAttrDef& AttrType(Option) { return *this; }
 #define DEVICESIM_ATTRIBUTE(Name, ...)        \
     OpAttrDef& Name() { return Set_(#Name); } \
-    OpAttrDef& Name(__VA_ARGS__ value);
-    DEVICESIM_ATTRIBUTE(Int, int64_t)
-    DEVICESIM_ATTRIBUTE(Float, float)
-    DEVICESIM_ATTRIBUTE(Bool, bool)
-    DEVICESIM_ATTRIBUTE(String, const char*)
-    DEVICESIM_ATTRIBUTE(ListInt, std::vector<int64_t>) DEVICESIM_ATTRIBUTE(ListFloat, std::vector<float>)
-        DEVICESIM_ATTRIBUTE(ListBool, std::vector<bool>) uint32_t version_ = 0;
+    OpAttrDef& Name(__VA_ARGS__ value)
+    DEVICESIM_ATTRIBUTE(Int, int64_t);
+    DEVICESIM_ATTRIBUTE(Float, float);
+    DEVICESIM_ATTRIBUTE(Bool, bool);
+    DEVICESIM_ATTRIBUTE(String, const char*);
+    DEVICESIM_ATTRIBUTE(ListInt, std::vector<int64_t>);
+    DEVICESIM_ATTRIBUTE(ListFloat, std::vector<float>);
+    DEVICESIM_ATTRIBUTE(ListBool, std::vector<bool>);
+    uint32_t version_ = 0;
     OpAttrDef& Version(uint32_t version) {
         version_ = version;
         return *this;
