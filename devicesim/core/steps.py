@@ -81,7 +81,8 @@ class StepRequest(NamedTuple):
     ai_core: int
     cycle: int = 0  # when what the block waited for arrived, by estimate
     heard: Sequence[int] = ()  # the block's own instructions that were done by then, for each pipe
-    alone: bool = False  # nothing else can run, so a polling block need not give way
+    alone: bool = False  # nothing else can run, so a polling block need not give way, and a pipe waits by itself
+    flag: int = 0  # the cross-core flag that has woken it
     deliveries: Sequence["Delivery"] = ()  # those that the flag which has woken it follows
 
 
@@ -214,6 +215,8 @@ class Stop:
     call: str = ""  # what the block waits in, in the user's words
     flag: int = 0
     watch: Watch | None = None
+    other_flags: Sequence[int] = ()  # that single pipes wait for; any of them wakes it too
+    one_pipe: bool = False  # only one pipe waits for `flag`, so the rest of the core could go on
     failure: Finding | UnsupportedError | None = None
     traceback: tuple[tuple[str, int, str], ...] = ()  # file, line and function, if the kernel raised
 

@@ -67,6 +67,7 @@ class Scheduler:
         self._originals: dict[int, Buffer] = {}
         self._read: set[int] = set()  # buffers
         self._under_way: dict[BlockId, list[Delivery]] = defaultdict(list)  # by receiver
+        self._stuck: DeadlockError | None = None  # what the run is in, unless a flag still arrives
 
     def run(self) -> Outcome:
         failure = None
@@ -91,13 +92,18 @@ class Scheduler:
             else:
                 self._admit(self._states[choice])
             return
-        # A polling loop may yet end by itself, so only running it on can tell.
+        # A polling loop may yet end by itself, and a core in which one pipe waits may yet signal on another.
         for state in self._heads:
             for resident in state.resident.values():
-                if resident.stop and resident.stop.reason is Pause.POLLING:
+                if resident.stop and (resident.stop.reason is Pause.POLLING or resident.stop.one_pipe):
+                    if resident.stop.one_pipe:
+                        self._stuck = self._stuck or self._deadlock()
                     self._wake(resident, alone=True)
                     return
-        raise DeadlockError(explain_deadlock(self._heads, self._chip, self._seats.free))
+        raise self._stuck or self._deadlock()
+
+    def _deadlock(self) -> DeadlockError:
+        return DeadlockError(explain_deadlock(self._heads, self._chip, self._seats.free))
 
     def _find_heads(self) -> list[LaunchState]:
         """The launches that streams and events allow to run, oldest first."""
@@ -148,7 +154,7 @@ class Scheduler:
         for step in sorted(steps, key=self._commit_rank):
             self._commit(step)
         if steps[-1].stop.reason is Pause.HALTED:
-            raise self._failure(steps[-1])
+            raise self._stuck or self._failure(steps[-1])
         for state in self._heads:
             self._wake_waiters(state, steps)
         if ended := [state for state in self._heads if state.ended]:
@@ -213,13 +219,21 @@ class Scheduler:
             state.last_needed[block] = max(map(state.launch.group_of, heard_of), default=0)
 
     def _wake_waiters(self, state: LaunchState, steps: list[Step]) -> None:
-        for block, resident in state.resident.items():
+        for resident in state.resident.values():
             stop = resident.stop
-            if stop and stop.reason is Pause.FLAG and (token := state.flags.take(block, stop.flag)):
-                self._run.ordering.acquire(block, token.knowledge)
-                self._wake(resident, token.cycle, heard=token.knowledge.get(block, ()), deliveries=self._due(block))
+            if stop and stop.reason is Pause.FLAG:
+                self._wake_by_flag(state, resident, (*stop.other_flags, stop.flag))
             elif stop and stop.watch and (writers := _writers(steps, stop.watch)):
                 self._wake(resident, max(step.cycle for step in writers))
+
+    def _wake_by_flag(self, state: LaunchState, resident: Resident, flags: Sequence[int]) -> None:
+        block = resident.request.block
+        for flag in flags:
+            if token := state.flags.take(block, flag):
+                self._run.ordering.acquire(block, token.knowledge)
+                self._stuck, heard = None, token.knowledge.get(block, ())
+                self._wake(resident, token.cycle, flag=flag, heard=heard, deliveries=self._due(block))
+                return
 
     def _due(self, block: BlockId) -> list[Delivery]:
         """Take those that the block now knows to be done."""

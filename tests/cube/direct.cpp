@@ -72,3 +72,26 @@ extern "C" __global__ __mix__(1, 2) void back_from_l1(GM_ADDR x, GM_ADDR y) {
         DataCopy(out[GetSubBlockIdx() * TILE / 2], mine, TILE / 2);
     }
 }
+
+// Each vector core waits on one pipe, and only then asks on `asker` for what it waits for.
+template <pipe_t asker> __global__ __mix__(1, 2) void asks_late(GM_ADDR x, GM_ADDR y) {
+    GlobalTensor<half> in, out;
+    in.SetGlobalBuffer((__gm__ half*)x), out.SetGlobalBuffer((__gm__ half*)y);
+    LocalTensor<half> staged(TPosition::A1, 0, TILE), mine(TPosition::VECCALC, 0, SIDE);
+    if ASCEND_IS_AIC DataCopy(staged, in, TILE), Order<HardEvent::MTE2_MTE1>();
+    for (int round = 0; round < ROUNDS; round++) {
+        if ASCEND_IS_AIC {
+            CrossCoreWaitFlag<2, PIPE_MTE1>(EMPTIED);
+            DataCopyL1ToUB<half, 0>(mine, staged[round * SIDE], SIDE);
+            DataCopyL1ToUB<half, 1>(mine, staged[round * SIDE], SIDE);
+            CrossCoreSetFlag<2, PIPE_MTE1>(FILLED);
+        } else {
+            CrossCoreWaitFlag<2, PIPE_V>(FILLED);
+            Adds(mine, mine, half(1), SIDE);
+            CrossCoreSetFlag<2, asker>(EMPTIED);
+            Order<HardEvent::V_MTE3>();
+            DataCopy(out[(GetSubBlockIdx() * ROUNDS + round) * SIDE], mine, SIDE);
+            PipeBarrier<PIPE_ALL>();
+        }
+    }
+}

@@ -55,3 +55,11 @@ def test_a_copy_from_l1_reaches_the_vector_core_that_it_names():
     kernel("back_from_l1")[1, device.stream()](x, y)
     assert kinds(finish(device)) == []
     assert np.array_equal(y, np.roll(X, 16, axis=0))
+
+
+@pytest.mark.parametrize(("asker", "found"), [("PIPE_MTE3", []), ("PIPE_V", ["deadlock"])])
+def test_a_cross_core_wait_holds_up_only_its_own_pipe(asker, found):
+    device, x, y = devicesim.Device(A950, engine="local"), X.astype(np.float16), np.zeros((2, 3, 32), np.float16)
+    kernel(f"asks_late<{asker}>")[1, device.stream()](x, y)
+    assert kinds(finish(device)) == found
+    assert np.array_equal(y, [X[:3] + 1] * 2) == (not found)

@@ -7,7 +7,7 @@ import pytest
 from tests.kit import cli
 
 WHOLE, TILES_TO_UB, AHEAD, OWN = range(4)
-NO_TAIL, SHORT_TAIL, HUGE_TILE, NO_WAIT, NOT_AWAITED, ADDS_TO_NOTHING, NO_WORKSPACE = range(1, 8)
+NO_TAIL, SHORT_TAIL, HUGE_TILE, NO_WAIT, NOT_AWAITED, ADDS_TO_NOTHING, NO_WORKSPACE, ONE_TOO_MANY = range(1, 9)
 forms = pytest.mark.parametrize("form", range(4), ids=["whole", "tiles to UB", "asynchronous", "MatmulImpl"])
 
 
@@ -46,6 +46,7 @@ def test_a_tail_that_is_too_short_leaves_a_row_unwritten(form):
         (AHEAD, NOT_AWAITED, "deadlock"),
         (OWN, ADDS_TO_NOTHING, "uninitialized-read"),
         (WHOLE, NO_WORKSPACE, "invalid-instruction"),
+        (TILES_TO_UB, ONE_TOO_MANY, "invalid-instruction"),
     ],
 )
 def test_a_broken_contract(form, fault, kind):

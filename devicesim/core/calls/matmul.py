@@ -118,6 +118,7 @@ def matmul_iterate(core: Core, matmul: Matmul, adds: bool, waits: bool, sums: Op
         order.request()
         work.store_all_tiles(core, matmul, ahead)
     tile = next(matmul.tiles, None)
+    matmul.is_spent = tile is None and matmul.delivered is matmul.last and not matmul.runs_ahead
     if tile and not ahead:
         order.request()
         earlier = work.sums_so_far(core, matmul) if adds and not sums else matmul.last if adds else None
@@ -147,6 +148,9 @@ def matmul_tile(core: Core, matmul: Matmul, dst: Tensor, delivery: Delivery) -> 
     if matmul.runs_ahead and not matmul.workspace and dst.region.is_local and not core.cube.figures.left_in_nz:
         core.halt_invalid("tiles that are not waited for reach UB through a workspace; call SetWorkspace first")
     product = matmul.last or core.halt_invalid("GetTensorC comes before any Iterate")
+    if matmul.is_spent:
+        core.invalid("GetTensorC has no tile to give: the last Iterate returned false", "test what Iterate returns")
+    matmul.delivered = product
     with work.delivering(core, matmul, dst, delivery) as storage:
         work.store_tile(core, matmul, product, storage, delivery.sequential)
 

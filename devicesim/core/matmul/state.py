@@ -52,6 +52,8 @@ class Matmul:
     workspace: Operand | None = None
     tiles: Iterator[Tile] | None = None  # those still to come, once iteration has begun
     last: Product | None = None
+    delivered: Product | None = None  # the last that GetTensorC has given
+    is_spent: bool = False  # the last Iterate found no tile, and left none to give
     stored: deque[Flag] = field(default_factory=deque)  # for each result in the workspace that has not been fetched
     fetched: int = 0
     awaitable: int = 0  # results that a wait may still be told of

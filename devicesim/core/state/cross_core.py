@@ -1,15 +1,15 @@
 """A block's side of synchronisation with other blocks."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 import numpy as np
 
 from ...dtypes import Array, int32
-from ...findings import Kind, Severity
+from ...findings import Kind, Severity, Where
 from ...isa.pipes import MTE3, S
 from ..operands import BLOCK, Bursts, Operand
-from ..steps import AccessKind, KernelType, Pause, Scope, Signal, Stop, Watch
+from ..steps import AccessKind, KernelType, Pause, Scope, Signal, StepRequest, Stop, Watch
 from .clocks import ACQUIRED
 
 if TYPE_CHECKING:
@@ -29,9 +29,16 @@ MATMUL_PAIR: Final = 65
 _WORDS = BLOCK // int32.size
 
 
+class _Waiting(NamedTuple):
+    flag: int
+    call: str
+    site: Where
+
+
 class CrossCore:
     def __init__(self, core: "Core") -> None:
         self._core = core
+        self._waiting: dict[int, _Waiting] = {}  # by the pipe that waits while the rest of the core goes on
         self._sections = 0
 
     def sync_all(self, vector_only: bool) -> None:
@@ -147,9 +154,41 @@ class CrossCore:
         core = self._core
         core.step.signals.append(Signal(scope, flag, core.clocks.published(pipe), core.site))
 
+    def await_a_pipe(self) -> bool:
+        """Wait until one of the pipes that wait by themselves has its flag. False if there is none."""
+        if not self._waiting:
+            return False
+        oldest, *others = self._waiting.values()
+        stop = Stop(Pause.FLAG, oldest.site, oldest.call, oldest.flag, other_flags=[each.flag for each in others])
+        self._let_go(self._core.suspend(stop))
+        return True
+
     def _wait(self, pipe: int, flag: int, call: str) -> None:
+        """The whole block waits, which is far quicker, until that would be a deadlock. Then only `pipe` does."""
         core = self._core
-        woken = core.suspend(Stop(Pause.FLAG, core.site, call, flag))
+        if self._waiting and pipe in core.flags.stalled:
+            core.flags.hold(pipe, self._wait, (pipe, flag, call))
+            return
+        while True:
+            others = [each.flag for each in self._waiting.values()]
+            one_pipe = pipe != S and pipe not in core.flags.stalled
+            woken = core.suspend(Stop(Pause.FLAG, core.site, call, flag, other_flags=others, one_pipe=one_pipe))
+            if woken.alone:
+                self._waiting[pipe] = _Waiting(flag, call, core.site)
+                core.flags.stall(pipe)
+                return
+            if woken.flag not in others:
+                self._acquire(pipe, woken)
+                return
+            self._let_go(woken)
+
+    def _let_go(self, woken: StepRequest) -> None:
+        pipe = next(pipe for pipe, each in self._waiting.items() if each.flag == woken.flag)
+        del self._waiting[pipe]
+        self._core.flags.resume(pipe, lambda: self._acquire(pipe, woken))
+
+    def _acquire(self, pipe: int, woken: StepRequest) -> None:
+        core = self._core
         core.clocks.acquire(pipe, woken.cycle)
         # If the flag needed this block's own set, what came before that set is done too.
         if woken.heard:

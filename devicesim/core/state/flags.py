@@ -82,7 +82,7 @@ class Flags:
             self._set_twice.setdefault(flag, (self._core.here("set again"), Site(*flag.site, "first set")))
         flag.site = self._core.site
         if stalled and flag.target in stalled and stalled[flag.target][0] is flag:
-            self._release(flag)
+            self.resume(flag.target, lambda: self.wait(flag))
 
     def wait(self, flag: Flag) -> None:
         target, mark = flag.target, flag.mark
@@ -98,8 +98,8 @@ class Flags:
                     self._report_set_twice(flag, Severity.WARNING, _LOWERED_IN_TIME)
         else:
             self.stalled[target] = (flag, self._core.site)
-            if target == S:
-                self._hang()
+            while target == S and S in self.stalled:
+                self._await_other_cores()
 
     def set_and_wait(self, flag: Flag) -> None:
         if self.stalled or flag.mark is not None:
@@ -117,8 +117,8 @@ class Flags:
 
     def drain(self) -> None:
         """Wait until every pipe is idle."""
-        if self.stalled:
-            self._hang()
+        while self.stalled:
+            self._await_other_cores()
         for flag, sites in self._set_twice.items():
             message = f"{flag} is set twice with no wait between, so the barrier on all pipes never returns"
             self._core.halt(Kind.DEADLOCK, message, self._core.here("waits"), *sites, fix=_PAIR_THEM)
@@ -135,10 +135,14 @@ class Flags:
             self._report_set_twice(flag, Severity.ERROR, _NEVER_LOWERED)
         self.drain()
 
-    def _release(self, flag: Flag) -> None:
-        core, pipe = self._core, flag.target
+    def stall(self, pipe: int) -> None:
+        """For a wait that is none of the core's own flags."""
+        self.stalled[pipe] = Flag(pipe, pipe, "of another core"), self._core.site
+
+    def resume(self, pipe: int, end_wait: Callable[[], None]) -> None:
+        core = self._core
         del self.stalled[pipe]
-        self.wait(flag)
+        end_wait()
         site, issued_at, held = core.site, self.issued_at, self._held[pipe]
         while held and pipe not in self.stalled:
             core.site, self.issued_at, action, arguments = held.popleft()
@@ -149,6 +153,11 @@ class Flags:
         sites = self._set_twice.pop(flag)
         message = f"{flag} is set twice with no wait between, which is undefined: a flag is one bit"
         self._core.report(Kind.INVALID_INSTRUCTION, message, *sites, fix=_PAIR_THEM, details=(why,), severity=severity)
+
+    def _await_other_cores(self) -> None:
+        """The scalar unit can issue nothing more, so only they can let a pipe go on."""
+        if not self._core.cross_core.await_a_pipe():
+            self._hang()
 
     def _hang(self) -> NoReturn:
         waits = self.stalled.items()
