@@ -34,6 +34,7 @@ PATHS: Final = {
         **{(GM, each.number): Path(MTE2, (ARCH_910B,)) for each in (L0A, L0B)},
         **{(L1.number, each.number): Path(MTE1) for each in (L0A, L0B)},
     },
+    "LoadData with scales": {(L1.number, each.number): Path(MTE1, (ARCH_950,)) for each in (L0A, L0B)},
     "LoadData in 3D": {(L1.number, each.number): Path(MTE1) for each in (L0A, L0B)},
     "LoadDataWithTranspose": {(L1.number, L0A.number): Path(MTE1, (ARCH_910B,)), (L1.number, L0B.number): Path(MTE1)},
     "LoadDataWithSparse": {(L1.number, L0B.number): Path(MTE1, (ARCH_910B,))},
@@ -69,6 +70,14 @@ FACTORS: Final = {
         ("hifloat8", "hifloat8"): Factors("float32", 32),
         **{(left, right): Factors("float32", 32) for left in _FLOAT8 for right in _FLOAT8},
     },
+}
+_FLOAT4 = ("float4_e2m1x2", "float4_e1m2x2")
+# Those of MmadMx, on the 950.
+SCALED_FACTORS: Final = {
+    (left, right): Factors("float32", depth)
+    for types, depth in ((_FLOAT8, 32), (_FLOAT4, 64))
+    for left in types
+    for right in types
 }
 
 

@@ -34,6 +34,17 @@ class LoadData2DParamsV2(NamedTuple):
     sid: U8 = 0
 
 
+class LoadData2DMxParams(NamedTuple):
+    """A rectangle of scales, in fractals of 32 bytes. X is along M or N, and the strides are between its rows."""
+
+    x_start_position: U16 = 0
+    y_start_position: U16 = 0
+    x_step: U8 = 0
+    y_step: U8 = 0
+    src_stride: U16 = 0
+    dst_stride: U16 = 0
+
+
 class LoadData2dTransposeParams(NamedTuple):
     """The source counts squares, and the destination fractals."""
 
@@ -136,6 +147,7 @@ class Product(NamedTuple):
     from_bias: Bool = False  # unless it starts from zero
     k_aligned: Bool = False  # a float's K is stored in multiples of 16
     gemv: Bool = True  # a single row of A is not in fractals
+    scaled: Bool = False  # each 32 factors along K share a power of two
 
 
 class Matrices(NamedTuple):
@@ -166,6 +178,7 @@ class CopyOut(NamedTuple):
 STRUCTS: Final = (
     LoadData2DParams,
     LoadData2DParamsV2,
+    LoadData2DMxParams,
     LoadData2dTransposeParams,
     LoadData2dTransposeParamsV2,
     LoadData3DParamsV2Pro,

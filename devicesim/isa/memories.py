@@ -35,9 +35,12 @@ L0C: Final = _of_cube("L0C", -5, "CO1", 128, 256)
 BIAS_TABLE: Final = _of_cube("the bias table", -6, "C2", 1, 4)
 FIXPIPE_BUFFER: Final = _of_cube("the fixpipe buffer", -7, "C2PIPE2GM", 7, 16)
 SPARSE_CHOICES: Final = _of_cube("the index of a sparse B", -8, "", 16, 0)
+LEFT_SCALES: Final = _of_cube("L0A_MX", -9, "", 0, 4)
+RIGHT_SCALES: Final = _of_cube("L0B_MX", -10, "", 0, 4)
 
 MEMORIES: Final = {
-    memory.number: memory for memory in (UB, L1, L0A, L0B, L0C, BIAS_TABLE, FIXPIPE_BUFFER, SPARSE_CHOICES)
+    memory.number: memory
+    for memory in (UB, L1, L0A, L0B, L0C, BIAS_TABLE, FIXPIPE_BUFFER, SPARSE_CHOICES, LEFT_SCALES, RIGHT_SCALES)
 }
 
 

@@ -3,11 +3,12 @@
 import numpy as np
 
 from ...dtypes import float32
-from ...isa.cube import CONVERSIONS, FACTORS, ROWS
+from ...isa.cube import CONVERSIONS, FACTORS, ROWS, SCALED_FACTORS
 from ...isa.cube_parameters import (
     CopyOut,
     Dn2NzParams,
     FeatureMap,
+    LoadData2DMxParams,
     LoadData2DParams,
     LoadData2DParamsV2,
     LoadData2dTransposeParams,
@@ -23,7 +24,7 @@ from ...isa.parameters import DataCopyParams
 from ...isa.pipes import FIX, MTE1, MTE2, M
 from ..copies import plain_transfer
 from ..core import Core
-from ..cube import copies, loads, products, windows
+from ..cube import copies, loads, products, scales, windows
 from ..cube.cells import bits_of
 from ..cube.fixpipe import Registers, copy_out
 from ..cube.layouts import strip_width
@@ -33,6 +34,7 @@ from ..operands import Operand
 from ..scalars import to_element
 
 _LARGEST = 4095  # of m, n and k
+_SCALED_DEPTH = 64
 _LARGEST_FILL = 32767
 
 
@@ -93,6 +95,13 @@ def load_rectangle(core: Core, dst: Operand, src: Operand, params: LoadData2DPar
         )
     if params.m_step and params.k_step:
         core.cube.issue(pipe, loads.load_rectangle, pipe, dst, src, params)
+
+
+def load_scales(core: Core, dst: Operand, src: Operand, params: LoadData2DMxParams) -> None:
+    """Those of the factors in `dst`."""
+    pipe = core.cube.pipe_for("LoadData with scales", dst, src)
+    if params.x_step and params.y_step:
+        core.cube.issue(pipe, scales.load, dst, src, params)
 
 
 def load_squares(core: Core, dst: Operand, src: Operand, params: LoadData2dTransposeParams) -> None:
@@ -179,7 +188,13 @@ def _multiply(core: Core, operands: products.Operands, params: Product, sparse: 
     if (dst.region.buffer, left.region.buffer, right.region.buffer) != (L0C.number, L0A.number, L0B.number):
         for role, operand, memory in (("C", dst, L0C), ("A", left, L0A), ("B", right, L0B)):
             _lies_in(core, f"Mmad's {role}", operand, memory)
-    factors = FACTORS[core.chip.architecture].get((left.dtype.name, right.dtype.name))
+    if params.scaled and params.m == 1 and params.gemv:
+        core.unsupported("MmadMx of a single row, without disableGemv,")
+    if params.scaled and params.k % _SCALED_DEPTH:
+        core.invalid(f"k is {params.k}; a product with scales needs a multiple of {_SCALED_DEPTH}")
+    factors = (SCALED_FACTORS if params.scaled else FACTORS[core.chip.architecture]).get(
+        (left.dtype.name, right.dtype.name)
+    )
     if factors is None or factors.sums != dst.dtype.name:
         core.halt_invalid(f"the {core.architecture.name} has no Mmad of {left.dtype} and {right.dtype} to {dst.dtype}")
     if all(map(core.in_range, "mnk", params, [_LARGEST] * 3)) and all(params[:3]):

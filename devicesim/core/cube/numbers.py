@@ -8,6 +8,10 @@ from ...dtypes import Array, DataType, float32
 from .cells import Cells, bits_of
 
 _EXACT_DEPTH = 1024  # so many products of bytes add up exactly in float32
+_FLOAT4_SIZES = {
+    "float4_e2m1x2": (0, 0.5, 1, 1.5, 2, 3, 4, 6),
+    "float4_e1m2x2": (0, 0.25, 0.5, 0.75, 1, 1.25, 1.5, 1.75),
+}
 
 
 @functools.cache
@@ -17,6 +21,8 @@ def _values_of(dtype: DataType) -> Array:
     patterns = np.arange(1 << bits, dtype=f"u{dtype.size}")
     if dtype.name.startswith("int"):
         return ((patterns.astype(np.int32) + (1 << bits - 1)) % (1 << bits) - (1 << bits - 1)).astype(np.float32)
+    if sizes := _FLOAT4_SIZES.get(dtype.name):
+        return np.array([*sizes, *(-each for each in sizes)], np.float32)
     with np.errstate(invalid="ignore"):
         return patterns.view(dtype.numpy).astype(np.float32)
 
@@ -42,8 +48,8 @@ def multiply(left: Cells, right: Cells, integral: bool) -> Cells:
     if integral and a.shape[1] > _EXACT_DEPTH:
         a, b = a.astype(np.float64), b.astype(np.float64)
     with np.errstate(all="ignore"):
-        sums = a @ b
-    return Cells(sums.astype(np.int32) if integral else sums, _junk_of(left, right, integral))
+        sums = (a @ b).astype(np.int32 if integral else np.float32, copy=False)
+    return Cells(sums, _junk_of(left, right, integral))
 
 
 def _junk_of(left: Cells, right: Cells, integral: bool) -> Array | None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ...dtypes import float32
-from ...isa.cube import FACTORS, FRACTAL, ROWS
+from ...isa.cube import FACTORS, FRACTAL, ROWS, SCALED_FACTORS
 from ...isa.cube_parameters import Product
 from ...isa.pipes import M
 from ..operands import BLOCK, Operand, align_up
@@ -14,6 +14,7 @@ from .cells import Cells, bits_of, bursts_of, check_aligned, read
 from .layouts import from_nz, from_zz, strip_width
 from .loads import CHOICES_PER_BYTE, choices_of
 from .numbers import as_floats, multiply, to_hf32
+from .scales import scaled
 from .sums import ROW, SIZE, Sums
 from .unit_flags import TURNS, WAITS
 
@@ -42,7 +43,8 @@ def mmad(core: "Core", operands: Operands, params: Product, hf32: Hf32 | None, s
     if unit_flag >= WAITS:
         core.cube.unit_flags.learn(M, sums.fractal_spans)
     fractals = -(-m // ROWS) * -(-n // ROWS)
-    depth = FACTORS[core.chip.architecture][operands.left.dtype.name, operands.right.dtype.name].depth
+    types = SCALED_FACTORS if params.scaled else FACTORS[core.chip.architecture]
+    depth = types[operands.left.dtype.name, operands.right.dtype.name].depth
     core.clocks.start(M, fractals * -(-k // (_HF32_DEPTH if hf32 else depth)))
     for operand, multiple in zip(operands, (ROWS * ROW, FRACTAL, FRACTAL, ROW), strict=True):
         if operand and operand.address % multiple:
@@ -51,6 +53,9 @@ def mmad(core: "Core", operands: Operands, params: Product, hf32: Hf32 | None, s
     right = _sparse_right(core, operands.right, n, k) if sparse else _right(core, operands.right, n, k)
     if hf32:
         left, right = to_hf32(left, *hf32), to_hf32(right, *hf32)
+    if params.scaled:
+        left = scaled(core, left, operands.left)
+        right = scaled(core, right.arranged(np.transpose), operands.right).arranged(np.transpose)
     values, tags = multiply(left, right, dtype.integral)
     with np.errstate(all="ignore"):
         if params.from_zero:

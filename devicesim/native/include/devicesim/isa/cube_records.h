@@ -26,6 +26,11 @@ namespace devicesim::isa {
     devicesim_issue(Opcode::load_rectangle, Effect::COPIES, &record, sizeof record);
 }
 
+[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void load_scales(Operand dst_, Operand src_, AscendC::LoadData2DMxParams params_) {
+    struct { Operand m0; Operand m1; int64_t m2; int64_t m3; int64_t m4; int64_t m5; int64_t m6; int64_t m7; } record = {dst_, src_, int64_t(params_.xStartPosition), int64_t(params_.yStartPosition), int64_t(params_.xStep), int64_t(params_.yStep), int64_t(params_.srcStride), int64_t(params_.dstStride)};
+    devicesim_issue(Opcode::load_scales, Effect::PRIVATE, &record, sizeof record);
+}
+
 [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void load_squares(Operand dst_, Operand src_, AscendC::LoadData2dTransposeParams params_) {
     struct { Operand m0; Operand m1; int64_t m2; int64_t m3; int64_t m4; int64_t m5; int64_t m6; int64_t m7; } record = {dst_, src_, int64_t(params_.startIndex), int64_t(params_.repeatTimes), int64_t(params_.srcStride), int64_t(params_.dstGap), int64_t(params_.dstFracGap), int64_t(params_.addrMode)};
     devicesim_issue(Opcode::load_squares, Effect::PRIVATE, &record, sizeof record);
@@ -72,12 +77,12 @@ namespace devicesim::isa {
 }
 
 [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void mmad(Operand dst_, Operand left_, Operand right_, Operand bias_, devicesim::isa::Product params_) {
-    struct { Operand m0; Operand m1; Operand m2; Operand m3; int64_t m4; int64_t m5; int64_t m6; int64_t m7; int64_t m8; int64_t m9; int64_t m10; int64_t m11; } record = {dst_, left_, right_, bias_, int64_t(params_.m), int64_t(params_.n), int64_t(params_.k), int64_t(params_.unitFlag), int64_t(params_.fromZero), int64_t(params_.fromBias), int64_t(params_.kAligned), int64_t(params_.gemv)};
+    struct { Operand m0; Operand m1; Operand m2; Operand m3; int64_t m4; int64_t m5; int64_t m6; int64_t m7; int64_t m8; int64_t m9; int64_t m10; int64_t m11; int64_t m12; } record = {dst_, left_, right_, bias_, int64_t(params_.m), int64_t(params_.n), int64_t(params_.k), int64_t(params_.unitFlag), int64_t(params_.fromZero), int64_t(params_.fromBias), int64_t(params_.kAligned), int64_t(params_.gemv), int64_t(params_.scaled)};
     devicesim_issue(Opcode::mmad, Effect::PRIVATE, &record, sizeof record);
 }
 
 [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void mmad_sparse(Operand dst_, Operand left_, Operand right_, devicesim::isa::Product params_) {
-    struct { Operand m0; Operand m1; Operand m2; int64_t m3; int64_t m4; int64_t m5; int64_t m6; int64_t m7; int64_t m8; int64_t m9; int64_t m10; } record = {dst_, left_, right_, int64_t(params_.m), int64_t(params_.n), int64_t(params_.k), int64_t(params_.unitFlag), int64_t(params_.fromZero), int64_t(params_.fromBias), int64_t(params_.kAligned), int64_t(params_.gemv)};
+    struct { Operand m0; Operand m1; Operand m2; int64_t m3; int64_t m4; int64_t m5; int64_t m6; int64_t m7; int64_t m8; int64_t m9; int64_t m10; int64_t m11; } record = {dst_, left_, right_, int64_t(params_.m), int64_t(params_.n), int64_t(params_.k), int64_t(params_.unitFlag), int64_t(params_.fromZero), int64_t(params_.fromBias), int64_t(params_.kAligned), int64_t(params_.gemv), int64_t(params_.scaled)};
     devicesim_issue(Opcode::mmad_sparse, Effect::PRIVATE, &record, sizeof record);
 }
 

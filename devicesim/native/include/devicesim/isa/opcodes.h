@@ -170,6 +170,7 @@ enum class Opcode : int32_t {
     copy_l1_to_ub,
     load_fractals,
     load_rectangle,
+    load_scales,
     load_squares,
     load_squares_by_fractal,
     load_sparse,

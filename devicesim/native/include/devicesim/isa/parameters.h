@@ -190,6 +190,18 @@ struct LoadData2DParamsV2 {
         : mStartPosition(mStartPosition), kStartPosition(kStartPosition), mStep(mStep), kStep(kStep), srcStride(srcStride), dstStride(dstStride), ifTranspose(ifTranspose), sid(sid) {}
 };
 
+struct LoadData2DMxParams {
+    uint16_t xStartPosition = 0;
+    uint16_t yStartPosition = 0;
+    uint8_t xStep = 0;
+    uint8_t yStep = 0;
+    uint16_t srcStride = 0;
+    uint16_t dstStride = 0;
+    constexpr LoadData2DMxParams() = default;
+    constexpr LoadData2DMxParams(uint16_t xStartPosition, uint16_t yStartPosition, uint8_t xStep, uint8_t yStep, uint16_t srcStride, uint16_t dstStride)
+        : xStartPosition(xStartPosition), yStartPosition(yStartPosition), xStep(xStep), yStep(yStep), srcStride(srcStride), dstStride(dstStride) {}
+};
+
 struct LoadData2dTransposeParams {
     uint16_t startIndex = 0;
     uint8_t repeatTimes = 0;
@@ -311,9 +323,10 @@ struct Product {
     bool fromBias = false;
     bool kAligned = false;
     bool gemv = true;
+    bool scaled = false;
     constexpr Product() = default;
-    constexpr Product(uint16_t m, uint16_t n, uint16_t k, uint8_t unitFlag, bool fromZero, bool fromBias, bool kAligned, bool gemv)
-        : m(m), n(n), k(k), unitFlag(unitFlag), fromZero(fromZero), fromBias(fromBias), kAligned(kAligned), gemv(gemv) {}
+    constexpr Product(uint16_t m, uint16_t n, uint16_t k, uint8_t unitFlag, bool fromZero, bool fromBias, bool kAligned, bool gemv, bool scaled)
+        : m(m), n(n), k(k), unitFlag(unitFlag), fromZero(fromZero), fromBias(fromBias), kAligned(kAligned), gemv(gemv), scaled(scaled) {}
 };
 
 struct Matrices {

@@ -113,6 +113,12 @@ template <class T>
 void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData2DParamsV2& params) {
     isa_::load_rectangle(dst, Factors_(src), params);
 }
+template <class T, class U>
+void LoadData(const LocalTensor<U>& dst, const LocalTensor<T>& src, const LocalTensor<fp8_e8m0_t>& scales,
+              const LoadData2DParamsV2& params, const LoadData2DMxParams& scalesParams) {
+    isa_::load_rectangle(Factors_(dst), Factors_(src), params);
+    isa_::load_scales(Factors_(dst), scales, scalesParams);
+}
 template <class T>
 void LoadData(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const LoadData2DParamsV2& params) {
     isa_::load_rectangle(dst, Factors_(src), params);

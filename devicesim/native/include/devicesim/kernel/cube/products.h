@@ -21,22 +21,35 @@ struct MmadParams {
     MmadParams(uint16_t m, uint16_t n, uint16_t k, uint8_t unitFlag, bool fromBias, bool fromZero)
         : m(m), n(n), k(k), unitFlag(unitFlag), cmatrixSource(fromBias), cmatrixInitVal(fromZero) {}
 
-    isa_::Product Product_(bool obeysIsBias) const {
+    isa_::Product Product_(bool obeysIsBias, bool scaled = false) const {
         bool fromZero = cmatrixInitVal && !(obeysIsBias && isBias);
-        return {m, n, k, unitFlag, fromZero, cmatrixSource, kDirectionAlign, __NPU_ARCH__ == 2201 || !disableGemv};
+        return {m,     n, k, unitFlag, fromZero, cmatrixSource, kDirectionAlign, __NPU_ARCH__ == 2201 || !disableGemv,
+                scaled};
     }
 };
 
 template <class T, class U, class S>
 void Mmad(const LocalTensor<T>& dst, const LocalTensor<U>& left, const LocalTensor<S>& right,
           const MmadParams& params) {
-    isa_::mmad(InL0c_(dst), Factors_(left), Factors_(right), {}, params.Product_(true));
+    isa_::mmad(InL0c_(dst), Factors_(left), Factors_(right), {}, params.Product_(true, isScaled_<U>));
 }
 template <class T, class U, class S, class V>
 void Mmad(const LocalTensor<T>& dst, const LocalTensor<U>& left, const LocalTensor<S>& right,
           const LocalTensor<V>& bias, const MmadParams& params) {
-    isa_::mmad(InL0c_(dst), Factors_(left), Factors_(right), bias, params.Product_(__NPU_ARCH__ != 2201));
+    isa_::mmad(InL0c_(dst), Factors_(left), Factors_(right), bias, params.Product_(__NPU_ARCH__ != 2201, isScaled_<U>));
 }
+#if __NPU_ARCH__ == 3510
+template <class T, class U, class S>
+void MmadMx(const LocalTensor<T>& dst, const LocalTensor<U>& left, const LocalTensor<S>& right,
+            const MmadParams& params) {
+    isa_::mmad(InL0c_(dst), Factors_(left), Factors_(right), {}, params.Product_(true, true));
+}
+template <class T, class U, class S, class V>
+void MmadMx(const LocalTensor<T>& dst, const LocalTensor<U>& left, const LocalTensor<S>& right,
+            const LocalTensor<V>& bias, const MmadParams& params) {
+    isa_::mmad(InL0c_(dst), Factors_(left), Factors_(right), bias, params.Product_(true, true));
+}
+#endif
 template <class T, class U>
 void MmadWithSparse(const LocalTensor<T>& dst, const LocalTensor<U>& left, const LocalTensor<U>& right,
                     const MmadParams& params) {
