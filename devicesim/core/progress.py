@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 DEFAULT_WORK_LIMIT: Final = 500_000
 CHECK_EVERY: Final = 4096  # front ends call `check` when `core.calls` is a multiple of this
+_BUSY_WAIT = 1 << 13  # reads of the clock; each thread of a SIMT call may make a few
 BOUNDED_DISCOUNT: Final = 32
 
 _STEP_COST = 100
@@ -62,6 +63,15 @@ class Progress:
         self._issued = 0
         self._work = 0
         self._unchecked = 0
+        self._clock_reads = 0  # since the estimate last moved
+        self._clock_at = 0
+        self._ticks_skipped = 0
+
+    def ticks_skipped(self, cycle: int) -> int:
+        """For a block that only reads the clock, over and over, time passes ever faster: it waits for that."""
+        self._clock_reads, self._clock_at = (self._clock_reads + 1 if cycle == self._clock_at else 0), cycle
+        self._ticks_skipped += min(max(0, self._clock_reads - _BUSY_WAIT), _BUSY_WAIT) ** 2
+        return self._ticks_skipped
 
     def source_of(self, address: int) -> Loaded | None:
         """The copy that a scalar in UB came from; failing that the last one, which it may be computed from."""

@@ -31,7 +31,8 @@ def sub_block_index(core: Core) -> int:
 
 def system_cycle(core: Core) -> int:
     """From the uncalibrated estimate, at the counter's rate."""
-    return (max(core.clocks.cycle) + core.calls) * core.architecture.counter_mhz // core.chip.mhz
+    cycle = max(core.clocks.cycle)
+    return (cycle + core.calls) * core.architecture.counter_mhz // core.chip.mhz + core.progress.ticks_skipped(cycle)
 
 
 def init_soc_state(core: Core) -> None:

@@ -110,3 +110,19 @@ def test_the_work_of_threads_counts_as_cycles_of_the_vector_pipe():
     one, all_cores = (run(np.zeros(128, np.int32), blocks, "long loop", False, perf=True) for blocks in (1, 8))
     assert (kinds(one), kinds(all_cores)) == (["idle-cores"], [])
     assert one.launches[0].estimated_cycles / all_cores.launches[0].estimated_cycles == pytest.approx(8, rel=0.05)
+
+
+def test_a_wait_on_the_clock_ends():
+    Path("wait.cpp").write_text("""
+        #include "kernel_operator.h"
+        #include "simt_api/asc_simt.h"
+        constexpr uint64_t SECOND = 1000000000;
+        __simt_vf__ inline void Spin() { for (uint64_t start = clock(); clock() - start < SECOND;) {} }
+        extern "C" __global__ __aicore__ void wait_twice() {
+            for (int64_t start = AscendC::GetSystemCycle(); AscendC::GetSystemCycle() - start < SECOND;) {}
+            asc_vf_call<Spin>(dim3(1));
+        }
+    """)
+    device = devicesim.Device(A950, engine="local")
+    devicesim.load_kernel("wait.cpp")[1, device.stream()]()
+    assert kinds(finish(device)) == []

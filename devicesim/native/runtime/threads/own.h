@@ -1,5 +1,6 @@
 // The records of a thread: what it asks of the other threads, and of the emulator.
 #pragma once
+#include "../../include/devicesim/isa/opcodes.h"
 #include "accesses.h"
 
 namespace devicesim::threads {
@@ -53,7 +54,7 @@ inline uint64_t Wait(Thread::State state, const runtime::Record& record) {
     return call->running->answers[OWN];  // this may be a fork
 }
 
-// A question has the same answer for all threads.
+// A question has the same answer for all threads, but for the time.
 inline isa::Slot Forward(const runtime::Record& record) {
     Mail& mail = call->mail;
     mail.words[0] = record.Head(), mail.length = 1 + record.size / 8;
@@ -62,7 +63,8 @@ inline isa::Slot Forward(const runtime::Record& record) {
     auto known = call->answered.find(words);
     if (known == call->answered.end()) {
         AskEmulator(Need::RECORD, record.site);
-        if (record.effect != isa::Effect::SHOWS) call->answered[words] = mail.answer;
+        bool timeless = record.opcode != isa::Opcode::system_cycle;
+        if (record.effect != isa::Effect::SHOWS && timeless) call->answered[words] = mail.answer;
     }
     isa::Slot answer = known == call->answered.end() ? mail.answer : known->second;
     return Log({record.site, 0, 0, false, 0, uint64_t(answer.value)}), answer;
