@@ -48,7 +48,7 @@ def _prepare(site: Site, make: Callable[[], object]) -> None:
 # It takes the place of a worker that waits for it, so it reserves no CPU. The driver chooses where to try again.
 _OPTIONS: dict[str, Any] = {"num_cpus": 0, "num_returns": 2, "max_retries": 0, "enable_task_events": False}
 _remote_build: Any = ray.remote(**_OPTIONS)(_build)
-_remote_prepare: Any = ray.remote(**_OPTIONS | {"num_returns": 1})(_prepare)
+_remote_prepare: Any = ray.remote(**dict[str, Any](_OPTIONS, num_returns=1))(_prepare)
 
 
 @dataclass

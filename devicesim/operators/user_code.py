@@ -96,7 +96,7 @@ def _libraries_not_counted() -> Iterator[None]:
         finally:
             builtins.__import__, sys.dont_write_bytecode = importing, True
 
-    builtins.__import__ = importing  # type: ignore[assignment]
+    builtins.__import__ = importing
     try:
         yield
     finally:

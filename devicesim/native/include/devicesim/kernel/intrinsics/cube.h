@@ -78,7 +78,7 @@ DEVICESIM_MOVE(copy_cbuf_to_fbuf, C2PIPE2GM, A1, uint64_t,
     using namespace devicesim::isa;
     if (fromBias && !fromZero) lack(devicesim_text("mad from the bias table"));
     mmad(In<T>(TPosition::CO1, sums), In<U>(TPosition::A2, left), In<S>(TPosition::B2, right), {},
-         {m, n, k, unitFlag, fromZero, false, alignsK, true});
+         {m, n, k, unitFlag, fromZero, false, alignsK, true, false});
 }
 
 inline void set_nd_para(uint64_t fields) { AscendC::SetFixpipeNz2ndFlag(fields, fields >> 16, fields >> 32); }
