@@ -70,7 +70,7 @@ def test_the_tutorial(page, name):
 
 
 def test_each_kind_in_the_table_has_an_example():
-    table = FINDINGS.partition("| Group |")[2].partition("\n\n")[0]
+    table = FINDINGS.partition("| Group |")[2].partition("| [Tiling and values]")[0]  # those are no kernel's own
     assert re.findall(r"`(.+?)`", table) == list(EXAMPLES)
     assert len(EXAMPLES) == 15
 
