@@ -184,6 +184,18 @@ def test_ordered_sections_run_in_rising_order():
     only(launch(take_turns, 4, total, zeros(32, np.int32), 1, 2, **BATCH), "deadlock", "wait_pre_block", says="block 3")
 
 
+def test_one_block_may_update_a_counter_that_all_have_read_before_the_barrier():
+    @asc.jit
+    def kernel(counter, out):
+        gm(out).set_value(16 * asc.get_block_idx(), gm(counter).get_value(0) + 5)
+        asc.sync_all()
+        if asc.get_block_idx() == 1:
+            gm(counter).set_value(0, gm(counter).get_value(0) + 1)
+
+    assert_clean(launch(kernel, 2, counter := zeros(), out := zeros(), **BATCH))
+    assert (counter[0], out[0], out[16]) == (1, 5, 5)
+
+
 def test_a_line_that_was_read_before_the_barrier_is_stale():
     @asc.jit
     def kernel(shared, out, invalidated: Switch):

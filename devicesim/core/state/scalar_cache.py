@@ -35,7 +35,7 @@ def _by_line(region: Region, start: int, stop: int) -> Iterator[Span]:
 
 
 class _Line:
-    __slots__ = ("acquired", "data", "dirty", "region", "states", "step", "tags")
+    __slots__ = ("acquired", "data", "dirty", "region", "states", "step", "tags", "written")
 
     def __init__(self, region: Region, data: Array, states: Array | None, acquired: int, step: Step) -> None:
         self.region = region
@@ -45,6 +45,7 @@ class _Line:
         self.acquired = acquired  # when it was filled
         self.step = step
         self.dirty: dict[Where, set[Span]] = {}
+        self.written: dict[Where, int] = {}  # as `acquired`, when each of those sites first wrote
 
 
 class ScalarCache:
@@ -152,6 +153,7 @@ class ScalarCache:
         if line.tags is not None:
             line.tags[part] = 0 if tags is None else tags
         line.dirty.setdefault(self._core.site, set()).add((part.start, part.stop))
+        line.written.setdefault(self._core.site, self._core.clocks.known[S][ACQUIRED])
 
     def _access(self, kind: AccessKind, region: Region, low: int, high: int) -> tuple[_Line, slice]:
         core, start = self._core, line_of(region, low)
@@ -174,10 +176,11 @@ class ScalarCache:
         here, log = core.site, core.gm.log
         # The findings that matter name the set_value, not the clean or the end of the kernel.
         for core.site, parts in line.dirty.items():
+            written = line.written[core.site]
             for low, high in merge_spans(parts):
                 tags = None if line.tags is None else line.tags[low:high]
                 core.gm.store(line.region, start + low, Bursts(1, high - low), line.data[low:high], tags)
-                log.add(S, AccessKind.WRITE_BACK, line.region, start + low, start + high, acquired=line.acquired)
+                log.add(S, AccessKind.WRITE_BACK, line.region, start + low, start + high, acquired=written)
             log.add(S, AccessKind.LINE_WRITE_BACK, line.region, start, start + len(line.data), acquired=line.acquired)
         core.site = here
         for observer in core.observers:
