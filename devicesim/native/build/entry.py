@@ -128,12 +128,13 @@ class Preprocessed:
         text = prelude + rewrites.for_gcc(prelude, with_scopes(self.user_text), plain)
         text = _MARK.sub(lambda mark: struct if mark[1] == "tiling" else blank(mark[0]), text)
         text = _LAUNCH.sub(lambda launch: blank(launch[0]), text) if "<<<" in text else text
+        begin = "devicesim::simt::BeginBlock(); " * ("void BeginBlock(" in prelude)
         return f"""{text}
 # 1 "<entry>"
 extern "C" [[gnu::visibility("hidden")]] void (*devicesim_first_constructor[])(), (*devicesim_last_constructor[])();
 extern "C" [[gnu::visibility("default")]] void devicesim_entry(void** arguments) {{
     for (auto each = devicesim_first_constructor; each < devicesim_last_constructor; each++) (*each)();
     ::block_idx = AscendC::GetBlockIdx() / AscendC::GetSubBlockNum(), ::block_num = AscendC::GetBlockNum();
-    {call};
+    {begin}{call};
 }}
 """

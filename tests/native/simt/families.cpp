@@ -183,3 +183,5 @@ extern "C" __global__ __aicore__ void families(GM_ADDR in, GM_ADDR out, int whic
     if (which < 0) asc_vf_call<Tickets>(dim3(count), (__gm__ int64_t*)in, (__gm__ int64_t*)out);
     else asc_vf_call<Family>(dim3(8, count / 16, 2), (__gm__ int64_t*)in, (__gm__ double*)out, which);
 }
+
+extern "C" __global__ __aicore__ void places(__gm__ uint32_t* out) { out[16 * blockIdx.x] = 10 * gridDim.x + blockIdx.x; }

@@ -19,7 +19,7 @@ TICKETS = -1
 
 @functools.cache
 def kernel():
-    return devicesim.load_kernel(Path(__file__).with_name("families.cpp"))
+    return devicesim.load_kernel(Path(__file__).with_name("families.cpp"), "families")
 
 
 def computed(family, rows, *inputs):
@@ -197,3 +197,10 @@ def test_atomics_of_several_blocks_see_each_other(engine):
     assert kinds(launch(kernel(), 4, counters, holders, TICKETS, 50, soc=A950, engine=engine)) == []
     assert counters.tolist() == [200, sum(range(200))]
     assert sorted(holders) == list(range(200))
+
+
+def test_the_scalar_unit_knows_the_place_of_its_block_too():
+    out = np.zeros((3, 16), np.uint32)
+    with devicesim.Device(A950, engine="local"):
+        devicesim.load_kernel(Path(__file__).with_name("families.cpp"), "places")[3](out)
+    assert out[:, 0].tolist() == [30, 31, 32]

@@ -63,13 +63,12 @@ template <class Body> void Run(dim3 threads, const Body& body) {
     isa::simt_call(int64_t(&Serve<Body>), threads.x, threads.y, threads.z);
 }
 
+// Before the entry, since the scalar unit may read these too.
+inline void BeginBlock() { blockIdx = {uint32_t(AscendC::GetBlockIdx()), 0, 0}, gridDim = uint32_t(block_num); }
+
 // The scalar unit converts the arguments, and threads get copies.
 template <auto function, class... P> void Call(void (*)(P...), dim3 threads, std::type_identity_t<P>... arguments) {
-    if constexpr (g_coreType == AscendC::AIV) {
-        blockIdx = {uint32_t(AscendC::GetBlockIdx()), 0, 0};
-        gridDim = uint32_t(AscendC::GetBlockNum());
-        Run(threads, [&] { function(arguments...); });
-    }
+    if constexpr (g_coreType == AscendC::AIV) Run(threads, [&] { function(arguments...); });
 }
 
 // One block of a kernel that is SIMT throughout. `body` calls its entry.
