@@ -82,6 +82,13 @@ class Formula:
             # What does not grow with the shake is a jump, such as a comparison that turns, and no rounding error.
             yield np.minimum(near, 2 * far * rounding / _FAR) + _SHARE_OF_FAR * far
 
+    def is_random(self) -> bool:
+        """Whether many elements differ between two runs on the same inputs, as for a generator with no seed."""
+        first, second = self._own, self._run(self.case, self.inputs, None)
+        if first is None or second is None or not first.size:
+            return False
+        return bool(np.isclose(first, second, rtol=1e-3, atol=0, equal_nan=True).mean() < 0.75)
+
     @functools.cached_property
     def in_float32(self) -> Array | None:
         return self._run(self.case, self.inputs, np.float32)

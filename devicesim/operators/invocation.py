@@ -145,6 +145,7 @@ class Invocation:
     _regions: Mapping[str, Region]
     _ticket: Ticket
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # by output, once `check` has run
+    random: set[str] = field(default_factory=set)  # the outputs for which the reference does not agree with itself
 
     @property
     def uncompared(self) -> list[str]:
@@ -184,6 +185,10 @@ class Invocation:
 
         verdict = self.verdicts[tensor.name] = judge(actual)
         if verdict.passed:
+            return None
+        if formula.is_random():
+            self.random.add(tensor.name)
+            del self.verdicts[tensor.name]
             return None
         index = [int(axis) for axis in np.unravel_index(verdict.worst, actual.shape)]
         state = self._ticket.state

@@ -169,7 +169,9 @@ def _notes(
     given = operator.source.options if operator.source else {}
     if checked and (names := [each for each in checked.uncompared if each in checked.verdicts]):
         yield f"the values of {', '.join(names)} were not compared; all leave the range of the kernel's numbers"
-    if checked and (names := [each for each in checked.uncompared if each not in checked.verdicts]):
+    if checked and (names := sorted(checked.random)):
+        yield f"the values of {', '.join(names)} were not compared; the reference gives others each time it runs"
+    if checked and (names := [each for each in checked.uncompared if each not in {*checked.verdicts, *checked.random}]):
         why = expected.why_not if isinstance(expected, Expected) else ""
         # Without names the note is the same for every operator that lacks a package, and a sweep gives it once.
         values = "values" if why and not expected else f"the values of {', '.join(names)}"

@@ -40,3 +40,11 @@ def test_small_outputs_are_held_to_their_size_unless_they_cancel():
     assert not verdict("return 3 * (x - x.mean(axis=0))", COLUMNS * np.float32(1e-7)).passed
     assert verdict("return 2 * (x - x.mean(axis=0))", COLUMNS * np.float32(1e-7)).passed
     assert verdict("return 2 * (x - x.astype('float64').mean(axis=0))", np.tile(COLUMNS[0], (7, 1))).passed
+
+
+def test_a_golden_that_gives_other_values_each_time_is_no_reference():
+    rng = np.random.default_rng(0)
+    operator = devicesim.load_operator(ROOT / "examples/cpp/row_center", golden=lambda x: rng.normal(size=x.shape))
+    result = devicesim.run(operator, operator.case({"x": COLUMNS}, {"scale": 2}), engine="local")
+    assert (result.findings, result.compared) == ((), False)
+    assert any("gives others each time" in each for each in result.notes)
