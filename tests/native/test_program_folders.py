@@ -352,11 +352,12 @@ OLDER = {
     """,
     "README.md": "./run.sh [MODE] [VALUE]\nbash run.sh npu 7\n",
     "run.sh": """
-        VALUE=$2
+        MODE=cpu VALUE=$2
+        cmake -DRUN_MODE=$MODE
         (export A=b && ./${NAME}_${MODE} $VALUE)
-        python3 scripts/verify_result.py output/y.bin expected.txt
+        python3 scripts/verify_result.py output/y.bin ${MODE}.txt
     """,
-    "expected.txt": "7 0 0 0 0 0 0 0",
+    "npu.txt": "7 0 0 0 0 0 0 0",
     "scripts/verify_result.py": """import sys, numpy as np
 if not np.array_equal(np.fromfile(sys.argv[1], np.int32), np.loadtxt(sys.argv[2])):
     print("[ERROR] result error")
@@ -382,6 +383,8 @@ def test_a_project_of_the_older_kind_that_counts_on_new_memory_being_zero(monkey
     assert cli("exec", "--json", "older", "7").json["compared"]
 
 
-def test_a_list_that_only_says_which_chips_it_takes():
-    write({"CMakeLists.txt": "check_arch(dav-3510 dav-2201)\nadd_executable(a a.cpp)", "a.cpp": "int main() {}"})
-    assert cli("exec", "--json", ".").json["soc"] == "Ascend950DT_950x"
+def test_a_list_that_only_says_which_chips_it_takes_and_leaves_a_macro_to_the_readme():
+    lists = "check_arch(dav-3510 dav-2201)\nadd_executable(a a.cpp)\nadd_compile_definitions(CODE=${CODE})"
+    write({"CMakeLists.txt": lists, "README.md": "CODE=4", "a.cpp": "int main() { return CODE; }"})
+    ran = cli("exec", "--json", ".")
+    assert (ran.json["soc"], ran.json["program_exit_code"]) == ("Ascend950DT_950x", 4)

@@ -176,6 +176,7 @@ def test_a_header_of_the_users_may_bring_in_the_standard_library_before_the_kern
 @pytest.mark.parametrize(
     ("text", "status", "words"),
     [
+        ("extern __global__ __aicpu__ int f();\nint main() {}", 3, "__aicpu__ is not supported"),
         ("int f() { return 0; }", 2, "has no main()"),
         ("int f();\nint main() { return f(); }", 2, "uses f(), which none of its sources defines"),
         (

@@ -74,11 +74,15 @@ def of_folder(folder: Path, chip: Chip | None, macros: Mapping[str, str], file: 
         listed = (word for each in found.own for word in each.arguments if re.fullmatch(r"dav-[0-9]{4}", word))
         if first := next((each for each in listed if int(each.removeprefix("dav-")) in USUAL_CHIPS), None):
             return of_folder(folder, _chip([first], {}), macros, file)
-    if refusal := next((it for it in found.own if it.name == "message" and "FATAL_ERROR" in it.arguments), None):
-        shown = {name: value for name, value in Recipe(folder).settings.items() if name in text and name not in given}
-        if shown:
-            note = f"as in the README, {' '.join(f'-D{name}={value}' for name, value in shown.items())} is assumed"
-            return replace(of_folder(folder, chip, {**shown, **macros}, file), notes=(note,))
+    refusal = next((it for it in found.own if it.name == "message" and "FATAL_ERROR" in it.arguments), None)
+    # It insists on a variable if it refuses to go on without, or makes a macro of it regardless.
+    empty = {word.removeprefix("-D")[:-1] for each in found.own for word in each.arguments if word.endswith("=")}
+    wanted = {*re.findall(r"\w+", text)} if refusal else empty & {*re.findall(r"\$\{(\w+)\}", text)}
+    if wanted and (shown := {name: it for name, it in Recipe(folder).settings.items() if name in wanted - {*given}}):
+        note = f"as in the README, {' '.join(f'-D{name}={value}' for name, value in shown.items())} is assumed"
+        project = of_folder(folder, chip, {**shown, **macros}, file)
+        return replace(project, notes=(note, *project.notes))
+    if refusal:
         raise InputError(f"{refusal.file} refuses these settings: {''.join(refusal.arguments[1:])}")
     targets = _targets(found.own, folder, file)
     homes = {

@@ -21,7 +21,8 @@ class Recipe:
         """The first value that it gives each variable of the shell. `$2` is that of its first call of run.sh."""
         call = re.search(r"(?m)^\s*(?:bash |sh |\./)run\.sh((?: +\w+)+) *$", self._text)
         given = {f"${at}": word for at, word in enumerate(call[1].split() if call else (), 1)}
-        found = re.findall(r'(?m)^\s*(?:export +)?(\w+)="?(\w+|\$\d\b)', self._text)
+        lines = " ".join(re.findall(r"(?m)^[ \t]*(?:export +)?(?:\w+=\S*+[ \t]*)+", self._text))
+        found = re.findall(r'(?<!\S)(\w+)="?(\w[\w-]*|\$\d\b)', lines)
         return {name: given.get(value, value) for name, value in reversed(found) if value in given or "$" not in value}
 
     def shows(self, pattern: str) -> bool:
@@ -31,7 +32,9 @@ class Recipe:
         """Those of the first such command."""
         if not (found := re.search(rf"(?m){command}([^\n#;&|<>)]*)", self._text)):
             return None
-        values = {**self.settings, **variables}
+        passed_to_cmake = re.findall(r"-D(\w+)=\$\{?(\w+)", self._text)
+        values = self.settings | {ours: variables[its] for its, ours in passed_to_cmake if its in variables}
+        values |= variables
         line = re.sub(r"\$\{?(\w+)\}?", lambda each: values.get(each[1], ""), found[1])
         line = re.sub(r"(-D(\w+)=)(\S+)", lambda each: each[1] + variables.get(each[2], each[3]), line)
         try:
