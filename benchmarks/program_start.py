@@ -27,7 +27,8 @@ def seconds(*words: object) -> tuple[float, float]:
 
 def emptied(text: str) -> str:
     """As plain C++, with devicesim's headers for the toolkit's."""
-    text = re.sub(r"(?ms)(__global__[^{]*\{).*?^\}", r"\1}", text).replace("__global__", "")
+    text = re.sub(r"(?ms)(__global__[^{]*\{).*?^\}", r"\1}", text)
+    text = re.sub(r"__global__|__vector__|__cube__|__aicore__", "", text)
     text = text.replace("acl/acl.h", "devicesim/acl/acl.h").replace("kernel_operator.h", "devicesim/kernel/kernel.h")
     return re.sub(r"<<<.*?>>>", "", text)
 
