@@ -355,6 +355,12 @@ def radix_sort(count: int, size: int, index_size: int, reuse: bool, given_indice
     return exactly(512 + up(count, 32) * ((5 if made else 7) if size == 1 else 7 + own + (4 if made else 0)))
 
 
+def radix_select(pitch: int, size: int, copies_source: bool, made_indices: int) -> Sizes:
+    """Without what a sort of the results takes."""
+    keys = size * (max(pitch, 256) if size == 8 else pitch)
+    return exactly(keys + max(4 * pitch, 512) + (size * pitch if copies_source else 0) + 4 * made_indices)
+
+
 def top_k(rows: int, pitch: int, given_indices: bool, short_rows: bool, largest: bool, on_950: bool) -> Sizes:
     indices = 0 if given_indices else 4
     if not short_rows:

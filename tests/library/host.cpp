@@ -26,6 +26,9 @@ int main() {
     GetBroadCastMaxMinTmpSize(chip, column, rows, 4, false, a, b), show("Broadcast");
     GetLayerNormMaxMinTmpSize(tokens, 2, false, a, b), show("LayerNorm");
     a = GetSoftMaxMaxTmpSize(rows, 4, false), b = GetSoftMaxMinTmpSize(rows, 4, false), show("SoftMax");
+    TopKConfig unsorted{TopKAlgo::RADIX_SELECT, TopKOrder::UNSET, false};
+    GetTopKMaxMinTmpSize(1024, 1, 8, false, false, TopKMode::TOPK_NORMAL, true, ge::DT_FLOAT, unsorted, a, b);
+    show("TopK by radix");
 
     Outer outer;
     SoftMaxTilingFunc(rows, 4, 20 * 688, outer.rounds);

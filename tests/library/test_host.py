@@ -21,6 +21,7 @@ ON_THE_910B = {
     "Broadcast": (10752, 3584),
     "LayerNorm": (18624, 960),
     "SoftMax": (16512, 688),
+    "TopK by radix": (16384, 16384),
     "rows of a round, and of the last": (16, 8),
     "whether RmsNorm fits": (0, 1),
     "its row and its rounds": (60, 24),

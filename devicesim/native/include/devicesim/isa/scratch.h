@@ -240,6 +240,10 @@ constexpr Sizes radix_sort(int64_t count, int64_t size, int64_t index_size, bool
     const auto made = (gives_indices && !given_indices);
     return exactly((512 + (up(count, 32) * ((size == 1) ? (made ? 5 : 7) : ((7 + own) + (made ? 4 : 0))))));
 }
+constexpr Sizes radix_select(int64_t pitch, int64_t size, bool copies_source, int64_t made_indices) {
+    const auto keys = (size * ((size == 8) ? std::max<int64_t>(pitch, 256) : pitch));
+    return exactly((((keys + std::max<int64_t>((4 * pitch), 512)) + (copies_source ? (size * pitch) : 0)) + (4 * made_indices)));
+}
 constexpr Sizes top_k(int64_t rows, int64_t pitch, bool given_indices, bool short_rows, bool largest, bool on_950) {
     const auto indices = (given_indices ? 0 : 4);
     if (!short_rows) { return exactly(((16 + indices) * pitch)); }

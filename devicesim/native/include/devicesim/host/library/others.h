@@ -238,6 +238,16 @@ inline bool GetTopKMaxMinTmpSize(const devicesim::Platform&, int32_t pitch, int3
     return devicesim::Give(
         sizes_::top_k(rows, pitch, indexed, mode == TopKMode::TOPK_NSMALL, largest, devicesim::On950()), most, least);
 }
+inline bool GetTopKMaxMinTmpSize(int32_t pitch, int32_t rows, int32_t k, bool reuse, bool indexed, TopKMode mode,
+                                 bool largest, ge::DataType type, const TopKConfig& config, uint32_t& most,
+                                 uint32_t& least) {
+    if (pitch % 32 || k < 1 || k > pitch) return false;
+    bool plainKeys = type == ge::DT_UINT8 || type == ge::DT_UINT16 || type == ge::DT_UINT32 || type == ge::DT_UINT64;
+    int size = ge::GetSizeByDataType(type), made = indexed ? 0 : mode == TopKMode::TOPK_NSMALL ? rows * pitch : pitch;
+    most = least = sizes_::radix_select(pitch, size, !reuse && !(plainKeys && largest), made).least +
+                   (config.sorted ? sizes_::radix_sort(k, size, 4, false, true, true).least : 0);
+    return true;
+}
 template <class T>
 bool TopKTilingFunc(const devicesim::Platform&, int32_t pitch, int32_t rows, int32_t k, uint32_t size, bool indexed,
                     TopKMode mode, bool largest, T& result) {
