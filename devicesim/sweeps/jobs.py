@@ -37,8 +37,9 @@ _BYTES_AN_ELEMENT = 64
 _BYTES_A_CASE = 128 << 20
 _OPTION_ADVICE = re.compile(r", as in --(input|attr) [^\s;]+")  # which is of no use for a file's row
 _DIRECTORIES_KEPT = 3  # each holds its builds
-# A case that the sweep chose for a compiled operator gets a part of that operator's budget, unless it is small.
+# A case that the sweep chose for a compiled operator gets a part of that operator's budget.
 _PARTS, _LEAST_PART = 10, 4.0
+_PARTS_IF_SMALL = 2.5  # then it is slow only if it loops for ever, and that takes a while to prove
 SMALL = 4096  # elements
 
 
@@ -152,7 +153,8 @@ class JobRunner:
 
     def run(self, job: Job) -> Document:
         """Always a result. A launch that could deadlock on more streams is run on that many too."""
-        part = max(_LEAST_PART, self._context.share / _PARTS) if job.build and job.elements > SMALL else math.inf
+        part = max(_LEAST_PART, self._context.share / _PARTS) if job.build else math.inf
+        part *= _PARTS_IF_SMALL if job.elements <= SMALL else 1
         try:
             with time_limit(min(self.time_limit, part)), contextlib.redirect_stdout(io.StringIO()):
                 return self._run(job)

@@ -18,7 +18,7 @@ from .validity import is_doubted
 from .workers import Done, Task
 
 # In seconds, until runs tell better.
-_A_BUILD, _A_CASE, _AN_ELEMENT = 4.0, 0.15, 1.5e-6
+_A_BUILD, _A_CASE, _AN_ELEMENT = 4.0, 0.25, 1.5e-6
 _PRIOR_ELEMENTS = 1e5  # as if that many had been timed
 _AFTER_A_REFUSAL = 100  # ranks
 _DOUBTED = 2  # ranks, each time that a guess has made warnings of errors
@@ -57,14 +57,14 @@ class _Compiled:
         if self._building[place]:
             self._head_start[self._builds == self._builds[place]] -= _AFTER_A_REFUSAL
 
-    def learn(self, place: int, seconds: float) -> None:
+    def learn(self, place: int, seconds: float, cut_short: bool) -> None:
         alike, kin = self._builds == self._builds[place], self._operators == self._operators[place]
-        if self._building[place]:
-            waiting = kin & (self._building > 0)
+        if first := self._building[place] > 0:
+            waiting = kin & (self._building > 0) & (not cut_short)
             self._building[waiting] = (self._building[waiting] + seconds) / 2
             self._building[alike] = 0
             self._head_start[alike] = self._ranks[alike].min()  # that much of their ranks was for the build
-        else:
+        if cut_short or not first:
             weights = np.where(alike, 1, kin / 4)
             self._timed_seconds += weights * max(0, seconds - min(self._least[place], 2 * _A_CASE))
             self._timed_elements += weights * self._elements[place]
@@ -103,7 +103,7 @@ class CheapestFirst:
             return
         alike, job = np.flatnonzero(self._operators == self._operators[place]), self._tasks[place].job
         if job.build:
-            self._compiled.learn(place, done.seconds)
+            self._compiled.learn(place, done.seconds, "cut_short" in done.result)
         else:
             longer = np.maximum(self._sizes[alike] - self._sizes[place], 0).sum(axis=1)
             self._bounds[alike] = np.minimum(self._bounds[alike], math.log2(done.seconds) + longer)

@@ -6,6 +6,7 @@ the guess.
 """
 
 import contextlib
+import re
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -27,6 +28,7 @@ from ..trees.operator_folder import text_of
 
 _NEVER_LAUNCHED = "all outputs are empty, and then the runtime calls neither the tiling nor the kernel"
 _CAUGHT_BY_API = "an input is empty, which the operator's API may deal with itself"
+_ASSERTED = "the kernel may refuse the values that were drawn; give --make-inputs"
 _OF_RESULTS = (Kind.MISMATCH, Kind.UNWRITTEN_OUTPUT, Kind.UNINITIALIZED_READ, Kind.RACE, Kind.RUNAWAY)
 # No shape that a kernel otherwise gets through can be to blame for these.
 _OF_ORDER = (Kind.PIPE_HAZARD, Kind.QUEUE_MISUSE, Kind.LEAKED_STATE, Kind.STALE_CACHE, Kind.SYNC_WITHOUT_BATCH)
@@ -103,12 +105,20 @@ def vetted(
     of_shapes = objections + unsettled(doubts.guesses)
     if doubts.guesses and not (of_shapes or vouched or seems_valid(result) or doubts.borne_out()):
         of_shapes = list(doubts.guesses)
-    if not (reasons := of_shapes + list(of_values.values())):
-        return result
+    reasons = of_shapes + list(of_values.values())
     blameless = set() if of_shapes else _with_any_values(case, {name: inputs[name] for name in of_values}, run)
-    doubted = [each for each in result.errors if (each.key, each.message) not in blameless]
+    # Unless the reference takes the values, an assertion is the kernel's way to refuse them.
+    doubted = [
+        each
+        for each in result.errors
+        if (reasons and (each.key, each.message) not in blameless) or (_is_assertion(each) and not vouched)
+    ]
     kept = [each for each in result.findings if each not in doubted]
-    return replace(result, findings=(*kept, _as_warning(doubted, reasons[0]))) if doubted else result
+    return replace(result, findings=(*kept, _as_warning(doubted, [*reasons, _ASSERTED][0]))) if doubted else result
+
+
+def _is_assertion(finding: Finding) -> bool:
+    return finding.kind is Kind.INVALID_INSTRUCTION and bool(re.search(r": the assertion .* fails", finding.message))
 
 
 def _as_warning(errors: Sequence[Finding], reason: str) -> Finding:
@@ -122,7 +132,9 @@ def _as_warning(errors: Sequence[Finding], reason: str) -> Finding:
 def _with_any_values(case: Case, doubted: Mapping[str, Array], run: Callable[[Case], Result]) -> set[Hashable]:
     """A finding that stays the same to the byte when the doubted values are all 0, or all 1, is not caused by them."""
     found = set[Hashable]()
-    for value in (value for value in (0, 1) if not any((data == value).all() for data in doubted.values())):
+    for value in (0, 1) if doubted else ():
+        if any((data == value).all() for data in doubted.values()):
+            continue
         others = {name: replace(case.inputs[name], data=np.full_like(data, value)) for name, data in doubted.items()}
         with contextlib.suppress(InputError, UnsupportedError):
             errors = run(replace(case, inputs={**case.inputs, **others})).errors

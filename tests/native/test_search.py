@@ -146,3 +146,12 @@ def test_the_length_that_leaves_the_last_core_less_than_nothing_is_among_the_fir
     planned = BoundarySearch(operator, chip, 1 << 22, 8, 10, own_cases(operator, chip)).cases(1)
     lengths = [each.case["inputs"][0]["shape"][0] for each in planned if each.rank <= 1]
     assert any(rows >= 700 and rows < -(-rows // 36) * 35 for rows in lengths)
+
+
+@pytest.mark.slow
+def test_a_kernel_may_refuse_drawn_values_by_an_assertion():
+    ran = sweep('[&] { ascendc_assert(*(__gm__ float*)table > 9, "too small"); return false; }()')
+    assert (ran.status, "the kernel may refuse the values that were drawn" in json.dumps(ran.json["cases"])) == (
+        0,
+        True,
+    )

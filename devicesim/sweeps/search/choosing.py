@@ -3,9 +3,10 @@
 One more in rank is half the worth. A build has a rank too, which is added to those of its cases until it is made.
 """
 
+import functools
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ...cases.native_file import Document
@@ -14,6 +15,7 @@ from .coverage import covering
 from .probing import Candidate, Probe, Prober
 
 _FIRST_BUILDS = 4  # later ones are worth less and less
+_AS_BRANCHES = 20  # what another kernel is worth, or another width of element
 _COVERING_A_BUILD = 24
 _EMPTY_A_BUILD = 3
 _FIRST_STRIKING = 6
@@ -22,6 +24,30 @@ _ONLY_WARNINGS = 3  # ranks, for a case that can give no error
 
 def _can_fail(probe: Probe) -> bool:
     return not unsettled(probe.guesses)
+
+
+def _most_different_first(probes: Mapping[str, Sequence[Probe]]) -> Iterator[tuple[str, bool]]:
+    """The builds, each with whether it is its key's first. Keys that differ only in a flag share most branches."""
+    left = {build: functools.reduce(int.__or__, (each.branches for each in alike)) for build, alike in probes.items()}
+    hopeless = {build for build, alike in probes.items() if not any(map(_can_fail, alike))}
+    taken, keys, widths = 0, set[int](), set[int]()
+
+    def worth(build: str) -> tuple[bool, int]:
+        first = probes[build][0]
+        new = (left[build] & ~taken).bit_count() + _AS_BRANCHES * (_width(first) not in widths)
+        return build not in hopeless, (new + _AS_BRANCHES) * (1 + (first.tiling.key not in keys))
+
+    while left:
+        build = max(left, key=worth) if keys else next(iter(left))  # the first is that of the first own case
+        first = probes[build][0]
+        yield build, first.tiling.key not in keys
+        taken |= left.pop(build)
+        keys.add(first.tiling.key)
+        widths.add(_width(first))
+
+
+def _width(probe: Probe) -> int:
+    return next((each.dtype.size for each in probe.case.inputs.values() if each.data is None), 0)
 
 
 class Builds:
@@ -34,13 +60,9 @@ class Builds:
         self._probes: dict[str, list[Probe]] = {}
         for probe in filter(None, prober.probes.values()):
             self._probes.setdefault(probe.build, []).append(probe)
-        by_key: dict[int, dict[str, None]] = {}
-        for probe in sorted(itertools.chain(*self._probes.values()), key=lambda each: not _can_fail(each)):
-            by_key.setdefault(probe.tiling.key, {})[probe.build] = None
-        self._ranks: dict[str, int] = {}  # every key before a second dtype of any
-        for turn, builds in enumerate(itertools.zip_longest(*by_key.values())):
-            for build in filter(None, builds):
-                self._ranks[build] = self._next_rank() + bool(turn)
+        self._ranks: dict[str, int] = {}
+        for build, new_key in _most_different_first(self._probes):
+            self._ranks[build] = self._next_rank() + (not new_key)
 
     def _next_rank(self) -> int:
         return (len(self._ranks) // _FIRST_BUILDS).bit_length()

@@ -20,7 +20,8 @@ _MOST_WORDS = 160
 _SMALL = 4096  # elements
 _OVERHEAD = 0.2  # seconds; it keeps the choice from going to many tiny cases
 _LANES = 64  # of a vector of float32
-_FIELD_LIMITS = (255, 255 * _LANES, 65535)  # what a repeat count, the elements of its repeats, and a length can hold
+_MOST_REPEATS = 255
+_FIELD_LIMITS = (_MOST_REPEATS, 65535)  # what a repeat count and a length can hold
 _NEGATIVE_FROM = (1 << 32) - (1 << 20)
 _WEIGHT_OF_NEGATIVE = 12  # as a rule it is a tail that has gone wrong
 _FLOATS_FROM = 1 << 28  # a larger word is no count
@@ -28,7 +29,7 @@ _FLOATS_FROM = 1 << 28  # a larger word is no count
 
 class Telling(NamedTuple):
     probe: Probe
-    striking: bool  # it takes a new branch, or makes a word negative that was not
+    striking: bool  # it takes a new branch, or makes a word negative or very large that was not
 
 
 def words_of(tiling: Tiling) -> list[int]:
@@ -45,9 +46,12 @@ def _classes(probe: Probe) -> Iterator[Hashable]:
     yield from ((at, "before", (a > b) - (a < b)) for (at, a), (_, b) in itertools.pairwise(counts))
 
 
-def _negatives(probe: Probe) -> Iterator[Hashable]:
-    negative = (at for at, word in enumerate(words_of(probe.tiling)) if word >= _NEGATIVE_FROM)
-    return itertools.product(negative, ["negative"], range(_WEIGHT_OF_NEGATIVE))
+def _extremes(probe: Probe) -> Iterator[Hashable]:
+    for at, word in enumerate(words_of(probe.tiling)):
+        if word >= _NEGATIVE_FROM:
+            yield from ((at, "negative", count) for count in range(_WEIGHT_OF_NEGATIVE))
+        elif _MOST_REPEATS * _LANES < word < _FLOATS_FROM:
+            yield at, "more than one instruction takes"
 
 
 def covering(probes: Sequence[Probe], doubt: float) -> Iterator[Telling]:
@@ -57,7 +61,7 @@ def covering(probes: Sequence[Probe], doubt: float) -> Iterator[Telling]:
     """
     lowest = max((each.branches.bit_length() for each in probes), default=0)
     bits: defaultdict[Hashable, int] = defaultdict(lambda: 1 << lowest + len(bits))
-    striking = [each.branches | sum(bits[word] for word in _negatives(each)) for each in probes]
+    striking = [each.branches | sum(bits[word] for word in _extremes(each)) for each in probes]
     left = {at: striking[at] | sum(bits[word] for word in set(_classes(each))) for at, each in enumerate(probes)}
     worth = [(doubt if each.guesses else 1) / (each.seconds + _OVERHEAD) for each in probes]
     small, covered = max(_SMALL, min((each.elements for each in probes), default=0)), 0
