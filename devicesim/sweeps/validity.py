@@ -106,7 +106,8 @@ def vetted(
     if doubts.guesses and not (of_shapes or vouched or seems_valid(result) or doubts.borne_out()):
         of_shapes = list(doubts.guesses)
     reasons = of_shapes + list(of_values.values())
-    blameless = set() if of_shapes else _with_any_values(case, {name: inputs[name] for name in of_values}, run)
+    hopeless = of_shapes or not all(each.size for each in case.inputs.values())  # no index suits an empty table
+    blameless = set() if hopeless else _with_any_values(case, {name: inputs[name] for name in of_values}, run)
     # Unless the reference takes the values, an assertion is the kernel's way to refuse them.
     doubted = [
         each

@@ -150,7 +150,7 @@ def test_the_length_that_leaves_the_last_core_less_than_nothing_is_among_the_fir
 
 @pytest.mark.slow
 def test_a_kernel_may_refuse_drawn_values_by_an_assertion():
-    ran = sweep('[&] { ascendc_assert(*(__gm__ float*)table > 9, "too small"); return false; }()')
+    ran = sweep('[&] { ascendc_assert(((__gm__ int32_t*)indices)[row] > 9999, "too small"); return false; }()')
     assert (ran.status, "the kernel may refuse the values that were drawn" in json.dumps(ran.json["cases"])) == (
         0,
         True,
