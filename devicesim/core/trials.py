@@ -68,6 +68,7 @@ class Evidence:
     harmless: dict[Hashable, str] = field(default_factory=dict)  # errors that a block needs no trial to clear, and why
     harmful: set[Hashable] = field(default_factory=set)  # those that stay errors, wherever their bytes go
     choices: set[Where] = field(default_factory=set)  # where a twin, with junk flipped, has another branch or mask
+    buffers_left: dict[Hashable, str] = field(default_factory=dict)  # by each access past a buffer
     # Only a trial has the rest.
     met: set[Hashable] = field(default_factory=set)
     lost: set[Hashable] = field(default_factory=set)  # some of their bytes could not be followed
@@ -78,6 +79,7 @@ class Evidence:
     def add(self, other: "Evidence") -> None:
         self.suspects += other.suspects
         self.harmless |= other.harmless
+        self.buffers_left = other.buffers_left | self.buffers_left
         self.choices |= other.choices
         self.harmful |= other.harmful
         self.overruns |= other.overruns

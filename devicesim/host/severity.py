@@ -6,8 +6,9 @@ none of that junk reaches an output, an address or a branch, all are warnings. O
 Junk that decides a branch or a mask of compiled code cannot be followed, so its trials put other values in its place.
 """
 
+import functools
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -40,8 +41,13 @@ class Run(NamedTuple):
 
 def weigh(first: Run, repeat: Callable[[Trial], Run]) -> None:
     """Give each doubt in the run's log its severity, and mark what only follows from one."""
-    if first.outcome.failure:
-        return
+    if not first.outcome.failure:
+        _weigh_by_trials(first, repeat)
+    if buffers := first.context.evidence.buffers_left:
+        _join_overruns(first.context.log, buffers)
+
+
+def _weigh_by_trials(first: Run, repeat: Callable[[Trial], Run]) -> None:
     log, evidence = first.context.log, first.context.evidence
     for key in evidence.harmless.keys() - evidence.harmful:
         _note(log, key, f"a warning, since {evidence.harmless[key]}", Severity.WARNING)
@@ -49,6 +55,24 @@ def weigh(first: Run, repeat: Callable[[Trial], Run]) -> None:
         _Court(first, repeat).hear(doubts)
     if evidence.choices:
         _weigh_choices(first, repeat)
+
+
+def _join_overruns(log: FindingLog, buffers: Mapping[Hashable, str]) -> None:
+    """A buffer that is too small is one cause, for every line that passes it and so overlaps its neighbours."""
+    errors = [each for each in log.findings() if each.severity is Severity.ERROR and not (each.follows or each.stopped)]
+    at_line = {each.sites: buffers[each.key] for each in log.findings() if each.key in buffers}
+    by_buffer: dict[str, list[Finding]] = defaultdict(list)
+    for each in errors:
+        if each.key in buffers:
+            by_buffer[buffers[each.key]].append(each)
+    for each in errors:
+        if each.kind is Kind.INVALID_INSTRUCTION and at_line.get(each.sites) in by_buffer:
+            by_buffer[at_line[each.sites]].append(each)
+    for cause, *effects in by_buffer.values():
+        for effect in effects:
+            log.revise(effect.key, functools.partial(replace, follows=cause.key))
+        if lines := dict.fromkeys(str(each.sites[0]) for each in effects if each.sites != cause.sites):
+            _note(log, cause.key, f"the same buffer is passed at {', '.join(lines)}")
 
 
 def _weigh_choices(first: Run, repeat: Callable[[Trial], Run]) -> None:

@@ -1,4 +1,4 @@
-"""Mismatches that a derived case owes to the operator's golden, which was written for the operator's own cases."""
+"""Mismatches that a sweep owes to an operator's golden, which may never have met such a case or such values."""
 
 import contextlib
 from collections.abc import Callable, Mapping
@@ -7,16 +7,19 @@ from dataclasses import replace
 import numpy as np
 
 from ..cases.case import Case
-from ..cases.comparison import compare
+from ..cases.comparison import Verdict, compare
 from ..chips import Chip
 from ..dtypes import Array
 from ..errors import InputError, UnsupportedError
 from ..findings import Finding, Kind, Severity
 from ..host.result import Result
 from ..operators.definition import Operator
+from ..operators.formula import Formula
 from ..operators.invocation import expected_outputs, make_inputs
 
 _ROUNDS = "the output is right by the golden in float32, so it is the golden that rounds too often"
+_UNSTABLE = "rounding the inputs moves the golden as far in those few elements"
+_FEW = 0.01  # of the elements
 
 
 def excused(
@@ -31,7 +34,8 @@ def excused(
         def weighed(finding: Finding) -> Finding:
             if finding.kind is not Kind.MISMATCH or (name := finding.subject) not in result.outputs:
                 return finding
-            why = golden.rounds(name, result.outputs[name]) or golden.ignores(name, run)
+            actual = result.outputs[name]
+            why = golden.rounds(name, actual) or golden.is_unstable(name, actual) or golden.ignores(name, run)
             details = (*finding.details, f"only a warning, as {why}")
             return replace(finding, severity=Severity.WARNING, details=details) if why else finding
 
@@ -55,10 +59,32 @@ class _Golden:
         if case.outputs[name].dtype.name not in ("float16", "bfloat16"):
             return ""
         wide = self._gives(name, case, np.float32)
-        if wide is None or wide.shape != actual.shape:
+        return _ROUNDS * (wide is not None and wide.shape == actual.shape and self._judge(name, actual, wide).passed)
+
+    def is_unstable(self, name: str, actual: Array) -> str:
+        """Among many drawn values, a few fall where terms cancel before a division or a root."""
+        expected = self._gives(name, self._case)
+        if expected is None or expected.shape != actual.shape or actual.dtype != np.float32:
             return ""
+        wrong = self._judge(name, actual, expected).wrong
+        if wrong is None or len(wrong) > _FEW * actual.size:
+            return ""
+
+        def evaluate(case: Case, inputs: Mapping[str, Array], floats: type | None) -> Array | None:
+            return expected_outputs(self._operator, case, inputs, floats, self._chip).get(name)
+
+        with np.errstate(all="ignore"):
+            left = np.abs(actual.ravel()[wrong] - expected.ravel()[wrong])
+            for noise in Formula(evaluate, self._case, self._inputs, expected, actual.dtype).noise():
+                left = np.where(left <= noise[wrong], 0, left)
+                if not left.any():
+                    return _UNSTABLE
+        return ""
+
+    def _judge(self, name: str, actual: Array, expected: Array) -> Verdict:
+        case = self._case
         tolerance = next(each for each in self._operator.outputs if each.name == name).tolerance(case)
-        return _ROUNDS * compare(actual, wide, case.precision, [*case.outputs].index(name), tolerance).passed
+        return compare(actual, expected, case.precision, [*case.outputs].index(name), tolerance)
 
     def ignores(self, name: str, run: Callable[[Case], Result]) -> str:
         """Many compute only an attribute's default."""

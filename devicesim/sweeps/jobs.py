@@ -219,8 +219,7 @@ class JobRunner:
             options["streams"] = job.streams
             again = functools.partial(attempt, operator, options=options)
             doubts = Doubts(guesses, functools.partial(self._is_borne_out, job, options))
-            if job.derived:
-                result = excused(operator, case, chip, job.seed, result, again)
+            result = excused(operator, case, chip, job.seed, result, again)
             result = vetted(operator, case, chip, job.seed, doubts, result, again)
         return self._document(job, result)
 

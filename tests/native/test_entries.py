@@ -134,6 +134,15 @@ def test_tiling_data_must_fit_the_room_that_the_build_makes(folder):
     assert run(folder, RIGHT, words=6).findings == ()
     [finding] = run(folder, RIGHT, words=7).findings
     assert "writes 28 bytes of tiling data, and the build makes room for 24" in finding.message
+    assert finding.severity == "error"
+
+
+def test_a_hand_written_api_has_more_room_for_tiling_data(folder):
+    (lists := folder / "CMakeLists.txt").write_text("add_all_modules_sources(OPTYPE floor ACLNNTYPE aclnn_exclude)")
+    try:
+        assert [each.severity for each in run(folder, RIGHT, words=7).findings] == ["warning"]
+    finally:
+        lists.unlink()
 
 
 def test_the_buffers_must_fit_the_ub_that_the_tiling_declares(folder):

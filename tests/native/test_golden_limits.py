@@ -50,3 +50,20 @@ def test_a_mismatch_is_a_warning_if_the_golden_may_be_to_blame(folder, golden, s
     (finding,) = excused(operator, case, load_chip(DEFAULT_CHIP), 0, run(case), run).findings
     assert (finding.kind, finding.severity) == ("mismatch", "warning" if excuse else "error")
     assert excuse in finding.details[-1]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("steepness", "severity"), [(1e8, "warning"), (0, "error")])
+def test_a_few_elements_at_which_the_golden_is_unstable(steepness, severity):
+    x = np.arange(1, 1025, dtype=np.float32).reshape(2, 512)
+
+    def golden(x):
+        y = x - x.mean(axis=0)
+        y[0, 0] += 1 + steepness * (x[0, 0] - 1)
+        return y
+
+    operator = devicesim.load_operator(EXAMPLE, golden=golden)
+    case = operator.case({"x": x})
+    result = devicesim.run(operator, case, engine="local", explain=False)
+    (finding,) = excused(operator, case, load_chip(DEFAULT_CHIP), 0, result, None).findings
+    assert finding.severity == severity

@@ -59,6 +59,20 @@ test_it = running(
             SET + "SetFlag<HardEvent::MTE2_V>(0); WaitFlag<HardEvent::MTE2_V>(0); DataCopy(y, c, 8);",
             f"error {HAZARD}",
         ),
+        Scenario(
+            "one_short_buffer_at_many_lines",
+            SHORT + "Add(c, a, s, 16); Idle(); Add(c, c, s, 16); Idle(); Add(b, s, c, 16); OUT(b)",
+            OUTSIDE,
+            "the same buffer is passed at",
+        ),
+        Scenario(
+            "an_element_across_the_end",
+            "GlobalTensor<int64_t> g; g.SetGlobalBuffer((__gm__ int64_t*)y[1023].GetPhyAddr()); "
+            "DataCopyPad(g, As<int64_t>(a), DataCopyExtParams{1, 8, 0, 0, 0});",
+            OUTSIDE,
+            y=[1],
+            at=1023,
+        ),
         Scenario("blocks_agree", "OUT(a)", "warning race", blocks=3, y=[1, 2]),
         Scenario("blocks_differ", "Adds(a, a, float(GetBlockIdx()), 1); OUT(a)", "error race", blocks=3),
         Scenario("reload_alike", "Add(c, a, a, 64); DataCopy(a, x, 64); OUT(c)", "warning pipe-hazard", y=[2, 4]),

@@ -299,7 +299,7 @@ class GlobalView:
     ) -> list[tuple[slice, slice, int, Bursts]]:
         """Report an access that leaves its tensor, and give the rows and columns that do not."""
         self.inside(kind, operand, bursts.extent, bursts.length % BLOCK == 0)
-        region, size, parts = operand.region, operand.dtype.size, []
+        region, size, parts = operand.region, operand.dtype.size if kind is AccessKind.ATOMIC else 1, []
         for row in range(bursts.number):
             start = operand.address + row * bursts.pitch
             low = max(start, region.start)

@@ -216,7 +216,9 @@ class LocalMemory:
             message += f"; that is outside {self.whole.name}, so the core stops with an exception"
             self._core.halt(Kind.OUT_OF_BOUNDS, message)
         if start < region.start or stop > region.stop:
-            self._overrun(self._core.doubt(Kind.OUT_OF_BOUNDS, message))
+            doubt = self._core.doubt(Kind.OUT_OF_BOUNDS, message)
+            self._core.doubts.evidence.buffers_left.setdefault(doubt.key, region.name)
+            self._overrun(doubt)
 
     def _overrun(self, doubt: Doubt) -> None:
         """The access that is about to be announced leaves its buffer. Only a trial follows those bytes."""

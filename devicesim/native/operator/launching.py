@@ -10,8 +10,9 @@ import numpy as np
 from ...cases.case import Case, TensorSpec
 from ...core.matmul.tiler import CHOSE_NOTE
 from ...core.operands import Region
+from ...dependencies import listing
 from ...dtypes import Array
-from ...findings import Finding, Kind
+from ...findings import Finding, Kind, Severity
 from ...host.device import Device, LaunchRequest
 from ...host.streams import Stream
 from ...operators.definition import Operator, Tensor
@@ -19,7 +20,8 @@ from ...operators.invocation import Invocation, checked_tiling, provenance
 from ...scheduler.launch import Role
 from ...tiling import SYSTEM_WORKSPACE, Tiling
 from ...tiling.checks import check_registration
-from ...trees.operator_folder import socs_of
+from ...trees.build_options import api_is_generated
+from ...trees.operator_folder import OperatorFolder, socs_of
 from ..execution import addresses
 from ..execution.block import CompiledCall
 from ..execution.launch_calls import Tiled
@@ -102,16 +104,20 @@ class _ShapedInvocation(Invocation):
         return replace(self, outputs=outputs, shapes=None)._mismatch(tensor, expected)
 
 
-def _past_capacity(operator: str, tiling: Tiling, largest_struct: int) -> Finding:
+def _past_capacity(operator: str, tiling: Tiling, largest_struct: int, tree: OperatorFolder) -> Finding:
     message = (
         f"{operator}, key {tiling.key}: the host writes {len(tiling.data)} bytes of tiling data, and the build "
         f"makes room for {largest_struct + _TILING_SLACK}, as the largest registered struct has {largest_struct}"
     )
     details = ("on a device GetTilingData gives null, and SaveToBuffer and Append write nothing",)
     sites = (tiling.data_site,) if tiling.data_site else ()
-    return Finding(
+    finding = Finding(
         Kind.TILING_LAYOUT_MISMATCH, message, sites, details=details, fix="register the struct that is written"
     )
+    if api_is_generated(tree.folder, tree.root) or listing(tree.folder, "op_graph/*_proto.*"):
+        return finding
+    why = "a warning, since only a graph or a generated API keeps to that room, and the operator has neither"
+    return replace(finding, severity=Severity.WARNING, details=(why,))
 
 
 def launch(
@@ -176,7 +182,7 @@ def request_for(
     ):
         device.log.add(finding)
     elif largest_struct is not None and len(tiling.data) > largest_struct + _TILING_SLACK:
-        device.log.add(_past_capacity(operator.name, tiling, largest_struct))
+        device.log.add(_past_capacity(operator.name, tiling, largest_struct, directory.tree))
     tiled = Tiled(tiling.key, tiling.struct, structs_of(registry), pointers[-1])
     return LaunchRequest(
         operator.name,
