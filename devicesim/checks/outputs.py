@@ -82,6 +82,8 @@ class Outputs(LaunchObserver):
         for _ in range(8):  # through workspaces, back to where the junk began
             origin = source.origin
             earlier = self._suspect(origin.region, origin.start) if origin and not origin.region.is_local else None
+            if origin and earlier == source:  # an update in place, which took over the junk of an earlier one
+                earlier = next((each for each in self._covering(origin.region, origin.start) if each.origin), None)
             if origin is None or earlier is None or earlier == source:
                 break
             source = earlier
@@ -104,8 +106,11 @@ class Outputs(LaunchObserver):
         state.explained.append(Explained(region, junk, finding.key))
 
     def _suspect(self, region: Region, address: int) -> _Suspect | None:
-        covering = [each for each in self._suspects.get(region.buffer, []) if each.start <= address < each.stop]
+        covering = self._covering(region, address)
         return next((each for each in reversed(covering) if each.origin), covering[0] if covering else None)
+
+    def _covering(self, region: Region, address: int) -> list[_Suspect]:
+        return [each for each in self._suspects.get(region.buffer, []) if each.start <= address < each.stop]
 
 
 def _describe(region: Region, chosen: Array) -> str:

@@ -196,6 +196,20 @@ def test_one_block_may_update_a_counter_that_all_have_read_before_the_barrier():
     assert (counter[0], out[0], out[16]) == (1, 5, 5)
 
 
+def test_junk_that_another_block_updates_in_place_is_traced_to_where_it_began():
+    @asc.jit
+    def kernel(out):
+        if asc.get_block_idx() == 0:
+            store(gm(out), ub())
+        asc.sync_all()
+        if asc.get_block_idx() == 1:
+            store(gm(out), loaded(gm(out)))
+
+    (finding,) = launch(kernel, 2, zeros(), **BATCH).findings
+    assert finding.kind == "uninitialized-read"
+    assert "local tensor" in finding.message.partition("depend on")[2]
+
+
 def test_a_line_that_was_read_before_the_barrier_is_stale():
     @asc.jit
     def kernel(shared, out, invalidated: Switch):
