@@ -54,7 +54,11 @@ def with_device_marks(source: str) -> str:
 def declarations(source: str) -> Iterator[Declaration]:
     """Those of the user's files that lie directly in a namespace."""
     offset = source.find("\n", source.find(USER_SOURCE))
-    text = code_only(source[offset:])
+    return declarations_in(code_only(source[offset:]), offset)
+
+
+def declarations_in(text: str, offset: int) -> Iterator[Declaration]:
+    """`text` is code only, and begins at `offset` in its source."""
     start, depth, scopes = 0, 0, list[str]()
     for found in re.finditer(r"[{}();]", text):
         sign, stop = found[0], found.end()

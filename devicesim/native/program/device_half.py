@@ -3,10 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ..build.host_code import DEVICE, Declaration, declarations
-from ..build.text import MARK, USER_SOURCE, WORD, Edit, blank, edited
+from ..build.host_code import DEVICE, Declaration, declarations, declarations_in
+from ..build.text import MARK, USER_SOURCE, WORD, Edit, blank, code_only, edited
 
 # What only the host can use. A declaration that names one is dropped, though a kernel may have a variable of its name.
 _HOST_ONLY = re.compile(
@@ -21,6 +21,9 @@ _NO_DECLARATORS = re.compile(
     r"\b(?:__attribute__|alignas|decltype|template|requires|final|noexcept)\b\s*\$?|\[[^\]]*\]+"
 )
 _NO_VARIABLE = re.compile(r"\b(const|constexpr|struct|class|union|enum|using|typedef|namespace|template|inline)\b")
+_PLAIN_CLASS = re.compile(r"(?:class|struct) (\w+) ?\{.*\} ?;")
+_ACCESS = re.compile(r"\b(?:public|protected|private)\s*:")
+_TYPE_OR_CONSTANT = re.compile(r"(?:struct|class|union|enum|using|typedef|static constexpr)\b")
 _DIRECTIVE = re.compile(r"\s*using\s+namespace\s+(?:::)?([\w:]+)")
 
 
@@ -59,6 +62,23 @@ def _read(place: Declaration) -> _Declared:
     if re.search(r"\benum\b(?!\s+(class|struct)\b)", flat):
         names |= set(re.findall(r"[{,]\s*(\w+)", text))
     return _Declared(place, frozenset(names), uses, False)
+
+
+def _nested(place: Declaration, text: str) -> tuple[list[Declaration], list[_Declared]] | None:
+    """Kernels may use the types and constants within a class of the host's. Gives all its members, and then those."""
+    plain = _PLAIN_CLASS.fullmatch(place.text)
+    if not plain or DEVICE in place.text or not _HOST_ONLY.search(place.text) or f"{plain[1]}::" not in text:
+        return None
+    code = code_only(text[place.start : place.stop])
+    start, stop = code.index("{") + 1, code.rindex("}")
+    body = _ACCESS.sub(lambda label: " " * len(label[0]), code[start:stop])
+    offset = place.start + start
+    members = [  # each without the label before it, which stays
+        replace(each, start=each.stop - len(body[each.start - offset : each.stop - offset].lstrip()))
+        for each in declarations_in(body, offset)
+    ]
+    shell = _Declared(replace(place, text=""), frozenset({plain[1]}), frozenset(), False)
+    return members, [shell, *(_read(each) for each in members if _TYPE_OR_CONSTANT.match(each.text))]
 
 
 def _without_the_hosts(found: list[_Declared]) -> list[_Declared]:
@@ -102,6 +122,12 @@ def device_half(text: str, calls: str, is_whole: bool) -> str:
     directives = {each: named[1] for each in places if (named := _DIRECTIVE.match(each.text))}
     found = _without_the_hosts([_read(each) for each in places if each not in directives])
     found = [it for it in found if is_whole or it.is_marked or it.is_function or _NO_VARIABLE.search(it.place.text)]
+    for place in tuple(places):
+        if opened := _nested(place, text):
+            members, (shell, *usable) = opened
+            places[places.index(place)] = shell.place
+            places += members
+            found += [shell, *(each for each in usable if not _HOST_ONLY.search(each.place.text))]
     registered = re.findall(r"@struct\(([^@]*)\)@", text)
     kept = _reached(found, WORD.findall(" ".join([calls, *registered])))
     spaces = {part for name in re.findall(r"namespace\s+([\w:]+)\s*[{=]", text) for part in name.split("::")}

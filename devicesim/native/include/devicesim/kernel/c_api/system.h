@@ -4,6 +4,9 @@
 #include "../intrinsics/scalar.h"
 #include "../reg/control.h"
 
+#define ASC_IS_AIV ASCEND_IS_AIV
+#define ASC_IS_AIC ASCEND_IS_AIC
+
 // Unlike InitSocState, it leaves the control register alone.
 inline void asc_init() {
     int64_t control = get_ctrl();
