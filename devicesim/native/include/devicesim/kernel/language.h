@@ -20,7 +20,6 @@
 #define __cc__
 #define __fbuf__
 #define __local_mem__
-#define __vector__
 #define __tiling_data_ptr__
 #define __bf16 bfloat16_t
 #define __in_pipe__(...)
