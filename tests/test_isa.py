@@ -30,7 +30,7 @@ def test_the_generated_files_are_fresh():
 @pytest.mark.parametrize("family", FAMILIES)
 def test_each_row_has_one_handler_that_takes_its_fields(family):
     compiled = LaunchCalls, ScalarAccess, Pointers, VectorFunctions, SimtCalls
-    homes = compiled if family in ("compiled", "simt") else calls.FAMILIES
+    homes = compiled if family in ("compiled", "simt") else (*calls.FAMILIES, *calls.large_families())
     for row in FAMILIES[family]:
         (handler,) = {getattr(home, row.name) for home in homes if inspect.isfunction(getattr(home, row.name, None))}
         assert [*inspect.signature(handler).parameters][1:] == [*row.fields], row.name

@@ -39,12 +39,6 @@ from .scalar_access import ScalarAccess
 from .threads.call import Caller
 from .threads.handlers import SimtCalls
 
-_HANDLERS = {
-    name: each
-    for family in calls.FAMILIES
-    for name, each in vars(family).items()
-    if getattr(each, "__module__", None) == family.__name__
-}
 _SIZES = [layout(row).size for row in INSTRUCTIONS]
 _HEAD = struct.Struct("ii").unpack_from  # an opcode and a site
 _ANSWER = struct.Struct("QqqQ")  # a value, a start, a stop, and the value's junk bits
@@ -296,11 +290,11 @@ class _Block:
         return self._dispatch.setdefault(opcode, dispatch)
 
     def _handler(self, row: Instruction) -> Callable[..., Any]:
-        handler: Callable[..., Any] | None = _HANDLERS.get(row.name)
-        if handler:
+        if handler := calls.handlers_in(calls.FAMILIES).get(row.name):
             return handler
-        method = next(getattr(each, row.name) for each in self._own_handlers if hasattr(each, row.name))
-        return lambda _, *fields: method(*fields)
+        if method := next((getattr(each, row.name) for each in self._own_handlers if hasattr(each, row.name)), None):
+            return lambda _, *fields: method(*fields)
+        return calls.handlers_in(calls.large_families())[row.name]
 
     def _answer_number(self, result: int | Scalar) -> None:
         junk_bits = 0

@@ -2,14 +2,15 @@
 
 import ctypes
 import re
-from typing import NamedTuple, NoReturn
+from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from ...core.core import Core
 from ...findings import Finding, Kind, Severity
 from ...isa.pipes import V
-from ...tiling import TilingStruct
-from ...tiling.checks import check_read
 from .pointers import Pointers
+
+if TYPE_CHECKING:  # a whole program has no tiling of ours, and need not wait for that package
+    from ...tiling import TilingStruct
 
 _LITERAL = r'"(?:\\.|[^"\\])*"'
 
@@ -18,8 +19,8 @@ class Tiled(NamedTuple):
     """What the host has chosen, if there is one."""
 
     key: int | None = None
-    written: TilingStruct | None = None
-    registered: tuple[TilingStruct, ...] = ()
+    written: "TilingStruct | None" = None
+    registered: tuple["TilingStruct", ...] = ()
     pointer: int = 0  # to the data
 
 
@@ -67,7 +68,9 @@ class LaunchCalls:
         padded = data.tobytes()[:size].ljust(size, b"\0")
         return ctypes.addressof(self._tiling_copies.setdefault(padded, ctypes.create_string_buffer(padded)))
 
-    def _check_read(self, read: TilingStruct, saved: bool) -> None:
+    def _check_read(self, read: "TilingStruct", saved: bool) -> None:
+        from ...tiling.checks import check_read
+
         site = self._core.here("tiling data read")
         if self._tiled.written:
             self._tiling_reads.append(check_read(self._tiled.written, read, site))
