@@ -145,8 +145,7 @@ class Reader:
         pattern = Path(os.path.normpath(pattern))
         if not self._listed or not pattern.parent.is_relative_to(self._listed) or "*" not in pattern.name:
             return []
-        inside = pattern.parent.relative_to(self._listed) / ("\0" * recursive) / pattern.name
-        return dependencies.listing(self._listed, re.sub(r"\*+", "*", str(inside)).replace("\0", "**"))
+        return globbed(self._listed, pattern, recursive)
 
     def _call(self, routine: Statement, file: Path, given: list[str], scope: Scope, depth: int) -> Iterator[Command]:
         names = routine.words[1:]
@@ -156,3 +155,9 @@ class Reader:
         inner.update(ARGN=";".join(given[len(names) :]), ARGV=";".join(given), ARGC=str(len(given)))
         with contextlib.suppress(_Leave):
             yield from self._block(routine.body, inner, file, depth)
+
+
+def globbed(folder: Path, pattern: Path, recursive: bool) -> list[Path]:
+    """What `file(GLOB)` or `file(GLOB_RECURSE)` finds for a pattern within the folder. In CMake `**` is only `*`."""
+    *parents, name = (re.sub(r"\*+", "*", part) for part in (*pattern.parent.relative_to(folder).parts, pattern.name))
+    return dependencies.listing(folder, "/".join([*parents, *["**"] * recursive, name]))

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ... import dependencies
 from ...trees.build_files import is_project
-from ...trees.cmake import Command, Reader
+from ...trees.cmake import Command, Reader, globbed
 from ...trees.cmake_language import Scope, holds
 from ...trees.operator_folder import text_of
 
@@ -111,8 +111,7 @@ class _ProgramReader(Reader):
         if self._project not in pattern.parents:
             return []  # what lies under a variable that is not known here, which may be the whole machine
         fixed = next(each for each in pattern.parents if not re.search(r"[*?[]", str(each.relative_to(self._project))))
-        inside = pattern.parent.relative_to(fixed) / ("\0" * recursive) / pattern.name
-        return dependencies.listing(fixed, re.sub(r"\*+", "*", str(inside)).replace("\0", "**"))
+        return globbed(fixed, pattern, recursive)
 
 
 def _worked_out(node: ast.expr) -> int:
