@@ -34,12 +34,13 @@ _AXIS_NAMES = ("axis", "dim", "dimension")
 _COUNT_NAMES = ("num_segments", "num_weights", "num_classes", "depth")
 
 
-def snake_case(name: str) -> str:
+def plain_name(name: str) -> str:
+    """In snake case, without a list's index or the ending `Optional`."""
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name.partition(".")[0]).lower().removesuffix("_optional")
 
 
 def role_of(name: str) -> Role | None:
-    return next((role for role in Role if re.search(role.value, snake_case(name))), None)
+    return next((role for role in Role if re.search(role.value, plain_name(name))), None)
 
 
 @dataclass(frozen=True)
@@ -135,7 +136,7 @@ def meaning_of(operator: str, name: str, case: Case) -> Meaning | None:
         return Meaning(role, (min(_shortest(others), limit),), distinct=distinct)
     bounds, along = min(found, key=lambda each: math.prod(each[0]))
     # Sorted indices come with the places that they had before, which must agree with them.
-    certain = all(bounds) and not snake_case(name).startswith("sort")
+    certain = all(bounds) and not plain_name(name).startswith("sort")
     return Meaning(role, tuple(min(each, limit) for each in bounds), certain, distinct, along)
 
 
@@ -146,7 +147,7 @@ def _shortest(shapes: list[tuple[int, ...]] | list[list[int]]) -> int:
 
 def _segments(role: Role, name: str, case: Case, others: list[tuple[int, ...]]) -> Meaning:
     """They divide the indices, if there are any, or else the rows of the first tensor."""
-    indices = [each.size for other, each in case.inputs.items() if snake_case(other) == "indices"]
+    indices = [each.size for other, each in case.inputs.items() if plain_name(other) == "indices"]
     total = indices[0] if indices and role is Role.STARTS else next((each[0] for each in others if each), 1)
     if role is Role.ENDS and (kind := case.attributes.get("group_list_type")) in (0, 1):
         return Meaning(Role.PARTS if kind else Role.ENDS, (total,), certain=True)
@@ -157,7 +158,7 @@ def _segments(role: Role, name: str, case: Case, others: list[tuple[int, ...]]) 
 def _stated(case: Case, names: tuple[str, ...]) -> int | None:
     """The whole number that an attribute or an input of one of these names holds."""
     given = {name: each.data for name, each in case.inputs.items() if each.data is not None} | dict(case.attributes)
-    values = [np.ravel(value) for name, value in given.items() if snake_case(name) in names]
+    values = [np.ravel(value) for name, value in given.items() if plain_name(name) in names]
     return next((int(each[0]) for each in values if each.size == 1 and each.dtype.kind in "iu"), None)
 
 
@@ -169,7 +170,7 @@ def _readings(
     if (count := _stated(case, _COUNT_NAMES)) is not None and count > 0:
         yield (count,), None
         return
-    if re.fullmatch("(target|label)s?", snake_case(name)):
+    if re.fullmatch("(target|label)s?", plain_name(name)):
         yield from (((each[1],), None) for each in others[:1] if each[1:] and (each[0], *each[2:]) == shape)
         return
     batch = max(0, _stated(case, ("batch_dims",)) or 0)

@@ -52,7 +52,7 @@ def _weigh_by_trials(first: Run, repeat: Callable[[Trial], Run]) -> None:
     for key in evidence.harmless.keys() - evidence.harmful:
         _note(log, key, f"a warning, since {evidence.harmless[key]}", Severity.WARNING)
     if doubts := [each.key for each in log.findings() if each.doubtful]:
-        _Court(first, repeat).hear(doubts)
+        _DoubtTrials(first, repeat).weigh(doubts)
     if evidence.choices:
         _weigh_choices(first, repeat)
 
@@ -129,7 +129,9 @@ def _note(log: FindingLog, key: Hashable, why: str, severity: Severity = Severit
     log.revise(key, lambda each: replace(each, severity=severity, details=(*each.details, why)))
 
 
-class _Court:
+class _DoubtTrials:
+    """Repeats a run with the bytes of its doubts as junk, and rates each doubt by where that junk goes."""
+
     def __init__(self, first: Run, repeat: Callable[[Trial], Run]) -> None:
         self._first = first
         self._log = first.context.log
@@ -141,7 +143,7 @@ class _Court:
         instructions = sum(state.instructions for state in first.outcome.states)
         self._trials = max(_FEWEST_TRIALS, min(_MOST_TRIALS, _INSTRUCTIONS_FOR_TRIALS // max(instructions, 1)))
 
-    def hear(self, keys: Sequence[Hashable]) -> None:
+    def weigh(self, keys: Sequence[Hashable]) -> None:
         together = self._try(keys)
         if len(keys) == 1 or not self._reach(together):
             for key in keys:
@@ -167,10 +169,10 @@ class _Court:
             evidence, reached = run.context.evidence, self._reach(run)
             if evidence.lost and not reached and not self._every_scalar:
                 self._every_scalar = True
-            elif not (reached and self._acquit_reads(keys, run)):
+            elif not (reached and self._drop_unchanged_reads(keys, run)):
                 return run
 
-    def _acquit_reads(self, keys: Sequence[Hashable], run: Run) -> bool:
+    def _drop_unchanged_reads(self, keys: Sequence[Hashable], run: Run) -> bool:
         """A trial names a read again only if the write that it races with changes its bytes."""
         evidence = run.context.evidence
         followed = evidence.met.intersection(keys) - evidence.lost

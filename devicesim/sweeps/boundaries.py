@@ -18,7 +18,6 @@ from .search.mutating import Mutator
 from .search.probing import Boundary, Candidate, costs_of
 from .search.space import Family, Point, families
 from .search.walking import Walker
-from .settings import DEFAULT_TIME_LIMIT
 
 _MOST_DELAY = 3
 _MOST_CRASHES = 20
@@ -95,10 +94,3 @@ class BoundarySearch:
                 seconds -= each.seconds
                 chosen[boundary.name] = boundary
         return list(chosen.values())
-
-
-def boundary_cases(
-    operator: Operator, chip: Chip, max_elements: int, budget: float, seeds: int, patience: float = DEFAULT_TIME_LIMIT
-) -> list[Boundary]:
-    """For an operator that brings no cases."""
-    return BoundarySearch(operator, chip, max_elements, budget, patience, ()).cases(seeds)

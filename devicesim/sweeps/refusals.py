@@ -29,19 +29,19 @@ def _refusal(result: Document) -> str:
     return result.get("message", "").removeprefix(result["source"]) if plain else ""
 
 
-def _cases(store: Store, block: range) -> Iterator[tuple[int, Job, Document | None]]:
-    rows = ((number, job_from_json(job), result) for number, job, result in store.rows(among=block))
+def _cases(store: Store, span: range) -> Iterator[tuple[int, Job, Document | None]]:
+    rows = ((number, job_from_json(job), result) for number, job, result in store.rows(among=span))
     return (each for each in rows if each[1].step == Step.CASE)
 
 
-def fold_refusals(store: Store, block: range) -> list[int]:
+def fold_refusals(store: Store, span: range) -> list[int]:
     """Where a chip's cases are all refused in the same words, one result stays. Returns the pending jobs that went.
 
     Those go once enough builds, or all that they need, have failed to compile.
     """
     chips: dict[str, _OnChip] = defaultdict(_OnChip)
     wanted: dict[str, set[str]] = defaultdict(set)
-    for number, job, result in _cases(store, block):
+    for number, job, result in _cases(store, span):
         chip = chips[job.soc]
         if result is None:
             chip.pending.append(number)

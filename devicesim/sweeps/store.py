@@ -1,7 +1,7 @@
 """The results file: SQLite, written as results arrive, so that a sweep that is cut off loses nothing.
 
 `meta` holds JSON values by key. `cases` has one row per job, in the order of the input, with the job and its result as
-JSON; the result is NULL until it has run. Each operator of a tree has a block of numbers, which its jobs fill as they
+JSON; the result is NULL until it has run. Each operator of a tree has a span of numbers, which its jobs fill as they
 are found. `facts` has what the workers looked at. The format version is SQLite's `user_version`.
 """
 
@@ -22,7 +22,7 @@ from .shrinking import causes
 FORMAT_VERSION: Final = 2
 _APPLICATION_ID = int.from_bytes(b"dsim")
 _PAGE = 500
-_BLOCK = 1_000_000
+_SPAN = 1_000_000
 _ALL = range(1, 1 << 62)
 _INSERT = "REPLACE INTO cases (id, identity, job, status, failed, result) VALUES (?, ?, ?, ?, ?, ?)"
 _FACTS = "CREATE TABLE IF NOT EXISTS facts (aspect, subject, pattern, seen, UNIQUE (subject, aspect, pattern, seen))"
@@ -56,9 +56,9 @@ def _row(number: int | None, job: Job, result: Document | None) -> tuple[Any, ..
     return number, identity, json.dumps(job._asdict()), *_columns(result)
 
 
-def block_of(number: int) -> range:
+def span_of(number: int) -> range:
     """The numbers of the same operator of a tree."""
-    return range(number - number % _BLOCK, number - number % _BLOCK + _BLOCK)
+    return range(number - number % _SPAN, number - number % _SPAN + _SPAN)
 
 
 class Store:
@@ -133,31 +133,31 @@ class Store:
             self._db = copy
             self._write(statement, rows, *more)
 
-    def plan(self, jobs: Iterable[Planned], facts: Mapping[str, Dependencies], blocks: Iterable[list[Job]]) -> None:
+    def plan(self, jobs: Iterable[Planned], facts: Mapping[str, Dependencies], spans: Iterable[list[Job]]) -> None:
         """All or none of the jobs are stored, with what they rest on, which may grow as the jobs are taken."""
         with _explained(self.path), self._db:
             self._db.executemany(_INSERT, (_row(None, *each) for each in jobs))
-            first = start = block_of(self.count()).stop
-            for block in blocks:
-                self._db.executemany(_INSERT, (_row(number, job, None) for number, job in enumerate(block, start)))
-                start += _BLOCK
+            first = start = span_of(self.count()).stop
+            for span in spans:
+                self._db.executemany(_INSERT, (_row(number, job, None) for number, job in enumerate(span, start)))
+                start += _SPAN
             values = {name: each.as_rows() for name, each in facts.items()} | {
                 "planned": True,
                 "blocks": [first, start],
             }
             self._db.executemany("REPLACE INTO meta VALUES (?, ?)", [(k, json.dumps(v)) for k, v in values.items()])
 
-    def blocks(self) -> list[range]:
+    def spans(self) -> list[range]:
         first, stop = self.get("blocks") or (0, 0)
-        return [block_of(start) for start in range(first, stop, _BLOCK)]
+        return [span_of(start) for start in range(first, stop, _SPAN)]
 
     def expand(self, number: int, jobs: Sequence[Planned]) -> None:
         """These take the place of a survey. Only one that is run again has rows after it, and the new ones follow."""
         query = "SELECT max(id) FROM cases WHERE id >= ? AND id < ?"
-        last = self._db.execute(query, (number, (block := block_of(number)).stop)).fetchone()[0]
+        last = self._db.execute(query, (number, (span := span_of(number)).stop)).fetchone()[0]
         if last > number:  # the next chip has had its survey
             jobs = [each for each in jobs if each.result or each.job.step != Step.SURVEY]
-        numbers = range(number if last == number else last + 1, block.stop)
+        numbers = range(number if last == number else last + 1, span.stop)
         rows = [_row(place, *each) for place, each in zip(numbers, jobs, strict=False)]
         self._write("DELETE FROM cases WHERE id = ?", [(number,)], (_INSERT, rows))
 

@@ -30,7 +30,7 @@ from .refusals import fold_refusals, is_uncompiled
 from .resuming import JOBS_REST_ON, RESULTS_REST_ON, SOURCES, TREE, this_version
 from .settings import DEFAULT_BUDGET, SweepSettings
 from .shrinking import causes
-from .store import Store, block_of, job_from_json
+from .store import Store, job_from_json, span_of
 from .summary import failures_by_cause, summarise
 from .turns import Turns
 from .workers import Done, LocalPool, Pool, PoolProvider, Task
@@ -130,7 +130,7 @@ class Sweep:
             pool.close()
 
     def _run_pending(self, store: Store, end: float, progress: Progress) -> None:
-        among = range(1, next((each.start for each in store.blocks()), 1 << 62))
+        among = range(1, next((each.start for each in store.spans()), 1 << 62))
         total, left, failures = store.count(among=among), store.count(True, among), 0
         if not left:
             return
@@ -153,7 +153,7 @@ class Sweep:
             progress(Standing(total - left, total, failures, deadline))
 
     def _run_tree(self, store: Store, end: float, progress: Progress) -> None:
-        if not (blocks := [each for each in store.blocks() if store.count(True, each)]):
+        if not (spans := [each for each in store.spans() if store.count(True, each)]):
             return
         dispatcher, budget = self._dispatcher(), self.plan.budget or DEFAULT_BUDGET
         earliest, failures, total, left = math.inf, 0, store.count(), store.count(pending=True)
@@ -164,35 +164,35 @@ class Sweep:
             shrinking = min(_SHRINKING_SHARE * budget, _SHRINKING_SECONDS * min(failures, _MOST_SHRUNK))
             return max(end - (0 if turns.has_first_turns else shrinking), earliest)
 
-        turns = Turns(store, blocks, self._size, lambda: end if earliest == math.inf else deadline())
-        progress(Standing(total - left, total, failures, end, len(blocks)))
+        turns = Turns(store, spans, self._size, lambda: end if earliest == math.inf else deadline())
+        progress(Standing(total - left, total, failures, end, len(spans)))
         for batch in dispatcher.run_chosen(turns.take, deadline):
             self._record(store, batch)
             for each in batch:
                 turns.learn(each)
-                left, block, told = left - 1, block_of(each.number), False
+                left, span, told = left - 1, span_of(each.number), False
                 if each.planned is not None:
                     total += len(each.planned) - 1
                     left += sum(planned.result is None for planned in each.planned)
                 elif not each.result.get("audit"):
                     failures += bool(causes(each.result))
                     told = each.result["status"] != Status.SKIPPED
-                    judged |= {block} if each.result["status"] in (Status.CLEAN, Status.FINDINGS) else set()
-                if is_uncompiled(each.result) and (dropped := len(fold_refusals(store, block))):
-                    turns.forget_dropped(block)
+                    judged |= {span} if each.result["status"] in (Status.CLEAN, Status.FINDINGS) else set()
+                if is_uncompiled(each.result) and (dropped := len(fold_refusals(store, span))):
+                    turns.forget_dropped(span)
                     total, left = total - dropped, left - dropped
-                if finished := not store.count(True, block):
-                    self._finish(store, block)
+                if finished := not store.count(True, span):
+                    self._finish(store, span)
                 if told or finished:
                     earliest = min(earliest, time.monotonic() + min(budget / 2, _GRACE_SECONDS))
             until = end if earliest == math.inf else deadline()
-            progress(Standing(total - left, total, failures, until, len(blocks), len(judged)))
+            progress(Standing(total - left, total, failures, until, len(spans), len(judged)))
 
-    def _finish(self, store: Store, block: range) -> None:
+    def _finish(self, store: Store, span: range) -> None:
         """An operator's last job is done. Shrinking needs the builds of one that has failed."""
-        fold_refusals(store, block)
-        if self._pool and not any(store.rows(failed_only=True, among=block)):
-            self._pool.release(job_from_json(next(store.rows(among=block))[1]).operator)
+        fold_refusals(store, span)
+        if self._pool and not any(store.rows(failed_only=True, among=span)):
+            self._pool.release(job_from_json(next(store.rows(among=span))[1]).operator)
 
     def _shrink(self, store: Store, end: float) -> None:
         shrunk = store.get("shrunk") or {}

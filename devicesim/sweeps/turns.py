@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from ..host.result import Status
 from .jobs import Step
 from .ordering import CheapestFirst
-from .store import Store, block_of
+from .store import Store, span_of
 from .workers import Done, Task
 
 _FIRST_TRIES = 6
@@ -22,7 +22,7 @@ _SURVEY_SECONDS = 300.0  # beyond the limit of a case, before its worker is take
 
 @dataclass
 class _Turn:
-    block: range
+    span: range
     ends: float | None  # None for a first turn
     tries: int = 0
     order: CheapestFirst = field(default_factory=lambda: CheapestFirst([]))
@@ -34,10 +34,10 @@ class _Turn:
 
 
 class Turns:
-    def __init__(self, store: Store, blocks: Iterable[range], workers: int, deadline: Callable[[], float]) -> None:
-        """Each block has the numbers of one operator's jobs."""
+    def __init__(self, store: Store, spans: Iterable[range], workers: int, deadline: Callable[[], float]) -> None:
+        """Each span has the numbers of one operator's jobs."""
         self._store, self._workers, self._deadline = store, workers, deadline
-        self._waiting = deque(blocks)
+        self._waiting = deque(spans)
         self._fresh = set(self._waiting)
         self._turns: dict[int, _Turn] = {}
         self._out: set[int] = set()  # the jobs that workers have
@@ -51,7 +51,7 @@ class Turns:
         turn = self._turns.pop(worker, None)
         if turn and turn.is_over and self._waiting:
             if all(other is not turn for other in self._turns.values()):
-                self._waiting.append(turn.block)
+                self._waiting.append(turn.span)
             turn = None
         for each in self._candidates(turn):
             if task := next(each.tasks, None):
@@ -63,10 +63,10 @@ class Turns:
     def learn(self, done: Done) -> None:
         """Call it once the store has the result."""
         self._out.discard(done.number)
-        block = block_of(done.number)
-        turn = next((each for each in self._turns.values() if each.block == block), None)
+        span = span_of(done.number)
+        turn = next((each for each in self._turns.values() if each.span == span), None)
         if turn is None:
-            self._waiting += [block] * (done.planned is not None and block not in self._waiting)
+            self._waiting += [span] * (done.planned is not None and span not in self._waiting)
         elif done.planned is not None:
             self._load(turn)
         elif not done.result.get("audit"):
@@ -74,9 +74,9 @@ class Turns:
             status = done.result["status"]
             turn.tries += _FIRST_TRIES if status in (Status.CLEAN, Status.FINDINGS) else status != Status.SKIPPED
 
-    def forget_dropped(self, block: range) -> None:
+    def forget_dropped(self, span: range) -> None:
         """Call it when the store has lost some of that operator's pending jobs."""
-        for turn in (each for each in self._turns.values() if each.block == block):
+        for turn in (each for each in self._turns.values() if each.span == span):
             self._load(turn)
 
     def _candidates(self, own: _Turn | None) -> Iterator[_Turn]:
@@ -85,16 +85,16 @@ class Turns:
             yield self._begin(self._waiting.popleft())
         yield from list(self._turns.values())
 
-    def _begin(self, block: range) -> _Turn:
+    def _begin(self, span: range) -> _Turn:
         now = time.monotonic()
         share = (self._deadline() - now) * min(1, self._workers / (len(self._waiting) + self._workers))
-        turn = _Turn(block, None if block in self._fresh else now + max(share, _SHORTEST_TURN))
-        self._fresh.discard(block)
+        turn = _Turn(span, None if span in self._fresh else now + max(share, _SHORTEST_TURN))
+        self._fresh.discard(span)
         self._load(turn)
         return turn
 
     def _load(self, turn: _Turn) -> None:
-        jobs = [(number, job) for number, job in self._store.pending(turn.block) if number not in self._out]
+        jobs = [(number, job) for number, job in self._store.pending(turn.span) if number not in self._out]
         audits, surveys = (
             [Task(number, job, seconds=_SURVEY_SECONDS) for number, job in jobs if job.step == step]
             for step in (Step.AUDIT, Step.SURVEY)

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..cases.case import Case
-from ..cases.meanings import meaning_of, snake_case
+from ..cases.meanings import meaning_of, plain_name
 from ..chips import Chip
 from ..dependencies import listing
 from ..dtypes import Array, DataType
@@ -175,5 +175,5 @@ def _dtypes(operator: Operator, tensor: Tensor) -> Sequence[DataType]:
 
 def _steers(operator: Operator, tensor: Tensor) -> bool:
     """Whether it may hold positions or counts: it can only have wide whole numbers, and is not named as data is."""
-    words = {word.rstrip("0123456789") for word in snake_case(tensor.name).split("_")}
+    words = {word.rstrip("0123456789") for word in plain_name(tensor.name).split("_")}
     return all(each.integral and each.size >= 4 for each in _dtypes(operator, tensor)) and words.isdisjoint(_DATA_NAMES)

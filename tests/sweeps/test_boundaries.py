@@ -11,13 +11,18 @@ import pytest
 from devicesim import load_operator
 from devicesim.chips import load_chip
 from devicesim.operators.registry import installed_operators
-from devicesim.sweeps.boundaries import boundary_cases
+from devicesim.sweeps.boundaries import BoundarySearch
 from devicesim.sweeps.jobs import Job
 from devicesim.sweeps.ordering import CheapestFirst
+from devicesim.sweeps.settings import DEFAULT_TIME_LIMIT
 from devicesim.sweeps.workers import Done, Task
 from tests.kit import A950, ROOT, cli
 
 SCALE = ROOT / "examples/scale.py"
+
+
+def boundary_cases(operator, max_elements, budget):
+    return BoundarySearch(operator, load_chip(A950), max_elements, budget, DEFAULT_TIME_LIMIT, ()).cases(1)
 
 
 def sweep(*words, budget=8):
@@ -46,7 +51,7 @@ def test_a_users_operator_needs_no_hints():
 
 
 def test_both_sides_of_each_switch_between_keys_are_planned():
-    planned = {each.name: each for each in boundary_cases(load_operator("rms_norm"), load_chip(A950), 1 << 22, 20, 1)}
+    planned = {each.name: each for each in boundary_cases(load_operator("rms_norm"), 1 << 22, 20)}
     sides = ("1x12536:float32", "1x12537:float32", "1x16384:float16", "1x16385:float16")
     cases = [planned[f"RmsNorm x={side}"].case for side in sides]
     Path("sides.json").write_text(json.dumps({"operator": "RmsNorm", "cases": cases}))
@@ -132,7 +137,7 @@ def test_a_crash_of_shape_inference_is_one_too():
 
 
 def test_the_shortest_budget_finds_a_case_of_every_operator():
-    assert all(boundary_cases(each, load_chip(A950), 1 << 18, 0.01, 1) for each in installed_operators())
+    assert all(boundary_cases(each, 1 << 18, 0.01) for each in installed_operators())
 
 
 def test_a_fault_in_a_blocks_third_tile_is_found():
@@ -143,7 +148,7 @@ def test_a_fault_in_a_blocks_third_tile_is_found():
 
 
 def test_every_small_count_of_whole_tiles_is_planned():
-    planned = boundary_cases(load_operator(SCALE), load_chip(A950), 1 << 22, 8, 1)
+    planned = boundary_cases(load_operator(SCALE), 1 << 22, 8)
     assert {math.prod(each.case["inputs"][0]["shape"]) for each in planned} >= {15872 * n for n in range(1, 9)}
 
 

@@ -23,7 +23,7 @@ def handed_out(operators, workers):
     """Each job, with its worker. The workers end their jobs in turn."""
     store = Store.create(Path("r.sqlite"), {})
     store.plan([], {}, ([Job(name, "", name, {}, CHIPS[0], step=Step.SURVEY)] for name in operators))
-    turns, running, order = Turns(store, store.blocks(), workers, lambda: math.inf), {}, []
+    turns, running, order = Turns(store, store.spans(), workers, lambda: math.inf), {}, []
     for worker in itertools.islice(itertools.cycle(range(workers)), 200):
         if task := running.pop(worker, None):
             if task.job.step == Step.SURVEY:

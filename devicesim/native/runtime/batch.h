@@ -50,7 +50,7 @@ inline void RunOwn(Block& block) {
     Execution& own = *block.own;
     for (Continue(own, Start); own.ending == RUNNING && own.request != Request::BATCH; Continue(own, Start)) {
         if (own.request == Request::TRY_LOAD) {
-            int32_t site = block.trial.site;
+            int32_t site = block.ahead.site;
             Polls polls = IsPoll(block, Start) ? Polls::YES : Polls::NO;
             block.MemoryOf(site).polls = polls;
         } else {

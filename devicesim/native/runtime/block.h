@@ -27,11 +27,11 @@ enum class Polls : uint8_t { UNKNOWN, NO, YES };
 struct SiteMemory {
     Polls polls = Polls::UNKNOWN;
     bool answered = false;
-    isa::Slot answer = {};  // the last, for trials to go by
+    isa::Slot answer = {};  // the last, for look-aheads to go by
 };
 
-// What a trial has seen since the load that it was forked at.
-struct Trial {
+// What a look-ahead has seen since the load that it was forked at.
+struct LookAhead {
     uintptr_t pointer;
     int32_t site;
     uint64_t value;           // that it pretends to read
@@ -74,7 +74,7 @@ struct Block {
 
     std::vector<SiteMemory> sites;
     std::unordered_map<int32_t, isa::Slot> lastAnswers;  // by opcode
-    Trial trial = {};
+    LookAhead ahead = {};
     Debugging debugging = {};
 
     SiteMemory& MemoryOf(int32_t site) {

@@ -27,8 +27,8 @@ struct Debugging {
     }
 };
 
-// Twins and trials run the block's own code, and must not stop at its breakpoints. So while they run, the pages that
-// the debugger has written those into are set aside, and the file's take their place.
+// Twins and look-aheads run the block's own code, and must not stop at its breakpoints. So while they run, the pages
+// that the debugger has written those into are set aside, and the file's take their place.
 class Code {
 public:
     void Find(uintptr_t start, size_t size, off_t offset) {

@@ -56,9 +56,9 @@ inline uint64_t OwnLoad(Block& block, const Element& element, int32_t site, uint
     uint64_t value = AskToLoad(element, site);
     if (!block.exchange.mayPoll) return value;
     if (block.MemoryOf(site).polls == Polls::UNKNOWN) {
-        block.trial = {element.pointer, site, value};
+        block.ahead = {element.pointer, site, value};
         Yield(Request::TRY_LOAD);
-        if (current->role == Role::TRIAL) return block.trial.value;
+        if (current->role == Role::LOOK_AHEAD) return block.ahead.value;
     }
     if (block.MemoryOf(site).polls == Polls::YES) {
         uint64_t state = StateDigest(*current, frame);
@@ -73,7 +73,7 @@ inline uint64_t Load(const Element& element, int32_t site, uintptr_t frame) {
     if (self.vectorDepth && IsInUb(element.pointer)) return AccessAsStep(reg::Op::LOAD_SCALAR, element, site, 0);
     self.quiet = 0;
     if (self.role == Role::OWN) return OwnLoad(*self.block, element, site, frame);
-    if (self.role == Role::TRIAL) return TryLoad(*self.block, element, site, frame);
+    if (self.role == Role::LOOK_AHEAD) return TryLoad(*self.block, element, site, frame);
     uint64_t value = 0;
     return RepeatAccess(self, element, site, false, value) ? value : AskToLoad(element, site);
 }
@@ -85,7 +85,7 @@ inline void Store(const Element& element, int32_t site, uint64_t value) {
         return void(AccessAsStep(reg::Op::STORE_SCALAR, element, site, value));
     Block& block = *self.block;
     self.quiet = 0;
-    if (self.role == Role::TRIAL) return TryStore(block, element);
+    if (self.role == Role::LOOK_AHEAD) return TryStore(block, element);
     if (self.role != Role::OWN) {
         if (RepeatAccess(self, element, site, true, value)) return;
     } else if (const Lease* lease = LeaseOf(block, element)) {

@@ -23,10 +23,10 @@ using Context = void* [5];
 // Only the block's own execution reaches the emulator.
 enum class Role {
     OWN,
-    JUNK_TWIN,  // repeats it with every junk bit flipped, and with other values in variables that were never set
-    WRAP_TWIN,  // repeats it with stand-ins for the exact values of signed arithmetic that wraps
-    TRIAL,      // runs ahead of it, to see whether a load is a poll
-    THREAD,     // of a SIMT call, whose events take a detour
+    JUNK_TWIN,   // repeats it with every junk bit flipped, and with other values in variables that were never set
+    WRAP_TWIN,   // repeats it with stand-ins for the exact values of signed arithmetic that wraps
+    LOOK_AHEAD,  // runs ahead of it, to see whether a load is a poll
+    THREAD,      // of a SIMT call, whose events take a detour
 };
 
 // Why an execution that has not ended gives control back.

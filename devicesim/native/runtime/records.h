@@ -19,7 +19,7 @@ inline void Issue(const Record& record) {
     Execution& self = *current;
     if (self.detour) return void(self.detour->record(record));
     self.quiet = 0;
-    if (self.role == Role::TRIAL) return void(TryRecord(*self.block, record));
+    if (self.role == Role::LOOK_AHEAD) return void(TryRecord(*self.block, record));
     if (self.role != Role::OWN) return RepeatRecord(self, record);
     Append(*self.block, record);
     if (self.block->words > MOST_WORDS - LONGEST_RECORD || self.debugging) Yield(Request::BATCH);
@@ -30,7 +30,7 @@ inline isa::Slot Ask(const Record& record) {
     if (self.detour) return self.detour->record(record);
     Block& block = *self.block;
     self.quiet = 0;
-    if (self.role == Role::TRIAL) return TryRecord(block, record);
+    if (self.role == Role::LOOK_AHEAD) return TryRecord(block, record);
     if (self.role != Role::OWN) return RepeatRecord(self, record), AwaitAnswer(self);
     // Whoever answers for a scalar access sees to the leases.
     bool scalar = record.opcode == LOAD_SCALAR || record.opcode == STORE_SCALAR;

@@ -143,7 +143,7 @@ class Prober:
 
     @contextlib.contextmanager
     def allowing(self, calls: int) -> Iterator[None]:
-        """The block ends when these calls are made, and those that earlier blocks have left."""
+        """The `with` ends when these calls are made, and those that earlier ones have left."""
         self.allowance = calls + max(0, self.allowance)
         with contextlib.suppress(Exhausted):
             yield

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...cases.case import MAX_RANK
-from ...cases.meanings import role_of, snake_case
+from ...cases.meanings import plain_name, role_of
 from ...cases.native_file import Document
 
 _LONGEST_LIST = 16  # two values for each axis
@@ -51,21 +51,21 @@ Numbers = Mapping[Slot, int]
 
 def names_axes(name: str, value: Any) -> bool:
     """The `dims` of a fill and a `head_dim` are lengths."""
-    return bool(_AXES.search(snake_case(name))) and all(abs(each) <= MAX_RANK for each in _whole(value))
+    return bool(_AXES.search(plain_name(name))) and all(abs(each) <= MAX_RANK for each in _whole(value))
 
 
 def names_mode(name: str) -> bool:
-    return bool(_MODES.search(snake_case(name)))
+    return bool(_MODES.search(plain_name(name)))
 
 
 def names_size(name: str) -> bool:
-    return bool(_SIZES.search(snake_case(name))) and not re.search("kernel|ksize|block|group|window", name.lower())
+    return bool(_SIZES.search(plain_name(name))) and not re.search("kernel|ksize|block|group|window", name.lower())
 
 
 def is_series(tensor: Document) -> bool:
     """Whether its given values are one for each row or segment, and so must be made anew for another shape."""
     whole = "int" in str(tensor.get("dtype"))
-    of_a_slice = snake_case(tensor["name"]) == "offsets" and math.prod(tensor["shape"]) <= MAX_RANK
+    of_a_slice = plain_name(tensor["name"]) == "offsets" and math.prod(tensor["shape"]) <= MAX_RANK
     return "value" in tensor and role_of(tensor["name"]) is not None and whole and not of_a_slice
 
 
