@@ -10,8 +10,9 @@ from .errors import UnsupportedError, unknown
 
 Array = NDArray[Any]
 
-# Registers compute with these. Elsewhere they are bytes that can be copied.
+# Registers compute with these. For tensor calls they are bytes that can be copied.
 _ONLY_MOVED = {"float8_e8m0": 1, "float4_e2m1x2": 1, "float4_e1m2x2": 1, "int4x2": 1, "complex32": 4, "complex64": 8}
+_SCALES_IN_NUMPY = "float8_e8m0fnu"  # the powers of two by which MX quantisation scales
 _SIZES = {
     **{f"{kind}{8 * size}": size for kind in ("int", "uint") for size in (1, 2, 4, 8)},
     "float16": 2,
@@ -29,6 +30,7 @@ _SPELLINGS = {
     **dict.fromkeys(("fp32", "f32", "float"), "float32"),
     **dict.fromkeys(("fp64", "f64", "double"), "float64"),
     "bf16": "bfloat16",
+    _SCALES_IN_NUMPY: "float8_e8m0",
 }
 
 
@@ -70,11 +72,13 @@ class DataType:
 
     @functools.cached_property
     def numpy(self) -> np.dtype[Any]:
-        self.require_values()
-        if self.name.startswith(("bfloat", "float8")):
+        name = _SCALES_IN_NUMPY if self.name == "float8_e8m0" else self.name
+        if name == self.name:
+            self.require_values()
+        if name.startswith(("bfloat", "float8")):
             # It registers these types with NumPy. Most runs have no need of it.
             import ml_dtypes  # noqa: F401
-        return np.dtype(self.name)
+        return np.dtype(name)
 
     def require_values(self) -> None:
         if self.name == "hifloat8" or self.name in _ONLY_MOVED:

@@ -24,6 +24,8 @@ def whole_numbers(low: int, high: int) -> Draw:
 
 def any_values(rng: np.random.Generator, tensor: TensorSpec, case: Case) -> Array:
     """Small values of either sign."""
+    if tensor.dtype.name == "float8_e8m0":  # a scale, which has no sign
+        return uniform(0.25, 4)(rng, tensor, case)
     if not tensor.dtype.integral:
         return uniform(-2, 2)(rng, tensor, case)
     return whole_numbers(max(tensor.dtype.lowest, -8), 1 if tensor.dtype.name == "bool" else 8)(rng, tensor, case)

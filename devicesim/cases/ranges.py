@@ -75,6 +75,8 @@ def _converted(values: Array, dtype: DataType) -> Array:
             # The largest 64-bit integers are not floats, so the clip stays just inside them.
             highest = float(dtype.highest) if dtype.size < 8 else math.nextafter(dtype.highest, 0)
             values = np.nan_to_num(values).clip(dtype.lowest, highest)
+        if dtype.name == "float8_e8m0":  # it has no sign and no zero, which would become NaN
+            values = np.maximum(np.abs(values), 2.0**-127)
         return np.asarray(values).astype(dtype.numpy)
 
 

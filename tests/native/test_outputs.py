@@ -6,6 +6,7 @@ import pytest
 
 import devicesim
 
+from . import twice
 from .test_directories import DEFINITION, EXAMPLE, KERNEL
 
 REQUIRED = "ParamType(REQUIRED)"
@@ -57,3 +58,24 @@ def test_a_wrong_value_in_place_names_its_writer(folder):
     operator = devicesim.load_operator(folder, outputs={"x": "1x8"}, golden=lambda x: [None, x * 0 + 2])
     (finding,) = devicesim.run(operator, operator.case({"x": "1x8"}, {"scale": 88}), engine="local").findings
     assert "written by block" in finding.details[1] and finding.sites
+
+
+def test_tensors_of_scales_are_drawn_and_compared_exactly():
+    doubles = """__global__ __aicore__ void twice(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling) {
+        for (int at = 0; at < 8; at++) y[at] = x[at] + sizeof(DTYPE_X);  // the bits are the exponent
+    }"""
+    files = {
+        "op_host/twice_def.cpp": twice.DEFINITION.replace("DT_FLOAT", "DT_FLOAT8_E8M0"),
+        "op_host/twice_tiling.cpp": twice.TILING,
+        "op_kernel/twice.cpp": doubles,
+    }
+    twice.write(files, "twice")
+
+    def run(factor):
+        operator = devicesim.load_operator("twice", outputs={"y": "8"}, golden=lambda x: factor * x.astype(float))
+        return devicesim.run(operator, operator.case({"x": "8"}), engine="local")
+
+    right = run(2)
+    assert (right.findings, right.compared) == ((), True)
+    assert (right.outputs["y"].astype(float) >= 0.5).all()
+    assert [each.kind for each in run(4).findings] == ["mismatch"]

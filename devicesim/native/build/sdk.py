@@ -123,6 +123,7 @@ C_TYPES = {
     "bfloat16": "bfloat16_t",
     "float8_e4m3fn": "fp8_e4m3fn_t",
     "float8_e5m2": "fp8_e5m2_t",
+    "float8_e8m0": "fp8_e8m0_t",
     "bool": "bool",
 }
 LIBRARY_STRUCTS = frozenset(TILINGS)  # tiling structs that our own headers declare
