@@ -105,7 +105,7 @@ class Doubts(Protocol):
 
     def ties(self) -> Iterator[Array]: ...
 
-    def noise(self) -> Iterator[Array]: ...
+    def noise(self, of_inputs: bool = True) -> Iterator[Array]: ...
 
 
 def rounded(values: Array, dtype: np.dtype[Any]) -> Array:
@@ -149,6 +149,7 @@ def compare(
         errors.set_aside(suspects, doubts.overflow(), finest.tolerance.relative)
     if precision.rule != "exact":
         errors.forgive_ties(finest.suspects(errors), doubts.ties() if doubts else iter(()))
+    errors.forgive_noise(rule.only_over_cap(errors), doubts.noise(of_inputs=False) if doubts else iter(()))
     verdict = rule.judge(errors)
     if not verdict.passed or finest == rule:
         return verdict
@@ -205,6 +206,13 @@ class _Errors:
             tied |= rounded(outcome[self.places], dtype) == self.got
         self._drop(neighbours & tied)
 
+    def forgive_noise(self, suspects: Array, estimates: Iterator[Array]) -> None:
+        """Large terms that cancel leave an error that is above any fixed cap, in the reference as in the kernel."""
+        explained = np.zeros(len(self.places), bool)
+        while (suspects & ~explained).any() and (noise := next(estimates, None)) is not None:
+            explained |= self.size <= noise[self.places]
+        self._drop(suspects & explained)
+
     def allow_flushing(self, smallest_normal: float, peak: float, most: float) -> None:
         """Subnormals may become 0, unless they are all that the output has."""
         if peak >= smallest_normal:
@@ -234,6 +242,9 @@ class _Rule:
     def suspects(self, errors: _Errors) -> Array:
         return np.asarray((errors.excess(self.tolerance) > 1) | self._intolerable(errors))
 
+    def only_over_cap(self, errors: _Errors) -> Array:
+        return np.asarray((errors.excess(self.tolerance) <= 1) & self._intolerable(errors))
+
     def _intolerable(self, errors: _Errors) -> Array:
         """The misses that no share covers: a NaN or an infinity on one side only, and an error above the cap."""
         if self.capped_by is None:
@@ -250,7 +261,8 @@ class _Rule:
         passed = misses <= self.share * judged and not self._intolerable(errors).any()
         if self.mean_limit is not None:
             passed &= bool(np.nansum(errors.size / (np.abs(errors.wanted) + 1e-7)) < self.mean_limit * judged)
-        worst = int(errors.places[excess.argmax()])
+        blamed = self._intolerable(errors) if not misses else excess > 1
+        worst = int(errors.places[np.where(blamed | ~blamed.any(), excess, -1).argmax()])
         wrong = None if passed else errors.places[excess > 1] if misses else np.array([worst])
         return Verdict(passed, self.words, misses if passed else max(misses, 1), worst, judged, errors.unjudged, wrong)
 

@@ -69,14 +69,19 @@ class Formula:
             if outcome is not None:
                 yield np.where(settled, self.expected.ravel(), outcome)
 
-    def noise(self) -> Iterator[Array]:
-        """Estimates of each element's rounding error, which is large beside it where terms cancel."""
+    def noise(self, of_inputs: bool = True) -> Iterator[Array]:
+        """Estimates of each element's rounding error, which is large beside it where terms cancel.
+
+        Without `of_inputs` they are only those of the formula's own steps and sums, and so 0 for a copy.
+        """
         if (exact := self._exact) is None:
             return
         yield LIKE_ERRORS * np.maximum(_distance(self._own, exact), _distance(self.in_float32, exact))
         rng, rounding = np.random.default_rng(0), _ROUNDINGS.get(self.dtype.name, TIE_WIDTH)
         for _ in range(_TRIES):
             yield _distance(self._worked(NoisySums(rng, rounding)), exact)
+            if not of_inputs:
+                continue
             shake = {name: rng.uniform(-1, 1, data.shape) for name, data in self._floats.items()}
             near, far = (_distance(self._shaken(shake, by), exact) for by in (rounding, _FAR))
             # What does not grow with the shake is a jump, such as a comparison that turns, and no rounding error.

@@ -264,3 +264,18 @@ def test_the_formula_excuses_nothing_of_a_callers_own_values():
     x = np.array([2.5, 7], F32)
     assert not judge(np.rint, x, np.array([2, 7], np.int32), expected=np.array([2, 8])).passed
     assert not judge(lambda x: (x * 1e38).sum(), x, F32(INF), expected=np.array([1.0])).passed
+
+
+def test_an_error_above_the_cap_passes_only_if_terms_that_cancel_explain_it():
+    x = uniform(-10, 10)
+    x -= x.mean()
+
+    def cancelling(x):
+        return np.ones_like(x) * (5000 + 5000 * x.sum())
+
+    assert judge(cancelling, x, (cancelling(x.astype(float)) + 0.05).astype(F32), Precision("mixed")).passed
+    x[:2] = 5000, 1
+    answer = x.copy()
+    answer[:2] += [0.05, 0.0005]  # the second is nearer to its tolerance, but only the first is above the cap
+    verdict = judge(copy, x, answer, Precision("mixed"))
+    assert (verdict.passed, verdict.worst) == (False, 0)
