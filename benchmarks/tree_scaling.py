@@ -22,7 +22,8 @@ from typing import NamedTuple
 from devicesim.cli.main import main as devicesim
 
 EXAMPLE = Path(__file__).parents[1] / "examples/cpp/row_center"
-FIXED_WORK = ("--max-elements", "64", "--results", "r.sqlite", "--report", "r.json", "--report", "r.xml")
+REPORTS = ("--results", "r.sqlite", "--report", "r.json", "--report", "r.xml")
+LARGE_ROWS = 100  # of each operator; they are over --max-elements, and so fill the reports and take no time
 SECONDS_AN_OPERATOR = 60  # far more than such small cases take, so that each run has the same ones
 
 
@@ -44,26 +45,29 @@ def git(root: Path, *words: str) -> None:
     subprocess.run(["git", "-C", root, "-c", "user.name=b", "-c", "user.email=b@b", *words], check=True)
 
 
-def write_tree(root: Path, count: int) -> Path:
+def write_tree(root: Path, count: int, rows: int = 0) -> Path:
     """Returns the first operator. Each part has its tree in the same place, and so finds the last one's builds."""
     shutil.rmtree(root, ignore_errors=True)
     for number in range(count):
+        name = f"op{number}"
         for file in EXAMPLE.glob("op_*/*"):
-            name = f"op{number}"
             text = file.read_text().replace("row_center", name).replace("RowCenter", name.title())
             text = text.replace('.AddConfig("ascend950")', "")
             copy = root / "math" / name / str(file.relative_to(EXAMPLE)).replace("row_center", name)
             copy.parent.mkdir(parents=True, exist_ok=True)
             copy.write_text(text)
+        lines = [f'r{row},{name},"(({100 + row}, 8),)",float32\n' for row in range(rows)]
+        (cases := root / "math" / name / "tests/st").mkdir(parents=True)
+        (cases / "rows.csv").write_text("testcase_name,op_name,input_shapes,input_dtypes\n" + "".join(lines))
     for words in (("init", "-q"), ("add", "-A"), ("commit", "-q", "-m", "operators")):
         git(root, *words)
     return root / "math/op0"
 
 
-def sweep(cache: Path, operators: int, *words: object) -> Measured:
+def sweep(cache: Path, operators: int, *words: object, elements: int = 64) -> Measured:
     """In a process of its own, which is the driver."""
     with tempfile.TemporaryDirectory() as folder:
-        words = ("sweep", *words, *FIXED_WORK, "--budget", operators * SECONDS_AN_OPERATOR)
+        words = ("sweep", *words, *REPORTS, "--max-elements", elements, "--budget", operators * SECONDS_AN_OPERATOR)
         command, env = [sys.executable, __file__, "--drive", *map(str, words)], {"DEVICESIM_CACHE": str(cache)}
         started = time.perf_counter()
         *lines, peak = subprocess.check_output(command, cwd=folder, env=os.environ | env, text=True).splitlines()
@@ -102,8 +106,8 @@ def workers(work: Path, sizes: Sizes) -> None:
 def memory(work: Path, sizes: Sizes) -> None:
     peaks = []
     for count in (sizes.few, sizes.many):
-        write_tree(root := work / "tree", count)
-        peaks.append(sweep(work / "warm", count, root).peak_mb)
+        write_tree(root := work / "tree", count, LARGE_ROWS)
+        peaks.append(sweep(work / "warm", count, root, elements=1).peak_mb)
     print(f"the driver's peak memory: {peaks[0]:.0f} MB for {sizes.few} operators, {peaks[1]:.0f} MB for {sizes.many}")
 
 
@@ -113,7 +117,7 @@ def main() -> None:
     parser.add_argument("--small", action="store_true", help="only to see that it works")
     parser.add_argument("--tree", nargs=2, metavar=("ROOT", "OP_DIR"))
     asked = parser.parse_args()
-    sizes = Sizes(3, 1, 1, 2) if asked.small else Sizes(500, 24, 10, 100)
+    sizes = Sizes(3, 4, 1, 4) if asked.small else Sizes(500, 16, 10, 100)
     with tempfile.TemporaryDirectory() as name:
         parts = {"since": lambda *given: since(*given, asked.tree), "workers": workers, "memory": memory}
         for part in asked.parts:
