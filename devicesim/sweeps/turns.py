@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ..host.result import Status
+from ..report.as_json import Document
 from .jobs import Step
 from .ordering import CheapestFirst
 from .store import Store, span_of
@@ -31,6 +32,14 @@ class _Turn:
     @property
     def is_over(self) -> bool:
         return self.tries >= _FIRST_TRIES if self.ends is None else time.monotonic() > self.ends
+
+
+def _worth(result: Document) -> int:
+    """In tries. A first turn goes on if the golden has raised an error, since it may take the next case."""
+    if result["status"] not in (Status.CLEAN, Status.FINDINGS):
+        return int(result["status"] != Status.SKIPPED)
+    objected = not result["compared"] and any(" raised " in each for each in result["notes"])
+    return 1 if objected else _FIRST_TRIES
 
 
 class Turns:
@@ -71,8 +80,7 @@ class Turns:
             self._load(turn)
         elif not done.result.get("audit"):
             turn.order.learn(done)
-            status = done.result["status"]
-            turn.tries += _FIRST_TRIES if status in (Status.CLEAN, Status.FINDINGS) else status != Status.SKIPPED
+            turn.tries += _worth(done.result)
 
     def forget_dropped(self, span: range) -> None:
         """Call it when the store has lost some of that operator's pending jobs."""

@@ -19,7 +19,7 @@ def surveyed(job):
     return [Planned(each) for each in (*(job._replace(case=case, step=Step.CASE) for case in cases), *following)]
 
 
-def handed_out(operators, workers):
+def handed_out(operators, workers, notes=lambda job: ()):
     """Each job, with its worker. The workers end their jobs in turn."""
     store = Store.create(Path("r.sqlite"), {})
     store.plan([], {}, ([Job(name, "", name, {}, CHIPS[0], step=Step.SURVEY)] for name in operators))
@@ -30,7 +30,9 @@ def handed_out(operators, workers):
                 store.expand(task.number, planned := surveyed(task.job))
                 turns.learn(Done(task.number, None, {}, planned=planned))
             else:
-                store.record([(task.number, result := without_run(task.job, Status.CLEAN, ""))])
+                store.record(
+                    [(task.number, result := without_run(task.job._replace(notes=notes(task.job)), Status.CLEAN, ""))]
+                )
                 turns.learn(Done(task.number, None, result))
         if task := turns.take(worker):
             running[worker] = task
@@ -49,3 +51,10 @@ def test_every_operator_has_a_verdict_before_any_has_a_second():
 def test_workers_with_no_operator_of_their_own_join_another():
     order = handed_out("a", 3)
     assert ({worker for worker, job in order if job.step == Step.CASE}, len(order)) == ({0, 1, 2}, 8)
+
+
+def test_a_first_turn_goes_on_past_a_case_that_the_golden_rejects():
+    def notes(job):
+        return ("golden.py raised ValueError",) * (job.operator == "a" and job.case["inputs"][0]["shape"] == [1])
+
+    assert "".join(job.operator for _, job in handed_out("ab", 1, notes)[:5]) == "aaabb"
