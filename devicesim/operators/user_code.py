@@ -45,8 +45,16 @@ def _crash(what: str, error: BaseException) -> HostCodeError:
     # An error inside NumPy, say, is that of the line which called it; unless the operator itself is installed.
     own = [each for each in foreign if not is_installed(each.filename)] or foreign[:1]
     place = f" ({Path(own[-1].filename).name}:{own[-1].lineno})" if own else ""
-    did = "exits" if isinstance(error, SystemExit) else f"raised {type(error).__name__}: {error}"
+    did = "exits" if isinstance(error, SystemExit) else f"raised {type(error).__name__}: {_gist(str(error))}"
     return HostCodeError(f"{what} {did}{place}")
+
+
+def _gist(message: str) -> str:
+    """TensorFlow's has whole tracebacks in it, which are indented under headings."""
+    lines = message.splitlines()
+    if sum(each.lstrip().startswith('File "') for each in lines) < 2:
+        return message
+    return " ".join(each for each in lines if each[:1].strip() and not each.endswith(":"))
 
 
 def module_of(path: Path, text: bytes) -> ModuleType:

@@ -1,6 +1,7 @@
 """An operator's directory: its sources and what surrounds it. Every look at the disk is recorded as a dependency."""
 
 import glob
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -22,6 +23,7 @@ SOURCE_SUFFIXES = (".cpp", ".cc")
 _NOT_HOST = {"op_api", "tests", "examples", "op_kernel", "framework"}
 _NOT_TILING = re.compile(r"aclnn_.*|fallback_.*|.*_(fallback|aicpu|kernel)\.\w+")
 _SHAPES = re.compile(r"infer_?shape|proto|_infer\.")
+_INCLUDED_HOST_HEADER = re.compile(r'#\s*include\s*"([^"\n]+/op_host/[^"\n]+)"')
 _SHARED_SOURCES = ("common/src/op_host", "common/src/tiling_base")
 _SHARED_HEADERS = ("common/inc", "common/inc/op_host", "common/include", "utils/inc")
 _LITERAL_OR_COMMENT = re.compile(r'(?s)("(?:\\.|[^"\\\n])*")|//[^\n]*|/\*.*?\*/')
@@ -157,6 +159,14 @@ class OperatorFolder:
         files += [file for file in listed if exists(file) and not _NOT_TILING.fullmatch(file.name)]
         files += [file for each in _SHARED_SOURCES for file in listing(root, f"{each}/*.cpp")]
         return [file for file in self._for(architecture, [*dict.fromkeys(files)]) if re.search(pattern, text_of(file))]
+
+    def sources_behind(self, users: Sequence[Path], architecture: int | None, pattern: str) -> list[Path]:
+        """The sources that match, beside the headers of other operators which `users` include by a path."""
+        named = ((each, name) for each in users for name in _INCLUDED_HOST_HEADER.findall(text_of(each)))
+        headers = (Path(os.path.normpath(top / name)) for each, name in named for top in (each.parent, self.root))
+        folders = dict.fromkeys(each.parent for each in headers if exists(each))
+        files = [file for each in folders if not each.is_relative_to(self.folder) for file in _host_sources(each, ".")]
+        return [file for file in self._for(architecture or ARCH_910B, files) if re.search(pattern, text_of(file))]
 
     def _for(self, architecture: int, files: list[Path]) -> list[Path]:
         admits = TARGET_OF[architecture].admits

@@ -10,7 +10,9 @@ import pytest
 import devicesim
 from devicesim.cases.native_file import read_row
 from devicesim.chips import DEFAULT_CHIP, load_chip
+from devicesim.errors import InputError
 from devicesim.operators.own_cases import own_cases
+from devicesim.operators.user_code import user_code
 from tests.kit import cli, cli_process
 from tests.native.twice import write
 
@@ -295,3 +297,10 @@ def test_a_library_that_is_slow_to_import_is_not_cut_off_by_the_time_limit():
     ran = cli_process(*words, "--json", env=os.environ | {"PYTHONPATH": paths})
     assert ran.json["cases"][0]["compared"]
     assert b"part.py" not in Path("r.sqlite").read_bytes()
+
+
+def test_a_goldens_error_is_told_without_the_tracebacks_in_it():
+    told = 'Graph error:\n\nDefined at:\n    File "a.py", line 1\n    File "b.py", line 2\nindex 1 is not in [0, 1)\n'
+    with pytest.raises(InputError) as raised, user_code("golden.py"):
+        raise ValueError(told)
+    assert str(raised.value).startswith("golden.py raised ValueError: index 1 is not in [0, 1) (")

@@ -211,6 +211,17 @@ def test_a_def_file_may_declare_its_tensors_in_a_config_or_have_none():
     ]
 
 
+def test_a_tiling_may_lie_beside_a_header_of_an_operator_that_the_build_does_not_name():
+    tile, registration = TILING.replace("static ", "").split("IMPL_OP")
+    borrower = f'#include "../../lender/op_host/tile.h"\nIMPL_OP{registration}'
+    lent = {"tile.h": "ge::graphStatus Tile(gert::TilingContext*);", "tile.cpp": tile}
+    write(
+        HEADERS | operator("math/good", tiling=borrower) | {f"math/lender/op_host/{k}": v for k, v in lent.items()},
+        "ops",
+    )
+    assert cli("tiling", "ops/math/good", "--input", "x=2", "--soc", "Ascend910B1").status == 0
+
+
 OPTIONS = "scripts/kernel/binary_config/ascendc_config.json"
 BORROWING = {
     **HEADERS,

@@ -151,12 +151,27 @@ class _Builder:
             found = [each for each in found if each.suffix in SOURCE_SUFFIXES]
             found += tree.borrowed_sources(self._architecture, _definition_of(names))
             found = [each for each in found if each not in sources]
+            if not found and (objects_behind := self._objects_behind(sources, names)):
+                objects += objects_behind
+                continue
             if not found:
                 # What remains is as a rule another chip's code, which is never called.
                 self._shop.run("g++", "-no-pie", "-Wl,--unresolved-symbols=ignore-all", *objects, "-o", program)
                 return program.read_bytes()
             sources += found
             objects += map(self._user_object, found)
+
+    def _objects_behind(self, sources: list[Path], names: set[str]) -> list[Path]:
+        """Of an operator that the build does not name. They may never be called, so they need not compile."""
+        objects = []
+        for source in self._tree.sources_behind(
+            [*self._tree.files, *sources], self._architecture, _definition_of(names)
+        ):
+            if source not in sources:
+                sources.append(source)
+                with contextlib.suppress(CompileError):
+                    objects.append(self._user_object(source))
+        return objects
 
     def _defining(self, errors: str, names: set[str]) -> Iterator[Path]:
         """The libraries' sources that have one of the names. A type's operators are in a file named after it."""

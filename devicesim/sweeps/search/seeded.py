@@ -43,7 +43,8 @@ class SeededFamily:
     def around(cls, operator: Operator, case: Case, own: Sequence[Document]) -> "SeededFamily":
         seed = case_as_json(case, with_outputs=True)
         for each in seed["inputs"]:
-            if holds_data(operator, each["name"]) and math.prod(each["shape"]) > 1:
+            # One value may be a setting. But an index would be left pointing past a table that has shrunk.
+            if holds_data(operator, each["name"]) and (math.prod(each["shape"]) > 1 or each["name"] == "indices"):
                 each.pop("value", None)
         # A tentative shape counts only if the operator infers none.
         doubted = seed | {"outputs": [each | {"shape": _NO_SHAPE, "tentative": True} for each in seed["outputs"]]}

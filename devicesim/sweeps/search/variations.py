@@ -79,6 +79,8 @@ def _retyped(tensor: Document, dtype: DataType) -> Document:
 
 def _suits_attributes(seed: Document, now: Mapping[str, DataType], row: Mapping[str, DataType]) -> bool:
     """An attribute may name an output's type, which then changes only with the first input's."""
+    if not seed["inputs"]:
+        return True
     first = _parameter(seed["inputs"][0])
     outputs = map(_parameter, seed["outputs"] if any("type" in name.lower() for name in seed["attributes"]) else ())
     return all(row[name] is now[name] or (now[name], row[name]) == (now[first], row[first]) for name in outputs)
