@@ -57,7 +57,7 @@ def test_a_directory_in_gbk_is_listed_quoted_and_silenced():
     kernel.write_text(source, encoding="gbk", newline="\r\n")
     out = cli_process(*words).out
     assert "// 搬出结果\n" in out
-    assert "y were not compared; the --golden function returns None there" in out
+    assert "note: values were not compared; the --golden function returns None there" in out
     assert "sizes were drawn at random" in out
 
     kernel.write_text(source.replace("搬出结果", "搬出结果 devicesim: ignore"), encoding="gbk", newline="\r\n")
