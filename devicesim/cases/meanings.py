@@ -127,6 +127,9 @@ def meaning_of(operator: str, name: str, case: Case) -> Meaning | None:
         return _segments(role, name, case, others)
     if role is Role.LENGTHS:
         return Meaning(role, (min(_shortest([[n for n in each if n not in spec.shape] for each in others]), limit),))
+    beside = (each for other, each in case.inputs.items() if role_of(other) is Role.SORTED)
+    if plain_name(name).startswith("pos") and any(each.shape == spec.shape for each in beside):
+        return Meaning(role, (max(spec.size, 1),), certain=True, distinct=True)  # where each was before the sort
     if role is Role.SORTED and "Unsorted" in operator:
         role = Role.INDICES
     combined = _COMBINING.search(operator) or case.attributes.get("reduction", "none") not in ("none", "update")

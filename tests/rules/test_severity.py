@@ -73,6 +73,14 @@ test_it = running(
             y=[1],
             at=1023,
         ),
+        Scenario(
+            "a_scalar_across_the_end",
+            "GlobalTensor<int64_t> g; g.SetGlobalBuffer((__gm__ int64_t*)y[1023].GetPhyAddr()); "
+            "g.SetValue(0, 0x3f800000);",
+            OUTSIDE,
+            y=[1],
+            at=1023,
+        ),
         Scenario("blocks_agree", "OUT(a)", "warning race", blocks=3, y=[1, 2]),
         Scenario("blocks_differ", "Adds(a, a, float(GetBlockIdx()), 1); OUT(a)", "error race", blocks=3),
         Scenario("reload_alike", "Add(c, a, a, 64); DataCopy(a, x, 64); OUT(c)", "warning pipe-hazard", y=[2, 4]),

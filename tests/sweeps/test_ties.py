@@ -86,3 +86,9 @@ def test_offsets_cover_all_rows_and_leave_a_segment_empty(seed):
 def test_indices_that_the_shapes_do_not_explain_are_not_certain():
     meaning = meaning_of("MaxPoolGrad", "argmax", whole({}, x=(5, 8), argmax=(5, 4), y=(5, 8)))
     assert (meaning.certain, meaning.bounds) == (False, (5,))
+
+
+def test_the_places_that_come_with_sorted_indices_are_a_permutation():
+    given = whole({"axis": 0}, v=(20, 4), u=(5, 4), sorted_indices=(5,), pos=(5,), y=(20, 4))
+    drawn = meaning_of("InplaceIndexAddWithSorted", "pos", given).draw(np.random.default_rng(0), (5,))
+    assert sorted(drawn) == [0, 1, 2, 3, 4]

@@ -71,6 +71,9 @@ class ScalarCache:
     def write(self, operand: Operand, data: Array, tags: Tags) -> None:
         if self._begin(AccessKind.WRITE, operand):
             self._write(operand.region, operand.address, data, tags)
+        elif (region := operand.region).start <= operand.address < region.stop:  # it lies across the tensor's end
+            inside = min(region.stop, line_of(region, operand.address) + LINE) - operand.address
+            self._write(region, operand.address, data[:inside], None if tags is None else tags[:inside])
 
     def peek(self, region: Region, start: int, stop: int) -> tuple[Array, Array]:
         """What reads of these whole lines would give, and which bytes of that are junk. It fills no line."""

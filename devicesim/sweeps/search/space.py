@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from ...cases.case import Case, InputSpec, TensorSpec
 from ...dtypes import DataType
-from ...errors import InputError
+from ...errors import InputError, UnsupportedError
 from ...operators.definition import Operator, Tensor
 
 Point = tuple[int, ...]  # the length of each free axis
@@ -158,6 +158,8 @@ def families(operator: Operator) -> Iterator[DeclaredFamily]:
         **{("axes", name): list(range(6)) for name in lists},
         **{("attribute", each.name): each.values_to_try() for each in operator.attributes if each.type is not list},
     }
+    if lacking := next((name for name in operator.dtypes if not choices["dtype", name]), None):
+        raise UnsupportedError(f"{operator.name} gives {lacking} only types that are not supported, such as int4")
     counts = [len(each) for each in choices.values()]
     plain = [0] * len(counts)
     single = [(*plain[:at], pick, *plain[at + 1 :]) for at, count in enumerate(counts) for pick in range(1, count)]
