@@ -23,7 +23,7 @@ from devicesim.cli.main import main as devicesim
 
 EXAMPLE = Path(__file__).parents[1] / "examples/cpp/row_center"
 REPORTS = ("--results", "r.sqlite", "--report", "r.json", "--report", "r.xml")
-LARGE_ROWS = 100  # of each operator; they are over --max-elements, and so fill the reports and take no time
+IDLE_ROWS = 100  # of each operator; their type is not supported, so they fill the reports and take no time
 SECONDS_AN_OPERATOR = 60  # far more than such small cases take, so that each run has the same ones
 
 
@@ -56,7 +56,7 @@ def write_tree(root: Path, count: int, rows: int = 0) -> Path:
             copy = root / "math" / name / str(file.relative_to(EXAMPLE)).replace("row_center", name)
             copy.parent.mkdir(parents=True, exist_ok=True)
             copy.write_text(text)
-        lines = [f'r{row},{name},"(({100 + row}, 8),)",float32\n' for row in range(rows)]
+        lines = [f'r{row},{name},"(({100 + row}, 8),)",int4\n' for row in range(rows)]
         (cases := root / "math" / name / "tests/st").mkdir(parents=True)
         (cases / "rows.csv").write_text("testcase_name,op_name,input_shapes,input_dtypes\n" + "".join(lines))
     for words in (("init", "-q"), ("add", "-A"), ("commit", "-q", "-m", "operators")):
@@ -106,7 +106,7 @@ def workers(work: Path, sizes: Sizes) -> None:
 def memory(work: Path, sizes: Sizes) -> None:
     peaks = []
     for count in (sizes.few, sizes.many):
-        write_tree(root := work / "tree", count, LARGE_ROWS)
+        write_tree(root := work / "tree", count, IDLE_ROWS)
         peaks.append(sweep(work / "warm", count, root, elements=1).peak_mb)
     print(f"the driver's peak memory: {peaks[0]:.0f} MB for {sizes.few} operators, {peaks[1]:.0f} MB for {sizes.many}")
 
