@@ -304,3 +304,14 @@ def test_a_goldens_error_is_told_without_the_tracebacks_in_it():
     with pytest.raises(InputError) as raised, user_code("golden.py"):
         raise ValueError(told)
     assert str(raised.value).startswith("golden.py raised ValueError: index 1 is not in [0, 1) (")
+
+
+@pytest.mark.parametrize(("axes", "count"), [("{0, -1}", 1), ("{1, -1}", 0)])
+def test_a_call_of_an_api_that_names_an_axis_twice_is_no_case(axes, count):
+    example = EXAMPLE.replace("    aclnnAmplifyGet", f"    std::vector<int64_t> axes{axes};\n    aclnnAmplifyGet")
+    files = {
+        "op_host/gain_v2_def.cpp": SOURCES["op_host/gain_v2_def.cpp"].replace("Int(0)", "ListInt({0})"),
+        "op_api/aclnn_amplify.h": HEADER.replace("int64_t dim", "const aclIntArray* dim"),
+        "examples/test_aclnn_amplify.cpp": example.replace(", 1, 0.5,", ", aclCreateIntArray(axes.data(), 2), 0.5,"),
+    }
+    assert len([each for each in found(files) if each]) == count

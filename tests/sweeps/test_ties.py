@@ -92,3 +92,12 @@ def test_the_places_that_come_with_sorted_indices_are_a_permutation():
     given = whole({"axis": 0}, v=(20, 4), u=(5, 4), sorted_indices=(5,), pos=(5,), y=(20, 4))
     drawn = meaning_of("InplaceIndexAddWithSorted", "pos", given).draw(np.random.default_rng(0), (5,))
     assert sorted(drawn) == [0, 1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(("layout", "moved"), [("NC1HWC0", [7, 7, 7, 7, 16]), ("FRACTAL_NZ", [7, 7, 7, 8, 16])])
+def test_the_blocks_of_a_packed_format_stay(layout, moved):
+    own = case(x=(2, 3, 5, 8, 16), y=(2, 3, 5, 8, 16))
+    own["inputs"][0]["format"] = layout
+    ties = learn(own, [own])
+    changed = with_numbers(own, ties.numbers([7] * len(ties.axes)))
+    assert [changed[side][0]["shape"] for side in ("inputs", "outputs")] == [moved, moved]

@@ -95,6 +95,17 @@ def shapes_of(case: Document) -> dict[tuple[Place, str], list[int]]:
     )
 
 
+def block_lengths(case: Document) -> set[Slot]:
+    """The last axes of packed formats, such as C0, whose lengths are the hardware's."""
+    return {
+        Slot(place, each["name"], at)
+        for place in _SIDES
+        for each in case.get(place.value, ())
+        for layout, rank in [(each.get("format") or "", len(each.get("shape") or ()))]
+        for at in range(rank)[rank - (2 if layout.startswith("FRACTAL") or "CoC0" in layout else "C0" in layout) :]
+    }
+
+
 def numbers_of(case: Document) -> dict[Slot, int]:
     lists = [*shapes_of(case).items()]
     lists += [

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from ...cases.meanings import role_of
 from ...cases.native_file import Document
-from .slots import Numbers, Place, Slot, form_of, names_size, numbers_of, shapes_of
+from .slots import Numbers, Place, Slot, block_lengths, form_of, names_size, numbers_of, shapes_of
 
 _MOST_PEERS = 40
 _SMALL = 4  # a last axis up to this may hold coordinates
@@ -69,13 +69,14 @@ class _Learner:
     def __init__(self, case: Document, peers: list[dict[Slot, int]]) -> None:
         self._shapes = shapes_of(case)
         self._here = numbers_of(case)
+        self._blocks = block_lengths(case)
         self._cases = [self._here, *peers]
         self._main = next(iter(self._shapes), None)
         self._settings = [slot for slot, number in self._here.items() if not slot.is_length and number > 1]
         self._ties = Ties(self._here)
 
     def ties(self) -> Ties:
-        for group in self._groups():
+        for group in filter(self._blocks.isdisjoint, self._groups()):
             if any(slot.owner == self._main for slot in group):
                 self._ties.axes.append(Axis(group, self._here[group[0]]))
             elif formula := next(filter(lambda each: self._holds(group[0], each), self._formulas(group[0])), None):
@@ -202,7 +203,7 @@ class _Learner:
 
     def _add_axes_of_one(self) -> None:
         """A length of 1 may be a batch of one, or be kept or broadcast."""
-        ones = [slot for slot, number in self._here.items() if number == 1]
+        ones = [slot for slot, number in self._here.items() if number == 1 and slot not in self._blocks]
         alone = sum(math.prod(shape) > 1 for shape in self._shapes.values()) <= 1
         for slot in (each for each in ones if each.owner == self._main):
             if self._varies(slot):

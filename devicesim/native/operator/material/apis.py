@@ -166,6 +166,8 @@ class Apis:
             for name in others
             if name not in used
         ]
+        if tensors and (twice := _repeated_axes(values, len(_group(given[tensors[0]])[0].shape))):
+            raise UnsupportedError(f"{twice} names an axis twice, which {case.api} is taken to reject")
         groups = [_group(given[places[name]]) if name in places else [] for name in inputs]
         for at, name in enumerate(inputs):
             if name in values:
@@ -180,6 +182,18 @@ class Apis:
             notes=(*case.notes, *notes),
             guesses=(*case.guesses, *(f"{case.api} may first run {each}" for each in _PREPARING if each in steps)),
         )
+
+
+def _repeated_axes(values: dict[str, Any], rank: int) -> str:
+    """The name of such a list. With another list beside it, as a roll has, each of its items may have a meaning."""
+    lists = {name: each for name, each in values.items() if isinstance(each, list | tuple)}
+    for name, axes in lists.items() if len(lists) == 1 and rank else ():
+        valid = name in ("dim", "dims", "axes", "axis") and all(
+            type(each) is int and -rank <= each < rank for each in axes
+        )
+        if valid and len({each % rank for each in axes}) < len(axes):
+            return name
+    return ""
 
 
 def _as_tensor(api: str, name: str, value: Any) -> ForeignTensor:
