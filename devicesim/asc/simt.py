@@ -14,6 +14,7 @@ from ..core.operands import Operand
 from ..core.state.junk import worst
 from ..core.steps import AccessKind
 from ..core.vector import thread_rules
+from ..core.vector.casts import plain_cast
 from ..core.vector.elementwise import scalar_operand
 from ..core.vector.operations import divide
 from ..core.vector.simt import ATOMIC, WRITE, Column, Threads
@@ -51,7 +52,7 @@ def _column(threads: Threads, operand: Operands, dtype: DataType) -> Column:
     if isinstance(operand, PerThread):
         column = operand._column
         values, tags = column if operand._lanes is threads.lanes else column.pick(operand._places(threads))
-        return Column(values.astype(dtype.numpy, copy=False), tags)
+        return Column(plain_cast(values, dtype), tags)
     value, tag = scalar_operand(threads.core, scalar(operand), dtype)
     return Column(value.repeat(len(threads.lanes)), None if tag is None else tag.repeat(len(threads.lanes)))
 

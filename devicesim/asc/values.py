@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import builtins
 import itertools
-import math
 import operator
 import struct
 import sys
@@ -17,6 +16,7 @@ from ..core.core import running
 from ..core.events import Loaded, Mark, Scalar, Wrapped
 from ..core.loops import branch_at
 from ..core.steps import Origin
+from ..core.vector.casts import plain_cast
 from ..dtypes import DataType, float32, float64, int8, int32
 from ..findings import Kind
 from ._enter import enter, in_while_loop
@@ -81,8 +81,9 @@ def number(value: Number, dtype: DataType) -> Value:
         return Value(_rounded(value, dtype), dtype, mark)
     if type(value) is int and dtype.lowest <= value <= dtype.highest:
         return Value(value, dtype, mark)
-    whole = int(value) if isinstance(value, int) or math.isfinite(value) else 0
-    return _fitted(whole, whole, dtype, mark)
+    if not isinstance(value, int | np.integer) and not dtype.lowest <= float(value) <= dtype.highest:
+        return Value(int(plain_cast(np.array([float(value)]), dtype)[0]), dtype, mark)
+    return _fitted(int(value), int(value), dtype, mark)
 
 
 def materialized(value: Any) -> Any:

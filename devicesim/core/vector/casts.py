@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...dtypes import Array, DataType, bfloat16, float32, int64
+from ...dtypes import Array, DataType, bfloat16, float32, int32, int64
 from ...isa.casts import CASTS, CEIL, FLOOR, NONE, ODD, RINT, ROUND, TRUNC, Casts
 from ...isa.element_types import Signatures
 from ...isa.elementwise import OWN
@@ -43,6 +43,13 @@ def convert(values: Array, target: DataType, mode: RoundMode) -> Array:
     result = np.where(np.isnan(whole) | too_high, 0, whole.clip(min=target.lowest)).astype(target.numpy)
     result[too_high] = target.highest
     return result
+
+
+def plain_cast(values: Array, target: DataType) -> Array:
+    """As in a kernel's own code. A float saturates; for a type of under 32 bits, as an int32 first (inferred)."""
+    if target.integral and target.name != "bool" and not DataType.of(values.dtype).integral:
+        values = convert(values, target if target.size >= int32.size else int32, TRUNC)
+    return values.astype(target.numpy, copy=False)
 
 
 def _to_float(values: Array, target: DataType, mode: RoundMode) -> Array:

@@ -21,7 +21,7 @@ from ...dtypes import Array
 from ...findings import Where
 from ...host.debugging import debugger
 from ...trees.operator_folder import text_of
-from . import hooks, toolchain, units
+from . import conversions, hooks, toolchain, units
 from .assertions import compile_leniently
 from .cache import remembered, remembered_as_given
 from .debug_info import Variable, line_table, static_variables
@@ -205,10 +205,16 @@ def _library(preprocessed: Preprocessed, call: str, struct: str) -> Library:
 
 
 def _compile(shop: Workshop, source: str, runtime: Path, detail: str) -> bytes:
-    assembly, part, code = shop.new_path(".s"), shop.new_path(".o"), shop.new_path()
-    flags = (*LANGUAGE, *_CODE, detail, *_ISOLATED, *_WATCHED, *_AT_EACH_ENTRY)
-    compile_leniently(source, lambda text: compile_text(shop, flags, text, assembly))
-    mended = hooks.mended(os.fsdecode(assembly.read_bytes()), source[source.find(USER_SOURCE) :])
+    part, code = shop.new_path(".o"), shop.new_path()
+    flags = (*LANGUAGE, *_CODE, detail, *_ISOLATED, *_WATCHED, *_AT_EACH_ENTRY, *conversions.FLAGS)
+
+    def assembly(*style: str) -> str:
+        product = shop.new_path(".s")
+        compile_leniently(source, lambda text: compile_text(shop, flags, text, product, style))
+        return os.fsdecode(product.read_bytes())
+
+    mended = hooks.mended(assembly(), source[source.find(USER_SOURCE) :])
+    mended = conversions.saturating(mended, lambda: assembly("-fverbose-asm"))
     shop.run("g++", "-gdwarf-4", "-x", "assembler", "-c", "-", "-o", part, stdin=mended)
     read(_LINKER_SCRIPT, 1 << 16)  # so that the build rests on it
     try:  # few kernels need the C++ library, which is slow to read

@@ -22,12 +22,12 @@ _MARKER_AND_GAP = re.compile(r'\n# \d+ "<toolkit>"(?:( 2)|(?=\n))\s*(?=\n)')
 _REJECTED = re.compile(r"\bPCH\b|precompiled header")
 
 
-def compile_text(shop: Workshop, flags: Sequence[str], text: str, product: Path) -> None:
-    """The product is an object, or assembly if its name ends in `.s`."""
+def compile_text(shop: Workshop, flags: Sequence[str], text: str, product: Path, style: Sequence[str] = ()) -> None:
+    """The product is an object, or assembly if its name ends in `.s`. Flags in `style` change only its comments."""
     stage = "-S" if product.suffix == ".s" else "-c"
 
     def run(source: str) -> None:
-        shop.run("g++", *flags, "-x", "c++-cpp-output", stage, "-", "-o", product, stdin=source)
+        shop.run("g++", *flags, *style, "-x", "c++-cpp-output", stage, "-", "-o", product, stdin=source)
 
     try:
         run(_shortened(shop, flags, text))
