@@ -229,6 +229,13 @@ def test_a_golden_for_an_older_numpy_gets_its_scalars_as_the_kit_gives_them():
     assert (result["status"], result["compared"]) == ("clean", True)
 
 
+def test_a_golden_that_names_an_input_gets_it_wherever_it_stands():
+    golden = "__golden__ = {'kernel': {'gain_v2': 'golden'}}\ndef golden(others, x):\n    return 2 * x\n"
+    write({GOLDEN: golden}, FOLDER)
+    result, _ = run("--input", "x=4", "--input", "more=1", "--output", "y=4")
+    assert (result["status"], result["compared"]) == ("clean", True)
+
+
 def swept(*targets):
     done = cli("sweep", *targets, "--engine", "local", "--soc", DEFAULT_CHIP, "--json")
     return json.loads(done.out)["cases"]

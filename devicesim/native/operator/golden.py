@@ -91,7 +91,10 @@ class UserFunction:
         given = self.function
         function = function_in(given) if isinstance(given, InFile) else given
         beside = running_beside(given.path) if isinstance(given, InFile) else contextlib.nullcontext()
-        arguments = [_argument(each, inputs) for each in definition.inputs]
+        makes_inputs = isinstance(given, InFile) and given.purpose is Purpose.INPUTS
+        in_order = makes_inputs or self.option or isinstance(function, type)
+        order = definition.inputs if in_order else _as_named(definition.inputs, function)
+        arguments = [_argument(each, inputs) for each in order]
         named = {**_told(definition, case, chip), **case.attributes}
         with user_code(self.title), beside, np.errstate(all="ignore"), _seeded(seed):
             if isinstance(function, type):
@@ -103,11 +106,22 @@ class UserFunction:
                 if all(each.size != 1 for each in inputs.values()):
                     raise
                 as_in_kit = {name: np.atleast_1d(x).view(_Single) if x.size == 1 else x for name, x in inputs.items()}
-                arguments = [_argument(each, as_in_kit) for each in definition.inputs]
+                arguments = [_argument(each, as_in_kit) for each in order]
                 returned = _called(function, arguments, named)
-            if returned is None and isinstance(given, InFile) and given.purpose is Purpose.INPUTS:
+            if returned is None and makes_inputs:
                 returned = arguments
             return [_as_numpy(each) for each in (returned if isinstance(returned, tuple | list) else [returned])]
+
+
+def _as_named(inputs: Sequence[Parameter], function: Callable[..., Any]) -> Sequence[Parameter]:
+    """A golden may keep an order that its def file has given up. Inputs that it does not name fill the other places."""
+    try:
+        accepted = inspect.signature(function).parameters
+    except ValueError:  # one that is compiled
+        return inputs
+    places = [name for name, each in accepted.items() if each.kind <= each.POSITIONAL_OR_KEYWORD][: len(inputs)]
+    by_name, others = {each.name: each for each in inputs}, (each for each in inputs if each.name not in places)
+    return [*(by_name.get(name) or next(others) for name in places), *others]
 
 
 def _called(function: Callable[..., Any], arguments: list[Any], named: dict[str, Any]) -> Any:
