@@ -51,11 +51,14 @@ class Meaning:
     distinct: bool = False  # no place may be named twice
     along: int | None = None  # the axis along which that holds, if not the whole tensor
     closed: bool = True  # of starts: the last is the end of the last segment
+    or_parts: bool = False  # of ends: they may be the segments' lengths instead
 
     def draw(self, rng: np.random.Generator, shape: tuple[int, ...]) -> Array:
         size, total = math.prod(shape), self.bounds[0]
         if not size:
             return np.zeros(shape, np.int64)
+        if self.or_parts:  # all rows in the last group mean the same either way
+            return np.append(np.zeros(size - 1, np.int64), total).reshape(shape)
         if self.role is Role.STARTS:
             ends = _segment_ends(rng, max(1, size - self.closed), total)
             return np.concatenate([[0], ends])[:size].reshape(shape)
@@ -81,7 +84,7 @@ class Meaning:
         if self.role in (Role.INDICES, Role.SORTED):
             within = (flat.reshape(-1, len(self.bounds)) < self.bounds).all()
         else:
-            within = (flat.sum() if self.role is Role.PARTS else flat.max()) <= total
+            within = (flat.sum() if self.role is Role.PARTS or self.or_parts else flat.max()) <= total
         return bool(rising and within and flat.min() >= 0 and (self.role is not Role.STARTS or flat[0] == 0))
 
     def repeats_in(self, values: Array) -> bool:
@@ -154,6 +157,8 @@ def _segments(role: Role, name: str, case: Case, others: list[tuple[int, ...]]) 
     total = indices[0] if indices and role is Role.STARTS else next((each[0] for each in others if each), 1)
     if role is Role.ENDS and (kind := case.attributes.get("group_list_type")) in (0, 1):
         return Meaning(Role.PARTS if kind else Role.ENDS, (total,), certain=True)
+    if role is Role.ENDS and plain_name(name).startswith("group"):
+        return Meaning(role, (total,), certain=bool(others) and len(others[0]) == 2, or_parts=True)
     closed = case.attributes.get("include_last_offset")
     return Meaning(role, (total,), closed is not None, closed=closed is None or bool(closed))
 

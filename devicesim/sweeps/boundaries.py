@@ -22,6 +22,7 @@ from .search.walking import Walker
 _MOST_DELAY = 3
 _MOST_CRASHES = 20
 _FEWEST_TILINGS = 40
+_FULL_RATE_SECONDS = 25
 _SECONDS_A_BUILD, _FEWEST_BUILDS = 1.5, 4
 
 
@@ -33,7 +34,9 @@ class BoundarySearch:
     ) -> None:
         self._operator, self._budget = operator, budget
         self._walker = walker = Walker(operator, chip, max_elements, patience)
-        tilings, around = int(budget * costs_of(operator).tilings), OwnCases(walker, own)
+        # Past a point, more calls of a tiling find less than the builds that they keep from being made.
+        seconds = min(budget, _FULL_RATE_SECONDS + budget / 3) if operator.front_end else budget
+        tilings, around = int(seconds * costs_of(operator).tilings), OwnCases(walker, own)
         # Some of the calls look for keys, and the rest look closely at each key, one family after another.
         with walker.allowing(max(_FEWEST_TILINGS, tilings // (4 if operator.front_end else 3))):
             around.tile(tilings // 10)

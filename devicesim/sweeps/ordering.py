@@ -39,6 +39,7 @@ class _Compiled:
     def __init__(self, jobs: Sequence[Job], operators: Array) -> None:
         self._operators = operators
         self._builds = _numbered([f"{job.operator} {job.soc} {job.build}" for job in jobs])
+        self._chips = _numbered([f"{job.operator} {job.soc}" for job in jobs])
         self._ranks = np.array([job.rank for job in jobs])
         self._elements = np.array([job.elements * job.streams for job in jobs], np.float64)
         self._building = np.full(len(jobs), _A_BUILD)
@@ -69,6 +70,8 @@ class _Compiled:
             self._timed_seconds += weights * max(0, seconds - min(self._least[place], 2 * _A_CASE))
             self._timed_elements += weights * self._elements[place]
             if self._elements[place] <= SMALL:
+                if cut_short:  # the chip's other kernels are as a rule written alike
+                    self._least[(self._chips == self._chips[place]) & (self._least == np.inf)] = seconds
                 self._least[alike] = min(self._least[place], seconds)
 
 

@@ -107,7 +107,7 @@ def vetted(
         of_shapes = list(doubts.guesses)
     reasons = of_shapes + list(of_values.values())
     hopeless = of_shapes or not all(each.size for each in case.inputs.values())  # no index suits an empty table
-    blameless = set() if hopeless else _with_any_values(case, {name: inputs[name] for name in of_values}, run)
+    blameless = set() if hopeless else _with_any_values(case, result, {name: inputs[name] for name in of_values}, run)
     # Unless the reference takes the values, an assertion is the kernel's way to refuse them.
     doubted = [
         each
@@ -130,17 +130,20 @@ def _as_warning(errors: Sequence[Finding], reason: str) -> Finding:
     return replace(first, severity=Severity.WARNING, details=details)
 
 
-def _with_any_values(case: Case, doubted: Mapping[str, Array], run: Callable[[Case], Result]) -> set[Hashable]:
+def _with_any_values(
+    case: Case, result: Result, doubted: Mapping[str, Array], run: Callable[[Case], Result]
+) -> set[Hashable]:
     """A finding that stays the same to the byte when the doubted values are all 0, or all 1, is not caused by them."""
+    # What two invalid cases both leave wrong or unwritten proves nothing.
+    wanted = {(each.key, each.message) for each in result.errors if each.kind not in _OF_RESULTS}
     found = set[Hashable]()
     for value in (0, 1) if doubted else ():
-        if any((data == value).all() for data in doubted.values()):
+        if wanted <= found or any((data == value).all() for data in doubted.values()):
             continue
         others = {name: replace(case.inputs[name], data=np.full_like(data, value)) for name, data in doubted.items()}
         with contextlib.suppress(InputError, UnsupportedError):
             errors = run(replace(case, inputs={**case.inputs, **others})).errors
-            # What two invalid cases both leave wrong or unwritten proves nothing.
-            found |= {(each.key, each.message) for each in errors if each.kind not in _OF_RESULTS}
+            found |= wanted & {(each.key, each.message) for each in errors}
     return found
 
 

@@ -101,3 +101,10 @@ def test_the_blocks_of_a_packed_format_stay(layout, moved):
     ties = learn(own, [own])
     changed = with_numbers(own, ties.numbers([7] * len(ties.axes)))
     assert [changed[side][0]["shape"] for side in ("inputs", "outputs")] == [moved, moved]
+
+
+def test_groups_that_may_be_ends_or_lengths_get_values_that_suit_both():
+    meaning = meaning_of("GroupQuant", "group_index", whole({}, x=(40, 8), group_index=(3,), y=(40, 8)))
+    values = meaning.draw(np.random.default_rng(0), (3,))
+    assert (meaning.certain, values.sum(), values[-1], meaning.admits(values)) == (True, 40, 40, True)
+    assert not meaning.admits(np.array([10, 25, 40]))

@@ -11,12 +11,14 @@ from dataclasses import replace
 
 from ...cases.native_file import Document
 from ..validity import unsettled
-from .coverage import covering
+from .coverage import covering, negative_words
 from .probing import Candidate, Probe, Prober
 
 _FIRST_BUILDS = 4  # later ones are worth less and less
 _AS_BRANCHES = 20  # what another kernel is worth, or another width of element
+_RARE = 5  # less than one in so many
 _COVERING_A_BUILD = 24
+_BOUNDARIES_A_BUILD = 48
 _EMPTY_A_BUILD = 3
 _FIRST_STRIKING = 6
 _ONLY_WARNINGS = 3  # ranks, for a case that can give no error
@@ -30,12 +32,17 @@ def _most_different_first(probes: Mapping[str, Sequence[Probe]]) -> Iterator[tup
     """The builds, each with whether it is its key's first. Keys that differ only in a flag share most branches."""
     left = {build: functools.reduce(int.__or__, (each.branches for each in alike)) for build, alike in probes.items()}
     hopeless = {build for build, alike in probes.items() if not any(map(_can_fail, alike))}
+    suspect = {build for build, alike in probes.items() if _has_rare_negative(alike)}
     taken, keys, widths = 0, set[int](), set[int]()
 
-    def worth(build: str) -> tuple[bool, int]:
+    def worth(build: str) -> tuple[bool, bool, int]:
         first = probes[build][0]
         new = (left[build] & ~taken).bit_count() + _AS_BRANCHES * (_width(first) not in widths)
-        return build not in hopeless, (new + _AS_BRANCHES) * (1 + (first.tiling.key not in keys))
+        return (
+            build not in hopeless,
+            build in suspect and first.tiling.key not in keys,
+            (new + _AS_BRANCHES) * (1 + (first.tiling.key not in keys)),
+        )
 
     while left:
         build = max(left, key=worth) if keys else next(iter(left))  # the first is that of the first own case
@@ -44,6 +51,12 @@ def _most_different_first(probes: Mapping[str, Sequence[Probe]]) -> Iterator[tup
         taken |= left.pop(build)
         keys.add(first.tiling.key)
         widths.add(_width(first))
+
+
+def _has_rare_negative(probes: Sequence[Probe]) -> bool:
+    """A word that is often negative is an axis or a marker. One that seldom is may be a tail that has gone wrong."""
+    counts = Counter(at for each in probes if all(each.point) for at in negative_words(each))
+    return any(count * _RARE < len(probes) for count in counts.values())
 
 
 def _width(probe: Probe) -> int:
@@ -77,7 +90,8 @@ class Builds:
         """`walked` are the boundaries, the best first."""
         for build in [each for each in self._ranks if each in self._probes][:most_builds]:
             edges = (each for each in walked if each.probe.build == build and all(each.probe.point))
-            later = (replace(each, rank=max(each.rank, at.bit_length()) + 1) for at, each in enumerate(edges))
+            first = enumerate(itertools.islice(edges, _BOUNDARIES_A_BUILD))
+            later = (replace(each, rank=max(each.rank, at.bit_length()) + 1) for at, each in first)
             for each in itertools.chain(self._telling(self._probes[build]), later):
                 yield replace(each, rank=each.rank + self._ranks[build] + self._delay(each.probe))
 

@@ -19,6 +19,7 @@ from .probing import Probe
 _MOST_WORDS = 160
 _SMALL = 4096  # elements
 _OVERHEAD = 0.2  # seconds; it keeps the choice from going to many tiny cases
+_ONE_ROW = 0.65  # of its worth: it has one value of each row's own, and no row to leave state for the next
 _LANES = 64  # of a vector of float32
 _MOST_REPEATS = 255
 _FIELD_LIMITS = (_MOST_REPEATS, 65535)  # what a repeat count and a length can hold
@@ -46,11 +47,15 @@ def _classes(probe: Probe) -> Iterator[Hashable]:
     yield from ((at, "before", (a > b) - (a < b)) for (at, a), (_, b) in itertools.pairwise(counts))
 
 
+def negative_words(probe: Probe) -> set[int]:
+    """Their places."""
+    return {at for at, word in enumerate(words_of(probe.tiling)) if word >= _NEGATIVE_FROM}
+
+
 def _extremes(probe: Probe) -> Iterator[Hashable]:
+    yield from itertools.product(negative_words(probe), ["negative"], range(_WEIGHT_OF_NEGATIVE))
     for at, word in enumerate(words_of(probe.tiling)):
-        if word >= _NEGATIVE_FROM:
-            yield from ((at, "negative", count) for count in range(_WEIGHT_OF_NEGATIVE))
-        elif _MOST_REPEATS * _LANES < word < _FLOATS_FROM:
+        if _MOST_REPEATS * _LANES < word < _FLOATS_FROM:
             yield at, "more than one instruction takes"
 
 
@@ -64,6 +69,7 @@ def covering(probes: Sequence[Probe], doubt: float) -> Iterator[Telling]:
     striking = [each.branches | sum(bits[word] for word in _extremes(each)) for each in probes]
     left = {at: striking[at] | sum(bits[word] for word in set(_classes(each))) for at, each in enumerate(probes)}
     worth = [(doubt if each.guesses else 1) / (each.seconds + _OVERHEAD) for each in probes]
+    worth = [value * (_ONE_ROW if 1 in each.point else 1) for value, each in zip(worth, probes, strict=True)]
     small, covered = max(_SMALL, min((each.elements for each in probes), default=0)), 0
     while left := {at: new for at, features in left.items() if (new := features & ~covered)}:
         among = left if covered else [at for at in left if probes[at].elements <= small]

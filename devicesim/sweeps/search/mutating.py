@@ -31,7 +31,9 @@ class Mutator:
             place = min(range(len(pioneers)), key=lambda at: self._tried[at] + 2 * self._rng.random())
             self._tried[place] += 1
             probe, roll = pioneers[place], self._rng.random()
-            if not (roll < 0.35 and self._vary(probe)) and probe.point:
+            if self._tried[place] == 1 and 1 in probe.point:
+                self._prober.probe(probe.family, tuple(3 if n == 1 else n for n in probe.point), probe.cores)
+            elif not (roll < 0.35 and self._vary(probe)) and probe.point:
                 self._move(probe, far=roll > 0.7)
 
     def _vary(self, probe: Probe) -> bool:
