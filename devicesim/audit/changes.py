@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 
-from .index import Index, Operator, included_names, owner_of
+from .index import Index, included_names, owner_of
+from .operators import Operator
 
 
 def _part(path: str) -> str:

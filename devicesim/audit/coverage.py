@@ -15,7 +15,8 @@ from .declarations import Function
 from .exact import ExactWalk
 from .flow import Exit, Variable
 from .hosts import KEY_MACROS, SETTER, STEPS, HostSide, HostWalk
-from .kernels import READ_WORDS, DeviceWalk, KernelEntry, TemplateKey, parameters_given
+from .kernel_walks import READ_WORDS, DeviceWalk, TemplateKey, parameters_given
+from .kernels import KernelEntry
 from .memory import PATH, new
 from .objects import Frame, Instance, instances
 from .symbols import Symbol

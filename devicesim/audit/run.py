@@ -17,11 +17,12 @@ from ..host.result import Result
 from ..host.silencing import silences
 from ..trees.files import is_bare, is_unborn, open_tree, top_of
 from .changes import affected
-from .index import Index, Operator
+from .index import Index
+from .operators import Operator
 from .rules import Undecided, sync_without_batch, tiling_layout_mismatch, unregistered_tiling_key
 
 _FEW = 24  # operators: too few to be worth a process, or a search for what changed
-_SHARE = 12
+_SHARE = 12  # operators that a worker takes at a time
 _MOST_WORKERS = 4
 
 Outcome = Finding | Undecided
@@ -72,7 +73,7 @@ def audit(
         raise InputError(f"{root} is a bare repository: name a commit with --rev, such as --rev HEAD")
     if since == "HEAD" and is_unborn(top_of(root)):
         since = None  # all is new in a first commit
-    with _room(), _indexed(root, rev) as index, contextlib.ExitStack() as stack:
+    with _room_for_deep_sources(), _indexed(root, rev) as index, contextlib.ExitStack() as stack:
         earlier = stack.enter_context(_indexed(root, since)) if since is not None else None
         directories = _chosen(index, root, only)
         looked_at = affected(index, earlier, directories) if earlier and len(directories) > _FEW else directories
@@ -87,31 +88,27 @@ def audit(
     def is_known(each: Outcome) -> bool:
         return each.kind in ignore or fingerprint(each) in known or fingerprint(each) in old or _commented(each, lines)
 
-    new, accepted = [each for each in outcomes if not is_known(each)], list(filter(is_known, outcomes))
-    undecided = tuple(each for each in new if isinstance(each, Undecided))
-    result = Result(
-        tuple(each for each in new if isinstance(each, Finding)),
-        ignored=tuple(each for each in accepted if isinstance(each, Finding)),
-        notes=notes,
-    )
+    findings, undecided = _by_type([each for each in outcomes if not is_known(each)])
+    ignored, known_undecided = _by_type(list(filter(is_known, outcomes)))
+    result = Result(findings, ignored=ignored, notes=notes)
     if undecided and not result.errors:
         count = len({each.operator for each in undecided})
         result = replace(result, refusal=UnsupportedError(f"{plural(count, 'operator')} could not be decided"))
-    known_undecided = tuple(each for each in accepted if isinstance(each, Undecided))
     return Audit(result, tuple(looked_at), undecided, known_undecided, lines)
 
 
 def audit_one(index: Index, directory: str, ignore: Collection[Kind]) -> tuple[Result, list[Undecided]]:
-    with _room():
+    with _room_for_deep_sources():
         outcomes = examine(index, directory) if directory in index.directories else []
     lines = {site: index.line(site) for each in outcomes for site in _sites(each)}
     ignored = [each for each in outcomes if each.kind in ignore or _commented(each, lines)]
-    kept = [each for each in outcomes if each not in ignored]
-    result = Result(
-        tuple(each for each in kept if isinstance(each, Finding)),
-        ignored=tuple(each for each in ignored if isinstance(each, Finding)),
-    )
-    return result, [each for each in kept if isinstance(each, Undecided)]
+    findings, undecided = _by_type([each for each in outcomes if each not in ignored])
+    return Result(findings, ignored=_by_type(ignored)[0]), list(undecided)
+
+
+def _by_type(outcomes: Sequence[Outcome]) -> tuple[tuple[Finding, ...], tuple[Undecided, ...]]:
+    findings = tuple(each for each in outcomes if isinstance(each, Finding))
+    return findings, tuple(each for each in outcomes if isinstance(each, Undecided))
 
 
 def _examine_all(index: Index, root: Path, revision: str | None, directories: Sequence[str]) -> list[Outcome]:
@@ -190,7 +187,7 @@ def examine(index: Index, directory: str, kinds: Iterable[Kind] = RULES) -> list
 
 def _apply(kind: Kind, operator: Operator) -> list[Outcome]:
     try:
-        with _room():
+        with _room_for_deep_sources():
             outcomes = list(RULES[kind](operator))
     except UnsupportedError as error:
         outcomes = [Undecided(kind, operator.directory, error.what, error.site)]
@@ -207,7 +204,7 @@ def _apply(kind: Kind, operator: Operator) -> list[Outcome]:
 
 
 @contextlib.contextmanager
-def _room() -> Iterator[None]:
+def _room_for_deep_sources() -> Iterator[None]:
     """A chain of hundreds of keys nests as deep, and the collector would scan the syntax trees over and over."""
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, 6000))

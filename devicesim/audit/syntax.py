@@ -258,7 +258,7 @@ class Lowering:
             value = declarator.child_by_field_name("value") or syntax.child_by_field_name("default_value")
             listed = value and value.type in ("argument_list", "initializer_list")
             given = () if value is None else self.each(value.named_children if listed else [value])
-            if called := around.get("function_declarator"):  # `KernelEntry op(pipe);` parses as a prototype
+            if called := around.get("function_declarator"):  # `Kernel op(pipe);` parses as a prototype
                 given = tuple(each.parts[0] if each.parts else each for each in self.listed(called, "parameters"))
             marks = [each.removesuffix("_declarator") for each in around] + ["const"] * fixed
             declared.append(Node("declare", text_of(name), (kind, *given), line_of(syntax), note=" ".join(marks)))

@@ -10,7 +10,7 @@ from ..trees.targets import marked_regbase
 from .declarations import Function
 from .flow import Test
 from .hosts import KEY_MACROS, SETTER, STEPS, HostSide, HostWalk
-from .kernels import TemplateKey
+from .kernel_walks import TemplateKey
 from .objects import Frame, Instance, instances
 from .syntax import Node
 from .values import UNKNOWN, Route, Values, compatible, gather, known, truth

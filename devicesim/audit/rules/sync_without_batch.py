@@ -14,9 +14,10 @@ from ...trees.targets import Target
 from ..coverage import Coverage
 from ..declarations import Function
 from ..hosts import SETTER, HostSide
-from ..index import Operator
-from ..kernels import BARRIER_NAME, SYNC_WORDS, KernelEntry, Sync, TemplateKey, entries
+from ..kernel_walks import BARRIER_NAME, SYNC_WORDS, Sync, TemplateKey
+from ..kernels import KernelEntry, entries
 from ..macros import WORD
+from ..operators import Operator
 from ..program import ParsedSources
 from ..relevance import TilingSlice
 from ..tilings import Launch, Mode, TilingWalk

@@ -7,7 +7,7 @@ from ...findings import Finding, Kind, Severity
 from ...tiling.layouts import layout_difference
 from ...tiling.structs import TilingStruct
 from ..declarations import Class
-from ..index import Operator
+from ..operators import Operator
 from ..program import ParsedSources
 from ..structs import Layouts, PlacedStruct, UnknownLayoutError
 from . import Undecided

@@ -8,8 +8,9 @@ from ...findings import Finding, Kind
 from ...tiling.layouts import layout_difference
 from ...trees.targets import Target
 from ..declarations import Function
-from ..index import Operator
-from ..kernels import READ_WORDS, entries
+from ..kernel_walks import READ_WORDS
+from ..kernels import entries
+from ..operators import Operator
 from ..program import ParsedSources
 from ..registrations import Registration
 from ..structs import Layouts, UnknownLayoutError
