@@ -9,8 +9,6 @@ from ..core.loops import in_while_loop
 from ..core.progress import CHECK_EVERY
 from ..findings import Where
 
-__all__ = ["enter", "in_while_loop"]
-
 # Python works out a line number by scanning the function's table, so each call site's is kept.
 _sites: dict[int, dict[int, Where]] = {}
 _running = running.get

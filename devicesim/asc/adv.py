@@ -31,6 +31,7 @@ def _tiling(title: str, name: str) -> type[Struct]:
 
 SoftmaxTiling = _tiling("SoftMaxTiling", "SoftmaxTiling")
 RmsNormTiling = _tiling("RmsNormTiling", "RmsNormTiling")
+# In the order of TILING_FIELDS in isa/matmul.py, since the tiler fills them by position.
 _CUBE_FIELDS = f"""
     used_core_num m n k_a k_b single_core_m single_core_n single_core_k base_m base_n base_k depth_a1 depth_b1 step_m
     step_n is_bias trans_length iterate_order share_mode share_l1_size share_l0c_size share_ub_size batch_m batch_n
@@ -138,7 +139,7 @@ def axpy(
     )
 
 
-def _lengths(struct: Any, *names: str) -> list[int]:
+def _fields_of(struct: Any, *names: str) -> list[int]:
     return [plain(getattr(struct, name), "a length") for name in names]
 
 
@@ -155,7 +156,7 @@ def softmax(
 ) -> None:
     """The shape is the source's, or if that has none the tiling's."""
     core, operands = enter(), (local(dst), local(sum), local(max), local(src), _scratch(temp_buffer))
-    rows, pitch = _lengths(tiling, "src_m", "src_k")
+    rows, pitch = _fields_of(tiling, "src_m", "src_k")
     columns, shape = pitch, src.get_shape_info()
     if shape.dims:
         *outer, pitch = (plain(each, "a length") for each in shape.dims)
@@ -173,7 +174,7 @@ def rmsnorm(
     basic_block: bool = False,
 ) -> None:
     core, operands = enter(), (local(dst), local(src), local(gamma), _scratch(temp_buffer))
-    batch, length, columns, pitch = _lengths(tiling, "b_length", "s_length", "original_h_length", "h_length")
+    batch, length, columns, pitch = _fields_of(tiling, "b_length", "s_length", "original_h_length", "h_length")
     constants = _scalar(number(epsilon, src.dtype)), _scalar(tiling.reciprocal_of_h_length)
     norms.rms_norm(core, *operands, *constants, batch * length, columns, pitch)
 

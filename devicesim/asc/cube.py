@@ -21,23 +21,15 @@ from .cube_params import (
     MmadParams,
 )
 from .params import lengths
-from .tensors import GlobalTensor, LocalTensor, in_gm, local
-from .values import Int, Number, Value, number, plain, scalar
+from .tensors import GlobalTensor, LocalTensor, local, with_memory
+from .values import Int, Number, Value, number, plain, plain_lengths, scalar
 
 _Tensor = GlobalTensor | LocalTensor
 _Load = LoadData2DParams | LoadData2DParamsV2 | LoadData3DParamsV2 | LoadData3DParamsV2Pro
 
 
-def _bound(tensor: _Tensor) -> _Tensor:
-    return tensor if isinstance(tensor, LocalTensor) else in_gm(tensor)
-
-
-def _lengths(*values: Int) -> list[int]:
-    return [plain(each, "a length") for each in values]
-
-
 def load_data(dst: LocalTensor, src: _Tensor, params: _Load) -> None:
-    core, dst, src = enter(), local(dst), _bound(src)
+    core, dst, src = enter(), local(dst), with_memory(src)
     if isinstance(params, LoadData2DParams):
         cube.load_fractals(core, dst, src, lengths(params, fields.LoadData2DParams))
     elif isinstance(params, LoadData2DParamsV2):
@@ -45,14 +37,14 @@ def load_data(dst: LocalTensor, src: _Tensor, params: _Load) -> None:
     elif isinstance(params, LoadData3DParamsV2Pro):
         cube.load_window(core, dst, src, lengths(params, fields.LoadData3DParamsV2Pro), False)
     else:
-        cube.set_feature_map(core, False, fields.FeatureMap(*_lengths(params.l1_h, params.l1_w, *params.pad_list)))
+        cube.set_feature_map(core, False, fields.FeatureMap(*plain_lengths(params.l1_h, params.l1_w, *params.pad_list)))
         cube.set_window_padding(core, scalar(number(params.pad_value, src.dtype)))
         cube.load_window(core, dst, src, _packed(params), False)
 
 
 def _packed(it: LoadData3DParamsV2) -> fields.LoadData3DParamsV2Pro:
     def word(bits: int, *parts: Int) -> int:
-        return sum((part & (1 << bits) - 1) << at * bits for at, part in enumerate(_lengths(*parts)))
+        return sum((part & (1 << bits) - 1) << at * bits for at, part in enumerate(plain_lengths(*parts)))
 
     window = word(16, it.k_extension, it.m_extension, it.k_start_pt, it.m_start_pt)
     steps = word(8, it.stride_w, it.stride_h, it.filter_w, it.filter_h, it.dilation_filter_w, it.dilation_filter_h)
@@ -73,7 +65,7 @@ def load_data_with_transpose(
 def load_data_with_sparse(
     dst: LocalTensor, src: LocalTensor, idx: LocalTensor, load_data_params: LoadData2DParams
 ) -> None:
-    core, fractals = enter(), _lengths(load_data_params.start_index, load_data_params.repeat_times)
+    core, fractals = enter(), plain_lengths(load_data_params.start_index, load_data_params.repeat_times)
     cube.load_sparse(core, local(dst), local(src), local(idx), *fractals)
 
 
@@ -82,27 +74,24 @@ def set_load_data_boundary(boundary: Int) -> None:
 
 
 def set_load_data_padding_value(pad_value: Number) -> None:
-    typed = (
-        pad_value
-        if isinstance(pad_value, Value)
-        else number(pad_value, int32 if isinstance(pad_value, int) else float16)
-    )
-    cube.set_window_padding(enter(), scalar(typed))
+    if not isinstance(pad_value, Value):
+        pad_value = number(pad_value, int32 if isinstance(pad_value, int) else float16)
+    cube.set_window_padding(enter(), scalar(pad_value))
 
 
 def set_load_data_repeat(param: LoadDataRepeatParam) -> None:
-    core, repeat = enter(), _lengths(param.repeat_stride, param.repeat_time, param.repeat_mode)
+    core, repeat = enter(), plain_lengths(param.repeat_stride, param.repeat_time, param.repeat_mode)
     cube.set_window_repeat(core, fields.LoadDataRepeatParamWithStride(*repeat))
 
 
 def init_const_value(dst: LocalTensor, init_const_value_params: InitConstValueParams) -> None:
     core, params = enter(), init_const_value_params
-    repeats, blocks, gap = _lengths(params.repeat_times, params.block_num, params.dst_gap)
+    repeats, blocks, gap = plain_lengths(params.repeat_times, params.block_num, params.dst_gap)
     cube.fill_fractals(core, local(dst), repeats, blocks, gap, scalar(number(params.init_value, dst.dtype)))
 
 
 def _product(params: MmadParams, obeys_is_bias: bool) -> fields.Product:
-    m, n, k, unit_flag = _lengths(params.m, params.n, params.k, params.unit_flag)
+    m, n, k, unit_flag = plain_lengths(params.m, params.n, params.k, params.unit_flag)
     from_zero = bool(params.cmatrix_init_val) and not (obeys_is_bias and params.is_bias)
     return fields.Product(m, n, k, unit_flag, from_zero, bool(params.cmatrix_source))
 
@@ -159,11 +148,11 @@ def fixpipe(
     if it is None:
         raise TypeError("fixpipe needs a FixpipeParamsV220")
     if layout is not CO2Layout.NZ:
-        cube.set_fixpipe_matrices(core, fields.Matrices(*_lengths(it.nd_num, it.src_nd_stride, it.dst_nd_stride)))
+        cube.set_fixpipe_matrices(core, fields.Matrices(*plain_lengths(it.nd_num, it.src_nd_stride, it.dst_nd_stride)))
     if it.quant_pre > QuantMode.F322BF16 and words is None:
         cube.set_fixpipe_word(core, plain(it.deq_scalar, "a scale"))
     out = _copy_out(it, layout, bool(it.relu_en), bool(it.is_channel_split))
-    cube.fixpipe(core, _bound(dst), local(src), words, out._replace(unit_flag=plain(it.unit_flag, "a length")))
+    cube.fixpipe(core, with_memory(dst), local(src), words, out._replace(unit_flag=plain(it.unit_flag, "a length")))
 
 
 def copy_sums_out(core: Core, dst: _Tensor, src: _Tensor, it: DataCopyCO12DstParams) -> None:
@@ -171,11 +160,11 @@ def copy_sums_out(core: Core, dst: _Tensor, src: _Tensor, it: DataCopyCO12DstPar
     if it.relu_pre > 1:
         core.unsupported("a copy from L0C with a leaky relu")
     out = _copy_out(it, CO2Layout.ROW_MAJOR if it.nz2nd_en else CO2Layout.NZ, bool(it.relu_pre), bool(it.channel_split))
-    cube.copy_sums_out(core, _bound(dst), local(src), out)
+    cube.copy_sums_out(core, with_memory(dst), local(src), out)
 
 
 def _copy_out(
     it: FixpipeParamsV220 | DataCopyCO12DstParams, layout: CO2Layout, relu: bool, split: bool
 ) -> fields.CopyOut:
-    m, n, src_stride, dst_stride = _lengths(it.m_size, it.n_size, it.src_stride, it.dst_stride)
+    m, n, src_stride, dst_stride = plain_lengths(it.m_size, it.n_size, it.src_stride, it.dst_stride)
     return fields.CopyOut(m, n, src_stride, dst_stride, layout, it.quant_pre, relu, channel_split=split)

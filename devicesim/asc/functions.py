@@ -37,6 +37,7 @@ _IGNORED_OPTIONS = (
     "always_compile", "auto_sync_log", "bisheng_options", "capture_exceptions", "debug", "ir_multithreading",
     "opt_level", "print_ir_before_all", "run_passes", "strip_loc", "verify_sync",
 )  # fmt: skip
+_ALL_OPTIONS = (*_OPTIONS, *_IGNORED_OPTIONS)
 _KERNEL_BUILTINS = {
     **vars(builtins),
     "range": values.range,
@@ -84,11 +85,11 @@ def _with_kernel_builtins(function: FunctionType, code: CodeType) -> FunctionTyp
     original = scope.get("__builtins__", builtins)
     scope["__builtins__"] = _KERNEL_BUILTINS
     try:
-        twin = FunctionType(code, scope, function.__name__, function.__defaults__, function.__closure__)
+        rebuilt = FunctionType(code, scope, function.__name__, function.__defaults__, function.__closure__)
     finally:
         scope["__builtins__"] = original
-    twin.__kwdefaults__ = function.__kwdefaults__
-    return twin
+    rebuilt.__kwdefaults__ = function.__kwdefaults__
+    return rebuilt
 
 
 class JitFunction:
@@ -135,13 +136,9 @@ class JitFunction:
 
     def _launch(self, brackets: dict[str, Any], /, *args: Any, **named: Any) -> None:
         signature = inspect.signature(self.fn)
-        if clashes := [name for name in signature.parameters if name in (*_OPTIONS, *_IGNORED_OPTIONS)]:
+        if clashes := [name for name in signature.parameters if name in _ALL_OPTIONS]:
             raise TypeError(f"{self.__name__} has a parameter named like the launch option {clashes[0]}")
-        options = (
-            self.options
-            | brackets
-            | {name: named.pop(name) for name in [*named] if name in (*_OPTIONS, *_IGNORED_OPTIONS)}
-        )
+        options = self.options | brackets | {name: named.pop(name) for name in [*named] if name in _ALL_OPTIONS}
         stream: Stream = options.get("stream") or current_device().default_stream
         if not isinstance(stream, Stream):
             raise TypeError(f"the second item in the brackets must be a stream, and is a {type(stream).__name__}")
@@ -211,8 +208,8 @@ def _names_in(code: CodeType) -> set[str]:
 
 def _check_options(options: dict[str, Any]) -> None:
     for name in options:
-        if name not in (*_OPTIONS, *_IGNORED_OPTIONS):
-            raise unknown("jit option", name, (*_OPTIONS, *_IGNORED_OPTIONS))
+        if name not in _ALL_OPTIONS:
+            raise unknown("jit option", name, _ALL_OPTIONS)
 
 
 def _schedule_mode(given: Any) -> ScheduleMode:

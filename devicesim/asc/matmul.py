@@ -7,7 +7,6 @@ from typing import Any, NoReturn
 from ..core.calls import copies
 from ..core.calls import matmul as calls
 from ..core.core import Core
-from ..core.operands import Tensor
 from ..dtypes import DataType, int32
 from ..isa.enums import CubeFormat, LayoutMode, TPosition
 from ..isa.matmul import BatchAxes, Batches, Delivery, MatmulOptions, MatmulTiling, MatrixType
@@ -15,8 +14,8 @@ from ..isa.pipes import MTE2, V
 from ._enter import enter
 from .matmul_config import IterateOrder, MatmulConfig
 from .structs import Struct
-from .tensors import GlobalAddress, GlobalTensor, LocalTensor, in_gm
-from .values import Int, Value, plain
+from .tensors import GlobalAddress, GlobalTensor, LocalTensor, in_gm, with_memory
+from .values import Int, Value, plain, plain_lengths
 
 AnyTensor = GlobalTensor | LocalTensor
 
@@ -37,14 +36,6 @@ class MatmulType:
     dtype: DataType
     is_trans: bool = False
     layout: LayoutMode = LayoutMode.NONE
-
-
-def _lengths(*values: Int) -> list[int]:
-    return [plain(each, "a length") for each in values]
-
-
-def _bound(tensor: AnyTensor) -> Tensor:
-    return tensor if isinstance(tensor, LocalTensor) else in_gm(tensor)
 
 
 def _delivery(atomic: Int, sequential: object, waits: object, awaited: object = False) -> Delivery:
@@ -82,7 +73,7 @@ class Matmul:
         self.take_tiling(enter(), tiling)
 
     def take_tiling(self, core: Core, tiling: Struct) -> None:
-        config, given = self._config, MatmulTiling(*_lengths(*(getattr(tiling, name) for name in _TILING.split())))
+        config, given = self._config, MatmulTiling(*plain_lengths(*(getattr(tiling, name) for name in _TILING.split())))
         given = given._replace(
             base_m=config.basic_m or given.base_m,
             base_n=config.basic_n or given.base_n,
@@ -91,20 +82,20 @@ class Matmul:
             along_n_first=given.along_n_first if config.iterate_order == IterateOrder.UNDEF else config.iterate_order,
         )
         axes = (
-            BatchAxes(*_lengths(*(getattr(tiling, f"{matrix}_layout_info_{axis}") for axis in names.split())))
+            BatchAxes(*plain_lengths(*(getattr(tiling, f"{matrix}_layout_info_{axis}") for axis in names.split())))
             for matrix, names in _AXES.items()
         )
         calls.matmul_init(core, self._state, given, *axes)
 
     def set_org_shape(self, org_m: Int, org_n: Int, org_ka: Int, org_kb: Int | None = None, org_kc: Int = 0) -> None:
-        sizes = _lengths(org_m, org_n, org_ka, org_ka if org_kb is None else org_kb, org_kc or 0)
+        sizes = plain_lengths(org_m, org_n, org_ka, org_ka if org_kb is None else org_kb, org_kc or 0)
         calls.matmul_pitches(enter(), self._state, *sizes)
 
     def set_single_shape(self, single_m: Int, single_n: Int, single_k: Int) -> None:
-        calls.matmul_part(enter(), self._state, *_lengths(single_m, single_n, single_k))
+        calls.matmul_part(enter(), self._state, *plain_lengths(single_m, single_n, single_k))
 
     def set_tail(self, tail_m: Int = -1, tail_n: Int = -1, tail_k: Int = -1) -> None:
-        calls.matmul_part(enter(), self._state, *_lengths(tail_m, tail_n, tail_k))
+        calls.matmul_part(enter(), self._state, *plain_lengths(tail_m, tail_n, tail_k))
 
     def set_batch_num(self, batch_a: Int, batch_b: Int) -> None:
         self._batches = plain(batch_a, "a length"), plain(batch_b, "a length")
@@ -121,10 +112,10 @@ class Matmul:
     def _set_factor(self, core: Core, right: bool, tensor: AnyTensor, transpose: bool) -> None:
         if not isinstance(tensor, AnyTensor):
             core.unsupported("a Matmul object with a scalar for a matrix")
-        calls.matmul_factor(core, self._state, right, _bound(tensor), bool(transpose))
+        calls.matmul_factor(core, self._state, right, with_memory(tensor), bool(transpose))
 
     def set_bias(self, tensor: AnyTensor) -> None:
-        calls.matmul_bias(enter(), self._state, _bound(tensor))
+        calls.matmul_bias(enter(), self._state, with_memory(tensor))
 
     def disable_bias(self) -> None:
         calls.matmul_bias(enter(), self._state, None)
@@ -136,7 +127,7 @@ class Matmul:
         calls.matmul_scales(enter(), self._state, plain(quant_scalar, "a scale"), None)
 
     def set_quant_vector(self, quant_vector: AnyTensor) -> None:
-        calls.matmul_scales(enter(), self._state, 0, _bound(quant_vector))
+        calls.matmul_scales(enter(), self._state, 0, with_memory(quant_vector))
 
     def set_workspace(self, addr: GlobalTensor | GlobalAddress, size: Int | None = None) -> None:
         core = enter()
@@ -174,7 +165,7 @@ class Matmul:
         if not isinstance(tensor, AnyTensor):
             return self._stored(core, 0)
         delivery = _delivery(en_atomic, en_sequential_write, sync or isinstance(tensor, LocalTensor))
-        calls.matmul_tile(core, self._state, _bound(tensor), delivery)
+        calls.matmul_tile(core, self._state, with_memory(tensor), delivery)
         if optional_tensor is not None:
             copies.copy_count(core, optional_tensor, tensor, int(optional_tensor.get_size()))
             core.events.order(MTE2, V)
@@ -196,7 +187,7 @@ class Matmul:
         fake_msg: bool | None = None,
     ) -> None:
         delivery = _delivery(en_atomic, en_sequential_write, sync, wait_iterate_all)
-        calls.matmul_all(enter(), self._state, _bound(tensor), delivery, bool(fake_msg))
+        calls.matmul_all(enter(), self._state, with_memory(tensor), delivery, bool(fake_msg))
 
     def wait_iterate_all(self) -> None:
         calls.matmul_wait(enter(), self._state)
@@ -210,7 +201,7 @@ class Matmul:
             batches, delivery, adds = _batches_of_a_client(*given, **named)
         else:
             batches, delivery, adds = self._own_batches(*given, **named)
-        calls.matmul_batches(core, self._state, _bound(tensor), batches, delivery, adds)
+        calls.matmul_batches(core, self._state, with_memory(tensor), batches, delivery, adds)
 
     def _own_batches(
         self, en_partial_sum: bool, en_atomic: Int, *given: Any, **named: Any
@@ -230,7 +221,7 @@ class Matmul:
         sync: bool = True,
         wait_iterate_batch: bool = False,
     ) -> None:
-        core, batches = enter(), Batches(*_lengths(batch_a, batch_b, matrix_stride_a, matrix_stride_b, batch_loop))
+        core, batches = enter(), Batches(*plain_lengths(batch_a, batch_b, matrix_stride_a, matrix_stride_b, batch_loop))
         if self._config.is_n_batch:
             calls.matmul_batches(
                 core, self._state, None, batches, _delivery(0, en_sequential_write, sync, wait_iterate_batch), False
@@ -272,7 +263,7 @@ def _batches_of_a_client(
     sync: bool = True,
     wait_iterate_batch: bool | None = None,
 ) -> tuple[Batches, Delivery, bool]:
-    batches = Batches(*_lengths(batch_a, batch_b, matrix_stride_a, matrix_stride_b))
+    batches = Batches(*plain_lengths(batch_a, batch_b, matrix_stride_a, matrix_stride_b))
     return batches, _delivery(en_atomic, en_sequential_write, sync, wait_iterate_batch), bool(en_partial_sum)
 
 

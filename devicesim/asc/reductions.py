@@ -129,10 +129,8 @@ def _over_all(combine: Combine) -> Callable[..., None]:
             # In the count form, the argument after the count is cal_index.
             form, with_index = counted(count), bool(cal_index or repeat_time)
         else:
-            form, with_index = (
-                repeated(count if mask is None else mask, repeat_time, [(1, src_rep_stride)]),
-                bool(cal_index),
-            )
+            form = repeated(count if mask is None else mask, repeat_time, [(1, src_rep_stride)])
+            with_index = bool(cal_index)
         reductions.reduce_all(core, combine, *operands, form, with_index)
 
     return reduce

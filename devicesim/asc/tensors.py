@@ -256,3 +256,8 @@ def in_gm(tensor: Any) -> GlobalTensor:
     if tensor.region is UNBOUND:
         raise TypeError("this GlobalTensor was given no memory; call set_global_buffer first")
     return tensor
+
+
+def with_memory(tensor: GlobalTensor | LocalTensor) -> GlobalTensor | LocalTensor:
+    """An operand that may lie in any memory, but must have been given some."""
+    return tensor if isinstance(tensor, LocalTensor) else in_gm(tensor)

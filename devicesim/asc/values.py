@@ -14,12 +14,12 @@ import numpy as np
 
 from ..core.core import running
 from ..core.events import Loaded, Mark, Scalar, Wrapped
-from ..core.loops import branch_at
+from ..core.loops import branch_at, in_while_loop
 from ..core.steps import Origin
 from ..core.vector.casts import plain_cast
 from ..dtypes import DataType, float32, float64, int8, int32
 from ..findings import Kind
-from ._enter import enter, in_while_loop
+from ._enter import enter
 
 _new = tuple.__new__
 _EXACT_BITS = 256
@@ -254,6 +254,10 @@ def plain(value: Int, purpose: str, depth: int = 0) -> int:
     if value.mark is not None and not isinstance(value.mark, Loaded):
         (enter(depth) if depth else running.get()).use(value.mark, value.value, purpose)
     return value.value if value.dtype.integral else int(number(value, int32).value)
+
+
+def plain_lengths(*values: Int) -> list[int]:
+    return [plain(each, "a length") for each in values]
 
 
 def scalar(value: Number) -> Scalar:

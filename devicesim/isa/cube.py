@@ -127,12 +127,30 @@ class CubeUnit(NamedTuple):
     right_load_bytes: int  # into L0B, a cycle
     matrices_unit: int  # bytes: what Fixpipe's stride between the source's matrices counts
     matmul_flags: int  # of M_MTE1, which a TPipe holds
-    reaches_ub: bool = False  # it and the vector cores write each other's memories
+    reaches_ub: bool  # it and the vector cores write each other's memories
 
 
 CUBE_UNITS: Final = {
-    ARCH_910B: CubeUnit(False, 64, 128, 11, shifts_sums=True, right_load_bytes=128, matrices_unit=1024, matmul_flags=3),
+    ARCH_910B: CubeUnit(
+        left_in_nz=False,
+        bias_unit=64,
+        scales_unit=128,
+        hf32_bits=11,
+        shifts_sums=True,
+        right_load_bytes=128,
+        matrices_unit=1024,
+        matmul_flags=3,
+        reaches_ub=False,
+    ),
     ARCH_950: CubeUnit(
-        True, 32, 64, 10, shifts_sums=False, right_load_bytes=256, matrices_unit=64, matmul_flags=0, reaches_ub=True
+        left_in_nz=True,
+        bias_unit=32,
+        scales_unit=64,
+        hf32_bits=10,
+        shifts_sums=False,
+        right_load_bytes=256,
+        matrices_unit=64,
+        matmul_flags=0,
+        reaches_ub=True,
     ),
 }

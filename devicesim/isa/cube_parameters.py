@@ -3,9 +3,8 @@
 from typing import Annotated, Final, NamedTuple
 
 from .enums import CO2Layout, QuantMode
-from .parameters import OPTIONAL, U8, U16, U32, U64, UNLISTED, Bool
+from .parameters import I32, OPTIONAL, U8, U16, U32, U64, UNLISTED, Bool
 
-_I32 = Annotated[int, "int32_t"]
 _Mode = Annotated[QuantMode, "QuantMode_t"]
 
 
@@ -28,7 +27,7 @@ class LoadData2DParamsV2(NamedTuple):
     k_start_position: U32 = 0
     m_step: U16 = 0
     k_step: U16 = 0
-    src_stride: _I32 = 0
+    src_stride: I32 = 0
     dst_stride: U16 = 0
     if_transpose: Bool = False
     sid: U8 = 0

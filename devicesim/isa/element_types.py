@@ -53,27 +53,32 @@ def by_chip(on_910b: Signatures, more_on_950: Signatures = frozenset()) -> Types
     return {ARCH_910B: on_910b, ARCH_950: on_910b | more_on_950}
 
 
+def only_on_950(signatures: Signatures) -> Types:
+    return by_chip(frozenset(), signatures)
+
+
 FLOATS: Final = same(float16, float32)
 BYTES: Final = same(int8, uint8)
 LONG: Final = same(int64, uint64)
 WORDS: Final = same(int16, uint16, int32, uint32)
 MOVABLE: Final = WORDS | FLOATS | same(bfloat16)
-_SELECTABLE = MOVABLE | BYTES | LONG
+INTEGERS: Final = WORDS | BYTES | LONG
+ANY_TYPE: Final = MOVABLE | INTEGERS  # but float64, and floats of 8 bits or fewer
 
 # The element-wise instructions have theirs in their own table.
 VECTOR_TYPES: Final[Mapping[str, Types]] = {
-    **{f"compare {mode.name}": by_chip(FLOATS, _SELECTABLE | same(float64)) for mode in CMPMODE},
-    "compare EQ": by_chip(FLOATS | same(int32), _SELECTABLE | same(float64)),
+    **{f"compare {mode.name}": by_chip(FLOATS, ANY_TYPE | same(float64)) for mode in CMPMODE},
+    "compare EQ": by_chip(FLOATS | same(int32), ANY_TYPE | same(float64)),
     "cast_deq": by_chip(frozenset([(int8, int16), (uint8, int16)])),
     "bilinear_interpolation": by_chip(same(float16)),
-    "truncate": by_chip(frozenset(), FLOATS | same(bfloat16)),
-    "muls_cast": by_chip(frozenset(), frozenset([(float16, float32)])),
-    "multiply_long": by_chip(frozenset(), same(int32, uint32)),
-    **dict.fromkeys(("interleave", "deinterleave"), by_chip(frozenset(), _SELECTABLE)),
-    "select": by_chip(FLOATS, _SELECTABLE),
+    "truncate": only_on_950(FLOATS | same(bfloat16)),
+    "muls_cast": only_on_950(frozenset([(float16, float32)])),
+    "multiply_long": only_on_950(same(int32, uint32)),
+    **dict.fromkeys(("interleave", "deinterleave"), only_on_950(ANY_TYPE)),
+    "select": by_chip(FLOATS, ANY_TYPE),
     **dict.fromkeys(("brcb", "gather", "gatherb"), by_chip(MOVABLE, BYTES | LONG)),
     "gather_mask": by_chip(MOVABLE, BYTES),
-    "scatter": by_chip(frozenset(), _SELECTABLE),
+    "scatter": only_on_950(ANY_TYPE),
     "trans_data_to_5hd": by_chip(WORDS | FLOATS | BYTES, same(bfloat16)),
     **dict.fromkeys(("pair_reduce_sum", "block_reduce_sum", "block_reduce_max", "block_reduce_min"), by_chip(FLOATS)),
     "whole_reduce_sum": by_chip(FLOATS, same(int32, uint32) | {(int32, int16), (uint32, uint16)}),

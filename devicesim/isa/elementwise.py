@@ -19,7 +19,19 @@ from ..dtypes import (
     uint32,
 )
 from .architectures import ARCH_910B, ARCH_950
-from .element_types import BYTES, FLOATS, LONG, MOVABLE, WORDS, Signatures, Types, by_chip, same
+from .element_types import (
+    BYTES,
+    FLOATS,
+    INTEGERS,
+    LONG,
+    MOVABLE,
+    WORDS,
+    Signatures,
+    Types,
+    by_chip,
+    only_on_950,
+    same,
+)
 
 
 class Arguments(Enum):
@@ -52,21 +64,16 @@ class Elementwise:
 
 UNARY, BINARY, MIXED, CONVERTED, WITH_SCALAR, MIXED_WITH_SCALAR, OWN = Arguments
 _UNSIGNED = same(uint16, uint32)
-_INTEGERS = WORDS | BYTES | LONG
 _WIDE = same(bfloat16) | LONG
 _WIDENING = FLOATS | {(float32, float16)}
 _RELU_SUMS = by_chip(FLOATS | same(int16), LONG)
 _RELU_CASTS = by_chip(frozenset([(float16, float32), (int8, float16), (int8, int16)]))
-_LOGICAL = by_chip(same(int16, uint16), _INTEGERS)
+_LOGICAL = by_chip(same(int16, uint16), INTEGERS)
 _SLOW, _TWO_STEPS = (4, 2), (2, 2)
 
 
 def _arithmetic(more_on_950: Signatures = frozenset()) -> Types:
     return by_chip(FLOATS | same(int16, int32), _WIDE | more_on_950)
-
-
-def _on_950(signatures: Signatures) -> Types:
-    return by_chip(frozenset(), signatures)
 
 
 _ROWS = (
@@ -84,9 +91,9 @@ _ROWS = (
     Elementwise("sub_relu", "SubRelu", BINARY, _RELU_SUMS, accumulates=True),
     Elementwise("bitwise_and", "And", BINARY, _LOGICAL, bitwise=True, decisive_bit=0),
     Elementwise("bitwise_or", "Or", BINARY, _LOGICAL, bitwise=True, decisive_bit=1),
-    Elementwise("bitwise_not", "Not", UNARY, by_chip(same(int16, uint16), _INTEGERS | FLOATS), bitwise=True),
-    Elementwise("shift_left", "ShiftLeft", WITH_SCALAR, by_chip(WORDS, _INTEGERS), shifts=True),
-    Elementwise("shift_right", "ShiftRight", WITH_SCALAR, by_chip(WORDS, _INTEGERS), shifts=True),
+    Elementwise("bitwise_not", "Not", UNARY, by_chip(same(int16, uint16), INTEGERS | FLOATS), bitwise=True),
+    Elementwise("shift_left", "ShiftLeft", WITH_SCALAR, by_chip(WORDS, INTEGERS), shifts=True),
+    Elementwise("shift_right", "ShiftRight", WITH_SCALAR, by_chip(WORDS, INTEGERS), shifts=True),
     Elementwise("abs", "Abs", UNARY, by_chip(FLOATS, same(int8, int16, int32, int64))),
     Elementwise("relu", "Relu", UNARY, by_chip(FLOATS | same(int32), same(int64))),
     Elementwise("leaky_relu", "LeakyRelu", WITH_SCALAR, by_chip(FLOATS)),
@@ -99,8 +106,8 @@ _ROWS = (
     Elementwise("mul_add_dst", "MulAddDst", MIXED, by_chip(_WIDENING, LONG), _TWO_STEPS, reads_target=True),
     Elementwise("fused_mul_add", "FusedMulAdd", BINARY, by_chip(FLOATS, _WIDE), _TWO_STEPS, reads_target=True),
     Elementwise("fused_mul_add_relu", "FusedMulAddRelu", BINARY, by_chip(FLOATS, LONG), _TWO_STEPS, reads_target=True),
-    Elementwise("duplicate", "Duplicate", OWN, by_chip(MOVABLE, _INTEGERS | same(float8_e4m3fn, float8_e5m2))),
-    Elementwise("copy", "Copy", OWN, by_chip(MOVABLE, _INTEGERS), repeats_any_width=True, max_repeat_stride=4095),
+    Elementwise("duplicate", "Duplicate", OWN, by_chip(MOVABLE, INTEGERS | same(float8_e4m3fn, float8_e5m2))),
+    Elementwise("copy", "Copy", OWN, by_chip(MOVABLE, INTEGERS), repeats_any_width=True, max_repeat_stride=4095),
     Elementwise("add_relu_cast", "AddReluCast", CONVERTED, _RELU_CASTS),
     Elementwise("sub_relu_cast", "SubReluCast", CONVERTED, _RELU_CASTS),
     Elementwise("mul_cast", "MulCast", CONVERTED, by_chip(frozenset([(int8, float16), (uint8, float16)]))),
@@ -108,15 +115,15 @@ _ROWS = (
     Elementwise(
         "shift_right_rounded", "ShiftRight", OWN, {ARCH_910B: same(int16, int32), ARCH_950: frozenset()}, shifts=True
     ),
-    Elementwise("subs", "Subs", OWN, _on_950(FLOATS | same(int16, int32) | _WIDE)),
-    Elementwise("divs", "Divs", OWN, _on_950(FLOATS | LONG), _SLOW),
-    Elementwise("ands", "Ands", OWN, _on_950(same(int16, uint16) | LONG)),
-    Elementwise("ors", "Ors", OWN, _on_950(same(int16, uint16) | LONG)),
-    Elementwise("neg", "Neg", OWN, _on_950(FLOATS | same(int8, int16, int32, int64))),
-    Elementwise("prelu", "Prelu", OWN, _on_950(FLOATS)),
-    Elementwise("abs_sub", "AbsSub", OWN, _on_950(FLOATS)),
-    Elementwise("exp_sub", "ExpSub", OWN, _on_950(_WIDENING), _SLOW),
-    Elementwise("shift_left_each", "ShiftLeft", OWN, _on_950(_INTEGERS)),
-    Elementwise("shift_right_each", "ShiftRight", OWN, _on_950(_INTEGERS)),
+    Elementwise("subs", "Subs", OWN, only_on_950(FLOATS | same(int16, int32) | _WIDE)),
+    Elementwise("divs", "Divs", OWN, only_on_950(FLOATS | LONG), _SLOW),
+    Elementwise("ands", "Ands", OWN, only_on_950(same(int16, uint16) | LONG)),
+    Elementwise("ors", "Ors", OWN, only_on_950(same(int16, uint16) | LONG)),
+    Elementwise("neg", "Neg", OWN, only_on_950(FLOATS | same(int8, int16, int32, int64))),
+    Elementwise("prelu", "Prelu", OWN, only_on_950(FLOATS)),
+    Elementwise("abs_sub", "AbsSub", OWN, only_on_950(FLOATS)),
+    Elementwise("exp_sub", "ExpSub", OWN, only_on_950(_WIDENING), _SLOW),
+    Elementwise("shift_left_each", "ShiftLeft", OWN, only_on_950(INTEGERS)),
+    Elementwise("shift_right_each", "ShiftRight", OWN, only_on_950(INTEGERS)),
 )
 ELEMENTWISE: Final = {row.name: row for row in _ROWS}

@@ -11,7 +11,20 @@ from typing import Any, Final, NamedTuple
 
 from ..dtypes import DataType, bfloat16, float16, float32, int8, int16, int32, int64, uint8, uint16, uint32
 from . import scratch
-from .element_types import BYTES, FLOATS, LONG, MOVABLE, WORDS, Signatures, Types, by_chip, same
+from .element_types import (
+    ANY_TYPE,
+    BYTES,
+    FLOATS,
+    INTEGERS,
+    LONG,
+    MOVABLE,
+    WORDS,
+    Signatures,
+    Types,
+    by_chip,
+    only_on_950,
+    same,
+)
 from .scratch import Sizes
 
 
@@ -88,17 +101,11 @@ class Routine:
 
 OF_ONE, OF_TWO, OF_TWO_OR_SCALAR, WITH_LIMIT, OVER_AXIS, CONFIGURED_1, CONFIGURED_2, CONFIGURED_3, OWN = Arguments
 _BOTH, _SINGLE = (float16, float32), (float32,)
-_BRAIN = same(bfloat16)
-_FLOATS, _BRAIN_ON_950 = by_chip(FLOATS), by_chip(FLOATS, _BRAIN)
-_INTEGERS = BYTES | WORDS | LONG
-_ANY = _INTEGERS | FLOATS | _BRAIN
-_TRUTHS = frozenset((uint8, source) for source, _ in _ANY)
+_BFLOAT = same(bfloat16)
+_FLOATS, _BFLOAT_ON_950 = by_chip(FLOATS), by_chip(FLOATS, _BFLOAT)
+_TRUTHS = frozenset((uint8, source) for source, _ in ANY_TYPE)
 _TESTS = frozenset((target, source) for target in (uint8, *_BOTH, bfloat16) for source in (*_BOTH, bfloat16))
 _SINE_LIMIT = 65504
-
-
-def _on_950(signatures: Signatures) -> Types:
-    return by_chip(frozenset(), signatures)
 
 
 def _mapping(cpp: str, factors: tuple[int, ...], temporaries: tuple[int, ...], **columns: Any) -> Routine:
@@ -109,7 +116,7 @@ def _mapping(cpp: str, factors: tuple[int, ...], temporaries: tuple[int, ...], *
 
 
 def _newer(cpp: str, arguments: Arguments, signatures: Signatures) -> Routine:
-    return Routine(cpp, arguments, _on_950(signatures), query=Query.BY_PLATFORM)
+    return Routine(cpp, arguments, only_on_950(signatures), query=Query.BY_PLATFORM)
 
 
 def _own(cpp: str, types: Types = _FLOATS, **columns: Any) -> Routine:
@@ -158,7 +165,7 @@ _ELEMENTWISE = (
         (6, 0),
         (3, 0),
         arguments=OF_TWO,
-        types=by_chip(FLOATS | _BRAIN),
+        types=by_chip(FLOATS | _BFLOAT),
         formula=scratch.reglu,
         rereads=_SINGLE,
         spared=1,
@@ -168,7 +175,7 @@ _ELEMENTWISE = (
         (14, 4),
         (7, 4),
         arguments=OF_TWO_OR_SCALAR,
-        types=by_chip(FLOATS | same(int32), BYTES | WORDS | _BRAIN),
+        types=by_chip(FLOATS | same(int32), BYTES | WORDS | _BFLOAT),
         formula=scratch.power_of_floats,
         query=Query.OWN,
         reserve=256,
@@ -207,24 +214,24 @@ _ELEMENTWISE = (
         _mapping(name, (1, 1), _NONE, arguments=WITH_LIMIT, query=Query.OWN, barrier_after=False)
         for name in ("ClampMax", "ClampMin")
     ),
-    _mapping("Hypot", _NONE, _NONE, arguments=OF_TWO, types=_on_950(FLOATS | _BRAIN)),
+    _mapping("Hypot", _NONE, _NONE, arguments=OF_TWO, types=only_on_950(FLOATS | _BFLOAT)),
     _newer("Rint", CONFIGURED_1, FLOATS),
     _newer("Fma", CONFIGURED_3, FLOATS),
     _newer("IsNan", CONFIGURED_1, _TESTS),
     _newer("IsInf", CONFIGURED_1, _TESTS),
     _newer("LogicalNot", CONFIGURED_1, _TRUTHS),
     *(_newer(f"Logical{name}", CONFIGURED_2, _TRUTHS) for name in ("And", "Or", "Xor")),
-    _newer("BitwiseNot", CONFIGURED_1, _INTEGERS),
-    *(_newer(f"Bitwise{name}", CONFIGURED_2, _INTEGERS) for name in ("And", "Or", "Xor")),
-    _newer("Where", OWN, _ANY),
-    _own("IsFinite", _on_950(_TESTS)),
-    _own("Clamp", _on_950(_ANY)),
+    _newer("BitwiseNot", CONFIGURED_1, INTEGERS),
+    *(_newer(f"Bitwise{name}", CONFIGURED_2, INTEGERS) for name in ("And", "Or", "Xor")),
+    _newer("Where", OWN, ANY_TYPE),
+    _own("IsFinite", only_on_950(_TESTS)),
+    _own("Clamp", only_on_950(ANY_TYPE)),
 )
 _REDUCTIONS = (
     Routine("ReduceSum", OVER_AXIS, by_chip(same(float32), same(int32, uint32) | LONG), formula=scratch.reduce_sum),
     Routine("ReduceMean", OVER_AXIS, _FLOATS, formula=scratch.reduce_sum),
-    Routine("ReduceMax", OVER_AXIS, by_chip(FLOATS, _ANY), formula=scratch.reduce_extreme),
-    Routine("ReduceMin", OVER_AXIS, by_chip(FLOATS, _ANY), formula=scratch.reduce_extreme),
+    Routine("ReduceMax", OVER_AXIS, by_chip(FLOATS, ANY_TYPE), formula=scratch.reduce_extreme),
+    Routine("ReduceMin", OVER_AXIS, by_chip(FLOATS, ANY_TYPE), formula=scratch.reduce_extreme),
     Routine("ReduceProd", OVER_AXIS, by_chip(same(float32)), formula=scratch.reduce_product),
     Routine("ReduceAny", OVER_AXIS, by_chip(same(float32, uint8)), formula=scratch.reduce_truth),
     Routine("ReduceAll", OVER_AXIS, by_chip(same(float32, uint8)), formula=scratch.reduce_truth),
@@ -242,8 +249,8 @@ _SOFTMAXES = (
     _own("SoftmaxFlashV3", by_chip(same(float16)), in_place=True, barrier_before=True),
 )
 _NORMS = (
-    _own("LayerNorm", _BRAIN_ON_950, in_place=True),
-    _own("Normalize", _BRAIN_ON_950, adapts=True),
+    _own("LayerNorm", _BFLOAT_ON_950, in_place=True),
+    _own("Normalize", _BFLOAT_ON_950, adapts=True),
     *(
         _own(name, in_place=True)
         for name in ("RmsNorm", "DeepNorm", "BatchNorm", "GroupNorm", "LayerNormGrad", "LayerNormGradBeta")
@@ -265,14 +272,14 @@ _OTHERS = (
     _own("Broadcast", by_chip(MOVABLE | BYTES, LONG), adapts=True),
     _own("Pad", by_chip(WORDS | FLOATS), in_place=True),
     _own("UnPad", by_chip(WORDS | FLOATS), in_place=True),
-    _own("Transpose", by_chip(WORDS | FLOATS, BYTES | _BRAIN), adapts=True),
+    _own("Transpose", by_chip(WORDS | FLOATS, BYTES | _BFLOAT), adapts=True),
     _own("TransData", by_chip(same(float16, bfloat16, int16, uint16))),
-    _own("DropOut", _BRAIN_ON_950, in_place=True, adapts=True),
+    _own("DropOut", _BFLOAT_ON_950, in_place=True, adapts=True),
     _own("Select", in_place=True, adapts=True, barrier_before=True),
     _own("Arange", by_chip(_INDICES, same(int64)), resets_mask=False),
     _own("CreateVecIndex", by_chip(_INDICES, same(int8, int64)), resets_mask=False),
-    _own("TopK", by_chip(FLOATS, _ANY)),
-    _own("Sort", by_chip(FLOATS, _ANY)),
-    _own("PhiloxRandom", _on_950(same(int32, uint32, float32))),
+    _own("TopK", by_chip(FLOATS, ANY_TYPE)),
+    _own("Sort", by_chip(FLOATS, ANY_TYPE)),
+    _own("PhiloxRandom", only_on_950(same(int32, uint32, float32))),
 )
 ROUTINES: Final = {row.cpp: row for row in (*_ELEMENTWISE, *_REDUCTIONS, *_SOFTMAXES, *_NORMS, *_OTHERS)}

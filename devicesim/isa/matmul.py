@@ -3,9 +3,7 @@
 from typing import Annotated, Final, NamedTuple
 
 from .enums import CubeFormat, LayoutMode, TPosition
-from .parameters import U8, Bool
-
-_I32 = Annotated[int, "int32_t"]
+from .parameters import I32, U8, Bool
 
 
 class MatrixType(NamedTuple):
@@ -30,33 +28,33 @@ class MatmulOptions(NamedTuple):
 class MatmulTiling(NamedTuple):
     """The fields of a TCubeTiling that the object reads."""
 
-    m: _I32 = 0
-    n: _I32 = 0
-    ka: _I32 = 0
-    kb: _I32 = 0
-    single_m: _I32 = 0
-    single_n: _I32 = 0
-    single_k: _I32 = 0
-    base_m: _I32 = 0
-    base_n: _I32 = 0
-    base_k: _I32 = 0
-    depth_a: _I32 = 0
-    depth_b: _I32 = 0
-    copies_a: _I32 = 0  # of a base tile, in L0A
-    copies_b: _I32 = 0
-    copies_c: _I32 = 0
-    has_bias: _I32 = 0
-    along_n_first: _I32 = 0
+    m: I32 = 0
+    n: I32 = 0
+    ka: I32 = 0
+    kb: I32 = 0
+    single_m: I32 = 0
+    single_n: I32 = 0
+    single_k: I32 = 0
+    base_m: I32 = 0
+    base_n: I32 = 0
+    base_k: I32 = 0
+    depth_a: I32 = 0
+    depth_b: I32 = 0
+    copies_a: I32 = 0  # of a base tile, in L0A
+    copies_b: I32 = 0
+    copies_c: I32 = 0
+    has_bias: I32 = 0
+    along_n_first: I32 = 0
 
 
 class BatchAxes(NamedTuple):
     """Of a matrix's tensor: a batch for each b, n and g, of s rows and d columns."""
 
-    b: _I32 = 0
-    s: _I32 = 0
-    n: _I32 = 0
-    g: _I32 = 0
-    d: _I32 = 0
+    b: I32 = 0
+    s: I32 = 0
+    n: I32 = 0
+    g: I32 = 0
+    d: I32 = 0
 
 
 class Delivery(NamedTuple):
@@ -69,11 +67,11 @@ class Delivery(NamedTuple):
 
 
 class Batches(NamedTuple):
-    of_a: _I32 = 1
-    of_b: _I32 = 1
-    stride_a: _I32 = 0  # in elements; 0 leaves it to the layout
-    stride_b: _I32 = 0
-    rounds: _I32 = 1
+    of_a: I32 = 1
+    of_b: I32 = 1
+    stride_a: I32 = 0  # in elements; 0 leaves it to the layout
+    stride_b: I32 = 0
+    rounds: I32 = 1
 
 
 OWN_STRUCTS: Final = (MatrixType, MatmulOptions, MatmulTiling, BatchAxes, Delivery, Batches)
