@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from ..core.calls import elementwise, quantisation
 from ..core.events import Scalar
 from ..core.operands import viewed_as
+from ..core.quantiser import quantiser_word
 from ..core.scalars import set_value
-from ..core.vector.quantisation import quantiser_word
 from ..dtypes import uint64
 from ._enter import enter
 from .masks import Mask, form_of

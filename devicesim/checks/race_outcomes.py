@@ -9,14 +9,13 @@ import numpy as np
 from ..core.operands import addresses_of, first_overlap, within
 from ..core.scattered import rows_of
 from ..core.state.global_memory import DEFINED, DOUBTED
-from ..core.steps import AccessKind, Step
+from ..core.steps import READS, AccessKind, Step
 from ..core.trials import EVER, Suspect
 from ..dtypes import Array
 from ..isa.pipes import S
 from ..scheduler.ordering import BlockAccess
 from ..scheduler.state import RunContext
 
-_READS = (AccessKind.READ, AccessKind.CACHED_READ)
 _MOST_OVERTAKEN = 256  # for each buffer
 
 
@@ -47,7 +46,7 @@ class RaceOutcomes:
             return
         self._seen.add((key, id(earlier.access), id(later.access)))
         run.evidence.met.add(key)
-        if earlier.access.kind in _READS or later.access.kind in _READS:
+        if earlier.access.kind in READS or later.access.kind in READS:
             run.evidence.suspects.append(self._suspect(key, earlier, later))
         elif run.trial:
             self._overtaken[later.access.region.buffer].append((key, earlier))
@@ -79,7 +78,7 @@ class RaceOutcomes:
 
     def _suspect(self, key: Hashable, earlier: BlockAccess, later: BlockAccess) -> Suspect:
         """The last read of a pipe stands for those before it. Compiled code does not number scalar ones alike twice."""
-        (block, read), (_, write) = (earlier, later) if earlier.access.kind in _READS else (later, earlier)
+        (block, read), (_, write) = (earlier, later) if earlier.access.kind in READS else (later, earlier)
         site = read.site if read is later.access else None
         after = 0 if site or read.pipe == S else self._run.ordering.known_done(block, read.pipe, later)
         last = EVER if read.pipe == S else read.number

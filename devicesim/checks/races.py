@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from ..core.operands import first_overlap
 from ..core.scattered import Runs, rows_of
 from ..core.state import thread_cache
-from ..core.steps import AccessKind, Step
+from ..core.steps import READS, AccessKind, Step
 from ..findings import Finding, Kind, Site
 from ..intervals import IntervalMap, Span
 from ..isa.pipes import V
@@ -15,7 +15,6 @@ from ..scheduler.state import LaunchObserver, RunContext
 from .race_outcomes import RaceOutcomes
 
 READ, WRITE, ATOMIC, CACHED_READ, WRITE_BACK, LINE_WRITE_BACK = AccessKind
-_READS = (READ, CACHED_READ)
 
 _CONFLICTS = {
     (READ, WRITE): Kind.RACE,
@@ -66,7 +65,7 @@ class Races(LaunchObserver):
         self._outcomes.committed(step)
 
     def committing(self, step: Step) -> None:
-        for buffer in {each.region.buffer for each in step.accesses if each.kind not in _READS} - self._shadows.keys():
+        for buffer in {each.region.buffer for each in step.accesses if each.kind not in READS} - self._shadows.keys():
             self._shadows[buffer] = IntervalMap({}, _copy)
             for read in self._unrecorded_reads.pop(buffer, []):
                 self._record(read)

@@ -181,6 +181,7 @@ def runs_of(start: int, stop: int, shape: Shape) -> Array:
 
 
 def addresses_of(runs: Array) -> Array:
+    """Every number of some rows of start and stop."""
     lengths = runs[:, 1] - runs[:, 0]
     addresses: Array = np.repeat(runs[:, 0] - (lengths.cumsum() - lengths), lengths) + np.arange(lengths.sum())
     return addresses

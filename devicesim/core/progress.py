@@ -27,7 +27,7 @@ BOUNDED_DISCOUNT: Final = 32
 _STEP_COST = 100
 _POLL_COST = 80
 _INSTRUCTION_COST = 3  # of a vector instruction or a copy, beyond that of any call
-_REPEATS_BEFORE_WAITING = 3  # one flag may well be tested twice, and found set both times
+REPEATS_BEFORE_WAITING: Final = 3  # one flag may well be tested twice, and found set both times
 # For so many steps a loop polls on, if it counts and so may end by itself, or if it polls more than one tensor.
 _STEPS_AWAKE = 1024
 _new = tuple.__new__  # a third of the cost of calling the class
@@ -108,7 +108,7 @@ class Progress:
                 core.clocks.acquire(S)
             if load.pipe == S:
                 core.cache.polled(watch.buffer, spans)
-        elif repeats >= _REPEATS_BEFORE_WAITING:
+        elif repeats >= REPEATS_BEFORE_WAITING:
             self._spinning, self._cached_poll = reach, load.pipe == S
             self._wait(reach.buffer, counting=branch.numbers != earlier.numbers)
 

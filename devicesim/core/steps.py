@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from ..chips import Chip
 from ..dtypes import Array, DataType
@@ -93,6 +93,10 @@ class AccessKind(IntEnum):
     CACHED_READ = 3  # a scalar read, dated at the time when its cache line was filled
     WRITE_BACK = 4  # scalar writes as they leave the cache, dated from the fill of their line
     LINE_WRITE_BACK = 5  # the whole line that leaves with them
+
+
+READS: Final = (AccessKind.READ, AccessKind.CACHED_READ)
+PUBLISHING: Final = (AccessKind.WRITE, AccessKind.ATOMIC, AccessKind.WRITE_BACK)  # what another core's poll can see
 
 
 class Access(NamedTuple):

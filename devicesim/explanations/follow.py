@@ -56,7 +56,7 @@ def explain(
     """`flat` counts the elements of `array` in C order. By default it has the name that its kernel gives it."""
     dtype, size = DataType.of(array.dtype), array.itemsize
     held = array.reshape(-1)[flat : flat + 1].view(np.uint8)  # a copy, and so no tensor, unless it is contiguous
-    address = held.__array_interface__["data"][0]
+    address = held.ctypes.data
     runs = [at for at, past in enumerate(history) if past.find(address)]
     if not runs:
         raise InputError(

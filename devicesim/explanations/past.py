@@ -60,5 +60,4 @@ class History:
 
 
 def address_of(buffer: Buffer) -> int:
-    address: int = buffer.data.__array_interface__["data"][0]
-    return address
+    return buffer.data.ctypes.data

@@ -28,11 +28,6 @@ def host_array(name: str, value: Any) -> Array:
     return np.ndarray(tuple(value.shape), dtype.numpy, storage, value.storage_offset() * dtype.size, strides)
 
 
-def _address(array: Array) -> int:
-    address: int = array.__array_interface__["data"][0]
-    return address
-
-
 def _as_bytes(array: Array) -> Array:
     return array.reshape(-1, order="A").view(np.uint8)
 
@@ -61,7 +56,7 @@ class HostMemory:
         """The array's elements, in C order, as a tensor. What kernels write shows in the array once they have run."""
         in_place = array.flags.c_contiguous and array.flags.writeable and array.dtype.isnative
         self.layouts[name, array.nbytes] = array.shape, array.dtype
-        view = (_address(array), array.shape, array.strides, array.dtype)
+        view = (array.ctypes.data, array.shape, array.strides, array.dtype)
         if view not in self._copies:
             self._require_apart(name, array, in_place)
             self._staged.append((array, in_place))
@@ -72,24 +67,24 @@ class HostMemory:
         whole = array
         while isinstance(whole.base, np.ndarray) and whole.base.flags.forc and whole.base.flags.writeable:
             whole = whole.base
-        key = (_address(whole), whole.nbytes)
+        key = (whole.ctypes.data, whole.nbytes)
         if key not in self._by_address:
             self._by_address[key] = self._memory.add(Buffer(_as_bytes(whole)))
-        start = _address(array) - key[0] if array.size else 0
+        start = array.ctypes.data - key[0] if array.size else 0
         return Region(name, start, start + array.nbytes, self._by_address[key])
 
     def allocate(self, name: str, size: int) -> tuple[Region, Array]:
         """A tensor that nothing has written, and its bytes."""
         self._fresh += 1
         data = junk_bytes(size, self._seed, self._fresh)
-        number = self._by_address[_address(data), size] = self._memory.add(
+        number = self._by_address[data.ctypes.data, size] = self._memory.add(
             Buffer(data, np.full(size, UNWRITTEN, np.uint8))
         )
         return Region(name, 0, size, number), data
 
     def hold(self, name: str, buffer: Buffer) -> Region:
         """Memory whose owner keeps it, and the states of its bytes, from launch to launch."""
-        key = (_address(buffer.data), len(buffer.data))
+        key = (buffer.data.ctypes.data, len(buffer.data))
         if key not in self._by_address:
             self._by_address[key] = self._memory.add(buffer)
         return Region(name, 0, len(buffer.data), self._by_address[key])

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from ..core.state.clocks import ACQUIRED, Clock
-from ..core.steps import Access, AccessKind, BlockId, Step, Watch
+from ..core.steps import PUBLISHING, Access, AccessKind, BlockId, Step, Watch
 from ..intervals import IntervalMap
 from ..isa.pipes import MTE3, V
 from .launch import Launch
@@ -19,7 +19,6 @@ from .launch import Launch
 Knowledge = Mapping[BlockId, tuple[int, ...]]
 
 _NOTHING: Knowledge = {}
-_PUBLISHING = (AccessKind.WRITE, AccessKind.ATOMIC, AccessKind.WRITE_BACK)
 
 
 class BlockAccess(NamedTuple):
@@ -77,7 +76,7 @@ class Ordering:
 
     def committed(self, step: Step) -> None:
         for access in step.accesses:
-            if access.kind in _PUBLISHING:
+            if access.kind in PUBLISHING:
                 self._unindexed[access.region.buffer].append(BlockAccess(step.block, access))
 
     def before(self, earlier: BlockAccess, later: BlockAccess) -> bool:

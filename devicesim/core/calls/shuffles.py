@@ -101,7 +101,7 @@ def transpose(core: Core, dst: Operand, src: Operand, scratch: Operand | None, p
 
 
 def transpose_blocks(core: Core, dst: Sequence[Operand], src: Sequence[Operand], params: TransDataTo5HDParams) -> None:
-    _turn(core, dst, src, params, core.modes.addressed)
+    transpose_listed(core, core.modes.addressed, dst, src, params)
 
 
 def transpose_addresses(
@@ -110,7 +110,7 @@ def transpose_addresses(
     targets, sources = (
         [Operand(core.ub.whole, each % shuffles.ADDRESSES, dtype) for each in side] for side in (dst, src)
     )
-    _turn(core, targets, sources, params, dtype)
+    transpose_listed(core, dtype, targets, sources, params)
 
 
 def transpose_listed(
@@ -121,16 +121,6 @@ def transpose_listed(
     params: TransDataTo5HDParams,
 ) -> None:
     """A single operand holds 16 addresses of `dtype` data."""
-    _turn(core, dst, src, params, dtype)
-
-
-def _turn(
-    core: Core,
-    dst: Operand | Sequence[Operand],
-    src: Operand | Sequence[Operand],
-    params: TransDataTo5HDParams,
-    addressed: DataType,
-) -> None:
     strides = (params.dst_rep_stride, params.src_rep_stride)
     halves = (bool(params.dst_high_half), bool(params.src_high_half))
-    core.issue(V, shuffles.transpose_blocks, dst, src, params.repeat_times, strides, halves, addressed)
+    core.issue(V, shuffles.transpose_blocks, dst, src, params.repeat_times, strides, halves, dtype)

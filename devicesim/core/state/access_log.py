@@ -10,7 +10,7 @@ from ...findings import Where
 from ...intervals import Span, merge_spans
 from ..operands import Bursts, Region
 from ..scattered import Runs, Scattered
-from ..steps import Access, AccessKind, Signal
+from ..steps import PUBLISHING, READS, Access, AccessKind, Signal
 from .clocks import ACQUIRED, NOTHING_DONE, Clock
 
 if TYPE_CHECKING:
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
 _Key = tuple[int, int, AccessKind, int, Where, int, int]
 _Entry = tuple[int, int, int, Bursts | Scattered | None]  # instruction number, start, stop, shape
 _NUMBER = itemgetter(0)
-_READS = (AccessKind.READ, AccessKind.CACHED_READ)
-_SEEN = (AccessKind.WRITE, AccessKind.ATOMIC, AccessKind.WRITE_BACK)
 
 _FLAG_BYTES = 64  # an access up to this size may be a flag that is polled
 _EXACT_FLAGS = 64  # so many such writes in a step keep a clock of their own; later ones share their line's last
@@ -84,22 +82,24 @@ class AccessLog:
         group = self._groups.get(key)
         if group is None:
             group = self._groups[key] = _Group(region)
-        elif stop - start <= _FLAG_BYTES and kind in _SEEN and self._set_apart < _EXACT_FLAGS:
+        elif stop - start <= _FLAG_BYTES and kind in PUBLISHING and self._set_apart < _EXACT_FLAGS:
             self._keep_apart(key, group)
             group = self._groups[key] = _Group(region)
         group.entries.append((clocks.issued[pipe], start, stop, shape))
-        if kind not in _READS:
+        if kind not in READS:
             group.published = clocks.behind(pipe)
 
     def withdraw(self, pipe: int, number: int) -> list[Span]:
         """Take out a read that turned out to be a poll, with the other flags that its line read. Gives their bytes."""
         taken = self._withdrawn[pipe, number] = []
         for key, group in islice(reversed(self._groups.items()), _SEARCHED_GROUPS):
-            if key[3] != pipe or key[2] not in _READS or not any(each[0] == number for each in reversed(group.entries)):
+            _, _, kind, its_pipe, *_ = key
+            if its_pipe != pipe or kind not in READS or number not in map(_NUMBER, reversed(group.entries)):
                 continue
-            polls = _Group(group.region)
-            polls.entries = [each for each in group.entries if each[0] == number or each[2] - each[1] <= _FLAG_BYTES]
-            group.entries = [each for each in group.entries if each[0] != number and each[2] - each[1] > _FLAG_BYTES]
+            polls, entries, group.entries = _Group(group.region), group.entries, []
+            for entry in entries:
+                its_number, start, stop, _ = entry
+                (polls if its_number == number or stop - start <= _FLAG_BYTES else group).entries.append(entry)
             taken.append((key, polls))
         for key, _ in taken:
             if not self._groups[key].entries:

@@ -11,7 +11,7 @@ import numpy as np
 from ...dtypes import Array
 from ...findings import Kind, Site, Where
 from ...isa.pipes import V
-from ..operands import Region, Shape, first_overlap
+from ..operands import Region, Shape, addresses_of, first_overlap, runs_of
 from ..scattered import Scattered
 from ..steps import AccessKind
 from .clocks import ACQUIRED
@@ -23,15 +23,9 @@ LINE: Final = 128
 FIX: Final = "drop the cache before the read (asc_dcci_entire, or simt.drop_cache), or read through a volatile pointer"
 
 
-def spread(starts: Array, stops: Array) -> Array:
-    """Every number of these ranges."""
-    lengths = stops - starts
-    return np.asarray(np.repeat(starts - (lengths.cumsum() - lengths), lengths) + np.arange(lengths.sum()))
-
-
 def lines_of(runs: Array) -> Array:
     """Those that each row of start and stop touches."""
-    return spread(runs[:, 0] // LINE, (runs[:, 1] - 1) // LINE + 1)
+    return addresses_of((runs + np.array([0, LINE - 1])) // LINE)
 
 
 class ThreadCache:
@@ -54,7 +48,7 @@ class ThreadCache:
             return
         parts, fills = self._by_line(region, runs)
         for fill in np.unique(fills[(fills != 0) & (fills <= now)]).tolist():
-            offsets = spread(*parts[fills == fill].T)
+            offsets = addresses_of(parts[fills == fill])
             shape = Scattered(offsets - offsets[0], 1)
             start = int(offsets[0])
             core.gm.log.add(V, AccessKind.CACHED_READ, region, start, start + shape.extent, shape, fill - 1)
@@ -93,6 +87,6 @@ class ThreadCache:
     def _accessed(self, pipe: int, kind: AccessKind, region: Region, start: int, stop: int, shape: Shape) -> None:
         if pipe == V or kind is AccessKind.READ or region.buffer not in self._filled:
             return
-        parts, fills = self._by_line(region, np.array([[start, stop]]) if shape is None else shape.runs + start)
+        parts, fills = self._by_line(region, runs_of(start, stop, shape))
         if fills.any():
             self._overwritten.setdefault(region.buffer, []).append((parts[fills != 0], self._core.site))

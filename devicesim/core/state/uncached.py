@@ -1,7 +1,7 @@
 """Scalar accesses that go past the data cache, straight to global memory: plain ones, and atomic updates."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,13 +9,12 @@ from ...dtypes import Array
 from ...findings import Kind
 from ...isa.pipes import S
 from ..operands import Bursts, Operand
+from ..progress import REPEATS_BEFORE_WAITING
 from ..steps import AccessKind, Atomic, Pause, Step, Stop, Watch
 from .junk import Tags
 
 if TYPE_CHECKING:
     from ..core import Core
-
-_REPEATS_BEFORE_WAITING: Final = 3
 
 
 class Uncached:
@@ -67,7 +66,7 @@ class Uncached:
     def _give_way_if_spinning(self, watch: Watch, idle: tuple[object, ...]) -> None:
         self._repeats = self._repeats + 1 if idle and idle == self._last_idle else 0
         self._last_idle, self._alone = idle, self._alone and bool(self._repeats)
-        if self._repeats >= _REPEATS_BEFORE_WAITING and not self._alone:
+        if self._repeats >= REPEATS_BEFORE_WAITING and not self._alone:
             core = self._core
             self._alone = core.suspend(Stop(Pause.POLLING, core.site, "a loop of atomic updates", watch=watch)).alone
 

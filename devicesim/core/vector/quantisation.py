@@ -9,6 +9,7 @@ from ...isa.casts import INT4_CASTS
 from ...isa.enums import RoundMode
 from ...isa.pipes import V
 from ..operands import BLOCK, Lanes, Operand, lanes_at, offsets_of, viewed_as
+from ..quantiser import scales_of, to_bytes
 from ..state.junk import spoil, worst
 from .casts import convert
 from .elementwise import check_extent, check_types
@@ -19,12 +20,6 @@ if TYPE_CHECKING:
 
 _WIDE = 2  # bytes: of the other side's elements, in all of these
 _LANES = BLOCK // _WIDE
-# The fields of a quantiser's word. Of its float32 scale, only 10 bits of the fraction count.
-_SCALE_BITS, _OFFSET_AT, _SIGNED_AT = 0xFFFFE000, 37, 46
-
-
-def quantiser_word(scale: float, offset: int, signed: bool) -> int:
-    return int(np.float32(scale).view(np.uint32)) | offset % 512 << _OFFSET_AT | signed << _SIGNED_AT
 
 
 def _pairs(core: "Core", wide: Operand, narrowing: bool, mode: RoundMode, extent: Extent) -> Lanes:
@@ -82,10 +77,7 @@ def quantise(
         table, table_tags = core.ub.read(V, viewed_as(quantiser, uint64), _LANES)
         words = table[grid.lane % _LANES]
         tags = worst(tags, None if table_tags is None else table_tags[grid.lane % _LANES])
-    scale = (words & _SCALE_BITS).astype(np.uint32).view(np.float32)
-    offset = ((words >> _OFFSET_AT).astype(np.int64) + 256) % 512 - 256
-    exact = np.nan_to_num(np.rint(values * scale)).clip(-256, 255) + offset
-    results = np.where(words >> _SIGNED_AT & 1, exact.clip(-128, 127), exact.clip(0, 255)).astype(np.int64)
+    results = to_bytes(values * scales_of(words), words)
     block, lane = np.divmod(offsets_of(lanes_of(extent, 0, _WIDE, _WIDE)), _LANES)
     places = lanes_at(block * BLOCK + high_half * _LANES + lane, 1)
     core.ub.write(V, target, places, results.astype(target.dtype.numpy), spoil(tags))

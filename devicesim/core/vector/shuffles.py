@@ -6,13 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...dtypes import (
-    Array,
-    DataType,
-)
+from ...dtypes import Array, DataType
 from ...findings import Kind
 from ...isa.pipes import V
 from ..operands import BLOCK, REPEAT, Lanes, Operand, Pattern, Region, bytes_at, count_of, lanes_at, offsets_of
+from ..state.modes import FULL_MASK
 from .elementwise import check_extent, check_lanes, check_same_type, check_types
 from .repeats import Extent, Repeats, Strides, grid_of, lanes_of
 
@@ -21,7 +19,6 @@ if TYPE_CHECKING:
 
 _MAX_FIELD = 65535
 _GATHERED_A_CYCLE = 5
-_ALL_LANES = (1 << REPEAT) - 1
 ADDRESSES = 1 << 32  # an address in UB is the low half of a pointer
 ROWS = 16  # of the tile that the transposing instructions turn
 _SCRATCH = Region("what transpose leaves in its temporary buffer", 0, 1 << 20)
@@ -71,7 +68,7 @@ def _spread(times: int, size: int) -> Lanes:
 
 def brcb(core: "Core", target: Operand, source: Operand, times: int, strides: Strides) -> None:
     """Each repeat takes 8 elements and fills one block with each."""
-    size, extent = target.dtype.size, Repeats(times, _ALL_LANES, (Strides(strides.block or 1, strides.repeat),))
+    size, extent = target.dtype.size, Repeats(times, FULL_MASK, (Strides(strides.block or 1, strides.repeat),))
     _begin(core, "brcb", target, source, extent)
     if times and not strides.block:
         core.warn_invalid("brcb is given a block stride of 0", "the manual's own formula takes it as 1", "give 1")
@@ -125,7 +122,7 @@ def gather(
 
 
 def gather_blocks(core: "Core", target: Operand, source: Operand, table: Operand, times: int, strides: Strides) -> None:
-    size, extent = target.dtype.size, Repeats(times, _ALL_LANES, (strides,))
+    size, extent = target.dtype.size, Repeats(times, FULL_MASK, (strides,))
     _begin(core, "gatherb", target, source, extent)
     if times:
         lanes, picked = lanes_of(extent, 0, size, size), gathered_blocks(core, table, times, size)

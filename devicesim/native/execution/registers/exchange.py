@@ -8,6 +8,7 @@ from typing import Any, Final, NamedTuple, TypeAlias
 
 from ....intervals import Span
 from ...build.cache import stored
+from ..exchange import declare
 
 STEP_BYTES: Final = 48
 STEP_DST: Final = 24  # where a step has the handle of its destination
@@ -89,10 +90,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
 
 @functools.cache
 def interpreter_of(code: bytes) -> ctypes.CDLL:
-    interpreter = ctypes.PyDLL(str(stored(code, ".so")))
-    for name, (result, *arguments) in _FUNCTIONS.items():
-        function = getattr(interpreter, f"devicesim_{name}")
-        function.restype, function.argtypes = result, arguments
+    interpreter = declare(ctypes.PyDLL(str(stored(code, ".so"))), _FUNCTIONS)
     assert interpreter.devicesim_context_size() == ctypes.sizeof(Context)
     assert interpreter.devicesim_step_size() == STEP_BYTES
     return interpreter

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ....core.core import Core
-from ....core.operands import Bursts, Operand, Pattern, Region
+from ....core.operands import Bursts, Operand, Pattern, Region, addresses_of
 from ....core.scattered import Scattered
 from ....core.state.junk import Tags
-from ....core.state.thread_cache import LINE, spread
+from ....core.state.thread_cache import LINE
 from ....core.steps import AccessKind, Watch
 from ....dtypes import Array, uint8
 from ....isa.pipes import V
@@ -64,7 +64,7 @@ def _pieces(access: _Access, size: int) -> Iterator[tuple[int, Array | int, slic
     """The start of each, its length or the offsets of its elements of `size` bytes, and its part of the data."""
     spans, done = access.spans, 0
     if len(spans) > max(_FEW_SPANS, access.length // (_LONG_SPAN * access.run.size)):
-        yield int(spans[0, 0]), spread(*((spans - spans[0, 0]) // size).T), slice(None)
+        yield int(spans[0, 0]), addresses_of((spans - spans[0, 0]) // size), slice(None)
         return
     for start, stop in spans.tolist():
         yield start, stop - start, slice(done, done := done + stop - start)
