@@ -106,6 +106,10 @@ def remarks(result: Mapping[str, Any]) -> list[str]:
     return told + [unjudged_words(result["unjudged"])] * bool(result["unjudged"])
 
 
+def advice_of(finding: Mapping[str, Any]) -> list[str]:
+    return [f"{label}: {finding[label]}" for label in ("fix", "again") if finding.get(label)]
+
+
 def unjudged_words(count: int) -> str:
     return f"{plural(count, 'element')} not judged, as the reference itself overflows in the kernel's precision"
 

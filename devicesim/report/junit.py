@@ -8,7 +8,7 @@ from typing import Any
 from xml.etree import ElementTree
 from xml.sax.saxutils import quoteattr
 
-from .formats import is_uncompared, itemised, must_compare, remarks, unchecked
+from .formats import advice_of, is_uncompared, itemised, must_compare, remarks, unchecked
 from .tree_text import headline, verdict
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -24,9 +24,8 @@ def _text(text: str) -> str:
 
 def _described(finding: Mapping[str, Any]) -> str:
     sites = [f"{site['file']}:{site['line']}" for site in finding["sites"]]
-    advice = [f"{label}: {finding[label]}" for label in ("fix", "again") if finding.get(label)]
     heading = f"{finding['severity']}: {finding['kind']}: {finding['message']}"
-    return "\n  ".join([heading, *finding.get("details", ()), *sites, *advice])
+    return "\n  ".join([heading, *finding.get("details", ()), *sites, *advice_of(finding)])
 
 
 def _outcome(result: Mapping[str, Any], document: Mapping[str, Any]) -> tuple[str, dict[str, str]]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from .formats import is_uncompared, must_compare, named_results, remarks, unchecked
+from .formats import advice_of, is_uncompared, must_compare, named_results, remarks, unchecked
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
@@ -78,13 +78,12 @@ def _results(result: Mapping[str, Any], name: str) -> Iterator[dict[str, Any]]:
 
 
 def _result(finding: Mapping[str, Any], name: str, whole: Mapping[str, Any]) -> dict[str, Any]:
-    advice = [f"{label}: {finding[label]}" for label in ("fix", "again") if finding.get(label)]
     headline = f"{name}: {finding['message']}" if name else finding["message"]
     places = [_location(site) for site in finding["sites"] or [whole]]
     return {
         "ruleId": finding["kind"],
         "level": finding["severity"],
-        "message": _message("\n".join([headline, *finding.get("details", ()), *advice])),
+        "message": _message("\n".join([headline, *finding.get("details", ()), *advice_of(finding)])),
         "locations": places[:1],
         "relatedLocations": [{"id": number, **place} for number, place in enumerate(places[1:], 1)],
         **({"baselineState": "new" if finding["new"] else "unchanged"} if "new" in finding else {}),

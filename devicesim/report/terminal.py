@@ -85,7 +85,7 @@ def show_result(out: Terminal, result: Result) -> None:
     for launch in ended[:_MOST_LAUNCHES]:
         out.line((_describe(launch), "dim"))
     if len(ended) > _MOST_LAUNCHES:
-        out.line((f"and {len(ended) - _MOST_LAUNCHES} more launches", "dim"))
+        out.line((f"and {plural(len(ended) - _MOST_LAUNCHES, 'more launch')}", "dim"))
     for failure in result.unsaved:
         out.line(("error: ", "bold red"), failure)
     if result.launches or result.status not in (Status.INVALID, Status.SKIPPED):
@@ -145,15 +145,10 @@ def _show_summary(out: Terminal, result: Result) -> None:
     parts[0] += f", {plural(result.actors, 'Ray actor')}" if result.engine == "ray" else f", {result.engine} engine"
     if result.ignored:
         parts.append(f"{plural(len(result.ignored), 'finding')} ignored")
-    if (
-        result.compared
-        and not errors
-        and not result.refusal
-        and all(f.kind is not Kind.MISMATCH for f in result.ignored)
-    ):
-        parts.append(
-            "outputs match the reference" + f" (the rule lets {result.misses} elements miss)" * bool(result.misses)
-        )
+    mismatch_ignored = any(each.kind is Kind.MISMATCH for each in result.ignored)
+    if result.compared and not (errors or result.refusal or mismatch_ignored):
+        misses = f" (the rule lets {plural(result.misses, 'element')} miss)" if result.misses else ""
+        parts.append(f"outputs match the reference{misses}")
     if result.unjudged:
         parts.append(unjudged_words(result.unjudged))
     if any(launch.ended for launch in result.launches):
@@ -178,12 +173,7 @@ def show_repro(out: Terminal, outcome: "ReproResult") -> None:
         out.line(line)
     if outcome.shown and outcome.cured:
         out.line((f"The fault showed, as {repro.shows}, and the fix cured it.", "bold green"))
+    elif outcome.shown:
+        out.line(("The fix did not give a clean run.", "bold red"))
     else:
-        out.line(
-            (
-                "The fix did not give a clean run."
-                if outcome.shown
-                else f"The fault did not show: there was no {repro.shows} finding.",
-                "bold red",
-            )
-        )
+        out.line((f"The fault did not show: there was no {repro.shows} finding.", "bold red"))

@@ -60,7 +60,7 @@ def describe_launches(states: Sequence[LaunchState]) -> list[str]:
         if blocks := _describe_blocks(state):
             lines.append(" " * len(stream) + "; ".join(blocks))
     if len(states) > _MOST_LAUNCHES:
-        lines.append(f"and {len(states) - _MOST_LAUNCHES} more streams")
+        lines.append(f"and {plural(len(states) - _MOST_LAUNCHES, 'more stream')}")
     return lines
 
 

@@ -23,9 +23,8 @@ class Role(Enum):
     OUTPUT = "output"  # every byte must end up written, and free of junk
     LIKELY_OUTPUT = "likely output"  # the same, but a case that writes another output may have no use for this one
     WORKSPACE = "workspace"  # nobody can look at it once the launch has ended
-    KEPT = (
-        "kept"  # the host or a later launch may: junk counts only if they do, and a doubt that reaches it is an error
-    )
+    # The host or a later launch may look at it: junk counts only if they do, and a doubt that reaches it is an error.
+    KEPT = "kept"
     UNDECLARED = "undeclared"  # what is written to it must be free of junk
 
 

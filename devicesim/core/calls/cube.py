@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...dtypes import float32
+from ...isa.architectures import ARCH_950
 from ...isa.cube import CONVERSIONS, FACTORS, ROWS, SCALED_FACTORS
 from ...isa.cube_parameters import (
     CopyOut,
@@ -39,7 +40,7 @@ _LARGEST_FILL = 32767
 
 
 def _needs_950(core: Core, what: str) -> None:
-    if not core.cube.figures.left_in_nz:
+    if core.chip.architecture != ARCH_950:
         core.halt_invalid(f"the {core.architecture.name} has no {what}")
 
 
@@ -177,7 +178,7 @@ def mmad(core: Core, dst: Operand, left: Operand, right: Operand, bias: Operand 
 
 
 def mmad_sparse(core: Core, dst: Operand, left: Operand, right: Operand, params: Product) -> None:
-    if core.cube.figures.left_in_nz:
+    if core.chip.architecture == ARCH_950:
         core.halt_invalid(f"the {core.architecture.name} has no MmadWithSparse")
     bias = Operand(core.memories[BIAS_TABLE.number].whole, 0, dst.dtype) if params.from_bias else None
     _multiply(core, products.Operands(dst, left, right, bias), params._replace(gemv=False), sparse=True)

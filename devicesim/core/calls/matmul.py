@@ -22,6 +22,8 @@ from ..matmul.state import Factor, Matmul, Tile
 from ..operands import Operand, Tensor, align_up
 from . import copies
 
+_LACKING_FORMATS = {CubeFormat.ZN, CubeFormat.ZZ, CubeFormat.NN, CubeFormat.SCALAR}
+
 
 def make_matmul(
     core: Core, a: MatrixType, b: MatrixType, c: MatrixType, factors: DataType, options: MatmulOptions
@@ -32,12 +34,7 @@ def make_matmul(
         MatrixType(TPosition(position), CubeFormat(form), transposable, LayoutMode(layout))
         for position, form, transposable, layout in (a, b, c)
     )
-    if lacking := {each.format for each in (a, b, c)} & {
-        CubeFormat.ZN,
-        CubeFormat.ZZ,
-        CubeFormat.NN,
-        CubeFormat.SCALAR,
-    }:
+    if lacking := {each.format for each in (a, b, c)} & _LACKING_FORMATS:
         core.unsupported(f"a Matmul object with CubeFormat {min(lacking).name}")
     return Matmul(a, b, c, factors, options, Order(core))
 
@@ -145,7 +142,7 @@ def matmul_tile(core: Core, matmul: Matmul, dst: Tensor, delivery: Delivery) -> 
         if delivery.waits:
             core.events.order(MTE2, V)
         return
-    if matmul.runs_ahead and not matmul.workspace and dst.region.is_local and not core.cube.figures.left_in_nz:
+    if matmul.runs_ahead and not matmul.workspace and dst.region.is_local and not core.cube.figures.reaches_ub:
         core.halt_invalid("tiles that are not waited for reach UB through a workspace; call SetWorkspace first")
     product = matmul.last or core.halt_invalid("GetTensorC comes before any Iterate")
     if matmul.is_spent:

@@ -1,9 +1,9 @@
 """What a Matmul object has been told, and what follows from that for its next product."""
 
+import itertools
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import product as combinations
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...dtypes import DataType
@@ -82,9 +82,9 @@ class Matmul:
         m, n, k = tiling.single_m, tiling.single_n, tiling.single_k
         rows, columns = range(-(-m // tiling.base_m)), range(-(-n // tiling.base_n))
         step = tiling.base_k if options.partial_output and tiling.base_k > 0 else max(k, 1)
-        by_row = combinations(rows, columns)
-        places = by_row if tiling.along_n_first == 1 else (each[::-1] for each in combinations(columns, rows))
-        for (down, across), depth in combinations(places, range(0, k, step)):
+        by_row = itertools.product(rows, columns)
+        places = by_row if tiling.along_n_first == 1 else (each[::-1] for each in itertools.product(columns, rows))
+        for (down, across), depth in itertools.product(places, range(0, k, step)):
             if not ((options.skips_below and down > across) or (options.skips_above and down < across)):
                 row, column = down * tiling.base_m, across * tiling.base_n
                 part = Rectangle(row, column, min(tiling.base_m, m - row), min(tiling.base_n, n - column))

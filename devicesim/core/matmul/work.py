@@ -75,7 +75,7 @@ def delivering(core: "Core", matmul: Matmul, dst: Tensor, delivery: Delivery) ->
         yield InMemory(dst)
     elif memory != UB.number or not order.is_client:
         core.unsupported("a Matmul object whose result goes to the memory of another kind of core")
-    elif core.cube.figures.left_in_nz:  # its Fixpipe reaches UB
+    elif core.cube.figures.reaches_ub:
         order.follow(V, FIX)
         yield InMemory(dst)
         order.follow(FIX, V)

@@ -35,9 +35,9 @@ class Allocator:
 
     def copy(self) -> "Allocator":
         """One that goes on from the same addresses."""
-        twin = Allocator(self._core, self.pool)
-        twin._tops = self._tops.copy()
-        return twin
+        other = Allocator(self._core, self.pool)
+        other._tops = self._tops.copy()
+        return other
 
     def allocate(self, name: str, length: int, position: TPosition = TPosition.VECCALC, earlier: int = 0) -> Region:
         """`earlier` counts the buffers just before it that are of the same queue."""

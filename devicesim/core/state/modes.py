@@ -12,8 +12,8 @@ from ..operands import Operand
 from ..steps import Atomic
 
 FULL_MASK = (1 << 256) - 1
-FIRST_CONTROL = 1 << 60 | 1 << 3
-WRAPPING_CASTS = 1 << 60 | 1 << 59
+FIRST_CONTROL = 1 << 60 | 1 << 3  # the control register, as a kernel finds it
+WRAPPING_CASTS = 1 << 60 | 1 << 59  # with both of these bits set, casts to integers wrap and do not saturate
 
 
 class UnknownMask(int):

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from ..core import Core
 
 # The first so many elements, or the offset of each element of an array.
-Where = int | Array
+Elements = int | Array
 
 
 def matrix(rows: int, columns: int, pitch: int) -> Array:
@@ -37,7 +37,7 @@ class _Part(NamedTuple):
     lanes: Lanes
 
     @staticmethod
-    def of(operand: Operand, where: Where) -> "_Part":
+    def of(operand: Operand, where: Elements) -> "_Part":
         return _Part(operand, where if isinstance(where, int) else lanes_at(where.ravel(), operand.dtype.size))
 
     @property
@@ -62,7 +62,7 @@ class Call:
         self._destroyed: list[_Part] = []
         self._overlap_judged = routine.in_place
 
-    def read(self, source: Operand | Scalar, where: Where, exact: bool = False) -> Tracked:
+    def read(self, source: Operand | Scalar, where: Elements, exact: bool = False) -> Tracked:
         """Floats become float64, unless they are only to be moved. A scalar stands for all elements."""
         if isinstance(source, Scalar):
             return self.constant(source)
@@ -75,7 +75,7 @@ class Call:
         value = scalar.value if isinstance(scalar.value, int | np.integer) else float(scalar.value)
         return Tracked([value], scalar_tags(self.core, scalar))
 
-    def write(self, dst: Operand | None, where: Where, result: Tracked, alignment: int = BLOCK) -> None:
+    def write(self, dst: Operand | None, where: Elements, result: Tracked, alignment: int = BLOCK) -> None:
         """It is stored when the routine ends. With a count, `result` has that many elements in any shape."""
         if dst is not None:
             whole = result.moved(
@@ -83,7 +83,7 @@ class Call:
             )
             self._results.append((_Part.of(dst, where), whole, alignment))
 
-    def destroy(self, source: Operand, where: Where) -> None:
+    def destroy(self, source: Operand, where: Elements) -> None:
         """The caller has let it use a source as scratch."""
         if self.core.architecture.library_uses_scratch:
             self._destroyed.append(_Part.of(source, where))

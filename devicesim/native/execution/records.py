@@ -60,15 +60,14 @@ def places(row: Instruction) -> Iterator[Placed]:
 @functools.cache
 def layout(row: Instruction) -> struct.Struct:
     """It gives a number for a field of one word, and bytes for a longer one."""
-    codes = (
-        f"{stop - start}s"
-        if field.most or field.wire in (*_SIZES, Wire.STRUCT)
-        else "Q"
-        if field.wire is Wire.BITS
-        else "q"
-        for field, start, stop in places(row)
-    )
-    return struct.Struct(f"{WORD}x" + "".join(codes))
+    return struct.Struct(f"{WORD}x" + "".join(map(_format_of, places(row))))
+
+
+def _format_of(placed: Placed) -> str:
+    field, start, stop = placed
+    if field.most or field.wire in (*_SIZES, Wire.STRUCT):
+        return f"{stop - start}s"
+    return "Q" if field.wire is Wire.BITS else "q"
 
 
 @functools.cache

@@ -15,7 +15,7 @@ from ...state.junk import worst
 from ...steps import AccessKind, Atomic
 from ...vector.elementwise import check_extent, scalar_tags
 from ...vector.repeats import MAX_REPEATS, grid_of, lanes_of
-from ...vector.routines import Call, Where
+from ...vector.routines import Call, Elements
 from ...vector.tracked import Tracked
 from .. import masks
 from .running import run, spare_ub
@@ -32,7 +32,7 @@ def _seed_by_scalar_unit(core: Core, dst: Operand, count: int) -> None:
         core.events.order(S, V)
 
 
-def _sequence(core: Core, name: str, dst: Operand, first: Scalar, step: Scalar, where: Where, steps: Array) -> None:
+def _sequence(core: Core, name: str, dst: Operand, first: Scalar, step: Scalar, where: Elements, steps: Array) -> None:
     def compute(call: Call) -> None:
         call.write(dst, where, call.constant(first) + call.constant(step) * steps, dst.dtype.size if short else BLOCK)
 

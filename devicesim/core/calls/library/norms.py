@@ -9,7 +9,7 @@ from ....isa import scratch as sizes
 from ...core import Core
 from ...events import Scalar
 from ...operands import Operand, Tensor
-from ...vector.routines import Call, Where, matrix
+from ...vector.routines import Call, Elements, matrix
 from ...vector.scratch import Need
 from ...vector.tracked import Tracked, mapped
 from .running import check_pitch, need_of, run
@@ -31,7 +31,7 @@ def give(call: Call, *pairs: tuple[Operand | None, Tracked]) -> None:
         call.write(dst, statistic.values.size, statistic)
 
 
-def reuse_source(call: Call, src: Operand, where: Where, reuse: bool) -> None:
+def reuse_source(call: Call, src: Operand, where: Elements, reuse: bool) -> None:
     if reuse and src.dtype is float32:
         call.destroy(src, where)
 
@@ -214,15 +214,8 @@ def rms_norm(
         call.write(dst, where, x * rstd * call.read(gamma, columns).padded((0, pitch - columns), 1))
 
     check_pitch(core, src, columns, pitch)
-    run(
-        core,
-        "RmsNorm",
-        compute,
-        (dst, src),
-        (rows, pitch),
-        scratch,
-        need_of(sizes.rms_norm(rows, pitch, src.dtype.size)),
-    )
+    need = need_of(sizes.rms_norm(rows, pitch, src.dtype.size))
+    run(core, "RmsNorm", compute, (dst, src), (rows, pitch), scratch, need)
 
 
 def layer_norm_grad(

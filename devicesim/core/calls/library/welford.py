@@ -66,12 +66,5 @@ def welford_finalize(
         spread = (call.read(squares, length) + terms * (parts - joint) ** 2).sum() * call.constant(variance_share)
         give(call, (mean, joint), (variance, spread))
 
-    run(
-        core,
-        "WelfordFinalize",
-        compute,
-        (mean, means),
-        (length,),
-        scratch,
-        need_of(sizes.welford_finalize(length, False)),
-    )
+    need = need_of(sizes.welford_finalize(length, False))
+    run(core, "WelfordFinalize", compute, (mean, means), (length,), scratch, need)
