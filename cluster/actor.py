@@ -10,7 +10,7 @@ import numpy as np
 import psutil
 from greenlet import getcurrent, greenlet
 
-from devicesim.core.state.global_memory import DEFINED, Buffer
+from devicesim.core.state.allocation import DEFINED, Buffer
 from devicesim.core.steps import Step
 from devicesim.errors import InputError
 from devicesim.scheduler.block_runner import BlockRunner, watchdog

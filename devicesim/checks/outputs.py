@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.operands import Region
-from ..core.state.global_memory import DOUBTED, JUNK, UNWRITTEN
+from ..core.state.allocation import DOUBTED, JUNK, UNWRITTEN
 from ..core.steps import BlockId, Origin, Step
 from ..core.trials import Reach
 from ..dtypes import Array

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core.operands import addresses_of, first_overlap, within
 from ..core.scattered import rows_of
-from ..core.state.global_memory import DEFINED, DOUBTED
+from ..core.state.allocation import DEFINED, DOUBTED
 from ..core.steps import READS, AccessKind, Step
 from ..core.trials import EVER, Suspect
 from ..dtypes import Array

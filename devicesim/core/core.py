@@ -14,13 +14,14 @@ from .cube.unit import Cube
 from .events import BlockObserver, Mark
 from .operands import Region
 from .progress import Progress
+from .state.allocation import Storage
 from .state.allocator import Allocator
 from .state.clocks import Clock, PipeClocks
 from .state.cross_core import CrossCore
 from .state.doubts import Doubt, Doubts
 from .state.event_ids import EventPool
 from .state.flags import Flags
-from .state.global_memory import GlobalView, Storage
+from .state.global_memory import GlobalView
 from .state.junk import DOUBTFUL, Origins
 from .state.local_memory import LocalMemory
 from .state.modes import Modes

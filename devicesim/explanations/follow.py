@@ -8,7 +8,7 @@ import numpy as np
 
 from ..collector import collecting_rarely
 from ..core.operands import Bursts, Region
-from ..core.state.global_memory import DEFINED, Buffer
+from ..core.state.allocation import DEFINED, Buffer
 from ..core.steps import BlockId
 from ..dtypes import Array, DataType
 from ..errors import InputError

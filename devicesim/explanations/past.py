@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.state.global_memory import Buffer
+from ..core.state.allocation import Buffer
 from ..scheduler.launch import Launch
 from ..scheduler.memory import GlobalMemory
 

@@ -8,7 +8,8 @@ import numpy as np
 from ..core.core import Core, Suspend
 from ..core.operands import Bursts, Lanes, Operand, Region, Shape
 from ..core.scattered import Scattered
-from ..core.state.global_memory import GlobalView, Storage
+from ..core.state.allocation import Storage
+from ..core.state.global_memory import GlobalView
 from ..core.state.junk import Tags
 from ..core.state.local_memory import LocalMemory
 from ..core.steps import AccessKind, Atomic, BlockId, Kernel, Step, Stop

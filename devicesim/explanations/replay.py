@@ -12,7 +12,7 @@ import numpy as np
 
 from ..core.core import Suspend
 from ..core.operands import Region
-from ..core.state.global_memory import Storage
+from ..core.state.allocation import Storage
 from ..core.steps import BlockId, Kernel, Pause, Step, StepRequest, Write
 from ..dtypes import uint8
 from ..exits import instead_of_exit

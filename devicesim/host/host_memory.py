@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.operands import Region
-from ..core.state.global_memory import UNWRITTEN, Buffer
+from ..core.state.allocation import UNWRITTEN, Buffer
 from ..core.state.junk import junk_bytes
 from ..dtypes import Array, DataType
 from ..errors import InputError, UnsupportedError

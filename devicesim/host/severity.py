@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.operands import Region
-from ..core.state.global_memory import JUNK, UNWRITTEN, Buffer
+from ..core.state.allocation import JUNK, UNWRITTEN, Buffer
 from ..core.steps import BlockId
 from ..core.trials import Evidence, Reach, StandIn, Suspect, Trial
 from ..dtypes import Array

@@ -14,7 +14,7 @@ from greenlet import getcurrent, greenlet
 from ..core.core import Core, Halt, Suspend, running
 from ..core.loops import in_while_loop
 from ..core.progress import BOUNDED_DISCOUNT, DEFAULT_WORK_LIMIT
-from ..core.state.global_memory import Storage
+from ..core.state.allocation import Storage
 from ..core.steps import BlockId, Kernel, Pause, Step, StepRequest, Stop
 from ..errors import UnsupportedError
 from ..findings import Finding, Kind, Site

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from ..core.state.global_memory import Buffer
+from ..core.state.allocation import Buffer
 from ..core.steps import Write
 
 

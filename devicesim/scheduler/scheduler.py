@@ -13,8 +13,8 @@ from heapq import heappop, heappush
 from typing import Any
 
 from ..chips import Chip
+from ..core.state.allocation import Buffer
 from ..core.state.cross_core import PEER_FLAGS
-from ..core.state.global_memory import Buffer
 from ..core.steps import AccessKind, BlockId, Delivery, Pause, Step, StepRequest, Watch
 from ..errors import DeadlockError, DevicesimError, LaunchError, UnsupportedError
 from ..findings import Finding, Kind, Site

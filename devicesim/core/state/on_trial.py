@@ -10,8 +10,9 @@ from ...isa.memories import Memory
 from ..operands import Bursts, Lanes, Operand, Region, Shape, addresses_of, bytes_of, offsets_of, runs_of, spans_of
 from ..scattered import Scattered
 from ..steps import AccessKind, Atomic
+from .allocation import DEFINED
 from .doubts import Doubt
-from .global_memory import DEFINED, GlobalView
+from .global_memory import GlobalView
 from .junk import Tags, is_doubtful
 from .local_memory import READ, WRITE, LocalMemory
 

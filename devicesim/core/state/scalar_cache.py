@@ -15,8 +15,8 @@ from ...intervals import Span, merge_spans
 from ...isa.pipes import S
 from ..operands import Bursts, Operand, Region
 from ..steps import AccessKind, Step
+from .allocation import DEFINED, tags_of
 from .clocks import ACQUIRED
-from .global_memory import DEFINED, tags_of
 from .junk import Tags
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from ...findings import Kind, Where
 from ...isa.pipes import V
 from ..operands import Operand, Region
 from ..scattered import Scattered
-from ..state.global_memory import tags_of
+from ..state.allocation import tags_of
 from ..state.junk import Tags, worst
 from ..state.thread_cache import LINE
 from ..steps import AccessKind, Atomic

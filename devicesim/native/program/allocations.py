@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.state.global_memory import UNWRITTEN, Buffer
+from ...core.state.allocation import UNWRITTEN, Buffer
 from ...core.state.junk import junk_bytes
 from ...core.steps import Origin
 from ...errors import UnsupportedError

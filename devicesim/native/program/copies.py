@@ -6,7 +6,7 @@ from typing import NamedTuple, NoReturn
 import numpy as np
 
 from ...core.operands import Region
-from ...core.state.global_memory import DEFINED, Buffer
+from ...core.state.allocation import DEFINED, Buffer
 from ...dtypes import Array
 from ...findings import Kind
 from .acl import INVALID_PARAMETER, Acl, AclError

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...core.operands import Region, first_overlap
-from ...core.state.global_memory import JUNK
+from ...core.state.allocation import JUNK
 from ...dtypes import Array
 from ...findings import Finding, Kind, Site
 from ...host.device import Device

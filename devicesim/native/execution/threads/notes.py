@@ -7,7 +7,7 @@ import numpy as np
 from ....core.core import Core
 from ....core.events import BRANCH
 from ....core.operands import Operand, Region
-from ....core.state.global_memory import DOUBTED
+from ....core.state.allocation import DOUBTED
 from ....core.state.junk import ALL_BITS, DOUBTFUL, is_doubtful
 from ....core.steps import AccessKind, Origin
 from ....core.vector import thread_rules
