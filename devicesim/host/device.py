@@ -1,8 +1,6 @@
 """The device that a host program launches kernels on."""
 
 import contextlib
-import functools
-import io
 import itertools
 import os
 import sys
@@ -16,7 +14,6 @@ from ..chips import DEFAULT_CHIP, Chip, load_chip
 from ..core.operands import Region
 from ..core.progress import DEFAULT_WORK_LIMIT
 from ..core.steps import Kernel, KernelType
-from ..core.trials import Trial
 from ..errors import DevicesimError, EngineError, InputError, LaunchError, UnsupportedError
 from ..explanations.explanation import Explanation
 from ..explanations.past import History
@@ -25,18 +22,16 @@ from ..scheduler.admission import empty_timeline
 from ..scheduler.engine import engine_provider
 from ..scheduler.launch import Launch, Provenance, Role, ScheduleMode
 from ..scheduler.memory import GlobalMemory
-from ..scheduler.ordering import Ordering
-from ..scheduler.scheduler import Outcome, Scheduler
+from ..scheduler.scheduler import Outcome
 from ..scheduler.state import LaunchObserver, LaunchState, RunContext
 from ..scheduler.strategies import make_strategy
 from ..scheduler.strategies.base import Strategy
-from ..scheduler.strategies.recorded import Following, Recording
-from .debugging import debugger
+from ..scheduler.strategies.recorded import Recording
+from .executor import Executor
 from .host_memory import HostMemory, host_array
 from .indices import flat_index
 from .result import LaunchRecord, Result
 from .rivals import rivals_of
-from .severity import Run, weigh
 from .silencing import silenced
 from .skeletons import model_of
 from .streams import Event, Positions, Stream, latest
@@ -105,7 +100,6 @@ class Device:
         self.chip = load_chip(soc)
         self.seed = seed
         self._work_limit = work_limit
-        self._checks: Sequence[Callable[[RunContext], LaunchObserver]] = LAUNCH_CHECKS + PERFORMANCE_CHECKS * perf
         self._strategy = Recording(make_strategy(strategy, seed) if isinstance(strategy, str) else strategy)
         self._engine_name = engine
         self._engine = engine_provider(engine).open(address)
@@ -124,6 +118,8 @@ class Device:
         self._refusal: DevicesimError | None = None
         self._compared: set[int] = set()  # launches
         self._history = History(keeps_all=history)
+        checks = LAUNCH_CHECKS + PERFORMANCE_CHECKS * perf
+        self._executor = Executor(self.chip, seed, self._engine, self._memory, self._strategy, checks, self._history)
         self.default_stream = Stream(self, 0)
         self.command: tuple[str, ...] = ()  # the command line that is running, for findings to quote
         for listener in device_listeners:
@@ -193,7 +189,7 @@ class Device:
 
     def observe(self, observer: Callable[[RunContext], LaunchObserver]) -> None:
         """One is made for each run of the scheduler from now on, as the checkers are."""
-        self._checks = (*self._checks, observer)
+        self._executor.checks = (*self._executor.checks, observer)
 
     def cancel(self) -> None:
         """Drop the launches that have not run."""
@@ -280,11 +276,11 @@ class Device:
         """Try all pending launches together, then leave memory as the run that counts leaves it."""
         pending = self._pending
         if self._explored or (len({launch.stream for launch in pending}) == 1 and not self._rivals):
-            return self._run(needed)
+            return self._executor.run(needed, self.log)
         everything_needed = len(needed) == len(pending)
         pending = [*pending, *rivals_of(pending, self._rivals, len(self._streams) + 1, self._numbers, self._memory)]
         self._memory.checkpoint()
-        together = self._run(pending)
+        together = self._executor.run(pending, self.log)
         if together.failure:
             return together
         self._explored = True
@@ -292,51 +288,7 @@ class Device:
         if not again and everything_needed:
             return together
         self._memory.roll_back()
-        return self._run(pending if again else needed)
-
-    def _run(self, launches: Sequence[Launch]) -> Outcome:
-        log, chosen = FindingLog(), len(self.choices)
-        self._history.begin(launches, self._memory)
-        try:
-            first = self._run_that_counts(launches, log)
-            self._history.end(first.outcome.originals, self.choices[chosen:])
-            repeat = functools.partial(self._repeat, first, self.choices[chosen:])
-            weigh(first, repeat)
-            if attached := debugger():
-                attached.stop_at_first_error(first, lambda: repeat(None))
-        finally:
-            self.log.add_all(log)
-        return first.outcome
-
-    def _run_that_counts(self, launches: Sequence[Launch], log: FindingLog) -> Run:
-        if not (attached := debugger()):
-            return self._schedule(launches, self._memory, log, self._strategy)
-        # The user may look at an output too, before it is written.
-        before = self._memory.copy({region.buffer for each in launches for region in each.kernel.tensors}, {})
-        with attached.counting():
-            context, outcome = self._schedule(launches, self._memory, log, self._strategy)
-        return Run(context, replace(outcome, originals=before.buffers))
-
-    def _repeat(self, first: Run, choices: Sequence[int], trial: Trial | None) -> Run:
-        """The same launches under the same schedule, on memory of their own."""
-        launches = [replace(each, kernel=replace(each.kernel, trial=trial)) for each in first.context.launches.values()]
-        buffers = {region.buffer for launch in launches for region in launch.kernel.tensors}
-        memory = self._memory.copy(buffers, first.outcome.originals)
-        with contextlib.redirect_stdout(io.StringIO()):  # a Python kernel may call print
-            return self._schedule(launches, memory, FindingLog(), Following(self.seed, choices), trial)
-
-    def _schedule(
-        self,
-        launches: Sequence[Launch],
-        memory: GlobalMemory,
-        log: FindingLog,
-        strategy: Strategy,
-        trial: Trial | None = None,
-    ) -> Run:
-        by_number = {launch.number: launch for launch in launches}
-        context = RunContext(by_number, memory, Ordering(by_number), log, trial, repeated=trial is not None)
-        with self._engine.runner(memory, {launch.number: launch.kernel for launch in launches}) as runner:
-            return Run(context, Scheduler(self.chip, context, runner, strategy, self._checks).run())
+        return self._executor.run(pending if again else needed, self.log)
 
     def _publish(self, outcome: Outcome) -> None:
         self._timeline.append(outcome.timeline)
