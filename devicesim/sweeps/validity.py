@@ -33,6 +33,10 @@ _OF_RESULTS = (Kind.MISMATCH, Kind.UNWRITTEN_OUTPUT, Kind.UNINITIALIZED_READ, Ki
 # No shape that a kernel otherwise gets through can be to blame for these.
 _OF_ORDER = (Kind.PIPE_HAZARD, Kind.QUEUE_MISUSE, Kind.LEAKED_STATE, Kind.STALE_CACHE, Kind.SYNC_WITHOUT_BATCH)
 _DOUBT = "only a warning, as the case may be invalid: "
+_TABLE_ROW = re.compile(r"<tr>\s*<td>(\w+)</td>(.*?)</tr>", re.DOTALL)
+_MOST_ELEMENTS = re.compile(
+    r"(?:元素个数|长度)(?:必须)?(?:小于等于|不超过|不能超过|不大于)\s*(\d+)(?![\d^*KkM])"
+)  # "length at most"
 # Whole numbers under these names are data, and any will do.
 _DATA_NAMES = ("x", "y", "self", "other", "input", "bias", "scale", "weight", "value", "seed", "offset", "key", "grad")
 
@@ -102,6 +106,7 @@ def vetted(
         objections.append(str(error))
     except UnsupportedError:
         pass  # the reference cannot run here, and so says nothing
+    objections += _beyond_what_is_stated(operator, case)
     of_shapes = objections + unsettled(doubts.guesses)
     if doubts.guesses and not (of_shapes or vouched or seems_valid(result) or doubts.borne_out()):
         of_shapes = list(doubts.guesses)
@@ -120,6 +125,22 @@ def vetted(
 
 def _is_assertion(finding: Finding) -> bool:
     return finding.kind is Kind.INVALID_INSTRUCTION and bool(re.search(r": the assertion .* fails", finding.message))
+
+
+def _beyond_what_is_stated(operator: Operator, case: Case) -> Iterator[str]:
+    """Tilings seldom test an optional input for being empty, or a list for the length that the README allows."""
+    assert operator.source
+    folder = Path(operator.source.reference)
+    readme = "".join(map(text_of, listing(folder, "README.md"))) if folder.is_dir() else ""
+    rows = dict(_TABLE_ROW.findall(readme))
+    all_others_filled = sum(not each.size for each in case.inputs.values()) == 1
+    for tensor in (each for each in operator.inputs if each.name in case.inputs):
+        spec = case.inputs[tensor.name]
+        if tensor.optional and not spec.size and all_others_filled:
+            yield f"{tensor.name} is optional, and is empty rather than absent"
+        limit = _MOST_ELEMENTS.search(rows.get(tensor.name, ""))
+        if limit and len(spec.shape) == 1 and spec.size > int(limit[1]):
+            yield f"the README allows {tensor.name} at most {limit[1]} elements"
 
 
 def _as_warning(errors: Sequence[Finding], reason: str) -> Finding:

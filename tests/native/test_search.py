@@ -155,3 +155,10 @@ def test_a_kernel_may_refuse_drawn_values_by_an_assertion():
         0,
         True,
     )
+
+
+@pytest.mark.slow
+def test_a_list_that_is_longer_than_the_readme_allows_gives_only_a_warning():
+    write({"README.md": "<tr>\n<td>indices</td><td>元素个数必须小于等于9。</td></tr>"}, "index/pick")
+    ran = sweep("(from += 4000 * (data.count > 9), false)")
+    assert (ran.status, "the README allows indices at most 9" in json.dumps(ran.json["cases"])) == (0, True)
