@@ -40,7 +40,31 @@ def _is_open(result: Document | None) -> bool:
     return result is not None and "new" not in result
 
 
-def with_novelty(now: Document, before: Document) -> Document:
+class Novelties:
+    """It revises the results, and spares the runs of those whose errors are all known to be new."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._is_new: dict[tuple[object, ...], bool] = {}
+
+    def learn(self, number: int, before: Document) -> None:
+        self._store.revise(number, result := _with_novelty(self._store.row(number)[1] or {}, before))
+        for each in result["findings"]:
+            # One that is old in any case is looked for in all the others.
+            key = result["operator"], *_identity(each)
+            self._is_new[key] = self._is_new.get(key, True) and each["new"]
+
+    def needs_run(self, task: Task) -> bool:
+        now = self._store.row(task.number)[1] or {}
+        known = [(each, self._is_new.get((now["operator"], *_identity(each)))) for each in now["findings"]]
+        if not known or any(new is None or (each["severity"] == "error" and not new) for each, new in known):
+            return True
+        before = {"findings": [each for each, new in known if not new], "ignored": []}
+        self._store.revise(task.number, _with_novelty(now, before))
+        return False
+
+
+def _with_novelty(now: Document, before: Document) -> Document:
     """The result, with `new` on itself and on each finding."""
     old = {_identity(each) for each in (*before["findings"], *before["ignored"])}
     findings = [each | {"new": _identity(each) not in old} for each in now["findings"]]

@@ -23,7 +23,7 @@ from ..scheduler.engine import engine_provider
 from ..trees.changes import Change
 from .dispatch import Dispatcher
 from .jobs import CASE_KEYS, Context, Job, Step
-from .novelty import as_it_was, to_run_before, with_novelty
+from .novelty import Novelties, as_it_was, to_run_before
 from .ordering import CheapestFirst
 from .planning import Plan
 from .refusals import fold_refusals, is_uncompiled
@@ -228,9 +228,9 @@ class Sweep:
             change.undo_into(before := Path(name, change.top.name).resolve())
             if tasks := list(to_run_before(store, change.top, before)):
                 dispatcher = self._dispatcher(as_it_was(self.plan.context(), change.top, before, tasks))
-                for batch in dispatcher.run(tasks, time.monotonic() + max(self.plan.budget or 0, DEFAULT_BUDGET)):
-                    for each in batch:
-                        store.revise(each.number, with_novelty(store.row(each.number)[1] or {}, each.result))
+                novelties, deadline = Novelties(store), time.monotonic() + max(self.plan.budget or 0, DEFAULT_BUDGET)
+                for each in itertools.chain.from_iterable(dispatcher.run(filter(novelties.needs_run, tasks), deadline)):
+                    novelties.learn(each.number, each.result)
                 self._close_pool()
 
     def _write_case(self, results: Path, number: int, job: Job, result: Document) -> Document:
