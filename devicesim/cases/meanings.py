@@ -28,7 +28,7 @@ class Role(Enum):
     INDICES = r"ind(ex|ices?)|idx|argmax|^(target|label)s?$|(^|_)ids?$|slot_mapping|block_tables?|^pos(itions?)?$"
 
 
-_OVERWRITING = re.compile(r"Scatter|Put|Update|Copy|Cache")  # two of these at one place would race
+_OVERWRITING = re.compile(r"Scatter|Put|Update|Copy|Cache|SparseApply")  # two at one place would race
 _COMBINING = re.compile(r"Add|Sub|Sum|Max|Min|Mul|Div|Reduce|Grad")
 _AXIS_NAMES = ("axis", "dim", "dimension")
 _COUNT_NAMES = ("num_segments", "num_weights", "num_classes", "depth")

@@ -108,3 +108,9 @@ def test_groups_that_may_be_ends_or_lengths_get_values_that_suit_both():
     values = meaning.draw(np.random.default_rng(0), (3,))
     assert (meaning.certain, values.sum(), values[-1], meaning.admits(values)) == (True, 40, 40, True)
     assert not meaning.admits(np.array([10, 25, 40]))
+
+
+def test_a_sparse_optimiser_is_given_each_row_once():
+    shapes = {"var": ((9, 3), float32), "grad": ((8, 3), float32), "indices": ((8,), int32)}
+    given = Case({name: TensorSpec(*each) for name, each in shapes.items()}, {}, {})
+    assert len(set(meaning_of("SparseApplyAdagradV2", "indices", given).draw(np.random.default_rng(0), (8,)))) == 8
