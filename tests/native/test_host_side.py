@@ -5,6 +5,7 @@ import pytest
 
 import devicesim
 
+from . import twice
 from .twice import write
 
 DEFINITION = """
@@ -116,3 +117,12 @@ def test_the_deterministic_branch_can_be_asked_for(folder):
 def test_shape_inference_sets_only_the_first_output(folder, way, inputs, shape):
     outputs = devicesim.load_operator(folder).case({"x": "4x8", **inputs}, {"way": way}).outputs
     assert (outputs["y"].shape, outputs["z"].shape) == (shape, ())
+
+
+def test_a_routines_own_tiling_header_declares_its_queries():
+    twice.write_tree()
+    asks = "uint32_t nodes, extra; AscendC::GetPowerTmpBufferFactorSize(true, false, false, 4, nodes, extra);"
+    tiling = twice.TILING.replace("context->SetBlockDim(1);", f"{asks} context->SetBlockDim(nodes);")
+    write({"math/twice/op_host/twice_tiling.cpp": '#include "adv_api/math/power_tiling.h"\n' + tiling})
+    operator = devicesim.load_operator("math/twice", outputs={"y": "8"})
+    assert devicesim.tile(operator, operator.case({"x": "8"})).block_dim == 3

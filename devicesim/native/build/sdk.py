@@ -28,6 +28,7 @@ _EMPTY = """
 """
 _MATH_HEADERS = ("lib/math/kernel_operator_{}_intf.h", "adv_api/math/{}.h", "lib/math/{}.h")
 _TILING_HEADERS = ("lib/math/{}_tiling.h", "tiling/math/{}_tiling.h", "tiling/{0}/{0}_tiling.h")
+_ROUTINES_TILING = re.compile(r"(lib|adv_api|tiling)/[\w/]+_tiling(_intf)?\.h")
 _CONTEXTS = """
     tiling_context tiling_parse_context infer_shape_context infer_datatype_context shape storage_shape tensor
     runtime_attrs storage_format
@@ -156,4 +157,5 @@ def host_macros() -> str:
 
 def outlines(headers: Iterable[str]) -> dict[str, str]:
     texts = {name: _OUTLINE if toolkit.is_opbases(name) else "" for name in headers if ".." not in name}
+    texts |= dict.fromkeys(filter(_ROUTINES_TILING.fullmatch, texts), _HOST_LIBRARY)
     return texts | {name: '#include "devicesim/host/json.h"\n' for name in texts if name == "nlohmann/json.hpp"}
