@@ -126,8 +126,6 @@ inline int64_t NumberOf(Block& block) {
     return earlier.number;
 }
 
-template <class T> List<T> ListOf(const std::vector<T>& items) { return {int64_t(items.size()), items.data()}; }
-
 // The batch's length in words, and its number of records from bit 16. Bit 32 is set if it has more than records to
 // tell; if not, its own number follows.
 inline int64_t RunBatch(Block& block) {

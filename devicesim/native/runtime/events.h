@@ -70,7 +70,7 @@ inline uint64_t OwnLoad(Block& block, const Element& element, int32_t site, uint
 inline uint64_t Load(const Element& element, int32_t site, uintptr_t frame) {
     Execution& self = *current;
     if (self.detour) return self.detour->load(element, site);
-    if (self.vectorDepth && IsInUb(element.pointer)) return AccessAsStep(reg::Op::LOAD_SCALAR, element, site, 0);
+    if (self.vectorDepth && InUb(element.pointer)) return AccessAsStep(reg::Op::LOAD_SCALAR, element, site, 0);
     self.quiet = 0;
     if (self.role == Role::OWN) return OwnLoad(*self.block, element, site, frame);
     if (self.role == Role::LOOK_AHEAD) return TryLoad(*self.block, element, site, frame);
@@ -81,7 +81,7 @@ inline uint64_t Load(const Element& element, int32_t site, uintptr_t frame) {
 inline void Store(const Element& element, int32_t site, uint64_t value) {
     Execution& self = *current;
     if (self.detour) return self.detour->store(element, site, value);
-    if (self.vectorDepth && IsInUb(element.pointer))
+    if (self.vectorDepth && InUb(element.pointer))
         return void(AccessAsStep(reg::Op::STORE_SCALAR, element, site, value));
     Block& block = *self.block;
     self.quiet = 0;

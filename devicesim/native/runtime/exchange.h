@@ -1,14 +1,16 @@
 // What a block and the emulator pass to each other. execution/exchange.py has the same layout.
 #pragma once
 #include <cstdint>
+#include <vector>
 
 #include "../include/devicesim/isa/runtime_opcodes.h"
+#include "../include/devicesim/window.h"
 
 namespace devicesim::runtime {
-// As in execution/addresses.py: the pointers into device memory. UB comes first.
-constexpr uintptr_t WINDOW = 0x3000'0000'0000, STRETCH = uintptr_t(1) << 34, WINDOW_SIZE = 2048 * STRETCH;
+using namespace window;
 
 constexpr int MOST_LEASES = 17, MOST_WRAPS = 8, MOST_WORDS = 4096, FRAMES = 16;
+constexpr size_t LONGEST_RECORD = 256;  // in words
 
 // Otherwise it is the number of a signal.
 enum Ending : int64_t {
@@ -63,6 +65,7 @@ template <class T> struct List {
     int64_t count;
     const T* items;
 };
+template <class T> List<T> ListOf(const std::vector<T>& items) { return {int64_t(items.size()), items.data()}; }
 
 struct Exchange {
     // From the emulator.

@@ -31,7 +31,7 @@ inline isa::Slot TryRecord(Block& block, const Record& record) {
 }
 
 inline void TryStore(Block& block, const Element& element) {
-    if (element.pointer - WINDOW >= STRETCH) End(RETURNED, 0);  // it is in global memory
+    if (!InUb(element.pointer)) End(RETURNED, 0);
     TryEvent(block.ahead, &element.pointer, 8);
 }
 

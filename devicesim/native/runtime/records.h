@@ -5,8 +5,6 @@
 #include "twins.h"
 
 namespace devicesim::runtime {
-constexpr size_t LONGEST_RECORD = 256;  // in words
-
 inline void Append(Block& block, const Record& record) {
     block.exchange.leaseCount = 0;
     if (record.effect == isa::Effect::COPIES) block.copies.push_back(block.words + 1);

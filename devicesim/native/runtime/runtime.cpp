@@ -29,11 +29,11 @@ uintptr_t PointerTo(isa::OperandKind kind, int64_t address) {
 
 // The source of a struct's copy, whose store has been announced but not yet made.
 [[gnu::always_inline]] inline void BeforeCopy(const void* pointer, size_t size) {
-    if (uintptr_t(pointer) - WINDOW < WINDOW_SIZE && size) LoadThroughPointer(uintptr_t(pointer), size, Enter());
+    if (InWindow(uintptr_t(pointer)) && size) LoadThroughPointer(uintptr_t(pointer), size, Enter());
 }
 
 [[gnu::always_inline]] inline void BeforeLoad(const void* pointer, size_t size) {
-    if (uintptr_t at = uintptr_t(pointer); at - WINDOW < WINDOW_SIZE && size) {
+    if (uintptr_t at = uintptr_t(pointer); InWindow(at) && size) {
         const Held& stored = current->stored;
         if (at < stored.pointer + stored.size && stored.pointer < at + size) PassOnStore();
         LoadThroughPointer(at, size, Enter());
@@ -42,14 +42,14 @@ uintptr_t PointerTo(isa::OperandKind kind, int64_t address) {
 
 [[gnu::always_inline]] inline void BeforeStore(const void* pointer, size_t size) {
     if (!size) return;
-    if (uintptr_t(pointer) - WINDOW < WINDOW_SIZE) StoreThroughPointer(uintptr_t(pointer), size, Enter());
+    if (InWindow(uintptr_t(pointer))) StoreThroughPointer(uintptr_t(pointer), size, Enter());
     else CheckStore(*current, uintptr_t(pointer), size, uintptr_t(__builtin_frame_address(0)));
 }
 
 // For an access of a type whose alignment is its size, up to 8 bytes.
 [[gnu::always_inline]] inline void Remark(const void* pointer, size_t size, bool volatileLoad) {
     uintptr_t at = uintptr_t(pointer);
-    if ((volatileLoad || at & (size - 1) & 7) && at - WINDOW < WINDOW_SIZE && current->detour) {
+    if ((volatileLoad || at & (size - 1) & 7) && InWindow(at) && current->detour) {
         uintptr_t frame = Enter();
         PassOnStore();
         current->detour->remark(at, size, SiteOf(frame), frame);
@@ -212,7 +212,7 @@ void __tsan_init() {}
 
 // Placement new. A function's result would be constructed there without any hook.
 void* devicesim_place(size_t, void* at) {
-    if (uintptr_t(at) - WINDOW < WINDOW_SIZE) End(CONSTRUCTED_IN_PLACE, Enter());
+    if (InWindow(uintptr_t(at))) End(CONSTRUCTED_IN_PLACE, Enter());
     return at;
 }
 

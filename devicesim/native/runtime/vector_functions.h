@@ -5,12 +5,10 @@
 namespace devicesim::runtime {
 constexpr size_t MOST_STEPS = 4096, MOST_PROGRAMS = 16;  // in a program, and in a batch
 
-inline bool IsInUb(uintptr_t pointer) { return pointer - WINDOW < STRETCH; }
-
 // A bare number is an address in UB too.
 inline int64_t AddressInUb(uintptr_t pointer) {
     if (pointer - WINDOW + (1u << 31) < STRETCH || pointer + (1u << 31) < uintptr_t(1) << 33) return int32_t(pointer);
-    return pointer - WINDOW < WINDOW_SIZE ? reg::IN_GLOBAL_MEMORY : reg::IN_A_VARIABLE;
+    return InWindow(pointer) ? reg::IN_GLOBAL_MEMORY : reg::IN_A_VARIABLE;
 }
 
 // The same in every execution, though each has a stack of its own.

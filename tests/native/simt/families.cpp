@@ -166,9 +166,18 @@ __simt_callee__ inline void Atomics(Own own) {
     own.Put(asc_atomic_add(&pair, make_half2(1, -2)));
 }
 
+__simt_callee__ inline void Spaces(Own own) {
+    __ubuf__ int32_t cells[2];
+    int32_t variable;
+    const void* pointers[] = {own.in, cells + 1, &variable};
+    for (const void* each : pointers) own.Put(100 * __isGlobal(each) + 10 * __isUbuf(each) + __isLocal(each));
+    own.Put(__cvta_ubuf_to_generic(__cvta_generic_to_ubuf(cells + 1)) == cells + 1);
+}
+
 __simt_vf__ __aicore__ LAUNCH_BOUND(2048) inline void Family(__gm__ int64_t* in, __gm__ double* out, int which) {
     uint32_t rank = (threadIdx.z * blockDim.y + Simt::GetThreadIdx<1>()) * blockDim.x + threadIdx.x;
-    void (*const families[])(Own) = {Mathematics, Conversions, Halves<half>, Halves<bfloat16_t>, Integers, Warps, Atomics};
+    void (*const families[])(Own) = {
+        Mathematics, Conversions, Halves<half>, Halves<bfloat16_t>, Integers, Warps, Atomics, Spaces};
     families[which]({in, out, rank, blockDim.x * Simt::GetThreadNum<1>() * blockDim.z});
 }
 

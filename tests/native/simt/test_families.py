@@ -13,7 +13,7 @@ import pytest
 import devicesim
 from tests.kit import A950, kinds, launch
 
-MATHEMATICS, CONVERSIONS, HALF, BFLOAT16, INTEGERS, WARPS, ATOMICS = range(7)
+MATHEMATICS, CONVERSIONS, HALF, BFLOAT16, INTEGERS, WARPS, ATOMICS, SPACES = range(8)
 TICKETS = -1
 
 
@@ -149,6 +149,10 @@ def test_integers():
 
     expected = np.array([model(*each) for each in given.T.tolist()]).T
     assert_rows(computed(INTEGERS, len(expected), *given), expected)
+
+
+def test_a_pointer_tells_its_space():
+    assert computed(SPACES, 4, np.zeros(16))[:, 0].tolist() == [100, 10, 1, 1]
 
 
 def test_warp_functions():

@@ -13,16 +13,19 @@ struct Selection {
     Bits Bytes() const { return mask.Selected().Lanes(width); }
 };
 
+// The variant of a reduction, as in AscendC::ReduceType.
+enum Reduction { SUM, MAX, MIN };
+
 // What differs between reducing floats and integers.
 struct Floats {
     using Number = double;
     TypeFacts type;
     bool saturates;
-    double Neutral(int kind) const { return kind == 0 ? 0 : kind == 1 ? -INFINITY : INFINITY; }
+    double Neutral(Reduction kind) const { return kind == SUM ? 0 : kind == MAX ? -INFINITY : INFINITY; }
     double Sum(double a, double b) const { return type.bits == 32 ? float(a + b) : FloatOf(*type.format, Bits(a + b)); }
-    bool Beats(int kind, double a, double b) const {
+    bool Beats(Reduction kind, double a, double b) const {
         return b == b &&
-               __builtin_bit_cast(uint64_t, (kind == 1 ? Larger : Smaller)(b, a)) != __builtin_bit_cast(uint64_t, b);
+               __builtin_bit_cast(uint64_t, (kind == MAX ? Larger : Smaller)(b, a)) != __builtin_bit_cast(uint64_t, b);
     }
     uint64_t Bits(double value) const { return CodeOf(*type.format, value, Rounding::TO_EVEN, saturates); }
 };
@@ -30,10 +33,10 @@ struct Integers {
     using Number = int64_t;
     TypeFacts type;
     bool saturates;
-    int64_t Neutral(int kind) const { return kind == 0 ? 0 : kind == 1 ? Lowest(type) : Highest(type); }
+    int64_t Neutral(Reduction kind) const { return kind == SUM ? 0 : kind == MAX ? Lowest(type) : Highest(type); }
     int64_t Sum(int64_t a, int64_t b) const { return saturates ? Clamped(type, a + b) : uint64_t(a) + b; }
-    bool Beats(int kind, int64_t a, int64_t b) const {
-        return a != b && (type.hasSign ? a > b : uint64_t(a) > uint64_t(b)) == (kind == 1);
+    bool Beats(Reduction kind, int64_t a, int64_t b) const {
+        return a != b && (type.hasSign ? a > b : uint64_t(a) > uint64_t(b)) == (kind == MAX);
     }
     uint64_t Bits(int64_t value) const { return value; }
 };
@@ -42,7 +45,8 @@ struct Integers {
 template <class Numbers> void Reduce(Machine& machine, const Numbers& numbers) {
     const Code& code = machine.step->code;
     const int halves = code.flags & IN_HALVES ? 2 : 1, perHalf = WIDTH / code.width, lanes = halves * perHalf;
-    const int group = code.detail ? code.detail / code.width : lanes, size = numbers.type.bits / 8, kind = code.variant;
+    const int group = code.detail ? code.detail / code.width : lanes, size = numbers.type.bits / 8;
+    const auto kind = Reduction(code.variant);
     const Register* sources[] = {&machine.First(), halves == 2 ? &machine.Second() : nullptr};
     const Selection selected = {machine.Mask(), code.width / halves};
     Register& result = *machine.result;
@@ -58,13 +62,13 @@ template <class Numbers> void Reduce(Machine& machine, const Numbers& numbers) {
             tag = Worst(tag, selected.TagOf(lane));
         }
         int best = first, at = first / group * size;
-        for (int gap = 1; kind == 0 && gap < group; gap *= 2)
+        for (int gap = 1; kind == SUM && gap < group; gap *= 2)
             for (int lane = first; lane < first + group; lane += 2 * gap)
                 values[lane] = numbers.Sum(values[lane], values[lane + gap]);
-        for (int lane = first; kind != 0 && lane < first + group; lane++)
+        for (int lane = first; kind != SUM && lane < first + group; lane++)
             if (numbers.Beats(kind, values[lane], values[best]) || (!selected[best] && selected[lane])) best = lane;
         result.Write(at, size, numbers.Bits(values[best])), result.Spoil(at, size, tag);
-        if (kind != 0 && !code.detail) result.Write(size, size, best), result.Spoil(size, size, tag);
+        if (kind != SUM && !code.detail) result.Write(size, size, best), result.Spoil(size, size, tag);
     }
 }
 

@@ -11,7 +11,7 @@ struct Sources {
 };
 
 template <class T> bool Holds(int comparison, T a, T b) {
-    const bool results[] = {a<b, a> b, a == b, a <= b, a >= b, a != b};  // in the order of CMPMODE
+    const bool results[] = {(a < b), (a > b), a == b, a <= b, a >= b, a != b};  // in the order of CMPMODE
     return results[comparison];
 }
 

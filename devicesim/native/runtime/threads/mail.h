@@ -3,8 +3,8 @@
 #include "../exchange.h"
 
 namespace devicesim::threads {
-using runtime::List;
-using runtime::Span;
+using runtime::List, runtime::ListOf, runtime::Span;
+using window::InUb, window::InWindow;
 
 constexpr uint64_t CHUNK = 64 << 10;  // bytes that are asked for at once
 
@@ -94,6 +94,6 @@ struct Mail {
     List<uintptr_t> dropped;
     List<Note> notes;  // all so far. An origin is a note's place plus 1, or 0 for what the kernel has passed in
 
-    int64_t words[256];
+    int64_t words[runtime::LONGEST_RECORD];
 };
 }

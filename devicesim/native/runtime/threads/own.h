@@ -6,9 +6,6 @@
 namespace devicesim::threads {
 constexpr uint64_t POLLS_BETWEEN_LOOKS = 4, POLLS_BEFORE_GIVING_WAY = 1024;
 
-inline bool InUb(uintptr_t pointer) { return pointer - runtime::WINDOW < runtime::STRETCH; }
-inline bool InWindow(uintptr_t pointer) { return pointer - runtime::WINDOW < runtime::WINDOW_SIZE; }
-
 // A thread spins if it reads one address again and again, and nothing in it changes.
 inline void BeforePoll(uintptr_t pointer, int32_t site, uintptr_t frame) {
     Thread& self = *call->running;

@@ -37,8 +37,6 @@ inline uint64_t CyclesSoFar() {
                     *std::max_element(work.begin(), work.end()));
 }
 
-template <class T> List<T> ListOf(const std::vector<T>& items) { return {int64_t(items.size()), items.data()}; }
-
 inline void Collect(Report& report) {
     report = {};
     for (Memory& memory : call->memories) {

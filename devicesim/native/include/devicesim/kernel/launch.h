@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "../isa/compiled_records.h"
+#include "constants.h"
 #include "language.h"
 
 // build/entry.py reads the marks.
@@ -76,7 +77,7 @@ template <size_t size> struct Bytes {
 
 namespace AscendC {
 inline GM_ADDR GetUserWorkspace(GM_ADDR) { return (GM_ADDR)isa_::user_workspace(); }
-inline GM_ADDR GetSysWorkSpacePtr() { return GetUserWorkspace(nullptr) - (16 << 20); }
+inline GM_ADDR GetSysWorkSpacePtr() { return GetUserWorkspace(nullptr) - RESERVED_WORKSPACE; }
 inline void SetSysWorkspace(GM_ADDR) {}
 inline void SetSysWorkspaceForce(GM_ADDR) {}
 }

@@ -11,7 +11,7 @@ template <class T> struct NumericLimits {
     static constexpr uint64_t sign_ = 1ull << (8 * sizeof(T) - 1), one_ = 1ull << fraction_, infinity_ = sign_ - one_;
     static constexpr T Float_(uint64_t bits) {
         static_assert(!whole_ && sizeof(T) <= 4, "only half, bfloat16_t and float have this limit");
-        return __builtin_bit_cast(T, std::conditional_t<sizeof(T) == 4, uint32_t, uint16_t>(bits));
+        return __builtin_bit_cast(T, isa_::Unsigned<T>(bits));
     }
 
     static constexpr T Max() {

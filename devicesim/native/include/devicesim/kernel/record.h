@@ -82,6 +82,11 @@ template <class T> [[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] Operan
     return scalar;
 }
 
+// The unsigned type that holds the bits of a T.
+template <class T>
+using Unsigned = std::conditional_t<(sizeof(T) > 2), std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>,
+                                    std::conditional_t<sizeof(T) == 2, uint16_t, uint8_t>>;
+
 template <class T> T FromBits(uint64_t bits) {
     T value;
     __builtin_memcpy((void*)&value, &bits, sizeof(T));

@@ -18,11 +18,8 @@ template <class From, class To, RoundMode mode> To ScalarCast(From value) {
 }
 template <class From, class To, RoundMode mode> To Cast(From value) { return ScalarCast<From, To, mode>(value); }
 
-template <class T>
-using BitsOf_ = std::conditional_t<(sizeof(T) > 2), std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>,
-                                   std::conditional_t<sizeof(T) == 2, uint16_t, uint8_t>>;
 template <class T, class U = uint64_t> constexpr U GetScalarBitcodeValue(T value) {
-    return __builtin_bit_cast(U, BitsOf_<U>(__builtin_bit_cast(BitsOf_<T>, value)));
+    return __builtin_bit_cast(U, isa_::Unsigned<U>(__builtin_bit_cast(isa_::Unsigned<T>, value)));
 }
 
 template <int bit> int64_t GetBitCount(uint64_t value) { return __builtin_popcountll(bit ? value : ~value); }

@@ -1,6 +1,7 @@
 // Ordering: between the pipes of a core, between cores, and for the scalar data cache.
 #pragma once
 #include "../../isa/system_records.h"
+#include "../constants.h"
 #include "tensors.h"
 
 inline void pipe_barrier(pipe_t pipe) { devicesim::isa::pipe_barrier(pipe); }
@@ -26,13 +27,12 @@ constexpr SyncAllConfig DEFAULT_SYNC_ALL_CONFIG = {PIPE_ALL, PIPE_ALL};
 
 // Between vector cores it can order one pipe of each side, and leave the others running.
 template <bool vectorOnly = true, SyncAllConfig config = DEFAULT_SYNC_ALL_CONFIG> void SyncAll() {
-    constexpr int flag = 14;
     if (!vectorOnly || (config.triggerPipe == PIPE_ALL && config.waitPipe == PIPE_ALL))
         return isa_::sync_all(vectorOnly);
     if (g_coreType == AIC) return;
     isa_::pipe_barrier(config.triggerPipe);
-    isa_::cross_core_set_flag(flag, 0, config.triggerPipe == PIPE_ALL ? PIPE_MTE3 : config.triggerPipe);
-    isa_::cross_core_wait_flag(flag, 0, config.waitPipe == PIPE_ALL ? PIPE_S : config.waitPipe);
+    isa_::cross_core_set_flag(SYNC_AIV_ONLY_ALL, 0, config.triggerPipe == PIPE_ALL ? PIPE_MTE3 : config.triggerPipe);
+    isa_::cross_core_wait_flag(SYNC_AIV_ONLY_ALL, 0, config.waitPipe == PIPE_ALL ? PIPE_S : config.waitPipe);
 }
 #else
 template <bool vectorOnly = true> void SyncAll() { isa_::sync_all(vectorOnly); }

@@ -16,8 +16,6 @@ namespace devicesim::c_api {
 inline uint64_t padBits;
 inline bool padIsSet;
 
-template <class T, class U> using ElementOf = isa::Known<T, isa::Known<U, uint8_t>>;
-
 // The blocks between two rows in UB.
 inline uint32_t GapInUb(uint16_t rows, uint32_t filled, uint32_t stride) {
     if (rows < 2) return 0;

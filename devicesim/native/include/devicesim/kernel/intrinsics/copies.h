@@ -17,7 +17,7 @@ inline void SetAtomic(Combine operation, Type type) {
     template <class T, class U>                                                                              \
     void name(T* dst, U* src, uint8_t, uint16_t bursts, uint16_t blocks, uint16_t srcGap, uint16_t dstGap) { \
         using namespace devicesim::isa;                                                                      \
-        using Element = Known<T, Known<U, uint8_t>>;                                                         \
+        using Element = ElementOf<T, U>;                                                                     \
         copy_bursts(To<Element>(dst), Of<Element>(src), {bursts, blocks, srcGap, dstGap});                   \
     }
 DEVICESIM_BURSTS(copy_gm_to_ubuf, InUb, InGm)
@@ -37,7 +37,7 @@ DEVICESIM_BURSTS(copy_ubuf_to_ubuf, InUb, InUb)
     void copy_ubuf_to_gm_align_b##bits(T* dst, U* src, uint8_t, uint16_t bursts, uint32_t length, uint8_t, uint8_t, \
                                        uint32_t srcGap, uint32_t dstGap) {                                          \
         using namespace devicesim::isa;                                                                             \
-        using Element = Known<T, Known<U, uint8_t>>;                                                                \
+        using Element = ElementOf<T, U>;                                                                            \
         copy_padded_out(InGm<Element>(dst), InUb<Element>(src), bursts, length, srcGap, dstGap);                    \
     }
 DEVICESIM_PADDED(8)

@@ -19,11 +19,24 @@ template <TPosition position, class T> auto In(const volatile void* pointer) {
 }
 }
 
+template <class T, class U, class S>
+void mad(T* sums, U* left, S* right, uint16_t m, uint16_t k, uint16_t n, uint8_t unitFlag, bool alignsK, bool fromBias,
+         bool fromZero) {
+    using namespace devicesim::isa;
+    if (fromBias && !fromZero) lack(devicesim_text("mad from the bias table"));
+    mmad(In<T>(TPosition::CO1, sums), In<U>(TPosition::A2, left), In<S>(TPosition::B2, right), {},
+         {m, n, k, unitFlag, fromZero, false, alignsK, true, false});
+}
+
+inline void set_nd_para(uint64_t fields) { AscendC::SetFixpipeNz2ndFlag(fields, fields >> 16, fields >> 32); }
+inline void set_quant_pre(uint64_t word) { AscendC::SetFixpipePreQuantFlag(word); }
+inline void set_padding(uint64_t bits) { AscendC::SetLoadDataPaddingValue(uint32_t(bits)); }
+
 // clang-format off
 #define DEVICESIM_MOVE(name, to, from, Type, parameters, ...) \
     template <class T, class U> void name parameters { \
         using namespace devicesim::isa; \
-        using Element [[maybe_unused]] = Known<T, Known<U, uint8_t>>; \
+        using Element [[maybe_unused]] = ElementOf<T, U>; \
         auto target = In<TPosition::to, Type>(dst); \
         auto source = In<TPosition::from, Type>(src); \
         __VA_ARGS__; \
@@ -71,16 +84,3 @@ DEVICESIM_MOVE(copy_cbuf_to_fbuf, C2PIPE2GM, A1, uint64_t,
 #undef DEVICESIM_FROM_GM
 #undef DEVICESIM_FROM_L1
 #undef DEVICESIM_SUMS
-
-                        template <class T, class U, class S>
-                        void mad(T* sums, U* left, S* right, uint16_t m, uint16_t k, uint16_t n, uint8_t unitFlag,
-                                 bool alignsK, bool fromBias, bool fromZero) {
-    using namespace devicesim::isa;
-    if (fromBias && !fromZero) lack(devicesim_text("mad from the bias table"));
-    mmad(In<T>(TPosition::CO1, sums), In<U>(TPosition::A2, left), In<S>(TPosition::B2, right), {},
-         {m, n, k, unitFlag, fromZero, false, alignsK, true, false});
-}
-
-inline void set_nd_para(uint64_t fields) { AscendC::SetFixpipeNz2ndFlag(fields, fields >> 16, fields >> 32); }
-inline void set_quant_pre(uint64_t word) { AscendC::SetFixpipePreQuantFlag(word); }
-inline void set_padding(uint64_t bits) { AscendC::SetLoadDataPaddingValue(uint32_t(bits)); }

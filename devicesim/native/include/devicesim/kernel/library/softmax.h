@@ -82,7 +82,7 @@ void LogSoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& sum, const Loca
 template <class T, class U, bool fractal = false, uint8_t dense = 0>
 bool AdjustSoftMaxRes(const LocalTensor<T>& result, const LocalTensor<U>& max, uint32_t from, PrimT<T> to,
                       const SoftMaxShapeInfo& shape) {
-    using Bits = std::conditional_t<sizeof(U) == 4, uint32_t, uint16_t>;
+    using Bits = isa_::Unsigned<U>;
     TEventID id = isa_::fetch_event_id(HardEvent::V_S, false);
     SetFlag<HardEvent::V_S>(id), WaitFlag<HardEvent::V_S>(id);
     bool found = false;

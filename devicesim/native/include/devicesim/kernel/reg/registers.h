@@ -102,13 +102,8 @@ consteval uint64_t Shuffle(Order order, int width, int half = 0, uint8_t flags =
 }
 
 template <class T, class Given> DEVICESIM_INLINED int64_t BitsOf(const Given& given) {
-    if constexpr (sizeof(Given) == 1 && std::is_class_v<T>) {
-        return *(const uint8_t*)&given;
-    } else {
-        using Bits = std::conditional_t<sizeof(T) <= 2, std::conditional_t<sizeof(T) == 1, uint8_t, uint16_t>,
-                                        std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>;
-        return __builtin_bit_cast(Bits, T(given));
-    }
+    if constexpr (sizeof(Given) == 1 && std::is_class_v<T>) return *(const uint8_t*)&given;
+    else return __builtin_bit_cast(isa::Unsigned<T>, T(given));
 }
 
 // Both halves of a shuffle of two registers, which may also be the destinations.

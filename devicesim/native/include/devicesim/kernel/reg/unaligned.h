@@ -30,7 +30,7 @@ template <bool addressed> DEVICESIM_INLINED void Flush(UnalignReg& held, int64_t
 }
 
 template <class R, class T> DEVICESIM_BARE void LoadAndAdvance(R& dst, UnalignReg& held, T*& src, uint32_t stride) {
-    constexpr uint32_t SIZE = sizeof(T), LANES = WIDTH / SIZE;
+    constexpr uint32_t SIZE = sizeof(T), LANES = WIDTH / SIZE, ALIGNMENT = SIZE < 4 ? SIZE : 4;
     if constexpr (Pair<R>) {
         Halves<SIZE> halves;
         uint32_t first = stride < LANES ? stride : LANES;
@@ -38,7 +38,7 @@ template <class R, class T> DEVICESIM_BARE void LoadAndAdvance(R& dst, UnalignRe
         LoadThrough<SIZE / 2>(halves.half + 1, held, uint64_t(src + first), (stride - first) * SIZE);
         halves.Into(&dst);
     } else {
-        LoadThrough < SIZE<4 ? SIZE : 4>(&dst, held, uint64_t(src), uint64_t(int32_t(stride)) * SIZE);
+        LoadThrough<ALIGNMENT>(&dst, held, uint64_t(src), uint64_t(int32_t(stride)) * SIZE);
     }
     devicesim_borrow((void*)&src, sizeof src);
     src += int32_t(stride);

@@ -1,5 +1,6 @@
 // Atomic updates by threads, and their data cache.
 #pragma once
+#include "../../window.h"
 #include "threads.h"
 
 namespace devicesim::simt {
@@ -22,10 +23,6 @@ template <class T> T Smaller(T a, T b) {
     if constexpr (requires { a.x; }) return {Smaller(a.x, b.x), Smaller(a.y, b.y)};
     else return a != a || b < a ? b : a;
 }
-
-// The two spaces, as in execution/addresses.py.
-inline bool InUb(const volatile void* pointer) { return uint64_t(pointer) >> 34 == 0x800; }
-inline bool InGlobal(const volatile void* pointer) { return uint64_t(pointer) >> 42 == 8 && !InUb(pointer); }
 }
 
 #define DEVICESIM_ATOMIC(name, Older, update, result)                                                 \
@@ -80,12 +77,12 @@ inline void __builtin_cce_dcci(const volatile void* address, int entire, int = 0
     entire ? asc_dcci_entire(address) : asc_dcci_single(address);
 }
 
-inline uint32_t __isGlobal(const void* pointer) { return devicesim::simt::InGlobal(pointer); }
-inline uint32_t __isUbuf(const void* pointer) { return devicesim::simt::InUb(pointer); }
-inline uint32_t __isLocal(const void* pointer) { return !__isGlobal(pointer) && !__isUbuf(pointer); }
+inline uint32_t __isUbuf(const void* pointer) { return devicesim::window::InUb(uintptr_t(pointer)); }
+inline uint32_t __isLocal(const void* pointer) { return !devicesim::window::InWindow(uintptr_t(pointer)); }
+inline uint32_t __isGlobal(const void* pointer) { return !__isLocal(pointer) && !__isUbuf(pointer); }
 inline size_t __cvta_generic_to_global(const void* pointer) { return size_t(pointer); }
 inline size_t __cvta_generic_to_local(const void* pointer) { return size_t(pointer); }
 inline size_t __cvta_generic_to_ubuf(const void* pointer) { return uint32_t(size_t(pointer)); }
 inline void* __cvta_global_to_generic(size_t address) { return (void*)address; }
 inline void* __cvta_local_to_generic(size_t address) { return (void*)address; }
-inline void* __cvta_ubuf_to_generic(size_t address) { return (void*)(size_t(0x800) << 34 | address); }
+inline void* __cvta_ubuf_to_generic(size_t address) { return (void*)(devicesim::window::WINDOW + address); }

@@ -59,6 +59,19 @@ template <class T> void Sincos(T x, T& sine, T& cosine) { sine = sinf(x), cosine
 template <class T> void Sincospi(T x, T& sine, T& cosine) { sine = sinpif(x), cosine = cospif(x); }
 template <class T, class U> T Frexp(T x, U& exponent) { return frexpf(x, &exponent); }
 
+template <class T> std::remove_cv_t<T> AtomicCas(T* address, std::remove_cv_t<T> expected, std::remove_cv_t<T> value) {
+    return asc_atomic_cas(address, expected, value);
+}
+inline int32_t WarpAllSync(int32_t holds) { return asc_all(holds); }
+inline int32_t WarpAnySync(int32_t holds) { return asc_any(holds); }
+inline uint32_t WarpBallotSync(int32_t holds) { return asc_ballot(holds); }
+inline uint32_t WarpActiveMask() { return asc_activemask(); }
+inline int32_t Uni(int32_t holds) { return asc_all(holds) | !asc_any(holds); }
+inline void ThreadBarrier() { asc_syncthreads(); }
+inline void ThreadFence() { asc_threadfence(); }
+using AscendC::printf;
+using AscendC::PRINTF;
+
 // The result has the type of the first argument.
 #define DEVICESIM_OLDER(Name, newer) \
     template <class T, class... A> T Name(T first, A... rest) { return newer(first, rest...); }
@@ -98,21 +111,4 @@ DEVICESIM_COUNTED(Jn, jnf) DEVICESIM_COUNTED(Yn, ynf) DEVICESIM_COUNTED(Norm, no
 #undef DEVICESIM_COUNTED
 #undef DEVICESIM_WHOLE
 #undef DEVICESIM_OLDER
-
-                                                                                    template <class T>
-                                                                                    std::remove_cv_t<T> AtomicCas(
-                                                                                        T* address,
-                                                                                        std::remove_cv_t<T> expected,
-                                                                                        std::remove_cv_t<T> value) {
-    return asc_atomic_cas(address, expected, value);
-}
-inline int32_t WarpAllSync(int32_t holds) { return asc_all(holds); }
-inline int32_t WarpAnySync(int32_t holds) { return asc_any(holds); }
-inline uint32_t WarpBallotSync(int32_t holds) { return asc_ballot(holds); }
-inline uint32_t WarpActiveMask() { return asc_activemask(); }
-inline int32_t Uni(int32_t holds) { return asc_all(holds) | !asc_any(holds); }
-inline void ThreadBarrier() { asc_syncthreads(); }
-inline void ThreadFence() { asc_threadfence(); }
-using AscendC::printf;
-using AscendC::PRINTF;
 }
