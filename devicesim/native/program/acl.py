@@ -6,7 +6,7 @@ from typing import Any, Final, NoReturn, Protocol
 
 from ...core.matmul import tiler
 from ...errors import UnsupportedError
-from ...findings import Kind
+from ...findings import Kind, Site
 from ...host.device import Device
 from .allocations import Allocations
 from .executable import Executable
@@ -57,6 +57,11 @@ class Acl:
         self.has_chosen_device = False
         self.last_message = ""
 
+    @property
+    def site(self) -> Site | None:
+        """The program's line that has made the call."""
+        return self.checks.site(self.call.frames, "")
+
     def answer(self, call: Call) -> None:
         self.call = call
         if not self.has_chosen_device and call.name in ("aclrtMalloc", "aclrtCreateStream"):
@@ -81,11 +86,11 @@ class Acl:
 
     def misuse(self, message: str) -> NoReturn:
         """Few programs look at what ACL returns, so it is a finding too."""
-        self.checks.report(Kind.INVALID_INSTRUCTION, message, [self.checks.site(self.call.frames, "")])
+        self.checks.report(Kind.INVALID_INSTRUCTION, message, [self.site])
         raise AclError(INVALID_PARAMETER, message)
 
     def lack(self, what: str) -> NoReturn:
-        raise UnsupportedError(f"{what} is not supported", self.checks.site(self.call.frames, ""))
+        raise UnsupportedError(f"{what} is not supported", self.site)
 
     def queue(self, handle: int) -> Queue:
         if handle not in self.queues:

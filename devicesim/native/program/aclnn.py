@@ -89,7 +89,7 @@ class Aclnn:
     def _reject(self, code: int, reason: str) -> NoReturn:
         """A test may be after just that, so it is for the program to say whether it has failed."""
         acl = self._acl
-        sites = tuple(filter(None, [acl.checks.site(acl.call.frames, "")]))
+        sites = tuple(filter(None, [acl.site]))
         message = f"{acl.call.name} returns {code}: {reason}"
         acl.device.log.add(Finding(Kind.INVALID_INSTRUCTION, message, sites, Severity.WARNING))
         raise AclError(code, reason)
@@ -154,8 +154,7 @@ class Aclnn:
         with acl.device.preparing():
             request = request_for(api.directory, api.operator, case, tiling, arguments)
         task = acl.streams.task(api.name, acl.call.frames, queue)
-        task.tensors, task.stale = tensors, frozenset(each for each in tensors.values() if each.freed)
-        acl.streams.launch(queue, task, request)
+        acl.streams.launch(queue, task, request, tensors)
         if shapes:  # the call then waits, to tell the tensors what the kernel has made of them
             acl.streams.wait_for(queue.point())
             for name in shapes.keys() & executor.on_device.keys():

@@ -29,8 +29,8 @@ class Built(NamedTuple):
 class _Source(KernelSource):
     calls: str = ""
     stated: KernelType | None = None
-    is_whole: bool = False
     struct: str = ""  # that GET_TILING_DATA declares without naming it
+    is_whole: bool = False
 
     def stated_type(self, key: int) -> KernelType | None:
         return super().stated_type(key) if self.stated is None else self.stated
@@ -69,20 +69,17 @@ class Kernels:
             calls = f"devicesim::simt::RunBlock((dim3*)((int64_t*)arguments[0] + 1), [=] {{ {calls} }})"
         key, macros = (key, {"TILING_KEY_VAR": f"{key}UL"}) if project.builds_each_key else (0, {})
         declarations = preludes.for_device(project, self._executable.device_sources)
-        source = _Source(
-            instance.source, project.chip.architecture, macros, project.flags, declarations, {}, calls, stated
-        )
-
-        source = replace(source, struct=project.tiling_struct)
+        architecture, struct = project.chip.architecture, project.tiling_struct
+        source = _Source(instance.source, architecture, macros, project.flags, declarations, {}, calls, stated, struct)
 
         def make() -> library.Binaries:
             try:
-                return library.build(source, key, calls, project.tiling_struct)
+                return library.build(source, key, calls, struct)
             except (InputError, UnsupportedError) as error:
                 if isinstance(error, UnsupportedError) and not _BARE_NAME.match(error.what):
                     raise
                 fuller = replace(source, is_whole=True, _seen={})
-                return library.build(fuller, key, calls, project.tiling_struct)
+                return library.build(fuller, key, calls, struct)
 
         recipe = project, instance.source, calls, stated, key
         return supplied(self._built, repr(recipe), lambda: kept(recipe, make))

@@ -69,7 +69,7 @@ class Launches:
         self.configured.setdefault(self._acl.call.thread, []).append(chosen)
 
     def miscounted(self, given: int, declared: int) -> None:
-        site = self._acl.checks.site(self._acl.call.frames, "")
+        site = self._acl.site
         raise InputError(f"{site}: ACLRT_LAUNCH_KERNEL gives {given} arguments to an entry that takes {declared}")
 
     def launch(self, instance: int, cube_cores: int, vector_cores: int, arguments: int, count: int) -> None:
@@ -126,9 +126,8 @@ class Launches:
             declared_ub=chosen.ub_bytes if threads else None,
         )
         task = acl.streams.task(entry.name, chosen.caller, queue)
-        task.tensors, task.stale = tensors, frozenset(each for each in tensors.values() if each.freed)
         task.host_pointers = [each.name for each in arguments if each.pointer and not is_on_device(each.pointer)]
-        acl.streams.launch(queue, task, request)
+        acl.streams.launch(queue, task, request, tensors)
 
     def _workspace(self, entry: Entry, arguments: list[Argument]) -> int:
         """What GetUserWorkspace returns. With HAVE_WORKSPACE, the entry gets that in place of its argument."""

@@ -35,9 +35,6 @@ _RUNTIME = {Needs.ACL: "acl.cpp", Needs.TILING: "acl_platform.cpp", Needs.GTEST:
 
 # host_half.py reads the marks.
 _HOST_KEYWORDS = {
-    "__vector__": "@cores(0, 1)@",
-    "__cube__": "@cores(1, 0)@",
-    "__mix__(...)": "@cores(__VA_ARGS__)@",
     "__kfc_workspace__": "@workspace()@",
     "__host__": "@host()@",
     "__host_aicore__": "@host()@",

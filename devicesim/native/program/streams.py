@@ -5,8 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ...core.operands import Region
 from ...host.device import Device, LaunchRequest
 from ...host.streams import Event, Positions, Stream, latest
+from .allocations import Allocation
 from .host_checks import HostChecks
 from .process import Frames
 from .tasks import HOST, Task, UseRecorder
@@ -65,7 +67,8 @@ class Streams:
             self._known = clock
         return Task(title, caller, stream, clock)
 
-    def launch(self, queue: Queue, task: Task, request: LaunchRequest) -> None:
+    def launch(self, queue: Queue, task: Task, request: LaunchRequest, tensors: dict[Region, Allocation]) -> None:
+        task.tensors, task.stale = tensors, frozenset(each for each in tensors.values() if each.freed)
         self._waiting[self._device.submit(queue.stream, request).number] = task
         self._checks.add(task)
 

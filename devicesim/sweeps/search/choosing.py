@@ -6,7 +6,7 @@ One more in rank is half the worth. A build has a rank too, which is added to th
 import functools
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ...cases.native_file import Document
@@ -64,11 +64,11 @@ def _width(probe: Probe) -> int:
 
 
 class Builds:
-    def __init__(self, prober: Prober, own: Iterable[tuple[Document, Probe]]) -> None:
+    def __init__(self, prober: Prober, own: Sequence[tuple[Document, Probe]]) -> None:
         """`own` are the operator's own cases that were tiled."""
         self._has_reference = prober.has_reference
         self._own = {repr(case): probe.build for case, probe in own}
-        self._own_alike = {_dtypes(case): probe.build for case, probe in reversed(list(own))}
+        self._own_alike = {_dtypes(case): probe.build for case, probe in reversed(own)}
         self._own_seen = Counter[str]()
         self._probes: dict[str, list[Probe]] = {}
         for probe in filter(None, prober.probes.values()):

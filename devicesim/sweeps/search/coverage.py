@@ -64,8 +64,8 @@ def covering(probes: Sequence[Probe], doubt: float) -> Iterator[Telling]:
 
     The first is a small one, since only a run can tell how slow the kernel is.
     """
-    lowest = max((each.branches.bit_length() for each in probes), default=0)
-    bits: defaultdict[Hashable, int] = defaultdict(lambda: 1 << lowest + len(bits))
+    branch_bits = max((each.branches.bit_length() for each in probes), default=0)
+    bits: defaultdict[Hashable, int] = defaultdict(lambda: 1 << branch_bits + len(bits))  # a bit for each class
     striking = [each.branches | sum(bits[word] for word in _extremes(each)) for each in probes]
     left = {at: striking[at] | sum(bits[word] for word in set(_classes(each))) for at, each in enumerate(probes)}
     worth = [(doubt if each.guesses else 1) / (each.seconds + _OVERHEAD) for each in probes]

@@ -87,7 +87,7 @@ class DeclaredFamily:
         for tensor in (each for each in self.operator.inputs if each.name not in inputs and not each.on_host):
             dtype, known = self._spec(tensor, ()).dtype, case.inputs.get(tensor.name)
             if tensor.name in self.optional:
-                inputs[tensor.name] = InputSpec(_twin(self.operator, tensor, case).shape, dtype)
+                inputs[tensor.name] = InputSpec(_shaped_like(self.operator, tensor, case).shape, dtype)
             elif known and dtype not in (None, known.dtype):
                 inputs[tensor.name] = InputSpec(known.shape, dtype)
         return self.operator.case(inputs, self.attributes) if len(inputs) > free else case
@@ -112,7 +112,7 @@ class DeclaredFamily:
         return InputSpec(shape, dtype, tensor.formats[self.format_index % len(tensor.formats)])
 
 
-def _twin(operator: Operator, tensor: Tensor, case: Case) -> InputSpec | TensorSpec:
+def _shaped_like(operator: Operator, tensor: Tensor, case: Case) -> InputSpec | TensorSpec:
     """What tells an absent optional input's shape: its `infer`, or an input that is declared with the same one."""
     if tensor.infer:
         return tensor.infer(case)

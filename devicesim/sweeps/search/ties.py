@@ -44,6 +44,12 @@ class Formula(NamedTuple):
         return self.compute(*(numbers[slot] for slot in self.reads))
 
 
+class _Window(Formula):
+    """How many windows of a pooling or a convolution fit along an axis."""
+
+    __slots__ = ()
+
+
 @dataclass
 class Ties:
     fixed: Numbers
@@ -238,7 +244,3 @@ class _Learner:
         last = slot.place is Place.INPUT and 0 < slot.at == len(self._list(slot)) - 1
         if last and 1 < axis.length <= _SMALL and not self._varies(slot):
             axis.guess = axis.guess or f"{slot} is taken not to be always {axis.length}"
-
-
-class _Window(Formula):
-    __slots__ = ()

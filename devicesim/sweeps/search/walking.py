@@ -51,8 +51,7 @@ class Walker(Prober):
         cores = max((each for each in other_core_counts(self.chip) if each > self.chip.vector_cores), default=None)
 
         def blocks(length: int) -> int:
-            found = self.probe(family, with_length(base, axis, length), cores)
-            return found.tiling.block_dim if found else 0
+            return self._blocks(family, with_length(base, axis, length), cores)
 
         ladder = {length: blocks(length) for length in _ODD_LADDER}
         high = max(ladder, key=ladder.__getitem__)
@@ -111,8 +110,8 @@ class Walker(Prober):
                 idle = length == cores - 1
                 self.add(3 if idle else 6, family, other_point, "idle cores" if idle else "a round length")
 
-    def _blocks(self, family: Family, point: Point) -> int:
-        found = self.probe(family, point)
+    def _blocks(self, family: Family, point: Point, cores: int | None = None) -> int:
+        found = self.probe(family, point, cores)
         return found.tiling.block_dim if found else 0
 
     def _tiles(self, family: Family, point: Point, axis: int) -> list[int]:
