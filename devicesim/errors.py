@@ -33,6 +33,10 @@ class UnsupportedError(DevicesimError):
         return f"{self.what} ({self.site})" if self.site else self.what
 
 
+class StoppedError(UnsupportedError):
+    """The launches were stopped, as they took longer than they were given."""
+
+
 class OtherChipError(UnsupportedError):
     """An operator is defined only for chips that devicesim does not model."""
 

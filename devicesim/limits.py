@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 _REPEAT_SECONDS = 0.5  # in case a bare `except` swallows the first
 
@@ -23,6 +24,7 @@ class OutOfTime(BaseException):
 
     def __init__(self, limit: Limit) -> None:
         self.limit = limit
+        self.unreported: list[tuple[Any, Any]] = []  # what a stopped block had found, each with the block
 
 
 _limits: list[Limit] = []  # the outermost first

@@ -1,5 +1,7 @@
 """A whole run of one case."""
 
+import contextlib
+import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -14,13 +16,14 @@ from ..chips import DEFAULT_CHIP, Chip, load_chip
 from ..core.progress import DEFAULT_WORK_LIMIT
 from ..dependencies import Dependencies, recording
 from ..dtypes import Array, int32, int64
-from ..errors import DevicesimError, InputError, InterruptError, LaunchError, unknown
+from ..errors import DevicesimError, InputError, InterruptError, LaunchError, StoppedError, unknown
 from ..explanations.explanation import Explanation
 from ..findings import Kind
 from ..host.device import Device, check_streams
 from ..host.replay_file import Replay, digest, needs_replay, recorded
 from ..host.result import Result
 from ..host.silencing import kinds_named
+from ..limits import time_limit
 from ..scheduler.strategies.base import Strategy
 from .budget import require_memory
 from .definition import Expected, Operator
@@ -79,8 +82,11 @@ def checked_options(options: RunOptions) -> RunOptions:
     return cast("RunOptions", {name: value for name, value in options.items() if value is not None})
 
 
-def attempt(operator: Operator, case: Case, options: RunOptions) -> Result:
-    """As `run`. But once a kernel has run, whatever stops the rest is in the result, beside what was found."""
+def attempt(operator: Operator, case: Case, options: RunOptions, seconds: float = math.inf) -> Result:
+    """As `run`. But once a kernel has run, whatever stops the rest is in the result, beside what was found.
+
+    That includes `StoppedError`, if the kernel is still running after `seconds`.
+    """
     device = Device(
         options.get("soc", DEFAULT_CHIP),
         engine=options.get("engine", "ray"),
@@ -96,7 +102,7 @@ def attempt(operator: Operator, case: Case, options: RunOptions) -> Result:
     rests_on = operator.source.dependencies if operator.source else Dependencies()
     with recording(rests_on):
         inputs = checked_inputs(operator, case, options)
-        result, expected = _launched(operator, case, device, inputs, options)
+        result, expected = _launched(operator, case, device, inputs, options, seconds)
     if saved is not None:
         arrays = {**inputs, **result.outputs, **{name + EXPECTED: each for name, each in expected.items()}}
         result = replace(result, unsaved=save_arrays(Path(saved), arrays))
@@ -115,7 +121,12 @@ def checked_inputs(operator: Operator, case: Case, options: RunOptions) -> dict[
 
 
 def _launched(
-    operator: Operator, case: Case, device: Device, inputs: dict[str, Array], options: RunOptions
+    operator: Operator,
+    case: Case,
+    device: Device,
+    inputs: dict[str, Array],
+    options: RunOptions,
+    seconds: float = math.inf,
 ) -> tuple[Result, Mapping[str, Array]]:
     """Also gives the expected values."""
     ignored, asked = kinds_named(options.get("ignore", ())), options.get("explain", False)
@@ -130,7 +141,10 @@ def _launched(
         calls = [
             launch(operator, case, each, {k: np.array(v, order="C") for k, v in inputs.items()}) for each in streams
         ]
-        device.synchronize()
+        with time_limit(seconds) if seconds < math.inf else contextlib.nullcontext() as limit:
+            device.synchronize()
+        if limit and limit.expired:
+            raise StoppedError(f"it was stopped after {seconds:g} s")
         outputs = calls[0].outputs
         expected = expected_on(device.chip, operator, case, inputs)
         for call in calls:

@@ -18,6 +18,7 @@ from ..core.state.allocation import Storage
 from ..core.steps import BlockId, Kernel, Pause, Step, StepRequest, Stop
 from ..errors import UnsupportedError
 from ..findings import Finding, Kind, Site
+from ..limits import OutOfTime
 
 _OUR_SOURCE = f"{Path(__file__).parent.parent}/"
 _HANDLERS_SOURCE = str(Path(_OUR_SOURCE, "core"))
@@ -86,7 +87,11 @@ class BlockRunner:
             block = _Block(self.kernels[request.block.launch], request.block, self._storage, self._make_core)
             self._blocks[request.block] = block
         block.greenlet.parent = getcurrent()
-        stop: Stop = block.greenlet.switch(request)
+        try:
+            stop: Stop = block.greenlet.switch(request)
+        except OutOfTime as error:
+            error.unreported = [(finding, request.block) for finding in block.core.step.findings]
+            raise
         step = block.core.take_step(stop)
         if block.greenlet.dead:
             del self._blocks[request.block]

@@ -18,6 +18,7 @@ from ..core.state.cross_core import PEER_FLAGS
 from ..core.steps import AccessKind, BlockId, Delivery, Pause, Step, StepRequest, Watch
 from ..errors import DeadlockError, DevicesimError, LaunchError, UnsupportedError
 from ..findings import Finding, Kind, Site
+from ..limits import OutOfTime
 from .admission import Seats, all_cores, empty_timeline, groups_to_start
 from .engine import Runner
 from .explain import describe_launches, explain_deadlock, with_traceback
@@ -74,6 +75,11 @@ class Scheduler:
         try:
             while self._heads:
                 self._advance()
+        except OutOfTime as stopped:
+            for finding, block in stopped.unreported:
+                self._run.report(finding, block)
+            stopped.unreported = []
+            raise
         except (LaunchError, UnsupportedError) as error:
             failure = error
             if isinstance(error, LaunchError) and error.finding.kind in (Kind.DEADLOCK, Kind.RUNAWAY):

@@ -14,7 +14,8 @@ from typing import NamedTuple
 from ..cases.case import Case
 from ..cases.native_file import read_row
 from ..chips import Chip
-from ..errors import DevicesimError, InputError, InterruptError, MachineError, UnsupportedError
+from ..errors import DevicesimError, InputError, InterruptError, MachineError, StoppedError, UnsupportedError
+from ..findings import Kind
 from ..host.device import MAX_STREAMS
 from ..host.result import Result, Status
 from ..host.source_lines import remember_source
@@ -156,12 +157,10 @@ class JobRunner:
         part = max(_LEAST_PART, self._context.share / _PARTS) if job.build else math.inf
         part *= _PARTS_IF_SMALL if job.elements <= SMALL else 1
         try:
-            with time_limit(min(self.time_limit, part)), contextlib.redirect_stdout(io.StringIO()):
-                return self._run(job)
-            if part < self.time_limit:
-                message = "it took too much of the budget; --resume with a larger one runs it"
-                return without_run(job, Status.SKIPPED, message) | {"cut_short": True}
-            return out_of_time(job, self.time_limit)
+            # The kernel gets one part. The reference, and other runs that test a doubt, get as much again.
+            with time_limit(min(self.time_limit, 2 * part)), contextlib.redirect_stdout(io.StringIO()):
+                return self._run(job, part)
+            return _cut_short(job) if 2 * part < self.time_limit else out_of_time(job, self.time_limit)
         except MemoryError:
             return without_run(job, Status.UNSUPPORTED, "the worker ran out of memory", aborted=True)
         except DevicesimError as error:
@@ -185,7 +184,7 @@ class JobRunner:
             document["message"] = f"{job.source}: {_OPTION_ADVICE.sub('', str(error))}"
         return document | ({"operator": known.name} if (known := self._operators.get(job.operator)) else {})
 
-    def _run(self, job: Job) -> Document:
+    def _run(self, job: Job, seconds: float) -> Document:
         try:
             operator, case, chip = self.bind(job)
         except InputError as error:
@@ -202,11 +201,17 @@ class JobRunner:
         options: RunOptions = {**self._context.options, "soc": chip, "seed": job.seed, "engine": "local"}
         options["streams"] = job.streams
         try:
-            result = attempt(operator, case, options)
+            result = attempt(operator, case, options, seconds)
         except InputError as error:
             if not job.guesses or isinstance(error, NotBuiltError):
                 raise
             return without_run(job, Status.SKIPPED, f"{error}, on a case that may be invalid: {job.guesses[0]}")
+        if isinstance(result.refusal, StoppedError):
+            # Only a run that ends can show whether its other findings do harm.
+            if not (sure := tuple(e for e in result.errors if e.kind is Kind.OUT_OF_BOUNDS and not e.doubtful)):
+                return _cut_short(job)
+            notes = (*result.notes, f"{result.refusal}, and had not ended")
+            result = replace(result, findings=sure, refusal=None, notes=notes)
         if not result.errors and job.streams < (streams := _streams_to_hang(result)) <= MAX_STREAMS:
             options["streams"] = streams
             with contextlib.suppress(InputError, UnsupportedError):  # so many copies may not fit in memory
@@ -236,6 +241,11 @@ class JobRunner:
             if self._witnessed[label]:
                 return True
         return False
+
+
+def _cut_short(job: Job) -> Document:
+    message = "it took too much of the budget; --resume with a larger one runs it"
+    return without_run(job, Status.SKIPPED, message) | {"cut_short": True}
 
 
 def _streams_to_hang(result: Result) -> int:

@@ -10,7 +10,9 @@ import pytest
 
 from devicesim import load_operator
 from devicesim.chips import load_chip
+from devicesim.errors import StoppedError
 from devicesim.operators.registry import installed_operators
+from devicesim.operators.runs import attempt
 from devicesim.sweeps.boundaries import BoundarySearch
 from devicesim.sweeps.jobs import Job
 from devicesim.sweeps.ordering import CheapestFirst
@@ -145,6 +147,14 @@ def test_a_fault_in_a_blocks_third_tile_is_found():
     Path("op.py").write_text(source.replace("x_gm[start:]", "x_gm[start % 2048 :]"))
     (cause,) = sweep("op.py", budget=2).json["summary"]["causes"]
     assert cause["finding"]["kind"] == "mismatch"
+
+
+def test_a_kernel_that_is_stopped_keeps_the_errors_that_it_has_met():
+    endless = SCALE.read_text().replace("range(0, length, data.tile)", "[0] * 10**6")
+    Path("op.py").write_text(endless.replace("y_gm[start:]", "y_gm[start + 1 :]"))
+    operator = load_operator("op.py")
+    result = attempt(operator, operator.case({"x": "1"}), {"engine": "local"}, seconds=1.5)
+    assert (type(result.refusal), [each.kind for each in result.errors]) == (StoppedError, ["out-of-bounds"])
 
 
 def test_every_small_count_of_whole_tiles_is_planned():
