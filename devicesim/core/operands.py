@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 BLOCK: Final = 32  # bytes: the unit of UB alignment and of strides
 REPEAT: Final = 256  # bytes that one repeat of a vector instruction covers
+TILING_DATA: Final = "the tiling data"  # the name of its region
 _SMALLEST_TRANSFER = 128  # bytes: a burst to or from global memory takes as long as a multiple of this
 
 

@@ -15,7 +15,7 @@ from ..core import calls
 from ..core.calls import shortcuts
 from ..core.core import Core
 from ..core.events import Scalar
-from ..core.operands import Region, Shape
+from ..core.operands import TILING_DATA, Region, Shape
 from ..core.state.scalar_cache import LINE, line_of
 from ..core.steps import AccessKind
 from ..core.vector.operations import Operation
@@ -33,7 +33,6 @@ _MOST_COPIES, _SAMPLED_BYTES = 256, 30
 _HANDLERS = f"{Path(calls.__file__).parent}/"
 _READS = [each for each in AccessKind if each not in (AccessKind.WRITE, AccessKind.ATOMIC)]
 _TELLING = {Scalar, Operation, Reduction}  # of an instruction's arguments
-_TILING_DATA = "the tiling data"
 # The calls that have a handler for each of their forms.
 _CALLS = {
     **dict.fromkeys(("copy_padded_in", "copy_padded_out", "copy_compact_in", "copy_compact_out"), "data_copy_pad"),
@@ -103,7 +102,7 @@ class Recorder:
         self.core.every_scalar = self._single_scalars < _MOST_SINGLE_SCALARS
         if kind is not AccessKind.READ:
             self._unread = Executed("set_value", site, self.round, writes=[access], of_scalar_unit=True)
-        elif region.name != _TILING_DATA:
+        elif region.name != TILING_DATA:
             self.loads.append(Executed("get_value", site, self.round, reads=[access], of_scalar_unit=True))
             if self.core.every_scalar or stop - start <= access.dtype.size:  # a run may have been overwritten since
                 self._fill(access)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...cases.case import Case, TensorSpec
 from ...core.matmul.tiler import CHOSE_NOTE
-from ...core.operands import Region
+from ...core.operands import TILING_DATA, Region
 from ...dependencies import listing
 from ...dtypes import Array
 from ...findings import Finding, Kind, Severity
@@ -169,7 +169,7 @@ def request_for(
     if "matmul_tilings" in answer:
         device.notes.append(CHOSE_NOTE)
     data = np.frombuffer(tiling.data + bytes(-len(tiling.data) % 32), np.uint8).copy()
-    pointers = [*arguments.pointers, addresses.pointer_to(arguments.share("the tiling data", data, Role.INPUT))]
+    pointers = [*arguments.pointers, addresses.pointer_to(arguments.share(TILING_DATA, data, Role.INPUT))]
     signature = cases.matching(definition, definition.signatures(chip), case.inputs, case.outputs)[0]
     key = (directory.tree, socs_of(chip), tiling.key, *signature)
     make = functools.partial(build_kernel, directory.tree, definition, signature, chip, answer, len(pointers))
