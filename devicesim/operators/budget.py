@@ -11,14 +11,14 @@ from ..tiling import SYSTEM_WORKSPACE, Tiling
 # The reference holds the tensors as float64, and a few temporaries of that size.
 _REFERENCE_BYTES_AN_ELEMENT = 32
 # A tensor, the state of its bytes, writes on their way to it, and the copy kept while schedules are tried.
-_COPIES_ON_THE_DEVICE = 4
+COPIES_ON_THE_DEVICE = 4
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 def bytes_needed(case: Case, tiling: Tiling, streams: int) -> int:
     tensors = [*case.inputs.values(), *case.outputs.values()]
     written = sum(each.nbytes for each in case.outputs.values()) + max(0, tiling.workspace_bytes - SYSTEM_WORKSPACE)
-    on_device = sum(each.nbytes for each in case.inputs.values()) + _COPIES_ON_THE_DEVICE * written
+    on_device = sum(each.nbytes for each in case.inputs.values()) + COPIES_ON_THE_DEVICE * written
     return streams * on_device + _REFERENCE_BYTES_AN_ELEMENT * sum(each.size for each in tensors)
 
 

@@ -127,6 +127,12 @@ def test_thousands_of_allocations(capfd):
     assert "more than 2047 allocations at once" in run("many allocations", "bad").json["message"]
 
 
+def test_an_allocation_that_this_machine_cannot_check_is_refused(monkeypatch):
+    monkeypatch.setattr("devicesim.operators.budget.bytes_available", lambda: 300 << 20)
+    ran = run("large allocation")
+    assert (ran.status, "0.3 GiB is free" in ran.json["message"]) == (3, True)
+
+
 @pytest.mark.parametrize(("name", "code"), [("crash", 139), ("exit", 5)])
 def test_what_is_queued_still_runs_when_the_program_ends_early(name, code):
     good, bad = run(name), run(name, "bad")

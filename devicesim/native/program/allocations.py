@@ -18,6 +18,7 @@ from ..execution import addresses
 from .process import Frames, Process
 
 MOST_BYTES = addresses.STRETCH // 2
+_LARGE = 64 << 20
 _FREED_KEPT = 200  # a pointer into one of the latest is still known for stale; each costs every launch a little
 
 
@@ -58,6 +59,8 @@ class Allocations:
         """Memory that the host can reach is zeroed, and any other is unwritten."""
         if size > MOST_BYTES:
             raise MemoryError
+        if size > _LARGE:
+            self._require_memory(size)
         is_new = len(self._free_places) <= _FREED_KEPT and len(self.on_device) < addresses.MOST_TENSORS
         if not is_new and not self._free_places:
             raise UnsupportedError(f"more than {addresses.MOST_TENSORS} allocations at once are not supported")
@@ -71,6 +74,19 @@ class Allocations:
             self._free_places.popleft()
         self.on_device[place : place + 1] = [Allocation(number, address, size, made, buffer, is_mapped)]
         return self.on_device[place]
+
+    def _require_memory(self, size: int) -> None:
+        """A device may well have that much, so the program is not told that it lacks it."""
+        from ...operators.budget import COPIES_ON_THE_DEVICE, bytes_available  # slow to import
+
+        live = sum(each.size for each in self.on_device if not each.freed)
+        # Those that are live have two of their copies already.
+        needed, available = COPIES_ON_THE_DEVICE * size + (COPIES_ON_THE_DEVICE - 2) * live, bytes_available()
+        if needed > available:
+            raise UnsupportedError(
+                f"checking {(size + live) / 2**30:,.1f} GiB of device memory needs {needed / 2**30:,.1f} GiB more "
+                f"of this machine's, and {available / 2**30:,.1f} GiB is free; use a smaller shape"
+            )
 
     def add_on_host(self, size: int, made: Frames) -> Allocation:
         added = Allocation(next(self._numbers), self._process.map(size), size, made, None, True)
