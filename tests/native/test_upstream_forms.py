@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 import devicesim
-from tests.kit import A2
+from tests.kit import A2, kinds, launch
 
 SOURCE = """
 #include "lib/matmul_intf.h"
@@ -39,3 +39,14 @@ def test_older_catlass_a_configuration_by_reference_and_the_arithmetic_of_matmul
     with devicesim.Device(A2, engine="local"):
         devicesim.load_kernel("forms.cpp")[1](y)
     assert y.tolist() == [3, 1, 65552, 1]  # the toolkit's CeilDiv has 16 bits
+
+
+def test_the_address_of_a_tensor_with_no_memory_is_a_fault_only_if_it_is_used():
+    Path("absent.cpp").write_text("""
+        #include "kernel_operator.h"
+        extern "C" __global__ __aicore__ void absent(__gm__ int* y, bool uses) {
+            auto* values = (__ubuf__ int*)AscendC::LocalTensor<int>().GetPhyAddr();
+            y[0] = uses ? values[0] : 1;
+        }""")
+    kernel, y = devicesim.load_kernel("absent.cpp"), np.zeros(1, np.int32)
+    assert [kinds(launch(kernel, 1, y, uses)) for uses in (False, True)] == [[], ["out-of-bounds"]]

@@ -2,6 +2,7 @@
 #pragma once
 #include "../../isa/compiled_records.h"
 #include "../../isa/memory_records.h"
+#include "../../window.h"
 #include "../language.h"
 #include "../traits.h"
 #include "shapes.h"
@@ -77,7 +78,10 @@ template <class T> struct LocalTensor {
         other.beyond_ = beyond_;
         return other;
     }
-    uint64_t GetPhyAddr(uint32_t offset = 0) const { return isa_::pointer_to((*this)[offset]); }
+    // Kernels take that of an absent input's tensor, and never use it. It lies outside UB, so that a use shows.
+    uint64_t GetPhyAddr(uint32_t offset = 0) const {
+        return slot_ ? isa_::pointer_to((*this)[offset]) : devicesim::window::WINDOW + (1 << 30);
+    }
     uint32_t GetSize() const { return GetLength() / sizeof(T) << isHalfByte_<T>; }
     uint32_t GetLength() const { return uint64_t(stop_) - address_; }
     void SetSize(uint32_t size) { stop_ = address_ + (size * sizeof(T) >> isHalfByte_<T>), beyond_ = 0; }
