@@ -168,7 +168,7 @@ class Invocation:
         ]
         for finding in filter(None, found):
             self.stream.device.log.add(finding)
-        if not self.uncompared:
+        if self.operator.outputs and not self.uncompared:
             self.stream.device.note_compared(self._ticket)
         return list(filter(None, found))
 
