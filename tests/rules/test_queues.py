@@ -13,6 +13,8 @@ IN_PLACE = (
     "DataCopy(p, x, 64); DataCopy(r, x[64], 64); q.EnQue(p); q.EnQue(r); q.DeQue(r); Adds(c, r, 0.0f, 64); q.DeQue(p); "
     "q.FreeTensor(p); q.FreeTensor(r); "
 )
+OTHER = "In r; pipe.InitBuffer(r, 1, 256); "
+AGAIN = "e = q.AllocTensor<float>(); q.FreeTensor(e);"
 FETCHED = "y.SetValue(0, pipe.FetchEventID(HardEvent::MTE2_V)); "
 MISUSE, DOUBTFUL = "error queue-misuse", "warning queue-misuse"
 
@@ -50,6 +52,16 @@ test_scenario = running([
     Scenario("never_freed", QUEUE, DOUBTFUL, "never freed"),
     Scenario("never_freed_before_reset", QUEUE + "pipe.Reset();", DOUBTFUL, "never freed"),
     Scenario("freed_twice", QUEUE + "q.FreeTensor(e); q.FreeTensor(e);", MISUSE, "already freed"),
+    Scenario("with_mutexes_a_last_free_may_be_a_second", QUEUE + "q.FreeTensor(e); q.FreeTensor(e);", DOUBTFUL,
+             "already freed", soc=A950),
+    Scenario("with_mutexes_a_last_free_may_precede_the_deque", QUEUE + "q.EnQue(e); q.FreeTensor(e); q.DeQue<float>();",
+             DOUBTFUL, "still in the queue", soc=A950),
+    Scenario("with_mutexes_a_last_free_may_be_of_another_queue", QUEUE + OTHER + "r.FreeTensor(e);", DOUBTFUL,
+             "did not allocate", soc=A950),
+    Scenario("an_allocation_after_a_second_free", QUEUE + "q.FreeTensor(e); q.FreeTensor(e); " + AGAIN, MISUSE,
+             "already freed", soc=A950),
+    Scenario("an_allocation_after_another_queues_free", QUEUE + OTHER + "r.FreeTensor(e); q.FreeTensor(e); " + AGAIN,
+             MISUSE, "did not allocate", soc=A950),
     Scenario("reset_turns_atomics_off",
              "SetAtomicAdd<float>(); DataCopy(y, a, 64); Idle(); pipe.Reset(); Ub d = Take(pipe, 1024); "
              "Duplicate(d, 5.0f, 256); OUT(d)", y=[5, 5]),

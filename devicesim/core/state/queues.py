@@ -2,7 +2,7 @@
 
 import itertools
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from heapq import heappop, heappush
 from typing import TYPE_CHECKING, NoReturn
 
@@ -14,6 +14,8 @@ from .flags import Flag
 
 if TYPE_CHECKING:
     from ..core import Core
+
+_IN_UB = (TPosition.VECIN, TPosition.VECOUT, TPosition.VECCALC)
 
 
 def _line_is_known() -> None:
@@ -51,6 +53,7 @@ class Queue:
         self.slots: list[Slot] = []
         self.waiting: deque[Slot] = deque()
         self._misused = False  # what only follows from a misuse is not reported
+        self._wrong_frees: dict[Site, str] = {}  # with their messages; they are errors if the queue allocates again
         self.fill([])
 
     def fill(self, slots: list[Slot]) -> None:
@@ -62,7 +65,8 @@ class Queue:
         core, (_, producer, consumer) = self._core, self.route
         self.slots = slots
         self.waiting.clear()
-        self._in_turn = itertools.cycle(slots)
+        self._in_turn: Iterator[Slot] = itertools.cycle(slots)
+        self._wrong_frees.clear()
         self._room = self.depth or len(slots)
         self._ready_ids, self._free_ids = core.events[producer, consumer], core.events[consumer, producer]
         for slot in slots:
@@ -216,4 +220,27 @@ class Queue:
             problem = "that this queue did not allocate"
         else:
             problem = "that is already freed" if slot.owned is None else "that is still in the queue"
-        self._core.report(Kind.QUEUE_MISUSE, f"{call} of a tensor {problem}")
+        core, message = self._core, f"{call} of a tensor {problem}"
+        owner = next((queue for queue in core.queues if slot in queue.slots), None)
+        # With mutexes it only marks the buffer as free. With flags it also leaves one set for the next kernel.
+        if call == "free_tensor" and owner and core.architecture.queue_mutexes and owner.route.position in _IN_UB:
+            fix = "free each tensor once, after its deque, in the queue that allocated it"
+            core.warn_at_end(Kind.QUEUE_MISUSE, message, "its queue allocates nothing afterwards", fix)
+            for queue in (self, owner):
+                queue._report_at_next_allocation(message)
+        else:
+            core.report(Kind.QUEUE_MISUSE, message)
+
+    def _report_at_next_allocation(self, message: str) -> None:
+        """By way of the buffers' turns, so that `allocate` has nothing to test."""
+
+        def reporting(turns: Iterator[Slot]) -> Iterator[Slot]:
+            self._in_turn = turns
+            for site, each in self._wrong_frees.items():
+                self._core.report(Kind.QUEUE_MISUSE, each, site)
+            self._wrong_frees.clear()
+            yield from turns
+
+        if not self._wrong_frees:
+            self._in_turn = reporting(self._in_turn)
+        self._wrong_frees[self._core.here()] = message
