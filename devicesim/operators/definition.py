@@ -42,7 +42,8 @@ class Tensor:
     draw: Draw = any_values  # for an input
     infer: Callable[[Case], InputSpec] | None = None
     always_drawn: bool = False  # only `draw` makes valid values, such as indices, so a case file's range is not used
-    optional: bool = False  # an input that is absent unless given; kernel and reference then get None
+    # An input that is absent unless given, when kernel and reference get None; or an output that a def file calls so.
+    optional: bool = False
     on_host: bool = False  # an input whose values tiling reads; they may be given like an attribute of its name
     written: Callable[[Case], bool] = lambda case: True  # whether the case writes this output
     tolerance: Callable[[Case], Tolerance | None] = lambda case: None  # for an output, if not that of its type

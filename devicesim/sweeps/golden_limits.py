@@ -19,6 +19,7 @@ from ..operators.invocation import expected_outputs, make_inputs
 
 _ROUNDS = "the output is right by the golden in float32, so it is the golden that rounds too often"
 _UNSTABLE = "rounding the inputs moves the golden as far in those few elements"
+_PLACEHOLDER = "an optional input is absent, and the golden's constant for this optional output may be a placeholder"
 _FEW = 0.01  # of the elements
 
 
@@ -35,7 +36,8 @@ def excused(
             if finding.kind is not Kind.MISMATCH or (name := finding.subject) not in result.outputs:
                 return finding
             actual = result.outputs[name]
-            why = golden.rounds(name, actual) or golden.is_unstable(name, actual) or golden.ignores(name, run)
+            why = "" if finding.sites else golden.has_placeholder(name, actual)  # its site is that of its writer
+            why = why or golden.rounds(name, actual) or golden.is_unstable(name, actual) or golden.ignores(name, run)
             details = (*finding.details, f"only a warning, as {why}")
             return replace(finding, severity=Severity.WARNING, details=details) if why else finding
 
@@ -52,6 +54,17 @@ class _Golden:
 
     def _gives(self, name: str, case: Case, floats: type | None = None) -> Array | None:
         return expected_outputs(self._operator, case, self._inputs, floats, self._chip).get(name)
+
+    def has_placeholder(self, name: str, unwritten: Array) -> str:
+        """A golden must return something for an output that the case has no use for."""
+        operator = self._operator
+        optional = any(each.optional for each in operator.outputs if each.name == name)
+        if not optional or all(each.name in self._case.inputs for each in operator.inputs):
+            return ""
+        expected = self._gives(name, self._case)
+        if expected is None or len(np.unique(expected)) != 1:
+            return ""
+        return _PLACEHOLDER * (expected.flat[0] not in unwritten)
 
     def rounds(self, name: str, actual: Array) -> str:
         """A long sum of halves drifts in NumPy, and not in a kernel that sums in float32."""

@@ -37,6 +37,7 @@ _TABLE_ROW = re.compile(r"<tr>\s*<td>(\w+)</td>(.*?)</tr>", re.DOTALL)
 _MOST_ELEMENTS = re.compile(
     r"(?:元素个数|长度)(?:必须)?(?:小于等于|不超过|不能超过|不大于)\s*(\d+)(?![\d^*KkM])"
 )  # "length at most"
+_BOUND = re.compile(r"(start|begin|end|stop)s?\d*")  # of a slice
 # Whole numbers under these names are data, and any will do.
 _DATA_NAMES = ("x", "y", "self", "other", "input", "bias", "scale", "weight", "value", "seed", "offset", "key", "grad")
 
@@ -107,6 +108,8 @@ def vetted(
     except UnsupportedError:
         pass  # the reference cannot run here, and so says nothing
     objections += _beyond_what_is_stated(operator, case)
+    if not vouched:
+        objections += _bounds_in_nothing(case)
     of_shapes = objections + unsettled(doubts.guesses)
     if doubts.guesses and not (of_shapes or vouched or seems_valid(result) or doubts.borne_out()):
         of_shapes = list(doubts.guesses)
@@ -141,6 +144,14 @@ def _beyond_what_is_stated(operator: Operator, case: Case) -> Iterator[str]:
         limit = _MOST_ELEMENTS.search(rows.get(tensor.name, ""))
         if limit and len(spec.shape) == 1 and spec.size > int(limit[1]):
             yield f"the README allows {tensor.name} at most {limit[1]} elements"
+
+
+def _bounds_in_nothing(case: Case) -> Iterator[str]:
+    """An input that is made empty keeps the bounds of the case that it comes from."""
+    if case.inputs and not any(each.size for each in case.inputs.values()):
+        for name, value in case.attributes.items():
+            if _BOUND.fullmatch(name) and np.any(value):
+                yield f"{name} is {value}, and the input is empty"
 
 
 def _as_warning(errors: Sequence[Finding], reason: str) -> Finding:

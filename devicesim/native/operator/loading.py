@@ -71,7 +71,10 @@ def _tensors(
     for parameter, column in zip(definition.outputs, typed[len(definition.inputs) :], strict=True):
         dtypes = tuple(each.dtype for each in column)
         dtype = columns.get(dtypes) or next(filter(None, dtypes), uint8)
-        outputs += [Tensor(name, (), dtype, written=functools.partial(_has_output, name)) for name in parameter.names]
+        outputs += [
+            Tensor(name, (), dtype, optional=bool(parameter.optional), written=functools.partial(_has_output, name))
+            for name in parameter.names
+        ]
     return inputs, outputs, {group: list(dict.fromkeys(filter(None, column))) for column, group in columns.items()}
 
 

@@ -43,6 +43,9 @@ def context_cases(run: Run, definition: Definition) -> Iterator[ForeignCase]:
                     case = _from_builder(run, definition, call.chain(), run.calls[:start])
                 else:
                     case = _from_description(run, definition, call.arguments)
+                # Other shapes are worth trying on any chip, but each chip has its own way with an empty tensor.
+                if any(each and 0 in each.shape for each in case.tensors) and _sets_up_a_950(run):
+                    case = replace(case, socs=("Ascend950",))
                 # What is given to shape inference as outputs is only there to be overwritten.
                 yield case if call.chain()[0].name.startswith("Tiling") else replace(case, outputs=())
 
@@ -51,6 +54,11 @@ def _builds_context(call: Call) -> bool:
     if call.name == "Build":
         return call.chain()[0].name in ("TilingContextFaker", "InferShapeContextFaker")
     return call.name in ("TilingContextPara", "InfershapeContextPara") and len(call.arguments) >= 3
+
+
+def _sets_up_a_950(run: Run) -> bool:
+    settings = (each.arguments[1] for each in run.calls if each.name == "SetPlatformRes" and each.arguments[1:])
+    return any(isinstance(each, list) and ["NpuArch", "3510"] in each for each in settings)
 
 
 def _expects_failure(call: Call) -> bool:
