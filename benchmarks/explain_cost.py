@@ -76,16 +76,19 @@ def doubled(x: asc.GlobalAddress, z: asc.GlobalAddress, tiles: int) -> None:
         asc.pipe_barrier(asc.PipeID.PIPE_ALL)
 
 
-def peak_mib(blocks: int, tiles: int) -> tuple[float, float]:
-    """The most that explaining holds at once, and the size of the tensors."""
+def peaks_mib(blocks: int, tiles: int) -> tuple[float, float]:
+    """The most that the run holds at once beside its tensors, and the same for explaining, which copies them."""
     x, z = drawn(blocks * tiles, TILE), np.zeros((blocks * tiles, TILE), np.float32)
+    tracemalloc.start()
     with devicesim.Device("Ascend910B1", engine="local") as device:
         doubled[blocks](x, z, tiles)
+    running = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
     tracemalloc.start()
     device.explain(z, -1)
-    peak = tracemalloc.get_traced_memory()[1]
+    explaining = tracemalloc.get_traced_memory()[1] - x.nbytes - z.nbytes
     tracemalloc.stop()
-    return peak / 2**20, (x.nbytes + z.nbytes) / 2**20
+    return running / 2**20, explaining / 2**20
 
 
 if __name__ == "__main__":
@@ -105,10 +108,11 @@ if __name__ == "__main__":
         ratios = np.array([ratio(run) for _ in range(1 + ROUNDS)][1:])
         worst = max(worst, float(np.median(ratios)))
         print(f"{name}: explaining costs {spread(ratios)} times the run")
-    beyond = {}
-    for blocks, tiles in ((1, 100), (1, 400), (8, 100)):
-        peak, tensors = peak_mib(blocks, tiles)
-        beyond[blocks, tiles] = peak - tensors
-        print(f"{blocks} x {tiles} tiles: {peak - tensors:.0f} MiB beside a copy of the tensors, of {tensors:.0f} MiB")
+    peaks = {size: peaks_mib(*size) for size in ((1, 100), (1, 400), (8, 100))}
+    for (blocks, tiles), (running, explaining) in peaks.items():
+        print(
+            f"{blocks} x {tiles} tiles: {explaining:.0f} MiB beside a copy of the tensors; the run took {running:.0f}"
+        )
     assert worst <= MOST_TIMES
-    assert beyond[8, 100] < 1.2 * beyond[1, 100]
+    # It runs the launch again, and then records one block.
+    assert peaks[8, 100][1] < peaks[8, 100][0] + peaks[1, 100][1]

@@ -10,6 +10,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from devicesim import load_chip
+from devicesim.report.progress import Standing
 from devicesim.sweeps.settings import SweepSettings
 from devicesim.sweeps.store import Store
 from devicesim.sweeps.sweep import Sweep
@@ -30,18 +31,19 @@ def measure(count: int, size: int, workers: int) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as name:
         write_cases(folder := Path(name), count, size)
         chip = load_chip("Ascend950PR_950z")
-        sweep = Sweep(SweepSettings([name], name, {chip.name: asdict(chip)}, [0]), "ray", workers, None, planned=False)
+        settings = SweepSettings([name], name, {chip.name: asdict(chip)}, [0])
+        sweep = Sweep(settings, "ray", workers, None, planned=False)
         from devicesim_cluster.connection import connect
 
         connect(None)
         steady: list[tuple[float, int]] = []
 
-        def progress(done: int, total: int, failures: int) -> None:
-            if done >= total // 4:
-                steady[1:] = [(time.perf_counter(), done)]
+        def progress(standing: Standing) -> None:
+            if standing.done >= count // 4:
+                steady[1:] = [(time.perf_counter(), standing.done)]
 
         cpu = time.process_time()
-        assert sweep.run(Store.create(folder / "r.sqlite"), progress)["statuses"] == {"clean": count}
+        assert sweep.run(Store.create(folder / "r.sqlite", asdict(settings)), progress)["statuses"] == {"clean": count}
         (start, first), (stop, last) = steady
         return {
             "rate": (last - first) / (stop - start),

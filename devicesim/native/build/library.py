@@ -172,8 +172,12 @@ def _records_made(library: Library) -> list[str]:
 
 def built_runtime() -> Path:
     with contextlib.closing(Workshop()) as shop:
-        make = functools.partial(compile_source, shop, toolchain.HERE / "runtime/runtime.cpp", _RUNTIME)
-        return remembered_as_given((compiler_identity(), toolchain.HERE, _RUNTIME), ".so", make)
+        return runtime_from(shop)
+
+
+def runtime_from(shop: Workshop) -> Path:
+    make = functools.partial(compile_source, shop, toolchain.HERE / "runtime/runtime.cpp", _RUNTIME)
+    return remembered_as_given((compiler_identity(), toolchain.HERE, _RUNTIME), ".so", make)
 
 
 def _built_threads(shop: Workshop, runtime: Path) -> Path:

@@ -4,7 +4,7 @@ import contextlib
 import functools
 import re
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from pathlib import Path
@@ -56,15 +56,19 @@ class _Builder:
 
     def program(self, sources: list[Path]) -> bytes:
         main = toolchain.HERE / "operator/host_main.cpp"
-        objects = [cache.remembered_as_given((*self._prelude_recipe, main), ".o", lambda: self._compile(main, Flags()))]
+        own = (*self._prelude_recipe, main), ".o", functools.partial(self._compile, main, Flags())
+        return self._link(sources, self.objects(sources, lambda: [cache.remembered_as_given(*own)]))
+
+    def objects(self, sources: list[Path], *others: Callable[[], list[Path]]) -> list[Path]:
+        builds = [*others]
+        builds += (functools.partial(self._objects_of, each) for each in dict.fromkeys(sources))
         with ThreadPoolExecutor(compilers()) as pool:
             try:
-                jobs = [pool.submit(copy_context().run, self._objects_of, each) for each in dict.fromkeys(sources)]
-                objects += [made for each in jobs for made in each.result()]
+                jobs = [pool.submit(copy_context().run, each) for each in builds]
+                return [made for each in jobs for made in each.result()]
             except BaseException:
                 self._shop.close()  # or leaving the pool would wait for its compilers
                 raise
-        return self._link(sources, objects)
 
     def _compile(self, source: Path, flags: Flags, last: Sequence[Path] = ()) -> bytes:
         with self._lock:
@@ -197,6 +201,11 @@ def build(tree: OperatorFolder, name: str | None = None, architecture: int | Non
         return cache.remembered((compiler_identity(), tree, name, architecture, wants_logs()), ".host", make)
     except CompileError as error:
         raise toolchain.explained(error) from None
+
+
+def compile_ahead(tree: OperatorFolder, architecture: int | None, shop: Workshop) -> None:
+    """The sources of the tiling for an architecture, or with None of the shape inference."""
+    _Builder(tree, architecture, shop).objects(tree.host_sources(architecture))
 
 
 def program_bytes(tree: OperatorFolder, name: str | None, architecture: int | None) -> bytes:

@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,10 +16,12 @@ from ...operators.registry import installed_operator
 from ...tiling import StructRegistry
 from ...trees.build_options import Flags
 from ...trees.discovery import require_one_operator
-from ...trees.operator_folder import OperatorFolder
+from ...trees.operator_folder import SOCS, OperatorFolder, text_of
+from ..build import ahead
 from ..build.cache import stored
-from ..build.library import built_runtime
-from ..build.on_request import supplied
+from ..build.library import built_runtime, runtime_from
+from ..build.on_request import compilers, supplied
+from ..build.workshop import Workshop
 from . import host_build, host_program
 from .definition import Definition
 from .directory import Directory
@@ -82,6 +84,13 @@ def _has_output(name: str, case: Case) -> bool:
     return name in case.outputs
 
 
+def _needed_next(tree: OperatorFolder) -> list[Callable[[Workshop], object]]:
+    architecture, listed = ahead.expected.get(), "".join(map(text_of, tree.definitions()))
+    if architecture is None or compilers() == 1 or not any(soc in listed for soc in SOCS[architecture]):
+        return []
+    return [runtime_from, *(functools.partial(host_build.compile_ahead, tree, each) for each in (architecture, None))]
+
+
 def load(
     folder: Path,
     *,
@@ -98,7 +107,8 @@ def load(
     tree = OperatorFolder.at(folder.resolve(), Flags.given(macros, include_dirs, libraries))
     require_one_operator(tree, folder)
     make = functools.partial(host_build.program_bytes, tree, None, None)
-    program = supplied({}, (tree, "definition"), make, foreseen=(built_runtime,))
+    with ahead.meanwhile(_needed_next(tree)):
+        program = supplied({}, (tree, "definition"), make, foreseen=(built_runtime,))
     answer = host_program.ask(stored(program, ".host"), "describe")
     if not answer["operators"]:
         raise InputError(f"the def file in {folder} defines no operator")
