@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.calls import copies
+from ..core.calls import copies, recurring
 from ..core.calls.copies import SlicedAxis
 from ..core.core import Core
 from ..core.events import Scalar
@@ -75,9 +75,9 @@ def data_copy(
         if not (isinstance(dst, LocalTensor) and dst.region.buffer == BIAS_TABLE.number):  # which widens
             _check_sides(dst, src)
     if type(how) is int:
-        copies.copy_count(core, dst, src, how)
+        recurring.copy_count(core, dst, src, how)
     elif type(how) is Value or not isinstance(how, _LAYOUTS):
-        copies.copy_count(core, dst, src, plain(how, "a length"))
+        recurring.copy_count(core, dst, src, plain(how, "a length"))
     elif isinstance(how, DataCopyParams):
         copies.copy_bursts(core, dst, src, lengths(how, parameters.DataCopyParams))
     elif isinstance(how, Nd2NzParams):

@@ -6,6 +6,7 @@ generated.py makes most of them, from the instruction table.
 from typing import Any, Protocol
 
 from ..core.calls import elementwise as calls
+from ..core.calls import recurring
 from ..core.calls.masks import Form
 from ..isa.elementwise import CONVERTED, ELEMENTWISE
 from ..isa.enums import RoundMode
@@ -59,7 +60,7 @@ def unary(name: str) -> _Unary:
 
 def binary(name: str) -> _Binary:
     operation = ELEMENTWISE[name]
-    handler = calls.binary_cast if operation.arguments is CONVERTED else calls.binary
+    handler = calls.binary_cast if operation.arguments is CONVERTED else recurring.binary
 
     def call(
         dst: LocalTensor,

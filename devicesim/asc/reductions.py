@@ -122,7 +122,7 @@ def _over_all(combine: Combine) -> Callable[..., None]:
     ) -> None:
         core = enter()
         operands = (local(dst), local(src), local(shared_tmp_buffer))
-        if combine is Combine.SUM and (cal_index or (repeat_time is not None and src_rep_stride is None)):
+        if (cal_index or (repeat_time is not None and src_rep_stride is None)) and combine is Combine.SUM:
             raise TypeError("reduce_sum takes a count, or else a mask, a repeat count and a stride")
         form: Form
         if repeat_time is None or src_rep_stride is None:

@@ -63,7 +63,7 @@ class _Memories(dict[int, LocalMemory]):
 class Core:
     # Python is slow to find the attributes of an object that has over thirty. These are those of every instruction.
     __slots__ = ("__dict__", "_cube", "architecture", "calls", "chip", "clocks", "flags", "gm", "kernel", "memories",
-                 "modes", "progress", "site", "ub")  # fmt: skip
+                 "modes", "progress", "shortcuts", "site", "ub")  # fmt: skip
     recorder: "Recorder | None" = None  # only while the block is being explained
 
     def __init__(self, kernel: Kernel, block: BlockId, storage: Storage, suspend: Suspend) -> None:
@@ -75,6 +75,7 @@ class Core:
         self.site: Where = ("", 0)  # front ends set it before each call
         self.calls = 0  # and count their calls here
         self.every_scalar = bool(kernel.trial and kernel.trial.every_scalar)  # compiled code brings each one here
+        self.shortcuts: dict[Hashable, Any] = {}  # see calls/recurring.py
         self.step = Step(block)
         self._turn: Step | None = None  # the last step that had a round to itself
         self._reported: set[Hashable] = set()
@@ -262,6 +263,12 @@ class Core:
         for observer in self.observers:
             observer.block_ended()
         self.doubts.expire(block_ended=True)
+
+    def dissolve(self) -> None:
+        """Its parts refer back to it, and waiting for the collector would pile up one UB for each block."""
+        vars(self).clear()
+        for name in Core.__slots__[1:]:
+            delattr(self, name)
 
     def take_step(self, stop: Stop) -> Step:
         """All that the block has done since the last call."""

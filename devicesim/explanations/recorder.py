@@ -12,7 +12,7 @@ from typing import Any, Final, NamedTuple
 import numpy as np
 
 from ..core import calls
-from ..core.calls import shortcuts
+from ..core.calls import recurring, shortcuts
 from ..core.core import Core
 from ..core.events import Scalar
 from ..core.operands import TILING_DATA, Region, Shape
@@ -32,6 +32,7 @@ _MOST_JOINED = 256
 _MOST_COPIES, _SAMPLED_BYTES = 256, 30
 _HANDLERS = f"{Path(calls.__file__).parent}/"
 _READS = [each for each in AccessKind if each not in (AccessKind.WRITE, AccessKind.ATOMIC)]
+_BYPASSES = (recurring.__file__, shortcuts.__file__)
 _TELLING = {Scalar, Operation, Reduction}  # of an instruction's arguments
 # The calls that have a handler for each of their forms.
 _CALLS = {
@@ -219,7 +220,7 @@ def _handler_name(frame: FrameType | None) -> str:
     """That of the call which is being handled, or of its row in a table."""
     name = ""
     while frame:
-        if (file := frame.f_code.co_filename).startswith(_HANDLERS) and file != shortcuts.__file__:
+        if (file := frame.f_code.co_filename).startswith(_HANDLERS) and file not in _BYPASSES:
             for each in frame.f_locals.values():
                 if isinstance(each, Routine):
                     return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", each.cpp).lower()

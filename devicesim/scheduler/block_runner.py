@@ -95,8 +95,7 @@ class BlockRunner:
         step = block.core.take_step(stop)
         if block.greenlet.dead:
             del self._blocks[request.block]
-            # A core's parts refer back to it; waiting for the collector would pile up one UB per block.
-            vars(block.core).clear()
+            block.core.dissolve()
         return step
 
     def close(self) -> None:

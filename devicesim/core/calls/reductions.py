@@ -12,6 +12,8 @@ from ..vector.reductions import Reduction
 from ..vector.repeats import Extent, Repeats
 from .masks import Form, extent_of, leave_mask
 
+_SUM = Combine.SUM  # an enum's members are slow to look up
+
 
 @functools.cache
 def _how(family: str, combine: Combine, saturate: bool) -> Reduction:
@@ -19,7 +21,7 @@ def _how(family: str, combine: Combine, saturate: bool) -> Reduction:
 
 
 def reduce_pairs(core: Core, dst: Operand, src: Operand, form: Form, dst_stride: int) -> None:
-    how = _how("pair_reduce", Combine.SUM, core.modes.saturate)
+    how = _how("pair_reduce", _SUM, core.modes.saturate)
     core.issue(V, reductions.reduce_groups, how, dst, src, extent_of(core, form), dst_stride, True)
 
 
@@ -47,7 +49,7 @@ def reduce_all(
         width = REPEAT // src.dtype.size
         if _ends_on_scalar_unit(combine, extent, width, with_index):
             core.events.order(V, S)
-        if extent.times > 1 if isinstance(extent, Repeats) else combine is not Combine.SUM and extent not in (0, width):
+        if extent.times > 1 if isinstance(extent, Repeats) else combine is not _SUM and extent not in (0, width):
             leave_mask(core, how.name)
 
 
@@ -57,7 +59,7 @@ def _ends_on_scalar_unit(combine: Combine, extent: Extent, width: int, with_inde
         repeats = -(-extent // width)
     else:
         repeats = extent.times * bool(extent.mask) if extent.total is None else -(-extent.total // width)
-    if combine is Combine.SUM and isinstance(extent, Repeats):
+    if combine is _SUM and isinstance(extent, Repeats):
         return 0 < repeats <= width
     return repeats > with_index
 

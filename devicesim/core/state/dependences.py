@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Final
 
 from ...findings import Where
 from ...intervals import IntervalMap, Span
-from ...isa.pipes import S, V
+from ...isa.pipes import PIPES, S, V
 from ..events import Use
 from ..operands import Bursts, Region, Shape, first_overlap, runs_of
 from ..scattered import Scattered
@@ -42,6 +42,7 @@ class _Uses:
         self._core = core
         self._issued, self._known = core.clocks.issued, core.clocks.known
         self._in_order = pipes_in_order(core)
+        self._ordered_with = [pipe if pipe in self._in_order else -1 for pipe in range(len(PIPES))]  # itself, or none
         self._checks = True
 
     @contextlib.contextmanager
@@ -84,7 +85,7 @@ class _Uses:
     def _check(self, segments: Iterable[_Latest], use: _Use, region: Region) -> bool:
         """Whether any is announced as unordered."""
         pipe, kind, done, found = use[PIPE], use[KIND], self._known[use[PIPE]], False
-        in_order = pipe if pipe in self._in_order else -1
+        in_order = self._ordered_with[pipe]
         for latest in segments:
             for (place, _), earlier in latest.items():
                 if (
@@ -134,9 +135,9 @@ class LocalUses(_Uses):
             alike.pop((start, shape), None)
             alike[start, shape] = use
         elif latest := self._whole.get((start, stop)):
-            done = self._known[pipe]
+            done, ordered = self._known[pipe], self._ordered_with[pipe]
             for earlier in latest.values():
-                if earlier[NUMBER] > done[earlier[PIPE]] and not (earlier[PIPE] == pipe and pipe in self._in_order):
+                if earlier[NUMBER] > done[earlier[PIPE]] and earlier[PIPE] != ordered:
                     if self._check((latest,), use, region) and kind is WRITE:
                         self._overtake(latest, use)
                         return

@@ -18,6 +18,8 @@ from .repeats import MAX_REPEATS, Extent, grid_of, lanes_of
 if TYPE_CHECKING:
     from ..core import Core
 
+_SUM = Combine.SUM  # an enum's members are slow to look up
+_EXTREMES = {Combine.MAX: np.maximum, Combine.MIN: np.minimum}
 _CYCLES = 7
 _MAX_STRIDE = 65535
 _LANE_WISE_BYTES = 1024  # up to here the 950 adds the repeats lane by lane first
@@ -51,7 +53,7 @@ def _spread(
 
 
 def _identity(combine: Combine, dtype: DataType) -> float:
-    if combine is Combine.SUM:
+    if combine is _SUM:
         return 0
     low, high = (dtype.lowest, dtype.highest) if dtype.integral else (-np.inf, np.inf)
     return low if combine is Combine.MAX else high
@@ -77,12 +79,12 @@ def _read(
         times, places = grid.times, grid.repeat * grid.width + grid.lane
     core.clocks.start(V, times * _CYCLES)
     values, tags = core.ub.read(V, source, lanes)
-    if how.saturate and how.combine is not Combine.SUM:
+    if how.saturate and how.combine is not _SUM:
         values = saturated(values)
     shape = (times, REPEAT // dtype.size)
     if len(values) * dtype.size == times * REPEAT:
         # An extreme's rows are kept, for the register that holds its index.
-        rows = values.astype(target.dtype.numpy, copy=how.combine is not Combine.SUM).reshape(shape)
+        rows = values.astype(target.dtype.numpy, copy=how.combine is not _SUM).reshape(shape)
     else:
         rows = _spread(values, _identity(how.combine, target.dtype), target.dtype.numpy, shape, places)
     return _Rows(rows, places, None if tags is None else _spread(tags, 0, np.uint32, shape, places))
@@ -90,16 +92,15 @@ def _read(
 
 def _fold(how: Reduction, rows: Array) -> Array:
     """One result per row. Sums are a binary tree over adjacent pairs."""
-    if how.combine is not Combine.SUM:
-        extreme: Array = (np.maximum if how.combine is Combine.MAX else np.minimum).reduce(rows, axis=1)
+    if how.combine is not _SUM:
+        extreme: Array = _EXTREMES[how.combine].reduce(rows, axis=1)
         return extreme
-    count, width = rows.shape
-    sums = rows.reshape(-1)
+    (count, width), sums, saturate = rows.shape, rows.reshape(-1), how.saturate
     while width > 1:
         if width % 2:
             sums = np.concatenate([sums.reshape(count, width), np.zeros((count, 1), sums.dtype)], axis=1).reshape(-1)
         sums, width = sums[::2] + sums[1::2], (width + 1) // 2
-        if how.saturate:
+        if saturate:
             sums = saturated(sums)
     return sums
 
@@ -191,7 +192,7 @@ def reduce_repeats(
         return
     times = len(lanes.values)
     columns = [_fold(how, lanes.values)]
-    if how.combine is not Combine.SUM:
+    if how.combine is not _SUM:
         core.modes.extreme = functools.partial(_extreme, how, lanes, True)
     if order is ReduceOrder.ORDER_ONLY_INDEX:
         # The index alone takes 32 bits, also for a 16-bit type.
@@ -214,8 +215,8 @@ def reduce_all(
     # The manual sizes the temporary buffer by whole repeats.
     repeats = len(rows) if total is None else max(1, total * size // REPEAT)
     used = 0
-    if how.combine is not Combine.SUM:
-        result = _fold(how, rows.reshape(1, -1))
+    if how.combine is not _SUM:
+        result = _EXTREMES[how.combine].reduce(rows.reshape(-1), keepdims=True)
         used = _scratch_of_extreme(repeats, size, with_index) if in_rounds else 0
     elif in_rounds and isinstance(extent, int):
         result = _one_by_one(how, _fold(how, rows)).reshape(1)
@@ -225,7 +226,7 @@ def reduce_all(
         result, used = _fold(how, _fold(how, rows)[None]), repeats * size
     values = np.concatenate([result, _index_bits(how, lanes, 1, _pitch(extent, size))]) if with_index else result
     tags = _tags_of(lanes, 1)
-    if how.combine is Combine.SUM:
+    if how.combine is _SUM:
         core.modes.accumulator = result, tags
     else:
         core.modes.extreme = functools.partial(_extreme, how, lanes, False)
