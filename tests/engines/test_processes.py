@@ -19,6 +19,8 @@ from devicesim_cluster.head import StartingHead, client_settings
 from tests.kit import A950, cli, cli_process, command
 from tests.ops.test_users_operator import SCALE
 
+pytestmark = pytest.mark.slow
+
 REPRO = ["repro", "syncall-deadlock", "--soc", A950, "--json"]
 
 
@@ -78,7 +80,6 @@ def test_the_cluster_ends_when_its_driver_is_killed():
     wait_until(lambda: not alive(family))
 
 
-@pytest.mark.slow
 def test_a_cluster_that_dies_is_a_clear_message():
     with sleeping_run() as (driver, family):
         next(each for each in family if each.name() == "gcs_server").kill()
@@ -88,7 +89,6 @@ def test_a_cluster_that_dies_is_a_clear_message():
     assert "Traceback" not in output
 
 
-@pytest.mark.slow
 def test_two_runs_at_once_do_not_disturb_each_other():
     drivers = [subprocess.Popen(command(*REPRO), stdout=subprocess.PIPE, stderr=subprocess.PIPE) for _ in range(2)]
     outputs = [driver.communicate(timeout=240) for driver in drivers]

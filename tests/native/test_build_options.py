@@ -10,6 +10,8 @@ from tests.kit import cli
 from tests.native.twice import KERNEL, OPTIONS, TILING, factor, write, write_tree
 from tests.sweeps.test_results import execute
 
+pytestmark = pytest.mark.slow
+
 RUN = ("run", "math/twice", "--input", "x=8", *OPTIONS)
 THRICE = ("--golden", "thrice.py:thrice")
 # A checkout of our own making, laid out as opbase is.
@@ -29,7 +31,7 @@ def _tree():
     write({"thrice.py": "def thrice(x):\n    return 3 * x\n", "mine/factor.h": factor(3)})
 
 
-@pytest.mark.parametrize("options", [("-DFACTOR=3",), pytest.param(("-I", "mine"), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("options", [("-DFACTOR=3",), ("-I", "mine")])
 def test_a_macro_or_a_folder_reaches_the_kernel_and_a_resumed_sweep(options, monkeypatch):
     assert cli(*RUN, *THRICE).status == 1
     assert cli(*RUN, *THRICE, *options).status == 0

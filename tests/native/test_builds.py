@@ -19,6 +19,8 @@ from tests.engines.test_processes import wait_until
 from tests.kit import cli, cli_process, command
 from tests.native.twice import GOLDEN, KERNEL, OPTIONS, factor, write, write_tree
 
+pytestmark = pytest.mark.slow
+
 RUN = ("run", "math/twice", "--input", "x=8", *OPTIONS)
 SWEEP = ("sweep", "math/twice", "cases.json", *OPTIONS)
 
@@ -93,7 +95,7 @@ def test_include_paths_from_the_environment_count(variable, monkeypatch):
     assert built_factor() == 4
 
 
-@pytest.mark.parametrize("saved", ["inc/factor.h", pytest.param("k/factor.h", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("saved", ["inc/factor.h", "k/factor.h"])
 def test_a_file_that_is_saved_during_the_build_is_compiled_again(saved, monkeypatch):
     write({"k/twice.cpp": KERNEL, "inc/factor.h": factor(2), "edit": factor(3)})
     compiler(monkeypatch, after=f"[ ! -f edit ] || mv edit {saved}")
@@ -165,7 +167,6 @@ def test_a_golden_may_be_a_function():
         assert (result.status, result.compared) == (status, True)
 
 
-@pytest.mark.slow
 def test_a_damaged_entry_is_built_again(own_cache):
     write({"k/twice.cpp": KERNEL, "k/factor.h": factor(7)})
     assert built_factor() == 7
@@ -248,7 +249,6 @@ def test_the_kernel_language_is_parsed_once_for_all_kernels(own_cache, monkeypat
     assert len(list(own_cache.glob("*.gch"))) == 1
 
 
-@pytest.mark.slow
 def test_a_precompiled_header_that_the_compiler_rejects_is_done_without(own_cache, monkeypatch):
     write({"k/twice.cpp": KERNEL, "k/factor.h": factor(2)})
     compiler(monkeypatch, after='case "$*" in *c++-header*) for last; do :; done; echo of another > "$last"; esac')

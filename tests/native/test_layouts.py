@@ -15,6 +15,8 @@ from devicesim.trees.operator_folder import OperatorFolder
 from tests.kit import cli
 from tests.native.twice import DEFINITION, GOLDEN, KERNEL, OPTIONS, TILING, factor, write, write_tree
 
+pytestmark = pytest.mark.slow
+
 CONFIG = "scripts/kernel/binary_config/ascendc_config.json"
 # Laid out as ops-transformer and its forks are, below the top of a repository.
 FORK = {

@@ -16,6 +16,8 @@ from devicesim.operators.user_code import user_code
 from tests.kit import cli, cli_process
 from tests.native.twice import write
 
+pytestmark = pytest.mark.slow
+
 FOLDER = "math/gain_v2"
 # y = x * factor, and the list `more` is not read. It infers no shapes.
 SOURCES = {
@@ -290,7 +292,6 @@ def test_a_list_may_have_as_many_tensors_as_upstream_takes():
     assert [*shapes(case).values()][1:] == [[each] for each in lengths]
 
 
-@pytest.mark.slow
 def test_a_library_that_is_slow_to_import_is_not_cut_off_by_the_time_limit():
     """It lies where `pip install --target` has put it, and so no result rests on all its files."""
     library = {"slow/__init__.py": "import time\nfrom . import part\ntime.sleep(1.5)\n", "slow/part.py": ""}

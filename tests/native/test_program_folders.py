@@ -7,6 +7,8 @@ import pytest
 from tests.kit import cli
 from tests.native.twice import write
 
+pytestmark = pytest.mark.slow
+
 EXAMPLE = {
     "CMakeLists.txt": """
         set(CMAKE_ASC_ARCHITECTURES "dav-2201" CACHE STRING "")
@@ -215,7 +217,7 @@ TREE = {
     "structs",
     [
         pytest.param({f"{TESTS}/fill_tiling_def.h": WRITTEN}, id="written"),
-        pytest.param({"math/fill/op_host/fill_def.cpp": HOST}, id="generated", marks=pytest.mark.slow),
+        pytest.param({"math/fill/op_host/fill_def.cpp": HOST}, id="generated"),
     ],
 )
 def test_an_operators_gtests(structs):

@@ -13,6 +13,8 @@ from devicesim.sweeps.boundaries import BoundarySearch
 from tests.kit import cli
 from tests.native.twice import write
 
+pytestmark = pytest.mark.slow
+
 DEFINITION = """
 #include "register/op_def_registry.h"
 namespace ops {
@@ -111,14 +113,12 @@ def test_but_a_fault_that_is_the_same_for_any_values_stays_an_error():
     assert (ran.status, {"write of" in each and " of y" in each for each in errors}) == (1, {True})
 
 
-@pytest.mark.slow
 def test_a_guess_that_a_plainer_case_bears_out_gives_an_error():
     ran = sweep("true", width=2)  # it might have been a pair of coordinates
     (cause,) = ran.json["summary"]["causes"]
     assert (ran.status, cause["finding"]["kind"]) == (1, "out-of-bounds")
 
 
-@pytest.mark.slow
 def test_a_wrong_guess_gives_one_warning_a_case():
     ran = sweep("(from = from / width * 2, width = 2, false)", width=2)
     doubted = [[each for each in case["findings"] if "may be invalid" in str(each)] for case in ran.json["cases"]]
@@ -126,7 +126,6 @@ def test_a_wrong_guess_gives_one_warning_a_case():
     assert "axis 1 of table is taken not to be always 2" in json.dumps(doubted)
 
 
-@pytest.mark.slow
 def test_a_mode_that_needs_determinism_and_a_length_is_reached_and_its_command_asks_for_it():
     more = "if (context->GetDeterministic() && count > 6) context->GetTilingData<Data>()->tile = 0"
     (cause,) = sweep("(from += !data.tile, false)", more=more).json["summary"]["causes"]
@@ -148,7 +147,6 @@ def test_the_length_that_leaves_the_last_core_less_than_nothing_is_among_the_fir
     assert any(rows >= 700 and rows < -(-rows // 36) * 35 for rows in lengths)
 
 
-@pytest.mark.slow
 def test_a_kernel_may_refuse_drawn_values_by_an_assertion():
     ran = sweep('[&] { ascendc_assert(((__gm__ int32_t*)indices)[row] > 9999, "too small"); return false; }()')
     assert (ran.status, "the kernel may refuse the values that were drawn" in json.dumps(ran.json["cases"])) == (
@@ -157,7 +155,6 @@ def test_a_kernel_may_refuse_drawn_values_by_an_assertion():
     )
 
 
-@pytest.mark.slow
 def test_a_list_that_is_longer_than_the_readme_allows_gives_only_a_warning():
     write({"README.md": "<tr>\n<td>indices</td><td>元素个数必须小于等于9。</td></tr>"}, "index/pick")
     ran = sweep("(from += 4000 * (data.count > 9), false)")

@@ -15,6 +15,8 @@ from devicesim.trees.sources import kernel_folders
 from tests.kit import cli
 from tests.native.twice import write
 
+pytestmark = pytest.mark.slow
+
 DEFINITION = """
 #include "register/op_def_registry.h"
 namespace ops {
@@ -175,7 +177,6 @@ def test_a_kernel_that_does_not_compile_is_given_up_after_a_few_builds(monkeypat
     assert (ran.status, [each["status"] for each in ran.json["cases"]], len(set(keys))) == (2, ["invalid"], 3)
 
 
-@pytest.mark.slow
 def test_a_build_that_outlasts_the_budget_is_stopped_once_there_is_a_verdict(monkeypatch):
     commit(HEADERS | operator("math/good") | operator("math/slow"))
     build = library.build

@@ -15,6 +15,8 @@ from devicesim_cluster.head import StartingHead, client_settings
 from tests.engines.test_processes import wait_until
 from tests.kit import A950, ROOT, cli, cli_process, command
 
+pytestmark = pytest.mark.slow
+
 CASES = 60
 # Each case leaves a mark, and is slow enough for the test to act while the sweep runs. One length kills its worker.
 HOOK = """
@@ -120,7 +122,6 @@ sys.stdin.read()
 """
 
 
-@pytest.mark.slow
 def test_a_killed_node_loses_nothing(undisturbed):
     with contextlib.ExitStack() as cleanup:
         starting = StartingHead()
