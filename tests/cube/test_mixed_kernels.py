@@ -39,7 +39,7 @@ def test_a_cube_core_that_runs_ahead(one_to_one):
 
 
 @ratios
-@pytest.mark.parametrize("engine", ["local", "ray"])
+@pytest.mark.parametrize("engine", ["local", pytest.param("ray", marks=pytest.mark.slow)])
 def test_a_mixed_barrier_deadlocks_under_contention_unless_in_batch_mode(one_to_one, engine):
     def run(batch):
         device = devicesim.Device(A2, engine=engine, streams=2)

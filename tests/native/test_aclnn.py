@@ -9,6 +9,8 @@ import pytest
 from tests.kit import cli_process
 from tests.native.twice import write
 
+pytestmark = pytest.mark.slow
+
 HOST = """
 #include "register/op_def_registry.h"
 namespace ops {

@@ -13,6 +13,8 @@ from devicesim import asc
 from tests.kit import A950, cli, cli_process, gm, launch
 from tests.native import twice
 
+pytestmark = pytest.mark.slow
+
 PROGRAM = Path(__file__).with_name("debugged.asc")
 LINES = {line.partition("  // ")[2]: at for at, line in enumerate(PROGRAM.read_text().splitlines(), 1)}
 NONE, PAST_TENSOR, RACE, CRASH, MISALIGNED_REGISTER, THREADS = range(6)
@@ -62,7 +64,6 @@ def test_a_breakpoint_is_met_once_for_each_pass_and_stepping_stays_in_the_block(
 
 
 @needs_gdb
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "line", "in_round", "why"),
     [
@@ -78,7 +79,6 @@ def test_gdb_stops_at_faults_that_are_found_late_or_end_the_block(fault, line, i
 
 
 @needs_gdb
-@pytest.mark.slow
 def test_a_breakpoint_is_met_once_by_each_thread():
     options = [word for line in ("thread", "end") for word in ("--break", f"debugged.asc:{LINES[line]}")]
     ran, values = debug(
@@ -154,7 +154,6 @@ def test_a_tilings_printing_and_logs_reach_the_user_once(talking_operator, monke
 
 
 @needs_gdb
-@pytest.mark.slow
 def test_an_operator_is_debugged_with_logs_that_do_not_compile(talking_operator):
     (tiling,) = talking_operator.rglob("*tiling.cpp")
     tiling.write_text(tiling.read_text().replace('"fine print"', "Lacking()"))
@@ -164,7 +163,6 @@ def test_an_operator_is_debugged_with_logs_that_do_not_compile(talking_operator)
 
 
 @needs_gdb
-@pytest.mark.slow
 def test_gdb_does_not_stop_at_a_finding_that_a_comment_silences():
     Path("silenced.asc").write_text(PROGRAM.read_text().replace("// load", "// devicesim: ignore"))
     ran, _ = under_gdb(["exec", "--soc", A950, "--debug", "silenced.asc", PAST_TENSOR], "continue")

@@ -11,6 +11,8 @@ from devicesim.sweeps.golden_limits import excused
 
 from .test_directories import DEFINITION, EXAMPLE, KERNEL
 
+pytestmark = pytest.mark.slow
+
 # Every element of y is the sum of x, times `scale`.
 SOURCE = """
 extern "C" __global__ __aicore__ void row_center(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling)
@@ -52,7 +54,6 @@ def test_a_mismatch_is_a_warning_if_the_golden_may_be_to_blame(folder, golden, s
     assert excuse in finding.details[-1]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("steepness", "severity"), [(1e8, "warning"), (0, "error")])
 def test_a_few_elements_at_which_the_golden_is_unstable(steepness, severity):
     x = np.arange(1, 1025, dtype=np.float32).reshape(2, 512)

@@ -9,6 +9,8 @@ import devicesim
 from devicesim.operators.invocation import launch
 from tests.kit import ROOT
 
+pytestmark = pytest.mark.slow
+
 COLUMNS = np.random.default_rng(0).uniform(-2, 2, (3, 8)).astype(np.float32)
 
 

@@ -8,6 +8,8 @@ import devicesim
 from . import twice
 from .twice import write
 
+pytestmark = pytest.mark.slow
+
 DEFINITION = """
 #include "register/op_def_registry.h"
 namespace ops {

@@ -9,6 +9,8 @@ import devicesim
 from . import twice
 from .test_directories import DEFINITION, EXAMPLE, KERNEL
 
+pytestmark = pytest.mark.slow
+
 REQUIRED = "ParamType(REQUIRED)"
 ERROR, WARNING = ("unwritten-output", "error"), ("unwritten-output", "warning")
 # The two digits of `scale` say how many elements of y and of z it writes.

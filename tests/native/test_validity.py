@@ -21,6 +21,8 @@ from tests.kit import A2, A950
 from .test_search import write_pick
 from .twice import write
 
+pytestmark = pytest.mark.slow
+
 INPUTS = """
 Input("table").DataType({ge::DT_FLOAT, ge::DT_INT32}).Format({ge::FORMAT_ND, ge::FORMAT_ND});
 Input("indices").DataType({ge::DT_INT32, ge::DT_INT32}).Format({ge::FORMAT_ND, ge::FORMAT_ND});

@@ -12,6 +12,8 @@ from tests.kit import cli_process
 
 from .test_exec import GOOD, KERNELS, OVERRUN
 
+pytestmark = pytest.mark.slow
+
 TESTS = {
     "good": ("", GOOD),
     "overrun": ("", OVERRUN),

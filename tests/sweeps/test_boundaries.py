@@ -20,6 +20,8 @@ from devicesim.sweeps.settings import DEFAULT_TIME_LIMIT
 from devicesim.sweeps.workers import Done, Task
 from tests.kit import A950, ROOT, cli
 
+pytestmark = pytest.mark.slow
+
 SCALE = ROOT / "examples/scale.py"
 
 
@@ -84,7 +86,7 @@ def test_shrinking_cuts_a_large_case_down():
     [
         ("add_rms_norm_cast", {"mismatch", "uninitialized-read"}),
         ("sync_batch_norm_gather_stats_fused", {"deadlock"}),
-        pytest.param("batch_norm_grad_v3", {"unregistered-tiling-key"}, marks=pytest.mark.slow),
+        ("batch_norm_grad_v3", {"unregistered-tiling-key"}),
     ],
 )
 def test_a_sweep_finds_the_fault_before_each_fix(operator, kinds):
@@ -208,7 +210,6 @@ def test_cases_wait_once_their_guess_has_gone_wrong():
     assert order_of(jobs, lambda job, built: (doubted, 0.1)) == "a c b"
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
 def test_a_crash_of_a_tiling_in_cpp_is_a_case_that_fails():
     source = Path(shutil.copytree(ROOT / "examples/cpp/row_center", "op"), "op_host/row_center_tiling.cpp")
