@@ -62,13 +62,17 @@ class _Builder:
     def objects(self, sources: list[Path], *others: Callable[[], list[Path]]) -> list[Path]:
         builds = [*others]
         builds += (functools.partial(self._objects_of, each) for each in dict.fromkeys(sources))
-        with ThreadPoolExecutor(compilers()) as pool:
-            try:
-                jobs = [pool.submit(copy_context().run, each) for each in builds]
-                return [made for each in jobs for made in each.result()]
-            except BaseException:
-                self._shop.close()  # or leaving the pool would wait for its compilers
-                raise
+        pool = ThreadPoolExecutor(compilers())
+        try:
+            jobs = [pool.submit(copy_context().run, each) for each in builds]
+            objects = [made for each in jobs for made in each.result()]
+        except BaseException as error:
+            self._shop.close()
+            # A job may be waiting for another build's product, and Ctrl-C must not wait for that.
+            pool.shutdown(wait=isinstance(error, Exception), cancel_futures=True)
+            raise
+        pool.shutdown()
+        return objects
 
     def _compile(self, source: Path, flags: Flags, last: Sequence[Path] = ()) -> bytes:
         with self._lock:
