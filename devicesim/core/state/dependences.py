@@ -41,8 +41,8 @@ class _Uses:
     def __init__(self, core: "Core") -> None:
         self._core = core
         self._issued, self._known = core.clocks.issued, core.clocks.known
-        self._in_order = pipes_in_order(core)
-        self._ordered_with = [pipe if pipe in self._in_order else -1 for pipe in range(len(PIPES))]  # itself, or none
+        in_order = pipes_in_order(core)
+        self._ordered_with = [pipe if pipe in in_order else -1 for pipe in range(len(PIPES))]  # itself, or none
         self._checks = True
 
     @contextlib.contextmanager
@@ -180,7 +180,7 @@ class LocalUses(_Uses):
         pipe, _, kind, _, start, stop, shape = use
         done = self._known[pipe]
         for (other, other_kind), uses in self._sparse.items():
-            if WRITE in (kind, other_kind) and not (other == pipe and pipe in self._in_order):
+            if WRITE in (kind, other_kind) and other != self._ordered_with[pipe]:
                 for earlier in reversed(uses.values()):
                     _, number, _, _, low, high, other_shape = earlier
                     if number <= done[other]:

@@ -80,8 +80,7 @@ class GlobalView:
             for row, columns, at, part in self._parts_inside(kind, operand, bursts):
                 self.announce(pipe, kind, region, at, part)
                 self.store(region, at, part, data[row, columns], None if tags is None else tags[row, columns], atomic)
-        if self._written > STEP_WRITE_BYTES:
-            self._core.give_way()
+        self.give_way_if_full()
 
     def scatter(
         self,

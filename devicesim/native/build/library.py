@@ -190,7 +190,7 @@ def _library(preprocessed: Preprocessed, call: str, struct: str) -> Library:
     source = preprocessed.source(call, struct)
     with contextlib.closing(Workshop()) as shop:
         try:
-            runtime = built_runtime()
+            runtime = runtime_from(shop)
             detail = "-g2" if debugger() else "-g1"  # with variables and types, or only with lines
             recipe = compiler_identity(), runtime.name, detail, digest(os.fsencode(source))
             code = remembered(recipe, ".so", lambda: _compile(shop, source, runtime, detail))
