@@ -52,6 +52,7 @@ benchmarks: $(VENV)/.installed
 	$(BIN)/python benchmarks/cube_speed.py
 	$(BIN)/python benchmarks/explain_cost.py
 	$(BIN)/python benchmarks/start_up.py
+	$(BIN)/python benchmarks/first_run.py
 	$(BIN)/python benchmarks/program_start.py
 	$(BIN)/python benchmarks/sweep_scaling.py
 	$(BIN)/python benchmarks/tree_scaling.py

@@ -2,27 +2,17 @@
 
 import os
 import re
-import resource
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
-from ratios import spread
+from ratios import seconds, spread
 
 from devicesim.native.build.toolchain import INCLUDE
 
 EXAMPLE = Path(__file__).parents[1] / "examples/cpp/twice.asc"
 ROUNDS = 5
-
-
-def seconds(*words: object) -> tuple[float, float]:
-    """On the clock, and of processor time."""
-    start, used = time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    subprocess.run([*map(str, words)], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    return time.perf_counter() - start, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - used
 
 
 def emptied(text: str) -> str:

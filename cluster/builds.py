@@ -1,7 +1,7 @@
 """A sweep's builds as Ray tasks. Each is made once, on a machine with a compiler, and stays in the object store."""
 
 import contextlib
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
@@ -11,8 +11,8 @@ from ray.exceptions import RayError, RayTaskError
 
 from devicesim.dependencies import Dependencies
 from devicesim.errors import EngineError, MachineError
-from devicesim.native.build.on_request import Made, limit_compilers
-from devicesim.native.build.workshop import tool
+from devicesim.native.build.on_request import Foreseen, Made, limit_compilers, prepare
+from devicesim.native.build.workshop import Workshop, tool
 
 from .nodes import least_loaded, live_nodes, on_node
 from .sites import Site, Sites
@@ -39,10 +39,10 @@ def _build(site: Site, wanted: bytes, compilers: int) -> tuple[_End, bytes]:
     return end, paths.dumps(Made(product, site.for_driver(rests_on)))
 
 
-def _prepare(site: Site, make: Callable[[], object]) -> None:
-    with contextlib.suppress(Exception):  # the build that needs it will say why
-        site.enter()
-        make()
+def _prepare(site: Site, foreseen: Foreseen) -> None:
+    site.enter()
+    with contextlib.closing(Workshop()) as shop:
+        prepare(foreseen, shop)
 
 
 # It takes the place of a worker that waits for it, so it reserves no CPU. The driver chooses where to try again.
@@ -78,7 +78,7 @@ class Builds:
             self._start(key)
         return None if key in self.calls.values() else self._builds[key].product
 
-    def foresee(self, make: Callable[[], object], node: str) -> None:
+    def foresee(self, make: Foreseen, node: str) -> None:
         """Fills that machine's cache. Nobody waits for it, and so nobody hears if it fails."""
         if (make, node) not in self._foreseen:
             task = _remote_prepare.options(scheduling_strategy=on_node(node))

@@ -1,7 +1,7 @@
 """A sweep's workers as Ray actors. Each runs whole cases on its own in-process engine, and builds nothing itself."""
 
 import time
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ from greenlet import getcurrent, greenlet
 from ray.exceptions import ActorUnschedulableError, RayError, RayTaskError
 
 from devicesim.errors import EngineError
-from devicesim.native.build.on_request import Made, Wanted, build_through
+from devicesim.native.build.on_request import Foreseen, Made, Wanted, build_through
 from devicesim.sweeps.jobs import Context
 from devicesim.sweeps.workers import Done, Machine, Task, Worker
 
@@ -24,7 +24,7 @@ from .sites import Site, Sites
 class _Request(NamedTuple):
     key: Hashable
     wanted: bytes
-    foreseen: tuple[Callable[[], object], ...]
+    foreseen: tuple[Foreseen, ...]
     lost: str = ""  # the id of a product that it was given, and could not fetch
 
 

@@ -12,8 +12,10 @@ import io
 import os
 import re
 import site
+import stat
 import sys
 import sysconfig
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextvars import ContextVar
 from enum import StrEnum
@@ -24,6 +26,7 @@ from .files import read_bytes
 
 _ABSENT = ""
 _HIDDEN = re.compile(r"\.[^.]")
+_COARSEST_TICK_SECONDS = 2  # of a file system's clock
 _UNSTEADY = "changed while in use"  # no look gives this, so such a result never holds
 
 
@@ -48,9 +51,8 @@ class Fact(NamedTuple):
         if self.aspect is Aspect.PRESENCE:
             return "present" if os.path.exists(self.subject) else _ABSENT  # noqa: PTH110 (it does not raise)
         try:
-            # Not a pipe, which can be read only once.
-            return digest(content_of(self.subject)) if os.path.isfile(self.subject) else _ABSENT  # noqa: PTH113
-        except OSError:
+            return _content_digest(self.subject)
+        except (OSError, ValueError):
             return _ABSENT
 
     @property
@@ -165,6 +167,21 @@ def listing(folder: Path, pattern: str) -> list[Path]:
     found = _matches(folder, pattern)
     record({Fact(Aspect.LISTING, str(folder), pattern): _listed(found, folder)})
     return found
+
+
+def _content_digest(path: str) -> str:
+    """Every product rests on the same hundreds of the system's headers. Any write would change such a one's ctime."""
+    status = os.stat(path)  # noqa: PTH116
+    if not stat.S_ISREG(status.st_mode):  # a pipe can be read only once
+        return _ABSENT
+    if not is_installed(path) or status.st_ctime > time.time() - _COARSEST_TICK_SECONDS:
+        return digest(content_of(path))
+    return _settled_digest(path, status.st_ino, status.st_ctime_ns)
+
+
+@functools.cache
+def _settled_digest(path: str, *_version: int) -> str:
+    return digest(content_of(path))
 
 
 def content_of(path: str) -> bytes:

@@ -131,11 +131,13 @@ def take_directory(settings: dict[str, Any]) -> Any:
 def take_selection(settings: dict[str, Any]) -> "Selection":
     """Removes the `case`, `directory` and `soc` options from `settings`. Returns the cases that they pick."""
     from ..cases.native_file import Row
+    from ..native.build.on_request import expecting
     from ..operators.selection import select
 
     op, inputs, attrs, cases, variant, soc = map(settings.pop, ("op", "inputs", "attrs", "cases", "variant", "soc"))
     typed = Row("", _pairs("--input", inputs), _pairs("--attr", attrs))
-    selection = select(op, typed, cases, variant, load_chip(soc), take_directory(settings))
+    with expecting((chip := load_chip(soc)).architecture):
+        selection = select(op, typed, cases, variant, chip, take_directory(settings))
     for note in selection.notes:
         say("note", note)
     return selection

@@ -28,13 +28,10 @@ def run(strict: bool, **settings: Any) -> Outcome:
 
     OP is an operator's name, a Python file that defines one, or the directory of one in C++.
     """
-    from ..chips import load_chip
-    from ..native.build import ahead
     from ..report import as_json, terminal
     from ..report.formats import MOST_SECTIONS
 
-    with ahead.expecting(load_chip(settings["soc"]).architecture):
-        selection = options.take_selection(settings)
+    selection = options.take_selection(settings)
     settings["command"] = options.command_line("--streams", "--strategy", "--save-outputs", "--explain")
     settings["explain"] = True if settings["explain"] is None else settings["explain"]
     drawn = click.get_current_context().params["trace"] or len(selection.rows) <= MOST_SECTIONS

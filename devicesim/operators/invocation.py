@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..asc.functions import PythonCall, TensorArgument
 from ..cases.case import Case
 from ..cases.comparison import Tolerance, Verdict, compare, rounded
 from ..cases.patterns import how_wrong, map_of, where_wrong
@@ -256,6 +255,8 @@ def launch(operator: Operator, case: Case, stream: Stream, inputs: Mapping[str, 
 
 
 def _launch(operator: Operator, case: Case, stream: Stream, inputs: Mapping[str, Array] | None) -> Invocation:
+    from ..asc.functions import PythonCall, TensorArgument  # an operator in C++ need not wait for that language
+
     device = stream.device
     tiling = checked_tiling(operator, case, device.chip)
     if tiling.key not in operator.kernels:

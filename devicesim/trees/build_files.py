@@ -2,6 +2,7 @@
 
 import functools
 import re
+import threading
 from collections import ChainMap
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from .cmake import FILE_LIMIT, Command, Reader
 KERNEL_OPTIONS = ("add_ops_compile_options", "npu_op_kernel_options")
 _SHARED_FOLDERS = ("common", "utils")  # their targets carry the include paths and macros of all operators
 _MOST_LEVELS_UP = 5
+
+_reading = threading.Lock()  # else builds that start together would each read the same files
 
 
 @dataclass(frozen=True)
@@ -51,10 +54,11 @@ def root_of(folder: Path) -> Path:
 
 
 def build_of(folder: Path, root: Path, soc: str) -> Build:
-    seen, build = _read(folder, root, soc)
-    if not seen.hold():
-        _read.cache_clear()
+    with _reading:
         seen, build = _read(folder, root, soc)
+        if not seen.hold():
+            _read.cache_clear()
+            seen, build = _read(folder, root, soc)
     dependencies.record(seen)
     return build
 

@@ -59,10 +59,13 @@ def expanded(words: Sequence[str], variables: Mapping[str, str]) -> list[str]:
     arguments: list[str] = []
     for word in words:
         quoted = word[0] == '"'
-        text = re.sub(r"\\\n|\\(.)", r"\1", word[1:-1] if quoted else word)
+        text = word[1:-1] if quoted else word
+        if "\\" in text:
+            text = re.sub(r"\\\n|\\(.)", r"\1", text)
         for _ in range(_MOST_NESTING):
-            if "${" in text:
-                text = _VARIABLE.sub(lambda found: variables.get(found[1], ""), text)[:_LONGEST_VALUE]
+            if "${" not in text:
+                break
+            text = _VARIABLE.sub(lambda found: variables.get(found[1], ""), text)[:_LONGEST_VALUE]
         arguments += [text] if quoted else filter(None, text.split(";"))
     return arguments
 

@@ -61,6 +61,7 @@ def stored(data: bytes, suffix: str) -> Path:
     path = folder() / (digest(data) + suffix)
     if not _is_whole(path):
         _write(path, data)
+        _touch(path, _seal(path, len(data)))
         _make_room(path.parent, len(data))
     return path
 
@@ -70,9 +71,18 @@ def remembered(recipe: object, suffix: str, make: Callable[[], bytes]) -> Path:
     return remembered_as_given((_own_code(), recipe), suffix, make)
 
 
+def was_made(recipe: object) -> bool:
+    """By `remembered`. It may no longer hold."""
+    return _manifest_of((_own_code(), recipe)).exists()
+
+
+def _manifest_of(recipe: object) -> Path:
+    return folder() / f"{digest(repr(recipe).encode())}.manifest"
+
+
 def remembered_as_given(recipe: object, suffix: str, make: Callable[[], bytes]) -> Path:
     """For what the tools alone make from a recipe that says all, so that it outlasts a change to our Python."""
-    manifest = folder() / f"{digest(repr(recipe).encode())}.manifest"
+    manifest = _manifest_of(recipe)
     if found := _holding(manifest, tried := _versions(manifest)):
         return found
     with _alone(manifest):
@@ -114,7 +124,7 @@ def _own_code() -> str:
     files = [
         *package.glob("native/build/*.py"),
         *package.glob("native/build/toolkit/*.*"),
-        package / "native/operator/host_build.py",
+        *(package / f"native/operator/{name}.py" for name in ("host_build", "host_compiler")),
         *package.glob("native/program/*.py"),
         *package.glob("trees/*.py"),
     ]
@@ -138,16 +148,20 @@ def _if_holding(rows: str) -> Dependencies | None:
 
 
 def _is_whole(path: Path) -> bool:
-    """A large file is read once. It then gets a seal in the nanoseconds of its time, which any write would break."""
+    """A large file is not read while its seal is unbroken."""
     try:
         status = path.stat()
-        seal = zlib.crc32(f"{path.name} {status.st_size}".encode()) % 10**9
-        is_sealed = status.st_size >= _SEALED_FROM and status.st_mtime_ns % 10**9 == seal
+        is_sealed = status.st_mtime_ns % 10**9 == _seal(path, status.st_size)
         whole = bool(status.st_mode & stat.S_IXUSR) and (is_sealed or file_digest(path) == path.stem)
     except OSError:
         return False
-    _touch(path, seal if whole and status.st_size >= _SEALED_FROM else None)
+    _touch(path, _seal(path, status.st_size) if whole else None)
     return whole
+
+
+def _seal(path: Path, size: int) -> int | None:
+    """For a large file: the nanoseconds of its time, which any write would change."""
+    return zlib.crc32(f"{path.name} {size}".encode()) % 10**9 if size >= _SEALED_FROM else None
 
 
 def _touch(path: Path, seal: int | None = None) -> None:

@@ -7,7 +7,7 @@ import json
 import os
 import platform
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -20,13 +20,16 @@ from ...dependencies import digest, read
 from ...dtypes import Array
 from ...findings import Where
 from ...host.debugging import debugger
+from ...trees.build_options import Flags
 from ...trees.operator_folder import text_of
 from . import conversions, hooks, toolchain, units
 from .assertions import compile_leniently
-from .cache import remembered, remembered_as_given
+from .cache import remembered, remembered_as_given, stored, was_made
 from .debug_info import Variable, line_table, static_variables
 from .entry import Preprocessed
-from .precompiled import compile_text
+from .key_tests import pruned_if_first, with_constant_tests
+from .on_request import together
+from .precompiled import compile_text, shortened
 from .preprocessing import KernelSource
 from .text import USER_SOURCE
 from .toolchain import LANGUAGE, compile_source
@@ -83,6 +86,8 @@ _LINKED = (
     _LINKER_SCRIPT,
     *(f"-Wl,--wrap={name}" for name in _REPLACED),
 )
+# Without that library nothing can throw, so nothing asks the personality routine for a handler.
+_WITHOUT_CPP_LIBRARY = ("-nodefaultlibs", "-Wl,--defsym=__gxx_personality_v0=0", "-lm", "-lgcc_s", "-lc", "-lgcc")
 _RUNTIME = (
     "-std=gnu++17",
     "-O1",
@@ -147,18 +152,32 @@ class Binaries:
         return tensors[first : first + len(library.tables)]
 
 
-def build(source: KernelSource, key: int, call: str, struct: str, stated: KernelType | None = None) -> Binaries:
-    """`stated` is the type that the entry's declaration gives."""
-    on = functools.cache(lambda cube: _library(source.on(cube), call, struct))
-    kernel_type = source.stated_type(key) if stated is None else stated
-    if kernel_type is None:
-        # The toolkit gives a kernel that syncs a MIX 1:0 type, which takes the same cores as the plain one.
-        kernel_type = KernelType.MIX_AIV_1_0 if source.on(False).entries else KernelType.MIX_AIC_1_0
-        names_cube = units.CUBE_CALL.search(source.on(source.tests_kind_of_core).user_text)
-        if kernel_type.cores.vector and names_cube:
-            kernel_type = units.kernel_type(_records_made(on(True)), _records_made(on(False)))
-    kinds = [cube for cube, count in zip((True, False), kernel_type.cores, strict=True) if count]
-    return Binaries(kernel_type, tuple(map(on, kinds)))
+def build(
+    source: KernelSource, key: int, call: str, struct: str, stated: KernelType | None = None, *, one_key: bool = False
+) -> Binaries:
+    """`stated` is the type that the entry's declaration gives. With `one_key`, no launch of it has another key."""
+
+    with contextlib.closing(Workshop()) as shop:
+
+        @functools.cache
+        def on(cube: bool, prunes: bool) -> Library:
+            text = source.on(cube).source(call, struct)
+            text = with_constant_tests(text, key) if one_key else text
+            return _library(shop, source.on(cube), pruned_if_first(text, key) if prunes else text)
+
+        def on_each(kinds: Iterable[bool], prunes: bool) -> list[Library]:
+            return together(shop, [functools.partial(on, cube, prunes) for cube in kinds])
+
+        kernel_type, prunes = source.stated_type(key) if stated is None else stated, one_key
+        if kernel_type is None:
+            # The toolkit gives a kernel that syncs a MIX 1:0 type, which takes the same cores as the plain one.
+            kernel_type = KernelType.MIX_AIV_1_0 if source.on(False).entries else KernelType.MIX_AIC_1_0
+            names_cube = units.names_cube_call(source.on(source.tests_kind_of_core).user_text)
+            if kernel_type.cores.vector and names_cube:
+                prunes = False  # or the type would depend on which key was run first
+                kernel_type = units.kernel_type(*map(_records_made, on_each((True, False), prunes)))
+        kinds = [cube for cube, count in zip((True, False), kernel_type.cores, strict=True) if count]
+        return Binaries(kernel_type, tuple(on_each(kinds, prunes)))
 
 
 def _records_made(library: Library) -> list[str]:
@@ -170,14 +189,29 @@ def _records_made(library: Library) -> list[str]:
     return remembered(digest(library.code), ".records", make).read_text().split()
 
 
-def built_runtime() -> Path:
-    with contextlib.closing(Workshop()) as shop:
-        return runtime_from(shop)
-
-
 def runtime_from(shop: Workshop) -> Path:
     make = functools.partial(compile_source, shop, toolchain.HERE / "runtime/runtime.cpp", _RUNTIME)
     return remembered_as_given((compiler_identity(), toolchain.HERE, _RUNTIME), ".so", make)
+
+
+def is_first_for(architecture: int) -> bool:
+    """Whether what all kernels share is likely to be missing from the cache."""
+    return not was_made(_language_recipe(architecture))
+
+
+def precompile_language(architecture: int, shop: Workshop) -> None:
+    """As the first kernel for a vector core would."""
+
+    def make() -> bytes:
+        empty = KernelSource(stored(b"", ".cpp"), architecture, {}, Flags())
+        shortened(shop, _flags(), empty.on(False).source("", ""))
+        return b""
+
+    remembered(_language_recipe(architecture), ".language", make)
+
+
+def _language_recipe(architecture: int) -> object:
+    return compiler_identity(), architecture, _flags()
 
 
 def _built_threads(shop: Workshop, runtime: Path) -> Path:
@@ -186,35 +220,38 @@ def _built_threads(shop: Workshop, runtime: Path) -> Path:
     return remembered_as_given((compiler_identity(), toolchain.HERE, flags), ".so", make)
 
 
-def _library(preprocessed: Preprocessed, call: str, struct: str) -> Library:
-    source = preprocessed.source(call, struct)
-    with contextlib.closing(Workshop()) as shop:
-        try:
-            runtime = runtime_from(shop)
-            detail = "-g2" if debugger() else "-g1"  # with variables and types, or only with lines
-            recipe = compiler_identity(), runtime.name, detail, digest(os.fsencode(source))
-            code = remembered(recipe, ".so", lambda: _compile(shop, source, runtime, detail))
-            described = remembered(code.name, ".lines", lambda: _described(shop, code, preprocessed))
-            threads = _built_threads(shop, runtime).read_bytes() if _NEEDS_THREADS in code.read_bytes() else b""
-        except CompileError as error:
-            raise toolchain.explained(toolchain.first_cause(error, preprocessed.lacking)) from None
+def _library(shop: Workshop, preprocessed: Preprocessed, source: str) -> Library:
+    try:
+        runtime = runtime_from(shop)
+        recipe = compiler_identity(), runtime.name, _flags(), digest(os.fsencode(source))
+        code = remembered(recipe, ".so", lambda: _compile(shop, source, runtime))
+        described = remembered(code.name, ".lines", lambda: _described(shop, code, preprocessed))
+        image = code.read_bytes()
+        threads = _built_threads(shop, runtime).read_bytes() if _NEEDS_THREADS in image else b""
+        interpreter = interpreter_for(image, shop)
+    except CompileError as error:
+        raise toolchain.explained(toolchain.first_cause(error, preprocessed.lacking)) from None
     rows, constants, variables = json.loads(described.read_bytes())
-    image, lines = code.read_bytes(), tuple(place and tuple(place) for _, place in rows)
+    lines = tuple(place and tuple(place) for _, place in rows)
     tables = tuple(
         Table(f"the constant {each.name}", each.offset, image[each.place : each.place + each.size])
         for each in map(Variable._make, constants)
     )
     starts, shared = tuple(start for start, _ in rows), tuple(map(Variable._make, variables))
-    return Library(image, runtime.read_bytes(), starts, lines, tables, interpreter_for(image), threads, shared)
+    return Library(image, runtime.read_bytes(), starts, lines, tables, interpreter, threads, shared)
 
 
-def _compile(shop: Workshop, source: str, runtime: Path, detail: str) -> bytes:
+def _flags() -> tuple[str, ...]:
+    detail = "-g2" if debugger() else "-g1"  # with variables and types, or only with lines
+    return (*LANGUAGE, *_CODE, detail, *_ISOLATED, *_WATCHED, *_AT_EACH_ENTRY, *conversions.FLAGS)
+
+
+def _compile(shop: Workshop, source: str, runtime: Path) -> bytes:
     part, code = shop.new_path(".o"), shop.new_path()
-    flags = (*LANGUAGE, *_CODE, detail, *_ISOLATED, *_WATCHED, *_AT_EACH_ENTRY, *conversions.FLAGS)
 
     def assembly(*style: str) -> str:
         product = shop.new_path(".s")
-        compile_leniently(source, lambda text: compile_text(shop, flags, text, product, style))
+        compile_leniently(source, lambda text: compile_text(shop, _flags(), text, product, style))
         return os.fsdecode(product.read_bytes())
 
     mended = hooks.mended(assembly(), source[source.find(USER_SOURCE) :])
@@ -222,7 +259,7 @@ def _compile(shop: Workshop, source: str, runtime: Path, detail: str) -> bytes:
     shop.run("g++", "-gdwarf-4", "-x", "assembler", "-c", "-", "-o", part, stdin=mended)
     read(_LINKER_SCRIPT, 1 << 16)  # so that the build rests on it
     try:  # few kernels need the C++ library, which is slow to read
-        shop.run("g++", *_LINKED, part, runtime, "-nodefaultlibs", "-lgcc_s", "-lc", "-lgcc", "-o", code)
+        shop.run("g++", *_LINKED, part, runtime, *_WITHOUT_CPP_LIBRARY, "-o", code)
     except CompileError:
         shop.run("g++", *_LINKED, part, runtime, "-o", code)
     return code.read_bytes()

@@ -30,14 +30,14 @@ def compile_text(shop: Workshop, flags: Sequence[str], text: str, product: Path,
         shop.run("g++", *flags, *style, "-x", "c++-cpp-output", stage, "-", "-o", product, stdin=source)
 
     try:
-        run(_shortened(shop, flags, text))
+        run(shortened(shop, flags, text))
     except CompileError as error:
         if not _REJECTED.search(str(error)):  # as it is when a script that stands for g++ has turned to another
             raise
         run(text)
 
 
-def _shortened(shop: Workshop, flags: Sequence[str], text: str) -> str:
+def shortened(shop: Workshop, flags: Sequence[str], text: str) -> str:
     """With a precompiled header in place of all up to the end of the kernel language, if it has that."""
     prelude, language = text.find(_PRELUDE_BEGINS), text.find(_LANGUAGE_BEGINS)
     if not 0 < prelude < language or not (end := _IN_THE_PRELUDE.search(text, language)):

@@ -59,17 +59,20 @@ def _looked_at(read: Sequence[str], searched: Sequence[Path]) -> Dependencies:
     names = {name for file in read for name in _possible_names(file, folders)}
     places: list[str] = []
     for file in read:
+        if is_installed(file):
+            fact = Fact(Aspect.CONTENT, file)
+            seen[fact] = fact.now()
+            continue
         try:
             text = content_of(file)
         except OSError:
             continue
         seen[Fact(Aspect.CONTENT, file)] = digest(text)
-        if not is_installed(file):
-            quoted, asked = ({*map(os.fsdecode, each.findall(text))} for each in (_QUOTED_NAME, _ASKED_FOR))
-            # A name in quotes is looked for beside the file first, and any name may be what a macro stands for.
-            beside = Path(file).parent
-            places += [str(beside / name) for name in (names if _COMPUTED.search(text) else quoted)]
-            names |= asked | {name for name in quoted if name.startswith(".")}
+        quoted, asked = ({*map(os.fsdecode, each.findall(text))} for each in (_QUOTED_NAME, _ASKED_FOR))
+        # A name in quotes is looked for beside the file first, and any name may be what a macro stands for.
+        beside = Path(file).parent
+        places += [str(beside / name) for name in (names if _COMPUTED.search(text) else quoted)]
+        names |= asked | {name for name in quoted if name.startswith(".")}
     is_there = functools.cache(os.path.exists)
     for folder in folders:
         # One look at a folder that is absent stands for all the names in it.

@@ -4,18 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
-from typing import Final
 
 from ...core.steps import KernelType
 from ...isa.instructions import FAMILIES, INSTRUCTIONS
 from ...isa.pipes import V
+from .text import LINE_MARKER, quoted
+from .toolchain import INCLUDE
 from .workshop import Workshop
 
-# A source without these is not built for the cube at all.
-CUBE_CALL: Final = re.compile(
-    r"\b(?:Mmad\w*|mad|Fixpipe|Load(?:Data|Image)\w*|Matmul(?:Impl|Type)?|InitConstValue)\s*[<(]"
-)
-
+_CUBE_CALL = re.compile(r"(?:\b(?:Mmad\w*|mad|Fixpipe|Load(?:Data|Image)\w*|InitConstValue)|Matmul\w*)\s*[<(]")
 _MATMUL = "make_matmul"
 _OF_THE_CUBE = {row.name for row in FAMILIES["cube"] if not row.name.startswith("set_")} | {_MATMUL}
 # A plain copy may be either's, so a vector core that only copies shows by its part in the hand-over.
@@ -28,6 +25,13 @@ _OF_THE_VECTOR_CORE = {row.name for row in INSTRUCTIONS if row.pipe == V} | {
 }
 _FUNCTION_OR_CALL = re.compile(r"^\w+ <(\w+)>:$|\s\w+ <(\w+)>$", re.MULTILINE)
 _RECORD = re.compile(r"_ZN9devicesim3isa(\d+)")
+
+
+def names_cube_call(preprocessed: str) -> bool:
+    """A source that does not is not built for the cube at all. Many include lib/matmul_intf.h and never use it."""
+    parts, ours = LINE_MARKER.split(preprocessed), quoted(str(INCLUDE))
+    stretches = zip(parts[2::3], parts[3::3], strict=True)
+    return any(_CUBE_CALL.search(lines) for file, lines in stretches if not file.startswith(ours))
 
 
 def records_made(shop: Workshop, code: Path) -> list[str]:

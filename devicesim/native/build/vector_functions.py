@@ -1,13 +1,15 @@
 """Vector functions in a build: marking where each begins and ends, and the interpreter that runs them."""
 
-import contextlib
 import functools
 import re
 from pathlib import Path
+from typing import Final
 
 from . import toolchain
 from .cache import remembered_as_given
 from .workshop import Workshop, compiler_identity
+
+NAMES_ONE: Final = re.compile(r"__simd_vf__|__VEC_SCOPE__|\bRegTensor\b|atvoss/")  # in a source as it is written
 
 _MARK = "@vector()@"  # part of what `__simd_vf__` becomes
 _UP_TO_BODY = re.compile(r"[(){;]")
@@ -41,14 +43,13 @@ def _with_scope(function: str) -> str:
     return function
 
 
-def interpreter_for(kernel: bytes) -> bytes:
+def interpreter_for(kernel: bytes, shop: Workshop) -> bytes:
     """Nothing for a compiled kernel that has no vector function."""
     hooks = (b"devicesim_step\0", b"devicesim_enter_vector_function\0")
-    return built_interpreter().read_bytes() if any(hook in kernel for hook in hooks) else b""
+    return interpreter_from(shop).read_bytes() if any(hook in kernel for hook in hooks) else b""
 
 
-def built_interpreter() -> Path:
-    with contextlib.closing(Workshop()) as shop:
-        source = toolchain.HERE / "runtime/registers/interpreter.cpp"
-        make = functools.partial(toolchain.compile_source, shop, source, _FLAGS)
-        return remembered_as_given((compiler_identity(), source, _FLAGS), ".so", make)
+def interpreter_from(shop: Workshop) -> Path:
+    source = toolchain.HERE / "runtime/registers/interpreter.cpp"
+    make = functools.partial(toolchain.compile_source, shop, source, _FLAGS)
+    return remembered_as_given((compiler_identity(), source, _FLAGS), ".so", make)

@@ -7,7 +7,7 @@ import shutil
 import signal
 import subprocess
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ...dependencies import Aspect, look
@@ -27,6 +27,9 @@ _MACHINE_FAULT = re.compile(
 )
 # These change what the compiler reads, or what it runs.
 VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "GCC_EXEC_PREFIX", "COMPILER_PATH", "DEVICESIM_CXX")
+MOST_TOOLS = min(os.cpu_count() or 1, 8)  # at once in a process
+
+_running = threading.Semaphore(MOST_TOOLS)
 
 
 class CompileError(Exception):
@@ -108,7 +111,16 @@ class Workshop:
             raise cache.unusable(self._folder.parent, error) from None
 
     def run(self, name: str, *arguments: object, stdin: str = "") -> str:
-        """Its output. Bytes that are not UTF-8, as in a folder's name, pass through whole."""
+        """Its output."""
+        with _running:
+            return self._run(name, arguments, stdin)[0]
+
+    def warnings(self, name: str, *arguments: object) -> str:
+        with _running:
+            return self._run(name, arguments, "")[1]
+
+    def _run(self, name: str, arguments: Sequence[object], stdin: str) -> tuple[str, str]:
+        """Bytes that are not UTF-8, as in a folder's name, pass through whole."""
         command, pipe = [tool(name), *map(str, arguments)], subprocess.PIPE
         with self._lock:
             group = self._open()
@@ -131,7 +143,7 @@ class Workshop:
             raise MachineError(f"{name} failed through no fault of the source: {fault[0]}")
         if process.returncode:
             raise CompileError(errors)
-        return output
+        return output, errors
 
     def _open(self) -> int:
         """The tools' process group."""

@@ -19,8 +19,8 @@ from ...operators.definition import Expected, Operator
 from ...operators.invocation import Invocation
 from ...trees.operator_folder import OperatorFolder, text_of
 from ..build.cache import stored
-from ..build.on_request import supplied
-from ..build.vector_functions import built_interpreter
+from ..build.on_request import Foreseen, supplied
+from ..build.vector_functions import NAMES_ONE, interpreter_from
 from . import cases, host_build, host_program
 from .completion import needs_values, whole_case
 from .definition import Definition
@@ -34,6 +34,7 @@ from .reference import Reference
 
 T = TypeVar("T")
 
+_KEPT_ANSWERS = 4
 _ALWAYS_SENT = 64  # elements; the values of a larger input go to the host code only if it asks
 
 
@@ -50,13 +51,15 @@ class Directory:
     dependencies: Dependencies  # each build adds to them
     built: dict[Hashable, Any] = field(default_factory=dict)
     output: HostOutput = field(default_factory=HostOutput)
+    answers: dict[Hashable, tuple[dict[str, Any], bytes]] = field(default_factory=dict)  # with what was printed
 
     def __getstate__(self) -> dict[str, Any]:
         """Without what belongs to this process."""
-        return vars(self) | {"built": {}, "dependencies": Dependencies(), "output": HostOutput()}
+        return vars(self) | {"built": {}, "answers": {}, "dependencies": Dependencies(), "output": HostOutput()}
 
-    def build(self, key: Hashable, make: Callable[[], T], architecture: int | None) -> T:
-        foreseen = (built_interpreter,) if architecture == ARCH_950 else ()
+    def build(
+        self, key: Hashable, make: Callable[[], T], architecture: int | None, foreseen: tuple[Foreseen, ...] = ()
+    ) -> T:
         try:
             with recording(self.dependencies):
                 return supplied(self.built, key, make, foreseen)
@@ -67,6 +70,13 @@ class Directory:
                 raise
             hint = "try the operator's 910B version with --soc Ascend910B1"
             raise UnsupportedError(f"{error.what}; {hint}", error.site) from None
+
+    @functools.cached_property
+    def _names_vector_functions(self) -> bool:
+        return any(NAMES_ONE.search(text_of(file)) for file in self.tree.files)
+
+    def needed_by_kernels(self, architecture: int) -> tuple[Foreseen, ...]:
+        return (interpreter_from,) if architecture == ARCH_950 and self._names_vector_functions else ()
 
     def host_program(self, architecture: int | None) -> Path:
         """Its tiling for an architecture, or with None its shape inference."""
@@ -90,7 +100,7 @@ class Directory:
         sent |= {name for name, spec in case.inputs.items() if spec.size <= _ALWAYS_SENT}
         names = [name for each in definition.inputs for name in each.names if name in case.inputs]
         while True:
-            answer = host_program.ask(program, command, self._text(case, chip, sent), self.output)
+            answer = self._answer(program, command, self._text(case, chip, sent))
             wanted = names[answer["wanted"]] if "wanted" in answer else None
             if wanted and case.inputs[wanted].data is not None and wanted not in sent:
                 sent.add(wanted)
@@ -98,6 +108,16 @@ class Directory:
                 raise needs_values(wanted)
             else:
                 return answer
+
+    def _answer(self, program: Path, command: str, case: str) -> dict[str, Any]:
+        """A run wants its tiling before it makes the inputs, and again for each launch. The host code runs once."""
+        question = program, command, case
+        if question not in self.answers:
+            self.answers[question] = host_program.ask(*question, self.output), self.output.latest
+        answer, self.output.latest = self.answers[question]
+        if len(self.answers) > _KEPT_ANSWERS:
+            del self.answers[next(iter(self.answers))]
+        return answer
 
     def _text(self, case: Case, chip: Chip, with_values: set[str]) -> str:
         definition = self.definition

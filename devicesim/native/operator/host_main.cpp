@@ -13,14 +13,16 @@
 #include "../runtime/json_text.h"
 #include "../runtime/shape_utilities.h"
 #include "../runtime/tiling_structs.h"
+#include "host_definition.h"
 
 using namespace devicesim::json_text;
+using devicesim::Registered, devicesim::Registry, devicesim::TypeName;
 
 namespace {
-using Strings = std::vector<std::string>;
+using MakeStruct = optiling::TilingDef* (*)();
 constexpr int CPU_SECONDS = 5;
 fe::PlatFormInfos chip;
-Strings errors;
+std::string errors;  // the items of a JSON list
 const void* tilingData;
 size_t savedSize;
 std::string savedLayout = "null", savedAt = "[\"\", 0]";  // of the struct at the start of the tiling data
@@ -29,47 +31,8 @@ int answer = 1;
 int deterministic;
 unsigned char reached[1 << 14];  // four bits each: a bit stands for the places in the host code whose addresses give it
 
-template <class T> auto& Registry() {
-    static std::map<std::string, T> items;
-    return items;
-}
-
 std::string Place(const char* file, int line) { return "[" + Quoted(file) + "," + Whole(line) + "]"; }
-std::string TypeName(ge::DataType type) { return Quoted(Ops::Base::ToString(type)); }
 
-std::string Parameter(const std::shared_ptr<ops::OpParamDef>& p) {
-    return Map({{"name", Quoted(p->name_)},
-                {"optional", Whole(p->option_ == ops::OPTIONAL)},
-                {"dynamic", Whole(p->option_ == ops::DYNAMIC)},
-                {"types", List(p->types_, TypeName)},
-                {"formats", List(p->formats_, [](auto f) { return Quoted(Ops::Base::ToString(f)); })},
-                {"on_host", Whole(p->onHost_)},
-                {"shape_computed", Whole(p->shapeComputed_)},
-                {"crossed", Whole(p->crossed_)},
-                {"version", Whole(p->version_)},
-                {"scalar", Quoted(p->scalar_)},
-                {"converted_to", Quoted(p->convertedTo_)},
-                {"follows", Quoted(p->follows_)},
-                {"initial", p->initialised_ ? Real(p->initial_) : "null"}});
-}
-std::string Describe(const std::string& name, const ops::OpDef& op) {
-    std::map<std::string, std::string> configs;
-    for (auto& [soc, config] : op.core_.configs_) {
-        std::map<std::string, std::string> extra;
-        for (auto& [key, value] : config.extra_) extra[key] = Quoted(value);
-        configs[soc] = Map({{"inputs", List(config.inputs_, Parameter)},
-                            {"outputs", List(config.outputs_, Parameter)},
-                            {"extra", Map(extra)}});
-    }
-    return Map({{"name", Quoted(name)},
-                {"inputs", List(op.inputs_, Parameter)},
-                {"outputs", List(op.outputs_, Parameter)},
-                {"configs", Map(configs)},
-                {"attributes", List(op.attributes_, [](auto& a) {
-                     return "[" + Quoted(a->name_) + "," + Quoted(a->type_) + "," + a->default_ + "," +
-                            Whole(a->version_) + "]";
-                 })}});
-}
 std::string Layout(const optiling::TilingDef& def) {
     return "[" + Quoted(def.structName_) + "," +
            List(def.fields_,
@@ -122,12 +85,8 @@ gert::ComputeNodeInfo ReadCase() {
     }
     return node;
 }
-template <class Context> Context* With(const gert::ComputeNodeInfo& node) {
-    auto* context = new Context;
-    static_cast<gert::ComputeNodeInfo&>(*context) = node;
-    return context;
-}
-std::string Failure() { return Map({{"failure", List(errors, Quoted)}}); }
+template <class Context> Context* With(const gert::ComputeNodeInfo& node) { return new Context{{node}}; }
+std::string Failure() { return Map({{"failure", "[" + errors + "]"}}); }
 
 std::string Infer(const gert::ComputeNodeInfo& node) {
     gert::Hooks& hooks = gert::HooksOf(node.name_);
@@ -144,10 +103,8 @@ std::string Infer(const gert::ComputeNodeInfo& node) {
     return Map({{"shapes", List(shapes->outputs_, [](auto& t) { return Ops::Base::ToString(t.shape_); })},
                 {"types", List(types->outputs_, [](auto& t) { return TypeName(t.type_); })}});
 }
-std::map<std::string, std::string> Structs() {
-    std::map<std::string, std::string> structs;
-    for (auto& [key, make] : Registry<optiling::TilingDef* (*)()>()) structs[key] = Layout(*make());
-    return structs;
+std::string Structs() {
+    return Map(Registered(Registry::TILING_STRUCTS), [](void* make) { return Layout(*((MakeStruct)make)()); });
 }
 std::string Reached() {
     std::string digits;
@@ -165,7 +122,7 @@ std::string Tile(const gert::ComputeNodeInfo& node) {
     const auto structs = Structs();
     memset(reached, 0, sizeof reached);
     if ((hooks.parse && hooks.parse(parse) != ge::GRAPH_SUCCESS) || hooks.tiling(context) != ge::GRAPH_SUCCESS)
-        return Map({{"failure", List(errors, Quoted)}, {"structs", Map(structs)}});
+        return Map({{"failure", "[" + errors + "]"}, {"structs", structs}});
     std::string data(context->data_.bytes_, std::min(context->data_.size_, context->data_.capacity_));
     return Map({{"key", std::to_string(context->key_)},
                 {"block_dim", Whole(context->blockDim_)},
@@ -177,8 +134,21 @@ std::string Tile(const gert::ComputeNodeInfo& node) {
                 {"declared_ub", Whole(context->declaredUb_)},
                 {"written", savedLayout},
                 {"saved_at", savedAt},
-                {"structs", Map(structs)},
+                {"structs", structs},
                 {"branches", Reached()}});
+}
+
+// The form comes first in a declaration. Unless it is a plain list, a number of ranges and their bounds follow.
+uint64_t PlaceAmong(const std::vector<uint64_t>& declared, uint64_t value) {
+    enum Form : uint64_t { RANGE, LIST };  // the values of ASCENDC_TPL_UI_RANGE and _LIST, from build/sdk.py
+    uint64_t place = 0;
+    size_t at = declared[0] == LIST ? 1 : 2;
+    for (size_t ranges = at == 2 ? declared[1] : 0; ranges--; at += 2)
+        for (uint64_t each = declared[at]; each <= declared[at + 1]; each++, place++)
+            if (each == value) return place;
+    for (; declared[0] != RANGE && at < declared.size(); at++, place++)
+        if (declared[at] == value) return place;
+    return UINT64_MAX;
 }
 
 void OnSignal(int number) {
@@ -202,12 +172,6 @@ void OnSignal(int number) {
     itimerval limit{{}, {CPU_SECONDS, 0}};
     setitimer(ITIMER_VIRTUAL, &limit, nullptr);
 }
-template <class T> T& Named(std::vector<std::shared_ptr<T>>& items, const char* name) {
-    for (auto& item : items)
-        if (item->name_ == name) return *item;
-    items.emplace_back(new T)->name_ = name;
-    return *items.back();
-}
 }
 
 // The compiler calls it after each branch of the operator's code, which tells a boundary search what is new in a case.
@@ -221,10 +185,8 @@ int main(int, char** arguments) {
     dup2(2, 1);                           // what the operator prints must not mix with the answer
     setvbuf(stdout, nullptr, _IONBF, 0);  // nor be lost in a crash
     std::string command = arguments[1];
-    std::string reply = command == "describe"
-                            ? Map({{"operators", List(Registry<ops::OpDef*>(),
-                                                      [](auto& op) { return Describe(op.first, *op.second); })}})
-                        : command == "structs" ? Map({{"structs", Map(Structs())}})
+    std::string reply = command == "describe"  ? devicesim::DescribeOperators()
+                        : command == "structs" ? Map({{"structs", Structs()}})
                         : command == "infer"   ? Infer(ReadCase())
                                                : Tile(ReadCase());
     fflush(stdout);
@@ -232,19 +194,12 @@ int main(int, char** arguments) {
     _exit(0);
 }
 
-#define SIZE(name, number, size) \
-    case number:                 \
-        return size;
 #define TYPE(name, number, size) \
     case number:                 \
         return "DT_" #name;
 #define FORMAT(name, number) \
     case number:             \
         return #name;
-int ge::GetSizeByDataType(DataType type) {
-    switch (int(type)) { DEVICESIM_DATA_TYPES(SIZE) }
-    return -1;
-}
 std::string ge::TypeUtils::DataTypeToSerialString(DataType type) {
     switch (int(type)) { DEVICESIM_DATA_TYPES(TYPE) }
     return "UNDEFINED";
@@ -255,14 +210,16 @@ std::string ge::TypeUtils::FormatToSerialString(Format format) {
 }
 
 bool fe::PlatFormInfos::GetPlatformRes(const std::string&, const std::string& key, std::string& value) const {
-    const std::map<std::string, std::string> known = {{"Short_SoC_version", soc},
-                                                      {"NpuArch", Whole(architecture)},
-                                                      {"ai_core_cnt", Whole(cubeCores)},
-                                                      {"cube_core_cnt", Whole(cubeCores)},
-                                                      {"vector_core_cnt", Whole(vectorCores)},
-                                                      {"ub_size", Whole(ubBytes + KeptForMessages_())},
-                                                      {"ubblock_size", "32"}};
-    return known.count(key) && (value = known.at(key), true);
+    const Member known[] = {{"Short_SoC_version", soc},
+                            {"NpuArch", Whole(architecture)},
+                            {"ai_core_cnt", Whole(cubeCores)},
+                            {"cube_core_cnt", Whole(cubeCores)},
+                            {"vector_core_cnt", Whole(vectorCores)},
+                            {"ub_size", Whole(ubBytes + KeptForMessages_())},
+                            {"ubblock_size", "32"}};
+    for (auto& [name, setting] : known)
+        if (key == name) return value = setting, true;
+    return false;
 }
 uint32_t fe::PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& info, OptionalInfo& optional) {
     info = {{chip.soc}, {chip.cubeCores, chip.vectorCores, chip.l2Bytes}, {chip.ubBytes + chip.KeptForMessages_()}},
@@ -278,31 +235,15 @@ const void* gert::Tensor::GetAddr() const {
     if (data_.empty() && GetShapeSize() && wanted < 0) wanted = number_;
     return data_.empty() ? nullptr : data_.data();
 }
-gert::Hooks& gert::HooksOf(const std::string& op) { return Registry<Hooks>()[op]; }
-
-namespace ops {
-bool AddDefinition(const char* name, OpDef* definition) { return (Registry<OpDef*>()[name] = definition); }
-OpParamDef& Parameters::Input(const char* name) { return Named(inputs_, name); }
-OpParamDef& Parameters::Output(const char* name) { return Named(outputs_, name); }
-OpAttrDef& OpDef::Attr(const char* name) { return Named(attributes_, name); }
-OpAICoreDef& OpAICoreDef::AddConfig(const char* soc, const OpAICoreConfig& config) {
-    OpAICoreConfig& kept = configs_[soc] = config;
-    for (auto* list : {&kept.inputs_, &kept.outputs_})  // the caller may go on to change its config for another chip
-        for (auto& each : *list) each = std::make_shared<OpParamDef>(*each);
-    return *this;
-}
-OpAttrDef& OpAttrDef::Int(int64_t value) { return Set_("Int", Whole(value)); }
-OpAttrDef& OpAttrDef::Float(float value) { return Set_("Float", Real(value)); }
-OpAttrDef& OpAttrDef::Bool(bool value) { return Set_("Bool", value ? "true" : "false"); }
-OpAttrDef& OpAttrDef::String(const char* value) { return Set_("String", Quoted(value)); }
-OpAttrDef& OpAttrDef::ListInt(std::vector<int64_t> value) { return Set_("ListInt", List(value, Whole)); }
-OpAttrDef& OpAttrDef::ListFloat(std::vector<float> value) { return Set_("ListFloat", List(value, Real)); }
-OpAttrDef& OpAttrDef::ListBool(std::vector<bool> value) { return Set_("ListBool", List(value, Whole)); }
+gert::Hooks& gert::HooksOf(const std::string& op) {
+    void*& hooks = Registered(Registry::HOOKS)[op];
+    return *(Hooks*)(hooks = hooks ? hooks : new Hooks);
 }
 
 namespace optiling {
 bool AddTilingStruct(const char* key, TilingDef* (*make)()) {
-    return Registry<decltype(make)>().emplace(key, make).second;
+    void*& first = Registered(Registry::TILING_STRUCTS)[key];
+    return !first && (first = (void*)make);
 }
 void Saved_(const TilingDef& saved, void* buffer, const char* file, int line) {
     if (buffer == tilingData &&
@@ -326,29 +267,20 @@ void devicesim::LogError(const char* file, int line, const char* format, ...) {
     vsnprintf(text, sizeof text, format, values);
     va_end(values);
     if (Shows(DLOG_ERROR)) Show(DLOG_ERROR, file, line, "%s", text);
-    if (file) return errors.push_back(std::string(text) + " (" + basename(file) + ":" + Whole(line) + ")");
-    // A tree's own macro writes "[file:line]...[thread] OpName:[name] text".
+    // A tree's own macro gives no file, and writes "[file:line]...[thread] OpName:[name] text".
     const char *name = strstr(text, "OpName:["), *rest = name ? strstr(name, "] ") : nullptr;
-    errors.push_back(
-        rest ? std::string(rest + 2) + " (" + basename(std::string(text + 1, strchr(text, ']')).c_str()) + ")" : text);
+    std::string error = text;
+    if (file) error += " (" + std::string(basename(file)) + ":" + Whole(line) + ")";
+    else if (rest)
+        error = std::string(rest + 2) + " (" + basename(std::string(text + 1, strchr(text, ']')).c_str()) + ")";
+    errors += (errors.empty() ? "" : ", ") + Quoted(error);
 }
 uint64_t devicesim::EncodeKey(const std::vector<KeyField>& fields, const std::vector<uint64_t>& values) {
-    enum Form : uint64_t { RANGE, LIST };  // the values of ASCENDC_TPL_UI_RANGE and _LIST, from build/sdk.py
     uint64_t key = 0, shift = 0;
     // As in the toolkit's release build, a surplus value is ignored, and a field without one stays 0.
-    for (size_t i = 0; i < std::min(fields.size(), values.size()); shift += fields[i++].bits) {
-        uint64_t code = values[i];
-        if (fields[i].listed) {
-            // The form comes first. Unless it is a plain list, a number of ranges and their bounds follow.
-            const auto& given = fields[i].values;
-            std::vector<uint64_t> all;
-            size_t at = given[0] == LIST ? 1 : 2;
-            for (size_t ranges = at == 2 ? given[1] : 0; ranges--; at += 2)
-                for (uint64_t value = given[at]; value <= given[at + 1]; value++) all.push_back(value);
-            if (given[0] != RANGE) all.insert(all.end(), given.begin() + at, given.end());
-            code = std::find(all.begin(), all.end(), code) - all.begin();
-            if (code == all.size()) return UINT64_MAX;
-        }
+    for (size_t i = 0; i < fields.size() && i < values.size(); shift += fields[i++].bits) {
+        uint64_t code = fields[i].listed ? PlaceAmong(fields[i].values, values[i]) : values[i];
+        if (fields[i].listed && code == UINT64_MAX) return UINT64_MAX;
         key |= shift < 64 ? code << shift : 0;
     }
     return shift > 64 ? UINT64_MAX : key;

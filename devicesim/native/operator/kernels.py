@@ -70,7 +70,7 @@ def build_kernel(
 ) -> BuiltKernel:
     """`answer` is the tiling's, and `count` the number of pointers that the entry gets."""
     key, macros, registry = answer["key"], _type_macros(definition, signature), registry_of(definition.name, answer)
-    # Most kernels test the key as they run, and one library then serves all keys.
+    # Most kernels test the key as they run, and one library can then serve all keys.
     if any("TILING_KEY_VAR" in text_of(file) for file in tree.files):
         macros["TILING_KEY_VAR"] = f"{key}UL"
     options = tree.kernel_options(definition.name, chip)
@@ -105,7 +105,7 @@ def build_kernel(
     if copies and struct_copies.is_defined_in(source.main.user_text, written.name):
         call = f"{droppable(struct_copies.probes(written, copies[0]))};\n{call}"
     struct = chosen.struct or registry.lookup(key).name
-    built = library.build(source, key, f"{droppable(sizes)};\n{call}", struct, entry.kernel_type)
+    built = library.build(source, key, f"{droppable(sizes)};\n{call}", struct, entry.kernel_type, one_key=True)
     struct_copies.refuse_moved_fields(written, built.libraries[-1].code, entry.site)
     return BuiltKernel(built, options.auto_sync, _largest_struct(source.main, built, registry))
 

@@ -173,7 +173,9 @@ def request_for(
     signature = cases.matching(definition, definition.signatures(chip), case.inputs, case.outputs)[0]
     key = (directory.tree, socs_of(chip), tiling.key, *signature)
     make = functools.partial(build_kernel, directory.tree, definition, signature, chip, answer, len(pointers))
-    built, auto_sync, largest_struct = directory.build(key, make, chip.architecture)
+    built, auto_sync, largest_struct = directory.build(
+        key, make, chip.architecture, directory.needed_by_kernels(chip.architecture)
+    )
     for table in built.tables:
         arguments.share(table.name, table.array(), Role.INPUT)
     registry = registry_of(definition.name, answer)

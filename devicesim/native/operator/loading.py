@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,21 +10,19 @@ from ...cases.case import Case, input_spec
 from ...cases.meanings import valid_values
 from ...dependencies import Dependencies
 from ...dtypes import DataType, uint8
-from ...errors import InputError, plain_name, unknown
+from ...errors import InputError, unknown
 from ...operators.definition import Operator, Source, Tensor
 from ...operators.registry import installed_operator
 from ...tiling import StructRegistry
 from ...trees.build_options import Flags
 from ...trees.discovery import require_one_operator
-from ...trees.operator_folder import SOCS, OperatorFolder, text_of
-from ..build import ahead
+from ...trees.operator_folder import OperatorFolder
 from ..build.cache import stored
-from ..build.library import built_runtime, runtime_from
-from ..build.on_request import compilers, supplied
-from ..build.workshop import Workshop
+from ..build.on_request import supplied
 from . import host_build, host_program
 from .definition import Definition
 from .directory import Directory
+from .foresight import after_definition, own_name
 from .golden import FunctionGiven, UserFunction
 from .golden_files import Purpose
 from .host_tiling import template_of
@@ -84,13 +82,6 @@ def _has_output(name: str, case: Case) -> bool:
     return name in case.outputs
 
 
-def _needed_next(tree: OperatorFolder) -> list[Callable[[Workshop], object]]:
-    architecture, listed = ahead.expected.get(), "".join(map(text_of, tree.definitions()))
-    if architecture is None or compilers() == 1 or not any(soc in listed for soc in SOCS[architecture]):
-        return []
-    return [runtime_from, *(functools.partial(host_build.compile_ahead, tree, each) for each in (architecture, None))]
-
-
 def load(
     folder: Path,
     *,
@@ -107,13 +98,12 @@ def load(
     tree = OperatorFolder.at(folder.resolve(), Flags.given(macros, include_dirs, libraries))
     require_one_operator(tree, folder)
     make = functools.partial(host_build.program_bytes, tree, None, None)
-    with ahead.meanwhile(_needed_next(tree)):
-        program = supplied({}, (tree, "definition"), make, foreseen=(built_runtime,))
+    program = supplied({}, (tree, "definition"), make, after_definition(tree))
     answer = host_program.ask(stored(program, ".host"), "describe")
     if not answer["operators"]:
         raise InputError(f"the def file in {folder} defines no operator")
-    plain = plain_name(tree.name)
-    definition = Definition(min(answer["operators"], key=lambda each: each["name"].lower() != plain))
+    by_name = {each["name"]: each for each in answer["operators"]}
+    definition = Definition(by_name[own_name(tree, by_name)])
     namesake = _namesake(definition)
     inputs, declared, dtypes = _tensors(definition, namesake)
     for name in outputs or {}:

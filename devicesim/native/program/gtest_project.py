@@ -15,6 +15,7 @@ from ...isa.architectures import ARCH_910B, ARCH_950
 from ...trees.build_options import Flags, flags_in
 from ...trees.cmake import commands
 from ...trees.operator_folder import OperatorFolder, code_of, defined_in, text_of
+from ..build import cache
 from ..build.preprocessing import KernelSource
 from .lists import LISTS
 from .project import Project
@@ -126,7 +127,8 @@ def _with_tiling_structs(project: Project, tree: OperatorFolder, name: str, kern
     from ..operator import host_build, host_program  # slow, and of no use to any other program
     from ..operator.kernels import declarations_of, registry_of
 
-    answer = host_program.ask(host_build.build(tree, name, project.chip.architecture), "structs")
+    program = host_build.program_bytes(tree, name, project.chip.architecture)
+    answer = host_program.ask(cache.stored(program, ".host"), "structs")
     registry = registry_of(name, answer)
     return replace(project, declarations=declarations_of(registry), tiling_struct=registry.default.name)
 

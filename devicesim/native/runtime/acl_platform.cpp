@@ -1,7 +1,7 @@
 // The platform and the tiling structs, for a program that uses them.
 #include "../include/devicesim/acl/acl.h"
 #include "../include/devicesim/acl/requests.h"
-#include "../include/devicesim/host/library/matmul.h"
+#include "host_tables.h"
 #include "tiling_structs.h"
 
 namespace {
@@ -24,13 +24,6 @@ platform_ascendc::PlatformAscendC* platform_ascendc::PlatformAscendCManager::Get
         return PlatformAscendC(&chip);
     }();
     return &platform;
-}
-
-int ge::GetSizeByDataType(DataType type) {
-#define SIZE(name, number, size) \
-    if (type == number) return size;
-    DEVICESIM_DATA_TYPES(SIZE)
-    return -1;
 }
 
 bool devicesim::ChooseMatmulTiling(const std::string& wishes, AscendC::tiling::TCubeTiling& tiling) {

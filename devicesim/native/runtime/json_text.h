@@ -3,7 +3,6 @@
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
-#include <map>
 #include <string>
 
 namespace devicesim::json_text {
@@ -23,9 +22,17 @@ template <class Items, class Show> std::string List(const Items& items, Show sho
     for (const auto& item : items) out += (out.empty() ? "" : ", ") + show(item);
     return "[" + out + "]";
 }
-inline std::string Map(const std::map<std::string, std::string>& items) {
-    std::string out = List(items, [](auto& item) { return Quoted(item.first) + ": " + item.second; });
+// Of pairs of a name and what `show` turns into JSON.
+template <class Items, class Show> std::string Map(const Items& items, Show show) {
+    std::string out = List(items, [&](auto& item) { return Quoted(item.first) + ": " + show(item.second); });
     return "{" + out.substr(1, out.size() - 2) + "}";
+}
+struct Member {
+    const char* first;
+    std::string second;
+};
+inline std::string Map(std::initializer_list<Member> members) {
+    return Map(members, [](auto& json) { return json; });
 }
 inline std::string Whole(int64_t value) { return std::to_string(value); }
 }

@@ -5,8 +5,9 @@
 
 namespace Ops::Base {
 std::string ToString(const gert::Shape& shape) {
-    return devicesim::json_text::List(std::vector<int64_t>(shape.dims_, shape.dims_ + shape.rank_),
-                                      devicesim::json_text::Whole);
+    std::string dims;
+    for (size_t axis = 0; axis < shape.rank_; axis++) dims += (axis ? ", " : "") + std::to_string(shape[axis]);
+    return "[" + dims + "]";
 }
 bool BroadcastShape(const gert::Shape* a, const gert::Shape* b, gert::Shape* result) {
     if (a->rank_ < b->rank_) std::swap(a, b);
@@ -45,8 +46,8 @@ ge::graphStatus InferShape4Elewise(gert::InferShapeContext* context) {
 }
 ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context) { return InferShape4Broadcast(context, 2); }
 ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context, size_t inputs) {
-    std::vector<const gert::Shape*> shapes;
-    for (size_t i = 0; i < inputs; i++) shapes.push_back(context->GetInputShape(i));
+    std::vector<const gert::Shape*> shapes(inputs);
+    for (size_t i = 0; i < inputs; i++) shapes[i] = context->GetInputShape(i);
     if (!inputs || !shapes.back()) return ge::GRAPH_FAILED;
     if (BroadcastShape(shapes, context->GetOutputShape(0))) return ge::GRAPH_SUCCESS;
     OP_LOGE(context, "the shapes %s do not broadcast", ToString(shapes).c_str());

@@ -53,7 +53,7 @@ template <class A, class B, class R> bool MulOverflow(A a, B b, R& result) {
 template <class A, class B, class R> bool AddOverflow(A a, B b, R& result) {
     return __builtin_add_overflow(a, b, &result);
 }
-const std::vector<int64_t> UNKNOWN_RANK = {UNKNOWN_DIM_NUM}, UNKNOWN_SHAPE = {UNKNOWN_DIM};
+extern const std::vector<int64_t> UNKNOWN_RANK, UNKNOWN_SHAPE;
 inline int32_t GetPrimaryFormat(int32_t format) { return format & 0xff; }
 struct AscendString {
     std::string text;

@@ -26,20 +26,18 @@ struct OpParamDef {
         option_ = option;
         return *this;
     }
-    OpParamDef& DataType(std::vector<ge::DataType> types) {
-        types_ = types;
-        return *this;
-    }
-    OpParamDef& DataTypeList(std::vector<ge::DataType> types) {
+    // What makes or changes a container is in host_definition.cpp, or it would take most of a def file's time.
+    OpParamDef& DataType(const std::vector<ge::DataType>& types);
+    OpParamDef& DataType(std::initializer_list<ge::DataType> types);
+    OpParamDef& DataTypeList(const std::vector<ge::DataType>& types) {
         crossed_ = true;
         return DataType(types);
     }
-    OpParamDef& Format(std::vector<ge::Format> formats) {
-        formats_ = formats;
-        return *this;
-    }
-    OpParamDef& FormatList(std::vector<ge::Format> formats) { return Format({formats.at(0)}); }
-    OpParamDef& UnknownShapeFormat(std::vector<ge::Format>) { return *this; }
+    OpParamDef& Format(const std::vector<ge::Format>& formats);
+    OpParamDef& Format(std::initializer_list<ge::Format> formats);
+    OpParamDef& FormatList(const std::vector<ge::Format>& formats) { return Format({formats.at(0)}); }
+    OpParamDef& UnknownShapeFormat(const std::vector<ge::Format>&) { return *this; }
+    OpParamDef& UnknownShapeFormat(std::initializer_list<ge::Format>) { return *this; }
     OpParamDef& ValueDepend(Option, DependScope = DependScope::ALL) {
         onHost_ = true;
         return *this;
@@ -105,17 +103,15 @@ struct OpAttrDef {
     DEVICESIM_IGNORED(Comment)
 };
 struct Parameters {
-    std::vector<std::shared_ptr<OpParamDef>> inputs_, outputs_;
+    std::vector<OpParamDef*> inputs_, outputs_;  // they are never freed
     OpParamDef& Input(const char* name);
     OpParamDef& Output(const char* name);
 };
 struct OpAICoreConfig : Parameters {
     std::map<std::string, std::string> extra_;
-    OpAICoreConfig(const char* = nullptr) {}
-    OpAICoreConfig& ExtendCfgInfo(const char* key, const char* value) {
-        extra_[key] = value;
-        return *this;
-    }
+    OpAICoreConfig(const char* = nullptr);
+    ~OpAICoreConfig();
+    OpAICoreConfig& ExtendCfgInfo(const char* key, const char* value);
     DEVICESIM_IGNORED(DynamicCompileStaticFlag)
     DEVICESIM_IGNORED(DynamicFormatFlag)
     DEVICESIM_IGNORED(DynamicRankSupportFlag)
@@ -176,7 +172,7 @@ struct OpImplRegisterV2 {
 namespace ops {
 struct OpAICoreDef {
     gert::Hooks* hooks_;
-    std::map<std::string, OpAICoreConfig> configs_;
+    std::map<std::string, void*> configs_;  // each an OpAICoreConfig
     OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config = {});
     OpAICoreDef& SetTiling(decltype(gert::Hooks::tiling) hook) {
         hooks_->tiling = hook;
@@ -193,8 +189,9 @@ struct OpMC2Def {
 };
 struct OpDef : Parameters {
     OpAICoreDef core_;
-    std::vector<std::shared_ptr<OpAttrDef>> attributes_;
-    explicit OpDef(const char* name) : core_{&gert::HooksOf(name)} {}
+    std::vector<OpAttrDef*> attributes_;
+    explicit OpDef(const char* name);
+    ~OpDef();
     OpAttrDef& Attr(const char* name);
     OpMC2Def MC2() { return {}; }
     OpAICoreDef& AICore() { return core_; }

@@ -34,18 +34,7 @@ enum class MatrixMadType : int32_t { NORMAL, HF32, MXMODE };
 enum class DequantType : int32_t { SCALAR, TENSOR };
 enum class ScheduleType : int32_t { INNER_PRODUCT, OUTER_PRODUCT, N_BUFFER_33 };
 
-inline const std::map<DataType, uint32_t> DTYPE_BIT_TAB = {
-    {DataType::DT_FLOAT, 32},   {DataType::DT_FLOAT16, 16},      {DataType::DT_INT8, 8},
-    {DataType::DT_INT32, 32},   {DataType::DT_UINT8, 8},         {DataType::DT_INT16, 16},
-    {DataType::DT_UINT16, 16},  {DataType::DT_UINT32, 32},       {DataType::DT_INT64, 64},
-    {DataType::DT_UINT64, 64},  {DataType::DT_BF16, 16},         {DataType::DT_BFLOAT16, 16},
-    {DataType::DT_INT4, 4},     {DataType::DT_FLOAT4_E2M1, 4},   {DataType::DT_FLOAT4_E1M2, 4},
-    {DataType::DT_HIFLOAT8, 8}, {DataType::DT_FLOAT8_E4M3FN, 8}, {DataType::DT_FLOAT8_E5M2, 8}};
-inline const std::map<DataType, uint32_t> DTYPE_BYTE_TAB = [] {
-    auto bytes = DTYPE_BIT_TAB;
-    for (auto& each : bytes) each.second = (each.second + 7) / 8;
-    return bytes;
-}();
+extern const std::map<DataType, uint32_t> DTYPE_BIT_TAB, DTYPE_BYTE_TAB;
 
 struct SysTilingTempBufSize {
     int32_t ubSize = 0, l1Size = 0, l0cSize = 0;
@@ -137,11 +126,7 @@ public:
     int32_t SetDoubleBuffer(bool, bool, bool, bool, bool = true, bool = true) { return 0; }
     bool EnableL1BankConflictOptimise() { return false; }
 
-    int64_t GetTiling(AscendC::tiling::TCubeTiling& tiling) {
-        std::string text;
-        for (auto& [name, value] : wishes_) text += name + " " + std::to_string(value) + " ";
-        return devicesim::ChooseMatmulTiling(text, chosen_) ? (tiling = chosen_, 0) : -1;
-    }
+    int64_t GetTiling(AscendC::tiling::TCubeTiling& tiling);
     int64_t GetTiling(optiling::TCubeTiling& tiling) { return GetTiling(chosen_) ? -1 : (tiling = chosen_, 0); }
     int32_t GetBaseM() const { return chosen_.baseM; }
     int32_t GetBaseN() const { return chosen_.baseN; }
@@ -150,11 +135,10 @@ public:
 protected:
     int32_t Wish() { return 0; }
     template <class... More> int32_t Wish(const char* name, int64_t value, More... more) {
-        return wishes_[name] = value, Wish(more...);
+        return Wished(name) = value, Wish(more...);
     }
-    int32_t Bits(const char* name, DataType type) {
-        return DTYPE_BIT_TAB.count(type) ? Wish(name, DTYPE_BIT_TAB.at(type)) : -1;
-    }
+    int64_t& Wished(const char* name);
+    int32_t Bits(const char* name, DataType type);
 
     std::map<std::string, int64_t> wishes_;
     AscendC::tiling::TCubeTiling chosen_;
