@@ -119,7 +119,8 @@ inline uint64_t Access(uintptr_t pointer, uint32_t size, int32_t site, Use use, 
     if (!unseen) {
         if (page.TouchedBy(number).Add(at, size)) NoteProgress(self);
         bool kept = stores && value == old && !(page.anyJunk && Get(page.junk + at, size));
-        Visit(page, at, size, use, {call->now, uint16_t(number), uint16_t(self.number), kept}, pointer);
+        if (!call->contests.empty()) FollowContests(pointer, size, use, Get(page.data + at, size));
+        Visit(page, at, size, use, {call->now, uint16_t(number), uint16_t(self.number), kept}, pointer, old);
     }
     Log({site, uint16_t(at), uint8_t(size), stores, pointer, stores ? value : old, &page});
     return old;

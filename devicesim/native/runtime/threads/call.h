@@ -86,6 +86,13 @@ struct OpenRun : Run {
     std::vector<uint32_t> junk;
 };
 
+// Two unordered writes of one element. The later thread may yet write it again, so the verdict waits.
+struct Contest {
+    Note note;
+    uint64_t rival;  // the value that the earlier thread has left
+    bool differs, everDiffered;
+};
+
 struct Call {
     Mail mail = {};
     Need need = Need::NOTHING;
@@ -124,6 +131,7 @@ struct Call {
     std::vector<uint64_t> warpWork;
     uint64_t cyclesTold = 0;
 
+    std::map<uintptr_t, Contest> contests;  // since the last barrier
     std::vector<Note> notes;
     std::vector<uint32_t> racingRuns;  // for each note, the run of a read that races with an atomic
 

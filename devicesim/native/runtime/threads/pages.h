@@ -38,7 +38,9 @@ private:
 struct Stamp {
     uint32_t time;
     uint16_t run;
-    uint16_t thread : 15, kept : 1;  // whether a write has left the value as it was
+    uint16_t thread : 14;
+    uint16_t kept : 1;    // whether a write has left the value as it was
+    uint16_t varied : 1;  // whether a write has changed the value since this access, or one whose place it has taken
 };
 
 struct Page {

@@ -39,6 +39,7 @@ inline uint64_t CyclesSoFar() {
 
 inline void Collect(Report& report) {
     report = {};
+    SettleContests();
     for (Memory& memory : call->memories) {
         memory.EachPage([](Page& page) {
             for (const Page::Touched& each : page.touched)

@@ -93,6 +93,7 @@ inline Need Advance() {
         } else if (uint32_t come = Release(Thread::AT_BARRIER)) {
             if (come < call->count)
                 call->Remark({Topic::PARTIAL_BARRIER, call->running->site, 0, 0, 0, Use::READ, 0, come});
+            SettleContests();
             call->lastBarrier = ++call->now, call->changed = true;
         } else {
             return Need::NOTHING;
