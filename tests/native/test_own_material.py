@@ -285,6 +285,23 @@ def test_a_malformed_row_of_its_own_is_not_dropped_in_silence():
     assert "input_shapes" in str(malformed.refusal)
 
 
+@pytest.mark.parametrize(
+    ("text", "source", "why"),
+    [
+        (BUILT.replace("{LENGTH}", "{ReadLength()}"), "line 2", "a shape in the test could not be worked out"),
+        (
+            BUILT.replace("TEST_F(Gain, built)", "MY_TEST(built)"),
+            "all its tests",
+            "none of the tests could be followed",
+        ),
+    ],
+)
+def test_a_unit_test_that_cannot_be_followed_is_not_dropped_in_silence(text, source, why):
+    write({TILING_TEST: text}, FOLDER)
+    (case,) = own_cases(devicesim.load_operator(FOLDER), load_chip(DEFAULT_CHIP))
+    assert (case.source, why in str(case.refusal)) == (f"{TILING_TEST}, {source}", True)
+
+
 def test_a_list_may_have_as_many_tensors_as_upstream_takes():
     lengths = range(1, 257)
     row = f'long,gain_v2,"((6,), {tuple((each,) for each in lengths)})","(float32, int32)","((6,),)",float32,\n'

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ...dtypes import DataType
+from ...isa.element_types import CPP_TYPES
 from ...isa.library_tilings import TILINGS
 from . import toolkit
 
@@ -116,17 +117,8 @@ KEY_MACROS = {
 _INVALID = "VALUE DTYPE SHAPE SHAPEDIM SHAPESIZE LISTSIZE FORMAT TENSORNUM CONFIG STRIDE ARGUMENT GRAPH_NODE"
 _INVALID_PARTS = "ATTR ATTR_SIZE INPUT INPUT_DTYPE INPUT_SHAPE INPUT_SHAPEDIM INPUT_FORMAT INPUT_SHAPESIZE"
 
-C_TYPES = {
-    **{f"{kind}{bits}": f"{kind}{bits}_t" for kind in ("int", "uint") for bits in (8, 16, 32, 64)},
-    "float16": "half",
-    "float32": "float",
-    "float64": "double",
-    "bfloat16": "bfloat16_t",
-    "float8_e4m3fn": "fp8_e4m3fn_t",
-    "float8_e5m2": "fp8_e5m2_t",
-    "float8_e8m0": "fp8_e8m0_t",
-    "bool": "bool",
-}
+_ONLY_IN_KERNELS = ("hifloat8", "int4", "float4", "complex")  # an operator's tensors cannot have these
+C_TYPES = {name: cpp for name, cpp in CPP_TYPES.items() if not name.startswith(_ONLY_IN_KERNELS)} | {"bool": "bool"}
 LIBRARY_STRUCTS = frozenset(TILINGS)  # tiling structs that our own headers declare
 _GE_NAMES = {"float32": "FLOAT", "float64": "DOUBLE", "bfloat16": "BF16"}
 _TABLES = (Path(__file__).parents[1] / "include/devicesim/data_types.h").read_text()

@@ -1,6 +1,5 @@
 """A race between threads is an error if some order of their accesses gives other values."""
 
-
 import numpy as np
 import pytest
 from hypothesis import example, given, settings

@@ -1,6 +1,7 @@
 """Finding the cases that an operator's files state, and keeping those that its definition allows."""
 
 import contextlib
+import functools
 import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator
@@ -55,7 +56,7 @@ def stated_cases(apis: Apis, chip: Chip) -> list[ForeignCase]:
     def in_rows(file: Path) -> Iterator[ForeignCase]:
         return _own_rows(file, apis)
 
-    contexts = in_source(lambda run: context_cases(run, definition))
+    contexts = functools.partial(context_cases, definition=definition)
     cases = [
         *found("tests/st/**/*.csv", in_rows),
         *found("tests/ttk/*.csv", in_rows),

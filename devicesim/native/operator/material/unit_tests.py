@@ -3,19 +3,27 @@
 import contextlib
 import itertools
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from ....cases.foreign import ForeignCase, ForeignOutput, ForeignTensor, foreign_shape
 from ....errors import InputError, plain_name
+from ....trees.operator_folder import code_of
 from ..definition import Definition, Parameter
 from .apis import as_attribute
-from .cpp_reading import Run
+from .cpp_reading import Run, runs_of
 from .cpp_values import Call, Product, Symbol, is_number
 
 _Tensors = list[ForeignTensor | None]
+_CONTEXT = re.compile(r"\b(?:Tiling|Infer[Ss]hape)Context(?:Para|Faker)\b")
 _DTYPES = {"float": "float32", "half": "float16", "bf16": "bfloat16", "double": "float64"}
+
+
+class _NotWorkedOutError(InputError):
+    """As against a test that states what is no case of this operator."""
 
 
 def dtype_named(symbol: Any) -> str:
@@ -26,28 +34,45 @@ def dtype_named(symbol: Any) -> str:
 
 def tensor_of(dims: Any, dtype: Any, layout: Any, values: Any = None) -> ForeignTensor:
     """Raises `InputError` unless the shape is known."""
+    if not (isinstance(dims, list) and all(map(is_number, dims))):
+        raise _NotWorkedOutError("a shape")
     shape = foreign_shape(dims)
     known = isinstance(values, list) and 0 < math.prod(shape) <= len(values) and all(map(is_number, values))
     named = layout.removeprefix("ACL_").removeprefix("FORMAT_") if isinstance(layout, Symbol) else None
     return ForeignTensor(shape, dtype_named(dtype), named, values=tuple(values[: math.prod(shape)]) if known else None)
 
 
-def context_cases(run: Run, definition: Definition) -> Iterator[ForeignCase]:
-    """Those that the test does not expect to be rejected."""
-    starts = [at for at, call in enumerate(run.calls) if _builds_context(call)]
-    for start, stop in itertools.pairwise([*starts, len(run.calls)]):
-        call = run.calls[start]
-        if not any(map(_expects_failure, run.calls[start:stop])):
-            with contextlib.suppress(InputError):
-                if call.name == "Build":
-                    case = _from_builder(run, definition, call.chain(), run.calls[:start])
-                else:
-                    case = _from_description(run, definition, call.arguments)
-                # Other shapes are worth trying on any chip, but each chip has its own way with an empty tensor.
-                if any(each and 0 in each.shape for each in case.tensors) and _sets_up_a_950(run):
-                    case = replace(case, socs=("Ascend950",))
-                # What is given to shape inference as outputs is only there to be overwritten.
-                yield case if call.chain()[0].name.startswith("Tiling") else replace(case, outputs=())
+def context_cases(file: Path, definition: Definition) -> Iterator[ForeignCase]:
+    """Those that the file's tests do not expect to be rejected. What cannot be followed is a case that says so."""
+    followed = False
+    for run in runs_of(file):
+        starts = [at for at, call in enumerate(run.calls) if _builds_context(call)]
+        followed |= bool(starts)
+        for start, stop in itertools.pairwise([*starts, len(run.calls)]):
+            if any(map(_expects_failure, run.calls[start:stop])):
+                continue
+            try:
+                yield _context_case(run, start, definition)
+            except _NotWorkedOutError as what:
+                why = f"{what} in the test could not be worked out from its source"
+                yield ForeignCase(run.name, f"line {run.line}", definition.name, unreadable=why)
+            except InputError:
+                pass
+    if not followed and _CONTEXT.search(code_of(file)):
+        yield ForeignCase(file.stem, "all its tests", definition.name, unreadable="none of the tests could be followed")
+
+
+def _context_case(run: Run, at: int, definition: Definition) -> ForeignCase:
+    call = run.calls[at]
+    if call.name == "Build":
+        case = _from_builder(run, definition, call.chain(), run.calls[:at])
+    else:
+        case = _from_description(run, definition, call.arguments)
+    # Other shapes are worth trying on any chip, but each chip has its own way with an empty tensor.
+    if any(each and 0 in each.shape for each in case.tensors) and _sets_up_a_950(run):
+        case = replace(case, socs=("Ascend950",))
+    # What is given to shape inference as outputs is only there to be overwritten.
+    return case if call.chain()[0].name.startswith("Tiling") else replace(case, outputs=())
 
 
 def _builds_context(call: Call) -> bool:
@@ -72,7 +97,7 @@ def _expects_failure(call: Call) -> bool:
 
 def _listed(value: Any) -> list[Any]:
     if not isinstance(value, list):
-        raise InputError("a list is not known")
+        raise _NotWorkedOutError("a list")
     return value
 
 
@@ -161,7 +186,7 @@ def _case(
         raise InputError("it is another operator's")
     pairs = [each for each in _listed(attributes) if isinstance(each, list) and len(each) == 2]
     if len(pairs) < len(attributes):
-        raise InputError("an attribute is not known")
+        raise _NotWorkedOutError("an attribute")
     # A context has its attributes by position. But a test that skips some means them by name.
     by_name = {plain_name(key): value for key, value in pairs}
     if not by_name.keys() <= {plain_name(each.name) for each in definition.attributes}:
