@@ -9,7 +9,7 @@ from ..core.calls import matmul as calls
 from ..core.core import Core
 from ..dtypes import DataType, int32
 from ..isa.enums import CubeFormat, LayoutMode, TPosition
-from ..isa.matmul import BatchAxes, Batches, Delivery, MatmulOptions, MatmulTiling, MatrixType
+from ..isa.matmul import BatchAxes, Batches, MatmulOptions, MatmulTiling, MatrixType, WriteMode
 from ..isa.pipes import MTE2, V
 from ._enter import enter
 from .matmul_config import IterateOrder, MatmulConfig
@@ -38,8 +38,8 @@ class MatmulType:
     layout: LayoutMode = LayoutMode.NONE
 
 
-def _delivery(atomic: Int, sequential: object, waits: object, awaited: object = False) -> Delivery:
-    return Delivery(plain(atomic, "a length"), bool(sequential), bool(waits), bool(awaited))
+def _write_mode(atomic: Int, sequential: object, waits: object, awaited: object = False) -> WriteMode:
+    return WriteMode(plain(atomic, "a length"), bool(sequential), bool(waits), bool(awaited))
 
 
 class Matmul:
@@ -164,15 +164,15 @@ class Matmul:
         core = enter()
         if not isinstance(tensor, AnyTensor):
             return self._stored(core, 0)
-        delivery = _delivery(en_atomic, en_sequential_write, sync or isinstance(tensor, LocalTensor))
-        calls.matmul_tile(core, self._state, with_memory(tensor), delivery)
+        mode = _write_mode(en_atomic, en_sequential_write, sync or isinstance(tensor, LocalTensor))
+        calls.matmul_tile(core, self._state, with_memory(tensor), mode)
         if optional_tensor is not None:
             copies.copy_count(core, optional_tensor, tensor, int(optional_tensor.get_size()))
             core.events.order(MTE2, V)
         return None
 
     def async_get_tensor_c(self, c: LocalTensor) -> None:
-        calls.matmul_tile(enter(), self._state, c, Delivery(sequential=True, waits=False))
+        calls.matmul_tile(enter(), self._state, c, WriteMode(sequential=True, waits=False))
 
     def wait_get_tensor_c(self) -> None:
         enter().events.order(MTE2, V)
@@ -186,8 +186,8 @@ class Matmul:
         wait_iterate_all: bool | None = None,
         fake_msg: bool | None = None,
     ) -> None:
-        delivery = _delivery(en_atomic, en_sequential_write, sync, wait_iterate_all)
-        calls.matmul_all(enter(), self._state, with_memory(tensor), delivery, bool(fake_msg))
+        mode = _write_mode(en_atomic, en_sequential_write, sync, wait_iterate_all)
+        calls.matmul_all(enter(), self._state, with_memory(tensor), mode, bool(fake_msg))
 
     def wait_iterate_all(self) -> None:
         calls.matmul_wait(enter(), self._state)
@@ -198,14 +198,14 @@ class Matmul:
         """A cube core's own object has its counts from set_batch_num."""
         core = enter()
         if "batch_a" in named or ("en_partial_sum" not in named and not core.block.cube):
-            batches, delivery, adds = _batches_of_a_client(*given, **named)
+            batches, mode, adds = _batches_of_a_client(*given, **named)
         else:
-            batches, delivery, adds = self._own_batches(*given, **named)
-        calls.matmul_batches(core, self._state, with_memory(tensor), batches, delivery, adds)
+            batches, mode, adds = self._own_batches(*given, **named)
+        calls.matmul_batches(core, self._state, with_memory(tensor), batches, mode, adds)
 
     def _own_batches(
         self, en_partial_sum: bool, en_atomic: Int, *given: Any, **named: Any
-    ) -> tuple[Batches, Delivery, bool]:
+    ) -> tuple[Batches, WriteMode, bool]:
         named |= {"en_partial_sum": en_partial_sum, "en_atomic": en_atomic}
         return _batches_of_a_client(*self._batches, *given, **named)
 
@@ -224,7 +224,7 @@ class Matmul:
         core, batches = enter(), Batches(*plain_lengths(batch_a, batch_b, matrix_stride_a, matrix_stride_b, batch_loop))
         if self._config.is_n_batch:
             calls.matmul_batches(
-                core, self._state, None, batches, _delivery(0, en_sequential_write, sync, wait_iterate_batch), False
+                core, self._state, None, batches, _write_mode(0, en_sequential_write, sync, wait_iterate_batch), False
             )
 
     def get_batch_tensor_c(self, *given: Any, **named: Any) -> GlobalTensor | None:
@@ -262,9 +262,9 @@ def _batches_of_a_client(
     en_atomic: Int = 0,
     sync: bool = True,
     wait_iterate_batch: bool | None = None,
-) -> tuple[Batches, Delivery, bool]:
+) -> tuple[Batches, WriteMode, bool]:
     batches = Batches(*plain_lengths(batch_a, batch_b, matrix_stride_a, matrix_stride_b))
-    return batches, _delivery(en_atomic, en_sequential_write, sync, wait_iterate_batch), bool(en_partial_sum)
+    return batches, _write_mode(en_atomic, en_sequential_write, sync, wait_iterate_batch), bool(en_partial_sum)
 
 
 @dataclass

@@ -13,7 +13,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..core.core import running
-from ..core.events import Loaded, Mark, Scalar, Wrapped
+from ..core.events import LoadedScalar, Mark, Scalar, Wrapped
 from ..core.loops import branch_at, in_while_loop
 from ..core.steps import Origin
 from ..core.vector.casts import plain_cast
@@ -40,7 +40,7 @@ def _rounded(value: float, dtype: DataType) -> float:
 def _graver(one: Mark | None, other: Mark | None) -> Mark | None:
     if one is None or other is None:
         return one or other
-    return other if isinstance(other, Origin) or isinstance(one, Loaded) else one
+    return other if isinstance(other, Origin) or isinstance(one, LoadedScalar) else one
 
 
 def _caller() -> tuple[str, int]:
@@ -205,7 +205,7 @@ class Value:
     def __bool__(self) -> bool:
         if self.mark is not None and running.get(None) is not None:
             core = enter()
-            if not isinstance(self.mark, Loaded):
+            if not isinstance(self.mark, LoadedScalar):
                 core.use(self.mark, self.value, "a branch")
             elif in_while_loop(sys._getframe(1)):
                 core.progress.poll(self.mark, branch_at(core.site))
@@ -251,7 +251,7 @@ def plain(value: Int, purpose: str, depth: int = 0) -> int:
     """A whole number for an operand. Its past is announced at the current line, or at the one `depth` frames up."""
     if type(value) is not Value:
         return operator.index(value)
-    if value.mark is not None and not isinstance(value.mark, Loaded):
+    if value.mark is not None and not isinstance(value.mark, LoadedScalar):
         (enter(depth) if depth else running.get()).use(value.mark, value.value, purpose)
     return value.value if value.dtype.integral else int(number(value, int32).value)
 

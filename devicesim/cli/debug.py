@@ -20,7 +20,7 @@ from ..errors import DevicesimError, InputError, MachineError
 from .output import FAULT, NO_VERDICT, refuse_words, say
 
 if TYPE_CHECKING:
-    from ..host.debugging import Stop
+    from ..host.debugging import FindingStop
 
 _SCRIPT = Path(__file__).parents[1] / "native/gdb_script.py"
 _STATUS_FILE = "DEVICESIM_DEBUG_STATUS"  # names where the process under gdb leaves the exit status
@@ -112,7 +112,7 @@ def _with_debugger(command: Callable[[], int], ignore: Sequence[str]) -> int:
     return status
 
 
-def _announce(stop: "Stop") -> None:
+def _announce(stop: "FindingStop") -> None:
     from ..report.terminal import Terminal, show_finding
 
     sys.stdout.flush()

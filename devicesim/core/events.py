@@ -21,7 +21,7 @@ class Wrapped(NamedTuple):
     now: int | None = None  # after further arithmetic: what exact integers would have given for this value
 
 
-class Loaded(NamedTuple):
+class LoadedScalar(NamedTuple):
     """A scalar that was read from global memory, by instruction `number` of `pipe`."""
 
     watch: Watch
@@ -30,7 +30,7 @@ class Loaded(NamedTuple):
 
 
 # What a run-time scalar remembers of its past.
-Mark = Origin | Wrapped | Loaded
+Mark = Origin | Wrapped | LoadedScalar
 
 
 BRANCH, MASK = "a branch", "a mask"  # as the purposes of a scalar

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple, NoReturn
 from ..findings import Kind
 from ..intervals import Span, merge_spans
 from ..isa.pipes import MTE2, S, V
-from .events import Loaded
+from .events import LoadedScalar
 from .operands import Operand
 from .steps import Pause, Step, Stop, Watch
 
@@ -40,9 +40,9 @@ class Branch(NamedTuple):
 
 
 class _Poll(NamedTuple):
-    load: Loaded
+    load: LoadedScalar
     reach: Watch  # with the other flags that its line read
-    tested: dict[Hashable, Loaded]  # by branch; each get_value makes a mark of its own
+    tested: dict[Hashable, LoadedScalar]  # by branch; each get_value makes a mark of its own
     numbers: tuple[object, ...]
     repeats: int
 
@@ -73,7 +73,7 @@ class Progress:
         self._ticks_skipped += min(max(0, self._clock_reads - _BUSY_WAIT), _BUSY_WAIT) ** 2
         return self._ticks_skipped
 
-    def source_of(self, address: int) -> Loaded | None:
+    def source_of(self, address: int) -> LoadedScalar | None:
         """The copy that a scalar in UB came from; failing that the last one, which it may be computed from."""
         if not self.loads:
             return None
@@ -86,9 +86,9 @@ class Progress:
         start, stop, region = source.address, source.address + extent, source.region
         if start < region.start or stop > region.stop:
             start, stop = max(start, region.start), min(stop, region.stop)
-        return _new(Loaded, (_new(Watch, (region.buffer, start, stop)), MTE2, number)) if start < stop else None
+        return _new(LoadedScalar, (_new(Watch, (region.buffer, start, stop)), MTE2, number)) if start < stop else None
 
-    def poll(self, load: Loaded, branch: Branch) -> None:
+    def poll(self, load: LoadedScalar, branch: Branch) -> None:
         """A loop that may wait for another core depends on `load`."""
         core, watch = self._core, load.watch
         earlier = self._polled.get(watch)

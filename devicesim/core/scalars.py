@@ -8,7 +8,7 @@ import numpy as np
 from ..dtypes import Array, DataType, uint8
 from ..intervals import Span
 from ..isa.pipes import S
-from .events import Loaded, Scalar
+from .events import LoadedScalar, Scalar
 from .operands import Operand, Pattern, Region, addresses_of, bytes_at
 from .state.junk import ALL_BITS, Tags, with_bits
 from .steps import AccessKind, Origin, Watch
@@ -32,7 +32,9 @@ def get_value(core: "Core", operand: Operand) -> Scalar:
     if not region.is_local:
         data, tags = (core.uncached if core.uncached.active else core.cache).read(operand)
         element = data.view(dtype.numpy)
-        mark = Loaded(Watch(region.buffer, operand.address, operand.address + dtype.size), S, core.clocks.issued[S])
+        mark = LoadedScalar(
+            Watch(region.buffer, operand.address, operand.address + dtype.size), S, core.clocks.issued[S]
+        )
     elif not core.has(region):
         return Scalar(0)
     else:

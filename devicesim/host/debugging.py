@@ -23,7 +23,7 @@ class Visit(NamedTuple):
     repeats: int  # how many its line has made, up to this one
 
 
-class Stop(NamedTuple):
+class FindingStop(NamedTuple):
     finding: Finding
     block: BlockId
     site: Site
@@ -36,13 +36,13 @@ Trail = dict[Where, Visit]  # the last visit to each line
 
 @dataclass
 class Debugger:
-    announce: Callable[[Stop], None]
+    announce: Callable[[FindingStop], None]
     ignored: Collection[Kind] = ()
     counts: bool = False  # the run that counts is going on, so breakpoints apply
-    stop: Stop | None = None  # of the repetition that is going on
+    stop: FindingStop | None = None  # of the repetition that is going on
     has_stopped: bool = False
     trails: dict[BlockId, Trail] = field(default_factory=dict)
-    _made: dict[Hashable, Stop] = field(default_factory=dict)
+    _made: dict[Hashable, FindingStop] = field(default_factory=dict)
 
     @contextlib.contextmanager
     def counting(self) -> Iterator[None]:
@@ -72,23 +72,23 @@ class Debugger:
             finally:
                 self.stop = None
 
-    def _stop_for(self, finding: Finding, first: Run) -> Stop | None:
+    def _stop_for(self, finding: Finding, first: Run) -> FindingStop | None:
         if made := self._made.get((finding.key, Severity.ERROR)):
             return made._replace(finding=finding)
         witnesses = first.context.log.witnesses(finding)
 
-        def fitness(stop: Stop) -> tuple[bool, bool]:
+        def fitness(stop: FindingStop) -> tuple[bool, bool]:
             """A finding about two blocks gives each line's block as its role."""
             named = stop.site.role.partition(" of ")[0] == str(stop.block)
             return named, stop.block in witnesses
 
         return max(self._stops(finding, sorted(self.trails), False), key=fitness, default=None)
 
-    def _stops(self, finding: Finding, blocks: Collection[BlockId], is_cause: bool) -> Iterator[Stop]:
+    def _stops(self, finding: Finding, blocks: Collection[BlockId], is_cause: bool) -> Iterator[FindingStop]:
         for site in finding.sites:
             for block in blocks:
                 if visit := self.trails[block].get((site.file, site.line)):
-                    yield Stop(finding, block, site, visit, is_cause)
+                    yield FindingStop(finding, block, site, visit, is_cause)
 
 
 _attached: list[Debugger] = []

@@ -57,7 +57,7 @@ class BatchAxes(NamedTuple):
     d: I32 = 0
 
 
-class Delivery(NamedTuple):
+class WriteMode(NamedTuple):
     """How a result is written."""
 
     atomic: U8 = 0  # 1 adds, 2 takes the maximum and 3 the minimum
@@ -74,7 +74,7 @@ class Batches(NamedTuple):
     rounds: I32 = 1
 
 
-OWN_STRUCTS: Final = (MatrixType, MatmulOptions, MatmulTiling, BatchAxes, Delivery, Batches)
+OWN_STRUCTS: Final = (MatrixType, MatmulOptions, MatmulTiling, BatchAxes, WriteMode, Batches)
 
 _AXES = " ".join(f"{matrix}LayoutInfo{axis}" for matrix in "AB" for axis in "BSNGD")
 TILING_FIELDS: Final = f"""

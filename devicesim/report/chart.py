@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from ..findings import ranges
-from ..scheduler.timeline import Activity, Marker, Seat, Span, Timeline
+from ..scheduler.timeline import Activity, Marker, Seat, Stretch, Timeline
 
 WIDTH = 1000
 COLOURS = ("#2f6fd6", "#e08a1e", "#2a9d7c", "#9b59c9", "#5f7d95", "#7d8b2a", "#3aa7c9", "#a0693a")
@@ -57,7 +57,7 @@ def caption(timeline: Timeline, ended: bool) -> str:
     return f"{idle} of {seats} cores idle throughout" if idle and not timeline.cut else ""
 
 
-def _blocks_spans(timeline: Timeline) -> list[Span]:
+def _blocks_spans(timeline: Timeline) -> list[Stretch]:
     return [span for span in timeline.spans if not span.pipe]
 
 
@@ -88,7 +88,7 @@ def bars(timeline: Timeline, end: int) -> list[Bar]:
 
 def text_chart(timeline: Timeline) -> list[str]:
     """One row for the cores that end up with each stream: its number while a block runs, and dots while it waits."""
-    by_seat: dict[Seat, list[Span]] = defaultdict(list)
+    by_seat: dict[Seat, list[Stretch]] = defaultdict(list)
     for span in _blocks_spans(timeline):
         by_seat[span.seat].append(span)
 

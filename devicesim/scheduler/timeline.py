@@ -28,7 +28,7 @@ class Activity(StrEnum):
     STUCK = "stuck"  # waiting when the run was given up
 
 
-class Span(NamedTuple):
+class Stretch(NamedTuple):
     seat: Seat
     block: BlockId
     activity: Activity
@@ -57,12 +57,12 @@ class Timeline:
     mhz: int
     seats: list[Seat]
     launches: dict[int, LaunchLabel] = field(default_factory=dict)
-    spans: list[Span] = field(default_factory=list)
+    spans: list[Stretch] = field(default_factory=list)
     markers: list[Marker] = field(default_factory=list)
     end: int = 0
     cut: bool = False  # later spans were dropped
 
-    def add(self, span: Span) -> None:
+    def add(self, span: Stretch) -> None:
         self.end = max(self.end, span.stop)
         self.cut = len(self.spans) >= MOST_SPANS and span.activity is not Activity.STUCK
         if not self.cut:
@@ -107,12 +107,12 @@ class TimelineRecorder:
     def stepped(self, step: Step) -> None:
         block, clock, stop = step.block, self._blocks[step.block], step.stop
         shift, end = clock.now - clock.own, clock.now + max(1, step.cycle - clock.own)
-        self.timeline.add(Span(clock.seat, block, Activity.RUNNING, clock.now, end))
+        self.timeline.add(Stretch(clock.seat, block, Activity.RUNNING, clock.now, end))
         for pipe, start, finish in step.busy:
             if finish + shift > clock.now:
                 begin = max(clock.now, start + shift)
                 self.timeline.add(
-                    Span(clock.seat, block, Activity.RUNNING, begin, finish + shift, pipe=PIPE_NAMES[pipe])
+                    Stretch(clock.seat, block, Activity.RUNNING, begin, finish + shift, pipe=PIPE_NAMES[pipe])
                 )
         self.timeline.markers += [Marker(clock.seat, end, f"{each.kind}: {each.message}") for each in step.findings]
         clock.now, clock.own, clock.has_run = end, step.cycle, True
@@ -125,7 +125,7 @@ class TimelineRecorder:
         """The blocks that it waited for are among those of its launch that have stepped."""
         clock = self._blocks[block]
         if clock.waiting_in and (now := self._latest[block.launch]) > clock.now:
-            self.timeline.add(Span(clock.seat, block, Activity.WAITING, clock.now, now, clock.waiting_in))
+            self.timeline.add(Stretch(clock.seat, block, Activity.WAITING, clock.now, now, clock.waiting_in))
             clock.now = now
         clock.own, clock.waiting_in = max(clock.own, cycle), ""
 
@@ -137,4 +137,4 @@ class TimelineRecorder:
         end = max(2 * self.timeline.end, 1, *(each.now + 1 for each in self._blocks.values()))
         for block, clock in self._blocks.items():
             if clock.has_run:  # one block that halts ends the round before the others have had their turn
-                self.timeline.add(Span(clock.seat, block, Activity.STUCK, clock.now, end, clock.waiting_in))
+                self.timeline.add(Stretch(clock.seat, block, Activity.STUCK, clock.now, end, clock.waiting_in))

@@ -172,7 +172,7 @@ def test_a_kernel_that_does_not_compile_is_given_up_after_a_few_builds(monkeypat
     )
     commit(HEADERS | operator("nn/broken", tiling=tiling, kernel=KERNEL + "nonsense"))
     keys, build = [], library.build
-    monkeypatch.setattr(library, "build", lambda source, key, *more: keys.append(key) or build(source, key, *more))
+    monkeypatch.setattr(library, "build", lambda *given, **named: keys.append(given[1]) or build(*given, **named))
     ran = sweep("ops", "--json", "--budget", 600)
     assert (ran.status, [each["status"] for each in ran.json["cases"]], len(set(keys))) == (2, ["invalid"], 3)
 
@@ -183,7 +183,7 @@ def test_a_build_that_outlasts_the_budget_is_stopped_once_there_is_a_verdict(mon
     monkeypatch.setattr(
         library,
         "build",
-        lambda source, *more: (time.sleep(600) if "slow" in source.path.name else None) or build(source, *more),
+        lambda *given, **named: time.sleep(600 * ("slow" in given[0].path.name)) or build(*given, **named),
     )
     found = by_directory(sweep("ops", "--json", "--budget", 6))
     assert found["math/good"]["judged"]

@@ -4,7 +4,7 @@ from ...dtypes import DataType
 from ...findings import Kind
 from ...isa.cube import ROWS
 from ...isa.enums import CubeFormat, LayoutMode, TPosition
-from ...isa.matmul import BatchAxes, Batches, Delivery, MatmulOptions, MatmulTiling, MatrixType
+from ...isa.matmul import BatchAxes, Batches, MatmulOptions, MatmulTiling, MatrixType, WriteMode
 from ...isa.memories import L0C, L1, UB
 from ...isa.pipes import FIX, MTE1, MTE2, MTE3, M, S, V
 from ..core import Core
@@ -134,12 +134,12 @@ def _store_sums(core: Core, product: Product, sums: Operand) -> None:
     core.clocks.learn(M, core.clocks.mark(M))
 
 
-def matmul_tile(core: Core, matmul: Matmul, dst: Tensor, delivery: Delivery) -> None:
+def matmul_tile(core: Core, matmul: Matmul, dst: Tensor, mode: WriteMode) -> None:
     if (matmul.stored or matmul.fetched) and matmul.workspace and dst.region.is_local:
         start = matmul.workspace.address + matmul_next_stored(core, matmul, 0) * dst.dtype.size
         source = Operand(matmul.workspace.region, start, dst.dtype)
         copies.copy_count(core, dst, source, length_of(dst) // dst.dtype.size)
-        if delivery.waits:
+        if mode.waits:
             core.events.order(MTE2, V)
         return
     if matmul.runs_ahead and not matmul.workspace and dst.region.is_local and not core.cube.figures.reaches_ub:
@@ -148,8 +148,8 @@ def matmul_tile(core: Core, matmul: Matmul, dst: Tensor, delivery: Delivery) -> 
     if matmul.is_spent:
         core.invalid("GetTensorC has no tile to give: the last Iterate returned false", "test what Iterate returns")
     matmul.delivered = product
-    with work.delivering(core, matmul, dst, delivery) as storage:
-        work.store_tile(core, matmul, product, storage, delivery.sequential)
+    with work.delivering(core, matmul, dst, mode) as storage:
+        work.store_tile(core, matmul, product, storage, mode.sequential)
 
 
 def matmul_next_stored(core: Core, matmul: Matmul, matrices: int) -> int:
@@ -163,7 +163,7 @@ def matmul_next_stored(core: Core, matmul: Matmul, matrices: int) -> int:
     return (matmul.fetched - 1) * (matrices * tiling.single_m * tiling.single_n or tiling.base_m * tiling.base_n)
 
 
-def matmul_all(core: Core, matmul: Matmul, dst: Tensor, delivery: Delivery, skips: bool) -> None:
+def matmul_all(core: Core, matmul: Matmul, dst: Tensor, mode: WriteMode, skips: bool) -> None:
     """With `skips` it only keeps the other vector core company."""
     order, options, tiling = matmul.order, matmul.options, matmul.ready_tiling(core)
     shared = options.shared_by_pair and order.is_client and core.kernel.kernel_type.cores.vector == 2
@@ -171,20 +171,20 @@ def matmul_all(core: Core, matmul: Matmul, dst: Tensor, delivery: Delivery, skip
         order.meet_pair(MTE3)
     sizes = tiling.single_m, tiling.single_n, tiling.single_k
     if min(sizes) > 0 and not skips and not (shared and core.block.number % 2):
-        in_tiles = delivery.sequential or options.skips_below or options.skips_above
+        in_tiles = mode.sequential or options.skips_below or options.skips_above
         tiles = matmul.all_tiles(core) if in_tiles else [Tile(Rectangle(0, 0, *sizes[:2]), range(sizes[2]))]
         factors = matmul.ready_factors(core)
-        with work.delivering(core, matmul, dst, delivery) as storage:
+        with work.delivering(core, matmul, dst, mode) as storage:
             for tile in tiles:
-                work.store_tile(core, matmul, work.compute(core, matmul, factors, tile), storage, delivery.sequential)
+                work.store_tile(core, matmul, work.compute(core, matmul, factors, tile), storage, mode.sequential)
     matmul.tiles = iter(())
-    matmul.awaitable += delivery.awaited and not delivery.waits
+    matmul.awaitable += mode.awaited and not mode.waits
     if shared:
         order.meet_pair(FIX)
 
 
 def matmul_batches(
-    core: Core, matmul: Matmul, dst: Tensor | None, batches: Batches, delivery: Delivery, adds: bool
+    core: Core, matmul: Matmul, dst: Tensor | None, batches: Batches, mode: WriteMode, adds: bool
 ) -> None:
     """Without `dst` the rounds go to the workspace."""
     fewer, more = sorted(batches[:2])
@@ -193,9 +193,9 @@ def matmul_batches(
     target = dst or matmul.workspace or core.halt_invalid("IterateNBatch comes before SetWorkspace")
     matmul.stored.clear()
     matmul.fetched = 0
-    with work.delivering(core, matmul, target, delivery) as storage:  # type: ignore[arg-type]
-        work.store_batches(core, matmul, storage, batches, target.region.is_local or delivery.sequential, adds)
-    matmul.awaitable += delivery.awaited and not delivery.waits
+    with work.delivering(core, matmul, target, mode) as storage:  # type: ignore[arg-type]
+        work.store_batches(core, matmul, storage, batches, target.region.is_local or mode.sequential, adds)
+    matmul.awaitable += mode.awaited and not mode.waits
     if dst is None and batches.rounds == 1:
         matmul.stored.append(matmul.order.signal(FIX, S))
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ...findings import Kind
 from ...isa.enums import LayoutMode
-from ...isa.matmul import Batches, Delivery
+from ...isa.matmul import Batches, WriteMode
 from ...isa.memories import L1, UB
 from ...isa.pipes import FIX, MTE2, S, V
 from ..copies import checked_atomic
@@ -61,15 +61,15 @@ def store_tile(core: "Core", matmul: Matmul, product: Product, storage: Storage,
 
 
 @contextlib.contextmanager
-def delivering(core: "Core", matmul: Matmul, dst: Tensor, delivery: Delivery) -> Iterator[Storage]:
+def delivering(core: "Core", matmul: Matmul, dst: Tensor, mode: WriteMode) -> Iterator[Storage]:
     """One request, whose results go to `dst`."""
     order, memory = matmul.order, dst.region.buffer
     order.request()
     if memory >= 0:
-        atomic = Atomic(_ATOMICS[delivery.atomic], dst.dtype) if delivery.atomic in _ATOMICS else None
+        atomic = Atomic(_ATOMICS[mode.atomic], dst.dtype) if mode.atomic in _ATOMICS else None
         atomic = atomic or (None if order.is_client else core.modes.atomic)
         yield InMemory(dst, checked_atomic(core, atomic, dst, dst.dtype.size))
-        if delivery.waits:
+        if mode.waits:
             order.await_result()
     elif memory == L1.number and not order.is_client:
         yield InMemory(dst)

@@ -1,6 +1,6 @@
 """The Matmul object."""
 
-from ..matmul import BatchAxes, Batches, Delivery, MatmulOptions, MatmulTiling, MatrixType
+from ..matmul import BatchAxes, Batches, MatmulOptions, MatmulTiling, MatrixType, WriteMode
 from ..records import (
     BITS,
     FLAG,
@@ -18,7 +18,7 @@ from ..records import (
     struct,
 )
 
-_TYPE, _AXES, _DELIVERY = struct(MatrixType), struct(BatchAxes), struct(Delivery)
+_TYPE, _AXES, _MODE = struct(MatrixType), struct(BatchAxes), struct(WriteMode)
 
 
 def _writing(name: str, answer: Answer = Answer.NONE, /, **fields: Field) -> Instruction:
@@ -37,9 +37,9 @@ ROWS = (
     row("matmul_hf32", matmul=OBJECT, enabled=FLAG, toward_zero=FLAG),
     row("matmul_workspace", matmul=OBJECT, tensor=OPERAND),
     _writing("matmul_iterate", Answer.NUMBER, adds=FLAG, waits=FLAG, sums=OPERAND),
-    _writing("matmul_tile", dst=OPERAND, delivery=_DELIVERY),
-    _writing("matmul_all", dst=OPERAND, delivery=_DELIVERY, skips=FLAG),
-    _writing("matmul_batches", dst=OPERAND, batches=struct(Batches), delivery=_DELIVERY, adds=FLAG),
+    _writing("matmul_tile", dst=OPERAND, mode=_MODE),
+    _writing("matmul_all", dst=OPERAND, mode=_MODE, skips=FLAG),
+    _writing("matmul_batches", dst=OPERAND, batches=struct(Batches), mode=_MODE, adds=FLAG),
     _writing("matmul_next_stored", Answer.NUMBER, matrices=NUMBER),
     _writing("matmul_fetch_batch", dst=OPERAND, batches=struct(Batches)),
     _writing("matmul_wait"),

@@ -31,7 +31,7 @@ from .debugging import DebuggedBlock
 from .differences import Differences
 from .exchange import Difference, Ending, Exchange
 from .launch_calls import LaunchCalls, Tiled
-from .loaded import Loaded, load
+from .loaded import LoadedLibrary, load
 from .pointers import Pointers
 from .records import WORD, Decoder, layout
 from .registers.handlers import VectorFunctions
@@ -110,7 +110,9 @@ _Batch = tuple[list[tuple[Call, Where]], _Answer, int]  # with its last record's
 
 
 class _Block:
-    def __init__(self, core: Core, launch: CompiledCall, loaded: Loaded, handle: int, pointers: Pointers) -> None:
+    def __init__(
+        self, core: Core, launch: CompiledCall, loaded: LoadedLibrary, handle: int, pointers: Pointers
+    ) -> None:
         self._core = core
         self._loaded = loaded
         self._run_batch: Callable[[], int] = functools.partial(

@@ -13,7 +13,7 @@ from ...findings import Finding
 from ...host.debugging import Debugger, Trail, Visit
 from . import addresses
 from .exchange import list_of, words
-from .loaded import Loaded
+from .loaded import LoadedLibrary
 from .records import Decoder
 from .registers.handlers import VectorFunctions
 
@@ -33,7 +33,7 @@ class DebuggedBlock:
         self,
         debugger: Debugger,
         core: Core,
-        loaded: Loaded,
+        loaded: LoadedLibrary,
         handle: int,
         decoder: Decoder,
         vector: VectorFunctions,

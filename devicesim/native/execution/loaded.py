@@ -15,7 +15,7 @@ def _bytes_at(address: int, size: int) -> "ctypes.Array[ctypes.c_char]":
     return (ctypes.c_char * size).from_address(address)
 
 
-class Loaded:
+class LoadedLibrary:
     def __init__(self, library: Library) -> None:
         addresses.reserve()
         try:
@@ -46,10 +46,10 @@ class Loaded:
         return text.decode(errors="replace")
 
 
-_loaded: dict[bytes, Loaded] = {}
+_loaded: dict[bytes, LoadedLibrary] = {}
 
 
-def load(library: Library) -> Loaded:
+def load(library: Library) -> LoadedLibrary:
     if library.code not in _loaded:
-        _loaded[library.code] = Loaded(library)
+        _loaded[library.code] = LoadedLibrary(library)
     return _loaded[library.code]

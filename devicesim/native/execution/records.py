@@ -22,7 +22,7 @@ from ...dtypes import DataType
 from ...errors import InputError, UnsupportedError
 from ...isa.element_types import CPP_TYPES
 from ...isa.records import Field, Instruction, Table, Wire
-from .loaded import Loaded
+from .loaded import LoadedLibrary
 from .pointers import Pointers
 
 WORD = 8
@@ -111,7 +111,7 @@ def _stateless(field: Field) -> Callable[[Any], Any]:
 class Decoder:
     """One for each block, since records name the block's own objects by handles."""
 
-    def __init__(self, core: Core, loaded: Loaded, pointers: Pointers, set_aside: Sequence[int]) -> None:
+    def __init__(self, core: Core, loaded: LoadedLibrary, pointers: Pointers, set_aside: Sequence[int]) -> None:
         self._core = core
         self._set_aside = set_aside  # the pointers of a batch's copies, which are not in its records
         self._loaded = loaded

@@ -12,7 +12,7 @@ import numpy as np
 
 from ...core import scalars
 from ...core.core import Core
-from ...core.events import Loaded, Scalar
+from ...core.events import LoadedScalar, Scalar
 from ...core.operands import Operand, Region
 from ...core.progress import Branch
 from ...core.state.junk import ALL_BITS
@@ -55,12 +55,14 @@ class ScalarAccess:
         self._pages: list[_Page] = []
         self._ub: Lease | None = None
         self._last_call = -1
-        self._last_load: Loaded | None = None
+        self._last_load: LoadedScalar | None = None
         self._debugged = debugger() is not None
 
     def load_scalar(self, src: Operand) -> Scalar:
         scalar = scalars.get_value(self._core, src)
-        self._last_load = scalar.mark if type(scalar.mark) is Loaded and src.region is not self._constant else None
+        self._last_load = (
+            scalar.mark if type(scalar.mark) is LoadedScalar and src.region is not self._constant else None
+        )
         self._exchange.may_poll = self._last_load is not None
         self._lease(src)
         return scalar

@@ -13,7 +13,7 @@ from ....core.steps import Origin
 from ....dtypes import DataType
 from ....findings import Kind
 from ....isa.pipes import V
-from ..loaded import Loaded
+from ..loaded import LoadedLibrary
 from ..pointers import Pointers
 from .exchange import REGISTER_BYTES, STEP_BYTES, STEP_DST
 from .history import RecordedMachine
@@ -26,7 +26,7 @@ _STEPS_PER_WORK = 40  # in one function, for each unit of that limit
 
 class VectorFunctions:
     def __init__(
-        self, core: Core, loaded: Loaded, block: int, pointers: Pointers, junk_scalar: Callable[[], Origin]
+        self, core: Core, loaded: LoadedLibrary, block: int, pointers: Pointers, junk_scalar: Callable[[], Origin]
     ) -> None:
         """`block` is the runtime's handle."""
         self._core = core

@@ -16,7 +16,7 @@ from ....explanations.accesses import InnerRead, InnerStep, Sample, Spans, sampl
 from ....findings import Where
 from ....intervals import Span, merge_spans
 from ....isa.element_types import CPP_TYPES
-from ..loaded import Loaded
+from ..loaded import LoadedLibrary
 from ..records import dtype_of
 from .exchange import STEP_BYTES, Context, Trail
 from .machine import Machine, Part, words_of
@@ -39,7 +39,7 @@ _HAS_SCALAR = 2
 
 class RecordedMachine(Machine):
     def __init__(
-        self, core: Core, loaded: Loaded, regions: Sequence[Region], junk_scalar: Callable[[], Origin]
+        self, core: Core, loaded: LoadedLibrary, regions: Sequence[Region], junk_scalar: Callable[[], Origin]
     ) -> None:
         super().__init__(core, loaded, regions, junk_scalar)
         self._steps: list[bytes] = []  # of the running function

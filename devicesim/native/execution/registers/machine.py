@@ -11,7 +11,7 @@ from ....core.operands import Region
 from ....core.state.doubts import Doubt
 from ....core.steps import AccessKind, Origin
 from ....isa.pipes import V
-from ..loaded import Loaded
+from ..loaded import LoadedLibrary
 from . import findings
 from .exchange import REGISTER_BYTES, Cause, Note, NoteKind, TagFor, Words, interpreter_of, notes_in
 
@@ -61,7 +61,7 @@ class Buffers:
 
 class Machine:
     def __init__(
-        self, core: Core, loaded: Loaded, regions: Sequence[Region], junk_scalar: Callable[[], Origin]
+        self, core: Core, loaded: LoadedLibrary, regions: Sequence[Region], junk_scalar: Callable[[], Origin]
     ) -> None:
         self._core = core
         self._line_of = loaded.line_of

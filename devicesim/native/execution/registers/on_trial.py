@@ -16,14 +16,14 @@ from ....core.state.junk import DOUBTFUL, DOUBTFUL_TAG
 from ....core.steps import Origin
 from ....dtypes import Array
 from ....intervals import Span
-from ..loaded import Loaded
+from ..loaded import LoadedLibrary
 from .exchange import Accessor, Note, NoteKind
 from .machine import ACCESSES, Machine, Part, words_of
 
 
 class MachineOnTrial(Machine):
     def __init__(
-        self, core: Core, loaded: Loaded, regions: Sequence[Region], junk_scalar: Callable[[], Origin]
+        self, core: Core, loaded: LoadedLibrary, regions: Sequence[Region], junk_scalar: Callable[[], Origin]
     ) -> None:
         super().__init__(core, loaded, regions, junk_scalar)
         self._parts: list[Part] = []  # of the running function

@@ -10,7 +10,7 @@ from ....core.steps import Origin, Pause, Stop, Watch
 from ....core.vector import thread_rules
 from ....findings import Kind
 from ....isa.instructions import INSTRUCTIONS
-from ..loaded import Loaded
+from ..loaded import LoadedLibrary
 from ..pointers import Pointers
 from .accesses import hand_back
 from .areas import Areas
@@ -29,7 +29,7 @@ _IDLE_WAITS = 3  # while nothing else can run, before threads that wait are know
 class Caller(NamedTuple):
     """What a call needs of its block."""
 
-    loaded: Loaded
+    loaded: LoadedLibrary
     pointers: Pointers
     handle: Callable[[bytes], int]  # a record, and gives its answer
     junk: Callable[[], Origin]  # where junk in the block's variables has come from

@@ -65,18 +65,18 @@ namespace devicesim::isa {
     return answer.value;
 }
 
-[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void matmul_tile(Object matmul_, Operand dst_, devicesim::isa::Delivery delivery_) {
-    struct { Object m0; Operand m1; int64_t m2; int64_t m3; int64_t m4; int64_t m5; } record = {matmul_, dst_, int64_t(delivery_.atomic), int64_t(delivery_.sequential), int64_t(delivery_.waits), int64_t(delivery_.awaited)};
+[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void matmul_tile(Object matmul_, Operand dst_, devicesim::isa::WriteMode mode_) {
+    struct { Object m0; Operand m1; int64_t m2; int64_t m3; int64_t m4; int64_t m5; } record = {matmul_, dst_, int64_t(mode_.atomic), int64_t(mode_.sequential), int64_t(mode_.waits), int64_t(mode_.awaited)};
     devicesim_issue(Opcode::matmul_tile, Effect::SHARES, &record, sizeof record);
 }
 
-[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void matmul_all(Object matmul_, Operand dst_, devicesim::isa::Delivery delivery_, bool skips_) {
-    struct { Object m0; Operand m1; int64_t m2; int64_t m3; int64_t m4; int64_t m5; int64_t m6; } record = {matmul_, dst_, int64_t(delivery_.atomic), int64_t(delivery_.sequential), int64_t(delivery_.waits), int64_t(delivery_.awaited), int64_t(skips_)};
+[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void matmul_all(Object matmul_, Operand dst_, devicesim::isa::WriteMode mode_, bool skips_) {
+    struct { Object m0; Operand m1; int64_t m2; int64_t m3; int64_t m4; int64_t m5; int64_t m6; } record = {matmul_, dst_, int64_t(mode_.atomic), int64_t(mode_.sequential), int64_t(mode_.waits), int64_t(mode_.awaited), int64_t(skips_)};
     devicesim_issue(Opcode::matmul_all, Effect::SHARES, &record, sizeof record);
 }
 
-[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void matmul_batches(Object matmul_, Operand dst_, devicesim::isa::Batches batches_, devicesim::isa::Delivery delivery_, bool adds_) {
-    struct { Object m0; Operand m1; int64_t m2; int64_t m3; int64_t m4; int64_t m5; int64_t m6; int64_t m7; int64_t m8; int64_t m9; int64_t m10; int64_t m11; } record = {matmul_, dst_, int64_t(batches_.ofA), int64_t(batches_.ofB), int64_t(batches_.strideA), int64_t(batches_.strideB), int64_t(batches_.rounds), int64_t(delivery_.atomic), int64_t(delivery_.sequential), int64_t(delivery_.waits), int64_t(delivery_.awaited), int64_t(adds_)};
+[[gnu::no_sanitize_thread, gnu::no_sanitize_coverage]] inline void matmul_batches(Object matmul_, Operand dst_, devicesim::isa::Batches batches_, devicesim::isa::WriteMode mode_, bool adds_) {
+    struct { Object m0; Operand m1; int64_t m2; int64_t m3; int64_t m4; int64_t m5; int64_t m6; int64_t m7; int64_t m8; int64_t m9; int64_t m10; int64_t m11; } record = {matmul_, dst_, int64_t(batches_.ofA), int64_t(batches_.ofB), int64_t(batches_.strideA), int64_t(batches_.strideB), int64_t(batches_.rounds), int64_t(mode_.atomic), int64_t(mode_.sequential), int64_t(mode_.waits), int64_t(mode_.awaited), int64_t(adds_)};
     devicesim_issue(Opcode::matmul_batches, Effect::SHARES, &record, sizeof record);
 }
 

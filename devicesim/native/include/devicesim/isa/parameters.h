@@ -413,13 +413,13 @@ struct BatchAxes {
         : b(b), s(s), n(n), g(g), d(d) {}
 };
 
-struct Delivery {
+struct WriteMode {
     uint8_t atomic = 0;
     bool sequential = false;
     bool waits = true;
     bool awaited = false;
-    constexpr Delivery() = default;
-    constexpr Delivery(uint8_t atomic, bool sequential, bool waits, bool awaited)
+    constexpr WriteMode() = default;
+    constexpr WriteMode(uint8_t atomic, bool sequential, bool waits, bool awaited)
         : atomic(atomic), sequential(sequential), waits(waits), awaited(awaited) {}
 };
 

@@ -133,13 +133,13 @@ public:
     }
 
     template <bool sync = true> void GetTensorC(const GlobalTensor<Dst>& c, uint8_t atomic = 0, bool packed = false) {
-        Do_<isa_::matmul_tile>(isa_::Operand(c), isa_::Delivery(atomic, packed, sync, false));
+        Do_<isa_::matmul_tile>(isa_::Operand(c), isa_::WriteMode(atomic, packed, sync, false));
     }
     template <bool sync = true, bool pads = false>
     void GetTensorC(const LocalTensor<Dst>& c, uint8_t atomic = 0, bool packed = false, uint32_t = 0, uint32_t = 0,
                     uint32_t = 0, uint32_t = 0) {
         if (pads) isa_::lack(devicesim_text("GetTensorC with doPad"));
-        Do_<isa_::matmul_tile>(isa_::Operand(c), isa_::Delivery(atomic, packed, true, false));
+        Do_<isa_::matmul_tile>(isa_::Operand(c), isa_::WriteMode(atomic, packed, true, false));
     }
     template <bool sync = true>
     void GetTensorC(const GlobalTensor<Dst>& c, const LocalTensor<Dst>& copy, uint8_t atomic = 0, bool packed = false) {
@@ -149,7 +149,7 @@ public:
     }
     template <bool sync = true> GlobalTensor<Dst> GetTensorC(uint8_t = 0, bool = false) { return Stored_(0); }
     void AsyncGetTensorC(const LocalTensor<Dst>& c) {
-        Do_<isa_::matmul_tile>(isa_::Operand(c), isa_::Delivery(0, true, false, false));
+        Do_<isa_::matmul_tile>(isa_::Operand(c), isa_::WriteMode(0, true, false, false));
     }
     void WaitGetTensorC() {
         TEventID id = isa_::fetch_event_id(HardEvent::MTE2_V, false);
@@ -161,7 +161,7 @@ public:
                     bool skips = false) {
         if constexpr (dualMaster && computes) CrossCoreWaitFlag(REQUEST_FLAG);
         if constexpr (dualMaster && !computes) CrossCoreSetFlag<2, PIPE_MTE3>(REQUEST_FLAG);
-        Do_<isa_::matmul_all>(isa_::Operand(c), isa_::Delivery(atomic, packed, sync, awaited), skips);
+        Do_<isa_::matmul_all>(isa_::Operand(c), isa_::WriteMode(atomic, packed, sync, awaited), skips);
         if (dualMaster && computes && (sync || awaited)) CrossCoreSetFlag<2, PIPE_FIX>(number_);
         if constexpr (dualMaster && sync) WaitIterateAll();
     }
@@ -175,20 +175,20 @@ public:
                                                             uint32_t strideA = 0, uint32_t strideB = 0, uint32_t = 0,
                                                             bool adds = false, uint8_t atomic = 0) {
         Do_<isa_::matmul_batches>(isa_::Operand(c), isa_::Batches(a, b, strideA, strideB, 1),
-                                  isa_::Delivery(atomic, packed, sync, awaited), adds);
+                                  isa_::WriteMode(atomic, packed, sync, awaited), adds);
     }
     template <template <class> class Tensor>
     requires(role == MatmulRole_::OWN) void IterateBatch(const Tensor<Dst>& c, bool adds, uint8_t atomic, bool packed,
                                                          uint32_t strideA = 0, uint32_t strideB = 0, uint32_t = 0) {
         Do_<isa_::matmul_batches>(isa_::Operand(c), isa_::Batches(batchA_, batchB_, strideA, strideB, 1),
-                                  isa_::Delivery(atomic, packed, true, false), adds);
+                                  isa_::WriteMode(atomic, packed, true, false), adds);
     }
     template <bool sync = true, bool awaited = false>
     void IterateNBatch(uint32_t rounds, uint32_t a, uint32_t b, bool packed, uint32_t strideA = 0, uint32_t strideB = 0,
                        uint32_t = 0, bool adds = false, uint8_t atomic = 0) {
         if constexpr (config.isNBatch)
             Do_<isa_::matmul_batches>(isa_::Operand(), isa_::Batches(a, b, strideA, strideB, rounds),
-                                      isa_::Delivery(atomic, packed, sync, awaited), adds);
+                                      isa_::WriteMode(atomic, packed, sync, awaited), adds);
     }
     void WaitIterateBatch() { Do_<isa_::matmul_wait>(); }
     template <bool sync = true> GlobalTensor<Dst> GetBatchTensorC(uint32_t a, uint32_t b, bool = false) {
