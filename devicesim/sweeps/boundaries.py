@@ -12,10 +12,10 @@ from ..chips import Chip
 from ..errors import InputError
 from ..operators.definition import Operator
 from ..operators.own_cases import OwnCase
+from .search.candidates import Boundary, Candidate, costs_of
 from .search.choosing import Builds
 from .search.from_own import OwnCases
 from .search.mutating import Mutator
-from .search.probing import Boundary, Candidate, costs_of
 from .search.space import Family, Point, families
 from .search.walking import Walker
 

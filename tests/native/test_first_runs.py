@@ -81,6 +81,66 @@ def test_a_key_may_be_tested_as_a_constant():
     assert {key: run(key).outputs["y"][0] for key in FILLED} == FILLED
 
 
+def with_entry(body, before=""):
+    write_tree()
+    head = BRANCHES[: BRANCHES.index("    IF")].replace('extern "C"', f'{before}\nextern "C"')
+    write({HOST: KEY_BY_SIZE, SOURCE: f"{head}{body}\n}}\n"})
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "int key = 8; if (TILING_KEY_IS(key++)) Fill<1008>(y); else if (TILING_KEY_IS(key++)) Fill<1009>(y);",
+        "constexpr bool eight = TILING_KEY_IS(8); if (eight || TILING_KEY_IS(9)) Fill<eight ? 1008 : 1009>(y);",
+        "Fill<1008 + TILING_KEY_IS(NINE) + 0 * TILING_KEY_IS(8)>(y);",
+        "if (TILING_KEY_IS(8)) Fill<1008>(y); if (TILING_KEY_IS(9)) Fill<1009>(y); if (TILING_KEY_IS(7)) Lacking();",
+        """KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_1);
+        if ASCEND_IS_AIC { if (TILING_KEY_IS(8)) Fill<1008>(y); } else if (TILING_KEY_IS(NINE)) Fill<1009>(y);""",
+    ],
+    ids=["side effect", "constant", "template argument", "another key does not link", "only one core has the branch"],
+)
+def test_each_key_takes_its_own_branch(body):
+    with_entry(body, "void Lacking();")
+    for key in (8, 9):
+        result = run(key)
+        assert (result.findings, result.outputs["y"][0]) == ((), FILLED[key])
+
+
+@pytest.mark.parametrize("keys", [(7, 8), (8, 7)])
+def test_a_branch_that_does_not_link_stops_only_its_own_key(keys):
+    with_entry(f"if (TILING_KEY_IS(8)) Fill<{keys[0]}>(y); else if (TILING_KEY_IS(7)) Lacking();", "void Lacking();")
+    ran = {key: cli("run", "math/twice", "--input", f"x={key}", *OPTIONS) for key in keys}
+    assert (ran[8].status, ran[7].status, "Lacking" in ran[7].err) == (0, 2, True)
+
+
+def test_a_key_that_only_an_else_serves_is_a_warning():
+    work = "Duplicate(AscendC::LocalTensor<float>(AscendC::TPosition::VECIN, 0, 8), 0.f, 8)"
+    with_entry(f"if (TILING_KEY_IS(8)) Fill<1008>(y); else {work}, Fill<1009>(y);")
+    (finding,) = run(9).findings
+    assert (finding.kind, finding.severity, finding.details[0]) == ("unknown-tiling-key", "warning", "it tests for 8")
+
+
+@pytest.mark.parametrize("kind", ["int", "float", "bool"])
+def test_a_function_that_ends_without_its_value_gives_junk(kind):
+    forgetful = f"{kind} Forgetful() {{ if (TILING_KEY_IS(8)) return 1; if (TILING_KEY_IS(9)) {{}} }}"
+    with_entry("Fill<1008>(y);")
+    source = Path(SOURCE).read_text().replace("(at, value)", "(at, Forgetful())")
+    write({SOURCE: source.replace("template", f"{forgetful}\ntemplate")})
+    assert ([each.kind for each in run(9).findings], run(8).findings) == (["uninitialized-read"], ())
+
+
+def test_a_copy_of_a_config_has_its_own_tensors():
+    write_tree()
+    configs = """OpAICoreConfig first;
+        first.Input("x").DataType({ge::DT_FLOAT}).Format({ge::FORMAT_ND});
+        OpAICoreConfig second = first, third;
+        third = first;
+        second.Input("x").DataType({ge::DT_FLOAT16}), third.Input("x").DataType({ge::DT_INT8});
+        AICore().AddConfig("ascend950", first).AddConfig("ascend910b", second);"""
+    write({"math/twice/op_host/twice_def.cpp": DEFINITION.replace('AICore().AddConfig("ascend950");', configs)})
+    assert run(8).outputs["y"].tolist() == [2] * 8
+
+
 def test_including_the_matmul_header_builds_nothing_for_the_cube(compiled):
     write_tree()
     write({SOURCE: KERNEL.replace('"kernel_operator.h"', '"kernel_operator.h"\n#include "lib/matmul_intf.h"')})

@@ -7,7 +7,7 @@ import json
 import os
 import platform
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -22,12 +22,12 @@ from ...findings import Where
 from ...host.debugging import debugger
 from ...trees.build_options import Flags
 from ...trees.operator_folder import text_of
-from . import conversions, hooks, toolchain, units
+from . import conversions, hooks, key_tests, toolchain, units
 from .assertions import compile_leniently
 from .cache import remembered, remembered_as_given, stored, was_made
 from .debug_info import Variable, line_table, static_variables
 from .entry import Preprocessed
-from .key_tests import pruned_if_first, with_constant_tests
+from .key_tests import NamedKeys
 from .on_request import together
 from .precompiled import compile_text, shortened
 from .preprocessing import KernelSource
@@ -138,6 +138,7 @@ class Binaries:
 
     kernel_type: KernelType
     libraries: tuple[Library, ...]  # the cube's first
+    named_keys: NamedKeys
 
     def for_core(self, cube: bool) -> Library:
         return self.libraries[0 if cube else -1]
@@ -162,8 +163,12 @@ def build(
         @functools.cache
         def on(cube: bool, prunes: bool) -> Library:
             text = source.on(cube).source(call, struct)
-            text = with_constant_tests(text, key) if one_key else text
-            return _library(shop, source.on(cube), pruned_if_first(text, key) if prunes else text)
+            try:
+                if not one_key or key_tests.CALL not in text:
+                    return _library(shop, source.on(cube), text)
+                return _library_for(key, prunes, functools.partial(_library, shop, source.on(cube)), text)
+            except CompileError as error:
+                raise toolchain.explained(toolchain.first_cause(error, source.on(cube).lacking)) from None
 
         def on_each(kinds: Iterable[bool], prunes: bool) -> list[Library]:
             return together(shop, [functools.partial(on, cube, prunes) for cube in kinds])
@@ -177,7 +182,23 @@ def build(
                 prunes = False  # or the type would depend on which key was run first
                 kernel_type = units.kernel_type(*map(_records_made, on_each((True, False), prunes)))
         kinds = [cube for cube, count in zip((True, False), kernel_type.cores, strict=True) if count]
-        return Binaries(kernel_type, tuple(on_each(kinds, prunes)))
+        libraries = tuple(on_each(kinds, prunes))
+    has_others = not one_key or "TILING_KEY_VAR" in source.macros or bool(source.main.marked("fields"))
+    named = key_tests.keys_named("".join(source.on(cube).user_text for cube in kinds), has_others)
+    return Binaries(kernel_type, libraries, named)
+
+
+def _library_for(key: int, prunes: bool, compiled: Callable[[str], Library], source: str) -> Library:
+    whole = key_tests.with_constant_ifs(source, key)
+    alone = key_tests.pruned(whole, key) if prunes else whole
+    try:
+        return compiled(alone if alone == whole or key_tests.is_first(whole, key) else whole)
+    except CompileError as error:
+        if key_tests.CALL in str(error):
+            return compiled(key_tests.with_constants_only(source, key))
+        if "undefined reference" in str(error) and alone != whole:  # perhaps only in another key's branch
+            return compiled(alone)
+        raise
 
 
 def _records_made(library: Library) -> list[str]:
@@ -221,16 +242,13 @@ def _built_threads(shop: Workshop, runtime: Path) -> Path:
 
 
 def _library(shop: Workshop, preprocessed: Preprocessed, source: str) -> Library:
-    try:
-        runtime = runtime_from(shop)
-        recipe = compiler_identity(), runtime.name, _flags(), digest(os.fsencode(source))
-        code = remembered(recipe, ".so", lambda: _compile(shop, source, runtime))
-        described = remembered(code.name, ".lines", lambda: _described(shop, code, preprocessed))
-        image = code.read_bytes()
-        threads = _built_threads(shop, runtime).read_bytes() if _NEEDS_THREADS in image else b""
-        interpreter = interpreter_for(image, shop)
-    except CompileError as error:
-        raise toolchain.explained(toolchain.first_cause(error, preprocessed.lacking)) from None
+    runtime = runtime_from(shop)
+    recipe = compiler_identity(), runtime.name, _flags(), digest(os.fsencode(source))
+    code = remembered(recipe, ".so", lambda: _compile(shop, source, runtime))
+    described = remembered(code.name, ".lines", lambda: _described(shop, code, preprocessed))
+    image = code.read_bytes()
+    threads = _built_threads(shop, runtime).read_bytes() if _NEEDS_THREADS in image else b""
+    interpreter = interpreter_for(image, shop)
     rows, constants, variables = json.loads(described.read_bytes())
     lines = tuple(place and tuple(place) for _, place in rows)
     tables = tuple(

@@ -124,7 +124,7 @@ class _Block:
         self._words = self._shared[Exchange.words.offset :].cast("q")
         self._opcodes = self._shared[Exchange.words.offset :].cast("i")
         self._decoder = Decoder(core, loaded, pointers, self._shared[Exchange.pointers.offset :].cast("q"))
-        self._launch = LaunchCalls(core, pointers, launch.tiled, launch.workspace)
+        self._launch = LaunchCalls(core, pointers, launch.tiled, launch.workspace, launch.binaries.named_keys)
         tiling_data = pointers.locate(launch.tiled.pointer)[0] if launch.tiled.pointer else None
         self._scalars = ScalarAccess(core, self._exchange, self._decoder, pointers, tiling_data)
         dismiss = functools.partial(loaded.runtime.devicesim_dismiss_twins, handle)

@@ -2,17 +2,24 @@
 
 import ctypes
 import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from ...core.core import Core
 from ...findings import Finding, Kind, Severity
 from ...isa.pipes import V
+from ..build.key_tests import NamedKeys
 from .pointers import Pointers
 
 if TYPE_CHECKING:  # a whole program has no tiling of ours, and need not wait for that package
     from ...tiling import TilingStruct
 
 _LITERAL = r'"(?:\\.|[^"\\])*"'
+_NO_FALL_BACK = "the toolkit builds a kernel only for those keys, so on a device an `else` is not expected to run"
+
+
+def _listed(keys: Iterable[int]) -> str:
+    return f"it tests for {', '.join(map(str, keys)):.300}"
 
 
 class Tiled(NamedTuple):
@@ -25,7 +32,8 @@ class Tiled(NamedTuple):
 
 
 class LaunchCalls:
-    def __init__(self, core: Core, pointers: Pointers, tiled: Tiled, workspace: int) -> None:
+    def __init__(self, core: Core, pointers: Pointers, tiled: Tiled, workspace: int, named: NamedKeys) -> None:
+        self._named = named
         self._core = core
         self._pointers = pointers
         self._tiled = tiled
@@ -36,9 +44,17 @@ class LaunchCalls:
 
     def finish(self) -> None:
         core, tested, key = self._core, self._keys_tested, self._tiled.key
-        if tested and key not in tested and not any(core.clocks.issued[V:]):
-            message = f"the tiling chose key {key}, and the kernel has no branch for that key"
-            core.halt(Kind.UNKNOWN_TILING_KEY, message, details=(f"it tests for {', '.join(map(str, tested)):.300}",))
+        if key in tested or key in self._named.keys:  # the branch may be another core's
+            return
+        message = f"the tiling chose key {key}, and the kernel has no branch for that key"
+        if tested and not any(core.clocks.issued[V:]):
+            core.halt(Kind.UNKNOWN_TILING_KEY, message, details=(_listed(tested),))
+        if self._named.complete:
+            details = _listed(sorted(self._named.keys)), _NO_FALL_BACK
+            fix = f"test for it with TILING_KEY_IS({key})"
+            core.step.findings.append(
+                Finding(Kind.UNKNOWN_TILING_KEY, message, (), Severity.WARNING, fix=fix, details=details)
+            )
 
     def report_misread(self) -> None:
         """Some kernels read the data as several structs before they choose one, so one right read excuses the rest."""

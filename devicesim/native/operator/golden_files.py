@@ -26,7 +26,7 @@ class Purpose(Enum):
     INPUTS = ("__input__", "customize_inputs")
 
 
-class GoldenFunction(NamedTuple):
+class FoundFunction(NamedTuple):
     function: Callable[..., Any] | None
     spec: Any = None  # the class that it is a member of
 
@@ -59,7 +59,7 @@ def function_in(function: InFile) -> Callable[..., Any]:
     )
 
 
-def loaded(function: InFile) -> GoldenFunction:
+def loaded(function: InFile) -> FoundFunction:
     """A spec class comes before the older table, as in the kit."""
     names, (table, member) = names_in(function.path, function.text), function.purpose.value
 
@@ -83,7 +83,7 @@ def loaded(function: InFile) -> GoldenFunction:
             found = resolved(getattr(spec, member, None)) or listed(names.get(table, {}).get("kernel", {}))
             if (getattr(found, "__module__", None) or "").startswith("torch"):
                 found = functools.partial(_in_torch, found)
-    return GoldenFunction(found if callable(found) else None, spec)
+    return FoundFunction(found if callable(found) else None, spec)
 
 
 def _in_torch(function: Callable[..., Any], *arrays: Array | None) -> Any:

@@ -66,14 +66,17 @@ OpAICoreConfig::~OpAICoreConfig() = default;
 OpAICoreConfig& OpAICoreConfig::ExtendCfgInfo(const char* key, const char* value) { return extra_[key] = value, *this; }
 OpDef::OpDef(const char* name) : core_{&gert::HooksOf(name)} {}
 OpDef::~OpDef() = default;
+Parameters& Parameters::operator=(const Parameters& other) {
+    inputs_ = std::vector(other.inputs_), outputs_ = std::vector(other.outputs_);
+    for (auto* list : {&inputs_, &outputs_})
+        for (auto& each : *list) each = new OpParamDef(*each);
+    return *this;
+}
 OpParamDef& Parameters::Input(const char* name) { return Named(inputs_, name); }
 OpParamDef& Parameters::Output(const char* name) { return Named(outputs_, name); }
 OpAttrDef& OpDef::Attr(const char* name) { return Named(attributes_, name); }
 OpAICoreDef& OpAICoreDef::AddConfig(const char* soc, const OpAICoreConfig& config) {
-    auto* kept = new OpAICoreConfig(config);
-    for (auto* list : {&kept->inputs_, &kept->outputs_})  // the caller may go on to change its config for another chip
-        for (auto& each : *list) each = new OpParamDef(*each);
-    configs_[soc] = kept;
+    configs_[soc] = new OpAICoreConfig(config);
     return *this;
 }
 OpAttrDef& OpAttrDef::Int(int64_t value) { return Set_("Int", Whole(value)); }

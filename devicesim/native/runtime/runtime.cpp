@@ -56,6 +56,11 @@ uintptr_t PointerTo(isa::OperandKind kind, int64_t address) {
     }
 }
 
+struct Leftovers {
+    uint64_t whole;
+    double real;
+};
+
 // The compiler's description of an array's index: a source location, and then the two types.
 struct TypeDescription {
     uint16_t kind, size;
@@ -160,7 +165,8 @@ void devicesim_leave_vector_function() {
 
 // For the compiler.
 
-void __sanitizer_cov_trace_pc() {
+// Its result is ignored. But a function that ends without a `return` leaves that in the registers, and so gives junk.
+Leftovers __sanitizer_cov_trace_pc() {
     Execution& self = *current;
     uintptr_t frame = uintptr_t(__builtin_frame_address(0));
     if (++self.quiet > self.patience) End(ENDLESS, frame);
@@ -170,6 +176,7 @@ void __sanitizer_cov_trace_pc() {
         if (self.stack->top - frame > Stack::LIMIT) End(TOO_DEEP, frame);
     }
     if (self.trace) self.trace(frame);
+    return {devicesimFiller, __builtin_bit_cast(double, devicesimFiller)};
 }
 
 void __ubsan_handle_out_of_bounds(const Indexing* indexing, int64_t index) {

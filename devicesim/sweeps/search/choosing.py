@@ -11,8 +11,9 @@ from dataclasses import replace
 
 from ...cases.native_file import Document
 from ..validity import unsettled
+from .candidates import Candidate, Probe
 from .coverage import covering, negative_words
-from .probing import Candidate, Probe, Prober
+from .probing import Prober
 
 _FIRST_BUILDS = 4  # later ones are worth less and less
 _AS_BRANCHES = 20  # what another kernel is worth, or another width of element

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...tiling import Tiling
-from .probing import Probe
+from .candidates import Probe
 
 _MOST_WORDS = 160
 _SMALL = 4096  # elements

@@ -14,7 +14,8 @@ from ...limits import time_limit
 from ...operators.invocation import expected_on, make_inputs
 from ...operators.own_cases import OwnCase
 from ..validity import empty_guess
-from .probing import Probe, Prober, with_length
+from .candidates import Probe
+from .probing import Prober, with_length
 from .seeded import SeededFamily, bound_case
 from .space import Point
 from .variations import variations, zeroed

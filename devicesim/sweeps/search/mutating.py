@@ -8,8 +8,9 @@ import random
 from collections import Counter
 from collections.abc import Iterator
 
+from .candidates import Probe
 from .from_own import SIZES, other_core_counts
-from .probing import Probe, Prober, with_length
+from .probing import Prober, with_length
 from .seeded import SeededFamily
 from .space import Family
 from .variations import variations

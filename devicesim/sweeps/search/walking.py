@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...scheduler.launch import ScheduleMode
+from .candidates import Candidate
 from .coverage import words_of
 from .from_own import other_core_counts
-from .probing import Candidate, Prober, with_length
+from .probing import Prober, with_length
 from .space import Family, Point
 
 _RANDOM_POINTS = 24

@@ -104,6 +104,9 @@ struct OpAttrDef {
 };
 struct Parameters {
     std::vector<OpParamDef*> inputs_, outputs_;  // they are never freed
+    Parameters() = default;
+    Parameters(const Parameters& other) { *this = other; }
+    Parameters& operator=(const Parameters& other);  // a copy has its own, to change for another chip
     OpParamDef& Input(const char* name);
     OpParamDef& Output(const char* name);
 };
