@@ -22,7 +22,7 @@ from ..host.device import Device, LaunchRequest, Ticket
 from ..host.streams import Stream
 from ..isa.architectures import ARCH_950
 from ..scheduler.launch import Provenance, Role
-from ..tiling import SYSTEM_WORKSPACE, Tiling, TilingContext, TilingData
+from ..tiling import SYSTEM_WORKSPACE, Tiling, TilingContext
 from ..tiling.checks import check_registration
 from ..tiling.templates import run_templates
 from .crashes import HostCodeError
@@ -256,6 +256,7 @@ def launch(operator: Operator, case: Case, stream: Stream, inputs: Mapping[str, 
 
 def _launch(operator: Operator, case: Case, stream: Stream, inputs: Mapping[str, Array] | None) -> Invocation:
     from ..asc.functions import PythonCall, TensorArgument  # an operator in C++ need not wait for that language
+    from ..tiling import TilingData
 
     device = stream.device
     tiling = checked_tiling(operator, case, device.chip)
