@@ -90,6 +90,7 @@ def with_entry(body, before=""):
 @pytest.mark.parametrize(
     "body",
     [
+        "if TILING_KEY_IS (8) Fill<1008>(y); else if TILING_KEY_IS(9) Fill<1009>(y);",
         "int key = 8; if (TILING_KEY_IS(key++)) Fill<1008>(y); else if (TILING_KEY_IS(key++)) Fill<1009>(y);",
         "constexpr bool eight = TILING_KEY_IS(8); if (eight || TILING_KEY_IS(9)) Fill<eight ? 1008 : 1009>(y);",
         "Fill<1008 + TILING_KEY_IS(NINE) + 0 * TILING_KEY_IS(8)>(y);",
@@ -97,7 +98,14 @@ def with_entry(body, before=""):
         """KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_1);
         if ASCEND_IS_AIC { if (TILING_KEY_IS(8)) Fill<1008>(y); } else if (TILING_KEY_IS(NINE)) Fill<1009>(y);""",
     ],
-    ids=["side effect", "constant", "template argument", "another key does not link", "only one core has the branch"],
+    ids=[
+        "no brackets",
+        "side effect",
+        "constant",
+        "template argument",
+        "another key does not link",
+        "only one core has the branch",
+    ],
 )
 def test_each_key_takes_its_own_branch(body):
     with_entry(body, "void Lacking();")

@@ -219,3 +219,24 @@ def test_a_kernels_copy_of_the_tiling_struct_must_have_its_fields_where_the_host
     write({"op_host/twice_tiling.cpp": tiling, "op_kernel/twice.cpp": kernel}, "math/twice")
     done = cli("run", "math/twice", "--input", "x=8", *OPTIONS, *GOLDEN)
     assert (done.status, "writes inner of Plan at byte 8" in done.out + done.err) == (status, bool(status)), done
+
+
+@pytest.mark.parametrize("name", ["SoftMaxTiling", "LayerNormSeparateTiling", "TCubeTiling"])
+def test_a_struct_of_the_library_is_read_where_the_host_writes_it(name):
+    write_tree()
+    field = {"SoftMaxTiling": "srcK", "LayerNormSeparateTiling": "rLength", "TCubeTiling": "M"}[name]
+    structs = f"""#include "tiling/tiling_api.h"
+        namespace optiling {{
+        BEGIN_TILING_DATA_DEF(Plan) TILING_DATA_FIELD_DEF(int32_t, first) TILING_DATA_FIELD_DEF_STRUCT({name}, inner)
+        TILING_DATA_FIELD_DEF(int8_t, last) END_TILING_DATA_DEF REGISTER_TILING_DATA_CLASS(Twice, Plan) }}"""
+    saving = f"""auto* data = context->GetRawTilingData();
+        optiling::Plan plan;
+        plan.inner.set_{field}(7), plan.set_last(5);
+        plan.SaveToBuffer(data->GetData(), data->GetCapacity()), data->SetDataSize(plan.GetDataSize());
+        return"""
+    reading = KERNEL.replace("for (", "GET_TILING_DATA(plan, tiling); for (")
+    kernel = f"#define FACTOR (plan.inner.{field} - plan.last)\n{reading}"
+    tiling = structs + TILING.replace("return", saving)
+    write({"op_host/twice_tiling.cpp": tiling, "op_kernel/twice.cpp": kernel}, "math/twice")
+    done = cli("run", "math/twice", "--input", "x=8", *OPTIONS, *GOLDEN)
+    assert (done.status, "outputs match the reference" in done.out) == (0, True), done

@@ -32,7 +32,7 @@ def check_types(core: "Core", name: str, signature: Signature, types: Types | No
         target.require_values()  # the tables leave out such types, though a chip may take them
         source.require_values()
         which = f"on {target}" if target is source else f"from {source} to {target}"
-        fix = "cast to float32 first" if target is source and not source.integral else ""
+        fix = "cast to float32 first" if target is source and not source.integral and source.size < 4 else ""
         core.invalid(f"{core.chip.name} has no {name} {which}", fix)
 
 

@@ -15,10 +15,9 @@ from .text import Edit, after_bracket, edited
 CALL: Final = "devicesim::isa::tiling_key_is"
 
 _TEST = re.compile(rf"{CALL}\(((?:[^()\n]|\([^()\n]*\))*)\)")
-_ALTERNATIVE = (
-    rf"\s*(?:{CALL}\([\w: ]+\)|\(\s*{CALL}\([\w: ]+\)\s*\))\s*"  # of a number or a name, which has no effects
-)
-_PLAIN_IF = re.compile(rf"if\s*(\({_ALTERNATIVE}(?:\|\|{_ALTERNATIVE})*\))")
+_PLAIN_TEST = rf"\s*\(*{CALL}\([\w: ]+\)\)*\s*"  # of a number or a name, which has no effects
+_PLAIN_CONDITION = re.compile(rf"{_PLAIN_TEST}(?:\|\|{_PLAIN_TEST})*")
+_PLAIN_IF = re.compile(rf"if\s*(?=\([\s(]*{CALL})")
 _CONSTANT_IF = re.compile(rf"if\s+constexpr\s*(?=\([^;{{]*{CALL})")
 _NUMBER = r"(0[xX][0-9a-fA-F]+|0|[1-9][0-9]*)[uUlL]*"
 
@@ -45,8 +44,7 @@ def keys_named(source: str, has_others: bool) -> NamedKeys:
 
 
 def with_constant_ifs(source: str, key: int) -> str:
-    starts = (found.end() for found in _CONSTANT_IF.finditer(source))
-    return edited(source, _decided(source, key, ((start, after_bracket(source, start)) for start in starts)))
+    return edited(source, _decided(source, key, _conditions(source, _CONSTANT_IF)))
 
 
 def with_constants_only(source: str, key: int) -> str:
@@ -56,12 +54,20 @@ def with_constants_only(source: str, key: int) -> str:
 
 def pruned(source: str, key: int) -> str:
     """With the branches of other keys dead, and g++ makes no code for those. That is most of many a kernel."""
-    return edited(source, _decided(source, key, (found.span(1) for found in _PLAIN_IF.finditer(source))))
+    plain = (
+        each for each in _conditions(source, _PLAIN_IF) if _PLAIN_CONDITION.fullmatch(source, each[0] + 1, each[1] - 1)
+    )
+    return edited(source, _decided(source, key, plain))
 
 
 def is_first(source: str, key: int) -> bool:
     """After an edit most people run one key, and who runs two will run more. So only the first is worth pruning for."""
     return remembered(digest(os.fsencode(source)), ".key", str(key).encode).read_text() == str(key)
+
+
+def _conditions(source: str, keyword: re.Pattern[str]) -> Iterator[tuple[int, int]]:
+    """With their brackets."""
+    return ((found.end(), after_bracket(source, found.end())) for found in keyword.finditer(source))
 
 
 def _decided(source: str, key: int, conditions: Iterable[tuple[int, int]]) -> Iterator[Edit]:

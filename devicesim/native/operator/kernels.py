@@ -131,11 +131,16 @@ def _type_macros(definition: Definition, signature: Signature) -> dict[str, obje
 
 def _declare(struct: TilingStruct, done: dict[str, str]) -> None:
     lines = [f'static constexpr const char* layoutName_ = "{struct.name}";']
+    after_struct = False
     for each in struct.fields.values():
+        is_struct = isinstance(each.type, TilingStruct)
         if isinstance(each.type, TilingStruct) and each.type.name not in LIBRARY_STRUCTS:
             _declare(each.type, done)
-        kind = each.type.name if isinstance(each.type, TilingStruct) else C_TYPES[each.type.name]
-        lines.append(f"{kind} {each.name}{f'[{each.length}]' if each.length else ''};")
+        kind = each.type.name if is_struct else C_TYPES[each.type.name]
+        # The host gives every struct whole words of 8 bytes, and the library's own are not aligned so.
+        aligned = "alignas(8) " * (is_struct or after_struct)
+        lines.append(f"{aligned}{kind} {each.name}{f'[{each.length}]' if each.length else ''};")
+        after_struct = is_struct
     done.setdefault(struct.name, f"struct alignas(8) {struct.name} {{ {' '.join(lines)} }};")
 
 

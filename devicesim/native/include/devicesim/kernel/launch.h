@@ -33,7 +33,7 @@
     type name##Copy[count];                                \
     memcpy((void*)name##Copy, pointer, sizeof name##Copy); \
     type(*name)[count] = &name##Copy;
-#define TILING_KEY_IS(key) devicesim::isa::tiling_key_is(key)
+#define TILING_KEY_IS(key) (devicesim::isa::tiling_key_is(key))
 
 namespace devicesim::isa {
 // The structs that operator/kernels.py declares for the host's have a `layoutName_`.
