@@ -1,3 +1,4 @@
+import functools
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ from .debug import debugging
 from .output import Outcome, exit_status, reporting, result_outcome
 
 if TYPE_CHECKING:
+    from ..operators.selection import Run, Selection
     from ..report.terminal import Terminal
 
 
@@ -37,7 +39,7 @@ def run(strict: bool, **settings: Any) -> Outcome:
     drawn = click.get_current_context().params["trace"] or len(selection.rows) <= MOST_SECTIONS
     results = [
         options.on_this_engine(each if drawn or each.replay else replace(each, timeline=None))
-        for each in selection.results(options.given(settings))
+        for each in selection.results(options.given(settings), _how_to_run(selection))
     ]
     if not selection.from_file:
         if isinstance(results[0].refusal, InputError) and not results[0].findings:
@@ -51,3 +53,14 @@ def run(strict: bool, **settings: Any) -> Outcome:
 
     status = exit_status(results, strict, must_compare=strict)
     return Outcome({"cases": [as_json.result(each) for each in results]}, show, status)
+
+
+def _how_to_run(selection: "Selection") -> "Run":
+    from ..host.debugging import debugger
+    from ..operators.runs import attempt
+
+    if selection.own is None or debugger():
+        return attempt
+    from ..sweeps.weighing import run_own
+
+    return functools.partial(run_own, selection.own.guesses)

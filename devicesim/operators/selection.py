@@ -1,11 +1,12 @@
 """The cases that a user has picked, one that is typed or those of a file, and tiling or running each of them."""
 
 import contextlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from ..cases.case import Case
 from ..cases.native_file import Row, read_case_file, read_row
 from ..chips import Chip
 from ..errors import DevicesimError, InputError, InterruptError
@@ -14,10 +15,12 @@ from ..tiling import Tiling
 from .crashes import is_rejection
 from .definition import Operator
 from .invocation import checked_tiling, require_chip, tile
-from .own_cases import own_cases
+from .own_cases import OwnCase, own_cases
 from .registry import installed_operator, load_operator, same_operator
 from .runs import RunOptions, attempt
 from .saving import require_savable
+
+Run = Callable[[Operator, Case, RunOptions], Result]
 
 _MOST_TRIED = 64
 
@@ -31,11 +34,12 @@ class Selection:
     chip: Chip  # a row may change its figures
     from_file: bool = False
     notes: tuple[str, ...] = ()
+    own: OwnCase | None = None  # if the user gave no case
 
     def tilings(self) -> list[Tiling]:
         return [self._tile(row) for row in self.rows]
 
-    def results(self, options: RunOptions) -> Iterator[Result]:
+    def results(self, options: RunOptions, run: Run = attempt) -> Iterator[Result]:
         """Without their outputs, so that many cases take no more memory than one. After Ctrl-C the rest are skipped."""
         if self.from_file and (folder := options.get("save_outputs")):
             for number in range(1, len(self.rows) + 1):
@@ -44,7 +48,7 @@ class Selection:
         for number, row in enumerate(self.rows, 1):
             result = Result(engine=options.get("engine", ""), refusal=InterruptError(), name=row.name)
             with contextlib.suppress(KeyboardInterrupt):
-                result = result if interrupted else replace(self._run(number, row, options.copy()), outputs={})
+                result = result if interrupted else replace(self._run(number, row, options.copy(), run), outputs={})
             interrupted = isinstance(result.refusal, InterruptError)
             yield result
 
@@ -56,13 +60,13 @@ class Selection:
                 raise
             return Tiling(failure=str(error))
 
-    def _run(self, number: int, row: Row, options: RunOptions) -> Result:
+    def _run(self, number: int, row: Row, options: RunOptions, run: Run) -> Result:
         if self.from_file and (folder := options.get("save_outputs")):
             # A name from a file is no safe folder name, so cases are saved by number.
             options["save_outputs"] = Path(folder, str(number))
         try:
             case, options["soc"] = self.operator.resolve(row, self.chip)
-            return attempt(self.operator, case, options)
+            return run(self.operator, case, options)
         except DevicesimError as error:
             if not self.from_file:
                 raise
@@ -85,7 +89,8 @@ def _first_own_case(operator: Operator, attributes: Mapping[str, Any], chip: Chi
             rejections.append(f"{each.source}: {error}")
         else:
             more = f"; `devicesim sweep` runs all {len(cases)} of its cases" if cases[1:] else ""
-            return Selection(operator, (row,), chip, notes=(f"the case is that of {each.source}{more}", *each.notes))
+            notes = (f"the case is that of {each.source}{more}", *each.notes)
+            return Selection(operator, (row,), chip, notes=notes, own=each)
     if rejections:
         raise InputError(f"{operator.name} takes none of its own cases here, so give one with --input; {rejections[0]}")
     return None

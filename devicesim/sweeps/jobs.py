@@ -28,9 +28,9 @@ from ..operators.runs import RunOptions, attempt
 from ..operators.translation import outputs_amiss
 from ..report import as_json
 from ..report.as_json import Document
-from .golden_limits import excused
 from .settings import SweepSettings
-from .validity import Doubts, empty_guess, seems_valid, vetted
+from .validity import Doubts, seems_valid
+from .weighing import own_guesses, weighed
 
 CASE_KEYS = ("inputs", "outputs", "attributes", "platform", "precision", "in_place")  # a translated row has more
 # Inputs as float64 for the reference, its temporaries, and the outputs with their shadows; and a core's own memories.
@@ -219,13 +219,10 @@ class JobRunner:
                 if crowded.errors or isinstance(crowded.refusal, InterruptError):
                     result, job = crowded, job._replace(streams=streams)
         if operator.front_end and (job.derived or job.case.get("own")):
-            empty = not job.derived and not all(each.size for each in case.inputs.values())
-            guesses = (*job.guesses, *filter(None, [empty_guess(operator, case) if empty else ""]))
+            guesses = job.guesses if job.derived else own_guesses(operator, case, job.guesses)
             options["streams"] = job.streams
-            again = functools.partial(attempt, operator, options=options)
             doubts = Doubts(guesses, functools.partial(self._is_borne_out, job, options))
-            result = excused(operator, case, chip, job.seed, result, again)
-            result = vetted(operator, case, chip, job.seed, doubts, result, again)
+            result = weighed(operator, case, options, doubts, result)
         return self._document(job, result)
 
     def _is_borne_out(self, job: Job, options: RunOptions) -> bool:

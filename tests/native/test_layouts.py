@@ -7,7 +7,9 @@ import pytest
 
 import devicesim
 from devicesim.chips import load_chip
+from devicesim.dtypes import DataType
 from devicesim.errors import InputError
+from devicesim.native.build import sdk
 from devicesim.trees.cmake import commands
 from devicesim.trees.cmake_language import generated
 from devicesim.trees.discovery import host_folders, operators_in
@@ -240,3 +242,17 @@ def test_a_struct_of_the_library_is_read_where_the_host_writes_it(name):
     write({"op_host/twice_tiling.cpp": tiling, "op_kernel/twice.cpp": kernel}, "math/twice")
     done = cli("run", "math/twice", "--input", "x=8", *OPTIONS, *GOLDEN)
     assert (done.status, "outputs match the reference" in done.out) == (0, True), done
+
+
+def test_a_types_number_names_that_type():
+    write_tree()
+    checks = "".join(
+        f"static_assert(std::is_same_v<TypeFromId<{sdk.ge_name(DataType(name))}>::type, {cpp}>);\n"
+        for name, cpp in sdk.C_TYPES.items()
+    )
+    write(
+        {"op_kernel/twice.cpp": f'#include "ascendc/host_api/tiling/template_argument.h"\n{checks}{KERNEL}'},
+        "math/twice",
+    )
+    done = cli("run", "math/twice", "--input", "x=8", *OPTIONS, *GOLDEN)
+    assert done.status == 0, done

@@ -253,6 +253,17 @@ def test_a_sweep_skips_what_the_tiling_rejects_and_doubts_what_the_golden_does()
     assert (stray["kind"], stray["severity"]) == ("out-of-bounds", "warning") and "shape [40]" in stray["details"][-1]
 
 
+def test_run_doubts_an_own_case_as_a_sweep_does_but_not_one_that_is_typed():
+    golden = "__golden__ = {'kernel': {'gain_v2': 'golden'}}\ndef golden(x, more, factor):\n    return factor * x\n"
+    short = BUILT.replace("LENGTH", "40").replace("OutputShapes({&x})", "OutputShapes({&one})")
+    write({GOLDEN: golden, TILING_TEST: short}, FOLDER)
+    own, typed = (run(*words)[0]["findings"][0] for words in ((), ("--input=x=40", "--input=more=1", "--output=y=1")))
+    assert [(each["kind"], each["severity"]) for each in (own, typed)] == [
+        ("out-of-bounds", "warning"),
+        ("out-of-bounds", "error"),
+    ]
+
+
 def test_a_named_file_may_call_an_api_under_another_name():
     def argument(name, kind, dtype, values, shape=None):
         return {"name": name, "type": kind, "dtype": dtype, "shape": shape, "range_values": values}

@@ -13,7 +13,7 @@ _EMPTY = """
     kernel_operator.h kernel_operator_intf.h kernel_operator_list_tensor_intf.h
     kernel_type.h kernel_utils.h kernel_log.h kernel_tpipe.h kernel_tensor.h kernel_common.h kernel_basic_intf.h
     kernel_vec_intf.h basic_api/kernel_basic_intf.h basic_api/kernel_vec_intf.h acl/acl.h
-    impl/dav_c220/kernel_operator_reg_others_impl.h ascendc/host_api/tiling/template_argument.h kernel_fp16.h
+    impl/dav_c220/kernel_operator_reg_others_impl.h kernel_fp16.h
     register/op_def_registry.h register/op_def.h register/op_impl_registry.h register/tilingdata_base.h
     log/log.h log/error_code.h op_common/log/log.h tiling/platform/platform_ascendc.h
     platform/platform_ascendc.h platform/platform_infos_def.h platform/platform_info_def.h platform/soc_spec.h
@@ -40,6 +40,7 @@ _UTILITIES = """
 """
 _MATH = "sin cos tan asin acos atan sinh cosh tanh erf power log sign asinh broadcast exp erfc fmod axpy"
 _HOST_LIBRARY = '#ifndef __NPU_ARCH__\n#include "devicesim/host/library.h"\n#endif\n'
+_TYPE_IDS = '#ifdef __NPU_ARCH__\n#include "devicesim/kernel/type_ids.h"\n#endif\n'
 _SIMT = """
     asc_simt asc_fp16 asc_bf16 common_functions device_functions device_atomic_functions device_sync_functions
     device_warp_functions device_types math_functions math_constants vector_functions cpp/kernel_simt_intf
@@ -65,6 +66,7 @@ HEADERS = {
     **{f"simt_api/{name}.h": "" for name in _SIMT.split()},
     **{f"utils/debug/asc_{name}.h": "" for name in ("assert", "dump", "printf", "time")},
     "c_api/asc_simd.h": '#if __NPU_ARCH__ == 3510\n#include "devicesim/kernel/c_api/c_api.h"\n#endif\n',
+    "ascendc/host_api/tiling/template_argument.h": _TYPE_IDS,
     "simt_api/asc_fp8.h": '#include "devicesim/kernel/simt/float8.h"\n',
     "simt_api/cooperative_groups.h": '#include "devicesim/kernel/simt/groups.h"\n',
     "graph/operator_reg.h": '#include "devicesim/host/prototypes.h"\n',
