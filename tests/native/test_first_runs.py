@@ -11,7 +11,7 @@ import pytest
 import devicesim
 from devicesim import dependencies
 from devicesim.dependencies import Aspect, Fact
-from devicesim.native.build import library, workshop
+from devicesim.native.build import kernel_compiler, workshop
 from tests.kit import cli
 from tests.native.twice import DEFINITION, GOLDEN, KERNEL, OPTIONS, TILING, write, write_tree
 
@@ -44,8 +44,8 @@ FILLED = {8: 1008, 9: 1009, 10: 1009, 11: 1011}
 @pytest.fixture
 def compiled(monkeypatch):
     """The libraries of the kernels that were compiled."""
-    found, real = [], library._compile
-    monkeypatch.setattr(library, "_compile", lambda *given: found.append(real(*given)) or found[-1])
+    found, real = [], kernel_compiler._compile
+    monkeypatch.setattr(kernel_compiler, "_compile", lambda *given: found.append(real(*given)) or found[-1])
     return found
 
 

@@ -256,3 +256,35 @@ def test_a_types_number_names_that_type():
     )
     done = cli("run", "math/twice", "--input", "x=8", *OPTIONS, *GOLDEN)
     assert done.status == 0, done
+
+
+def test_a_copy_of_a_nested_struct_sets_the_fields_of_its_parent():
+    write_tree()
+    structs = """
+        BEGIN_TILING_DATA_DEF(Inner) TILING_DATA_FIELD_DEF(int32_t, first) TILING_DATA_FIELD_DEF(int32_t, second)
+        TILING_DATA_FIELD_DEF_ARR(int32_t, 2, more) END_TILING_DATA_DEF
+        BEGIN_TILING_DATA_DEF(Plan) TILING_DATA_FIELD_DEF_STRUCT(Inner, inner)
+        END_TILING_DATA_DEF REGISTER_TILING_DATA_CLASS(Twice, Plan)"""
+    saving = """auto* data = context->GetRawTilingData();
+        Plan plan;
+        {
+            Plan helper;
+            helper.inner = plan.inner;
+            plan.inner.set_second(20), helper.inner.set_first(300), helper.inner.get_more()[1] = 278;
+        }
+        plan.SaveToBuffer(data->GetData(), 64), data->SetDataSize(plan.GetDataSize());
+        return"""
+    reading = KERNEL.replace("for (", "GET_TILING_DATA(plan, tiling); for (")
+    kernel = f"#define FACTOR (plan.inner.first - plan.inner.second - plan.inner.more[1])\n{reading}"
+    tiling = structs + TILING.replace("return", saving)
+    write({"op_host/twice_tiling.cpp": tiling, "op_kernel/twice.cpp": kernel}, "math/twice")
+    done = cli("run", "math/twice", "--input", "x=8", *OPTIONS, *GOLDEN)
+    assert (done.status, "outputs match the reference" in done.out) == (0, True), done
+
+
+@pytest.mark.parametrize("own", ["", "constexpr int THREE = 3;", "enum { NONE, UNIT, PAIR, THREE };"])
+def test_a_kernel_may_count_on_the_toolkits_names_for_numbers_or_have_its_own(own):
+    write_tree()
+    write({"op_kernel/twice.cpp": f"{own}\n#define FACTOR (FIVE - THREE)\n{KERNEL}"}, "math/twice")
+    done = cli("run", "math/twice", "--input", "x=8", *OPTIONS, *GOLDEN)
+    assert (done.status, "outputs match the reference" in done.out) == (0, True), done

@@ -1,11 +1,9 @@
-"""Compiling a kernel into libraries that travel by value, with the source line of each of their addresses."""
+"""A kernel as libraries that travel by value, with the source line of each of their addresses."""
 
 import bisect
 import contextlib
 import functools
 import json
-import os
-import platform
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -16,90 +14,23 @@ import numpy as np
 
 from ...core.operands import BLOCK
 from ...core.steps import KernelType
-from ...dependencies import digest, read
+from ...dependencies import digest
 from ...dtypes import Array
 from ...findings import Where
-from ...host.debugging import debugger
-from ...trees.build_options import Flags
 from ...trees.operator_folder import text_of
-from . import conversions, hooks, key_tests, toolchain, units
-from .assertions import compile_leniently
-from .cache import remembered, remembered_as_given, stored, was_made
+from . import key_tests, toolchain, units
+from .cache import remembered
 from .debug_info import Variable, line_table, static_variables
 from .entry import Preprocessed
+from .kernel_compiler import compiled_kernel, runtime_from, threads_from
 from .key_tests import NamedKeys
 from .on_request import together
-from .precompiled import compile_text, shortened
 from .preprocessing import KernelSource
-from .text import USER_SOURCE
-from .toolchain import LANGUAGE, compile_source
 from .vector_functions import interpreter_for
-from .workshop import CompileError, Workshop, compiler_identity
+from .workshop import CompileError, Workshop
 
 T = TypeVar("T")
 
-# With -ftrapv, signed arithmetic calls the runtime, where it wraps.
-# With DWARF 5, addr2line takes the first header that has code for the source itself.
-_CODE = (
-    "-O0",
-    "-gdwarf-4",
-    "-fPIC",
-    "-fno-omit-frame-pointer",
-    "-fno-threadsafe-statics",
-    "-ftrapv",
-    "-fno-plt",
-)
-_ISOLATED = (
-    "-fvisibility=hidden",
-    "-fno-gnu-unique",
-    "-ffp-contract=off",
-    "-fstack-clash-protection",
-    *(f"-fno-builtin-{name}" for name in ("memcpy", "memmove", "memset", "printf")),
-)
-_WATCHED = (
-    "-fsanitize=thread,bounds",
-    "--param=tsan-instrument-func-entry-exit=0",
-    "--param=tsan-distinguish-volatile=1",
-    "-fsanitize-coverage=trace-pc",
-    # A struct that a call takes from memory, or returns into it, gets no hook unless its copy is a function too.
-    "-fno-elide-constructors",
-)
-_AT_EACH_ENTRY = ("-pg", "-mfentry") if platform.machine() == "x86_64" else ()
-# The runtime has these under other names, since a library that is already loaded would win a contest for the same name.
-_SIGNED = ("__addv{}3", "__subv{}3", "__mulv{}3", "__negv{}2", "__absv{}2")
-_REPLACED = (
-    "memcpy",
-    "memmove",
-    "memset",
-    "printf",
-    "__fentry__",
-    "abort",
-    "exit",
-    "__cxa_atexit",
-    *(name.format(width) for name in _SIGNED for width in ("si", "di")),
-)
-_LINKER_SCRIPT = toolchain.HERE / "runtime/constructors.ld"
-_LINKED = (
-    "-shared",
-    "-Wl,-z,now,-z,relro,--no-undefined",
-    "-T",
-    _LINKER_SCRIPT,
-    *(f"-Wl,--wrap={name}" for name in _REPLACED),
-)
-# Without that library nothing can throw, so nothing asks the personality routine for a handler.
-_WITHOUT_CPP_LIBRARY = ("-nodefaultlibs", "-Wl,--defsym=__gxx_personality_v0=0", "-lm", "-lgcc_s", "-lc", "-lgcc")
-_RUNTIME = (
-    "-std=gnu++17",
-    "-O1",
-    "-shared",
-    "-fPIC",
-    "-fvisibility=hidden",
-    "-fno-exceptions",
-    "-fno-omit-frame-pointer",
-    "-fno-optimize-sibling-calls",
-    "-U_FORTIFY_SOURCE",
-    "-Wl,-soname,devicesim_runtime",
-)
 _MOST_TABLES = 32
 _NEEDS_THREADS = b"devicesim_needs_threads"  # see kernel/simt/threads.h
 _GM_VARIABLE = re.compile(r"__gm__\s[\w\s:]*?(\w+)\s*[\[=;{]")  # and not a pointer
@@ -210,44 +141,11 @@ def _records_made(library: Library) -> list[str]:
     return remembered(digest(library.code), ".records", make).read_text().split()
 
 
-def runtime_from(shop: Workshop) -> Path:
-    make = functools.partial(compile_source, shop, toolchain.HERE / "runtime/runtime.cpp", _RUNTIME)
-    return remembered_as_given((compiler_identity(), toolchain.HERE, _RUNTIME), ".so", make)
-
-
-def is_first_for(architecture: int) -> bool:
-    """Whether what all kernels share is likely to be missing from the cache."""
-    return not was_made(_language_recipe(architecture))
-
-
-def precompile_language(architecture: int, shop: Workshop) -> None:
-    """As the first kernel for a vector core would."""
-
-    def make() -> bytes:
-        empty = KernelSource(stored(b"", ".cpp"), architecture, {}, Flags())
-        shortened(shop, _flags(), empty.on(False).source("", ""))
-        return b""
-
-    remembered(_language_recipe(architecture), ".language", make)
-
-
-def _language_recipe(architecture: int) -> object:
-    return compiler_identity(), architecture, _flags()
-
-
-def _built_threads(shop: Workshop, runtime: Path) -> Path:
-    flags = (*_RUNTIME, "-Wl,-soname,devicesim_threads,--no-as-needed", runtime)
-    make = functools.partial(compile_source, shop, toolchain.HERE / "runtime/threads/threads.cpp", flags)
-    return remembered_as_given((compiler_identity(), toolchain.HERE, flags), ".so", make)
-
-
 def _library(shop: Workshop, preprocessed: Preprocessed, source: str) -> Library:
-    runtime = runtime_from(shop)
-    recipe = compiler_identity(), runtime.name, _flags(), digest(os.fsencode(source))
-    code = remembered(recipe, ".so", lambda: _compile(shop, source, runtime))
+    runtime, code = runtime_from(shop), compiled_kernel(shop, source)
     described = remembered(code.name, ".lines", lambda: _described(shop, code, preprocessed))
     image = code.read_bytes()
-    threads = _built_threads(shop, runtime).read_bytes() if _NEEDS_THREADS in image else b""
+    threads = threads_from(shop, runtime).read_bytes() if _NEEDS_THREADS in image else b""
     interpreter = interpreter_for(image, shop)
     rows, constants, variables = json.loads(described.read_bytes())
     lines = tuple(place and tuple(place) for _, place in rows)
@@ -257,30 +155,6 @@ def _library(shop: Workshop, preprocessed: Preprocessed, source: str) -> Library
     )
     starts, shared = tuple(start for start, _ in rows), tuple(map(Variable._make, variables))
     return Library(image, runtime.read_bytes(), starts, lines, tables, interpreter, threads, shared)
-
-
-def _flags() -> tuple[str, ...]:
-    detail = "-g2" if debugger() else "-g1"  # with variables and types, or only with lines
-    return (*LANGUAGE, *_CODE, detail, *_ISOLATED, *_WATCHED, *_AT_EACH_ENTRY, *conversions.FLAGS)
-
-
-def _compile(shop: Workshop, source: str, runtime: Path) -> bytes:
-    part, code = shop.new_path(".o"), shop.new_path()
-
-    def assembly(*style: str) -> str:
-        product = shop.new_path(".s")
-        compile_leniently(source, lambda text: compile_text(shop, _flags(), text, product, style))
-        return os.fsdecode(product.read_bytes())
-
-    mended = hooks.mended(assembly(), source[source.find(USER_SOURCE) :])
-    mended = conversions.saturating(mended, lambda: assembly("-fverbose-asm"))
-    shop.run("g++", "-gdwarf-4", "-x", "assembler", "-c", "-", "-o", part, stdin=mended)
-    read(_LINKER_SCRIPT, 1 << 16)  # so that the build rests on it
-    try:  # few kernels need the C++ library, which is slow to read
-        shop.run("g++", *_LINKED, part, runtime, *_WITHOUT_CPP_LIBRARY, "-o", code)
-    except CompileError:
-        shop.run("g++", *_LINKED, part, runtime, "-o", code)
-    return code.read_bytes()
 
 
 def _described(shop: Workshop, code: Path, preprocessed: Preprocessed) -> bytes:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from ...errors import plain_name
 from ...trees.operator_folder import SOCS, OperatorFolder, text_of
-from ..build.library import is_first_for, precompile_language, runtime_from
+from ..build.kernel_compiler import is_first_for, precompile_language, runtime_from
 from ..build.on_request import Foreseen, builds_here, expected
 from .host_build import program_from
 from .host_compiler import own_objects_from

@@ -230,13 +230,16 @@ struct TilingDef {
     std::vector<Field> fields_;
     size_t end_ = 0;
     void* target_ = nullptr;  // after SetDataPtr, each field goes there as it is set
+    // In the toolkit a nested struct is a view of its parent's bytes, and so is a copy of it. This leads to the nested
+    // one while that lives.
+    TilingDef** viewed_ = nullptr;
     TilingDef(const char* name) : structName_(name) {}
+    ~TilingDef();
+    void* Viewed_(const void* member) const;
     bool Enrol_(const char* name, const char* type, size_t size, size_t length, const void* member,
                 bool nested = false);
     void SetDataPtr(void* target);
-    void Changed_() const {
-        if (target_) SaveToBuffer(target_, GetDataSize(), "", 0);
-    }
+    void Changed_(const void* member = nullptr) const;  // by default, all
     size_t GetDataSize() const { return (end_ + 7) / 8 * 8; }
     void SaveToBuffer(void* buffer, size_t capacity, const char* file = __builtin_FILE(),
                       int line = __builtin_LINE()) const;
@@ -255,13 +258,13 @@ template <class T> const char* FieldType_() {
 #define TILING_DATA_FIELD_DEF(type, name)                                                            \
     type name##_ = {};                                                                               \
     bool name##Enrolled_ = Enrol_(#name, ::optiling::FieldType_<type>(), sizeof(type), 0, &name##_); \
-    void set_##name(type value) { name##_ = value, Changed_(); }                                     \
+    void set_##name(type value) { name##_ = value, Changed_(&name##_); }                             \
     type get_##name() const { return name##_; }
-#define TILING_DATA_FIELD_DEF_ARR(type, length, name)                                                    \
-    type name##_[length] = {};                                                                           \
-    bool name##Enrolled_ = Enrol_(#name, ::optiling::FieldType_<type>(), sizeof(type), length, name##_); \
-    void set_##name(const type* values) { memmove(name##_, values, sizeof(name##_)), Changed_(); }       \
-    type* get_##name() { return name##_; }
+#define TILING_DATA_FIELD_DEF_ARR(type, length, name)                                                     \
+    type name##_[length] = {};                                                                            \
+    bool name##Enrolled_ = Enrol_(#name, ::optiling::FieldType_<type>(), sizeof(type), length, name##_);  \
+    void set_##name(const type* values) { memmove(name##_, values, sizeof(name##_)), Changed_(name##_); } \
+    type* get_##name() { return (type*)Viewed_(name##_); }
 #define TILING_DATA_FIELD_DEF_STRUCT(type, name) \
     type name;                                   \
     bool name##Enrolled_ = Enrol_(#name, #type, name.GetDataSize(), 0, &name, true);
