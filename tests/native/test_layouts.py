@@ -223,6 +223,14 @@ def test_a_kernels_copy_of_the_tiling_struct_must_have_its_fields_where_the_host
     assert (done.status, "writes inner of Plan at byte 8" in done.out + done.err) == (status, bool(status)), done
 
 
+def assert_gives_two(of_plan, tiling):
+    reading = KERNEL.replace("for (", "GET_TILING_DATA(plan, tiling); for (")
+    kernel = f"#define FACTOR ({of_plan})\n{reading}"
+    write({"op_host/twice_tiling.cpp": tiling, "op_kernel/twice.cpp": kernel}, "math/twice")
+    done = cli("run", "math/twice", "--input", "x=8", *OPTIONS, *GOLDEN)
+    assert (done.status, "outputs match the reference" in done.out) == (0, True), done
+
+
 @pytest.mark.parametrize("name", ["SoftMaxTiling", "LayerNormSeparateTiling", "TCubeTiling"])
 def test_a_struct_of_the_library_is_read_where_the_host_writes_it(name):
     write_tree()
@@ -236,12 +244,7 @@ def test_a_struct_of_the_library_is_read_where_the_host_writes_it(name):
         plan.inner.set_{field}(7), plan.set_last(5);
         plan.SaveToBuffer(data->GetData(), data->GetCapacity()), data->SetDataSize(plan.GetDataSize());
         return"""
-    reading = KERNEL.replace("for (", "GET_TILING_DATA(plan, tiling); for (")
-    kernel = f"#define FACTOR (plan.inner.{field} - plan.last)\n{reading}"
-    tiling = structs + TILING.replace("return", saving)
-    write({"op_host/twice_tiling.cpp": tiling, "op_kernel/twice.cpp": kernel}, "math/twice")
-    done = cli("run", "math/twice", "--input", "x=8", *OPTIONS, *GOLDEN)
-    assert (done.status, "outputs match the reference" in done.out) == (0, True), done
+    assert_gives_two(f"plan.inner.{field} - plan.last", structs + TILING.replace("return", saving))
 
 
 def test_a_types_number_names_that_type():
@@ -274,12 +277,9 @@ def test_a_copy_of_a_nested_struct_sets_the_fields_of_its_parent():
         }
         plan.SaveToBuffer(data->GetData(), 64), data->SetDataSize(plan.GetDataSize());
         return"""
-    reading = KERNEL.replace("for (", "GET_TILING_DATA(plan, tiling); for (")
-    kernel = f"#define FACTOR (plan.inner.first - plan.inner.second - plan.inner.more[1])\n{reading}"
-    tiling = structs + TILING.replace("return", saving)
-    write({"op_host/twice_tiling.cpp": tiling, "op_kernel/twice.cpp": kernel}, "math/twice")
-    done = cli("run", "math/twice", "--input", "x=8", *OPTIONS, *GOLDEN)
-    assert (done.status, "outputs match the reference" in done.out) == (0, True), done
+    assert_gives_two(
+        "plan.inner.first - plan.inner.second - plan.inner.more[1]", structs + TILING.replace("return", saving)
+    )
 
 
 @pytest.mark.parametrize("own", ["", "constexpr int THREE = 3;", "enum { NONE, UNIT, PAIR, THREE };"])
@@ -288,3 +288,12 @@ def test_a_kernel_may_count_on_the_toolkits_names_for_numbers_or_have_its_own(ow
     write({"op_kernel/twice.cpp": f"{own}\n#define FACTOR (FIVE - THREE)\n{KERNEL}"}, "math/twice")
     done = cli("run", "math/twice", "--input", "x=8", *OPTIONS, *GOLDEN)
     assert (done.status, "outputs match the reference" in done.out) == (0, True), done
+
+
+def test_a_host_function_that_has_no_source_is_named():
+    write_tree()
+    tiling = "namespace far { void Away(int); }" + TILING.replace("return", "far::Away(1); return")
+    definition = DEFINITION.replace("AICore()", "FormatMatchMode(FormatCheckOption::STRICT).AICore()")
+    write({"op_host/twice_tiling.cpp": tiling, "op_host/twice_def.cpp": definition}, "math/twice")
+    done = cli("run", "math/twice", "--input", "x=8", *OPTIONS)
+    assert (done.status, done.err.strip().rpartition("missing: ")[2]) == (3, "far::Away"), done

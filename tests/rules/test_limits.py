@@ -64,6 +64,8 @@ test_scenario = running([
     Scenario("more_lanes_than_a_repeat", "Adds(c, a, 1.0f, 100, 1, {1, 1, 8, 8}); OUT(c)", LAX, "100 lanes", y=[65, 0],
              at=63),
     Scenario("a_reduction_of_nothing", "ReduceSum(c, a, t, 0);", LAX, "count of 0"),
+    Scenario("a_wide_sum_of_nothing", "auto w = a.ReinterpretCast<int64_t>(); ReduceSum(w, w, w, 0); OUT(a)",
+             y=[0, 0, 3], soc=A950),
 
     Scenario("gather_in_place", OFFSETS % "4 * (127 - i)" + "Gather(a, a, o, 0, 128); OUT(a)", INVALID, "in place"),
     Scenario("gather_apart", OFFSETS % "4 * (127 - i)" + "Gather(a[128], a, o, 0, 128); OUT(a)", y=[128, 127], at=128),

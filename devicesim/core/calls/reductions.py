@@ -10,6 +10,7 @@ from ..operands import REPEAT, Operand
 from ..vector import reductions
 from ..vector.reductions import Reduction
 from ..vector.repeats import Extent, Repeats
+from .elementwise import duplicate
 from .masks import Form, extent_of, leave_mask
 
 _SUM = Combine.SUM  # an enum's members are slow to look up
@@ -42,6 +43,9 @@ def reduce_all(
 ) -> None:
     how = _how("reduce", combine, core.modes.saturate)
     extent = extent_of(core, form)
+    if extent == 0 and combine is _SUM and src.dtype.size == 8 and not core.architecture.reduces_through_scratch:
+        duplicate(core, dst, Scalar(0), 1)  # that sum starts from zero, and is stored in any case
+        return
     if extent == 0 and not core.block.cube:
         core.warn_invalid(f"{how.name} is given a count of 0", "it then writes nothing", "leave the call out")
     core.issue(V, reductions.reduce_all, how, dst, src, scratch, extent, with_index)

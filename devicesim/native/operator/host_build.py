@@ -16,6 +16,7 @@ from ..build.on_request import together
 from ..build.workshop import CompileError, Workshop, compiler_identity
 from .host_compiler import HostCompiler
 from .host_output import wants_logs
+from .host_program import LACKING
 
 _TRACED = "-fsanitize-coverage=trace-pc"  # see host_main.cpp
 _WITH_LOGS = ("-include", "devicesim/host/shown_logs.h")
@@ -111,7 +112,8 @@ class _Builder:
                 objects += objects_behind
                 continue
             if not found:
-                return program.read_bytes()  # what remains is as a rule another chip's code, which is never called
+                # What remains is as a rule another chip's code, which is never called.
+                return program.read_bytes() + LACKING + ", ".join(sorted(names)).encode()
             sources += found
             objects += self._each(self._user_object, found)
 

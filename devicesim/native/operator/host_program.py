@@ -8,7 +8,7 @@ import signal
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 
@@ -22,6 +22,8 @@ from ..build.debug_info import source_lines
 from ..build.sdk import ge_name
 from ..build.workshop import Workshop
 from .host_output import HostOutput
+
+LACKING: Final = b"\0devicesim lacks:"  # after a program, and before the names that its link left undefined
 
 _SECONDS = 60
 _MOST_MATMUL_TILINGS = 500
@@ -73,7 +75,9 @@ def _ask_once(program: Path, command: str, case: str, output: HostOutput) -> dic
         lines = []
     places = [f"{Path(file).name}:{line}" for file, line in filter(None, lines)]
     if answer["frames"][1:2] == [0] or not answer["frames"][1:]:
-        raise UnsupportedError("the host code calls a function whose source was not found, which is not supported")
+        message = "the host code calls a function whose source was not found, which is not supported"
+        lacking = program.read_bytes().partition(LACKING)[2].decode(errors="replace")
+        raise UnsupportedError(f"{message}; these are missing: {lacking:.400}" if lacking else message)
     where = f" ({places[0]})" if places else ""
     raise HostCodeError(f"the host code {_CRASHES.get(answer['signal'], 'crashes on a bad address')}{where}")
 

@@ -67,6 +67,8 @@ def per_repeat(memory, form, dtype, target, combine, order, stride):
 def over_everything(memory, form, soc, dtype, combine, with_index=False):
     size, counted, pair = size_of(dtype), form.kind == "count", combiner(combine, dtype)
     active = list(rows_of(memory, form, dtype, combine))
+    if not active and (soc, combine, size, counted) == (A950, "sum", 8, True):
+        memory.put(dtype, DST, 0, True)
     if rows := [numbers for _, numbers in active]:
         repeats, used = max(1, form.amount // form.width) if counted else form.times, 0
         if combine != "sum":

@@ -11,6 +11,7 @@
 
 namespace ops {
 enum Option { IGNORE, OPTIONAL, REQUIRED, DYNAMIC, VIRTUAL };
+enum class FormatCheckOption { DEFAULT, STRICT, MAX };
 enum class DependScope { ALL, TILING };
 enum class FollowType { ALL, DTYPE, FORMAT, SHAPE };
 enum class ScalarType { UINT64, INT64, UINT32, INT32, UINT16, INT16, UINT8, INT8, FLOAT32, FLOAT16 };
@@ -206,7 +207,8 @@ struct OpDef : Parameters {
         core_.hooks_->types = hook;
         return *this;
     }
-    DEVICESIM_IGNORED(SetInferShapeRange) DEVICESIM_IGNORED(Comment) DEVICESIM_IGNORED(EnableFallBack)
+    DEVICESIM_IGNORED(SetInferShapeRange)
+    DEVICESIM_IGNORED(FormatMatchMode) DEVICESIM_IGNORED(Comment) DEVICESIM_IGNORED(EnableFallBack)
 };
 bool AddDefinition(const char* name, OpDef* definition);
 }
