@@ -101,6 +101,20 @@ def test_junk_that_reaches_nothing_is_no_finding():
     assert y[:2].tolist() == [0b1100, 0b1101]
 
 
+def test_a_program_with_containers_and_streams_loads_without_its_host_half():
+    Path("program.asc").write_text("""
+        #include "acl/acl.h"
+        #include <vector>
+        void Show(const std::vector<float>& values);
+        #include "kernel_operator.h"
+        #include <iostream>
+        #include <map>
+        __global__ __aicore__ void greet() { AscendC::printf("hello"); }
+        int main() { aclInit(nullptr), greet<<<1, nullptr, nullptr>>>(), std::cout << "done"; }
+    """)
+    assert findings_of(devicesim.load_kernel("program.asc")) == ()
+
+
 def test_a_torch_extension_loads_without_its_host_half():
     kernel, x, y = devicesim.load_kernel(EXTENSION, "scale<float>"), np.arange(32, dtype="f4"), np.zeros(32, "f4")
     assert findings_of(kernel, x, y) == ()

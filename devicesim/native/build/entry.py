@@ -14,7 +14,7 @@ from ...dependencies import is_installed
 from ...errors import InputError, UnsupportedError, unknown
 from ...findings import Site
 from . import rewrites, simt_source, template_keys
-from .host_code import DEVICE, declarations, host_half, with_device_marks
+from .host_code import DEVICE, declarations, with_device_marks, without_host_half
 from .text import LINE_MARKER, USER_SOURCE, blank, line_at, unquoted
 from .vector_functions import with_scopes
 from .workshop import CompileError
@@ -57,8 +57,7 @@ class Preprocessed:
         text = with_device_marks(text)
         text = simt_source.in_plain_cpp(text, text.find(USER_SOURCE))
         found, whole = list(declarations(text)), text
-        for each in reversed(host_half(found)):
-            text = text[: each.start] + blank(text[each.start : each.stop]) + text[each.stop :]
+        text = without_host_half(text, found)
         self._text = text
         self.user_text = text[text.find(USER_SOURCE) :]
         self._marks = _MARK.findall(LINE_MARKER.sub("", self.user_text))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .text import USER_SOURCE, code_only
+from .text import USER_SOURCE, Edit, blank, code_only, edited
 
 DEVICE = "@device()@"  # what `__aicore__` becomes
 HOST_HEADER = re.compile(
@@ -76,7 +76,18 @@ def declarations_in(text: str, offset: int) -> Iterator[Declaration]:
                 start = stop
 
 
-def host_half(found: list[Declaration]) -> list[Declaration]:
+def without_host_half(source: str, found: list[Declaration]) -> str:
+    """No line moves."""
+    if not (cut := _host_half(found)):
+        return source
+    code = code_only(source[source.find("\n", source.find(USER_SOURCE)) :])
+    offset = len(source) - len(code)
+    # A system header that comes before a declaration is blank in `code`, and must not go with it.
+    spans = ((each.stop - len(code[each.start - offset : each.stop - offset].lstrip()), each.stop) for each in cut)
+    return edited(source, (Edit(start, stop, blank(source[start:stop])) for start, stop in spans))
+
+
+def _host_half(found: list[Declaration]) -> list[Declaration]:
     """Nothing unless the file uses torch or ACL. Then: what names those, and functions that no kernel uses."""
     if not any(_HOST_NAMES.search(each.text) for each in found):
         return []
