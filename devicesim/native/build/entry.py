@@ -56,17 +56,16 @@ class Preprocessed:
         self.lacking = lacking  # about the toolkit's headers that were left out
         text = with_device_marks(text)
         text = simt_source.in_plain_cpp(text, text.find(USER_SOURCE))
-        found, whole = list(declarations(text)), text
-        text = without_host_half(text, found)
-        self._text = text
-        self.user_text = text[text.find(USER_SOURCE) :]
+        found = list(declarations(text))
+        self._text = without_host_half(text, found)
+        self.user_text = self._text[self._text.find(USER_SOURCE) :]
         self._marks = _MARK.findall(LINE_MARKER.sub("", self.user_text))
         self.entries = {}
         for each in found:
             if signature := _SIGNATURE.search(each.text.replace(DEVICE, "")):
                 head, name = signature.string[: signature.start(2)], signature[2]
                 parameters = tuple(part.strip() for part in re.split(r",(?![^<]*>)", signature[3]) if part.strip())
-                site = Site(*line_at(whole, whole.find("@global", each.start)), "the entry")
+                site = Site(*line_at(text, text.find("@global", each.start)), "the entry")
                 cores = ["".join(text.split()) for mark, text in _MARK.findall(head) if mark == "cores"]
                 self.entries[name] = Entry(
                     name, each.namespace, parameters, "@mode(1)@" in head, "template" in head, site, *cores[:1]
